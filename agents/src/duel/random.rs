@@ -1,0 +1,47 @@
+//! `random`: spreads itself over the escape angles, and never adapts.
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::duel::rules::MAX_SPEED;
+use sidestep_core::duel::steering::{Orbit, head};
+use sidestep_core::duel::{Drive, Duel, Percept};
+use sidestep_core::random::{Key, Purpose, Stream};
+
+use crate::Dodger;
+use crate::roster::Recruit;
+
+/// The mean length of a leg, in turns for each unit of distance: a little under a bullet's flight.
+const LEG: f64 = 0.045;
+
+/// Circles the shooter, and changes direction and speed at random.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Random {
+    direction: f64,
+    speed: f64,
+    dice: Stream,
+}
+
+impl Recruit for Random {
+    type Options = ();
+
+    fn new((): ()) -> Self {
+        Self::default()
+    }
+}
+
+impl Dodger<Duel> for Random {
+    fn start_round(&mut self, key: Key) {
+        *self = Self { dice: key.stream(Purpose::Agent), ..Self::default() };
+    }
+
+    fn decide(&mut self, percept: &Percept) -> Drive {
+        let Some(enemy) = percept.scan else { return Drive::default() };
+        // Each turn is as likely as any other to end a leg, so its age tells a gun nothing.
+        if self.direction == 0.0 || self.dice.chance(1.0 / (LEG * enemy.distance).max(8.0)) {
+            self.direction = if self.dice.chance(0.5) { 1.0 } else { -1.0 };
+            self.speed = self.dice.between(2.0, 3.0 * MAX_SPEED).min(MAX_SPEED);
+        }
+        let (setup, me) = (&percept.setup, &percept.me.motion);
+        let orbit = Orbit { centre: enemy.motion.position, distance: 650.0, lean: 0.5 };
+        head(setup, me, orbit.way(setup, me.position, self.direction), self.speed)
+    }
+}

@@ -1,0 +1,25 @@
+//! `still`: the baseline that any movement must beat.
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::duel::{Drive, Duel, Percept};
+
+use crate::Dodger;
+use crate::roster::Recruit;
+
+/// Never moves.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Still;
+
+impl Recruit for Still {
+    type Options = ();
+
+    fn new((): ()) -> Self {
+        Self
+    }
+}
+
+impl Dodger<Duel> for Still {
+    fn decide(&mut self, _: &Percept) -> Drive {
+        Drive::default()
+    }
+}

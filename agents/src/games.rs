@@ -1,0 +1,29 @@
+//! From a game's name to its type.
+
+sidestep_core::names! {
+    /// The games, as `--game` and the wire name them.
+    pub enum GameName {
+        /// Robocode one on one.
+        Duel = "duel",
+    }
+}
+
+/// Evaluates an expression with a type alias bound to the game that a [`GameName`] names.
+///
+/// ```
+/// use sidestep_agents::{GameName, for_game};
+/// use sidestep_core::Game;
+///
+/// assert_eq!(for_game!(GameName::Duel, G => G::NAME), "duel");
+/// ```
+#[macro_export]
+macro_rules! for_game {
+    ($name:expr, $game:ident => $body:expr) => {
+        match $name {
+            $crate::GameName::Duel => {
+                type $game = $crate::core::duel::Duel;
+                $body
+            }
+        }
+    };
+}

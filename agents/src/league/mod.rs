@@ -1,0 +1,1 @@
+//! Ranks agents against shooters.

@@ -1,0 +1,22 @@
+//! Sidestep's dodgers, the league that ranks them, and learning.
+//!
+//! A handcrafted dodger implements [`Dodger`]. A learned one is a [`policy`] file. The [`league`]
+//! plays either against the shooters.
+
+pub mod arena;
+pub mod duel;
+pub mod league;
+pub mod policy;
+pub mod record;
+pub mod store;
+#[cfg(feature = "train")]
+pub mod train;
+
+mod dodger;
+mod games;
+mod roster;
+
+pub use dodger::{Dodger, Player};
+pub use games::GameName;
+pub use roster::{AgentError, AgentInfo, Roster};
+pub use sidestep_core as core;

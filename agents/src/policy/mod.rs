@@ -1,0 +1,1 @@
+//! Learned dodgers: the policy file, and playing one without libtorch.

@@ -1,0 +1,122 @@
+//! The dodgers that a game has by name.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sidestep_core::Game;
+use sidestep_core::config::{ConfigError, KeyInfo, Settings, canonical};
+
+use crate::Player;
+
+/// A game with handcrafted dodgers.
+pub trait Roster: Game {
+    /// Any one of them. An enum and not a boxed trait, so that a snapshot can hold it.
+    type Handcrafted: Player<Self> + Clone + Sync + Serialize + DeserializeOwned;
+
+    /// Their names and options.
+    fn roster() -> Vec<AgentInfo>;
+
+    /// A fresh dodger, if `name` is in the roster.
+    #[doc(hidden)]
+    fn recruit(name: &str, options: &Settings) -> Option<Result<Self::Handcrafted, ConfigError>>;
+
+    /// A fresh dodger by name, with any options after colons: `surfer:flattener=off:waves=1`.
+    fn handcrafted(agent: &str) -> Result<Self::Handcrafted, AgentError> {
+        let mut parts = agent.split([':', ',']);
+        let name = canonical(parts.next().unwrap_or_default(), '-');
+        let bad_option = |problem| AgentError::Option { name: name.clone(), problem };
+        let mut options = Settings::default();
+        for option in parts {
+            options.extend(&option.parse().map_err(bad_option)?);
+        }
+        match Self::recruit(&name, &options) {
+            Some(dodger) => dodger.map_err(bad_option),
+            None => Err(AgentError::Unknown {
+                name,
+                allowed: Self::roster().iter().map(|agent| agent.name).collect(),
+            }),
+        }
+    }
+}
+
+/// One dodger of a roster.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct AgentInfo {
+    /// Its name.
+    pub name: &'static str,
+    /// What it does.
+    pub about: &'static str,
+    /// Its options.
+    pub options: Vec<KeyInfo>,
+}
+
+/// Why there is no such dodger.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it all")]
+pub enum AgentError {
+    #[error("unknown agent `{name}`; allowed: {}", allowed.join(", "))]
+    Unknown { name: String, allowed: Vec<&'static str> },
+    #[error("in the options of `{name}`: {problem}")]
+    Option { name: String, problem: ConfigError },
+}
+
+/// How a roster makes one of its dodgers.
+pub(crate) trait Recruit: Sized {
+    /// `()` if it has none.
+    type Options: sidestep_core::config::Config;
+
+    fn new(options: Self::Options) -> Self;
+}
+
+/// Declares the enum of a game's dodgers and implements [`Roster`] with it. Each is a [`Recruit`],
+/// and `Box` of each is a [`Player`].
+macro_rules! roster {
+    ($game:ty, $($(#[doc = $about:literal])+ $variant:ident = $name:literal: $dodger:ty,)+) => {
+        /// Any one of this game's handcrafted dodgers.
+        #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+        pub enum Handcrafted {
+            $($(#[doc = $about])+ $variant(Box<$dodger>)),+
+        }
+
+        impl $crate::Player<$game> for Handcrafted {
+            fn play(
+                &mut self,
+                game: &$game,
+                new_round: Option<sidestep_core::random::Key>,
+            ) -> <$game as sidestep_core::Game>::Command {
+                match self { $(Self::$variant(dodger) => dodger.play(game, new_round)),+ }
+            }
+
+            fn belief(&self, game: &$game) -> Option<<$game as sidestep_core::Game>::Belief> {
+                match self { $(Self::$variant(dodger) => $crate::Player::belief(dodger, game)),+ }
+            }
+        }
+
+        impl $crate::Roster for $game {
+            type Handcrafted = Handcrafted;
+
+            fn roster() -> Vec<$crate::AgentInfo> {
+                use sidestep_core::config::Config;
+                vec![$($crate::AgentInfo {
+                    name: $name,
+                    about: concat!($($about),+).trim(),
+                    options: <<$dodger as $crate::roster::Recruit>::Options>::keys(),
+                }),+]
+            }
+
+            fn recruit(
+                name: &str,
+                options: &sidestep_core::config::Settings,
+            ) -> Option<Result<Handcrafted, sidestep_core::config::ConfigError>> {
+                use sidestep_core::config::Config;
+                match name {
+                    $($name => Some(Config::from_settings(options).map(|options| {
+                        Handcrafted::$variant(Box::new(<$dodger as $crate::roster::Recruit>::new(options)))
+                    })),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+pub(crate) use roster;

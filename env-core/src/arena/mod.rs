@@ -1,0 +1,1 @@
+//! The arena: visible missiles among walls and pits, and somewhere to go.

@@ -1,0 +1,280 @@
+//! Many environments, stepped together.
+
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis};
+use rayon::prelude::*;
+
+use crate::config::{Config, ConfigError, Settings};
+use crate::{ActionError, ActionSpace, Actions, Env, Game, Outcome, Watcher};
+
+/// Fewer rows than this are stepped sooner than another thread can be handed them.
+const GRAIN: usize = 64;
+
+crate::names! {
+    /// When an environment whose episode has ended starts the next, as Gymnasium defines it.
+    pub enum Autoreset {
+        /// In the next step, which ignores its action and earns nothing.
+        NextStep = "next-step",
+        /// At once. The last observation goes to [`Batch::final_observations`].
+        SameStep = "same-step",
+        /// When it is reset.
+        Disabled = "disabled",
+    }
+}
+
+/// What a reset does to one environment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reset {
+    /// Nothing.
+    Keep,
+    /// Starts the next episode.
+    Next,
+    /// Starts afresh, at the first battle of this seed.
+    Seed(u64),
+}
+
+/// Why a batch refused a call. It is then as it was before.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it all")]
+pub enum BatchError {
+    #[error(transparent)]
+    Action(#[from] ActionError),
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error("the episode of environment {row} is over and autoreset is disabled; reset it first")]
+    NeedsReset { row: usize },
+    #[error("`{key}` would change the observation or action space; make new environments instead")]
+    ChangesSpaces { key: String },
+}
+
+/// Environments of one game under one config, each with a [`Watcher`] if `W` is given.
+///
+/// The work is spread over the rayon pool that the caller runs in. Rows never touch each other,
+/// so neither the number of threads nor the number of rows changes a bit of any row.
+///
+/// Observations go to an array of the caller's, such as a rollout buffer or an outgoing frame. It
+/// must be in standard layout, with a row of [`width`](Self::width) floats for each environment.
+#[derive(Clone, Debug)]
+pub struct Batch<G: Game, W = ()> {
+    config: G::Config,
+    autoreset: Autoreset,
+    width: usize,
+    envs: Vec<Env<G>>,
+    watchers: Vec<W>,
+    outcomes: Array1<Outcome>,
+    finals: Array2<f32>,
+}
+
+impl<G: Game> Batch<G> {
+    /// An environment for each seed, at the start of its first battle.
+    pub fn new(config: G::Config, seeds: impl IntoIterator<Item = u64>, autoreset: Autoreset) -> Self {
+        let rows = seeds.into_iter().map(|seed| (Env::new(&config, seed), ())).collect();
+        Self::from_rows(config, rows, autoreset)
+    }
+}
+
+impl<G: Game, W: Watcher<G>> Batch<G, W> {
+    /// Takes environments as they stand. They must have the spaces of `config`.
+    pub fn from_rows(config: G::Config, rows: Vec<(Env<G>, W)>, autoreset: Autoreset) -> Self {
+        let width = G::fields(&config).len();
+        let final_width = if autoreset == Autoreset::SameStep { width } else { 0 };
+        let (envs, watchers): (Vec<_>, _) = rows.into_iter().unzip();
+        let outcomes = envs.iter().map(standing).collect();
+        let finals = Array2::zeros((envs.len(), final_width));
+        Self { config, autoreset, width, envs, watchers, outcomes, finals }
+    }
+
+    /// The config that new rounds start under.
+    pub fn config(&self) -> &G::Config {
+        &self.config
+    }
+
+    /// When finished episodes restart.
+    pub fn autoreset(&self) -> Autoreset {
+        self.autoreset
+    }
+
+    /// The floats in an observation.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The actions that [`step`](Self::step) takes.
+    pub fn action_space(&self) -> ActionSpace {
+        G::action_space(&self.config)
+    }
+
+    /// The environments.
+    pub fn envs(&self) -> &[Env<G>] {
+        &self.envs
+    }
+
+    /// Their watchers.
+    pub fn watchers(&self) -> &[W] {
+        &self.watchers
+    }
+
+    /// Their watchers, to change.
+    pub fn watchers_mut(&mut self) -> &mut [W] {
+        &mut self.watchers
+    }
+
+    /// What the last step or reset came to.
+    pub fn outcomes(&self) -> ArrayView1<'_, Outcome> {
+        self.outcomes.view()
+    }
+
+    /// Under [`Autoreset::SameStep`], the last observation of each episode that the last step
+    /// ended. Other rows are stale.
+    pub fn final_observations(&self) -> ArrayView2<'_, f32> {
+        self.finals.view()
+    }
+
+    /// Changes the config from each environment's next round on.
+    pub fn configure(&mut self, settings: &Settings) -> Result<(), BatchError> {
+        let spaces = |config| (G::fields(config), G::action_space(config));
+        let config = self.config.with(settings)?;
+        if spaces(&config) != spaces(&self.config) {
+            let key = if spaces(&config).1 == self.action_space() { "observation" } else { "action" };
+            return Err(BatchError::ChangesSpaces { key: key.into() });
+        }
+        self.config = config;
+        Ok(())
+    }
+
+    /// Resets each environment as `how` says for its row.
+    pub fn reset(&mut self, how: impl Fn(usize) -> Reset + Sync) {
+        let config = &self.config;
+        let rows = self.envs.par_iter_mut().zip(&mut self.watchers).with_min_len(GRAIN);
+        rows.enumerate().for_each(|(row, (env, watcher))| match how(row) {
+            Reset::Keep => {}
+            Reset::Next => env.restart(config, watcher, &mut Outcome::default()),
+            Reset::Seed(seed) => {
+                *env = Env::new(config, seed);
+                watcher.see(env);
+            }
+        });
+        self.outcomes.iter_mut().zip(&self.envs).for_each(|(outcome, env)| *outcome = standing(env));
+    }
+
+    /// Writes the present observations.
+    pub fn observe(&self, mut observations: ArrayViewMut2<'_, f32>) {
+        assert_eq!(observations.dim(), (self.envs.len(), self.width));
+        let rows = floats(&mut observations).par_chunks_mut(self.width).zip(&self.envs);
+        rows.with_min_len(GRAIN).for_each(|(out, env)| env.game().observe(out));
+    }
+
+    /// Steps every environment by its action, and writes the observations that follow.
+    pub fn step(
+        &mut self,
+        actions: Actions<'_>,
+        observations: ArrayViewMut2<'_, f32>,
+    ) -> Result<(), BatchError> {
+        actions.check(self.action_space(), self.envs.len())?;
+        if self.autoreset == Autoreset::Disabled
+            && let Some(row) = self.envs.iter().position(|env| env.end().is_some())
+        {
+            return Err(BatchError::NeedsReset { row });
+        }
+        self.step_with(|row, game| game.command(actions.get(row)), Some(observations));
+        Ok(())
+    }
+
+    /// Steps every environment by the commands that `steer` gives for its row, turn by turn.
+    /// Without autoreset, those whose episode is over stand still.
+    pub fn step_with(
+        &mut self,
+        steer: impl Fn(usize, &G) -> G::Command + Sync,
+        observations: Option<ArrayViewMut2<'_, f32>>,
+    ) {
+        let (config, autoreset, count) = (&self.config, self.autoreset, self.envs.len());
+        let mut unwanted = Array2::zeros((count, 0));
+        let observations = match observations {
+            Some(observations) => {
+                assert_eq!(observations.dim(), (count, self.width));
+                observations.reborrow()
+            }
+            None => unwanted.view_mut(),
+        };
+        let rows = Rows {
+            first: 0,
+            envs: &mut self.envs,
+            watchers: &mut self.watchers,
+            outcomes: self.outcomes.view_mut(),
+            observations,
+            finals: self.finals.view_mut(),
+        };
+        rows.for_each(&|row, env, watcher, last| {
+            if autoreset == Autoreset::NextStep && env.end().is_some() {
+                let mut outcome = Outcome::default();
+                env.restart(config, watcher, &mut outcome);
+                return outcome;
+            }
+            let mut outcome = env.step(config, |game| steer(row, game), watcher);
+            if autoreset == Autoreset::SameStep && env.end().is_some() {
+                env.game().observe(last);
+                env.restart(config, watcher, &mut outcome);
+            }
+            outcome
+        });
+    }
+}
+
+/// The outcome of having done nothing yet.
+fn standing<G: Game>(env: &Env<G>) -> Outcome {
+    let round_started = env.turn() == 0;
+    Outcome { round_started, battle_started: round_started && env.key().round == 0, ..Outcome::default() }
+}
+
+fn floats<'a>(array: &'a mut ArrayViewMut2<'_, f32>) -> &'a mut [f32] {
+    array.as_slice_mut().expect("observations are in standard layout")
+}
+
+/// A run of neighbouring rows, which can be halved between threads without allocating.
+struct Rows<'a, G: Game, W> {
+    first: usize,
+    envs: &'a mut [Env<G>],
+    watchers: &'a mut [W],
+    outcomes: ArrayViewMut1<'a, Outcome>,
+    observations: ArrayViewMut2<'a, f32>,
+    finals: ArrayViewMut2<'a, f32>,
+}
+
+impl<G: Game, W: Send> Rows<'_, G, W> {
+    fn for_each(mut self, step: &(impl Fn(usize, &mut Env<G>, &mut W, &mut [f32]) -> Outcome + Sync)) {
+        if self.envs.len() >= 2 * GRAIN {
+            let (left, right) = self.halve();
+            rayon::join(|| left.for_each(step), || right.for_each(step));
+            return;
+        }
+        let (width, final_width) = (self.observations.ncols(), self.finals.ncols());
+        let (observations, finals) = (floats(&mut self.observations), floats(&mut self.finals));
+        for (i, (env, watcher)) in self.envs.iter_mut().zip(self.watchers).enumerate() {
+            self.outcomes[i] =
+                step(self.first + i, env, watcher, &mut finals[i * final_width..][..final_width]);
+            if width > 0 {
+                env.game().observe(&mut observations[i * width..][..width]);
+            }
+        }
+    }
+
+    fn halve(self) -> (Self, Self) {
+        let half = self.envs.len() / 2;
+        let envs = self.envs.split_at_mut(half);
+        let watchers = self.watchers.split_at_mut(half);
+        let outcomes = self.outcomes.split_at(Axis(0), half);
+        let observations = self.observations.split_at(Axis(0), half);
+        let finals = self.finals.split_at(Axis(0), half);
+        let rows = |first, envs, watchers, outcomes, observations, finals| Self {
+            first,
+            envs,
+            watchers,
+            outcomes,
+            observations,
+            finals,
+        };
+        (
+            rows(self.first, envs.0, watchers.0, outcomes.0, observations.0, finals.0),
+            rows(self.first + half, envs.1, watchers.1, outcomes.1, observations.1, finals.1),
+        )
+    }
+}

@@ -1,0 +1,195 @@
+//! Configs: typed, with every key checked in one place, whoever fills them.
+//!
+//! TOML files, `--set`, the wire and Python keywords all become [`Settings`], and
+//! [`Config::with`] lays those over a config or says which key is wrong and what it allows.
+
+mod domain;
+mod names;
+mod settings;
+
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use domain::{Any, Choices, Described, Domain, Rule};
+pub use names::{UnknownName, canonical};
+pub use settings::Settings;
+
+/// A set of keys with defaults. Declare one with [`config!`](crate::config!).
+pub trait Config:
+    Clone + Debug + Default + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static
+{
+    /// Every key, in the order declared.
+    fn keys() -> Vec<KeyInfo>;
+
+    /// Sets one key, whose name is in [`canonical`] form. False if there is no such key, or it does
+    /// not allow `value`.
+    #[doc(hidden)]
+    fn assign(&mut self, key: &str, value: &Value) -> bool;
+
+    /// This config, with `settings` laid over it.
+    fn with(&self, settings: &Settings) -> Result<Self, ConfigError> {
+        let mut config = self.clone();
+        for (key, value) in settings.iter() {
+            if !config.assign(key, value) {
+                return Err(ConfigError::refusal(key, value, &Self::keys()));
+            }
+        }
+        Ok(config)
+    }
+
+    /// The defaults, with `settings` laid over them.
+    fn from_settings(settings: &Settings) -> Result<Self, ConfigError> {
+        Self::default().with(settings)
+    }
+
+    /// Every key of this config, as the settings that would make it again.
+    fn settings(&self) -> Settings {
+        let keys = serde_json::to_value(self).and_then(serde_json::from_value);
+        keys.expect("a config is a table of plain values")
+    }
+}
+
+/// The config of something that has no keys.
+impl Config for () {
+    fn keys() -> Vec<KeyInfo> {
+        Vec::new()
+    }
+
+    fn assign(&mut self, _: &str, _: &Value) -> bool {
+        false
+    }
+
+    fn settings(&self) -> Settings {
+        Settings::default()
+    }
+}
+
+/// One key of a config, as `sidestep list` shows it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct KeyInfo {
+    /// Its name.
+    pub name: &'static str,
+    /// What it does.
+    pub about: String,
+    /// Its value unless set.
+    pub default: Value,
+    /// The values that it takes, in words.
+    pub allowed: String,
+}
+
+/// Why settings were refused.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it all")]
+pub enum ConfigError {
+    #[error("unknown key `{key}` (set to {value}); allowed: {allowed}")]
+    UnknownKey { key: String, value: String, allowed: String },
+    #[error("`{key}` cannot be {value}; allowed: {allowed}")]
+    BadValue { key: String, value: String, allowed: String },
+    #[error("`{key}` is given twice")]
+    Twice { key: String },
+    #[error("`{text}` is not of the form KEY=VALUE")]
+    NotAnAssignment { text: String },
+    #[error("{0}")]
+    Toml(String),
+}
+
+impl ConfigError {
+    fn refusal(key: &str, value: &Value, keys: &[KeyInfo]) -> Self {
+        /// A value can be a whole map, or garbage of any length.
+        const SHOWN: usize = 80;
+        let shorten = |text: &str| match text.char_indices().nth(SHOWN) {
+            Some((cut, _)) => format!("{}…", &text[..cut]),
+            None => text.to_owned(),
+        };
+        let known = keys.iter().find(|known| known.name == key);
+        let (key, value) = (shorten(key), shorten(&value.to_string()));
+        match known {
+            Some(known) => Self::BadValue { key, value, allowed: known.allowed.clone() },
+            None => {
+                let names: Vec<_> = keys.iter().map(|known| known.name).collect();
+                let allowed = if names.is_empty() { "no keys".into() } else { names.join(", ") };
+                Self::UnknownKey { key, value, allowed }
+            }
+        }
+    }
+}
+
+/// Declares a struct that implements [`Config`](crate::config::Config). Each key has a doc
+/// comment, a type, a default and a [`Domain`](crate::config::Domain). It is read from any serde
+/// format through the same checks, and keys that are missing there take their defaults.
+///
+/// ```
+/// use sidestep_core::config::{Any, Config};
+///
+/// sidestep_core::config! {
+///     /// How to weave.
+///     pub struct Weave {
+///         /// Turns between reversals.
+///         period: u32 = 20, in 1..=100;
+///         /// Whether to stop in between.
+///         pause: bool = false, in Any;
+///     }
+/// }
+/// let weave = Weave::from_settings(&"Period=30.0".parse()?)?;
+/// assert_eq!(weave, Weave { period: 30, pause: false });
+///
+/// let error = weave.with(&"period=0".parse()?).unwrap_err();
+/// assert_eq!(error.to_string(), "`period` cannot be 0; allowed: a whole number from 1 to 100");
+/// # Ok::<(), sidestep_core::config::ConfigError>(())
+/// ```
+#[macro_export]
+macro_rules! config {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[doc = $doc:literal])+ $key:ident: $kind:ty = $default:expr, in $domain:expr;)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        $vis struct $name {
+            $($(#[doc = $doc])+ pub $key: $kind,)+
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($key: $default,)+ }
+            }
+        }
+
+        impl $crate::config::Config for $name {
+            fn keys() -> Vec<$crate::config::KeyInfo> {
+                let defaults = Self::default();
+                vec![$($crate::config::KeyInfo {
+                    name: stringify!($key),
+                    about: concat!($($doc),+).trim().into(),
+                    default: $crate::serde_json::json!(defaults.$key),
+                    allowed: $crate::config::Domain::<$kind>::allowed(&$domain),
+                }),+]
+            }
+
+            fn assign(&mut self, key: &str, value: &$crate::serde_json::Value) -> bool {
+                match key {
+                    $(stringify!($key) => $crate::config::Domain::<$kind>::read(&$domain, value)
+                        .map(|value| self.$key = value)
+                        .is_some(),)+
+                    _ => false,
+                }
+            }
+        }
+
+        impl $crate::serde::Serialize for $name {
+            fn serialize<S: $crate::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let keys = [$((stringify!($key), $crate::serde_json::json!(self.$key))),+];
+                serializer.collect_map(keys)
+            }
+        }
+
+        impl<'de> $crate::serde::Deserialize<'de> for $name {
+            fn deserialize<D: $crate::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let settings = $crate::serde::Deserialize::deserialize(deserializer)?;
+                $crate::config::Config::from_settings(&settings).map_err($crate::serde::de::Error::custom)
+            }
+        }
+    };
+}

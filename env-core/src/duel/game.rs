@@ -1,0 +1,246 @@
+//! The duel as a [`Game`]: the world, the two robots' percepts, and who answers them.
+
+use serde::{Deserialize, Serialize};
+
+use super::reward::Reward;
+use super::rules::{HALF_WIDTH, bullet_damage};
+use super::{
+    ActionKind, Belief, Command, Drive, DuelConfig, Event, GunName, Observer, Percept, Rules, Shooter, World,
+    shooters::Gunner,
+};
+use crate::fields::Field;
+use crate::geometry::Point;
+use crate::random::{Key, Purpose};
+use crate::scene::{self, Scene, Shape};
+use crate::{Action, ActionSpace, Game, Measure, Projectile, Schedule, Tally, Turn};
+
+/// The dodger's index among the two robots.
+pub const DODGER: usize = 0;
+/// The shooter's.
+pub const SHOOTER: usize = 1;
+
+/// One battle of the duel.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Duel {
+    world: World,
+    percepts: [Percept; 2],
+    commands: [Command; 2],
+    shooter: Shooter,
+    dodger_gun: Option<Box<Gunner>>,
+    observer: Observer,
+    action: ActionKind,
+    reward: Reward,
+    tally: Tally,
+}
+
+impl Duel {
+    /// The truth.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What each robot asked for in the last turn.
+    pub fn commands(&self) -> &[Command; 2] {
+        &self.commands
+    }
+
+    /// The gun that this battle drew.
+    pub fn shooter(&self) -> GunName {
+        self.shooter.name()
+    }
+
+    /// Whether the shooter can no longer fire, and no bullet flies.
+    #[inline]
+    fn is_spent(&self) -> bool {
+        !self.shooter.can_fire(self.percepts[SHOOTER].me.energy)
+            && [DODGER, SHOOTER].iter().all(|&owner| self.world.flights(owner).next().is_none())
+    }
+
+    #[inline]
+    fn count(&mut self) {
+        let percept = &self.percepts[DODGER];
+        self.tally.distance += percept.scan.map_or(0.0, |scan| scan.distance);
+        for event in &percept.events {
+            match event {
+                Event::HitByBullet { bullet, .. } => {
+                    self.tally.hits += 1;
+                    self.tally.damage += bullet_damage(bullet.power);
+                }
+                Event::HitWall { .. } => self.tally.wall_hits += 1,
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Game for Duel {
+    const NAME: &'static str = "duel";
+    const SHOOTERS: &'static [&'static str] = GunName::NAMES;
+    const MEASURES: &'static [Measure] = &[
+        Measure::HIT_RATE,
+        Measure::DAMAGE_PER_ROUND,
+        Measure::SURVIVAL,
+        Measure { name: "mean_distance", ratio: |t| (t.distance, t.turns as f64), higher_is_better: true },
+        Measure {
+            name: "wall_hits_per_round",
+            ratio: |t| (t.wall_hits as f64, t.rounds as f64),
+            higher_is_better: false,
+        },
+    ];
+    const PERCEPT_FIELDS: &'static [&'static str] = super::observation::RAW_FIELDS;
+    const TURNS_PER_SECOND: u32 = 30;
+
+    type Config = DuelConfig;
+    type Percept = Percept;
+    type Command = Drive;
+    type Belief = Belief;
+
+    fn schedule(config: &DuelConfig) -> Schedule {
+        let &DuelConfig { frame_skip, max_turns, rounds, episode, run, .. } = config;
+        Schedule { frame_skip, max_turns, rounds, episode, run }
+    }
+
+    fn fields(config: &DuelConfig) -> Vec<Field> {
+        config.observation.fields()
+    }
+
+    fn action_space(config: &DuelConfig) -> ActionSpace {
+        config.action.space()
+    }
+
+    fn footprint(config: &DuelConfig) -> usize {
+        let setup = config.setup();
+        let shooter = config.shooter.all().iter().map(|gun| gun.footprint(&setup)).max();
+        let dodger_gun = config.dodger_gun.map(|gun| size_of::<Gunner>() + gun.footprint(&setup));
+        let lists = 4 * Event::ROOM * size_of::<Event>() + 200 * setup.most_bullets();
+        size_of::<Self>()
+            + 1024
+            + lists
+            + config.observation.footprint(&setup)
+            + shooter.unwrap_or(0)
+            + dodger_gun.unwrap_or(0)
+    }
+
+    fn new(config: &DuelConfig, key: Key) -> Self {
+        let mut duel = Self {
+            world: World::new(config.setup(), key),
+            percepts: [(); 2]
+                .map(|()| Percept { events: Vec::with_capacity(Event::ROOM), ..Percept::default() }),
+            commands: Default::default(),
+            shooter: Shooter::default(),
+            dodger_gun: None,
+            observer: Observer::new(config),
+            action: config.action,
+            reward: Reward::default(),
+            tally: Tally::default(),
+        };
+        duel.start_round(config, key);
+        duel
+    }
+
+    fn start_round(&mut self, config: &DuelConfig, key: Key) {
+        self.world.start_round(config.setup(), key);
+        for percept in &mut self.percepts {
+            (percept.setup, percept.round) = (config.setup(), key.round);
+        }
+        self.world.tell(&mut self.percepts);
+        self.shooter.start_round(config, key);
+        match config.dodger_gun {
+            Some(gun) => {
+                self.dodger_gun.get_or_insert_default().start_round(gun, config, key, Purpose::DodgerGun)
+            }
+            None => self.dodger_gun = None,
+        }
+        self.observer.start_round(config, key);
+        self.observer.see(&self.percepts[DODGER]);
+        (self.commands, self.reward, self.tally) =
+            (Default::default(), Reward::new(config.reward), Tally::default());
+    }
+
+    fn turn(&mut self, drive: Drive) -> Turn {
+        let [dodger, shooter] = &self.percepts;
+        let before = dodger.me.motion.position;
+        self.commands[DODGER] = match &mut self.dodger_gun {
+            Some(gun) => gun.decide(dodger, drive),
+            None => drive.into(),
+        };
+        self.commands[SHOOTER] = self.shooter.decide(shooter);
+
+        self.world.step(&self.commands);
+        self.world.tell(&mut self.percepts);
+        self.observer.see(&self.percepts[DODGER]);
+        self.count();
+        Turn {
+            reward: self.reward.pay(&self.world, &self.shooter, &self.percepts, before),
+            over: !(self.world.alive(DODGER) && self.world.alive(SHOOTER)) || self.is_spent(),
+        }
+    }
+
+    #[inline]
+    fn percept(&self) -> &Percept {
+        &self.percepts[DODGER]
+    }
+
+    fn observe(&self, out: &mut [f32]) {
+        self.observer.write(self.percept(), self.world.flights(SHOOTER), out);
+    }
+
+    #[inline]
+    fn command(&self, action: Action) -> Drive {
+        self.action.drive(action, self.percept())
+    }
+
+    fn action(&self, drive: Drive) -> Action {
+        self.action.nearest(drive, self.percept())
+    }
+
+    fn tally(&self) -> Tally {
+        let flying = self.world.flights(SHOOTER).count() as u64;
+        let shots = u64::from(self.world.shots_fired(SHOOTER)).saturating_sub(flying);
+        Tally { shots, deaths: u64::from(!self.world.alive(DODGER)), ..self.tally }
+    }
+
+    fn belief(&self) -> Option<Belief> {
+        self.observer.belief(self.percept())
+    }
+
+    fn write_percept(&self, out: &mut [f64]) {
+        super::observation::write_raw(self.percept(), out);
+    }
+
+    fn projectiles(&self) -> impl Iterator<Item = Projectile> {
+        self.world.flights(SHOOTER).map(|bullet| Projectile {
+            position: bullet.position,
+            velocity: bullet.step,
+            damage: bullet_damage(bullet.power),
+        })
+    }
+
+    fn scene(&self) -> Scene {
+        let setup = self.percept().setup;
+        let flip = |point: Point| Point::new(point.x, setup.field.y - point.y);
+        let mut shapes = Vec::new();
+        for (robot, colour, bullets) in
+            [(DODGER, scene::DODGER, scene::DODGER), (SHOOTER, scene::SHOOTER, scene::BULLET)]
+        {
+            let status = self.world.status(robot);
+            let (centre, half) = (flip(status.motion.position), Point::new(HALF_WIDTH, HALF_WIDTH));
+            let body = match setup.rules {
+                Rules::Classic => Shape::Rectangle { low: centre - half, high: centre + half },
+                Rules::TankRoyale => Shape::disc(centre, HALF_WIDTH),
+            };
+            let pointer =
+                if robot == SHOOTER { Point::along(status.gun_heading) } else { status.motion.facing };
+            let tip = flip(status.motion.position + pointer * (1.5 * HALF_WIDTH));
+            shapes.extend([
+                (body, colour),
+                (Shape::Stroke { from: centre, to: tip, radius: 2.0 }, scene::BULLET),
+            ]);
+            let flights = self.world.flights(robot);
+            shapes.extend(
+                flights.map(|bullet| (Shape::disc(flip(bullet.position), 2.0 + bullet.power), bullets)),
+            );
+        }
+        Scene { size: setup.field, shapes }
+    }
+}

@@ -1,0 +1,106 @@
+//! What a policy sees, made from the dodger's percepts.
+
+mod evidence;
+mod oracle;
+mod raw;
+mod scan;
+mod waves;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use raw::{RAW_FIELDS, write_raw};
+
+use self::oracle::OracleView;
+use self::scan::{Recent, ScanView};
+use self::waves::{WaveWatcher, WavesView};
+use super::rules::Flight;
+use super::{Belief, DuelConfig, Percept, Setup};
+use crate::fields::{Field, Fields};
+use crate::random::Key;
+
+crate::names! {
+    /// The values of the config's `observation`.
+    pub enum ObservationKind {
+        /// What a surfer knows: the waves, and where bullets were found on earlier ones.
+        Waves = "waves",
+        /// The percept alone. The policy must hear shots for itself.
+        Scan = "scan",
+        /// `waves`, and the true bullets. No real robot can see this.
+        Oracle = "oracle",
+    }
+}
+
+impl ObservationKind {
+    /// The floats of this observation.
+    pub fn fields(self) -> Vec<Field> {
+        match self {
+            Self::Waves => WavesView::fields(),
+            Self::Scan => ScanView::fields(),
+            Self::Oracle => [WavesView::fields(), OracleView::fields()].concat(),
+        }
+    }
+
+    pub(super) fn footprint(self, setup: &Setup) -> usize {
+        if self == Self::Scan { 0 } else { WaveWatcher::footprint(setup) }
+    }
+}
+
+/// Follows the dodger's percepts through a battle, and writes its observations.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Observer(Kind);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Kind {
+    Scan(Recent),
+    Waves { watcher: Box<WaveWatcher>, oracle: bool },
+}
+
+impl Observer {
+    /// An observer of the kind that `config` names.
+    pub fn new(config: &DuelConfig) -> Self {
+        Self(match config.observation {
+            ObservationKind::Scan => Kind::Scan(Recent::default()),
+            kind => Kind::Waves { watcher: Box::default(), oracle: kind == ObservationKind::Oracle },
+        })
+    }
+
+    /// Starts the round `key`. At round 0 it forgets all.
+    pub fn start_round(&mut self, config: &DuelConfig, key: Key) {
+        match &mut self.0 {
+            Kind::Scan(recent) => *recent = Recent::new(config.frame_skip),
+            Kind::Waves { watcher, .. } => watcher.start_round(config, key),
+        }
+    }
+
+    /// Takes in a percept. Call it for every turn, whatever the frame skip.
+    #[inline]
+    pub fn see(&mut self, percept: &Percept) {
+        match &mut self.0 {
+            Kind::Scan(recent) => recent.see(percept),
+            Kind::Waves { watcher, .. } => watcher.see(percept),
+        }
+    }
+
+    /// Writes the observation for the percept last seen. Only `oracle` looks at `true_bullets`.
+    #[inline]
+    pub fn write(&self, percept: &Percept, true_bullets: impl Iterator<Item = Flight>, out: &mut [f32]) {
+        match &self.0 {
+            Kind::Scan(recent) => recent.view(percept).write(out),
+            Kind::Waves { watcher, oracle } => {
+                watcher.view(percept).write(out);
+                if *oracle {
+                    OracleView::new(percept, watcher.side(percept), true_bullets)
+                        .write(&mut out[WavesView::LEN..]);
+                }
+            }
+        }
+    }
+
+    /// The waves behind the observation, if it has any.
+    pub fn belief(&self, percept: &Percept) -> Option<Belief> {
+        match &self.0 {
+            Kind::Scan(_) => None,
+            Kind::Waves { watcher, .. } => Some(watcher.belief(percept)),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Classic Robocode 1.9.3.9, one on one. `docs/rules-classic.md` states these rules in words.
+
+mod bullets;
+mod hit_box;
+mod order;
+mod radar;
+mod robots;
+
+use serde::{Deserialize, Serialize};
+
+pub use bullets::{Bullet, BulletState};
+pub use order::Order;
+pub(super) use robots::accelerate;
+pub use robots::{Robot, random_start};
+
+use super::{INACTIVITY_TIME, Setup};
+use crate::duel::{Command, Event};
+
+/// The true state of a classic round.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct World {
+    /// The field, and the settings that robots know of.
+    pub setup: Setup,
+    /// The turns played.
+    pub turn: u32,
+    /// The two robots.
+    pub robots: [Robot; 2],
+    /// The bullets in flight and those that ended in the last turn, oldest first.
+    pub bullets: Vec<Bullet>,
+    /// What each robot was told in the last turn, in the order that the engine delivers it.
+    pub events: [Vec<Event>; 2],
+    /// The order in which the last turn was played.
+    pub order: Order,
+    /// The idle turns after which robots are zapped.
+    pub inactivity_time: u32,
+    /// Energy lost toward the next reset of the idle count. It outlasts the round.
+    pub idle_pool: f64,
+    idle: u32,
+}
+
+impl World {
+    /// Starts a round with these robots, in the memory of the last one.
+    pub fn start(&mut self, setup: Setup, robots: [Robot; 2]) {
+        (self.setup, self.robots, self.inactivity_time) = (setup, robots, INACTIVITY_TIME);
+        (self.turn, self.idle, self.idle_pool) = (0, 0, 0.0);
+        self.order.clear();
+        self.order.bullets.reserve(2 * setup.most_bullets());
+        self.bullets.clear();
+        self.bullets.reserve(2 * setup.most_bullets());
+        for events in &mut self.events {
+            events.clear();
+            events.reserve(Event::ROOM);
+        }
+    }
+
+    /// Plays one turn. The engine shuffles who goes first: `arrange` is asked for that order once
+    /// this turn's shots are among the bullets.
+    #[inline]
+    pub fn step(
+        &mut self,
+        commands: &[Command; 2],
+        arrange: impl FnOnce(&[Robot; 2], &[Bullet], &mut Order),
+    ) {
+        self.turn += 1;
+        self.bullets.retain(Bullet::flies);
+        for (index, command) in commands.iter().enumerate() {
+            self.events[index].clear();
+            self.robots[index].begin_turn();
+            self.fire(index, command.fire);
+        }
+
+        self.order.clear();
+        arrange(&self.robots, &self.bullets, &mut self.order);
+        self.move_bullets();
+
+        let zap = self.idle > self.inactivity_time;
+        for index in self.order.robots() {
+            if self.robots[index].alive {
+                self.move_robot(index, &commands[index], zap);
+            }
+        }
+        self.idle += 1;
+
+        for events in &mut self.events {
+            if events.len() > 1 {
+                events.sort_by_key(delivery_rank);
+            }
+        }
+    }
+
+    /// Takes energy in a way that counts as activity: a shot, a hit or a collision.
+    fn spend(&mut self, index: usize, energy: f64) {
+        let before = self.robots[index].status.energy;
+        // The engine pools the difference, whose rounding is not always that of `energy`.
+        self.pool(before - (before - energy));
+        self.robots[index].gain(-energy);
+    }
+
+    fn kill(&mut self, index: usize) {
+        self.pool(10.0);
+        self.robots[index].alive = false;
+        self.events[index].push(Event::Death);
+    }
+
+    fn pool(&mut self, loss: f64) {
+        self.idle_pool += loss;
+        if self.idle_pool >= 10.0 {
+            self.idle_pool %= 10.0;
+            self.idle = 0;
+        }
+    }
+}
+
+fn delivery_rank(event: &Event) -> u8 {
+    match event {
+        Event::Fired { .. } => 0,
+        Event::BulletMissed { .. } => 1,
+        Event::BulletHitBullet { .. } => 2,
+        Event::BulletHit { .. } => 3,
+        Event::HitRobot { my_fault: true, .. } => 4,
+        Event::HitRobot { my_fault: false, .. } => 5,
+        Event::HitWall { .. } => 6,
+        Event::HitByBullet { .. } => 7,
+        Event::Death => 8,
+    }
+}

@@ -1,0 +1,205 @@
+//! A robot's part of a turn: cooling, turning, driving, walls, collisions and the zap.
+
+use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, PI, TAU};
+
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use super::hit_box::HitBox;
+use crate::duel::rules::{
+    COLLISION_DAMAGE, HALF_WIDTH, MAX_SPEED, START_ENERGY, START_HEAT, ZAP, cool, turn_limit, wall_damage,
+};
+use crate::duel::{Command, Drive, Event, Motion, Setup, Status};
+use crate::geometry::{Point, limit, wrap_bearing, wrap_heading};
+use crate::random::Stream;
+
+const GUN_TURN: f64 = 20f64.to_radians();
+const RADAR_TURN: f64 = 45f64.to_radians();
+/// Energy below this is none.
+const LEAST_ENERGY: f64 = 0.01;
+
+/// A robot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Robot {
+    /// All that it knows of itself.
+    pub status: Status,
+    /// At zero energy a robot is only disabled, until something kills it.
+    pub alive: bool,
+    /// The shots that it has fired in this round.
+    pub shots: u32,
+    pub(super) hit_box: HitBox,
+    /// Where its radar pointed before the last turn, if that turn made it scan.
+    pub(super) swept_from: Option<f64>,
+    /// It has been at zero energy in this turn, which cancels its drive.
+    stalled: bool,
+    /// It was at fault in a collision, and so cannot turn its body in the next turn.
+    jammed: bool,
+}
+
+impl Robot {
+    /// A living robot in this state.
+    pub fn new(status: Status) -> Self {
+        Self { status, alive: true, hit_box: HitBox::around(status.motion.position), ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn begin_turn(&mut self) {
+        (self.stalled, self.swept_from) = (self.status.energy == 0.0, None);
+    }
+
+    pub(super) fn gain(&mut self, energy: f64) {
+        self.status.energy += energy;
+        if self.status.energy < LEAST_ENERGY {
+            (self.status.energy, self.stalled) = (0.0, true);
+        }
+    }
+
+    /// Turns and drives, as if the field were empty and had no walls.
+    #[inline]
+    fn obey(&mut self, command: &Command) {
+        let drive = if self.stalled { Drive::default() } else { command.drive };
+        let request = if std::mem::take(&mut self.jammed) { 0.0 } else { drive.turn };
+        let Status { motion, gun_heading, radar_heading, .. } = &mut self.status;
+
+        let body = limit(request, turn_limit(motion.velocity));
+        let gun = body + limit(command.gun_turn - body, GUN_TURN);
+        let radar = gun + limit(command.radar_turn - gun, RADAR_TURN);
+        *gun_heading = wrap_heading(*gun_heading + gun);
+        *radar_heading = wrap_heading(*radar_heading + radar);
+
+        let heading = wrap_heading(motion.heading + body);
+        let heading = match nearby_axis(heading) {
+            Some(axis) if request != 0.0 && body == request => axis,
+            _ => heading,
+        };
+        let velocity = accelerate(motion.velocity, limit(drive.speed, MAX_SPEED));
+        *motion = Motion::new(motion.position, heading, velocity);
+        motion.position += motion.step();
+        if velocity != 0.0 {
+            self.hit_box = HitBox::around(motion.position);
+        }
+    }
+}
+
+/// Two robots at rest, anywhere but on top of each other.
+pub fn random_start(setup: &Setup, dice: &mut Stream) -> [Robot; 2] {
+    let mut place = || {
+        let [x, y] = [setup.field.x, setup.field.y]
+            .map(|size| dice.between(2.0 * HALF_WIDTH, size - 2.0 * HALF_WIDTH));
+        let heading = dice.between(0.0, TAU);
+        Robot::new(Status {
+            motion: Motion::new(Point::new(x, y), heading, 0.0),
+            energy: START_ENERGY,
+            gun_heading: heading,
+            gun_heat: START_HEAT,
+            radar_heading: heading,
+        })
+    };
+    let first = place();
+    loop {
+        let second = place();
+        if !second.hit_box.overlaps(first.hit_box) {
+            return [first, second];
+        }
+    }
+}
+
+/// The velocity after a turn of making for `target`, which is at most 8 in size.
+#[inline]
+pub(crate) fn accelerate(velocity: f64, target: f64) -> f64 {
+    let way = if target < 0.0 { -1.0 } else { 1.0 };
+    let (speed, wanted) = (way * velocity, target.abs());
+    let forward = (speed - 2.0).max(wanted.min(speed + 1.0));
+    // Between −2 and 0 it brakes for part of the turn, and accelerates for the rest.
+    let reversing = if speed <= -2.0 { speed + 2.0 } else { wanted.min(1.0 + speed / 2.0) };
+    way * if speed >= 0.0 { forward } else { reversing }
+}
+
+/// The axis that a heading snaps to when a turn is completed.
+#[inline]
+fn nearby_axis(heading: f64) -> Option<f64> {
+    let quarters = (heading * FRAC_2_PI + 0.5) as i32;
+    ((heading - f64::from(quarters) * FRAC_PI_2).abs() < 1e-5).then(|| f64::from(quarters % 4) * FRAC_PI_2)
+}
+
+impl World {
+    #[inline]
+    pub(super) fn move_robot(&mut self, index: usize, command: &Command, zap: bool) {
+        let pose = |me: &Status| (me.motion.position, me.motion.heading, me.gun_heading, me.radar_heading);
+        let robot = &mut self.robots[index];
+        let before = pose(&robot.status);
+        robot.status.gun_heat = cool(robot.status.gun_heat, self.setup.gun_cooling_rate);
+        robot.obey(command);
+
+        let position = robot.status.motion.position;
+        if self.setup.inside(position) != position {
+            self.hit_wall(index);
+        }
+        let enemy = &self.robots[1 - index];
+        if self.robots[index].hit_box.overlaps(enemy.hit_box) && enemy.alive {
+            self.collide(index);
+        }
+        if zap {
+            self.zap(index);
+        }
+        let robot = &mut self.robots[index];
+        robot.swept_from = (pose(&robot.status) != before).then_some(before.3);
+    }
+
+    /// Slides back along the heading. In a corner only the first wall counts.
+    fn hit_wall(&mut self, index: usize) {
+        let robot = &mut self.robots[index];
+        let Motion { position, heading, velocity, .. } = robot.status.motion;
+        let cure = self.setup.inside(position) - position;
+        let slope = (heading % FRAC_PI_2 != 0.0).then(|| libm::tan(heading));
+        let (wall, slide) = if cure.x != 0.0 {
+            let wall = if cure.x > 0.0 { 3.0 * FRAC_PI_2 } else { FRAC_PI_2 };
+            (wall, Point::new(cure.x, slope.map_or(0.0, |slope| cure.x / slope)))
+        } else {
+            let wall = if cure.y > 0.0 { PI } else { 0.0 };
+            (wall, Point::new(slope.map_or(0.0, |slope| cure.y * slope), cure.y))
+        };
+        let motion = &mut robot.status.motion;
+        (motion.position, motion.velocity) = (self.setup.inside(position + slide), 0.0);
+        robot.hit_box = HitBox::around(motion.position);
+        if self.setup.wall_damage {
+            robot.gain(-wall_damage(velocity));
+        }
+        self.events[index].push(Event::HitWall { bearing: wrap_bearing(wall - heading) });
+    }
+
+    /// Only a robot that drives toward the other is at fault. Its box stays where it drove to.
+    #[cold]
+    fn collide(&mut self, index: usize) {
+        let other = 1 - index;
+        let (mine, theirs) = (self.robots[index].status.motion, self.robots[other].status.motion);
+        let way = theirs.position - mine.position;
+        let direction = libm::atan2(way.x, way.y);
+        let bearing = wrap_bearing(direction - mine.heading);
+        if mine.velocity * (FRAC_PI_2 - bearing.abs()) <= 0.0 {
+            return;
+        }
+        let robot = &mut self.robots[index];
+        robot.status.motion = Motion { position: mine.position - mine.step(), velocity: 0.0, ..mine };
+        robot.jammed = true;
+        self.spend(index, COLLISION_DAMAGE);
+        self.spend(other, COLLISION_DAMAGE);
+
+        let (left, energy) = (self.robots[index].status.energy, self.robots[other].status.energy);
+        if energy == 0.0 {
+            self.kill(other);
+        }
+        self.events[index].push(Event::HitRobot { bearing, energy, my_fault: true });
+        let bearing = wrap_bearing(PI + direction - theirs.heading);
+        self.events[other].push(Event::HitRobot { bearing, energy: left, my_fault: false });
+    }
+
+    fn zap(&mut self, index: usize) {
+        let energy = &mut self.robots[index].status.energy;
+        if *energy == 0.0 {
+            self.kill(index);
+        } else {
+            *energy = if *energy - ZAP < ZAP { 0.0 } else { *energy - ZAP };
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The rule sets, and all that the rest of the duel may know of them.
+//!
+//! Each set has a module with a world of its own and one step function. Shooters, dodgers and
+//! observations never look inside: they take motion, hit shape and delays from [`Rules`].
+
+pub mod classic;
+
+mod hit_shape;
+mod world;
+
+use serde::{Deserialize, Serialize};
+
+pub use hit_shape::Span;
+pub use world::{Flight, World};
+
+use super::Drive;
+use crate::geometry::{Point, limit, wrap_heading};
+use crate::trig;
+
+/// The top speed of a robot.
+pub const MAX_SPEED: f64 = 8.0;
+/// Half the width of a robot.
+pub const HALF_WIDTH: f64 = 18.0;
+/// The most that a body turns in one turn, which it does at rest.
+pub const MAX_TURN: f64 = 10f64.to_radians();
+/// The least power that a gun can be asked for.
+pub const MIN_POWER: f64 = 0.1;
+/// The greatest.
+pub const MAX_POWER: f64 = 3.0;
+/// A robot's energy as a round starts.
+pub const START_ENERGY: f64 = 100.0;
+/// Its gun's heat then.
+pub const START_HEAT: f64 = 3.0;
+/// What a collision costs each robot.
+pub const COLLISION_DAMAGE: f64 = 0.6;
+/// What each robot loses in a turn once the round has been idle too long.
+pub const ZAP: f64 = 0.1;
+/// How many idle turns that is, by default.
+pub const INACTIVITY_TIME: u32 = 450;
+
+/// How far a bullet flies in a turn.
+#[inline]
+pub fn bullet_speed(power: f64) -> f64 {
+    20.0 - 3.0 * power.max(MIN_POWER)
+}
+
+/// What a hit costs its victim.
+#[inline]
+pub fn bullet_damage(power: f64) -> f64 {
+    4.0 * power + 2.0 * (power - 1.0).max(0.0)
+}
+
+/// What a hit gives back to its owner.
+#[inline]
+pub fn bullet_bonus(power: f64) -> f64 {
+    3.0 * power
+}
+
+/// How hot a shot leaves the gun.
+#[inline]
+pub fn shot_heat(power: f64) -> f64 {
+    1.0 + power / 5.0
+}
+
+/// What it costs to hit a wall.
+#[inline]
+pub fn wall_damage(velocity: f64) -> f64 {
+    (velocity.abs() / 2.0 - 1.0).max(0.0)
+}
+
+/// The widest angle that a point at top speed can reach before a bullet does.
+#[inline]
+pub fn escape_angle(bullet_speed: f64) -> f64 {
+    trig::asin(MAX_SPEED / bullet_speed)
+}
+
+/// How far a body can turn at `velocity`: 10° less 0.75° for each unit of speed.
+#[inline]
+pub fn turn_limit(velocity: f64) -> f64 {
+    (0.4 + 0.6 * (1.0 - velocity.abs() / MAX_SPEED)) * MAX_TURN
+}
+
+crate::names! {
+    /// A rule set.
+    pub enum Rules {
+        /// Robocode 1.9.3.9.
+        Classic = "classic",
+        /// Tank Royale 1.1.0.
+        TankRoyale = "tank-royale",
+    }
+}
+
+impl Rules {
+    /// The velocity after a turn of making for `target`.
+    #[inline]
+    pub fn accelerate(self, velocity: f64, target: f64) -> f64 {
+        match self {
+            Self::Classic => classic::accelerate(velocity, limit(target, MAX_SPEED)),
+            Self::TankRoyale => {
+                let way = if velocity < 0.0 { -1.0 } else { 1.0 };
+                let (speed, target) = (way * velocity, way * target);
+                way * if speed == 0.0 {
+                    limit(target, 1.0)
+                } else if target > 0.0 {
+                    MAX_SPEED.min(speed + (target - speed).clamp(-2.0, 1.0))
+                } else if target == 0.0 {
+                    0.0
+                } else {
+                    speed / 2.0 - 1.0
+                }
+            }
+        }
+    }
+
+    /// Where a turn of `drive` takes a robot that meets no wall and no enemy.
+    #[inline]
+    pub fn advance(self, from: &Motion, drive: Drive) -> Motion {
+        let velocity = self.accelerate(from.velocity, drive.speed);
+        let turn = limit(drive.turn, self.turn_limit(from.velocity, drive.speed));
+        let mut to = Motion::new(from.position, wrap_heading(from.heading + turn), velocity);
+        to.position += velocity * if self == Self::Classic { to.facing } else { from.facing };
+        to
+    }
+
+    /// How far the body can turn in the coming turn, while it makes for the speed `target`.
+    #[inline]
+    pub fn turn_limit(self, velocity: f64, target: f64) -> f64 {
+        match self {
+            Self::Classic => turn_limit(velocity),
+            Self::TankRoyale => turn_limit(self.accelerate(velocity, target)),
+        }
+    }
+
+    /// About how far a robot still rolls once it asks to stop.
+    #[inline]
+    pub fn braking_distance(self, velocity: f64) -> f64 {
+        match self {
+            Self::Classic => (velocity.abs() * (velocity.abs() - 2.0) / 4.0).max(0.0),
+            Self::TankRoyale => 0.0,
+        }
+    }
+
+    /// Whether the energy that hits and zaps move shows in scans only a turn later.
+    #[inline]
+    pub fn scans_lag(self) -> bool {
+        self == Self::TankRoyale
+    }
+
+    /// A gun's heat at the end of the turn in which it fired.
+    #[inline]
+    pub fn heat_after_shot(self, power: f64, cooling_rate: f64) -> f64 {
+        match self {
+            Self::Classic => cool(shot_heat(power), cooling_rate),
+            Self::TankRoyale => shot_heat(power),
+        }
+    }
+}
+
+/// A gun's heat a turn later. Rounding can leave 1e-17 and so block the gun for one more turn,
+/// which is why heat is never worked out by multiplying.
+#[inline]
+pub fn cool(heat: f64, cooling_rate: f64) -> f64 {
+    (heat - cooling_rate).max(0.0)
+}
+
+/// What every robot knows before a round starts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// The rule set.
+    pub rules: Rules,
+    /// The field's width and height.
+    pub field: Point,
+    /// The heat that a gun loses in a turn.
+    pub gun_cooling_rate: f64,
+    /// Whether hitting a wall costs energy.
+    pub wall_damage: bool,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            rules: Rules::Classic,
+            field: Point::new(800.0, 600.0),
+            gun_cooling_rate: 0.1,
+            wall_damage: true,
+        }
+    }
+}
+
+impl Setup {
+    /// The low and high corners of the rectangle that a robot's centre can be in.
+    #[inline]
+    pub fn bounds(&self) -> (Point, Point) {
+        let margin = Point::new(HALF_WIDTH, HALF_WIDTH);
+        (margin, self.field - margin)
+    }
+
+    /// The nearest position to `position` that a robot's centre can have.
+    #[inline]
+    pub fn inside(&self, position: Point) -> Point {
+        let (low, high) = self.bounds();
+        position.limited(low, high)
+    }
+
+    /// How far a robot at `position` can go along the unit vector `way` before it hits a wall.
+    #[inline]
+    pub fn room(&self, position: Point, way: Point) -> f64 {
+        let middle = self.field * 0.5;
+        let along = |at: f64, middle: f64, way: f64| {
+            (middle - HALF_WIDTH + (middle - at) * way.signum()) / (way.abs() + 1e-12)
+        };
+        along(position.x, middle.x, way.x).min(along(position.y, middle.y, way.y))
+    }
+
+    /// The most turns that a bullet can fly.
+    pub fn longest_flight(&self) -> usize {
+        (self.field.length() / bullet_speed(MAX_POWER)) as usize + 4
+    }
+
+    /// The most bullets that one robot can have in flight.
+    pub fn most_bullets(&self) -> usize {
+        self.longest_flight() / (1.0 / self.gun_cooling_rate).max(1.0) as usize + 2
+    }
+}
+
+/// Where a robot is and how it moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Motion {
+    /// Its centre.
+    pub position: Point,
+    /// Which way its body points, in [0, 2π).
+    pub heading: f64,
+    /// The unit vector along `heading`, kept so that nobody takes its sine twice.
+    pub facing: Point,
+    /// Its speed along `heading`, negative astern.
+    pub velocity: f64,
+}
+
+impl Motion {
+    /// A robot at `position`.
+    #[inline]
+    pub fn new(position: Point, heading: f64, velocity: f64) -> Self {
+        Self { position, heading, facing: Point::along(heading), velocity }
+    }
+
+    /// How far it moves in a turn.
+    #[inline]
+    pub fn step(&self) -> Point {
+        self.facing * self.velocity
+    }
+}

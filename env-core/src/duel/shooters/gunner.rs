@@ -1,0 +1,131 @@
+//! When to fire and with what power, whichever gun aims.
+
+use serde::{Deserialize, Serialize};
+
+use super::{AnyGun, GunName, Sight};
+use crate::duel::rules::{MAX_POWER, bullet_speed};
+use crate::duel::{Command, Drive, DuelConfig, Percept, Power, Target};
+use crate::geometry::wrap_bearing;
+use crate::random::{Key, Purpose, Stream};
+
+/// The energy that a gunner will not spend, so that it never disables itself.
+const RESERVE: f64 = 0.05;
+/// With more turns of cooling left than this, the gun only points at its target.
+const AIMING_TURNS: f64 = 5.0;
+
+/// Fires a gun whenever it is cold and on its aim. A bullet so flies along the last turn's aim.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Gunner {
+    gun: AnyGun,
+    target: Option<Target>,
+    powers: Power,
+    /// The power of the next shot.
+    power: f64,
+    /// The offset that the gun last chose.
+    offset: f64,
+    /// The heading that the gun was last told to take, if that was an aim at a scanned target.
+    aim: Option<f64>,
+    dice: Box<Stream>,
+}
+
+impl Default for Gunner {
+    fn default() -> Self {
+        Self {
+            gun: AnyGun::new(GunName::default()),
+            target: None,
+            powers: Power::fixed(MAX_POWER),
+            power: MAX_POWER,
+            offset: 0.0,
+            aim: None,
+            dice: Box::default(),
+        }
+    }
+}
+
+impl Gunner {
+    /// Starts the round `key`. The gun keeps what it has learned, unless the battle or the gun is new.
+    pub fn start_round(&mut self, gun: GunName, config: &DuelConfig, key: Key, purpose: Purpose) {
+        if key.round == 0 || gun != self.name() {
+            self.gun = AnyGun::new(gun);
+        }
+        self.gun.start_round(&config.setup());
+        (self.target, self.aim, self.offset, self.powers) = (None, None, 0.0, config.power);
+        *self.dice = key.stream(purpose);
+        self.draw_power();
+    }
+
+    /// `drive`, with this turn's shot and gun turn added.
+    #[inline]
+    pub fn decide(&mut self, percept: &Percept, drive: Drive) -> Command {
+        let me = &percept.me;
+        let Some(scan) = &percept.scan else {
+            self.aim = None;
+            return drive.into();
+        };
+        let target = match &self.target {
+            Some(target) => target.then(me.motion.position, scan.motion, scan.bearing, scan.distance),
+            None => Target::new(me.motion.position, scan.motion, scan.bearing, scan.distance),
+        };
+        self.target = Some(target);
+
+        let on_aim = |aim: f64| wrap_bearing(aim - me.gun_heading).abs() < 1e-9;
+        let firing = me.gun_heat == 0.0 && self.aim.is_some_and(on_aim) && me.energy > self.power + RESERVE;
+        let fire = if firing { self.power } else { 0.0 };
+        if firing {
+            self.draw_power();
+        }
+        if me.energy - fire <= self.power + RESERVE {
+            self.power = self.powers.low;
+        }
+
+        let cooling = me.gun_heat / percept.setup.gun_cooling_rate;
+        let (setup, speed) = (&percept.setup, bullet_speed(self.power));
+        let sight = Sight {
+            setup,
+            turn: percept.turn,
+            target: &target,
+            speed,
+            cooling,
+            firing,
+            events: &percept.events,
+        };
+        self.gun.watch(&sight);
+        if cooling > AIMING_TURNS {
+            self.offset = 0.0;
+        } else if !self.name().searches() || self.is_worth_a_search(&sight, me.energy) {
+            self.offset = self.gun.aim(&sight, &mut self.dice);
+        }
+
+        let aim = scan.bearing + self.offset;
+        self.aim = Some(aim);
+        Command { drive, gun_turn: wrap_bearing(aim - me.gun_heading), radar_turn: 0.0, fire }
+    }
+
+    /// The gun that it fires.
+    #[inline]
+    pub fn name(&self) -> GunName {
+        self.gun.name()
+    }
+
+    /// Whether it will fire again with `energy`.
+    #[inline]
+    pub fn can_fire(&self, energy: f64) -> bool {
+        energy > self.powers.low + RESERVE
+    }
+
+    /// The most shots that `energy` is good for.
+    pub fn shots_left(&self, energy: f64) -> f64 {
+        (((energy - RESERVE) / self.powers.low).ceil() - 1.0).max(0.0)
+    }
+
+    /// Once to swing the gun near its aim, and again for the aim that the shot flies along.
+    fn is_worth_a_search(&self, sight: &Sight<'_>, energy: f64) -> bool {
+        let last_chance = sight.cooling <= 1.0 && !sight.firing;
+        (last_chance || (sight.cooling > 2.0 && sight.cooling <= 3.0)) && self.can_fire(energy)
+    }
+
+    fn draw_power(&mut self) {
+        let Power { low, high } = self.powers;
+        self.power = if low == high { low } else { self.dice.between(low, high) };
+    }
+}

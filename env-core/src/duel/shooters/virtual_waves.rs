@@ -1,0 +1,80 @@
+//! The waves that a learning gun sends after its target, to see where it should have aimed.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::Sight;
+use crate::duel::Setup;
+use crate::geometry::Point;
+
+/// An aim that could have been taken, with the gun's `note` of the moment.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct VirtualWave<T> {
+    /// Single precision is ample for learning, and halves what a turn reads.
+    origin: [f32; 2],
+    /// The way to the target then, of any length.
+    axis: [f32; 2],
+    speed: f32,
+    turn: u32,
+    note: T,
+}
+
+/// The waves on their way, oldest first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct VirtualWaves<T> {
+    waves: VecDeque<VirtualWave<T>>,
+    /// The turn of the last wave that was faster than the one before it.
+    overtaking: u32,
+}
+
+impl<T> Default for VirtualWaves<T> {
+    fn default() -> Self {
+        Self { waves: VecDeque::new(), overtaking: 0 }
+    }
+}
+
+impl<T: Copy> VirtualWaves<T> {
+    pub fn footprint(setup: &Setup) -> usize {
+        setup.longest_flight() * size_of::<VirtualWave<T>>()
+    }
+
+    pub fn start_round(&mut self, setup: &Setup) {
+        self.waves.clear();
+        self.waves.reserve_exact(setup.longest_flight());
+        self.overtaking = 0;
+    }
+
+    /// Starts a wave from the gun, now.
+    #[inline]
+    pub fn send(&mut self, sight: &Sight<'_>, note: T) {
+        let narrow = |point: Point| [point.x as f32, point.y as f32];
+        let (gun, speed) = (sight.target.gun, sight.speed as f32);
+        if self.waves.back().is_some_and(|last| last.speed < speed) {
+            self.overtaking = sight.turn;
+        }
+        let axis = narrow(sight.target.motion.position - gun);
+        self.waves.push_back(VirtualWave { origin: narrow(gun), axis, speed, turn: sight.turn, note });
+    }
+
+    /// Ends each wave that has come within `margin` of the target's centre, and hands `visit` its
+    /// note and the target's clockwise offset on it.
+    #[inline]
+    pub fn break_on(&mut self, sight: &Sight<'_>, margin: f64, mut visit: impl FnMut(T, f64)) {
+        let widen = |[x, y]: [f32; 2]| Point::new(x.into(), y.into());
+        let mut index = 0;
+        while let Some(wave) = self.waves.get(index) {
+            let way = sight.target.motion.position - widen(wave.origin);
+            let reach = f64::from(sight.turn.saturating_sub(wave.turn)) * f64::from(wave.speed) + margin;
+            if reach * reach > way.dot(way) {
+                visit(wave.note, widen(wave.axis).angle_to(way));
+                self.waves.remove(index);
+            } else if wave.turn >= self.overtaking {
+                // Waves outrun their gun, so with no faster one behind, all the rest lie inside this one.
+                break;
+            } else {
+                index += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Ways of driving that the `orbit` action, the moving shooters and the dodgers share.
+
+use super::rules::MAX_SPEED;
+use super::{Drive, Motion, Setup};
+use crate::geometry::{Point, bounded};
+
+/// How far ahead a robot feels for walls. At top speed it turns on a circle of radius 115.
+const STICK: f64 = 125.0;
+/// How far from a wall it would like to stay.
+const CLEARANCE: f64 = 2.0;
+
+/// Drives along `way`, ahead or astern, whichever takes less turning, and brakes before a wall.
+#[inline]
+pub fn head(setup: &Setup, motion: &Motion, way: Point, speed: f64) -> Drive {
+    let gear = 1f64.copysign(motion.facing.dot(way));
+    let front = motion.facing * gear;
+    let next = (gear * motion.velocity + 1.0).max(1.0);
+    let needed = next + setup.rules.braking_distance(next) + 1.0;
+    let blocked = setup.inside(motion.position + front * needed) != motion.position + front * needed;
+    Drive { speed: if blocked { 0.0 } else { gear * speed }, turn: front.angle_to(way) }
+}
+
+/// Bends the unit vector `way` until it leads along the walls and not into one. It bends clockwise
+/// if `direction` is 1, which for a clockwise orbit is inward.
+#[inline]
+pub fn smooth(setup: &Setup, position: Point, mut way: Point, direction: f64) -> Point {
+    let (low, high) = setup.bounds();
+    // Bending away from one wall can lead into the next, but into no third.
+    for _ in 0..2 {
+        let tip = position + way * (STICK + CLEARANCE);
+        let beyond = tip - tip.limited(low, high);
+        if beyond == Point::default() {
+            break;
+        }
+        let [across, up] = [Point::new(beyond.x.signum(), 0.0), Point::new(0.0, beyond.y.signum())];
+        // In a corner, the wall that the bend meets last decides.
+        let sideways = beyond.y == 0.0 || (beyond.x != 0.0 && up.cross(across) * direction > 0.0);
+        let outward = if sideways { across } else { up };
+        let gap = (tip - beyond - position).dot(outward) - CLEARANCE;
+        let into = bounded(gap / STICK, -1.0, 1.0);
+        way = outward * into + outward.right() * (direction * (1.0 - into * into).sqrt());
+    }
+    way
+}
+
+/// A way to circle a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orbit {
+    /// What to circle.
+    pub centre: Point,
+    /// The distance to make for.
+    pub distance: f64,
+    /// The most to lean in or out on the way there, as a slope against the circle.
+    pub lean: f64,
+}
+
+impl Orbit {
+    /// The unit vector to travel along: clockwise for a `direction` of 1, counter-clockwise for −1.
+    #[inline]
+    pub fn way(&self, setup: &Setup, position: Point, direction: f64) -> Point {
+        let outward = position - self.centre;
+        let lean = bounded(2.0 * (1.0 - outward.length() / self.distance), -self.lean, self.lean);
+        smooth(setup, position, (outward.right() * direction + outward * lean).unit(), direction)
+    }
+
+    /// One turn's drive at top speed in `direction`. At 0 it stops, side on to the centre.
+    #[inline]
+    pub fn drive(&self, setup: &Setup, motion: &Motion, direction: f64) -> Drive {
+        if direction == 0.0 {
+            head(setup, motion, (motion.position - self.centre).right(), 0.0)
+        } else {
+            head(setup, motion, self.way(setup, motion.position, direction), MAX_SPEED)
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The real engines' trace formats, and replaying them through the rules.

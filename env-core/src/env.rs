@@ -1,0 +1,205 @@
+//! One game, run through steps, rounds, battles and episodes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::random::Key;
+use crate::{Game, Tally};
+
+crate::names! {
+    /// What Gymnasium is to see as one episode.
+    pub enum Episode {
+        /// One round.
+        Round = "round",
+        /// All the rounds of a battle.
+        Battle = "battle",
+    }
+}
+
+/// The keys that every game's config has, which divide play into steps, rounds and episodes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Schedule {
+    /// Turns in a step.
+    pub frame_skip: u32,
+    /// Turns after which a round is truncated.
+    pub max_turns: u32,
+    /// Rounds in a battle.
+    pub rounds: u32,
+    /// Whether an episode is a round or a battle.
+    pub episode: Episode,
+    /// Part of the key of every random draw.
+    pub run: u64,
+}
+
+/// How a round ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RoundEnd {
+    /// The game decided it.
+    Terminated,
+    /// It reached `max_turns`.
+    Truncated,
+}
+
+/// What a step or a reset came to in one environment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// The sum of its turns' rewards.
+    pub reward: f64,
+    /// The episode ended, and nothing could have followed.
+    pub terminated: bool,
+    /// The episode was cut short by `max_turns`.
+    pub truncated: bool,
+    /// A round ended, and [`Env::last_round`] has its counts.
+    pub round_ended: bool,
+    /// The observation is the first of a round.
+    pub round_started: bool,
+    /// The observation is the first of a battle.
+    pub battle_started: bool,
+}
+
+/// Follows one environment turn by turn, whatever the frame skip, and changes nothing in it.
+pub trait Watcher<G: Game>: Send {
+    /// Called as each round starts, when [`Env::turn`] is 0, and after each turn.
+    fn see(&mut self, env: &Env<G>);
+}
+
+impl<G: Game> Watcher<G> for () {
+    #[inline]
+    fn see(&mut self, _: &Env<G>) {}
+}
+
+impl<G: Game, W: Watcher<G>> Watcher<G> for Option<W> {
+    #[inline]
+    fn see(&mut self, env: &Env<G>) {
+        if let Some(watcher) = self {
+            watcher.see(env);
+        }
+    }
+}
+
+/// One environment: a game, and where it stands in its run of battles.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Env<G: Game> {
+    game: G,
+    schedule: Schedule,
+    key: Key,
+    turn: u32,
+    end: Option<RoundEnd>,
+    last_round: Tally,
+}
+
+impl<G: Game> Env<G> {
+    /// An environment at the start of the first battle of `seed`.
+    pub fn new(config: &G::Config, seed: u64) -> Self {
+        Self::at(config, seed, 0, 0)
+    }
+
+    /// An environment at the start of any round, with nothing yet learned by anyone.
+    pub fn at(config: &G::Config, seed: u64, battle: u64, round: u32) -> Self {
+        let schedule = G::schedule(config);
+        let key = Key { run: schedule.run, seed, battle, round };
+        Self { game: G::new(config, key), schedule, key, turn: 0, end: None, last_round: Tally::default() }
+    }
+
+    /// The game, truth and all.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The round that is being played.
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
+    /// The turns played in this round.
+    pub fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    /// How the round ended, if it has. Between steps, this means that the episode is over.
+    pub fn end(&self) -> Option<RoundEnd> {
+        self.end
+    }
+
+    /// The counts of the round that ended last.
+    pub fn last_round(&self) -> &Tally {
+        &self.last_round
+    }
+
+    /// Plays up to `frame_skip` turns, and never past the end of a round. `steer` is asked anew for
+    /// each. Once the episode is over, this does nothing.
+    #[inline]
+    pub fn step(
+        &mut self,
+        config: &G::Config,
+        mut steer: impl FnMut(&G) -> G::Command,
+        watcher: &mut impl Watcher<G>,
+    ) -> Outcome {
+        let mut outcome = Outcome::default();
+        if self.end.is_some() {
+            return outcome;
+        }
+        for _ in 0..self.schedule.frame_skip {
+            let turn = self.game.turn(steer(&self.game));
+            outcome.reward += turn.reward;
+            self.turn += 1;
+            if turn.over || self.turn >= self.schedule.max_turns {
+                let end = if turn.over { RoundEnd::Terminated } else { RoundEnd::Truncated };
+                self.end_round(end, config, watcher, &mut outcome);
+                break;
+            }
+            watcher.see(self);
+        }
+        outcome
+    }
+
+    /// Starts the next episode, and marks in `outcome` what has begun.
+    pub fn restart(&mut self, config: &G::Config, watcher: &mut impl Watcher<G>, outcome: &mut Outcome) {
+        let new_battle = self.schedule.episode == Episode::Battle || self.is_last_round();
+        self.start_round(new_battle, config, watcher, outcome);
+    }
+
+    #[cold]
+    fn end_round(
+        &mut self,
+        end: RoundEnd,
+        config: &G::Config,
+        watcher: &mut impl Watcher<G>,
+        outcome: &mut Outcome,
+    ) {
+        self.end = Some(end);
+        self.last_round = Tally { rounds: 1, turns: self.turn.into(), ..self.game.tally() };
+        outcome.round_ended = true;
+        watcher.see(self);
+        if self.schedule.episode == Episode::Battle && !self.is_last_round() {
+            self.start_round(false, config, watcher, outcome);
+        } else {
+            outcome.terminated = end == RoundEnd::Terminated;
+            outcome.truncated = end == RoundEnd::Truncated;
+        }
+    }
+
+    fn is_last_round(&self) -> bool {
+        self.key.round.saturating_add(1) >= self.schedule.rounds
+    }
+
+    fn start_round(
+        &mut self,
+        new_battle: bool,
+        config: &G::Config,
+        watcher: &mut impl Watcher<G>,
+        outcome: &mut Outcome,
+    ) {
+        self.schedule = G::schedule(config);
+        let key = Key { run: self.schedule.run, ..self.key };
+        self.key = if new_battle {
+            Key { battle: key.battle.wrapping_add(1), round: 0, ..key }
+        } else {
+            Key { round: key.round + 1, ..key }
+        };
+        self.game.start_round(config, self.key);
+        (self.turn, self.end) = (0, None);
+        (outcome.round_started, outcome.battle_started) = (true, new_battle);
+        watcher.see(self);
+    }
+}

@@ -1,0 +1,93 @@
+//! The seam between a game and everything that is written once for both.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::config::Config;
+use crate::fields::Field;
+use crate::geometry::Point;
+use crate::random::Key;
+use crate::scene::Scene;
+use crate::{Action, ActionSpace, Measure, Schedule, Tally};
+
+/// One battle of a game: the true world, its shooters, and what the dodger has been told.
+///
+/// A game copies what it needs from the config as a round begins, so a new config never changes a
+/// round that is under way.
+pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
+    /// The name that `--game` takes.
+    const NAME: &'static str;
+    /// The names that the config's `shooter` takes.
+    const SHOOTERS: &'static [&'static str];
+    /// The figures of a leaderboard's cell. The first is the one that agents are ranked by.
+    const MEASURES: &'static [Measure];
+    /// The names of the numbers that [`write_percept`](Self::write_percept) writes.
+    const PERCEPT_FIELDS: &'static [&'static str];
+    /// How many turns make a second, when a person watches.
+    const TURNS_PER_SECOND: u32;
+
+    /// All that a user can set. It has at least `shooter`, `run` and the keys of [`Schedule`].
+    type Config: Config;
+    /// All that the dodger is told.
+    type Percept;
+    /// What the dodger does in one turn.
+    type Command: Copy + Default + Send + Sync + Serialize + DeserializeOwned;
+    /// What a dodger makes of its percepts, for a replay to show.
+    type Belief: Clone + Send + Serialize + DeserializeOwned;
+
+    /// How `config` divides play into steps, rounds and episodes.
+    fn schedule(config: &Self::Config) -> Schedule;
+    /// The floats of an observation under `config`.
+    fn fields(config: &Self::Config) -> Vec<Field>;
+    /// The actions that `config` allows.
+    fn action_space(config: &Self::Config) -> ActionSpace;
+    /// An upper bound on the bytes that one environment takes under `config`.
+    fn footprint(config: &Self::Config) -> usize;
+
+    /// A new battle, at the start of the round `key`.
+    fn new(config: &Self::Config, key: Key) -> Self;
+    /// Starts the round `key`. At round 0 all is forgotten, and this equals [`new`](Self::new).
+    fn start_round(&mut self, config: &Self::Config, key: Key);
+    /// Plays one turn.
+    fn turn(&mut self, command: Self::Command) -> Turn;
+
+    /// What the dodger was told after the last turn.
+    fn percept(&self) -> &Self::Percept;
+    /// Writes the observation, of [`fields`](Self::fields) floats.
+    fn observe(&self, out: &mut [f32]);
+    /// What `action` means in the coming turn.
+    fn command(&self, action: Action) -> Self::Command;
+    /// The action that comes nearest to `command` in the coming turn.
+    fn action(&self, command: Self::Command) -> Action;
+    /// The counts of the round so far. `rounds` and `turns` are left to the environment.
+    fn tally(&self) -> Tally;
+
+    /// What the observation's own bookkeeping believes, if it keeps any.
+    fn belief(&self) -> Option<Self::Belief>;
+    /// Writes the percept unscaled, a number for each of [`PERCEPT_FIELDS`](Self::PERCEPT_FIELDS).
+    fn write_percept(&self, out: &mut [f64]);
+    /// The truth about all that flies at the dodger, oldest first.
+    fn projectiles(&self) -> impl Iterator<Item = Projectile>;
+    /// A picture of the truth.
+    fn scene(&self) -> Scene;
+}
+
+/// What one turn came to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Turn {
+    /// The dodger's reward.
+    pub reward: f64,
+    /// Whether the round has been decided.
+    pub over: bool,
+}
+
+/// A bullet or a missile in flight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projectile {
+    /// Where it is.
+    pub position: Point,
+    /// How far it flies in a turn.
+    pub velocity: Point,
+    /// What a direct hit costs.
+    pub damage: f64,
+}

@@ -1,0 +1,30 @@
+//! Sidestep's games: their rules, perception, shooters and observations, and the batch that steps
+//! them. Nothing here does I/O.
+//!
+//! Both games implement [`Game`]. An [`Env`] runs one through rounds and battles, and a [`Batch`]
+//! steps many of those at once.
+
+pub mod arena;
+pub mod config;
+pub mod duel;
+pub mod fields;
+pub mod geometry;
+pub mod random;
+pub mod scene;
+pub mod trig;
+
+mod action;
+mod batch;
+mod env;
+mod game;
+mod tally;
+
+pub use action::{Action, ActionError, ActionSpace, Actions};
+pub use batch::{Autoreset, Batch, BatchError, Reset};
+pub use env::{Env, Episode, Outcome, RoundEnd, Schedule, Watcher};
+pub use game::{Game, Projectile, Turn};
+pub use tally::{Measure, Tally};
+
+// For the macros, so that a crate which calls them needs no dependency of its own.
+#[doc(hidden)]
+pub use {serde, serde_json};

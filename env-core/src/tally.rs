@@ -1,0 +1,84 @@
+//! What is counted in a round, and the figures that a leaderboard makes of it.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+/// The counts of one round, or the sums over several. A game leaves at 0 what it does not have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tally {
+    /// Rounds.
+    pub rounds: u64,
+    /// Turns played.
+    pub turns: u64,
+    /// Shots fired at the dodger that have ended.
+    pub shots: u64,
+    /// Those of them that damaged it.
+    pub hits: u64,
+    /// The damage that they did.
+    pub damage: f64,
+    /// Rounds in which the dodger died.
+    pub deaths: u64,
+    /// The distance to the shooter, summed over turns.
+    pub distance: f64,
+    /// Times that the dodger hit a wall.
+    pub wall_hits: u64,
+    /// Goals reached.
+    pub goals: u64,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.rounds += other.rounds;
+        self.turns += other.turns;
+        self.shots += other.shots;
+        self.hits += other.hits;
+        self.damage += other.damage;
+        self.deaths += other.deaths;
+        self.distance += other.distance;
+        self.wall_hits += other.wall_hits;
+        self.goals += other.goals;
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |mut sum, tally| {
+            sum += tally;
+            sum
+        })
+    }
+}
+
+/// A figure of the leaderboard. Each is a ratio of two sums, so one method gives all their intervals.
+#[derive(Clone, Copy, Debug)]
+pub struct Measure {
+    /// Its key in a result's cells.
+    pub name: &'static str,
+    /// The numerator and the denominator.
+    pub ratio: fn(&Tally) -> (f64, f64),
+    /// Whether a dodger wants more of it.
+    pub higher_is_better: bool,
+}
+
+impl Measure {
+    /// Hits over shots.
+    pub const HIT_RATE: Self =
+        Self { name: "hit_rate", ratio: |t| (t.hits as f64, t.shots as f64), higher_is_better: false };
+    /// Damage over rounds.
+    pub const DAMAGE_PER_ROUND: Self =
+        Self { name: "damage_per_round", ratio: |t| (t.damage, t.rounds as f64), higher_is_better: false };
+    /// The share of rounds that the dodger lived through.
+    pub const SURVIVAL: Self = Self {
+        name: "survival",
+        ratio: |t| (t.rounds as f64 - t.deaths as f64, t.rounds as f64),
+        higher_is_better: true,
+    };
+
+    /// The figure for `tally`, or 0 where there is nothing to divide by.
+    pub fn of(&self, tally: &Tally) -> f64 {
+        let (numerator, denominator) = (self.ratio)(tally);
+        if denominator > 0.0 { numerator / denominator } else { 0.0 }
+    }
+}

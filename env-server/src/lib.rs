@@ -1,0 +1,1 @@
+//! Sidestep's ZeroMQ protocol and server.

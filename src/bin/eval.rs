@@ -1,0 +1,6 @@
+//! `cargo run --bin eval`, which is `sidestep eval`.
+
+fn main() -> std::process::ExitCode {
+    let command = ["sidestep", "eval"].map(Into::into);
+    sidestep::run(command.into_iter().chain(std::env::args_os().skip(1)))
+}

@@ -1,0 +1,3 @@
+//! `sidestep-train`, which `./x train` builds and runs.
+
+fn main() {}

@@ -1,0 +1,55 @@
+//! The subcommands, one to a file.
+
+mod bench;
+mod eval;
+mod list;
+mod path;
+mod replay;
+mod report;
+mod robocode;
+mod serve;
+mod verify;
+
+use std::process::ExitCode;
+
+/// A reinforcement-learning environment about dodging bullets.
+#[derive(clap::Parser)]
+#[command(name = "sidestep", version)]
+pub enum Command {
+    /// Rank dodgers against shooters
+    Eval(eval::Args),
+    /// Merge saved results into one leaderboard
+    Report(report::Args),
+    /// Rank dodgers in the real Robocode engine
+    Robocode(robocode::Args),
+    /// Make a page that plays a recorded round or a trace
+    Replay(replay::Args),
+    /// Serve environments over ZeroMQ
+    Serve(serve::Args),
+    /// Replay real-engine traces through the rules
+    Verify(verify::Args),
+    /// Measure how fast a batch steps
+    Bench(bench::Args),
+    /// Run the hunters' planner on Moving AI problems
+    Path(path::Args),
+    /// Show the agents, shooters, config keys and observation fields
+    List(list::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Eval(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Robocode(args) => args.run(),
+            Self::Replay(args) => args.run(),
+            Self::Serve(args) => args.run(),
+            // The one command that can fail without the input being at fault.
+            Self::Verify(args) => return args.run(),
+            Self::Bench(args) => args.run(),
+            Self::Path(args) => args.run(),
+            Self::List(args) => args.run(),
+        }?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

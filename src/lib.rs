@@ -1,0 +1,19 @@
+//! The command line, as a library so that the binaries can share it. To build on Sidestep, depend
+//! on `sidestep-core` and `sidestep-agents` instead.
+
+#[doc(hidden)]
+pub mod flags;
+#[doc(hidden)]
+pub mod output;
+
+mod commands;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs the `sidestep` command with `arguments`, the first being the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    output::exit(commands::Command::parse_from(arguments).run())
+}
