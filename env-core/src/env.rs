@@ -102,21 +102,25 @@ impl<G: Game> Env<G> {
     }
 
     /// The game, truth and all.
+    #[inline]
     pub fn game(&self) -> &G {
         &self.game
     }
 
     /// The round that is being played.
+    #[inline]
     pub fn key(&self) -> Key {
         self.key
     }
 
     /// The turns played in this round.
+    #[inline]
     pub fn turn(&self) -> u32 {
         self.turn
     }
 
     /// How the round ended, if it has. Between steps, this means that the episode is over.
+    #[inline]
     pub fn end(&self) -> Option<RoundEnd> {
         self.end
     }
