@@ -5,6 +5,7 @@
 //! [`Shooter`] answers its own. The dodger's goes to a handcrafted dodger, or through the
 //! [`Observer`] to a policy, and comes back as a [`Drive`].
 
+pub mod learning;
 pub mod rules;
 pub mod shooters;
 pub mod steering;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::virtual_waves::VirtualWaves;
 use super::{Gun, Sight};
+use crate::duel::learning::VirtualWaves;
 use crate::duel::rules::HALF_WIDTH;
 use crate::duel::{Setup, Target};
 use crate::random::Stream;
@@ -45,7 +45,7 @@ impl Gun for GuessFactor {
     }
 
     fn watch(&mut self, sight: &Sight<'_>) {
-        self.waves.break_on(sight, HALF_WIDTH, |(segment, direction), offset| {
+        self.waves.break_on(sight.target, sight.turn, HALF_WIDTH, |(segment, direction), offset| {
             let bin = (offset * f64::from(direction) / BIN_WIDTH + MIDDLE as f64 + 0.5) as usize;
             let (visits, bin) = (&mut self.visits[usize::from(segment)], bin.min(BINS - 1));
             // Only a battle many times the usual length fills a count.
@@ -54,7 +54,12 @@ impl Gun for GuessFactor {
             }
             visits[bin] += 1;
         });
-        self.waves.send(sight, (segment(sight.target), sight.target.direction as i8));
+        self.waves.send(
+            sight.target,
+            sight.turn,
+            sight.speed,
+            (segment(sight.target), sight.target.direction as i8),
+        );
     }
 
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {

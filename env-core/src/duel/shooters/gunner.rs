@@ -80,19 +80,15 @@ impl Gunner {
 
         let cooling = me.gun_heat / percept.setup.gun_cooling_rate;
         let (setup, speed) = (&percept.setup, bullet_speed(self.power));
-        let sight = Sight {
-            setup,
-            turn: percept.turn,
-            target: &target,
-            speed,
-            cooling,
-            firing,
-            events: &percept.events,
-        };
+        let decisive = cooling <= 1.0 && !firing && self.can_fire(me.energy);
+        let Percept { turn, ref events, .. } = *percept;
+        let sight = Sight { setup, turn, target: &target, speed, cooling, decisive, firing, events };
         self.gun.watch(&sight);
+        // A gun that searches does so twice: to swing near its aim, and for the aim that counts.
+        let swings = cooling > 2.0 && cooling <= 3.0;
         if cooling > AIMING_TURNS {
             self.offset = 0.0;
-        } else if !self.name().searches() || self.is_worth_a_search(&sight, me.energy) {
+        } else if !self.name().searches() || decisive || swings {
             self.offset = self.gun.aim(&sight, &mut self.dice);
         }
 
@@ -116,12 +112,6 @@ impl Gunner {
     /// The most shots that `energy` is good for.
     pub fn shots_left(&self, energy: f64) -> f64 {
         (((energy - RESERVE) / self.powers.low).ceil() - 1.0).max(0.0)
-    }
-
-    /// Once to swing the gun near its aim, and again for the aim that the shot flies along.
-    fn is_worth_a_search(&self, sight: &Sight<'_>, energy: f64) -> bool {
-        let last_chance = sight.cooling <= 1.0 && !sight.firing;
-        (last_chance || (sight.cooling > 2.0 && sight.cooling <= 3.0)) && self.can_fire(energy)
     }
 
     fn draw_power(&mut self) {

@@ -4,10 +4,14 @@
 
 pub mod simple;
 
+mod anti_surfer;
 mod guess_factor;
 mod gunner;
+mod knn;
 mod movement;
-mod virtual_waves;
+mod pattern;
+mod virtual_guns;
+mod votes;
 
 use serde::{Deserialize, Serialize};
 
@@ -67,8 +71,10 @@ pub struct Sight<'a> {
     pub target: &'a Target,
     /// The speed of the next bullet.
     pub speed: f64,
-    /// The turns until the gun is cold. The aim that a shot flies along is taken at 1.
+    /// The turns until the gun is cold.
     pub cooling: f64,
+    /// Whether the next shot will fly along this turn's aim, if the gun can swing that far.
+    pub decisive: bool,
     /// Whether the gun fires now, along the last turn's aim.
     pub firing: bool,
     /// This turn's events.
@@ -154,6 +160,14 @@ registry! {
     Random = "random": simple::Random,
     /// Fires where the dodger has most often ended up, by its distance and speed.
     GuessFactor = "guess-factor": guess_factor::GuessFactor,
+    /// Finds the dodger's recent moves in its past, and plays what followed forward.
+    Pattern = "pattern": Box<pattern::Pattern>,
+    /// Fires at the densest angle among the nearest past situations.
+    Knn = "knn": Box<knn::Knn>,
+    /// Learns from its last real shots alone, and expects the dodger to shun where it was hit.
+    AntiSurfer = "anti-surfer": Box<anti_surfer::AntiSurfer>,
+    /// Scores all the other guns on every shot, and fires the best.
+    VirtualGuns = "virtual-guns": Box<virtual_guns::VirtualGuns>,
 }
 
 /// A gun with a memory lives on the heap, so that the simple ones do not pay for its size.

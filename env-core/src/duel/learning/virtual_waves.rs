@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::Sight;
-use crate::duel::Setup;
+use crate::duel::{Setup, Target};
 use crate::geometry::Point;
 
 /// An aim that could have been taken, with the gun's `note` of the moment.
@@ -22,7 +21,7 @@ struct VirtualWave<T> {
 
 /// The waves on their way, oldest first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct VirtualWaves<T> {
+pub struct VirtualWaves<T> {
     waves: VecDeque<VirtualWave<T>>,
     /// The turn of the last wave that was faster than the one before it.
     overtaking: u32,
@@ -35,37 +34,39 @@ impl<T> Default for VirtualWaves<T> {
 }
 
 impl<T: Copy> VirtualWaves<T> {
+    /// The bytes that the waves of one round can take.
     pub fn footprint(setup: &Setup) -> usize {
         setup.longest_flight() * size_of::<VirtualWave<T>>()
     }
 
+    /// Drops the waves of the last round.
     pub fn start_round(&mut self, setup: &Setup) {
         self.waves.clear();
         self.waves.reserve_exact(setup.longest_flight());
         self.overtaking = 0;
     }
 
-    /// Starts a wave from the gun, now.
+    /// Starts a wave from the gun at `turn`.
     #[inline]
-    pub fn send(&mut self, sight: &Sight<'_>, note: T) {
+    pub fn send(&mut self, target: &Target, turn: u32, speed: f64, note: T) {
         let narrow = |point: Point| [point.x as f32, point.y as f32];
-        let (gun, speed) = (sight.target.gun, sight.speed as f32);
+        let (gun, speed) = (target.gun, speed as f32);
         if self.waves.back().is_some_and(|last| last.speed < speed) {
-            self.overtaking = sight.turn;
+            self.overtaking = turn;
         }
-        let axis = narrow(sight.target.motion.position - gun);
-        self.waves.push_back(VirtualWave { origin: narrow(gun), axis, speed, turn: sight.turn, note });
+        let axis = narrow(target.motion.position - gun);
+        self.waves.push_back(VirtualWave { origin: narrow(gun), axis, speed, turn, note });
     }
 
     /// Ends each wave that has come within `margin` of the target's centre, and hands `visit` its
     /// note and the target's clockwise offset on it.
     #[inline]
-    pub fn break_on(&mut self, sight: &Sight<'_>, margin: f64, mut visit: impl FnMut(T, f64)) {
+    pub fn break_on(&mut self, target: &Target, turn: u32, margin: f64, mut visit: impl FnMut(T, f64)) {
         let widen = |[x, y]: [f32; 2]| Point::new(x.into(), y.into());
         let mut index = 0;
         while let Some(wave) = self.waves.get(index) {
-            let way = sight.target.motion.position - widen(wave.origin);
-            let reach = f64::from(sight.turn.saturating_sub(wave.turn)) * f64::from(wave.speed) + margin;
+            let way = target.motion.position - widen(wave.origin);
+            let reach = f64::from(turn.saturating_sub(wave.turn)) * f64::from(wave.speed) + margin;
             if reach * reach > way.dot(way) {
                 visit(wave.note, widen(wave.axis).angle_to(way));
                 self.waves.remove(index);

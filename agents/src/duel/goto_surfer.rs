@@ -1,0 +1,40 @@
+//! `goto-surfer`: go-to surfing, over models that learn the enemy's gun.
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::duel::{Belief, Drive, Duel, Percept};
+use sidestep_core::random::Key;
+
+use super::surf::{Models, Plan, Surf, SurfOptions};
+use crate::Dodger;
+use crate::roster::Recruit;
+
+/// Picks the safest point that it can reach, and drives there.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GotoSurfer {
+    surf: Surf,
+    models: Models,
+    plan: Plan,
+}
+
+impl Recruit for GotoSurfer {
+    type Options = SurfOptions;
+
+    fn new(options: SurfOptions) -> Self {
+        Self { models: Models::new(&options), surf: Surf::new(options), plan: Plan::default() }
+    }
+}
+
+impl Dodger<Duel> for GotoSurfer {
+    fn start_round(&mut self, _: Key) {
+        self.surf.start_round();
+    }
+
+    fn decide(&mut self, percept: &Percept) -> Drive {
+        let changed = self.surf.update(percept, &mut self.models);
+        self.surf.predictor(percept).map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, changed))
+    }
+
+    fn belief(&self, percept: &Percept) -> Option<Belief> {
+        Some(self.surf.belief(percept))
+    }
+}

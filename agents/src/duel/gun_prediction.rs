@@ -1,0 +1,50 @@
+//! `gun-prediction`: lays the head-on, linear and circular bullets on every wave and avoids all
+//! three. It learns nothing, and has no answer to any other gun.
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::duel::{Belief, Drive, Duel, Percept, Wave};
+use sidestep_core::random::Key;
+
+use super::surf::{Danger, Forecaster, Surf, SurfOptions, true_surf};
+use crate::Dodger;
+use crate::roster::Recruit;
+
+/// Avoids the three simple aims.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GunPrediction {
+    surf: Surf,
+    direction: i8,
+}
+
+struct SimpleAims;
+
+impl Forecaster for SimpleAims {
+    fn forecast(&mut self, _: &Percept, wave: &Wave) -> Danger {
+        Danger::at(wave, wave.simple_aims)
+    }
+}
+
+impl Recruit for GunPrediction {
+    type Options = ();
+
+    fn new((): ()) -> Self {
+        Self { surf: Surf::new(SurfOptions { waves: 2, ..SurfOptions::default() }), direction: 0 }
+    }
+}
+
+impl Dodger<Duel> for GunPrediction {
+    fn start_round(&mut self, _: Key) {
+        self.surf.start_round();
+    }
+
+    fn decide(&mut self, percept: &Percept) -> Drive {
+        self.surf.update(percept, &mut SimpleAims);
+        self.surf
+            .predictor(percept)
+            .map_or_else(Drive::default, |ahead| true_surf(&ahead, &mut self.direction))
+    }
+
+    fn belief(&self, percept: &Percept) -> Option<Belief> {
+        Some(self.surf.belief(percept))
+    }
+}

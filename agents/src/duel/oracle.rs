@@ -1,0 +1,54 @@
+//! `oracle`: CHEATS. It sees the true bullets, and so shows the floor under every hit rate.
+//!
+//! It is the one agent that is a [`Player`] and not a [`Dodger`](crate::Dodger).
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::Game;
+use sidestep_core::duel::{Belief, Drive, Duel, Percept, Wave};
+use sidestep_core::random::Key;
+
+use super::surf::{Danger, Forecaster, Plan, Surf, SurfOptions};
+use crate::Player;
+use crate::roster::Recruit;
+
+/// A go-to surfer that knows where on each wave the bullet is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Oracle {
+    surf: Surf,
+    plan: Plan,
+}
+
+struct Truth<'a>(&'a Duel);
+
+impl Forecaster for Truth<'_> {
+    fn forecast(&mut self, percept: &Percept, wave: &Wave) -> Danger {
+        let bullets =
+            self.0.projectiles().filter(|bullet| wave.turns_to(bullet.position, percept.turn).abs() < 0.9);
+        Danger::at(wave, bullets.map(|bullet| wave.axis.angle_to(bullet.velocity)))
+    }
+}
+
+impl Recruit for Oracle {
+    type Options = ();
+
+    fn new((): ()) -> Self {
+        let options = SurfOptions { waves: 2, gun_heat_waves: false, ..SurfOptions::default() };
+        Self { surf: Surf::new(options), plan: Plan::default() }
+    }
+}
+
+impl Player<Duel> for Box<Oracle> {
+    fn play(&mut self, duel: &Duel, new_round: Option<Key>) -> Drive {
+        if new_round.is_some() {
+            self.surf.start_round();
+        }
+        let changed = self.surf.update(duel.percept(), &mut Truth(duel));
+        self.surf
+            .predictor(duel.percept())
+            .map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, changed))
+    }
+
+    fn belief(&self, duel: &Duel) -> Option<Belief> {
+        Some(self.surf.belief(duel.percept()))
+    }
+}

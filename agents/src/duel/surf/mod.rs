@@ -1,0 +1,146 @@
+//! Wave surfing: what every dodger that dodges waves has in common.
+//!
+//! A [`Surf`] follows the waves and has a [`Forecaster`] lay a [`Danger`] on each. The dodgers
+//! differ in who forecasts, and in how they search the [`Predictor`]'s futures for the safest.
+
+mod danger;
+mod go_to;
+mod models;
+mod options;
+mod predictor;
+mod shadows;
+mod true_surfing;
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::duel::tracker::EndedWave;
+use sidestep_core::duel::{Belief, BelievedWave, Percept, Span, Tracker, Wave};
+
+pub use danger::Danger;
+pub use go_to::Plan;
+pub use models::Models;
+pub use options::SurfOptions;
+pub use predictor::{Future, Predictor};
+pub use true_surfing::true_surf;
+
+use self::shadows::OwnBullets;
+
+/// Says where on a wave the bullet may be.
+pub trait Forecaster {
+    /// The danger on `wave`.
+    fn forecast(&mut self, percept: &Percept, wave: &Wave) -> Danger;
+
+    /// Called on every turn, with the tracker up to date.
+    fn watch(&mut self, _percept: &Percept, _tracker: &Tracker) {}
+
+    /// Called when a wave ends, having swept the dodger over the offsets `covered`.
+    fn learn(&mut self, _percept: &Percept, _ended: &EndedWave, _covered: Option<Span>) {}
+}
+
+/// A wave, and what is thought of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Threat {
+    pub wave: Wave,
+    pub danger: Danger,
+    /// The offsets that the dodger has covered while the wave crossed it.
+    pub covered: Option<Span>,
+    /// The first turn in which its bullet could have hit.
+    contact: Option<u32>,
+    /// Whether the shot is only expected.
+    expected: bool,
+}
+
+/// The waves that threaten a dodger.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Surf {
+    options: SurfOptions,
+    tracker: Tracker,
+    /// In the order that they arrive.
+    threats: Vec<Threat>,
+    bullets: OwnBullets,
+}
+
+impl Surf {
+    pub fn new(options: SurfOptions) -> Self {
+        Self { options, tracker: Tracker::default(), threats: Vec::new(), bullets: OwnBullets::default() }
+    }
+
+    pub fn start_round(&mut self) {
+        *self = Self::new(self.options.clone());
+    }
+
+    /// Takes in a percept. True if the picture has changed, so that an old plan may be a bad one.
+    pub fn update(&mut self, percept: &Percept, forecaster: &mut impl Forecaster) -> bool {
+        self.tracker.update(percept);
+        forecaster.watch(percept, &self.tracker);
+        self.threats.retain(|threat| !threat.expected);
+
+        let mut changed = self.end_threats(percept, forecaster);
+        let heard = self.tracker.new_wave().copied();
+        let foreseen =
+            self.options.gun_heat_waves && self.threats.len() < self.options.waves && heard.is_none();
+        let expected = foreseen.then(|| self.tracker.expected_wave(percept)).flatten();
+        if let Some(wave) = heard.or(expected) {
+            let danger = forecaster.forecast(percept, &wave);
+            self.threats.push(Threat {
+                wave,
+                danger,
+                covered: None,
+                contact: None,
+                expected: heard.is_none(),
+            });
+            changed = true;
+        }
+
+        let position = percept.me.motion.position;
+        let mut touched = false;
+        for threat in &mut self.threats {
+            if let Some(span) = threat.wave.hit_span(percept.setup.rules, position, percept.turn) {
+                touched |= threat.contact.is_none();
+                threat.contact.get_or_insert(percept.turn + 1);
+                threat.covered = Some(threat.covered.map_or(span, |covered| covered.join(span)));
+            }
+        }
+        if self.options.shadows {
+            changed |= self.bullets.update(percept);
+            if changed || touched {
+                for threat in &mut self.threats {
+                    threat.danger.shadows =
+                        self.bullets.shadows(&percept.setup, &threat.wave, threat.contact);
+                }
+            }
+        }
+        let arrival = |threat: &Threat| threat.wave.turns_to(position, percept.turn);
+        self.threats.sort_by(|a, b| arrival(a).total_cmp(&arrival(b)));
+        changed
+    }
+
+    /// The means to look ahead from `percept`, once the enemy has been seen.
+    pub fn predictor<'a>(&'a self, percept: &'a Percept) -> Option<Predictor<'a>> {
+        let threats = &self.threats[..self.threats.len().min(self.options.waves)];
+        Some(Predictor::new(percept, self.tracker.enemy()?.motion.position, threats, &self.options))
+    }
+
+    pub fn belief(&self, percept: &Percept) -> Belief {
+        let believed = |threat: &Threat| BelievedWave {
+            danger: threat.danger.samples(),
+            reachable: self.predictor(percept).map(|predictor| predictor.reachable(&threat.wave)),
+            shadows: threat.danger.shadows.clone(),
+            ..threat.wave.believed(percept.turn)
+        };
+        Belief { waves: self.threats.iter().filter(|threat| !threat.expected).map(believed).collect() }
+    }
+
+    /// Learns from the waves that have ended. A bullet that was found changes every forecast.
+    fn end_threats(&mut self, percept: &Percept, forecaster: &mut impl Forecaster) -> bool {
+        for ended in self.tracker.ended() {
+            let index = self.threats.iter().position(|threat| threat.wave.turn == ended.wave.turn);
+            forecaster.learn(percept, ended, index.and_then(|index| self.threats.remove(index).covered));
+        }
+        if self.tracker.ended().iter().any(|ended| ended.found.is_some()) {
+            self.threats
+                .iter_mut()
+                .for_each(|threat| threat.danger = forecaster.forecast(percept, &threat.wave));
+        }
+        !self.tracker.ended().is_empty()
+    }
+}

@@ -1,0 +1,159 @@
+//! Precise prediction: plays the dodger's own moves forward by the real drive rules, and adds up
+//! the danger of every angle that it covers on the way.
+
+use sidestep_core::duel::rules::{HALF_WIDTH, bullet_damage};
+use sidestep_core::duel::steering::Orbit;
+use sidestep_core::duel::{Drive, Motion, Percept, Setup, Span, Wave};
+use sidestep_core::geometry::Point;
+
+use super::{SurfOptions, Threat};
+
+const MOST_WAVES: usize = 4;
+/// How much each later wave counts against the one before: there is still time to think again.
+const DISCOUNT: f64 = 0.75;
+/// The hits that are to come from unheard shots, at a distance of one unit.
+const CLOSENESS: f64 = 80.0;
+/// The most that the dodger leans out of its circle to gain distance.
+const LEAN: f64 = 0.6;
+
+/// A future of the dodger, as far as it has been played.
+#[derive(Clone, Copy, Debug)]
+pub struct Future {
+    pub motion: Motion,
+    pub turn: u32,
+    /// The offsets covered on each wave.
+    covered: [Option<Span>; MOST_WAVES],
+}
+
+/// Plays futures against the waves that arrive first.
+#[derive(Clone, Copy, Debug)]
+pub struct Predictor<'a> {
+    percept: &'a Percept,
+    setup: &'a Setup,
+    orbit: Orbit,
+    threats: &'a [Threat],
+    exact_spans: bool,
+}
+
+impl<'a> Predictor<'a> {
+    pub(super) fn new(
+        percept: &'a Percept,
+        enemy: Point,
+        threats: &'a [Threat],
+        options: &SurfOptions,
+    ) -> Self {
+        let orbit = Orbit { centre: enemy, distance: options.distance, lean: LEAN };
+        Self { percept, setup: &percept.setup, orbit, threats, exact_spans: options.exact_spans }
+    }
+
+    /// How many waves it looks at.
+    pub fn waves(&self) -> usize {
+        self.threats.len()
+    }
+
+    /// The present.
+    pub fn now(&self) -> Future {
+        let covered =
+            std::array::from_fn(|index| self.threats.get(index)?.covered.filter(|_| self.exact_spans));
+        Future { motion: self.percept.me.motion, turn: self.percept.turn, covered }
+    }
+
+    /// One turn's drive round the enemy: clockwise at 1, counter-clockwise at −1, stopping at 0.
+    #[inline]
+    pub fn drive(&self, motion: &Motion, direction: i8) -> Drive {
+        self.orbit.drive(self.setup, motion, direction.into())
+    }
+
+    /// Plays one turn of that drive.
+    #[inline]
+    pub fn step(&self, future: &mut Future, direction: i8) {
+        future.turn += 1;
+        // A robot at rest is taken to stay as it is. It would only turn on the spot.
+        if direction != 0 || future.motion.velocity != 0.0 {
+            future.motion = self.advance(&future.motion, direction);
+        }
+        let position = future.motion.position;
+        for (threat, covered) in self.threats.iter().zip(&mut future.covered) {
+            let wave = &threat.wave;
+            if self.exact_spans {
+                if let Some(span) = wave.hit_span(self.setup.rules, position, future.turn) {
+                    *covered = Some(covered.map_or(span, |covered| covered.join(span)));
+                }
+            } else if covered.is_none() && wave.turns_to(position, future.turn) < 1.0 {
+                *covered =
+                    Some(Span::around(wave.offset(position), HALF_WIDTH / wave.origin.distance(position)));
+            }
+        }
+    }
+
+    /// Whether wave `index` can no longer hit in `future`.
+    #[inline]
+    pub fn has_passed(&self, future: &Future, index: usize) -> bool {
+        let wave = &self.threats[index].wave;
+        let (way, cleared) =
+            (future.motion.position - wave.origin, wave.radius(future.turn + 1) - self.setup.rules.reach());
+        cleared > 0.0 && way.dot(way) < cleared * cleared
+    }
+
+    /// Plays `direction` until wave `index` has passed.
+    pub fn ride(&self, mut future: Future, direction: i8, index: usize) -> Future {
+        while !self.has_passed(&future, index) {
+            self.step(&mut future, direction);
+        }
+        future
+    }
+
+    /// What wave `index` is expected to cost, once it has passed in `future`, in hits at full power.
+    #[inline]
+    pub fn risk(&self, future: &Future, index: usize) -> f64 {
+        let threat = &self.threats[index];
+        let weight = [1.0, DISCOUNT, DISCOUNT * DISCOUNT, DISCOUNT * DISCOUNT * DISCOUNT][index];
+        let harm = 0.5 + bullet_damage(threat.wave.power) / 32.0;
+        future.covered[index].map_or(0.0, |span| weight * harm * threat.danger.within(span))
+    }
+
+    /// What it is expected to cost later to be as near the enemy as `future` ends.
+    #[inline]
+    pub fn exposure(&self, future: &Future) -> f64 {
+        CLOSENESS / self.orbit.centre.distance(future.motion.position).min(self.orbit.distance).max(1.0)
+    }
+
+    /// The same, less as much as the next few waves' moves are likely to take off it.
+    #[inline]
+    pub fn least_exposure(&self, future: &Future) -> f64 {
+        0.92 * self.exposure(future)
+    }
+
+    /// With no wave to dodge: the direction that gains the most distance.
+    pub fn retreat(&self) -> i8 {
+        let exposure = |direction: &i8| {
+            let mut future = self.now();
+            (0..20).for_each(|_| self.step(&mut future, *direction));
+            self.exposure(&future)
+        };
+        [0, 1, -1]
+            .map(|direction| (direction, exposure(&direction)))
+            .into_iter()
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(0, |best| best.0)
+    }
+
+    /// The offsets on `wave` that the dodger's centre can still get to.
+    pub fn reachable(&self, wave: &Wave) -> Span {
+        let [low, high] = [-1, 1].map(|direction| {
+            let Future { mut motion, mut turn, .. } = self.now();
+            while wave.turns_to(motion.position, turn) > 1.0 {
+                (motion, turn) = (self.advance(&motion, direction), turn + 1);
+            }
+            wave.offset(motion.position)
+        });
+        Span { low: low.min(high), high: low.max(high) }
+    }
+
+    #[inline]
+    fn advance(&self, motion: &Motion, direction: i8) -> Motion {
+        let next = self.setup.rules.advance(motion, self.drive(motion, direction));
+        let position = self.setup.inside(next.position);
+        if position == next.position { next } else { Motion { position, velocity: 0.0, ..next } }
+    }
+}

@@ -1,0 +1,42 @@
+//! `surfer`: true surfing, over models that learn the enemy's gun.
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::duel::{Belief, Drive, Duel, Percept};
+use sidestep_core::random::Key;
+
+use super::surf::{Models, Surf, SurfOptions, true_surf};
+use crate::Dodger;
+use crate::roster::Recruit;
+
+/// Compares going on, stopping and reversing anew on every turn.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Surfer {
+    surf: Surf,
+    models: Models,
+    direction: i8,
+}
+
+impl Recruit for Surfer {
+    type Options = SurfOptions;
+
+    fn new(options: SurfOptions) -> Self {
+        Self { models: Models::new(&options), surf: Surf::new(options), direction: 0 }
+    }
+}
+
+impl Dodger<Duel> for Surfer {
+    fn start_round(&mut self, _: Key) {
+        self.surf.start_round();
+    }
+
+    fn decide(&mut self, percept: &Percept) -> Drive {
+        self.surf.update(percept, &mut self.models);
+        self.surf
+            .predictor(percept)
+            .map_or_else(Drive::default, |ahead| true_surf(&ahead, &mut self.direction))
+    }
+
+    fn belief(&self, percept: &Percept) -> Option<Belief> {
+        Some(self.surf.belief(percept))
+    }
+}

@@ -1,0 +1,76 @@
+//! The `knn` gun: fires at the densest angle among the nearest past situations.
+
+use serde::{Deserialize, Serialize};
+
+use super::votes::{Factor, Scale, Votes};
+use super::{Gun, Sight};
+use crate::duel::Setup;
+use crate::duel::learning::{Memory, Traits, VirtualWaves};
+use crate::random::Stream;
+
+/// For the traits of a `Situation`, and then the gun's own cooling.
+const WEIGHTS: [u8; 11] = [110, 70, 70, 150, 130, 60, 70, 60, 90, 30, 30];
+/// The entries of each of the two memories.
+const CAPACITY: usize = 1408;
+const NEIGHBOURS: usize = 32;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Knn {
+    /// Real shots are kept apart, and so for the whole battle: only they show how a dodger reacts.
+    shots: Memory<Factor>,
+    /// Every other turn of late, which soon covers a movement that does not react.
+    turns: Memory<Factor>,
+    waves: VirtualWaves<Note>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Note {
+    traits: Traits,
+    scale: Scale,
+    real: bool,
+}
+
+impl Default for Knn {
+    fn default() -> Self {
+        Self { shots: Memory::new(CAPACITY), turns: Memory::new(CAPACITY), waves: VirtualWaves::default() }
+    }
+}
+
+fn traits(sight: &Sight<'_>, cooling: f64) -> Traits {
+    let situation = sight.target.situation(sight.setup, sight.speed);
+    Traits::new(situation.into_iter().chain([(cooling as f32 / 8.0).min(1.0)]), &WEIGHTS)
+}
+
+impl Gun for Knn {
+    const SEARCHES: bool = true;
+
+    fn footprint(setup: &Setup) -> usize {
+        2 * Memory::<Factor>::footprint(CAPACITY) + VirtualWaves::<Note>::footprint(setup)
+    }
+
+    fn start_round(&mut self, setup: &Setup) {
+        self.waves.start_round(setup);
+    }
+
+    fn watch(&mut self, sight: &Sight<'_>) {
+        self.waves.break_on(sight.target, sight.turn, 0.0, |note, offset| {
+            let memory = if note.real { &mut self.shots } else { &mut self.turns };
+            memory.remember(note.traits, note.scale.factor(offset));
+        });
+        let note =
+            Note { traits: traits(sight, sight.cooling), scale: Scale::new(sight), real: sight.decisive };
+        self.waves.send(sight.target, sight.turn, sight.speed, note);
+    }
+
+    fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
+        let (now, mut votes) = (traits(sight, 1.0), Votes::new(sight));
+        // Neighbouring turns tell much the same story, so each counts for less than a shot.
+        for (memory, wanted, worth) in [(&self.shots, NEIGHBOURS, 1.0), (&self.turns, NEIGHBOURS / 2, 0.5)] {
+            for (neighbour, factor) in memory.nearest::<NEIGHBOURS>(now, wanted) {
+                let distance = neighbour.distance as f32 + 12.0;
+                votes.add(factor, worth / (distance * distance));
+            }
+        }
+        votes.winner()
+    }
+}
