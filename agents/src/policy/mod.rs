@@ -1,1 +1,157 @@
-//! Learned dodgers: the policy file, and playing one without libtorch.
+//! Learned dodgers: their file, and playing them without libtorch.
+//!
+//! ```no_run
+//! use sidestep_agents::policy::Policy;
+//! use sidestep_core::duel::{Duel, DuelConfig};
+//! use sidestep_core::random::Purpose;
+//! use sidestep_core::{Env, Game};
+//!
+//! let policy = Policy::load("runs/duel/policy.safetensors".as_ref())?;
+//! let config = policy.config::<Duel>(&DuelConfig::default())?;
+//! let mut env = Env::<Duel>::new(&config, 1);
+//! let (mut observation, mut dice) = (vec![0.0; policy.inputs()], env.key().stream(Purpose::Agent));
+//! while env.end().is_none() {
+//!     env.game().observe(&mut observation);
+//!     let action = policy.act(&observation, &mut dice);
+//!     env.step(&config, |game| game.command(action), &mut ());
+//! }
+//! # Ok::<(), sidestep_agents::policy::PolicyError>(())
+//! ```
+
+pub(crate) mod choice;
+mod file;
+mod header;
+mod network;
+mod shipped;
+
+use std::path::Path;
+
+use ndarray::Array1;
+use sidestep_core::config::{Config, ConfigError};
+use sidestep_core::random::Stream;
+use sidestep_core::{Action, ActionSpace, Game};
+
+pub use choice::Choice;
+pub use header::{FORMAT, Header, Normalisation};
+pub use network::{Activation, Layer, Network, Scaling};
+pub use shipped::LEARNED;
+
+/// A network, with all that it takes to play it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Policy {
+    header: Header,
+    network: Network,
+    /// For a continuous action that is sampled: the logarithm of each axis's deviation.
+    log_std: Option<Array1<f32>>,
+}
+
+/// Why a policy cannot be played.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it all")]
+pub enum PolicyError {
+    #[error("cannot read the policy {path}: {problem}")]
+    Unreadable { path: String, problem: String },
+    #[error("it is damaged, or no safetensors file ({0})")]
+    Damaged(String),
+    #[error("its header is wrong: {0}")]
+    Header(String),
+    #[error("its format is {0}, and this version reads up to {FORMAT}; upgrade Sidestep")]
+    Newer(u64),
+    #[error("its tensor `{name}` {problem}")]
+    Tensor { name: String, problem: String },
+    #[error("the policy is for the game `{policy}`, not `{game}`")]
+    Game { policy: String, game: &'static str },
+    #[error("in the policy's header: {0}")]
+    Config(ConfigError),
+    #[error("the policy takes {takes} floats, but its observation has {has}; was it made for another?")]
+    Inputs { takes: usize, has: usize },
+    #[error("the policy was made for another observation: its field {index} is `{policy}`, not `{game}`")]
+    Field { index: usize, policy: String, game: String },
+    #[error("the policy gives {gives} numbers, but its action needs {needs}; was it made for another?")]
+    Outputs { gives: usize, needs: usize },
+    #[error("the policy samples a continuous action, but has no tensor `log_std`")]
+    NoDeviation,
+    #[error("no policy is shipped for the game `{0}`")]
+    NotShipped(&'static str),
+}
+
+impl Policy {
+    /// Reads a `.safetensors` file.
+    pub fn load(path: &Path) -> Result<Self, PolicyError> {
+        let unreadable = |problem| PolicyError::Unreadable { path: path.display().to_string(), problem };
+        let bytes = file::read(path).map_err(|error| unreadable(error.to_string()))?;
+        Self::from_bytes(&bytes).map_err(|error| unreadable(error.to_string()))
+    }
+
+    /// What it was made for.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Its network.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    /// The floats of its observation.
+    pub fn inputs(&self) -> usize {
+        self.network.inputs()
+    }
+
+    /// `base`, with this policy's own observation, action and frame skip, once it is sure to fit them.
+    pub fn config<G: Game>(&self, base: &G::Config) -> Result<G::Config, PolicyError> {
+        if !self.header.game.trim().eq_ignore_ascii_case(G::NAME) {
+            return Err(PolicyError::Game { policy: self.header.game.clone(), game: G::NAME });
+        }
+        let config = base.with(&self.header.settings::<G>()?).map_err(PolicyError::Config)?;
+
+        let fields = G::fields(&config);
+        if fields.len() != self.inputs() {
+            return Err(PolicyError::Inputs { takes: self.inputs(), has: fields.len() });
+        }
+        let mut names = self.header.fields.iter().zip(fields).enumerate();
+        if let Some((index, (policy, field))) = names.find(|(_, (name, field))| **name != field.name) {
+            return Err(PolicyError::Field { index, policy: policy.clone(), game: field.name });
+        }
+
+        let space = G::action_space(&config);
+        let (gives, needs) = (self.network.outputs(), outputs(space));
+        if gives != needs {
+            return Err(PolicyError::Outputs { gives, needs });
+        }
+        match (space, &self.log_std) {
+            (ActionSpace::Continuous, None) if self.header.choice == Choice::Sample => {
+                Err(PolicyError::NoDeviation)
+            }
+            (ActionSpace::Discrete(_), Some(_)) => Err(PolicyError::Tensor {
+                name: "log_std".into(),
+                problem: "needs a continuous action".into(),
+            }),
+            _ => Ok(config),
+        }
+    }
+
+    /// The action for one observation under [`config`](Self::config). It has the same bits on any
+    /// CPU. `dice` should be the round's `Purpose::Agent` stream, and is left alone unless the
+    /// policy samples.
+    pub fn act(&self, observation: &[f32], dice: &mut Stream) -> Action {
+        let mut outputs = self.network.forward(observation);
+        match (self.header.choice, self.header.is_continuous()) {
+            (Choice::Best, false) => Action::Discrete(choice::best(&outputs)),
+            (Choice::Sample, false) => Action::Discrete(choice::sample(&mut outputs, dice)),
+            (choice, true) => Action::Continuous(std::array::from_fn(|axis| {
+                let log_std = self.log_std.as_ref().filter(|_| choice == Choice::Sample);
+                let noise = log_std.map_or(0.0, |log_std| choice::noise(log_std[axis], dice));
+                sidestep_core::geometry::limit((outputs[axis] + noise).into(), 1.0) as f32
+            })),
+        }
+    }
+}
+
+/// How many numbers a network gives for an action of `space`.
+pub(crate) fn outputs(space: ActionSpace) -> usize {
+    match space {
+        ActionSpace::Discrete(count) => count as usize,
+        ActionSpace::Continuous => Action::AXES,
+    }
+}

@@ -1,0 +1,50 @@
+//! From a network's outputs to an action. The trainer draws its actions here too.
+
+use sidestep_core::random::Stream;
+
+sidestep_core::names! {
+    /// How a policy picks its action.
+    pub enum Choice {
+        /// The likeliest action, or the mean of a continuous one.
+        Best = "best",
+        /// A draw from the distribution that the network gives.
+        Sample = "sample",
+    }
+}
+
+/// The index of the greatest logit, and the first of equals.
+pub(crate) fn best(logits: &[f32]) -> u32 {
+    (1..logits.len()).fold(0, |best, index| if logits[index] > logits[best] { index } else { best }) as u32
+}
+
+/// An index, drawn by the softmax of `logits`, which are overwritten.
+pub(crate) fn sample(logits: &mut [f32], dice: &mut Stream) -> u32 {
+    let (top, mut total) = (logits[best(logits) as usize], 0.0);
+    for logit in logits.iter_mut() {
+        total += libm::expf(*logit - top);
+        *logit = total;
+    }
+    let draw = dice.uniform() * f64::from(total);
+    logits[..logits.len() - 1].iter().filter(|&&sum| f64::from(sum) <= draw).count() as u32
+}
+
+/// What a draw adds to the mean of one axis of a continuous action.
+pub(crate) fn noise(log_std: f32, dice: &mut Stream) -> f32 {
+    libm::expf(log_std) * dice.normal() as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn draws_follow_the_softmax() {
+        let (mut dice, mut counts) = (Stream::default(), [0.0; 4]);
+        for _ in 0..20_000 {
+            let mut logits = [0.1, 0.0, 0.6, 0.3].map(|chance| 500.0 + libm::logf(chance));
+            counts[sample(&mut logits, &mut dice) as usize] += 1.0 / 20_000.0;
+        }
+        assert_eq!(counts[1], 0.0);
+        assert!(counts.iter().zip([0.1, 0.0, 0.6, 0.3]).all(|(a, b): (&f64, f64)| (a - b).abs() < 0.015));
+    }
+}

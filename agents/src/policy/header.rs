@@ -1,0 +1,102 @@
+//! What a policy file says about itself.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sidestep_core::Game;
+use sidestep_core::config::{Config, Settings};
+
+use super::{Activation, Choice, PolicyError};
+
+/// The newest format of policy files.
+pub const FORMAT: u64 = 1;
+
+sidestep_core::names! {
+    /// What is done to an observation before the first layer.
+    pub enum Normalisation {
+        /// Nothing.
+        None = "none",
+        /// The tensor `observation_mean` is taken off, and the rest divided by `observation_std`.
+        Standard = "standard",
+    }
+}
+
+/// The JSON document under the key `sidestep` of the file's metadata.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Header {
+    /// The version of the file's layout.
+    pub format: u64,
+    /// The game that it plays.
+    pub game: String,
+    /// The config's `observation`, in a game that has a choice of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observation: Option<String>,
+    /// The config's `action`, likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<String>,
+    /// The config's `frame_skip`.
+    pub frame_skip: serde_json::Number,
+    /// What follows each layer but the last.
+    pub activation: Activation,
+    /// What precedes the first.
+    #[serde(default)]
+    pub normalisation: Normalisation,
+    /// Whether it samples, or takes the best action.
+    pub choice: Choice,
+    /// The names of its inputs. If given, they must be those of the observation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<String>,
+    /// Anything about how it was made. Playing ignores it.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub training: Value,
+}
+
+impl Header {
+    /// The header of a ReLU network that takes the best action under `config`.
+    pub fn new<G: Game>(config: &G::Config) -> Self {
+        let settings = config.settings();
+        let name = |key| settings.get(key).and_then(Value::as_str).map(str::to_owned);
+        Self {
+            format: FORMAT,
+            game: G::NAME.into(),
+            observation: name("observation"),
+            action: name("action"),
+            frame_skip: G::schedule(config).frame_skip.into(),
+            activation: Activation::Relu,
+            normalisation: Normalisation::None,
+            choice: Choice::Best,
+            fields: G::fields(config).into_iter().map(|field| field.name).collect(),
+            training: Value::Null,
+        }
+    }
+
+    /// The format is read first, as a newer header may hold anything.
+    pub(super) fn parse(text: &str) -> Result<Self, PolicyError> {
+        let wrong = |error: serde_json::Error| PolicyError::Header(error.to_string());
+        let document: Value = serde_json::from_str(text).map_err(wrong)?;
+        match document["format"].as_u64() {
+            Some(format) if format > FORMAT => Err(PolicyError::Newer(format)),
+            Some(1..) => Self::deserialize(document).map_err(wrong),
+            _ => Err(PolicyError::Header(format!("`format` is {}; allowed: {FORMAT}", document["format"]))),
+        }
+    }
+
+    /// The config keys that the policy must be played under.
+    pub(super) fn settings<G: Game>(&self) -> Result<Settings, PolicyError> {
+        let mut settings = Settings::default().and("frame_skip", self.frame_skip.clone());
+        for (key, name) in [("observation", &self.observation), ("action", &self.action)] {
+            match name {
+                Some(name) => settings.set(key, name.as_str()),
+                None if G::Config::keys().iter().any(|known| known.name == key) => {
+                    return Err(PolicyError::Header(format!("missing field `{key}`")));
+                }
+                None => {}
+            }
+        }
+        Ok(settings)
+    }
+
+    pub(super) fn is_continuous(&self) -> bool {
+        self.action.as_deref().is_some_and(|name| name.trim().eq_ignore_ascii_case("continuous"))
+    }
+}

@@ -1,0 +1,19 @@
+//! The policies that are built in.
+
+use sidestep_core::Game;
+
+use super::{Policy, PolicyError};
+
+/// The name of the agent that plays a game's shipped policy.
+pub const LEARNED: &str = "learned";
+
+/// Each game's name, and its policy.
+const SHIPPED: &[(&str, &[u8])] = &[];
+
+impl Policy {
+    /// The policy of the agent `learned` in the game `G`.
+    pub fn shipped<G: Game>() -> Result<Self, PolicyError> {
+        let shipped = SHIPPED.iter().find(|(game, _)| *game == G::NAME);
+        Self::from_bytes(shipped.ok_or(PolicyError::NotShipped(G::NAME))?.1)
+    }
+}
