@@ -84,7 +84,8 @@ impl Scaling {
     /// Standardises one observation.
     #[inline]
     pub fn apply(&self, values: &mut [f32]) {
-        ndarray::azip!((value in values, &mean in &self.mean, &std in &self.std) *value = (*value - mean) / std);
+        let [mean, std] = [&self.mean, &self.std].map(|part| part.as_slice().expect("standard layout"));
+        values.iter_mut().zip(mean).zip(std).for_each(|((value, mean), std)| *value = (*value - mean) / std);
     }
 }
 

@@ -1,3 +1,90 @@
 //! `sidestep-train`, which `./x train` builds and runs.
 
-fn main() {}
+mod flags;
+
+use std::ops::ControlFlow;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::Parser;
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use sidestep::output;
+use sidestep_agents::for_game;
+use sidestep_agents::train::{Folder, Plan, Progress, Run, TrainError};
+use sidestep_core::Game;
+use sidestep_core::config::Settings;
+
+use self::flags::Args;
+
+/// The steps of the progress bar.
+const BAR: u64 = 1000;
+/// What shells report for a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+static STOP: AtomicBool = AtomicBool::new(false);
+
+fn main() -> ExitCode {
+    output::exit(run(&Args::parse()))
+}
+
+fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    let resumed = args.resume.then(|| Folder::open(&args.out)).transpose()?;
+    let settings = args.settings(resumed.as_ref())?;
+    let game = flags::game(&settings)?;
+    args.threads.pool()?.install(|| for_game!(game, G => train::<G>(args, &settings, resumed)))
+}
+
+fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> anyhow::Result<ExitCode> {
+    let plan = Plan::<G>::new(settings)?;
+    let mut run = match resumed {
+        Some(folder) => Run::resume(plan, args.device, folder)?,
+        None => Run::start(plan, args.device, &args.out)?,
+    };
+    if run.progress().spent >= 1.0 {
+        eprintln!("This run has spent its budget. Give a larger --minutes or --steps to go on.");
+    }
+
+    let bar =
+        ProgressBar::new(BAR).with_style(ProgressStyle::with_template("{bar:24} {percent:>3}% {wide_msg}")?);
+    let trained = run.train(|progress| {
+        bar.set_position((progress.spent * BAR as f64) as u64);
+        bar.set_message(describe::<G>(progress));
+        if STOP.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    bar.finish_and_clear();
+    if let Err(error @ TrainError::Diverged { .. }) = trained {
+        eprintln!("error: {error}. Try a lower `learning_rate`.");
+        return Ok(ExitCode::FAILURE);
+    }
+    trained?;
+
+    let (progress, policy) = (run.progress(), run.folder().policy());
+    if args.json {
+        let hit_rate = progress.report.and_then(|report| report.figure("hit_rate"));
+        output::print_json(&serde_json::json!({
+            "policy": policy.display().to_string(),
+            "steps": progress.steps,
+            "seconds": progress.seconds,
+            "finished": progress.spent >= 1.0,
+            "hit_rate": hit_rate,
+        }))?;
+    } else {
+        output::print(format!("{}\nSaved {}", describe::<G>(progress), policy.display()))?;
+    }
+    if progress.spent < 1.0 {
+        eprintln!("Stopped early. Add --resume to go on.");
+        return Ok(ExitCode::from(INTERRUPTED));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The steps, the time, the hit rate, and what the game ranks by if that is something else.
+fn describe<G: Game>(progress: Progress<'_>) -> String {
+    let figure = |name| progress.report.and_then(|report| report.figure(name));
+    let mut parts = vec![format!("{} steps in {:.0} s", HumanCount(progress.steps), progress.seconds)];
+    parts.extend(figure("hit_rate").map(|rate| format!("hit rate {:.2}%", 100.0 * rate)));
+    let ranked_by = Some(G::MEASURES[0].name).filter(|name| *name != "hit_rate");
+    parts.extend(ranked_by.and_then(|name| Some(format!("{} {:.2}", name.replace('_', " "), figure(name)?))));
+    parts.join(", ")
+}

@@ -1,0 +1,138 @@
+//! A run's folder. Its checkpoint is the one source: every other file can be made again from it.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sidestep_core::config::Settings;
+
+use super::{Report, TrainError, tensorboard};
+use crate::policy::Policy;
+use crate::store;
+
+/// The newest format of checkpoints, and of the trainer's config.
+pub const FORMAT: u64 = 1;
+
+const CHECKPOINT: &str = "checkpoint.msgpack";
+const CONFIG: &str = "config.toml";
+const POLICY: &str = "policy.safetensors";
+const METRICS: &str = "metrics.csv";
+const EVENTS: &str = "events.out.tfevents.sidestep";
+const LOCK: &str = ".lock";
+
+/// A run at the end of an update. It is stored with a CRC-32C after it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Checkpoint<S> {
+    pub format: u64,
+    pub settings: Settings,
+    pub seconds: f64,
+    pub reports: Vec<Report>,
+    pub state: S,
+}
+
+/// The folder of one run, which no other run can enter while this value lives.
+#[derive(Debug)]
+pub struct Folder {
+    path: PathBuf,
+    /// When the run would have begun, had it never stopped.
+    start: f64,
+    _lock: File,
+}
+
+impl Folder {
+    /// Claims `path` for a new run.
+    pub(super) fn create(path: &Path) -> Result<Self, TrainError> {
+        fs::create_dir_all(path).map_err(|error| cannot_write(path, &error))?;
+        let folder = Self::lock(path)?;
+        if [CHECKPOINT, CONFIG, POLICY, METRICS, EVENTS].iter().any(|name| path.join(name).exists()) {
+            return Err(TrainError::Occupied(path.into()));
+        }
+        Ok(folder)
+    }
+
+    /// Claims the run in `path`, to resume it.
+    pub fn open(path: &Path) -> Result<Self, TrainError> {
+        if !path.join(CHECKPOINT).exists() {
+            return Err(TrainError::NothingToResume(path.into()));
+        }
+        Self::lock(path)
+    }
+
+    /// The settings that its checkpoint was saved under.
+    pub fn settings(&self) -> Result<Settings, TrainError> {
+        Ok(self.checkpoint::<serde::de::IgnoredAny>()?.settings)
+    }
+
+    /// Where the policy is saved.
+    pub fn policy(&self) -> PathBuf {
+        self.path.join(POLICY)
+    }
+
+    fn lock(path: &Path) -> Result<Self, TrainError> {
+        let lock = File::create(path.join(LOCK)).map_err(|error| cannot_write(path, &error))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => Err(TrainError::Busy(path.into())),
+            // Some network file systems have no locks, which is no reason not to train.
+            _ => Ok(Self { path: path.into(), start: 0.0, _lock: lock }),
+        }
+    }
+
+    pub(super) fn checkpoint<S: DeserializeOwned>(&self) -> Result<Checkpoint<S>, TrainError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u64,
+        }
+        let bytes = fs::read(self.path.join(CHECKPOINT)).map_err(|error| self.unreadable(error))?;
+        let whole =
+            bytes.split_last_chunk().filter(|(body, check)| crc32c::crc32c(body).to_le_bytes() == **check);
+        let (body, _) = whole.ok_or_else(|| self.unreadable("it is damaged"))?;
+        let Versioned { format } = rmp_serde::from_slice(body).map_err(|error| self.unreadable(error))?;
+        if format > FORMAT {
+            return Err(self.unreadable(TrainError::Newer(format)));
+        }
+        rmp_serde::from_slice(body).map_err(|error| self.unreadable(error))
+    }
+
+    pub(super) fn unreadable(&self, problem: impl ToString) -> TrainError {
+        TrainError::Checkpoint { path: self.path.join(CHECKPOINT), problem: problem.to_string() }
+    }
+
+    /// The checkpoint goes first, so a folder that holds anything can be resumed.
+    pub(super) fn save(&self, checkpoint: &Checkpoint<impl Serialize>, policy: &Policy) -> io::Result<()> {
+        let mut bytes = rmp_serde::to_vec_named(checkpoint).map_err(io::Error::other)?;
+        bytes.extend(crc32c::crc32c(&bytes).to_le_bytes());
+        store::save(&self.path.join(CHECKPOINT), &bytes)?;
+        store::save(&self.policy(), &policy.to_bytes())
+    }
+
+    /// Writes the config, and the metrics anew: a killed run may have reported past its checkpoint.
+    pub(super) fn begin(&mut self, config: &str, seconds: f64, reports: &[Report]) -> io::Result<()> {
+        self.start = tensorboard::now() - seconds;
+        let (mut csv, mut events) = (Vec::new(), tensorboard::opening(self.start));
+        for report in reports {
+            csv.extend(report.to_csv(csv.is_empty()));
+            events.extend(tensorboard::record(report, self.start));
+        }
+        store::save(&self.path.join(CONFIG), config.as_bytes())?;
+        store::save(&self.path.join(METRICS), &csv)?;
+        store::save(&self.path.join(EVENTS), &events)
+    }
+
+    /// Appends, as TensorBoard and `tail -f` follow a file that grows.
+    pub(super) fn report(&self, report: &Report, first: bool) -> io::Result<()> {
+        for (name, bytes) in
+            [(METRICS, report.to_csv(first)), (EVENTS, tensorboard::record(report, self.start))]
+        {
+            let path = self.path.join(name);
+            let file = File::options().create(true).append(true).open(&path);
+            file.and_then(|mut file| file.write_all(&bytes)).map_err(|error| cannot_write(&path, &error))?;
+        }
+        Ok(())
+    }
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+}

@@ -1,0 +1,54 @@
+//! Where the networks run, and in what arithmetic.
+
+use tch::{Device, Kind};
+
+use super::TrainError;
+
+sidestep_core::names! {
+    /// The values of `--device`.
+    pub enum DeviceName {
+        /// The CPU.
+        Cpu = "cpu",
+        /// The first CUDA GPU.
+        Cuda = "cuda",
+    }
+}
+
+sidestep_core::names! {
+    /// The arithmetic of the matrix products. Weights and losses are always `f32`.
+    pub enum Precision {
+        /// `bf16` on a CPU that has instructions for it, and else `f32`.
+        Auto = "auto",
+        /// Single precision.
+        F32 = "f32",
+        /// Half the bits, and several times the speed where the hardware has it.
+        Bf16 = "bf16",
+    }
+}
+
+impl DeviceName {
+    pub(super) fn open(self) -> Result<Device, TrainError> {
+        match self {
+            Self::Cpu => Ok(Device::Cpu),
+            Self::Cuda if tch::Cuda::is_available() => Ok(Device::Cuda(0)),
+            Self::Cuda => Err(TrainError::NoGpu),
+        }
+    }
+}
+
+impl Precision {
+    pub(super) fn kind(self, device: Device) -> Kind {
+        match self {
+            Self::Bf16 => Kind::BFloat16,
+            Self::Auto if device == Device::Cpu && cpu_has_bf16() => Kind::BFloat16,
+            Self::Auto | Self::F32 => Kind::Float,
+        }
+    }
+}
+
+fn cpu_has_bf16() -> bool {
+    cfg_select! {
+        target_arch = "x86_64" => is_x86_feature_detected!("avx512bf16"),
+        _ => false,
+    }
+}

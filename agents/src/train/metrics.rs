@@ -1,0 +1,83 @@
+//! The figures of a run, as it goes.
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::{Game, Tally};
+
+/// What one update came to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Update {
+    /// The rounds that ended in its rollout.
+    pub tally: Tally,
+    pub reward: f64,
+    pub policy: PolicyLosses,
+    pub value_loss: f64,
+    pub explained_variance: f64,
+    pub learning_rate: f64,
+}
+
+/// Means over an update's minibatches.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct PolicyLosses {
+    pub loss: f64,
+    pub entropy: f64,
+    pub kl: f64,
+    pub clipped: f64,
+}
+
+/// One row of `metrics.csv`: the updates since the row before.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The steps played so far, over all environments.
+    pub steps: u64,
+    /// The time trained so far.
+    pub seconds: f64,
+    /// The game's measures, then the learner's own figures. A measure is `None` if no round ended.
+    pub figures: Vec<(String, Option<f64>)>,
+}
+
+impl Report {
+    pub(super) fn new<G: Game>(steps: u64, seconds: f64, updates: &[Update]) -> Self {
+        let tally: Tally = updates.iter().map(|update| update.tally).sum();
+        let measures =
+            G::MEASURES.iter().map(|measure| (measure.name, (tally.rounds > 0).then(|| measure.of(&tally))));
+        let mean =
+            |part: fn(&Update) -> f64| Some(updates.iter().map(part).sum::<f64>() / updates.len() as f64);
+        let own = [
+            ("reward", mean(|update| update.reward)),
+            ("policy_loss", mean(|update| update.policy.loss)),
+            ("value_loss", mean(|update| update.value_loss)),
+            ("entropy", mean(|update| update.policy.entropy)),
+            ("kl", mean(|update| update.policy.kl)),
+            ("clip_fraction", mean(|update| update.policy.clipped)),
+            ("explained_variance", mean(|update| update.explained_variance)),
+            ("learning_rate", mean(|update| update.learning_rate)),
+        ];
+        Self {
+            steps,
+            seconds,
+            figures: measures.chain(own).map(|(name, value)| (name.into(), value)).collect(),
+        }
+    }
+
+    /// The figure of this name.
+    pub fn figure(&self, name: &str) -> Option<f64> {
+        self.figures.iter().find(|(known, _)| known == name)?.1
+    }
+
+    /// Its line of CSV, after the headings if they are asked for.
+    pub(super) fn to_csv(&self, headings: bool) -> Vec<u8> {
+        let write = || {
+            let mut csv = csv::Writer::from_writer(Vec::new());
+            if headings {
+                csv.write_record(
+                    ["steps", "seconds"].into_iter().chain(self.figures.iter().map(|(name, _)| &**name)),
+                )?;
+            }
+            let figures: Vec<_> =
+                self.figures.iter().map(|(_, value)| value.map(|value| value as f32)).collect();
+            csv.serialize((self.steps, format!("{:.2}", self.seconds), figures))?;
+            csv.into_inner().map_err(|error| csv::Error::from(error.into_error()))
+        };
+        write().expect("memory takes any record")
+    }
+}

@@ -1,0 +1,135 @@
+//! Adam and Muon. `tch` has an Adam, but no way to save or restore its state.
+
+use tch::{Kind, Tensor};
+
+use super::model::Model;
+
+/// How much of the mean gradient, and of its mean square, each step keeps.
+const KEPT: [f64; 2] = [0.9, 0.999];
+
+sidestep_core::names! {
+    /// The values of the trainer's `optimiser`.
+    pub enum Method {
+        /// Muon for the hidden layers' weights, and Adam for the rest.
+        Muon = "muon",
+        /// Adam for everything.
+        Adam = "adam",
+    }
+}
+
+/// One tensor that is learned, with the fading means of its gradient and of that squared.
+#[derive(Debug)]
+struct Slot {
+    value: Tensor,
+    mean: Tensor,
+    /// Muon keeps none.
+    square: Option<Tensor>,
+}
+
+/// Moves a model's weights down their gradients.
+#[derive(Debug)]
+pub(super) struct Optimiser {
+    slots: Vec<Slot>,
+    steps: Tensor,
+    kind: Kind,
+}
+
+impl Optimiser {
+    /// Learns `model` and any `extra` tensor. Muon works in the arithmetic `kind`.
+    pub fn new(method: Method, model: &Model, extra: Option<&Tensor>, kind: Kind) -> Self {
+        let last_layer = 2 * (model.layers.len() - 1);
+        let slot = |(index, value): (usize, &Tensor)| {
+            let muon = method == Method::Muon && index < last_layer && value.dim() == 2;
+            Slot {
+                value: value.shallow_clone(),
+                mean: value.zeros_like(),
+                square: (!muon).then(|| value.zeros_like()),
+            }
+        };
+        let slots = model.layers.iter().flatten().chain(extra).enumerate().map(slot).collect();
+        Self { slots, steps: Tensor::from(0f32), kind }
+    }
+
+    /// Takes one step down `loss`.
+    pub fn step(&mut self, loss: &Tensor, learning_rate: f64) {
+        let values: Vec<_> = self.slots.iter().map(|slot| &slot.value).collect();
+        let gradients = Tensor::run_backward(&[loss], &values, false, false);
+
+        let _guard = tch::no_grad_guard();
+        self.steps += 1.0;
+        let [seen, seen_squared] = KEPT.map(|kept| 1.0 - kept.powf(self.steps.double_value(&[])));
+        for (Slot { value, mean, square }, gradient) in self.slots.iter_mut().zip(&gradients) {
+            let _ = mean.lerp_(gradient, 1.0 - KEPT[0]);
+            *value -= match square {
+                Some(square) => {
+                    let _ = square.lerp_(&gradient.square(), 1.0 - KEPT[1]);
+                    &*mean / (square.sqrt() + 1e-8) * (learning_rate * seen_squared.sqrt() / seen)
+                }
+                None => {
+                    // This scale gives a step the size of Adam's, so one learning rate serves both.
+                    let scale = 0.2 * (value.size()[0].max(value.size()[1]) as f64).sqrt();
+                    orthogonalise(&gradient.lerp(mean, KEPT[0]), self.kind) * (learning_rate * scale)
+                }
+            };
+        }
+    }
+
+    /// All that a checkpoint must hold: the weights, the means, and the count of steps.
+    pub fn state(&self) -> impl Iterator<Item = &Tensor> {
+        let slots =
+            self.slots.iter().flat_map(|slot| [&slot.value, &slot.mean].into_iter().chain(&slot.square));
+        slots.chain([&self.steps])
+    }
+}
+
+/// `matrix` with every singular value brought near 1, by Muon's Newton–Schulz iteration. A weak
+/// direction of the gradient then learns as fast as a strong one.
+fn orthogonalise(matrix: &Tensor, kind: Kind) -> Tensor {
+    if matrix.size()[0] > matrix.size()[1] {
+        return orthogonalise(&matrix.tr().contiguous(), kind).tr();
+    }
+    let mut matrix = (matrix / (matrix.norm() + 1e-12)).to_kind(kind);
+    for _ in 0..5 {
+        let gram = matrix.mm(&matrix.tr());
+        matrix = &matrix * 3.4445 + (gram.mm(&gram) * 2.0315 - gram * 4.775).mm(&matrix);
+    }
+    matrix.to_kind(Kind::Float)
+}
+
+#[cfg(test)]
+mod tests {
+    use sidestep_core::random::Stream;
+    use tch::Device;
+    use tch::nn::{self, OptimizerConfig};
+
+    use super::*;
+
+    #[test]
+    fn adam_takes_the_steps_of_libtorchs_own() {
+        let model = Model::new(3, &[], 2, &mut Stream::default(), Device::Cpu);
+        let mut ours = Optimiser::new(Method::Adam, &model, None, Kind::Float);
+        let store = nn::VarStore::new(Device::Cpu);
+        let twin = Model {
+            layers: vec![[0, 1].map(|i| store.root().var_copy(&i.to_string(), &model.layers[0][i]))],
+        };
+        let mut theirs = nn::Adam::default().build(&store, 0.1).unwrap();
+
+        let inputs = Tensor::from_slice(&[1f32, -2.0, 0.5]).view([1, 3]);
+        let loss = |model: &Model| (model.forward(&inputs) - 3.0).square().sum(None);
+        for _ in 0..20 {
+            ours.step(&loss(&model), 0.1);
+            theirs.backward_step(&loss(&twin));
+        }
+        assert!(model.layers[0][0].allclose(&twin.layers[0][0], 0.0, 1e-5, false));
+    }
+
+    #[test]
+    fn orthogonalising_evens_out_the_singular_values() {
+        let matrix = Tensor::from_slice(&[30f32, 0.0, 0.0, -0.5, 0.0, 0.0]).view([3, 2]);
+        let found = super::super::model::floats(&orthogonalise(&matrix, Kind::Float));
+        assert!(
+            found.iter().zip([1.0, 0.0, 0.0, -1.0, 0.0, 0.0]).all(|(a, b)| (a - b).abs() < 0.35),
+            "{found:?}"
+        );
+    }
+}

@@ -1,0 +1,189 @@
+//! What to train and how: one flat set of keys, of which some are the trainer's and the rest the game's.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+use sidestep_core::Game;
+use sidestep_core::config::{Any, Config, ConfigError, Rule, Settings};
+
+use super::optimiser::Method;
+use super::{FORMAT, Precision, TrainError};
+use crate::GameName;
+use crate::policy::Choice;
+
+/// The most memory that a rollout, or the environments, may take.
+const MEMORY: usize = 8 << 30;
+/// The budget of a run that is given none.
+const MINUTES: f64 = 10.0;
+const WIDTHS: Rule<Vec<usize>> = Rule("a list of up to 8 widths, each from 1 to 2048", |widths| {
+    widths.len() <= 8 && widths.iter().all(|width| (1..=2048).contains(width))
+});
+
+sidestep_core::config! {
+    /// The trainer's keys.
+    pub struct TrainConfig {
+        /// The version of this file's layout.
+        format: u64 = FORMAT, in 1..=FORMAT;
+        /// The game.
+        game: GameName = GameName::Duel, in Any;
+        /// The seed of the first weights, the environments and every draw.
+        seed: u64 = 1, in 0..=u64::MAX;
+        /// The budget in steps, over all environments. 0 sets none.
+        steps: u64 = 0, in 0..=u64::MAX;
+        /// The budget in minutes. 0 sets none; with neither budget, it is 10.
+        minutes: f64 = 0.0, in 0.0..=1e6;
+        /// The time between checkpoints.
+        checkpoint_seconds: f64 = 20.0, in 0.0..=1e6;
+        /// The environments that play at once.
+        envs: usize = 512, in 1..=1 << 20;
+        /// Tables of the game's keys, among which the environments are shared out evenly.
+        variants: Vec<Settings> = Vec::new(), in Rule("a list of tables of the game's keys", |_| true);
+        /// Fields of the observation, each with what a unit of it adds to the reward.
+        bonus: BTreeMap<String, f64> = BTreeMap::new(), in Rule("a table of fields and numbers", |_| true);
+        /// The steps that each environment plays between updates.
+        rollout: usize = 64, in 1..=1 << 16;
+        /// The passes over each rollout.
+        epochs: usize = 1, in 1..=100;
+        /// The steps behind each gradient.
+        minibatch: usize = 4096, in 1..=1 << 24;
+        /// The widths of the policy's hidden layers.
+        actor: Vec<usize> = vec![128, 128], in WIDTHS;
+        /// The widths of the value function's.
+        critic: Vec<usize> = vec![64, 64], in WIDTHS;
+        /// How gradients become changes of the weights.
+        optimiser: Method = Method::Muon, in Any;
+        /// The first learning rate. It falls to 0 over the budget.
+        learning_rate: f64 = 2e-3, in Rule("a number above 0", |rate| *rate > 0.0);
+        /// The discount of one step.
+        gamma: f64 = 0.97, in 0.0..=1.0;
+        /// How far an advantage trusts later rewards over the value function.
+        lambda: f64 = 0.85, in 0.0..=1.0;
+        /// How far from 1 the ratio of new to old probability may pay.
+        clip: f64 = 0.2, in 0.0..=10.0;
+        /// The first weight of the entropy bonus. It falls to 0 over the budget.
+        entropy: f64 = 0.01, in 0.0..=10.0;
+        /// The arithmetic of the matrix products.
+        precision: Precision = Precision::Auto, in Any;
+        /// How the saved policy picks its action. In training it always samples.
+        choice: Choice = Choice::Best, in Any;
+    }
+}
+
+/// The settings of a run that is given no config file: the best that are known for `game`.
+pub fn default_settings(game: GameName) -> Settings {
+    /// Each game's name, and its file.
+    const FILES: &[(&str, &str)] = &[("duel", include_str!("../../../configs/train.toml"))];
+    let text = FILES.iter().find(|(name, _)| *name == game.name()).map_or("", |(_, text)| text);
+    Settings::from_toml(text).expect("the shipped files are TOML").and("game", game.name())
+}
+
+/// All the settings of a run, checked.
+#[derive(Clone, Debug)]
+pub struct Plan<G: Game> {
+    pub(super) train: TrainConfig,
+    pub(super) game: G::Config,
+    /// The config of each share of the environments.
+    pub(super) variants: Vec<G::Config>,
+    /// The place in the observation and the weight of each bonus.
+    pub(super) bonus: Vec<(usize, f32)>,
+}
+
+impl<G: Game> Plan<G> {
+    /// Sorts `settings` into the trainer's and the game's, and checks them.
+    pub fn new(settings: &Settings) -> Result<Self, TrainError> {
+        if let Some(format) = settings.get("format").and_then(Value::as_u64).filter(|&n| n > FORMAT) {
+            return Err(TrainError::Newer(format));
+        }
+        let (own, mut rest) = (TrainConfig::keys(), settings.clone());
+        let mut train = Settings::default();
+        for key in &own {
+            rest.remove(key.name).into_iter().for_each(|value| train.set(key.name, value));
+        }
+        let mut train = TrainConfig::from_settings(&train.and("game", G::NAME))?;
+        if train.steps == 0 && train.minutes == 0.0 {
+            train.minutes = MINUTES;
+        }
+        let game = G::Config::from_settings(&rest).map_err(|mut error| {
+            if let ConfigError::UnknownKey { allowed, .. } = &mut error {
+                own.iter().for_each(|key| allowed.extend([", ", key.name]));
+            }
+            error
+        })?;
+
+        let plan =
+            Self { variants: variants::<G>(&train, &game)?, bonus: bonus::<G>(&train, &game)?, train, game };
+        plan.check_sizes()?;
+        Ok(plan)
+    }
+
+    /// The trainer's keys.
+    pub fn train(&self) -> &TrainConfig {
+        &self.train
+    }
+
+    /// Every key, as the settings that would make this plan again.
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.train.settings();
+        settings.extend(&self.game.settings());
+        settings
+    }
+
+    /// The same as a file for `--config`.
+    pub(super) fn to_toml(&self) -> String {
+        /// TOML has no null, and the configs read `none` as one.
+        fn plain(value: &Value) -> Value {
+            match value {
+                Value::Null => "none".into(),
+                Value::Array(items) => items.iter().map(plain).collect(),
+                Value::Object(table) => table.iter().map(|(key, value)| (key, plain(value))).collect(),
+                other => other.clone(),
+            }
+        }
+        toml::to_string(&plain(&serde_json::json!(self.settings()))).expect("settings are plain values")
+    }
+
+    fn check_sizes(&self) -> Result<(), TrainError> {
+        let TrainConfig { envs, rollout, minibatch, ref actor, ref critic, .. } = self.train;
+        if envs < self.variants.len() {
+            return Err(TrainError::Plan(format!(
+                "`envs` is {envs}; allowed: at least one for each variant"
+            )));
+        }
+        let footprint = self.variants.iter().map(G::footprint).max().unwrap_or(0);
+        let steps = envs * rollout * (G::fields(&self.game).len() + 32) * size_of::<f32>();
+        let activations = minibatch.min(envs * rollout) * actor.iter().chain(critic).sum::<usize>() * 16;
+        if envs.saturating_mul(footprint).saturating_add(steps + activations) > MEMORY {
+            return Err(TrainError::Plan(format!(
+                "`envs` = {envs}, `rollout` = {rollout} and `minibatch` = {minibatch} could take over {} GiB; \
+                 lower one",
+                MEMORY >> 30
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn variants<G: Game>(train: &TrainConfig, game: &G::Config) -> Result<Vec<G::Config>, TrainError> {
+    let seen = |config| (G::fields(config), G::action_space(config), G::schedule(config).frame_skip);
+    let configs = train.variants.iter().map(|variant| game.with(variant)).collect::<Result<Vec<_>, _>>()?;
+    if configs.iter().any(|config| seen(config) != seen(game)) {
+        return Err(TrainError::Plan(
+            "`variants` cannot change `observation`, `action` or `frame_skip`".into(),
+        ));
+    }
+    Ok(if configs.is_empty() { vec![game.clone()] } else { configs })
+}
+
+fn bonus<G: Game>(train: &TrainConfig, game: &G::Config) -> Result<Vec<(usize, f32)>, TrainError> {
+    let fields = G::fields(game);
+    let place = |(name, &weight): (&String, &f64)| {
+        let index = fields.iter().position(|field| field.name.eq_ignore_ascii_case(name.trim()));
+        index.map(|index| (index, weight as f32)).ok_or_else(|| {
+            TrainError::Plan(format!(
+                "`bonus` names `{name}`, which this observation lacks; `sidestep list` shows its fields, \
+                 and --set 'bonus={{}}' drops the bonus"
+            ))
+        })
+    };
+    train.bonus.iter().map(place).collect()
+}

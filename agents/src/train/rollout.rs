@@ -1,0 +1,131 @@
+//! The environments that a trainer plays in, and how their observations are standardised.
+
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
+use serde::{Deserialize, Serialize};
+use sidestep_core::random::{Purpose, spread_seed};
+use sidestep_core::{ActionSpace, Actions, Autoreset, Batch, Env, Game, Outcome, Tally};
+
+use super::Plan;
+use crate::policy::Scaling;
+
+/// A batch for each of the plan's variants, stepped as one.
+#[derive(Debug)]
+pub(super) struct Environments<G: Game> {
+    batches: Vec<Batch<G>>,
+    observations: Array2<f32>,
+}
+
+impl<G: Game> Environments<G> {
+    /// The first battles start at different rounds, so that new and old guns are always both met.
+    pub fn new(plan: &Plan<G>) -> Self {
+        let envs = Self::configs(plan).enumerate().map(|(row, config)| {
+            let seed = spread_seed(Purpose::Trainer, plan.train.seed, row as u64);
+            Env::at(config, seed, 0, row as u32 % G::schedule(config).rounds)
+        });
+        Self::from_envs(plan, envs.collect())
+    }
+
+    /// Takes up `envs` as they stand.
+    pub fn from_envs(plan: &Plan<G>, envs: Vec<Env<G>>) -> Self {
+        let mut observations = Array2::zeros((envs.len(), G::fields(&plan.game).len()));
+        let (mut rows, mut first) = (envs.into_iter().map(|env| (env, ())), 0);
+        let batch = |(config, count): (&G::Config, usize)| {
+            let batch =
+                Batch::from_rows(config.clone(), rows.by_ref().take(count).collect(), Autoreset::SameStep);
+            batch.observe(observations.slice_mut(s![first..first + count, ..]));
+            first += count;
+            batch
+        };
+        Self { batches: Self::shares(plan).map(batch).collect(), observations }
+    }
+
+    /// Each variant, with how many environments play it.
+    fn shares(plan: &Plan<G>) -> impl Iterator<Item = (&G::Config, usize)> {
+        let (envs, count) = (plan.train.envs, plan.variants.len());
+        plan.variants.iter().enumerate().map(move |(index, config)| (config, (envs + index) / count))
+    }
+
+    /// The config of each row.
+    fn configs(plan: &Plan<G>) -> impl Iterator<Item = &G::Config> {
+        Self::shares(plan).flat_map(|(config, count)| std::iter::repeat_n(config, count))
+    }
+
+    pub fn envs(&self) -> impl Iterator<Item = &Env<G>> {
+        self.batches.iter().flat_map(Batch::envs)
+    }
+
+    pub fn observations(&self) -> ArrayView2<'_, f32> {
+        self.observations.view()
+    }
+
+    /// Steps each environment by its row of `actions`, which must hold no NaN, and adds the rounds
+    /// that end to `tally`. `each` gets every row's outcome and the observation that its action led
+    /// to, which is from before any reset.
+    pub fn step(
+        &mut self,
+        actions: ArrayView2<'_, f32>,
+        tally: &mut Tally,
+        mut each: impl FnMut(usize, &Outcome, ArrayView1<'_, f32>),
+    ) {
+        let mut first = 0;
+        for batch in &mut self.batches {
+            let rows = s![first..first + batch.envs().len(), ..];
+            let (actions, mut observations) = (actions.slice(rows), self.observations.slice_mut(rows));
+            let choices = actions.column(0).mapv(|choice| choice as i64);
+            let actions = match batch.action_space() {
+                ActionSpace::Discrete(_) => Actions::Discrete(choices.view()),
+                ActionSpace::Continuous => Actions::Continuous(actions),
+            };
+            batch.step(actions, observations.view_mut()).expect("drawn actions are in their space");
+
+            let finals = batch.final_observations();
+            for (row, (outcome, env)) in batch.outcomes().iter().zip(batch.envs()).enumerate() {
+                if outcome.round_ended {
+                    *tally += *env.last_round();
+                }
+                let ended = outcome.terminated || outcome.truncated;
+                each(first + row, outcome, if ended { finals.row(row) } else { observations.row(row) });
+            }
+            first += batch.envs().len();
+        }
+    }
+}
+
+/// The sums behind the mean and the deviation of each field, over the whole run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Moments {
+    count: f64,
+    sums: Vec<f64>,
+    squares: Vec<f64>,
+}
+
+impl Moments {
+    /// Keeps a field that hardly ever moves from being blown up when it does.
+    const LEAST_VARIANCE: f64 = 0.01;
+
+    /// Starts from a guess of 0 ± 0.5, which counts as one observation.
+    pub fn new(width: usize) -> Self {
+        Self { count: 1.0, sums: vec![0.0; width], squares: vec![0.25; width] }
+    }
+
+    pub fn width(&self) -> usize {
+        self.sums.len().min(self.squares.len())
+    }
+
+    pub fn add(&mut self, observations: ArrayView2<'_, f32>) {
+        self.count += observations.nrows() as f64;
+        for (index, field) in observations.axis_iter(Axis(1)).enumerate() {
+            self.sums[index] += field.iter().map(|&value| f64::from(value)).sum::<f64>();
+            self.squares[index] += field.iter().map(|&value| f64::from(value * value)).sum::<f64>();
+        }
+    }
+
+    pub fn scaling(&self) -> Scaling {
+        let mean = Array1::from(self.sums.clone()) / self.count;
+        let variance = Array1::from(self.squares.clone()) / self.count - &mean * &mean;
+        Scaling {
+            mean: mean.mapv(|mean| mean as f32),
+            std: variance.mapv(|variance| (variance + Self::LEAST_VARIANCE).sqrt() as f32),
+        }
+    }
+}

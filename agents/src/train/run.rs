@@ -1,0 +1,143 @@
+//! A trainer, carried through its budget with reports and checkpoints on the way.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::Instant;
+
+use sidestep_core::Game;
+
+use super::folder::Checkpoint;
+use super::metrics::Update;
+use super::ppo::Trainer;
+use super::state::State;
+use super::{DeviceName, FORMAT, Folder, Plan, Report, TrainError};
+
+/// The keys that a resumed run may change.
+const FREE_KEYS: [&str; 3] = ["steps", "minutes", "checkpoint_seconds"];
+/// A report covers this share of the budget, or more if no round has ended in it.
+const REPORT_SHARE: f64 = 0.005;
+
+/// One run of training, and its folder.
+#[derive(Debug)]
+pub struct Run<G: Game> {
+    trainer: Trainer<G>,
+    folder: Folder,
+    seconds: f64,
+    reports: Vec<Report>,
+    /// The updates since the last report.
+    unreported: Vec<Update>,
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    /// The share of the budget that is spent, from 0 to 1.
+    pub spent: f64,
+    /// The steps played, over all environments.
+    pub steps: u64,
+    /// The time trained, over all sittings.
+    pub seconds: f64,
+    /// The last report.
+    pub report: Option<&'a Report>,
+}
+
+impl<G: Game> Run<G> {
+    /// Starts a run in `out`, which must hold none.
+    pub fn start(plan: Plan<G>, device: DeviceName, out: &Path) -> Result<Self, TrainError> {
+        let trainer = Trainer::new(plan, device)?;
+        Self::begin(trainer, Folder::create(out)?, 0.0, Vec::new())
+    }
+
+    /// Takes up the run in `folder` from its checkpoint. `plan` may differ from its own in the budget.
+    pub fn resume(plan: Plan<G>, device: DeviceName, folder: Folder) -> Result<Self, TrainError> {
+        let saved = folder.settings()?;
+        for (key, now) in plan.settings().iter().filter(|(key, _)| !FREE_KEYS.contains(key)) {
+            if let Some(was) = saved.get(key).filter(|was| *was != now) {
+                return Err(TrainError::Changed {
+                    key: key.into(),
+                    was: was.to_string(),
+                    now: now.to_string(),
+                });
+            }
+        }
+        let Checkpoint { seconds, reports, state, .. } = folder.checkpoint::<State<G>>()?;
+        let mut trainer = Trainer::new(plan, device)?;
+        if !trainer.restore(state) {
+            return Err(folder.unreadable("its tensors do not fit its settings"));
+        }
+        Self::begin(trainer, folder, seconds, reports)
+    }
+
+    /// Trains until the budget is spent or `watch` breaks, and saves. `watch` is called before each
+    /// update. The work is spread over the rayon pool that the caller runs in.
+    pub fn train(
+        &mut self,
+        mut watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
+    ) -> Result<(), TrainError> {
+        let (clock, before) = (Instant::now(), self.seconds);
+        let (mut reported, mut saved) = (self.progress().spent, self.seconds);
+        while self.progress().spent < 1.0 && watch(self.progress()).is_continue() {
+            let update = self.trainer.update(1.0 - self.progress().spent)?;
+            self.unreported.push(update);
+            self.seconds = before + clock.elapsed().as_secs_f64();
+
+            let ended_a_round = self.unreported.iter().any(|update| update.tally.rounds > 0);
+            if ended_a_round && self.progress().spent >= reported + REPORT_SHARE {
+                reported = self.progress().spent;
+                self.report()?;
+            }
+            if self.seconds >= saved + self.trainer.plan.train.checkpoint_seconds {
+                saved = self.seconds;
+                self.save()?;
+            }
+        }
+        if !self.unreported.is_empty() {
+            self.report()?;
+        }
+        self.save()
+    }
+
+    /// How far it has come.
+    pub fn progress(&self) -> Progress<'_> {
+        let (train, steps, seconds) = (&self.trainer.plan.train, self.trainer.steps, self.seconds);
+        let share = |used: f64, budget: f64| if budget > 0.0 { used / budget } else { 0.0 };
+        let spent = share(steps as f64, train.steps as f64).max(share(seconds, 60.0 * train.minutes));
+        Progress { spent: spent.min(1.0), steps, seconds, report: self.reports.last() }
+    }
+
+    /// Its folder.
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    fn begin(
+        trainer: Trainer<G>,
+        folder: Folder,
+        seconds: f64,
+        reports: Vec<Report>,
+    ) -> Result<Self, TrainError> {
+        let mut run = Self { trainer, folder, seconds, reports, unreported: Vec::new() };
+        run.save()?;
+        run.folder.begin(&run.trainer.plan.to_toml(), seconds, &run.reports)?;
+        Ok(run)
+    }
+
+    fn report(&mut self) -> Result<(), TrainError> {
+        let report =
+            Report::new::<G>(self.trainer.steps, self.seconds, &std::mem::take(&mut self.unreported));
+        self.folder.report(&report, self.reports.is_empty())?;
+        self.reports.push(report);
+        Ok(())
+    }
+
+    fn save(&self) -> Result<(), TrainError> {
+        let checkpoint = Checkpoint {
+            format: FORMAT,
+            settings: self.trainer.plan.settings(),
+            seconds: self.seconds,
+            reports: self.reports.clone(),
+            state: self.trainer.state(),
+        };
+        Ok(self.folder.save(&checkpoint, &self.trainer.policy())?)
+    }
+}

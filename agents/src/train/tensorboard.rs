@@ -1,0 +1,60 @@
+//! Reports as TensorBoard reads them: `Event` messages, each in a TFRecord frame.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use prost::Message;
+
+use super::Report;
+
+/// The fields that we use of TensorFlow's `event.proto` and `summary.proto`.
+#[derive(Message)]
+struct Event {
+    #[prost(double, tag = "1")]
+    wall_time: f64,
+    #[prost(uint64, tag = "2")]
+    step: u64,
+    #[prost(string, optional, tag = "3")]
+    file_version: Option<String>,
+    #[prost(message, optional, tag = "5")]
+    summary: Option<Summary>,
+}
+
+#[derive(Message)]
+struct Summary {
+    #[prost(message, repeated, tag = "1")]
+    values: Vec<Scalar>,
+}
+
+#[derive(Message)]
+struct Scalar {
+    #[prost(string, tag = "1")]
+    tag: String,
+    #[prost(float, optional, tag = "2")]
+    simple_value: Option<f32>,
+}
+
+/// The clock, as events give it.
+pub(super) fn now() -> f64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()
+}
+
+/// The record that a file begins with.
+pub(super) fn opening(start: f64) -> Vec<u8> {
+    frame(&Event { wall_time: start, file_version: Some("brain.Event:2".into()), ..Event::default() })
+}
+
+/// The record of one report, in a run that began at `start`.
+pub(super) fn record(report: &Report, start: f64) -> Vec<u8> {
+    let scalar = |(name, value): &(String, Option<f64>)| {
+        value.map(|value| Scalar { tag: name.clone(), simple_value: Some(value as f32) })
+    };
+    let summary = Some(Summary { values: report.figures.iter().filter_map(scalar).collect() });
+    frame(&Event { wall_time: start + report.seconds, step: report.steps, file_version: None, summary })
+}
+
+fn frame(event: &Event) -> Vec<u8> {
+    let check = |bytes| crc32c::crc32c(bytes).rotate_right(15).wrapping_add(0xa282_ead8).to_le_bytes();
+    let message = event.encode_to_vec();
+    let length = (message.len() as u64).to_le_bytes();
+    [&length[..], &check(&length), &message, &check(&message)].concat()
+}
