@@ -1,4 +1,5 @@
-//! The `waves` observation: what a surfer knows, as seen from the dodger.
+//! The `waves` observation: what a surfer knows, as seen from the dodger. docs/observations.md
+//! defines each field.
 //!
 //! Sideways quantities are positive the way that the policy's own "go" leads: clockwise under the
 //! `orbit` action, and otherwise whichever way round the dodger's nose points. A policy so learns
@@ -7,15 +8,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
-use crate::duel::rules::{HALF_WIDTH, MAX_POWER, MAX_SPEED, MAX_TURN, START_ENERGY};
+use super::wave_view::{Note, WaveView};
+use crate::duel::rules::{HALF_WIDTH, MAX_SPEED, MAX_TURN, START_ENERGY};
 use crate::duel::tracker::EndedWave;
-use crate::duel::{ActionKind, Belief, BelievedWave, DuelConfig, Percept, Setup, Span, Tracker, Wave};
+use crate::duel::{ActionKind, Belief, DuelConfig, Motion, Percept, Setup, Tracker, Wave};
 use crate::fields::{Signed, Unit};
+use crate::geometry::Point;
 use crate::random::{Key, Purpose, Stream};
 
-const SAMPLES: usize = 9;
 /// Room to a wall beyond this makes no difference.
-const FAR: f64 = 400.0;
+const FAR: f64 = 250.0;
+/// A wall that is nearer than this starts to push.
+const CLOSE: f64 = 80.0;
 
 crate::observation! {
     pub(super) struct WavesView {
@@ -28,19 +32,34 @@ crate::observation! {
         /// The heading against the bearing from the enemy. At a cosine of 1 the nose points away.
         heading_sin: Signed,
         heading_cos: Signed,
-        /// The way to the corner that is farthest from the enemy, from the heading.
-        corner_sin: Signed,
-        corner_cos: Signed,
+        /// Of four times that bearing. A classic hit box never turns, so it is narrowest at a cosine of 1.
+        slant_sin: Signed,
+        slant_cos: Signed,
+        /// To the corner that is farthest from the enemy.
+        corner: Way,
+        /// To the wall that is farthest from the enemy, straight across from it.
+        far_wall: Way,
+        /// Away from the walls that are close.
+        walls: Way,
         room: Room,
         energy: Unit,
         enemy_energy: Unit,
         enemy_gun_heat: Unit,
         enemy_lateral_speed: Signed,
         enemy_advancing_speed: Signed,
-        round: Unit,
+        experience: Unit,
         hit_rate: Unit,
+        recent_hit_rate: Unit,
+        /// How likely a random shot would have hit, on the waves that ended in this step.
+        exposure: Unit,
         matches: Matches,
         waves: [WaveView; 2],
+    }
+
+    /// A vector, as the dodger's body sees it.
+    pub(super) struct Way {
+        right: Signed,
+        ahead: Signed,
     }
 
     pub(super) struct Room {
@@ -57,59 +76,55 @@ crate::observation! {
         circular: Unit,
         none: Unit,
     }
-
-    pub(super) struct WaveView {
-        present: Unit,
-        turns_to_impact: Unit,
-        power: Unit,
-        /// The dodger's own offset, as a share of the escape angle.
-        offset: Signed,
-        /// The way that it was moving when the shot was aimed.
-        direction: Signed,
-        /// Drawn once for the wave, so that a greedy policy can still be unpredictable.
-        dice: Signed,
-        /// How far it can still get, each way, as shares of the escape angle.
-        reach_back: Signed,
-        reach_on: Signed,
-        /// How far to the side the head-on, linear and circular bullets would pass it, squashed.
-        aims: [Signed; 3],
-        /// At even steps across the reachable span.
-        found: [Unit; SAMPLES],
-        visited: [Unit; SAMPLES],
-        aimed: [Unit; SAMPLES],
-    }
 }
 
 /// All that the `waves` observation remembers.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct WaveWatcher {
     tracker: Tracker,
+    /// One for each of the tracker's waves, in their order.
+    notes: Vec<Note>,
     orbits: bool,
-    /// Each wave's random number, by the turn that it was fired in.
-    draws: [f32; 32],
+    frame_skip: u32,
+    exposure: f32,
+    /// The last turn of the step that `exposure` belongs to.
+    exposed_until: u32,
     evidence: Evidence,
     dice: Stream,
 }
 
 impl WaveWatcher {
     pub fn footprint(setup: &Setup) -> usize {
-        size_of::<Self>() + setup.most_bullets() * size_of::<Wave>() + 4 * size_of::<EndedWave>()
+        let waves = setup.most_bullets() * (size_of::<Wave>() + size_of::<Note>());
+        size_of::<Self>() + Evidence::HEAP + waves + 4 * size_of::<EndedWave>()
     }
 
     pub fn start_round(&mut self, config: &DuelConfig, key: Key) {
         if key.round == 0 {
-            self.evidence = Evidence::default();
+            self.evidence.forget();
         }
-        (self.orbits, self.dice) = (config.action == ActionKind::Orbit, key.stream(Purpose::Observation));
+        self.notes.clear();
+        self.notes.reserve_exact(config.setup().most_bullets());
+        (self.orbits, self.frame_skip) = (config.action == ActionKind::Orbit, config.frame_skip);
+        (self.exposure, self.exposed_until, self.dice) = (0.0, 0, key.stream(Purpose::Observation));
     }
 
     #[inline]
     pub fn see(&mut self, percept: &Percept) {
         self.tracker.update(percept);
-        if let Some(wave) = self.tracker.new_wave() {
-            self.draws[draw_index(wave)] = self.dice.between(-1.0, 1.0) as f32;
+        if !self.tracker.ended().is_empty() || self.tracker.waves().len() != self.notes.len() {
+            self.follow_waves(percept.turn);
         }
-        self.tracker.ended().iter().for_each(|ended| self.evidence.learn(ended));
+        let (position, rules) = (percept.me.motion.position, percept.setup.rules);
+        for (wave, note) in self.tracker.waves().iter().zip(&mut self.notes) {
+            let (way, front) =
+                (position - wave.origin, wave.radius(percept.turn) + wave.speed + rules.reach());
+            if way.dot(way) < front * front
+                && let Some(span) = wave.hit_span(rules, position, percept.turn)
+            {
+                note.covered = Some(note.covered.map_or(span, |covered| covered.join(span)));
+            }
+        }
     }
 
     /// 1 if clockwise is positive in the observation, or else −1.
@@ -126,16 +141,13 @@ impl WaveWatcher {
     pub fn view(&self, percept: &Percept) -> WavesView {
         let Some(enemy) = self.tracker.enemy() else { return WavesView::default() };
         let (setup, me, seen) = (&percept.setup, &percept.me.motion, self.tracker.me_as_target());
-        let (side, away) = (self.side(percept), seen.axis());
+        let (side, away, evidence) = (self.side(percept), seen.axis(), &self.evidence);
         let on = away.right() * side;
-        let room = |way| setup.room(me.position, way);
-        let orbit_room = [room(-on), room(on)];
-        let middle = setup.field * 0.5;
-        let flee = |middle: f64, enemy: f64| middle + (middle - HALF_WIDTH).copysign(middle - enemy);
-        let corner =
-            crate::geometry::Point::new(flee(middle.x, seen.gun.x), flee(middle.y, seen.gun.y)) - me.position;
-        let corner = corner * (1.0 / (corner.length() + 100.0));
-        let [head_on, linear, circular, none] = self.evidence.matches.map(Unit::from);
+        let room = |way| Unit::from(setup.room(me.position, way) * (1.0 / FAR));
+        let slant = away.turned(away).turned(away.turned(away));
+        let [corner, far_wall] = refuges(setup, seen.gun).map(|place| Way::toward(me, place));
+        let ((low, high), margin) = (setup.bounds(), Point::new(CLOSE, CLOSE));
+        let [head_on, linear, circular, none] = evidence.matches.map(Unit::from);
 
         WavesView {
             distance: (seen.distance * 1e-3).into(),
@@ -146,119 +158,106 @@ impl WaveWatcher {
             turn_rate: (seen.turn_rate * (1.0 / MAX_TURN)).into(),
             heading_sin: away.cross(me.facing).into(),
             heading_cos: away.dot(me.facing).into(),
-            corner_sin: me.facing.cross(corner).into(),
-            corner_cos: me.facing.dot(corner).into(),
+            slant_sin: (side * slant.x).into(),
+            slant_cos: slant.y.into(),
+            corner,
+            far_wall,
+            walls: Way::new(
+                me,
+                (me.position.limited(low + margin, high - margin) - me.position) * (1.0 / CLOSE),
+            ),
             room: Room {
-                orbit_on: (orbit_room[1] * (1.0 / FAR)).into(),
-                orbit_back: (orbit_room[0] * (1.0 / FAR)).into(),
-                ahead: (room(me.facing) * (1.0 / FAR)).into(),
-                astern: (room(-me.facing) * (1.0 / FAR)).into(),
-                away: (room(away) * (1.0 / FAR)).into(),
+                orbit_on: room(on),
+                orbit_back: room(-on),
+                ahead: room(me.facing),
+                astern: room(-me.facing),
+                away: room(away),
             },
             energy: (percept.me.energy * (0.5 / START_ENERGY)).into(),
             enemy_energy: (enemy.energy * (0.5 / START_ENERGY)).into(),
             enemy_gun_heat: (self.tracker.enemy_gun_heat() * (1.0 / 1.6)).into(),
             enemy_lateral_speed: (on.dot(enemy.motion.step()) / MAX_SPEED).into(),
             enemy_advancing_speed: (away.dot(enemy.motion.step()) / MAX_SPEED).into(),
-            round: (f64::from(percept.round) * (1.0 / 35.0)).into(),
-            hit_rate: (5.0 * self.evidence.hits as f32 / (self.evidence.waves as f32 + 10.0)).into(),
+            experience: (evidence.waves as f32 / (evidence.waves as f32 + 200.0)).into(),
+            hit_rate: (5.0 * evidence.hits as f32 / (evidence.waves as f32 + 10.0)).into(),
+            recent_hit_rate: (3.0 * evidence.recent_hit_rate).into(),
+            exposure: (if percept.turn <= self.exposed_until { self.exposure } else { 0.0 }).into(),
             matches: Matches { head_on, linear, circular, none },
-            waves: self.nearest(percept).map(|wave| match wave {
-                Some(wave) => self.wave_view(percept, wave, side, orbit_room),
+            waves: self.nearest(percept).map(|nearest| match nearest {
+                Some((wave, note)) => WaveView::new(percept, wave, note, evidence, side),
                 None => WaveView::default(),
             }),
         }
     }
 
     pub fn belief(&self, percept: &Percept) -> Belief {
-        let believed = |wave: &Wave| {
-            let (me, profile) = (&percept.me.motion, self.evidence.profile(wave));
-            let clockwise = (me.position - wave.origin).unit().right();
-            let room = [-clockwise, clockwise].map(|way| percept.setup.room(me.position, way));
-            let [back, on] = reach(percept, wave, clockwise.dot(me.step()), room);
-            let (offset, distance) = (wave.offset(me.position), wave.origin.distance(me.position).max(1.0));
-            let found = |step: i8| profile.at(f32::from(step) / 15.0 * wave.target.direction as f32).found;
-            BelievedWave {
-                danger: (-15..=15).map(found).collect(),
-                reachable: Some(Span { low: offset - back / distance, high: offset + on / distance }),
-                ..wave.believed(percept.turn)
+        let waves = self.tracker.waves().iter().zip(&self.notes);
+        Belief { waves: waves.map(|(wave, note)| note.believed(percept, wave)).collect() }
+    }
+
+    /// Learns from the waves that have ended, and makes a note for any that is new.
+    fn follow_waves(&mut self, turn: u32) {
+        let waves = self.tracker.waves();
+        for ended in self.tracker.ended() {
+            let covered =
+                self.notes.iter().find(|note| note.turn == ended.wave.turn).and_then(|note| note.covered);
+            self.evidence.learn(ended, covered);
+            if turn > self.exposed_until {
+                (self.exposure, self.exposed_until) = (0.0, turn.next_multiple_of(self.frame_skip));
             }
-        };
-        Belief { waves: self.tracker.waves().iter().map(believed).collect() }
+            self.exposure +=
+                covered.map_or(0.0, |span| (span.width() / (2.0 * ended.wave.escape_angle)) as f32);
+        }
+
+        self.notes.retain(|note| waves.iter().any(|wave| wave.turn == note.turn));
+        if self.tracker.ended().iter().any(|ended| ended.found.is_some()) {
+            self.notes
+                .iter_mut()
+                .zip(waves)
+                .for_each(|(note, wave)| note.suspects = self.evidence.suspects(wave));
+        }
+        for wave in waves.iter().skip(self.notes.len()) {
+            let (dice, suspects) = (self.dice.between(-1.0, 1.0) as f32, self.evidence.suspects(wave));
+            self.notes.push(Note { turn: wave.turn, dice, suspects, covered: None });
+        }
     }
 
     /// The two waves that arrive first.
     #[inline]
-    fn nearest(&self, percept: &Percept) -> [Option<&Wave>; 2] {
+    fn nearest(&self, percept: &Percept) -> [Option<(&Wave, &Note)>; 2] {
         let (mut first, mut second) = ((f64::INFINITY, None), (f64::INFINITY, None));
-        for wave in self.tracker.waves() {
+        for (wave, note) in self.tracker.waves().iter().zip(&self.notes) {
             let turns = wave.turns_to(percept.me.motion.position, percept.turn);
             if turns < first.0 {
-                (first, second) = ((turns, Some(wave)), first);
+                (first, second) = ((turns, Some((wave, note))), first);
             } else if turns < second.0 {
-                second = (turns, Some(wave));
+                second = (turns, Some((wave, note)));
             }
         }
         [first.1, second.1]
     }
+}
 
+impl Way {
     #[inline]
-    fn wave_view(&self, percept: &Percept, wave: &Wave, side: f64, room: [f64; 2]) -> WaveView {
-        let me = &percept.me.motion;
-        let way = me.position - wave.origin;
-        let distance = way.length().max(1.0);
-        let [back, on] =
-            reach(percept, wave, side * way.cross(me.step()) / distance, room).map(|far| far as f32);
-        let offset = wave.offset(me.position);
+    fn new(me: &Motion, vector: Point) -> Self {
+        Self { right: me.facing.cross(vector).into(), ahead: me.facing.dot(vector).into() }
+    }
 
-        // From here on, lengths are along the wave, from the dodger.
-        let aims = wave.simple_aims.map(|aim| (side * (aim - offset) * distance) as f32);
-        let places: [f32; SAMPLES] =
-            std::array::from_fn(|i| (on + back) * (i as f32 / (SAMPLES - 1) as f32) - back);
-        let (own, direction) =
-            ((side * offset / wave.escape_angle) as f32, (side * wave.target.direction) as f32);
-        let per_length = (1.0 / (distance * wave.escape_angle)) as f32;
-        let profile = self.evidence.profile(wave);
-        let bins = places.map(|place| profile.at((own + place * per_length) * direction));
-        let nearest_aim =
-            |place: f32| aims.iter().fold(f32::INFINITY, |least, aim| least.min((aim - place).abs()));
-
-        WaveView {
-            present: true.into(),
-            turns_to_impact: ((wave.turns_to(me.position, percept.turn) + 3.0) * (1.0 / 48.0)).into(),
-            power: (wave.power * (1.0 / MAX_POWER)).into(),
-            offset: own.into(),
-            direction: direction.into(),
-            dice: self.draws[draw_index(wave)].into(),
-            reach_back: (-back * per_length).into(),
-            reach_on: (on * per_length).into(),
-            aims: aims.map(|aim| (aim / (aim.abs() + 50.0)).into()),
-            found: bins.map(|bin| bin.found.into()),
-            visited: bins.map(|bin| bin.visited.into()),
-            aimed: places.map(|place| (1.0 - nearest_aim(place) * (1.0 / 70.0)).into()),
-        }
+    /// Of length 1/2 at a distance of 100, and never 1.
+    #[inline]
+    fn toward(me: &Motion, place: Point) -> Self {
+        let way = place - me.position;
+        Self::new(me, way * (1.0 / (way.length() + 100.0)))
     }
 }
 
-/// Shots are at least eleven turns apart at the usual cooling rate, so waves in flight never share one.
+/// The corner that is farthest from `enemy`, and the nearest point to it of the farthest wall.
 #[inline]
-fn draw_index(wave: &Wave) -> usize {
-    (wave.turn / 8) as usize % 32
-}
-
-/// About how far the dodger can get back and on before `wave` arrives, from a sideways speed of
-/// `lateral` and with `room` to the walls. Predicting each turn would cost more than all the rest.
-#[inline]
-fn reach(percept: &Percept, wave: &Wave, lateral: f64, room: [f64; 2]) -> [f64; 2] {
-    let turns = wave.turns_to(percept.me.motion.position, percept.turn).max(1.0);
-    let run = |speed: f64, room: f64| {
-        let braking = (-0.5 * speed).max(0.0).min(turns);
-        let (start, left) = (speed.max(0.0), turns - braking);
-        let gaining = (MAX_SPEED - start).min(left);
-        let free =
-            braking * (speed + braking) + gaining * (start + 0.5 * gaining) + (left - gaining) * MAX_SPEED;
-        // Along a wall, only part of each step is sideways.
-        free.min(room + 0.5 * (free - room).max(0.0))
-    };
-    [run(-lateral, room[0]), run(lateral, room[1])]
+fn refuges(setup: &Setup, enemy: Point) -> [Point; 2] {
+    let middle = setup.field * 0.5;
+    let flee = |middle: f64, enemy: f64| middle + (middle - HALF_WIDTH).copysign(middle - enemy);
+    let corner = Point::new(flee(middle.x, enemy.x), flee(middle.y, enemy.y));
+    let sideways = (corner.x - enemy.x).abs() > (corner.y - enemy.y).abs();
+    [corner, if sideways { Point::new(corner.x, enemy.y) } else { Point::new(enemy.x, corner.y) }]
 }
