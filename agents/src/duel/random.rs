@@ -9,8 +9,8 @@ use sidestep_core::random::{Key, Purpose, Stream};
 use crate::Dodger;
 use crate::roster::Recruit;
 
-/// The mean length of a leg, in turns for each unit of distance: a little under a bullet's flight.
-const LEG: f64 = 0.045;
+/// The mean length of a leg, in turns for each unit of distance: about a fifth of a slow bullet's flight.
+const LEG: f64 = 0.017;
 
 /// Circles the shooter, and changes direction and speed at random.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

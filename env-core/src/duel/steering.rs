@@ -2,7 +2,7 @@
 
 use super::rules::MAX_SPEED;
 use super::{Drive, Motion, Setup};
-use crate::geometry::{Point, bounded};
+use crate::geometry::{Point, bounded, limit};
 
 /// How far ahead a robot feels for walls. At top speed it turns on a circle of radius 115.
 const STICK: f64 = 125.0;
@@ -16,8 +16,13 @@ pub fn head(setup: &Setup, motion: &Motion, way: Point, speed: f64) -> Drive {
     let front = motion.facing * gear;
     let next = (gear * motion.velocity + 1.0).max(1.0);
     let needed = next + setup.rules.braking_distance(next) + 1.0;
-    let blocked = setup.inside(motion.position + front * needed) != motion.position + front * needed;
-    Drive { speed: if blocked { 0.0 } else { gear * speed }, turn: front.angle_to(way) }
+    let is_outside = |way: Point| setup.inside(motion.position + way) != motion.position + way;
+    let speed = if is_outside(front * needed) { 0.0 } else { gear * speed };
+    let turn = front.angle_to(way);
+    // A robot that is braking rolls on, and a turn may swing it into a wall that it was running along.
+    let roll = motion.step() * (motion.velocity.abs() / 4.0);
+    let swerves = speed * motion.velocity <= 0.0 && is_outside(roll + roll.right() * limit(turn, 0.3));
+    Drive { speed, turn: if swerves && !is_outside(roll) { 0.0 } else { turn } }
 }
 
 /// Bends the unit vector `way` until it leads along the walls and not into one. It bends clockwise

@@ -94,10 +94,9 @@ impl Surf {
         let position = percept.me.motion.position;
         let mut touched = false;
         for threat in &mut self.threats {
-            if let Some(span) = threat.wave.hit_span(percept.setup.rules, position, percept.turn) {
-                touched |= threat.contact.is_none();
-                threat.contact.get_or_insert(percept.turn + 1);
-                threat.covered = Some(threat.covered.map_or(span, |covered| covered.join(span)));
+            cover(&mut threat.covered, threat.wave.hit_span(percept.setup.rules, position, percept.turn));
+            if threat.covered.is_some() && threat.contact.is_none() {
+                (threat.contact, touched) = (Some(percept.turn + 1), true);
             }
         }
         if self.options.shadows {
@@ -142,5 +141,13 @@ impl Surf {
                 .for_each(|threat| threat.danger = forecaster.forecast(percept, &threat.wave));
         }
         !self.tracker.ended().is_empty()
+    }
+}
+
+/// Widens what has been `covered` of a wave to take in `span`.
+#[inline]
+fn cover(covered: &mut Option<Span>, span: Option<Span>) {
+    if let Some(span) = span {
+        *covered = Some(covered.map_or(span, |covered| covered.join(span)));
     }
 }

@@ -59,7 +59,7 @@ const MODELS: usize = FIXED + RECIPES.len();
 /// The share of each model's danger that is spread evenly, so that one surprise cannot sink it.
 const DOUBT: f32 = 0.1;
 /// How far one wave moves the weights: 1 would be Bayes' rule, which trusts a single model too soon.
-const TRUST: f32 = 0.5;
+const TRUST: f32 = 0.3;
 /// No model's weight falls below this, since guns change.
 const FLOOR: f32 = 0.004;
 

@@ -6,15 +6,15 @@ use sidestep_core::duel::steering::Orbit;
 use sidestep_core::duel::{Drive, Motion, Percept, Setup, Span, Wave};
 use sidestep_core::geometry::Point;
 
-use super::{SurfOptions, Threat};
+use super::{SurfOptions, Threat, cover};
 
 const MOST_WAVES: usize = 4;
 /// How much each later wave counts against the one before: there is still time to think again.
 const DISCOUNT: f64 = 0.75;
 /// The hits that are to come from unheard shots, at a distance of one unit.
-const CLOSENESS: f64 = 80.0;
+const CLOSENESS: f64 = 50.0;
 /// The most that the dodger leans out of its circle to gain distance.
-const LEAN: f64 = 0.6;
+const LEAN: f64 = 1.0;
 
 /// A future of the dodger, as far as it has been played.
 #[derive(Clone, Copy, Debug)]
@@ -76,9 +76,7 @@ impl<'a> Predictor<'a> {
         for (threat, covered) in self.threats.iter().zip(&mut future.covered) {
             let wave = &threat.wave;
             if self.exact_spans {
-                if let Some(span) = wave.hit_span(self.setup.rules, position, future.turn) {
-                    *covered = Some(covered.map_or(span, |covered| covered.join(span)));
-                }
+                cover(covered, wave.hit_span(self.setup.rules, position, future.turn));
             } else if covered.is_none() && wave.turns_to(position, future.turn) < 1.0 {
                 *covered =
                     Some(Span::around(wave.offset(position), HALF_WIDTH / wave.origin.distance(position)));
@@ -98,8 +96,23 @@ impl<'a> Predictor<'a> {
     /// Plays `direction` until wave `index` has passed.
     pub fn ride(&self, mut future: Future, direction: i8, index: usize) -> Future {
         while !self.has_passed(&future, index) {
+            if direction == 0 && future.motion.velocity == 0.0 && self.exact_spans {
+                return self.wait(future, index);
+            }
             self.step(&mut future, direction);
         }
+        future
+    }
+
+    /// Stands still until wave `index` has passed. All those turns make one wide ring.
+    fn wait(&self, mut future: Future, index: usize) -> Future {
+        let (rules, position, wave) = (self.setup.rules, future.motion.position, &self.threats[index].wave);
+        let turns = (wave.turns_to(position, future.turn) + rules.reach() / wave.speed).max(1.0) as u32;
+        for (Threat { wave, .. }, covered) in self.threats.iter().zip(&mut future.covered) {
+            let (near, far) = (wave.radius(future.turn + 1).max(0.0), wave.radius(future.turn + turns + 1));
+            cover(covered, rules.hit_span(position - wave.origin, wave.axis, near, far));
+        }
+        future.turn += turns;
         future
     }
 

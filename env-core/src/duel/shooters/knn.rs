@@ -1,7 +1,11 @@
 //! The `knn` gun: fires at the densest angle among the nearest past situations.
+//!
+//! A surfer with a flattener works out that same angle and stays off it. Against one, it pays to
+//! weigh the neighbours by lot, so that the densest angle cannot be foreseen.
 
 use serde::{Deserialize, Serialize};
 
+use super::contest::Contest;
 use super::votes::{Factor, Scale, Votes};
 use super::{Gun, Sight};
 use crate::duel::Setup;
@@ -21,6 +25,8 @@ pub(super) struct Knn {
     /// Every other turn of late, which soon covers a movement that does not react.
     turns: Memory<Factor>,
     waves: VirtualWaves<Note>,
+    /// Between weighing the neighbours by nearness alone, and by lot as well.
+    contest: Contest<[f32; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -32,7 +38,12 @@ struct Note {
 
 impl Default for Knn {
     fn default() -> Self {
-        Self { shots: Memory::new(CAPACITY), turns: Memory::new(CAPACITY), waves: VirtualWaves::default() }
+        Self {
+            shots: Memory::new(CAPACITY),
+            turns: Memory::new(CAPACITY),
+            waves: VirtualWaves::default(),
+            contest: Contest::default(),
+        }
     }
 }
 
@@ -45,14 +56,18 @@ impl Gun for Knn {
     const SEARCHES: bool = true;
 
     fn footprint(setup: &Setup) -> usize {
-        2 * Memory::<Factor>::footprint(CAPACITY) + VirtualWaves::<Note>::footprint(setup)
+        2 * Memory::<Factor>::footprint(CAPACITY)
+            + VirtualWaves::<Note>::footprint(setup)
+            + Contest::<[f32; 2]>::footprint(setup)
     }
 
     fn start_round(&mut self, setup: &Setup) {
         self.waves.start_round(setup);
+        self.contest.start_round(setup);
     }
 
     fn watch(&mut self, sight: &Sight<'_>) {
+        self.contest.watch(sight);
         self.waves.break_on(sight.target, sight.turn, 0.0, |note, offset| {
             let memory = if note.real { &mut self.shots } else { &mut self.turns };
             memory.remember(note.traits, note.scale.factor(offset));
@@ -62,15 +77,20 @@ impl Gun for Knn {
         self.waves.send(sight.target, sight.turn, sight.speed, note);
     }
 
-    fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
-        let (now, mut votes) = (traits(sight, 1.0), Votes::new(sight));
+    fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
+        let (now, mut plain, mut by_lot) = (traits(sight, 1.0), Votes::new(sight), Votes::new(sight));
         // Neighbouring turns tell much the same story, so each counts for less than a shot.
         for (memory, wanted, worth) in [(&self.shots, NEIGHBOURS, 1.0), (&self.turns, NEIGHBOURS / 2, 0.5)] {
             for (neighbour, factor) in memory.nearest::<NEIGHBOURS>(now, wanted) {
                 let distance = neighbour.distance as f32 + 12.0;
-                votes.add(factor, worth / (distance * distance));
+                plain.add(factor, worth / (distance * distance));
+                // Most lots are next to nothing, and not worth adding.
+                let lot = dice.uniform() as f32 - 0.85;
+                if lot > 0.0 {
+                    by_lot.add(factor, worth * lot * lot * lot * lot);
+                }
             }
         }
-        votes.winner()
+        self.contest.enter(sight, [plain.winner(), by_lot.winner()])
     }
 }

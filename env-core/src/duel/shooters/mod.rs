@@ -5,6 +5,7 @@
 pub mod simple;
 
 mod anti_surfer;
+mod contest;
 mod guess_factor;
 mod gunner;
 mod knn;

@@ -1,0 +1,54 @@
+//! Keeps the score between several ways to aim, by which would have hit on each real shot.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Sight;
+use super::votes::HALF_PROFILE;
+use crate::duel::Setup;
+use crate::duel::learning::VirtualWaves;
+
+/// How much of a score is left after each shot.
+const MEMORY: f32 = 0.995;
+
+/// `Aims` is an array with a float for each way to aim.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound = "Aims: Serialize + DeserializeOwned")]
+pub(super) struct Contest<Aims> {
+    scores: Aims,
+    waves: VirtualWaves<Aims>,
+}
+
+impl<const N: usize> Contest<[f32; N]> {
+    pub fn footprint(setup: &Setup) -> usize {
+        VirtualWaves::<[f32; N]>::footprint(setup)
+    }
+
+    pub fn start_round(&mut self, setup: &Setup) {
+        self.waves.start_round(setup);
+    }
+
+    #[inline]
+    pub fn watch(&mut self, sight: &Sight<'_>) {
+        self.waves.break_on(sight.target, sight.turn, 0.0, |aims, offset| {
+            for (score, aim) in self.scores.iter_mut().zip(aims) {
+                // Near misses count a little, which tells the aims apart in fewer shots.
+                let miss = (f64::from(aim) - offset) * sight.target.distance / (1.5 * HALF_PROFILE);
+                *score = MEMORY * *score + (1.0 - miss * miss).max(1e-9) as f32;
+            }
+        });
+    }
+
+    /// The way that is doing best. Ties go to the first.
+    pub fn leader(&self) -> usize {
+        (0..N).fold(0, |best, way| if self.scores[way] > self.scores[best] { way } else { best })
+    }
+
+    /// The leader's among these offsets. All are put to the test if a shot is to follow.
+    pub fn enter(&mut self, sight: &Sight<'_>, aims: [f64; N]) -> f64 {
+        if sight.decisive {
+            self.waves.send(sight.target, sight.turn, sight.speed, aims.map(|aim| aim as f32));
+        }
+        aims[self.leader()]
+    }
+}
