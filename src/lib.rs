@@ -7,6 +7,7 @@ pub mod flags;
 pub mod output;
 
 mod commands;
+mod league;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -1,1 +1,41 @@
 //! Ranks agents against shooters.
+//!
+//! A [`League`] says what is played: a [`Fixture`] for each shooter of each variant of the config.
+//! A [`Match`] plays a fixture's battles, a row of a batch to each, against an [`Agent`], and counts
+//! them into a [`Cell`]. A [`Leaderboard`] holds the cells, and makes every figure from their counts.
+//!
+//! ```
+//! use sidestep_agents::league::{Entrant, League};
+//! use sidestep_core::config::Settings;
+//! use sidestep_core::duel::Duel;
+//!
+//! let league = League::<Duel>::new(&Settings::default().and("shooter", "head-on"), 2, 0)?;
+//! let leaderboard = league.play(&[Entrant::named("still")?, Entrant::named("random")?])?;
+//! assert_eq!(leaderboard.ranking().places[0].agent, "random");
+//! # Ok::<(), sidestep_agents::league::LeagueError>(())
+//! ```
+
+mod agent;
+mod cell;
+mod document;
+mod entrant;
+mod error;
+mod estimate;
+mod leaderboard;
+mod matches;
+mod merge;
+mod plan;
+mod play;
+mod ranking;
+mod suite;
+
+pub use agent::{Agent, Team};
+pub use cell::{Battle, ByRound, Cell};
+pub use entrant::Entrant;
+pub use error::LeagueError;
+pub use estimate::Estimate;
+pub use leaderboard::{Leaderboard, Pool, Timing, Variant};
+pub use matches::Match;
+pub use plan::{DEFAULT_BATTLES, Fixture, League, MAX_BATTLES};
+pub use ranking::{Difference, Place, Ranking};
+pub use suite::Suite;

@@ -1,0 +1,73 @@
+//! What the league plays against: something that acts on a whole batch.
+
+use sidestep_core::config::Settings;
+use sidestep_core::{Env, Game};
+
+use crate::Player;
+
+/// A way to dodge, which can enter any number of matches at once.
+pub trait Agent<G: Game>: Sync {
+    /// The keys that it plays under, whatever the league's config says: any of `observation`,
+    /// `action` and `frame_skip`.
+    fn settings(&self) -> Settings;
+
+    /// How many battles it likes to play in one batch. No result may depend on it.
+    fn rows(&self) -> usize {
+        1
+    }
+
+    /// A team that has learned nothing yet, for a batch of `rows` battles under `config`.
+    fn team(&self, config: &G::Config, rows: usize) -> Box<dyn Team<G> + '_>;
+}
+
+/// An agent in one match, with whatever it remembers of each row.
+pub trait Team<G: Game>: Sync {
+    /// Decides the coming step of every row. This is what the league times.
+    ///
+    /// A row whose [`Env::end`] is set has finished its battle, and is never asked for a command.
+    /// One whose [`Env::turn`] is 0 starts a round. Draw its random numbers from
+    /// `env.key().stream(Purpose::Agent)`, and they do not depend on the other rows.
+    fn decide(&mut self, envs: &[Env<G>]);
+
+    /// What `row` does in the coming turn of that step.
+    fn command(&self, row: usize, game: &G) -> G::Command;
+
+    /// What `row` believed as it decided, for a replay to show.
+    fn belief(&self, _row: usize, game: &G) -> Option<G::Belief> {
+        game.belief()
+    }
+}
+
+/// The agent that gives each battle a player of its own, made by the function.
+pub(super) struct Players<F>(pub F);
+
+impl<G: Game, P: Player<G> + Sync + 'static, F: Fn() -> P + Sync> Agent<G> for Players<F> {
+    fn settings(&self) -> Settings {
+        Settings::default().and("frame_skip", 1)
+    }
+
+    fn team(&self, _: &G::Config, rows: usize) -> Box<dyn Team<G> + '_> {
+        Box::new(Lineup((0..rows).map(|_| (self.0(), G::Command::default())).collect()))
+    }
+}
+
+/// Each row's player, and its last command.
+struct Lineup<G: Game, P>(Vec<(P, G::Command)>);
+
+impl<G: Game, P: Player<G> + Sync> Team<G> for Lineup<G, P> {
+    fn decide(&mut self, envs: &[Env<G>]) {
+        for ((player, command), env) in self.0.iter_mut().zip(envs) {
+            if env.end().is_none() {
+                *command = player.play(env.game(), (env.turn() == 0).then(|| env.key()));
+            }
+        }
+    }
+
+    fn command(&self, row: usize, _: &G) -> G::Command {
+        self.0[row].1
+    }
+
+    fn belief(&self, row: usize, game: &G) -> Option<G::Belief> {
+        self.0[row].0.belief(game)
+    }
+}

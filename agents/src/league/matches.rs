@@ -1,0 +1,84 @@
+//! The league's one loop: a batch with a row to each battle, stepped until all are over.
+
+use std::ops::Range;
+
+use ndarray::{ArrayView1, ArrayViewMut2};
+use sidestep_core::random::{Purpose, spread_seed};
+use sidestep_core::{ActionError, Actions, Autoreset, Batch, Env, Game, Outcome};
+
+use super::{Cell, Fixture, Team};
+
+/// Battles of one fixture, played side by side by one agent.
+///
+/// Rows stay in place. One whose battle is over stands still, and its action is ignored.
+#[derive(Clone, Debug)]
+pub struct Match<G: Game> {
+    batch: Batch<G>,
+    first_battle: u32,
+    playing: usize,
+    cell: Cell,
+}
+
+impl<G: Game> Match<G> {
+    /// The start of the fixture's `battles`. Each is the same battle in whichever match it is played.
+    pub fn new(agent: &str, fixture: &Fixture<G>, battles: Range<u32>) -> Self {
+        let seeds = battles.clone().map(|battle| spread_seed(Purpose::League, fixture.seed, battle.into()));
+        Self {
+            batch: Batch::new(fixture.config.clone(), seeds, Autoreset::Disabled),
+            first_battle: battles.start,
+            playing: battles.len(),
+            cell: Cell::new(agent, fixture),
+        }
+    }
+
+    /// The battles as they stand.
+    pub fn envs(&self) -> &[Env<G>] {
+        self.batch.envs()
+    }
+
+    /// What the last step came to in each row: whether a round or a battle has begun, above all.
+    pub fn outcomes(&self) -> ArrayView1<'_, Outcome> {
+        self.batch.outcomes()
+    }
+
+    /// Writes each row's observation, as [`Batch::observe`] does.
+    pub fn observe(&self, observations: ArrayViewMut2<'_, f32>) {
+        self.batch.observe(observations);
+    }
+
+    /// How many battles are not over yet.
+    pub fn playing(&self) -> usize {
+        self.playing
+    }
+
+    /// Steps each battle by its action. Returns how many rounds ended.
+    pub fn step(&mut self, actions: Actions<'_>) -> Result<u64, ActionError> {
+        actions.check(self.batch.action_space(), self.envs().len())?;
+        Ok(self.advance(|row, game| game.command(actions.get(row))))
+    }
+
+    /// Steps each battle as `team` has decided. Returns how many rounds ended.
+    pub fn follow(&mut self, team: &dyn Team<G>) -> u64 {
+        self.advance(|row, game| team.command(row, game))
+    }
+
+    /// The counts of the rounds that have ended.
+    pub fn cell(&self) -> &Cell {
+        &self.cell
+    }
+
+    fn advance(&mut self, steer: impl Fn(usize, &G) -> G::Command + Sync) -> u64 {
+        self.batch.step_with(steer, None);
+        let mut ended = 0;
+        let rows = self.batch.envs().iter().zip(self.batch.outcomes());
+        for (battle, (env, outcome)) in (self.first_battle..).zip(rows) {
+            if outcome.round_ended {
+                let round = env.key().round - u32::from(outcome.round_started);
+                self.cell.count(battle, round, *env.last_round());
+                self.playing -= usize::from(env.end().is_some());
+                ended += 1;
+            }
+        }
+        ended
+    }
+}

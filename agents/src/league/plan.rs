@@ -1,0 +1,97 @@
+//! What a league plays.
+
+use sidestep_core::Game;
+use sidestep_core::config::{Config, Settings};
+
+use super::{Cell, Leaderboard, LeagueError, Suite, Timing, Variant};
+
+/// The battles of a cell, unless told otherwise.
+pub const DEFAULT_BATTLES: u32 = 4;
+/// The most battles that a cell may have.
+pub const MAX_BATTLES: u32 = 10_000;
+
+/// The name of the only variant of a league that has no suite.
+pub(super) const PLAIN: &str = "default";
+
+/// The battles that every agent is to play.
+#[derive(Clone, Debug)]
+pub struct League<G: Game> {
+    config: Settings,
+    variants: Vec<Variant>,
+    fixtures: Vec<Fixture<G>>,
+}
+
+/// The battles against one shooter, under one variant of the config.
+#[derive(Clone, Debug)]
+pub struct Fixture<G: Game> {
+    /// The variant's name.
+    pub variant: String,
+    /// The shooter's name.
+    pub shooter: String,
+    /// The variant's config, with that shooter alone and a battle to an episode.
+    pub config: G::Config,
+    /// The league's seed.
+    pub seed: u64,
+    /// How many battles.
+    pub battles: u32,
+}
+
+impl<G: Game> League<G> {
+    /// `battles` battles against each shooter of the config that `settings` make.
+    pub fn new(settings: &Settings, battles: u32, seed: u64) -> Result<Self, LeagueError> {
+        Self::of_suite(&Suite::default(), settings, battles, seed)
+    }
+
+    /// The same for each variant of `suite`, with `settings` laid over all of them.
+    pub fn of_suite(
+        suite: &Suite,
+        settings: &Settings,
+        battles: u32,
+        seed: u64,
+    ) -> Result<Self, LeagueError> {
+        if !(1..=MAX_BATTLES).contains(&battles) {
+            return Err(LeagueError::Battles(battles));
+        }
+        if let Some(game) = suite.game.filter(|game| game.name() != G::NAME) {
+            return Err(LeagueError::OtherGame { suite: game.to_string(), game: G::NAME });
+        }
+        let shared = G::Config::from_settings(&suite.config)?;
+        let config = shared.with(settings)?.settings();
+        let mut league = Self { config, variants: Vec::new(), fixtures: Vec::new() };
+        for (name, keys) in suite.variants() {
+            let bad_variant = |problem| LeagueError::Variant { variant: name.into(), problem };
+            let config = shared.with(&keys).map_err(bad_variant)?.with(settings)?;
+            let variant = Variant { name: name.into(), config: config.settings() };
+            for shooter in variant.shooters() {
+                let alone = Settings::default().and("shooter", shooter).and("episode", "battle");
+                let (variant, shooter, config) = (name.into(), shooter.into(), config.with(&alone)?);
+                league.fixtures.push(Fixture { variant, shooter, config, seed, battles });
+            }
+            league.variants.push(variant);
+        }
+        if let [only] = &league.variants[..] {
+            league.config = only.config.clone();
+        }
+        Ok(league)
+    }
+
+    /// What each agent plays, in the leaderboard's order.
+    pub fn fixtures(&self) -> &[Fixture<G>] {
+        &self.fixtures
+    }
+
+    /// The leaderboard of `cells`, wherever they were played. Cells that hold different battles of
+    /// one fixture are joined.
+    pub fn leaderboard(&self, cells: impl IntoIterator<Item = Cell>, timing: Timing) -> Leaderboard {
+        let mut leaderboard = Leaderboard::new::<G>(self.config.clone(), self.variants.clone(), timing);
+        cells.into_iter().for_each(|cell| leaderboard.add(cell));
+        leaderboard
+    }
+}
+
+impl<G: Game> Fixture<G> {
+    /// This fixture for an agent that plays under keys of its own, such as its `observation`.
+    pub fn under(&self, settings: &Settings) -> Result<Self, LeagueError> {
+        Ok(Self { config: self.config.with(settings)?, ..self.clone() })
+    }
+}

@@ -1,0 +1,80 @@
+//! Suites: several named variants of a config, in one TOML file.
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use sidestep_core::config::Settings;
+
+use super::LeagueError;
+use super::plan::PLAIN;
+use crate::GameName;
+
+const FORMAT: u64 = 1;
+const MAX_VARIANTS: usize = 100;
+
+/// Named variants of a config. The default suite has one, which sets nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Suite {
+    /// What it is for.
+    pub about: String,
+    /// Its game, if it names one.
+    pub game: Option<GameName>,
+    /// The keys that all variants share.
+    pub(super) config: Settings,
+    variants: Vec<(String, Settings)>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    about: String,
+    game: Option<GameName>,
+    config: Settings,
+    variants: Map<String, Value>,
+}
+
+impl Suite {
+    /// The suites that come with Sidestep, by name.
+    pub fn built_in() -> impl Iterator<Item = (&'static str, Self)> {
+        [
+            ("five-guns", include_str!("../../../configs/suites/five-guns.toml")),
+            ("ladder", include_str!("../../../configs/suites/ladder.toml")),
+            ("full-duel", include_str!("../../../configs/suites/full-duel.toml")),
+        ]
+        .into_iter()
+        .map(|(name, text)| (name, Self::from_toml(text).expect("a built-in suite is valid")))
+    }
+
+    /// The suite of a TOML file.
+    pub fn from_toml(text: &str) -> Result<Self, LeagueError> {
+        let mut keys = Settings::from_toml(text)?;
+        match keys.remove("format").map_or(Some(FORMAT), |format| format.as_u64()) {
+            Some(1..=FORMAT) => {}
+            Some(found @ 1..) => return Err(LeagueError::Newer { found, known: FORMAT }),
+            _ => return Err(LeagueError::NotASuite(format!("`format` must be {FORMAT}"))),
+        }
+        let Written { about, game, config, variants } = serde_json::to_value(keys)
+            .and_then(serde_json::from_value)
+            .map_err(|error| LeagueError::NotASuite(error.to_string()))?;
+        if !(1..=MAX_VARIANTS).contains(&variants.len()) {
+            let found = variants.len();
+            let problem = format!("it has {found} [variants.NAME] tables; allowed: 1 to {MAX_VARIANTS}");
+            return Err(LeagueError::NotASuite(problem));
+        }
+        let variant = |(name, keys): (String, Value)| match serde_json::from_value(keys) {
+            Ok(keys) => Ok((name, keys)),
+            Err(error) => Err(LeagueError::NotASuite(format!("in the variant `{name}`: {error}"))),
+        };
+        Ok(Self {
+            about,
+            game,
+            config,
+            variants: variants.into_iter().map(variant).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// Each variant's name and own keys.
+    pub(super) fn variants(&self) -> impl Iterator<Item = (&str, Settings)> {
+        let plain = self.variants.is_empty().then(|| (PLAIN, Settings::default()));
+        self.variants.iter().map(|(name, keys)| (name.as_str(), keys.clone())).chain(plain)
+    }
+}

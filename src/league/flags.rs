@@ -1,0 +1,108 @@
+//! The flags that say which league is played, and where its result goes.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use sidestep_agents::Roster;
+use sidestep_agents::league::{DEFAULT_BATTLES, Entrant, Leaderboard, League, Suite};
+use sidestep_core::config::canonical;
+
+use super::{folder, tables};
+use crate::flags::{GameFlags, read_text};
+use crate::output;
+
+/// Who plays whom, and how often.
+#[derive(clap::Args)]
+pub struct LeagueFlags {
+    /// Names, names with options (surfer:flattener=off) or paths of .safetensors policies; LABEL=AGENT
+    /// renames one [default: all that `sidestep list` shows]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub agents: Vec<String>,
+    /// The shooters that each agent meets [default: the config's `shooter`]
+    #[arg(long, value_name = "X,Y", value_delimiter = ',')]
+    pub shooters: Vec<String>,
+    /// Battles of each agent against each shooter
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_BATTLES)]
+    pub battles: u32,
+    /// Fixes every start and every random draw
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// Play each variant of a suite: five-guns, ladder, full-duel or a TOML file
+    #[arg(long, value_name = "NAME|FILE")]
+    pub suite: Option<String>,
+    #[command(flatten)]
+    pub game: GameFlags,
+}
+
+impl LeagueFlags {
+    /// The league that the flags describe.
+    pub fn league<G: Roster>(&self) -> anyhow::Result<League<G>> {
+        let mut settings = self.game.settings()?;
+        if !self.shooters.is_empty() {
+            settings.set("shooter", filled(&self.shooters).collect::<Vec<_>>());
+        }
+        let suite = self.suite.as_deref().map(suite).transpose()?.unwrap_or_default();
+        Ok(League::of_suite(&suite, &settings, self.battles, self.seed)?)
+    }
+
+    /// Each agent as it was typed.
+    pub fn agents<G: Roster>(&self) -> Vec<String> {
+        if self.agents.is_empty() {
+            return Entrant::<G>::built_in().into_iter().map(Into::into).collect();
+        }
+        let mut agents: Vec<String> = Vec::new();
+        for piece in filled(&self.agents) {
+            match agents.last_mut() {
+                // A comma may also stand between two options of one agent.
+                Some(last) if last.contains(':') && G::handcrafted(&format!("{last}:{piece}")).is_ok() => {
+                    *last = format!("{last}:{piece}");
+                }
+                _ => agents.push(piece.into()),
+            }
+        }
+        agents
+    }
+}
+
+fn filled(names: &[String]) -> impl Iterator<Item = &str> {
+    names.iter().map(|name| name.trim()).filter(|name| !name.is_empty())
+}
+
+fn suite(name: &str) -> anyhow::Result<Suite> {
+    if let Some((_, suite)) = Suite::built_in().find(|(known, _)| *known == canonical(name, '-')) {
+        return Ok(suite);
+    }
+    if !Path::new(name).exists() {
+        let names: Vec<_> = Suite::built_in().map(|(name, _)| name).collect();
+        bail!("unknown suite `{name}`; allowed: {}, or the path of a TOML file", names.join(", "));
+    }
+    Suite::from_toml(&read_text(name.as_ref())?).with_context(|| name.to_owned())
+}
+
+/// Where a leaderboard goes.
+#[derive(clap::Args)]
+pub struct OutputFlags {
+    /// Save the result here as JSON, CSV, Markdown and a web page; an earlier one moves to DIR/earlier
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Print the result as one JSON document
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl OutputFlags {
+    /// Fails now if the result could not be saved later, when the work would be lost.
+    pub fn check(&self) -> anyhow::Result<()> {
+        self.out.as_deref().map_or(Ok(()), folder::check)
+    }
+
+    /// Prints the leaderboard, and saves it if asked to.
+    pub fn publish(&self, leaderboard: &Leaderboard) -> anyhow::Result<()> {
+        if self.json {
+            output::print_json(leaderboard)?;
+        } else {
+            output::print(tables::markdown(leaderboard, tables::Medium::Terminal).trim_end())?;
+        }
+        self.out.as_deref().map_or(Ok(()), |out| folder::save(out, leaderboard))
+    }
+}
