@@ -15,6 +15,11 @@ pub trait Domain<T> {
     fn read(&self, value: &Value) -> Option<T>;
     /// What is allowed, in words.
     fn allowed(&self) -> String;
+
+    /// As [`Described::fault`].
+    fn fault(&self, _value: &Value) -> Option<String> {
+        None
+    }
 }
 
 /// A type that knows which values it takes.
@@ -25,6 +30,11 @@ pub trait Described: DeserializeOwned {
     /// `value` as this type, if it is one.
     fn read(value: &Value) -> Option<Self> {
         Self::deserialize(value).ok()
+    }
+
+    /// What is wrong with a refused `value`, where that takes more telling than what is allowed.
+    fn fault(_value: &Value) -> Option<String> {
+        None
     }
 }
 
@@ -38,6 +48,10 @@ impl<T: Described> Domain<T> for Any {
 
     fn allowed(&self) -> String {
         T::allowed()
+    }
+
+    fn fault(&self, value: &Value) -> Option<String> {
+        T::fault(value)
     }
 }
 
@@ -148,5 +162,9 @@ impl<T: Described> Described for Choices<T> {
             _ => None,
         };
         Self::new(choices?)
+    }
+
+    fn fault(value: &Value) -> Option<String> {
+        value.as_array().map_or_else(|| T::fault(value), |items| items.iter().find_map(T::fault))
     }
 }

@@ -29,12 +29,18 @@ pub trait Config:
     #[doc(hidden)]
     fn assign(&mut self, key: &str, value: &Value) -> bool;
 
+    /// The [`Domain::fault`] of a value that [`assign`](Self::assign) refused.
+    #[doc(hidden)]
+    fn fault(_key: &str, _value: &Value) -> Option<String> {
+        None
+    }
+
     /// This config, with `settings` laid over it.
     fn with(&self, settings: &Settings) -> Result<Self, ConfigError> {
         let mut config = self.clone();
         for (key, value) in settings.iter() {
             if !config.assign(key, value) {
-                return Err(ConfigError::refusal(key, value, &Self::keys()));
+                return Err(ConfigError::refusal(key, value, Self::fault(key, value), &Self::keys()));
             }
         }
         Ok(config)
@@ -97,7 +103,7 @@ pub enum ConfigError {
 }
 
 impl ConfigError {
-    fn refusal(key: &str, value: &Value, keys: &[KeyInfo]) -> Self {
+    fn refusal(key: &str, value: &Value, fault: Option<String>, keys: &[KeyInfo]) -> Self {
         /// A value can be a whole map, or garbage of any length.
         const SHOWN: usize = 80;
         let shorten = |text: &str| match text.char_indices().nth(SHOWN) {
@@ -106,6 +112,7 @@ impl ConfigError {
         };
         let known = keys.iter().find(|known| known.name == key);
         let (key, value) = (shorten(key), shorten(&value.to_string()));
+        let value = fault.map_or(value.clone(), |fault| format!("{value} ({fault})"));
         match known {
             Some(known) => Self::BadValue { key, value, allowed: known.allowed.clone() },
             None => {
@@ -174,6 +181,13 @@ macro_rules! config {
                         .map(|value| self.$key = value)
                         .is_some(),)+
                     _ => false,
+                }
+            }
+
+            fn fault(key: &str, value: &$crate::serde_json::Value) -> Option<String> {
+                match key {
+                    $(stringify!($key) => $crate::config::Domain::<$kind>::fault(&$domain, value),)+
+                    _ => None,
                 }
             }
         }
