@@ -26,6 +26,8 @@ pub struct Tally {
     pub wall_hits: u64,
     /// Goals reached.
     pub goals: u64,
+    /// Turns that were left to reach goals in when the dodger died.
+    pub forfeited_turns: u64,
 }
 
 impl AddAssign for Tally {
@@ -39,6 +41,7 @@ impl AddAssign for Tally {
         self.distance += other.distance;
         self.wall_hits += other.wall_hits;
         self.goals += other.goals;
+        self.forfeited_turns += other.forfeited_turns;
     }
 }
 
