@@ -5,6 +5,8 @@ sidestep_core::names! {
     pub enum GameName {
         /// Robocode one on one.
         Duel = "duel",
+        /// Visible missiles among walls and pits.
+        Arena = "arena",
     }
 }
 
@@ -22,6 +24,10 @@ macro_rules! for_game {
         match $name {
             $crate::GameName::Duel => {
                 type $game = $crate::core::duel::Duel;
+                $body
+            }
+            $crate::GameName::Arena => {
+                type $game = $crate::core::arena::Arena;
                 $body
             }
         }

@@ -1,1 +1,35 @@
-//! The arena: visible missiles among walls and pits, and somewhere to go.
+//! The arena: visible missiles among walls and pits. The dodger runs from goal to goal, and hunters
+//! try to stop it.
+//!
+//! The [`World`] hides nothing but what each player means to do next, so a [`Percept`] is the world
+//! and the [`Route`] to the goal. The origin is top left, y points down, and time is in turns.
+//!
+//! [`dodge`] and [`planner`] know nothing of the rest, and work on any game's world.
+
+pub mod dodge;
+pub mod planner;
+
+mod aim;
+mod config;
+mod game;
+mod grid;
+mod hunter;
+mod map;
+mod observation;
+mod picture;
+mod reward;
+mod route;
+mod threat;
+mod weapon;
+mod world;
+
+pub use aim::Aim;
+pub use config::{ArenaConfig, MapChoice};
+pub use game::{Arena, Percept};
+pub use grid::{Cell, Move, Tile};
+pub use hunter::Hunter;
+pub use map::{Map, MapError, MapFault, MapName, Supply, TILE};
+pub use reward::RewardKind;
+pub use route::Route;
+pub use weapon::{Arms, Weapon};
+pub use world::{Body, DODGER, Missile, PowerUp, RADIUS, SPEED, TURNS_PER_SECOND, World};

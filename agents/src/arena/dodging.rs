@@ -1,0 +1,90 @@
+//! `brainworks` and its two wrong cousins, which differ from it only in their [`Choice`].
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::arena::dodge::{Belief, Choice, draw};
+use sidestep_core::arena::{Arena, Move, Percept, SPEED, TURNS_PER_SECOND, Tile};
+use sidestep_core::config::Any;
+use sidestep_core::random::{Key, Purpose, Stream};
+
+use super::straight::Straight;
+use crate::Dodger;
+use crate::roster::Recruit;
+
+/// A choice is held for 0.75 to 1.5 seconds.
+const SHORTEST_HOLD: usize = TURNS_PER_SECOND as usize * 3 / 4;
+
+sidestep_core::config! {
+    /// The options of the three dodgers that dodge.
+    pub struct Options {
+        /// The turns for which a new missile goes unnoticed. 20 make a second.
+        reaction: u32 = 0, in 0..=40;
+        /// Whether a new missile that threatens ends a hold early.
+        early: bool = true, in Any;
+    }
+}
+
+pub type Brainworks = Dodging<0>;
+pub type Greedy = Dodging<1>;
+pub type Uniform = Dodging<2>;
+
+/// Follows the shortest path until a missile threatens, and then holds one of the safe options.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Dodging<const CHOICE: usize> {
+    options: Options,
+    /// The dodge that is under way.
+    dodge: Option<Belief>,
+    turns_left: usize,
+    dice: Stream,
+}
+
+impl<const CHOICE: usize> Recruit for Dodging<CHOICE> {
+    type Options = Options;
+
+    fn new(options: Options) -> Self {
+        Self { options, ..Self::default() }
+    }
+}
+
+impl<const CHOICE: usize> Dodging<CHOICE> {
+    const CHOICE: Choice = [Choice::Weighted, Choice::Greedy, Choice::Uniform][CHOICE];
+
+    fn still_holds(&self, percept: &Percept) -> bool {
+        let Options { reaction, early } = self.options;
+        // A hold can outlast the second that was surveyed.
+        let clear = self.dodge.as_ref().is_some_and(|dodge| is_clear(percept, dodge.chosen));
+        let alarmed = || percept.threatened_options(|missile| missile.age == reaction + 1).is_some();
+        self.turns_left > 0 && clear && !(early && alarmed())
+    }
+
+    fn choose(&mut self, percept: &Percept) -> Option<Belief> {
+        let options = percept.threatened_options(|missile| missile.age > self.options.reaction)?;
+        let chances = Self::CHOICE.chances(&options);
+        self.turns_left = SHORTEST_HOLD + self.dice.below(SHORTEST_HOLD + 1);
+        Some(Belief { options, chances, chosen: draw(&chances, self.dice.uniform()) })
+    }
+}
+
+impl<const CHOICE: usize> Dodger<Arena> for Dodging<CHOICE> {
+    fn start_round(&mut self, key: Key) {
+        (self.dodge, self.turns_left, self.dice) = (None, 0, key.stream(Purpose::Agent));
+    }
+
+    fn decide(&mut self, percept: &Percept) -> Move {
+        if !self.still_holds(percept) {
+            self.dodge = self.choose(percept);
+        }
+        let Some(dodge) = &self.dodge else { return Straight.decide(percept) };
+        self.turns_left -= 1;
+        // The survey had it stand at the wall, and not slide along it.
+        if is_clear(percept, dodge.chosen) { dodge.chosen } else { Move::Stand }
+    }
+
+    fn belief(&self, _: &Percept) -> Option<Belief> {
+        self.dodge.clone()
+    }
+}
+
+/// Whether there is floor for one more turn of `step`.
+fn is_clear(Percept { world, .. }: &Percept, step: Move) -> bool {
+    world.map.ground(world.dodger().position + step.direction() * SPEED) == Tile::Floor
+}

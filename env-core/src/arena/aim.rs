@@ -1,0 +1,53 @@
+//! Where a hunter points its weapon. Each way of aiming is a guess at how the target will run.
+
+use super::dodge::{Choice, draw};
+use super::{DODGER, Move, Percept, SPEED, Weapon};
+use crate::geometry::Point;
+
+crate::names! {
+    /// The values of the config's `shooter`.
+    pub enum Aim {
+        /// At the body.
+        Direct = "direct",
+        /// At where it is heading.
+        Leading = "leading",
+        /// At where its most helpful safe option leads, given what is already in flight.
+        Anticipating = "anticipating",
+        /// Between the dodger and its goal, so that only the ways back are safe.
+        Herder = "herder",
+    }
+}
+
+impl Aim {
+    /// The spot for a hunter at `from` to fire at. Other hunters have no goal, so the last two ways
+    /// of aiming lead them.
+    pub(super) fn spot(self, percept: &Percept, from: Point, target: usize, weapon: Weapon) -> Point {
+        let (world, way) = (&percept.world, percept.route.way());
+        let body = &world.bodies[target];
+        let velocity = match self {
+            Self::Direct => return body.position,
+            Self::Anticipating if target == DODGER => foresee(percept).direction() * SPEED,
+            // Half way between standing and running on, so that a rocket's splash denies both.
+            Self::Herder if target == DODGER => way * (SPEED / 2.0),
+            _ => body.velocity,
+        };
+        let lead = velocity * meeting_time(body.position - from, velocity, weapon.speed());
+        // Nobody runs through a wall.
+        let spot = body.position + lead * world.map.clear_share(body.position, body.position + lead);
+        if world.map.clear_share(from, spot) > 0.9 { spot } else { body.position }
+    }
+}
+
+/// The move of a dodger that always takes the most helpful safe option.
+fn foresee(percept: &Percept) -> Move {
+    match percept.threatened_options(|_| true) {
+        Some(options) => draw(&Choice::Greedy.chances(&options), 0.0),
+        None => Move::nearest(percept.route.way()),
+    }
+}
+
+/// When a missile of `speed` from the origin meets a slower body at `offset` that keeps `velocity`.
+fn meeting_time(offset: Point, velocity: Point, speed: f64) -> f64 {
+    let (fleeing, margin) = (offset.dot(velocity), speed * speed - velocity.dot(velocity));
+    (fleeing + (fleeing * fleeing + margin * offset.dot(offset)).sqrt()) / margin
+}

@@ -1,0 +1,95 @@
+//! Everything that a user can set in the arena.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::planner::Limits;
+use super::{Aim, Arms, Map, MapError, MapName, RewardKind, TURNS_PER_SECOND};
+use crate::Episode;
+use crate::config::{Any, Choices, Described};
+
+pub(super) const MAX_HUNTERS: usize = 8;
+
+crate::config! {
+    /// The arena's config.
+    pub struct ArenaConfig {
+        /// How the hunters aim, or a list from which each battle draws one way.
+        shooter: Choices<Aim> = Choices::every(Aim::ALL), in Any;
+        /// The map, or a list from which each battle draws one.
+        map: Choices<MapChoice> = MapChoice::shipped(), in Any;
+        /// How many hunters there are.
+        hunters: usize = 1, in 0..=MAX_HUNTERS;
+        /// What they fire.
+        weapon: Arms = Arms::Both, in Any;
+        /// The health that everyone starts with.
+        health: f64 = 200.0, in 1.0..=1_000_000.0;
+        /// The share by which the hunters' planner raises its heuristic at most.
+        blur: f64 = Limits::default().blur, in 0.0..=Limits::MAX_BLUR;
+        /// The iterations after which a search is cut off, or 0 for no cap.
+        max_iterations: u64 = Limits::default().max_iterations, in 0..=u64::MAX;
+        /// The expansions after which a search is cut off, or 0 for no cap.
+        max_expansions: u64 = Limits::default().max_expansions, in 0..=u64::MAX;
+        /// What a policy is paid for.
+        reward: RewardKind = RewardKind::Progress, in Any;
+        /// The turns for which an action is repeated.
+        frame_skip: u32 = 1, in 1..=1000;
+        /// Whether an episode is one round or a whole battle.
+        episode: Episode = Episode::Round, in Any;
+        /// The rounds of a battle, which share a map and a way of aiming.
+        rounds: u32 = 5, in 1..=1_000_000;
+        /// The turns after which a round is truncated. 20 make a second.
+        max_turns: u32 = 60 * TURNS_PER_SECOND, in 1..=1_000_000;
+        /// Separates experiments whose seeds overlap.
+        run: u64 = 0, in 0..=u64::MAX;
+    }
+}
+
+impl ArenaConfig {
+    /// How the hunters plan.
+    pub fn limits(&self) -> Limits {
+        Limits { blur: self.blur, max_iterations: self.max_iterations, max_expansions: self.max_expansions }
+    }
+}
+
+/// A map as a config holds it: by name, or as its text. Never by a path, which another machine lacks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum MapChoice {
+    /// A shipped map, or the generator.
+    Named(MapName),
+    /// A user's own.
+    Own(Map),
+}
+
+impl MapChoice {
+    /// The map, unless each battle generates its own.
+    pub fn fixed(&self) -> Option<&Map> {
+        match self {
+            Self::Named(name) => name.shipped(),
+            Self::Own(map) => Some(map),
+        }
+    }
+
+    fn shipped() -> Choices<Self> {
+        let names = MapName::ALL.iter().filter(|name| name.shipped().is_some());
+        Choices::every(&names.copied().map(Self::Named).collect::<Vec<_>>())
+    }
+
+    fn parse(text: &str) -> Result<Self, MapError> {
+        text.parse().map(Self::Named).or_else(|_| text.parse().map(Self::Own))
+    }
+}
+
+impl Described for MapChoice {
+    fn allowed() -> String {
+        format!("{}, the text of a map (its path only on the command line)", MapName::allowed())
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        Self::parse(value.as_str()?).ok()
+    }
+
+    fn fault(value: &Value) -> Option<String> {
+        Self::parse(value.as_str()?).err().map(|error| error.to_string())
+    }
+}

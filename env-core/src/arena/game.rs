@@ -1,0 +1,269 @@
+//! The arena as a [`Game`]: the world, the hunters who act in it, and the dodger's goals.
+
+use serde::{Deserialize, Serialize};
+
+use super::config::MAX_HUNTERS;
+use super::dodge::{Belief, Prospect, Runner, survey};
+use super::hunter::Tactics;
+use super::observation::Observation;
+use super::planner::Grid;
+use super::world::Order;
+use super::{
+    Aim, ArenaConfig, Body, Cell, DODGER, Hunter, Map, MapChoice, MapName, Missile, Move, PowerUp, RADIUS,
+    RewardKind, Route, SPEED, TURNS_PER_SECOND, World,
+};
+use crate::fields::{Field, Fields};
+use crate::random::{Key, Purpose, Stream};
+use crate::scene::Scene;
+use crate::{Action, ActionSpace, Game, Measure, Projectile, Schedule, Tally, Turn};
+
+/// All that the dodger and the hunters are told: everything but each other's plans.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Percept {
+    /// What can be seen.
+    pub world: World,
+    /// The dodger's shortest way to its goal, which anyone could work out from that.
+    pub route: Route,
+}
+
+impl Percept {
+    /// The turns for which an option is played ahead.
+    pub const HORIZON: u32 = TURNS_PER_SECOND;
+
+    /// The dodger's options against the missiles that are `noticed`, if any would hurt it under any.
+    pub fn threatened_options(&self, noticed: impl Fn(&Missile) -> bool) -> Option<[Prospect; Move::COUNT]> {
+        let world = &self.world;
+        let threats = world.missiles.iter().filter(|missile| noticed(missile)).map(|missile| missile.flight);
+        threats.clone().next()?;
+        let me = Runner {
+            position: world.dodger().position,
+            speed: SPEED,
+            radius: RADIUS,
+            horizon: Self::HORIZON,
+        };
+        let options = survey(&me, self.route.way(), threats, |point| world.map.ground(point));
+        options.iter().any(|option| option.damage > 0.0).then_some(options)
+    }
+}
+
+/// One battle of the arena.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Arena {
+    percept: Percept,
+    hunters: Vec<Hunter>,
+    tactics: Tactics,
+    reward: RewardKind,
+    turns_left: u32,
+    tally: Tally,
+    /// The battle for which the map was generated, if it was.
+    generated_for: Option<Key>,
+    // Boxed, since they are large and seldom used: the rest of a batch then fits the cache.
+    goal_dice: Box<Stream>,
+    blur_dice: Box<Stream>,
+}
+
+impl Arena {
+    /// The truth.
+    pub fn world(&self) -> &World {
+        &self.percept.world
+    }
+
+    /// What the hunters mean to do, in the order of their bodies.
+    pub fn hunters(&self) -> &[Hunter] {
+        &self.hunters
+    }
+
+    /// The way of aiming that this battle drew.
+    pub fn shooter(&self) -> Aim {
+        self.tactics.aim
+    }
+
+    fn choose_map(&mut self, choice: &MapChoice, battle: Key, dice: &mut Stream) {
+        let map = &mut self.percept.world.map;
+        match choice.fixed() {
+            Some(fixed) => (*map, self.generated_for) = (fixed.clone(), None),
+            None if self.generated_for == Some(battle) => {}
+            None => (*map, self.generated_for) = (Map::generate(dice), Some(battle)),
+        }
+    }
+
+    fn next_goal(&mut self) {
+        let Percept { world, route } = &mut self.percept;
+        world.draw_goal(&mut self.goal_dice);
+        route.lead_to(&world.map, world.goal);
+        route.follow(&world.map, world.dodger().position, world.goal);
+    }
+}
+
+impl Game for Arena {
+    const NAME: &'static str = "arena";
+    const SHOOTERS: &'static [&'static str] = Aim::NAMES;
+    const MEASURES: &'static [Measure] = &[
+        // The clock runs on after a death, or running blindly into the first rocket would rank best.
+        Measure {
+            name: "goals_per_minute",
+            ratio: |t| {
+                (t.goals as f64, (t.turns + t.forfeited_turns) as f64 / f64::from(60 * TURNS_PER_SECOND))
+            },
+            higher_is_better: true,
+        },
+        Measure::HIT_RATE,
+        Measure::DAMAGE_PER_ROUND,
+        Measure::SURVIVAL,
+    ];
+    const PERCEPT_FIELDS: &'static [&'static str] = &[
+        "x",
+        "y",
+        "velocity_x",
+        "velocity_y",
+        "health",
+        "goal_x",
+        "goal_y",
+        "way_x",
+        "way_y",
+        "goal_distance",
+    ];
+    const TURNS_PER_SECOND: u32 = TURNS_PER_SECOND;
+
+    type Config = ArenaConfig;
+    type Percept = Percept;
+    type Command = Move;
+    type Belief = Belief;
+
+    fn schedule(config: &ArenaConfig) -> Schedule {
+        let &ArenaConfig { frame_skip, max_turns, rounds, episode, run, .. } = config;
+        Schedule { frame_skip, max_turns, rounds, episode, run }
+    }
+
+    fn fields(_: &ArenaConfig) -> Vec<Field> {
+        Observation::fields()
+    }
+
+    fn action_space(_: &ArenaConfig) -> ActionSpace {
+        ActionSpace::Discrete(Move::COUNT as u32)
+    }
+
+    fn footprint(config: &ArenaConfig) -> usize {
+        let maps = config.map.all().iter().filter_map(|choice| choice.fixed().or(MapName::Open.shipped()));
+        let cells = maps.map(|map| map.size().0 * map.size().1).max().unwrap_or(0);
+        // The route, and the map itself where it is generated or has come out of a snapshot.
+        let ground = 32 * cells + (Map::MAX_SUPPLIES + 2) * 2 * size_of::<PowerUp>();
+        let hunter = 4 * (size_of::<Hunter>() + size_of::<Body>())
+            + World::MISSILES_EACH * size_of::<Missile>()
+            + 2 * cells * size_of::<Cell>();
+        size_of::<Self>() + 2 * size_of::<Stream>() + 1024 + ground + config.hunters * hunter
+    }
+
+    fn new(config: &ArenaConfig, key: Key) -> Self {
+        let stand_in = MapName::Open.shipped().expect("`open` is shipped").clone();
+        let mut arena = Self {
+            percept: Percept { world: World::empty(stand_in), route: Route::default() },
+            hunters: Vec::new(),
+            tactics: Tactics::default(),
+            reward: config.reward,
+            turns_left: 0,
+            tally: Tally::default(),
+            generated_for: None,
+            goal_dice: Box::default(),
+            blur_dice: Box::default(),
+        };
+        arena.start_round(config, key);
+        arena
+    }
+
+    fn start_round(&mut self, config: &ArenaConfig, key: Key) {
+        let mut dice = key.battle_stream(Purpose::Battle);
+        self.tactics =
+            Tactics { aim: *config.shooter.draw(&mut dice), arms: config.weapon, limits: config.limits() };
+        self.choose_map(config.map.draw(&mut dice), Key { round: 0, ..key }, &mut dice);
+        let (world, hunters) = (&mut self.percept.world, config.hunters.min(MAX_HUNTERS));
+        world.start_round(hunters, config.health, &mut key.stream(Purpose::Start));
+        self.hunters.resize_with(hunters, Hunter::default);
+        self.hunters.iter_mut().for_each(|hunter| hunter.restart(&world.map));
+        (*self.goal_dice, *self.blur_dice) =
+            (key.stream(Purpose::Goals), key.stream(Purpose::ShooterMovement));
+        (self.reward, self.turns_left, self.tally) = (config.reward, config.max_turns, Tally::default());
+        self.next_goal();
+    }
+
+    fn turn(&mut self, step: Move) -> Turn {
+        let before = self.reward.standing(&self.percept);
+        let mut orders = [Order::default(); 1 + MAX_HUNTERS];
+        orders[DODGER].step = step.direction() * SPEED;
+        for (me, hunter) in (DODGER + 1..).zip(&mut self.hunters) {
+            orders[me] = hunter.decide(me, &self.percept, &self.tactics, &mut self.blur_dice);
+        }
+        let Percept { world, route } = &mut self.percept;
+        world.step(&orders, &mut self.tally);
+        let (position, alive) = (world.dodger().position, world.dodger().is_alive());
+        route.follow(&world.map, position, world.goal);
+        self.turns_left = self.turns_left.saturating_sub(1);
+
+        let mut reward = self.reward.standing(&self.percept) - before;
+        if alive && Map::cell(position) == self.percept.world.goal {
+            (reward, self.tally.goals) = (reward + 1.0, self.tally.goals + 1);
+            self.next_goal();
+        }
+        Turn { reward, over: !alive }
+    }
+
+    #[inline]
+    fn percept(&self) -> &Percept {
+        &self.percept
+    }
+
+    fn observe(&self, out: &mut [f32]) {
+        Observation::new(&self.percept).write(out);
+    }
+
+    #[inline]
+    fn command(&self, action: Action) -> Move {
+        match action {
+            Action::Discrete(choice) => Move::ALL.get(choice as usize).copied().unwrap_or_default(),
+            Action::Continuous(_) => Move::Stand,
+        }
+    }
+
+    fn action(&self, step: Move) -> Action {
+        Action::Discrete(step as u32)
+    }
+
+    fn tally(&self) -> Tally {
+        let deaths = u64::from(!self.world().dodger().is_alive());
+        Tally { deaths, forfeited_turns: deaths * u64::from(self.turns_left), ..self.tally }
+    }
+
+    fn belief(&self) -> Option<Belief> {
+        None
+    }
+
+    fn write_percept(&self, out: &mut [f64]) {
+        let Percept { world, route } = &self.percept;
+        let &Body { position, velocity, health, .. } = world.dodger();
+        let (goal, way) = (Map::centre(world.goal), route.way());
+        out.copy_from_slice(&[
+            position.x,
+            position.y,
+            velocity.x,
+            velocity.y,
+            health,
+            goal.x,
+            goal.y,
+            way.x,
+            way.y,
+            route.remaining(),
+        ]);
+    }
+
+    fn projectiles(&self) -> impl Iterator<Item = Projectile> {
+        self.world().missiles.iter().map(|Missile { flight, .. }| Projectile {
+            position: flight.position,
+            velocity: flight.velocity,
+            damage: flight.damage,
+        })
+    }
+
+    fn scene(&self) -> Scene {
+        super::picture::scene(self.world())
+    }
+}

@@ -1,0 +1,117 @@
+//! The hunters, after Waterstorm's bots: attack the closest enemy, or run for what is lacking.
+
+use std::cell::RefCell;
+
+use serde::{Deserialize, Serialize};
+
+use super::planner::{Limits, Planner, Pursuit};
+use super::world::Order;
+use super::{Aim, Arms, Body, Cell, Map, Percept, SPEED, Supply, TURNS_PER_SECOND, Weapon, World};
+use crate::geometry::Point;
+use crate::random::Stream;
+
+/// The farthest that a hunter fires.
+const RANGE: f64 = 900.0;
+/// It comes no closer to an enemy that it can see.
+const STAND_OFF: f64 = 320.0;
+/// Below this share of its health, it runs for more.
+const LOW_HEALTH: f64 = 0.35;
+/// The turns for which it keeps a plan whose target has moved.
+const PATIENCE: u32 = TURNS_PER_SECOND;
+
+thread_local! {
+    /// Shared by a thread's environments, so that it stays in the cache. No result depends on it.
+    static PLANNER: RefCell<Planner> = RefCell::default();
+}
+
+/// What all the hunters of a round have in common.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Tactics {
+    pub aim: Aim,
+    pub arms: Arms,
+    pub limits: Limits,
+}
+
+/// What a hunter means to do. Its body is in the [`World`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Hunter {
+    pursuit: Pursuit,
+    planned_for: Cell,
+    plan_age: u32,
+}
+
+impl Hunter {
+    /// The cells that it plans to walk.
+    pub fn path(&self) -> impl Iterator<Item = Cell> {
+        self.pursuit.path()
+    }
+
+    pub(super) fn restart(&mut self, map: &Map) {
+        self.pursuit.restart(map.reachable().len().min(256));
+        (self.planned_for, self.plan_age) = Default::default();
+    }
+
+    /// The order for body `me` in the turn after `percept`.
+    #[inline]
+    pub(super) fn decide(
+        &mut self,
+        me: usize,
+        percept: &Percept,
+        tactics: &Tactics,
+        dice: &mut Stream,
+    ) -> Order {
+        let (world, body) = (&percept.world, &percept.world.bodies[me]);
+        if !body.is_alive() {
+            self.restart(&world.map);
+            return Order::default();
+        }
+        let mut walk = |to| self.walk(&world.map, body.position, to, tactics.limits, dice);
+        if let Some(power_up) = lack(body, world).and_then(|it| world.nearest_power_up(it, body.position)) {
+            return Order { step: walk(power_up.cell), ..Order::default() };
+        }
+        let Some((distance, enemy)) = closest_enemy(world, me) else { return Order::default() };
+        let there = world.bodies[enemy].position;
+        let in_sight = distance <= RANGE && world.map.clear_share(body.position, there) == 1.0;
+        let weapon = tactics.arms.at(distance);
+        Order {
+            step: if in_sight && distance <= STAND_OFF { Point::default() } else { walk(Map::cell(there)) },
+            target: in_sight.then_some(enemy),
+            shot: (in_sight && body.wait == 0)
+                .then(|| (weapon, tactics.aim.spot(percept, body.position, enemy, weapon))),
+        }
+    }
+
+    /// A step from `position` along the path to `target`. It keeps to the cells of that path and
+    /// those beside a diagonal, so it never leads into a pit.
+    #[inline]
+    fn walk(&mut self, map: &Map, position: Point, target: Cell, limits: Limits, dice: &mut Stream) -> Point {
+        let here = Map::cell(position);
+        self.plan_age += 1;
+        let stale = target != self.planned_for && self.plan_age >= PATIENCE;
+        if (self.pursuit.next(here).is_none() && here != target) || stale {
+            PLANNER.with_borrow_mut(|planner| {
+                self.pursuit.replan(planner, map, (here, target), limits, || dice.uniform());
+            });
+            (self.planned_for, self.plan_age) = (target, 0);
+        }
+        self.pursuit.next(here).map_or(Point::default(), |next| (Map::centre(next) - position).unit() * SPEED)
+    }
+}
+
+/// What `body` is too low on to fight.
+#[inline]
+fn lack(body: &Body, world: &World) -> Option<Supply> {
+    if body.health < LOW_HEALTH * world.full_health {
+        Some(Supply::Health)
+    } else {
+        (body.ammunition < Weapon::Rocket.cost()).then_some(Supply::Ammunition)
+    }
+}
+
+/// The distance to the closest other living body, and its index.
+#[inline]
+fn closest_enemy(world: &World, me: usize) -> Option<(f64, usize)> {
+    let enemies = world.bodies.iter().enumerate().filter(|&(index, body)| index != me && body.is_alive());
+    let distances = enemies.map(|(index, body)| (body.position.distance(world.bodies[me].position), index));
+    distances.min_by(|a, b| a.0.total_cmp(&b.0))
+}

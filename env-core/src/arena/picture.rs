@@ -1,0 +1,43 @@
+//! The world in shapes.
+
+use super::map::cells;
+use super::planner::Grid;
+use super::{DODGER, Map, RADIUS, Supply, TILE, Tile, World};
+use crate::geometry::Point;
+use crate::scene::{self, Colour, Scene, Shape};
+
+const WALL: Colour = [88, 96, 112];
+const PIT: Colour = [74, 20, 32];
+const GOAL: Colour = [0, 158, 115];
+const HEALTH: Colour = [204, 121, 167];
+const AMMUNITION: Colour = [240, 228, 66];
+
+pub(super) fn scene(world: &World) -> Scene {
+    let square = |cell, side: f64| {
+        let (centre, half) = (Map::centre(cell), Point::new(side, side) * 0.5);
+        Shape::Rectangle { low: centre - half, high: centre + half }
+    };
+    let (width, height) = world.map.size();
+    let tiles = cells((width, height)).filter_map(|cell| match world.map.tile(cell) {
+        Tile::Floor => None,
+        Tile::Wall => Some((square(cell, TILE), WALL)),
+        Tile::Pit => Some((square(cell, TILE), PIT)),
+    });
+    let power_ups = world.power_ups.iter().filter(|power_up| power_up.wait == 0).map(|power_up| {
+        (
+            square(power_up.cell, TILE / 4.0),
+            if power_up.supply == Supply::Health { HEALTH } else { AMMUNITION },
+        )
+    });
+    let bodies = world.bodies.iter().enumerate().filter(|&(index, body)| index == DODGER || body.is_alive());
+    let bodies = bodies.map(|(index, body)| {
+        (Shape::disc(body.position, RADIUS), if index == DODGER { scene::DODGER } else { scene::SHOOTER })
+    });
+    let missiles = world.missiles.iter().map(|missile| {
+        let (from, to) = (missile.flight.at(-0.5), missile.flight.position);
+        (Shape::Stroke { from, to, radius: 3.0 + missile.flight.damage / 20.0 }, scene::BULLET)
+    });
+    let shapes =
+        tiles.chain([(square(world.goal, TILE), GOAL)]).chain(power_ups).chain(bodies).chain(missiles);
+    Scene { size: Point::new(width as f64, height as f64) * TILE, shapes: shapes.collect() }
+}

@@ -1,0 +1,254 @@
+//! The truth, and the rules that take it from one turn to the next.
+
+use serde::{Deserialize, Serialize};
+
+use super::dodge::Threat;
+use super::threat::Run;
+use super::weapon::LONGEST_FLIGHT;
+use super::{Cell, Map, Supply, Tile, Weapon};
+use crate::Tally;
+use crate::geometry::Point;
+use crate::random::Stream;
+
+/// As on a Quake III server.
+pub const TURNS_PER_SECOND: u32 = 20;
+/// Half a body's width. It is a box to walls, and a disc to missiles.
+pub const RADIUS: f64 = 15.0;
+/// How far a body runs in a turn.
+pub const SPEED: f64 = 320.0 / TURNS_PER_SECOND as f64;
+/// The dodger's index among the bodies. The hunters follow it.
+pub const DODGER: usize = 0;
+
+pub(super) const FULL_AMMUNITION: u32 = 40;
+/// What a health power-up restores.
+const HEALING: f64 = 50.0;
+/// The turns until a power-up that was taken comes back.
+const RESTOCK: u32 = 10 * TURNS_PER_SECOND;
+/// The turns until a dead hunter comes back.
+const RESPAWN: u32 = 3 * TURNS_PER_SECOND;
+/// The turns for which a hunter that has just appeared holds its fire.
+const GRACE: u32 = TURNS_PER_SECOND;
+/// A hunter starts at the farthest from the dodger of this many cells.
+const START_DRAWS: usize = 3;
+
+/// The dodger or a hunter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    /// Where it is.
+    pub position: Point,
+    /// How far it moved in the last turn.
+    pub velocity: Point,
+    /// At 0 it is dead.
+    pub health: f64,
+    /// What it has left to fire. The dodger has none.
+    pub ammunition: u32,
+    /// The turns until it can fire or, if it is a dead hunter, until it comes back.
+    pub wait: u32,
+    /// The body that it has in its sights.
+    pub target: Option<usize>,
+    /// Where it started, and comes back.
+    pub home: Cell,
+}
+
+impl Body {
+    /// Whether it is in play.
+    #[inline]
+    pub fn is_alive(&self) -> bool {
+        self.health > 0.0
+    }
+
+    fn fresh(home: Cell, health: f64, ammunition: u32) -> Self {
+        Self { position: Map::centre(home), health, ammunition, wait: GRACE, home, ..Self::default() }
+    }
+
+    /// Its way through the turn that is being played.
+    #[inline]
+    fn run(&self) -> Run {
+        Run { position: self.position, velocity: self.velocity, radius: RADIUS, turns: 1.0 }
+    }
+
+    fn hurt(&mut self, damage: f64) {
+        self.health = (self.health - damage).max(0.0);
+        if !self.is_alive() {
+            (self.wait, self.target) = (RESPAWN, None);
+        }
+    }
+}
+
+/// A rocket or a plasma bolt.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Missile {
+    /// Which of them.
+    pub weapon: Weapon,
+    /// Where it is, where it will burst, and what it does.
+    pub flight: Threat,
+    /// The body that fired it.
+    pub owner: usize,
+    /// The body that it was fired at.
+    pub target: usize,
+    /// The turns that it has flown.
+    pub age: u32,
+}
+
+/// Health or ammunition, for the first who needs it and steps into its cell.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PowerUp {
+    /// Where it lies.
+    pub cell: Cell,
+    /// What it gives.
+    pub supply: Supply,
+    /// The turns until it is back, or 0 while it is there.
+    pub wait: u32,
+}
+
+/// What one body does in a turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Order {
+    pub step: Point,
+    pub target: Option<usize>,
+    /// What to fire, and the spot to fire it at.
+    pub shot: Option<(Weapon, Point)>,
+}
+
+/// All that can be seen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct World {
+    /// The ground.
+    pub map: Map,
+    /// The [`DODGER`], and then the hunters.
+    pub bodies: Vec<Body>,
+    /// What flies, oldest first.
+    pub missiles: Vec<Missile>,
+    /// The map's power-ups.
+    pub power_ups: Vec<PowerUp>,
+    /// The cell that the dodger is to reach.
+    pub goal: Cell,
+    /// The health that everyone starts with.
+    pub full_health: f64,
+}
+
+impl World {
+    /// The most missiles that one hunter can have in flight.
+    pub(super) const MISSILES_EACH: usize = (LONGEST_FLIGHT / Weapon::Plasma.reload()) as usize + 1;
+
+    /// The dodger's body.
+    #[inline]
+    pub fn dodger(&self) -> &Body {
+        &self.bodies[DODGER]
+    }
+
+    /// The nearest power-up of a kind, of those that are there if any is.
+    pub fn nearest_power_up(&self, supply: Supply, to: Point) -> Option<&PowerUp> {
+        let here = Map::cell(to);
+        let remoteness = |power_up: &PowerUp| (power_up.wait, here.distance(power_up.cell));
+        let matching = self.power_ups.iter().filter(|power_up| power_up.supply == supply);
+        matching.reduce(|a, b| if remoteness(b) < remoteness(a) { b } else { a })
+    }
+
+    pub(super) fn empty(map: Map) -> Self {
+        let (bodies, missiles, power_ups) = Default::default();
+        Self { map, bodies, missiles, power_ups, goal: Cell::default(), full_health: 0.0 }
+    }
+
+    /// Puts everyone on the map. The goal is left under the dodger, for the first to be drawn from.
+    pub(super) fn start_round(&mut self, hunters: usize, health: f64, dice: &mut Stream) {
+        let cells = self.map.reachable();
+        let mut draw = || cells[dice.below(cells.len())];
+        let start = draw();
+        self.bodies.clear();
+        self.bodies.push(Body::fresh(start, health, 0));
+        for _ in 0..hunters {
+            let farther = |a: Cell, b: Cell| if start.distance(b) > start.distance(a) { b } else { a };
+            let home = (0..START_DRAWS).map(|_| draw()).fold(start, farther);
+            self.bodies.push(Body::fresh(home, health, FULL_AMMUNITION));
+        }
+        self.missiles.clear();
+        self.missiles.reserve(hunters * Self::MISSILES_EACH);
+        self.power_ups.clear();
+        self.power_ups.extend(self.map.supplies().iter().map(|&(cell, supply)| PowerUp {
+            cell,
+            supply,
+            wait: 0,
+        }));
+        (self.goal, self.full_health) = (start, health);
+    }
+
+    /// Moves the goal to any other reachable cell.
+    pub(super) fn draw_goal(&mut self, dice: &mut Stream) {
+        let cells = self.map.reachable();
+        let drawn = cells[dice.below(cells.len() - 1)];
+        self.goal = if drawn == self.goal { cells[cells.len() - 1] } else { drawn };
+    }
+
+    /// Plays a turn with an order for each body, and counts the shots at the dodger that end in it.
+    #[inline]
+    pub(super) fn step(&mut self, orders: &[Order], tally: &mut Tally) {
+        for (owner, (body, order)) in self.bodies.iter_mut().zip(orders).enumerate() {
+            (body.velocity, body.target) = (self.map.slide(body.position, order.step), order.target);
+            if let (Some((weapon, spot)), Some(target)) = (order.shot, order.target) {
+                (body.ammunition, body.wait) = (body.ammunition - weapon.cost(), weapon.reload());
+                let flight = weapon.flight(&self.map, body.position, spot);
+                self.missiles.push(Missile { weapon, flight, owner, target, age: 0 });
+            }
+        }
+        self.missiles.retain_mut(|missile| fly(missile, &mut self.bodies, tally));
+        for (index, body) in self.bodies.iter_mut().enumerate() {
+            body.position += body.velocity;
+            body.wait = body.wait.saturating_sub(1);
+            if !body.is_alive() {
+                if index != DODGER && body.wait == 0 {
+                    *body = Body::fresh(body.home, self.full_health, FULL_AMMUNITION);
+                }
+            } else if self.map.tile(Map::cell(body.position)) == Tile::Pit {
+                body.hurt(body.health);
+            }
+        }
+        self.hand_out_power_ups();
+    }
+
+    #[inline]
+    fn hand_out_power_ups(&mut self) {
+        self.power_ups.iter_mut().for_each(|power_up| power_up.wait = power_up.wait.saturating_sub(1));
+        for (index, body) in self.bodies.iter_mut().enumerate().filter(|(_, body)| body.is_alive()) {
+            let here = Map::cell(body.position);
+            for power_up in self.power_ups.iter_mut().filter(|it| it.cell == here && it.wait == 0) {
+                match power_up.supply {
+                    Supply::Health if body.health < self.full_health => {
+                        body.health = (body.health + HEALING).min(self.full_health);
+                    }
+                    Supply::Ammunition if index != DODGER && body.ammunition < FULL_AMMUNITION => {
+                        body.ammunition = FULL_AMMUNITION;
+                    }
+                    _ => continue,
+                }
+                power_up.wait = RESTOCK;
+            }
+        }
+    }
+}
+
+/// Sweeps `missile` through one turn, while the bodies move. False if it burst.
+#[inline]
+fn fly(missile: &mut Missile, bodies: &mut [Body], tally: &mut Tally) -> bool {
+    let flight = &mut missile.flight;
+    let others = bodies.iter().enumerate().filter(|&(index, body)| index != missile.owner && body.is_alive());
+    let contacts = others.filter_map(|(index, body)| Some((flight.contact(&body.run(), 1.0)?, index)));
+    let (time, struck) = match contacts.min_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((time, index)) => (time, Some(index)),
+        None if flight.lifetime <= 1.0 => (flight.lifetime, None),
+        None => {
+            (flight.position, flight.lifetime) = (flight.at(1.0), flight.lifetime - 1.0);
+            missile.age += 1;
+            return true;
+        }
+    };
+    tally.shots += u64::from(missile.target == DODGER);
+    for (index, body) in bodies.iter_mut().enumerate().filter(|(_, body)| body.is_alive()) {
+        let damage = if struck == Some(index) { flight.damage } else { flight.splash(&body.run(), time) };
+        if damage > 0.0 && index == DODGER && missile.target == DODGER {
+            (tally.hits, tally.damage) = (tally.hits + 1, tally.damage + damage);
+        }
+        body.hurt(damage);
+    }
+    false
+}
