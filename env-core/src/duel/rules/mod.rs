@@ -4,6 +4,7 @@
 //! observations never look inside: they take motion, hit shape and delays from [`Rules`].
 
 pub mod classic;
+pub mod tank_royale;
 
 mod hit_shape;
 mod world;
@@ -96,19 +97,7 @@ impl Rules {
     pub fn accelerate(self, velocity: f64, target: f64) -> f64 {
         match self {
             Self::Classic => classic::accelerate(velocity, limit(target, MAX_SPEED)),
-            Self::TankRoyale => {
-                let way = if velocity < 0.0 { -1.0 } else { 1.0 };
-                let (speed, target) = (way * velocity, way * target);
-                way * if speed == 0.0 {
-                    limit(target, 1.0)
-                } else if target > 0.0 {
-                    MAX_SPEED.min(speed + (target - speed).clamp(-2.0, 1.0))
-                } else if target == 0.0 {
-                    0.0
-                } else {
-                    speed / 2.0 - 1.0
-                }
-            }
+            Self::TankRoyale => tank_royale::accelerate(velocity, target),
         }
     }
 

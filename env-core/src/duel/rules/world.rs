@@ -1,9 +1,10 @@
 //! The truth under either rule set, in the terms that both share.
 
+use rayon::iter::Either;
 use serde::{Deserialize, Serialize};
 
-use super::{Setup, classic};
-use crate::duel::{Command, Percept, Scan, Status};
+use super::{Rules, Setup, classic, tank_royale};
+use crate::duel::{Command, Percept, Status};
 use crate::geometry::Point;
 use crate::random::{Key, Purpose, Stream};
 
@@ -12,6 +13,8 @@ use crate::random::{Key, Purpose, Stream};
 pub enum World {
     /// Under classic rules, with the stream that shuffles who goes first.
     Classic(classic::World, Box<Stream>),
+    /// Under Tank Royale's.
+    TankRoyale(Box<tank_royale::World>),
 }
 
 /// A bullet in flight.
@@ -28,68 +31,95 @@ pub struct Flight {
 impl World {
     /// The start of the round `key`.
     pub fn new(setup: Setup, key: Key) -> Self {
-        let mut world = Self::Classic(classic::World::default(), Box::default());
+        let mut world = Self::empty(setup.rules);
         world.start_round(setup, key);
         world
     }
 
+    fn empty(rules: Rules) -> Self {
+        match rules {
+            Rules::Classic => Self::Classic(classic::World::default(), Box::default()),
+            Rules::TankRoyale => Self::TankRoyale(Box::default()),
+        }
+    }
+
     /// Starts the round `key`, and keeps what the rules carry from round to round.
     pub fn start_round(&mut self, setup: Setup, key: Key) {
-        let Self::Classic(world, shuffler) = self;
-        let idle_pool = if key.round == 0 { 0.0 } else { world.idle_pool };
-        world.start(setup, classic::random_start(&setup, &mut key.stream(Purpose::Start)));
-        world.idle_pool = idle_pool;
-        **shuffler = key.stream(Purpose::Order);
+        if matches!(self, Self::Classic(..)) != (setup.rules == Rules::Classic) {
+            *self = Self::empty(setup.rules);
+        }
+        let dice = &mut key.stream(Purpose::Start);
+        match self {
+            Self::Classic(world, shuffler) => {
+                let idle_pool = if key.round == 0 { 0.0 } else { world.idle_pool };
+                world.start(setup, classic::random_start(&setup, dice));
+                world.idle_pool = idle_pool;
+                **shuffler = key.stream(Purpose::Order);
+            }
+            Self::TankRoyale(world) => world.start(setup, tank_royale::random_start(&setup, dice)),
+        }
     }
 
     /// Plays one turn.
     #[inline]
     pub fn step(&mut self, commands: &[Command; 2]) {
-        let Self::Classic(world, shuffler) = self;
-        world.step(commands, |robots, bullets, order| order.shuffle(robots, bullets, shuffler));
+        match self {
+            Self::Classic(world, shuffler) => {
+                world.step(commands, |robots, bullets, order| order.shuffle(robots, bullets, shuffler));
+            }
+            Self::TankRoyale(world) => world.step(world.intents(commands)),
+        }
     }
 
     /// Tells each robot of the last turn, with the scan that a locked radar would give.
     #[inline]
     pub fn tell(&self, percepts: &mut [Percept; 2]) {
-        let Self::Classic(world, _) = self;
-        let [first, second] = [0, 1].map(|robot| self.status(robot));
-        let scan = Scan::new(first.motion.position, second.motion, second.energy);
-        let seen = [(first, scan), (second, scan.returned(first.motion, first.energy))];
-        for ((percept, (me, scan)), events) in percepts.iter_mut().zip(seen).zip(&world.events) {
-            (percept.turn, percept.me, percept.scan) = (world.turn, me, Some(scan));
-            percept.events.clear();
-            if !events.is_empty() {
-                percept.events.extend_from_slice(events);
-            }
+        match self {
+            Self::Classic(world, _) => world.tell(percepts),
+            Self::TankRoyale(world) => world.tell(percepts),
         }
     }
 
     /// The state of `robot`, 0 or 1.
     #[inline]
     pub fn status(&self, robot: usize) -> Status {
-        let Self::Classic(world, _) = self;
-        world.robots[robot].status
+        match self {
+            Self::Classic(world, _) => world.robots[robot].status,
+            Self::TankRoyale(world) => world.status(robot),
+        }
     }
 
     /// Whether `robot` lives.
     #[inline]
     pub fn alive(&self, robot: usize) -> bool {
-        let Self::Classic(world, _) = self;
-        world.robots[robot].alive
+        match self {
+            Self::Classic(world, _) => world.robots[robot].alive,
+            Self::TankRoyale(world) => world.bots[robot].is_alive(),
+        }
     }
 
     /// How many shots `robot` has fired in this round.
     pub fn shots_fired(&self, robot: usize) -> u32 {
-        let Self::Classic(world, _) = self;
-        world.robots[robot].shots
+        match self {
+            Self::Classic(world, _) => world.robots[robot].shots,
+            Self::TankRoyale(world) => world.shots_fired(robot),
+        }
     }
 
     /// The bullets of `owner` that are in flight, oldest first.
     #[inline]
     pub fn flights(&self, owner: usize) -> impl Iterator<Item = Flight> {
-        let Self::Classic(world, _) = self;
-        let flying = world.bullets.iter().filter(move |bullet| bullet.owner() == owner && bullet.flies());
-        flying.map(|bullet| Flight { position: bullet.position, step: bullet.step, power: bullet.power })
+        match self {
+            Self::Classic(world, _) => {
+                let flying =
+                    world.bullets.iter().filter(move |bullet| bullet.owner() == owner && bullet.flies());
+                Either::Left(flying.map(|bullet| Flight {
+                    position: bullet.position,
+                    step: bullet.step,
+                    power: bullet.power,
+                }))
+            }
+            Self::TankRoyale(world) => Either::Right(world.flights(owner)),
+        }
     }
 }

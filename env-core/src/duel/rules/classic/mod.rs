@@ -14,7 +14,7 @@ pub(super) use robots::accelerate;
 pub use robots::{Robot, random_start};
 
 use super::{INACTIVITY_TIME, Setup};
-use crate::duel::{Command, Event};
+use crate::duel::{Command, Event, Percept, Scan};
 
 /// The true state of a classic round.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,6 +84,21 @@ impl World {
         for events in &mut self.events {
             if events.len() > 1 {
                 events.sort_by_key(delivery_rank);
+            }
+        }
+    }
+
+    /// Tells each robot of the last turn, with the scan that a locked radar would give.
+    #[inline]
+    pub fn tell(&self, percepts: &mut [Percept; 2]) {
+        let [first, second] = [0, 1].map(|robot| self.robots[robot].status);
+        let scan = Scan::new(first.motion.position, second.motion, second.energy);
+        let seen = [(first, scan), (second, scan.returned(first.motion, first.energy))];
+        for ((percept, (me, scan)), events) in percepts.iter_mut().zip(seen).zip(&self.events) {
+            (percept.turn, percept.me, percept.scan) = (self.turn, me, Some(scan));
+            percept.events.clear();
+            if !events.is_empty() {
+                percept.events.extend_from_slice(events);
             }
         }
     }
