@@ -8,6 +8,7 @@ pub mod output;
 
 mod commands;
 mod league;
+mod traces;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
