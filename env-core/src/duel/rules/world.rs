@@ -10,6 +10,7 @@ use crate::random::{Key, Purpose, Stream};
 
 /// The true state of a round.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "the usual rules are worth keeping in line, for the cache")]
 pub enum World {
     /// Under classic rules, with the stream that shuffles who goes first.
     Classic(classic::World, Box<Stream>),

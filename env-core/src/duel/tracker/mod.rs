@@ -32,6 +32,8 @@ pub struct Tracker {
     seen: [Target; 4],
     /// The turn of the round's first scan.
     met: Option<u32>,
+    /// Whether it has been given any percept.
+    started: bool,
     turn: u32,
     waves: Vec<Wave>,
     ended: Vec<EndedWave>,
@@ -42,7 +44,7 @@ impl Tracker {
     /// Takes in a percept. Call it for every turn; one that is not later than the last starts a round.
     #[inline]
     pub fn update(&mut self, percept: &Percept) {
-        if percept.turn <= self.turn || self.waves.capacity() == 0 {
+        if percept.turn <= self.turn || !self.started {
             self.start_round(percept);
         }
         self.turn = percept.turn;
@@ -120,8 +122,9 @@ impl Tracker {
 
     #[cold]
     fn start_round(&mut self, percept: &Percept) {
-        (self.detector, self.met) = (Detector::default(), None);
+        (self.detector, self.met, self.started) = (Detector::default(), None, true);
         self.waves.clear();
+        self.ended.clear();
         self.waves.reserve(percept.setup.most_bullets());
         self.ended.reserve(4);
     }
