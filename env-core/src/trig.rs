@@ -4,27 +4,49 @@
 //! which costs more than the arithmetic when thousands of unrelated duels take turns. These two
 //! kernels use only add, multiply and divide, never fused, and select instead of branching.
 
-use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
 
 /// Adding this leaves the nearest integer in the low bits of the sum.
 const ROUNDER: f64 = (3u64 << 51) as f64;
-/// The first 33 bits of π/2, so that small multiples of it are exact, and the rest of it.
-const QUARTER_HIGH: f64 = f64::from_bits(FRAC_PI_2.to_bits() & !0xf_ffff);
-const QUARTER_LOW: f64 = 6.077_100_506_506_192e-11;
+/// Sines are tabled at this many steps around the circle.
+const STEPS: usize = 128;
+/// The first 33 bits of one step, so that small multiples of it are exact, and the rest of it.
+const STEP_HIGH: f64 = f64::from_bits(FRAC_PI_2.to_bits() & !0xf_ffff) / 32.0;
+const STEP_LOW: f64 = 6.077_100_506_506_192e-11 / 32.0;
 
-/// Every second Taylor coefficient of sine or cosine, without its sign, from the power `first`.
-const fn inverse_factorials<const N: usize>(first: u32) -> [f64; N] {
-    let mut terms = [0.0; N];
-    let (mut factorial, mut power) = (1.0, 1);
-    while power < first + 2 * N as u32 {
-        factorial *= power as f64;
-        if power >= first && (power - first).is_multiple_of(2) {
-            terms[(power - first) as usize / 2] = 1.0 / factorial;
-        }
-        power += 1;
+/// The sine at each step: its first 26 bits, whose products are exact, and the rest of it.
+static SINES: [[f64; 2]; STEPS] = {
+    /// sin(kπ/64) to twice the precision: the nearest double, and what that leaves.
+    #[rustfmt::skip]
+    const QUARTER: [(f64, f64); 33] = [
+        (0.0, 0.0), (0.049067674327418015, -6.79610372051828e-19),
+        (0.0980171403295606, -1.634582362244256e-18), (0.14673047445536175, 3.726947147046568e-18),
+        (0.19509032201612828, -7.991079068461731e-18), (0.2429801799032639, -8.751431529719663e-18),
+        (0.2902846772544624, -1.892797870777425e-17), (0.33688985339222005, -4.200094003347509e-19),
+        (0.3826834323650898, -1.0050772696461588e-17), (0.4275550934302821, 9.411189816295473e-18),
+        (0.47139673682599764, 6.516678136069013e-18), (0.5141027441932218, -4.5712707523615624e-17),
+        (0.5555702330196022, 4.709410940561677e-17), (0.5956993044924334, -1.3438641936579467e-17),
+        (0.6343932841636455, 1.0420901929280035e-17), (0.6715589548470184, -4.048903774929669e-17),
+        (FRAC_1_SQRT_2, -4.833646656726457e-17), (0.7409511253549591, -1.4708616952297345e-17),
+        (0.773010453362737, -3.256590703364977e-17), (0.8032075314806449, -3.306060980481491e-17),
+        (0.8314696123025452, 1.4073856984728024e-18), (0.8577286100002721, -4.818344793633662e-17),
+        (0.881921264348355, -1.9843248405890562e-17), (0.9039892931234433, -6.609754468748431e-18),
+        (0.9238795325112867, 1.7645047084336677e-17), (0.9415440651830208, -2.789637954769834e-17),
+        (0.9569403357322088, 4.05538698618757e-17), (0.970031253194544, 1.8365300348428844e-17),
+        (0.9807852804032304, 1.8546939997825006e-17), (0.989176509964781, -4.098730993704711e-17),
+        (0.9951847266721969, -4.248691367830441e-17), (0.9987954562051724, -1.2291693337075465e-17),
+        (1.0, 0.0),
+    ];
+    let (mut sines, mut step) = ([[0.0; 2]; STEPS], 0);
+    while step < STEPS {
+        let (nearest, left) = QUARTER[32 - (step % 64).abs_diff(32)];
+        let (high, sign) =
+            (f64::from_bits(nearest.to_bits() & !0x7ff_ffff), if step < 64 { 1.0 } else { -1.0 });
+        sines[step] = [sign * high, sign * ((nearest - high) + left)];
+        step += 1;
     }
-    terms
-}
+    sines
+};
 
 /// c₀ − c₁z + c₂z² − …, summed in pairs to keep the chain of dependent steps short.
 #[inline(always)]
@@ -35,26 +57,33 @@ fn alternating(c: [f64; 8], z: f64) -> f64 {
     low + (z2 * z2) * high
 }
 
-/// Sine and cosine, within one unit in the last place for angles of up to some thousand radians.
+/// Sine and cosine, all but always correctly rounded for angles of up to some thousand radians.
+///
+/// So are the real engine's, and when two robots fire straight at each other, the last digit of
+/// every move that they have made decides whether the bullets meet.
 #[inline]
 pub fn sin_cos(angle: f64) -> (f64, f64) {
-    const SINE: [f64; 8] = inverse_factorials(3);
-    const COSINE: [f64; 8] = inverse_factorials(4);
+    /// Adding this rounds what is left of a step to 26 bits.
+    const SPLITTER: f64 = (3u64 << 20) as f64;
 
-    let rounded = angle * FRAC_2_PI + ROUNDER;
-    let (quadrant, quarters) = (rounded.to_bits(), rounded - ROUNDER);
-    let (coarse, fine) = (angle - quarters * QUARTER_HIGH, quarters * QUARTER_LOW);
-    let x = coarse - fine;
-    let lost = (coarse - x) - fine;
+    let rounded = angle * (32.0 * FRAC_2_PI) + ROUNDER;
+    let (step, steps) = (rounded.to_bits() as usize, rounded - ROUNDER);
+    let (coarse, fine) = (angle - steps * STEP_HIGH, steps * STEP_LOW);
+    let high = (coarse + SPLITTER) - SPLITTER;
+    let (x, low) = (coarse - fine, (coarse - high) - fine);
 
     let z = x * x;
-    let (half, nearly_cos) = (0.5 * z, 1.0 - 0.5 * z);
-    let sin = x + (lost * nearly_cos - x * z * alternating(SINE, z));
-    let cos = nearly_cos + (((1.0 - nearly_cos) - half) + (z * z * alternating(COSINE, z) - x * lost));
-
-    let swap = (sin.to_bits() ^ cos.to_bits()) & (quadrant & 1).wrapping_neg();
-    let signed = |value: f64, quadrant: u64| f64::from_bits(value.to_bits() ^ swap ^ (quadrant & 2) << 62);
-    (signed(sin, quadrant), signed(cos, quadrant.wrapping_add(1)))
+    let sine_rest = low - x * z * (1.0 / 6.0 - z * (1.0 / 120.0 - z * (1.0 / 5040.0)));
+    let cosine_rest = z * ((z * (1.0 / 24.0) - 0.5) + z * z * (z * (1.0 / 40320.0) - 1.0 / 720.0));
+    // value · cos x + slope · sin x, whose two large terms are summed without loss.
+    let at = |step: usize| {
+        let ([value, value_low], [slope, slope_low]) =
+            (SINES[step % STEPS], SINES[(step + STEPS / 4) % STEPS]);
+        let sum = value + slope * high;
+        let lost = ((value - sum) + slope * high) + (value_low + slope_low * high);
+        sum + (lost + ((slope + slope_low) * sine_rest + (value + value_low) * cosine_rest))
+    };
+    (at(step % STEPS), at(step % STEPS + STEPS / 4))
 }
 
 /// The angle of the point (`across`, `along`) from the `along` axis, in [−π, π], within 1e-15.

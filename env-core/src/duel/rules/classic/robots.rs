@@ -62,10 +62,11 @@ impl Robot {
         let Status { motion, gun_heading, radar_heading, .. } = &mut self.status;
 
         let body = limit(request, turn_limit(motion.velocity));
-        let gun = body + limit(command.gun_turn - body, GUN_TURN);
-        let radar = gun + limit(command.radar_turn - gun, RADAR_TURN);
-        *gun_heading = wrap_heading(*gun_heading + gun);
-        *radar_heading = wrap_heading(*radar_heading + radar);
+        // Each part carries those above it, summed in the engine's order: a shot's last digit can matter.
+        let gun = limit(command.gun_turn - body, GUN_TURN);
+        let radar = limit(command.radar_turn - body - gun, RADAR_TURN);
+        *gun_heading = wrap_heading(*gun_heading + body + gun);
+        *radar_heading = wrap_heading(*radar_heading + body + gun + radar);
 
         let heading = wrap_heading(motion.heading + body);
         let heading = match nearby_axis(heading) {
