@@ -108,7 +108,7 @@ impl Detector {
     /// Books what this turn's events did to the enemy's energy.
     #[inline]
     fn book(&mut self, percept: &Percept) {
-        let (mut by_bullets, mut own, mut hit_wall) = (0.0, 0.0, false);
+        let (mut by_bullets, mut own) = (0.0, 0.0);
         for event in &percept.events {
             match event {
                 Event::Fired { bullet } => own -= bullet.power,
@@ -124,20 +124,17 @@ impl Detector {
                     self.booked -= COLLISION_DAMAGE;
                     own -= COLLISION_DAMAGE;
                 }
-                Event::HitWall { .. } => hit_wall = true,
                 _ => {}
             }
         }
 
-        // The zap has no event, but takes as much from this robot. Where a wall or an empty
-        // battery hides that, it is taken to go on as before.
+        // The zap has no event, but takes as much from this robot. Where a greater loss, such as a
+        // wall's, or an empty battery hides that, it is taken to go on as before.
         let energy = percept.me.energy;
         if let Some(before) = self.own_energy.replace(energy) {
             let loss = before + own - energy;
-            if !hit_wall && energy > 0.0 {
-                self.zapping = (loss - ZAP).abs() < NOISE;
-            } else if energy > 0.0 && loss < ZAP - NOISE {
-                self.zapping = false;
+            if energy != 0.0 && loss < ZAP + NOISE {
+                self.zapping = loss > ZAP - NOISE;
             }
         }
 
