@@ -43,7 +43,11 @@ pub fn reference(folder: &str) -> Option<PathBuf> {
     if !path.is_dir() {
         assert!(std::env::var_os("CI").is_none(), "CI needs the reference data in {}", path.display());
         // Past the test runner's capture, which would hide it.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: no {}\n", path.display()).as_bytes()).unwrap();
+        std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("skipped: no {}\n", path.display()).as_bytes(),
+        )
+        .unwrap();
         return None;
     }
     Some(path)

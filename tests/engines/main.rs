@@ -1,0 +1,6 @@
+//! Sidestep against the real engines: their traces, and live battles in Robocode.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod traces;
