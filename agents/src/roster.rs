@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sidestep_core::Game;
 use sidestep_core::config::{ConfigError, KeyInfo, Settings, canonical};
 
 use crate::Player;
+use crate::record::Record;
 
 /// A game with handcrafted dodgers.
-pub trait Roster: Game {
+pub trait Roster: Record {
     /// Any one of them. An enum and not a boxed trait, so that a snapshot can hold it.
     type Handcrafted: Player<Self> + Clone + Sync + Serialize + DeserializeOwned;
 

@@ -33,7 +33,7 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// What the dodger does in one turn.
     type Command: Copy + Default + Send + Sync + Serialize + DeserializeOwned;
     /// What a dodger makes of its percepts, for a replay to show.
-    type Belief: Clone + Send + Serialize + DeserializeOwned;
+    type Belief: Clone + Send + Sync + Serialize + DeserializeOwned;
 
     /// How `config` divides play into steps, rounds and episodes.
     fn schedule(config: &Self::Config) -> Schedule;

@@ -32,9 +32,9 @@ pub trait Team<G: Game>: Sync {
     /// What `row` does in the coming turn of that step.
     fn command(&self, row: usize, game: &G) -> G::Command;
 
-    /// What `row` believed as it decided, for a replay to show.
-    fn belief(&self, _row: usize, game: &G) -> Option<G::Belief> {
-        game.belief()
+    /// What `row` believed as it decided, for a replay to show. Without one, the observation's is shown.
+    fn belief(&self, _row: usize, _game: &G) -> Option<G::Belief> {
+        None
     }
 }
 

@@ -77,7 +77,12 @@ impl Cell {
         self.by_round.count(round as usize, tally.shots, tally.hits);
     }
 
-    pub(super) fn find(&self, battle: u32) -> Result<usize, usize> {
+    /// The counts of the battle of this number, if it is here.
+    pub fn tally_of(&self, battle: u32) -> Option<Tally> {
+        self.find(battle).ok().map(|index| self.battles[index].tally)
+    }
+
+    fn find(&self, battle: u32) -> Result<usize, usize> {
         self.battles.binary_search_by_key(&battle, |known| known.battle)
     }
 

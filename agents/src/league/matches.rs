@@ -7,16 +7,17 @@ use sidestep_core::random::{Purpose, spread_seed};
 use sidestep_core::{ActionError, Actions, Autoreset, Batch, Env, Game, Outcome};
 
 use super::{Cell, Fixture, Team};
+use crate::record::{Camera, Record, Recording, Reel};
 
 /// Battles of one fixture, played side by side by one agent.
 ///
 /// Rows stay in place. One whose battle is over stands still, and its action is ignored.
-#[derive(Clone, Debug)]
 pub struct Match<G: Game> {
     batch: Batch<G>,
     first_battle: u32,
     playing: usize,
     cell: Cell,
+    camera: Option<Camera<G>>,
 }
 
 impl<G: Game> Match<G> {
@@ -28,7 +29,13 @@ impl<G: Game> Match<G> {
             first_battle: battles.start,
             playing: battles.len(),
             cell: Cell::new(agent, fixture),
+            camera: None,
         }
+    }
+
+    /// This match, which must not have begun, with its rounds being recorded.
+    pub fn recorded(self) -> Self {
+        Self { camera: Some(Camera::new(self.envs())), ..self }
     }
 
     /// The battles as they stand.
@@ -54,12 +61,12 @@ impl<G: Game> Match<G> {
     /// Steps each battle by its action. Returns how many rounds ended.
     pub fn step(&mut self, actions: Actions<'_>) -> Result<u64, ActionError> {
         actions.check(self.batch.action_space(), self.envs().len())?;
-        Ok(self.advance(|row, game| game.command(actions.get(row))))
+        Ok(self.advance(|row, game| game.command(actions.get(row)), |_, _| None))
     }
 
     /// Steps each battle as `team` has decided. Returns how many rounds ended.
     pub fn follow(&mut self, team: &dyn Team<G>) -> u64 {
-        self.advance(|row, game| team.command(row, game))
+        self.advance(|row, game| team.command(row, game), |row, game| team.belief(row, game))
     }
 
     /// The counts of the rounds that have ended.
@@ -67,18 +74,45 @@ impl<G: Game> Match<G> {
         &self.cell
     }
 
-    fn advance(&mut self, steer: impl Fn(usize, &G) -> G::Command + Sync) -> u64 {
-        self.batch.step_with(steer, None);
-        let mut ended = 0;
-        let rows = self.batch.envs().iter().zip(self.batch.outcomes());
-        for (battle, (env, outcome)) in (self.first_battle..).zip(rows) {
-            if outcome.round_ended {
-                let round = env.key().round - u32::from(outcome.round_started);
-                self.cell.count(battle, round, *env.last_round());
-                self.playing -= usize::from(env.end().is_some());
-                ended += 1;
+    /// The rounds that are kept so far, if the match is [`recorded`](Self::recorded).
+    pub fn reel(&self) -> Option<&Reel<G>> {
+        self.camera.as_ref().map(|camera| &camera.reel)
+    }
+
+    fn advance(
+        &mut self,
+        steer: impl Fn(usize, &G) -> G::Command + Sync,
+        belief: impl Fn(usize, &G) -> Option<G::Belief> + Sync,
+    ) -> u64 {
+        let camera = &self.camera;
+        let steer = |row, game: &G| {
+            let command = steer(row, game);
+            if let Some(camera) = camera {
+                camera.note(row, command, belief(row, game));
             }
+            command
+        };
+        self.batch.step_with(steer, None);
+
+        let mut ended = 0;
+        let rows = self.batch.envs().iter().zip(self.batch.outcomes()).enumerate();
+        for (row, (env, outcome)) in rows.filter(|(_, (_, outcome))| outcome.round_ended) {
+            let (battle, round) =
+                (self.first_battle + row as u32, env.key().round - u32::from(outcome.round_started));
+            self.cell.count(battle, round, *env.last_round());
+            if let Some(camera) = &mut self.camera {
+                camera.cut(row, (battle, round), env);
+            }
+            self.playing -= usize::from(env.end().is_some());
+            ended += 1;
         }
         ended
+    }
+}
+
+impl<G: Record> Match<G> {
+    /// The files of its first, last and worst round, if it is [`recorded`](Self::recorded).
+    pub fn recordings(&self) -> Vec<Recording> {
+        self.reel().map(|reel| reel.recordings(&self.cell)).unwrap_or_default()
     }
 }

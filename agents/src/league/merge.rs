@@ -7,7 +7,7 @@ use sidestep_core::config::Settings;
 
 use super::cell::AGENT_KEYS;
 use super::leaderboard::distinct;
-use super::{Cell, Leaderboard, LeagueError, Timing, Variant};
+use super::{Battle, Cell, Leaderboard, LeagueError, Timing, Variant};
 
 /// Besides [`AGENT_KEYS`], the keys that change nothing in how hard a shooter is to dodge.
 const FREE_KEYS: [&str; 4] = ["shooter", "reward", "episode", "run"];
@@ -72,12 +72,8 @@ impl Leaderboard {
 }
 
 fn agree(known: &Cell, cell: &Cell) -> bool {
-    let same_battles = || {
-        let same =
-            |battle: &super::Battle| known.find(battle.battle).ok().map(|at| known.battles[at] == *battle);
-        cell.battles.iter().filter_map(same).all(|same| same)
-    };
-    known.seed == cell.seed && (!known.same_fixture(cell) || same_battles())
+    let same = |battle: &Battle| known.tally_of(battle.battle).is_none_or(|tally| tally == battle.tally);
+    known.seed == cell.seed && (!known.same_fixture(cell) || cell.battles.iter().all(same))
 }
 
 fn same_game(ours: &Settings, theirs: &Settings) -> Result<(), LeagueError> {

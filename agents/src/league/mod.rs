@@ -27,6 +27,7 @@ mod merge;
 mod plan;
 mod play;
 mod ranking;
+mod stopwatch;
 mod suite;
 
 pub use agent::{Agent, Team};
@@ -36,6 +37,6 @@ pub use error::LeagueError;
 pub use estimate::Estimate;
 pub use leaderboard::{Leaderboard, Pool, Timing, Variant};
 pub use matches::Match;
-pub use plan::{DEFAULT_BATTLES, Fixture, League, MAX_BATTLES};
+pub use plan::{DEFAULT_BATTLES, Fixture, League, MAX_BATTLES, PLAIN};
 pub use ranking::{Difference, Place, Ranking};
 pub use suite::Suite;

@@ -11,7 +11,7 @@ pub const DEFAULT_BATTLES: u32 = 4;
 pub const MAX_BATTLES: u32 = 10_000;
 
 /// The name of the only variant of a league that has no suite.
-pub(super) const PLAIN: &str = "default";
+pub const PLAIN: &str = "default";
 
 /// The battles that every agent is to play.
 #[derive(Clone, Debug)]

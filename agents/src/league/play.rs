@@ -1,22 +1,28 @@
 //! Playing a whole league on all threads.
 
 use std::ops::Range;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use sidestep_core::Game;
 
+use super::leaderboard::distinct;
+use super::stopwatch::Stopwatch;
 use super::{Cell, Entrant, Fixture, Leaderboard, League, LeagueError, Match, Timing};
+use crate::record::{Record, Recording, Reel};
 
-/// One step in this many is timed, as reading the clock costs more than a simple decision. A prime,
-/// so that it keeps no beat with a gun.
-const TIMED_STEP: u64 = 13;
+/// One entrant in one fixture, which may be played as several matches.
+struct Pairing<'a, G: Game> {
+    entrant: &'a Entrant<G>,
+    fixture: Fixture<G>,
+    reel: Option<Mutex<Reel<G>>>,
+}
 
 /// What one match came to.
 struct Played {
     cell: Cell,
-    timed_decisions: usize,
-    time: Duration,
+    stopwatch: Stopwatch,
 }
 
 impl<G: Game> League<G> {
@@ -37,34 +43,56 @@ impl<G: Game> League<G> {
         entrants: &[Entrant<G>],
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Leaderboard, LeagueError> {
-        check_names(entrants)?;
         let start = Instant::now();
-        let mut fixtures = Vec::new();
+        let pairings = self.pairings(entrants, false)?;
+        Ok(self.sum_up(play_all(&pairings, progress), start))
+    }
+
+    fn pairings<'a>(
+        &self,
+        entrants: &'a [Entrant<G>],
+        record: bool,
+    ) -> Result<Vec<Pairing<'a, G>>, LeagueError> {
+        check_names(entrants)?;
+        let mut pairings = Vec::new();
         for entrant in entrants {
             for fixture in self.fixtures() {
-                fixtures.push((entrant, fixture.under(&entrant.agent.settings())?));
+                let fixture = fixture.under(&entrant.agent.settings())?;
+                pairings.push(Pairing { entrant, fixture, reel: record.then(Mutex::default) });
             }
         }
-        let matches = fixtures.iter().flat_map(|(entrant, fixture)| {
-            shares(fixture.battles, entrant.agent.rows()).map(move |battles| (*entrant, fixture, battles))
-        });
-        let played: Vec<_> = matches
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|(entrant, fixture, battles)| play_match(entrant, fixture, battles, progress))
-            .collect();
+        Ok(pairings)
+    }
 
+    fn sum_up(&self, played: Vec<Played>, start: Instant) -> Leaderboard {
         let mut timing = Timing { seconds: start.elapsed().as_secs_f64(), ..Timing::default() };
-        for Entrant { name, .. } in entrants {
-            let own = played.iter().filter(|played| played.cell.agent == *name);
-            let time: Duration = own.clone().map(|played| played.time).sum();
-            let decisions: usize = own.map(|played| played.timed_decisions).sum();
+        for agent in distinct(played.iter().map(|played| &played.cell.agent)) {
+            let own = played.iter().filter(|played| played.cell.agent == *agent);
+            let time: Duration = own.clone().map(|played| played.stopwatch.time()).sum();
+            let decisions: usize = own.map(|played| played.stopwatch.decisions).sum();
             timing
                 .microseconds_per_decision
-                .insert(name.clone(), 1e6 * time.as_secs_f64() / decisions as f64);
+                .insert(agent.clone(), 1e6 * time.as_secs_f64() / decisions as f64);
         }
-        Ok(self.leaderboard(played.into_iter().map(|played| played.cell), timing))
+        self.leaderboard(played.into_iter().map(|played| played.cell), timing)
+    }
+}
+
+impl<G: Record> League<G> {
+    /// As [`play_with`](Self::play_with), and records the first, last and worst round of each cell.
+    pub fn record(
+        &self,
+        entrants: &[Entrant<G>],
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<(Leaderboard, Vec<Recording>), LeagueError> {
+        let start = Instant::now();
+        let pairings = self.pairings(entrants, true)?;
+        let leaderboard = self.sum_up(play_all(&pairings, progress), start);
+        let reels = pairings.into_par_iter().map(|pairing| pairing.reel?.into_inner().ok());
+        let cells = reels.zip(leaderboard.cells());
+        let recordings =
+            cells.flat_map_iter(|(reel, cell)| reel.unwrap_or_default().recordings(cell)).collect();
+        Ok((leaderboard, recordings))
     }
 }
 
@@ -83,29 +111,37 @@ fn shares(battles: u32, rows: usize) -> impl Iterator<Item = Range<u32>> {
     (0..battles).step_by(rows).map(move |first| first..battles.min(first + rows as u32))
 }
 
-fn play_match<G: Game>(
-    entrant: &Entrant<G>,
-    fixture: &Fixture<G>,
-    battles: Range<u32>,
-    progress: &(dyn Fn(u64) + Sync),
-) -> Played {
-    let mut team = entrant.agent.team(&fixture.config, battles.len());
-    let mut game = Match::new(&entrant.name, fixture, battles);
-    let (mut timed_decisions, mut time) = (0, Duration::ZERO);
-    for step in 0.. {
-        if game.playing() == 0 {
-            break;
-        }
-        let start = (step % TIMED_STEP == 0).then(Instant::now);
-        team.decide(game.envs());
-        if let Some(start) = start {
-            time += start.elapsed();
-            timed_decisions += game.playing();
-        }
-        match game.follow(&*team) {
-            0 => {}
-            rounds => progress(rounds),
-        }
+fn play_all<G: Game>(pairings: &[Pairing<'_, G>], progress: &(dyn Fn(u64) + Sync)) -> Vec<Played> {
+    let mut matches = Vec::new();
+    for pairing in pairings {
+        let shares = shares(pairing.fixture.battles, pairing.entrant.agent.rows());
+        matches.extend(shares.map(|battles| (pairing, battles)));
     }
-    Played { cell: game.cell().clone(), timed_decisions, time }
+    matches
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|(pairing, battles)| pairing.play(battles, progress))
+        .collect()
+}
+
+impl<G: Game> Pairing<'_, G> {
+    fn play(&self, battles: Range<u32>, progress: &(dyn Fn(u64) + Sync)) -> Played {
+        let mut team = self.entrant.agent.team(&self.fixture.config, battles.len());
+        let mut game = Match::new(&self.entrant.name, &self.fixture, battles);
+        if self.reel.is_some() {
+            game = game.recorded();
+        }
+        let mut stopwatch = Stopwatch::default();
+        while game.playing() > 0 {
+            stopwatch.run(game.playing(), || team.decide(game.envs()));
+            match game.follow(&*team) {
+                0 => {}
+                rounds => progress(rounds),
+            }
+        }
+        if let Some((reel, own)) = self.reel.as_ref().zip(game.reel()) {
+            reel.lock().expect("joining reels does not panic").join(own);
+        }
+        Played { cell: game.cell().clone(), stopwatch }
+    }
 }

@@ -1,0 +1,126 @@
+//! A recording as a file: its name, and what its header says of where it came from.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use flate2::{Compression, Crc};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use sidestep_core::Tally;
+
+use super::{Record, Take};
+use crate::league::{Cell, PLAIN};
+
+sidestep_core::names! {
+    /// The rounds of a cell that are recorded.
+    pub enum Pick {
+        /// The first round of its first battle.
+        First = "first",
+        /// The last round of its last battle.
+        Last = "last",
+        /// The round with the worst ranking figure. Of equals, the earliest with the most hits.
+        Worst = "worst",
+    }
+}
+
+/// One recorded round, as a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recording {
+    /// The file's name, which is safe in any folder whatever the agent is called.
+    pub name: String,
+    /// Which round it is.
+    pub about: About,
+    /// Gzipped JSON Lines.
+    pub bytes: Vec<u8>,
+}
+
+/// Which round of which league a recording is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct About {
+    /// The release that played it.
+    pub version: String,
+    /// The agent's name.
+    pub agent: String,
+    /// The shooter's.
+    pub shooter: String,
+    /// The variant's.
+    pub variant: String,
+    /// The league's seed.
+    pub seed: u64,
+    /// The battle, from 0.
+    pub battle: u32,
+    /// The round of that battle, from 0.
+    pub round: u32,
+    /// Why it was kept.
+    pub pick: Pick,
+    /// The round's counts.
+    pub tally: Tally,
+    /// The whole battle's counts, which tie it to a result.
+    pub battle_tally: Tally,
+}
+
+impl Recording {
+    /// How every recording's name ends.
+    pub const ENDING: &str = ".jsonl.gz";
+
+    pub(super) fn new<G: Record>(about: About, take: &Take<G>) -> Self {
+        let text = G::write(take, Map::from_iter([(About::KEY.into(), json!(about))]));
+        let mut zip = GzEncoder::new(Vec::new(), Compression::default());
+        let bytes = zip.write_all(text.as_bytes()).and_then(|()| zip.finish());
+        Self::of(about, bytes.expect("memory takes any bytes"))
+    }
+
+    /// The recording in a gzipped file's `bytes`, or `None` if no league made it. Only its header is read.
+    pub fn open(bytes: Vec<u8>) -> io::Result<Option<Self>> {
+        const LONGEST_HEADER: u64 = 1 << 26;
+        let mut header = String::new();
+        BufReader::new(GzDecoder::new(&bytes[..]).take(LONGEST_HEADER)).read_line(&mut header)?;
+        Ok(About::of(&serde_json::from_str(&header)?).map(|about| Self::of(about, bytes)))
+    }
+
+    fn of(about: About, bytes: Vec<u8>) -> Self {
+        Self { name: about.stem() + Self::ENDING, about, bytes }
+    }
+}
+
+impl About {
+    /// Its key in a header.
+    pub(super) const KEY: &str = "recorded";
+
+    /// What the `notes` of a header say, if a league wrote them.
+    pub fn of(notes: &Map<String, Value>) -> Option<Self> {
+        Self::deserialize(notes.get(Self::KEY)?).ok()
+    }
+
+    /// The one of `cells` that this round was counted in. A merge may have renamed its variant.
+    pub fn cell<'a>(&self, cells: &'a [Cell]) -> Option<&'a Cell> {
+        let played = |cell: &&Cell| {
+            (&cell.agent, &cell.shooter, cell.seed) == (&self.agent, &self.shooter, self.seed)
+                && cell.tally_of(self.battle) == Some(self.battle_tally)
+        };
+        cells.iter().filter(played).min_by_key(|cell| cell.variant != self.variant)
+    }
+
+    /// The file's name without its ending, such as `surfer-vs-linear-worst`.
+    pub fn stem(&self) -> String {
+        let variant =
+            if self.variant == PLAIN { String::new() } else { format!("-in-{}", slug(&self.variant)) };
+        format!("{}-vs-{}{variant}-{}", slug(&self.agent), slug(&self.shooter), self.pick)
+    }
+}
+
+/// `name` in letters that every file system takes. If that changes it, a checksum keeps it apart
+/// from other names.
+fn slug(name: &str) -> String {
+    const LONGEST: usize = 48;
+    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut slug = words.collect::<Vec<_>>().join("-").to_lowercase();
+    slug.truncate(LONGEST);
+    if slug == name {
+        return slug;
+    }
+    let mut checksum = Crc::new();
+    checksum.update(name.as_bytes());
+    format!("{slug}_{:08x}", checksum.sum())
+}
