@@ -1,10 +1,128 @@
 //! `sidestep list`.
 
+use serde::Serialize;
+use serde_json::Value;
+use sidestep_agents::league::{Entrant, Suite};
+use sidestep_agents::{AgentInfo, Roster, for_game};
+use sidestep_core::ActionSpace;
+use sidestep_core::config::{Config, KeyInfo};
+use sidestep_core::fields::Field;
+
+use crate::flags::GameFlags;
+use crate::output;
+
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    game: GameFlags,
+    /// Print JSON, which has every observation field with its bounds
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    game: &'static str,
+    agents: Vec<&'static str>,
+    shooters: &'static [&'static str],
+    agent_details: Vec<AgentInfo>,
+    suites: Vec<SuiteInfo>,
+    config: Vec<KeyInfo>,
+    observation: Vec<Field>,
+    /// How many choices there are, unless actions are continuous.
+    actions: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct SuiteInfo {
+    name: &'static str,
+    about: String,
+}
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        anyhow::bail!("this command is not built yet")
+        let listing = for_game!(self.game.game, G => self.listing::<G>())?;
+        if self.json { output::print_json(&listing) } else { output::print(listing.sections().join("\n\n")) }
     }
+
+    fn listing<G: Roster>(&self) -> anyhow::Result<Listing> {
+        let config = G::Config::from_settings(&self.game.settings()?)?;
+        let agents = Entrant::<G>::built_in();
+        let details = |&name: &&'static str| {
+            let learned =
+                AgentInfo { name, about: "The policy that comes with Sidestep.", options: Vec::new() };
+            G::roster().into_iter().find(|agent| agent.name == name).unwrap_or(learned)
+        };
+        let suites = Suite::built_in().filter(|(_, suite)| suite.game == Some(self.game.game));
+        Ok(Listing {
+            game: G::NAME,
+            agent_details: agents.iter().map(details).collect(),
+            agents,
+            shooters: G::SHOOTERS,
+            suites: suites.map(|(name, suite)| SuiteInfo { name, about: suite.about }).collect(),
+            config: G::Config::keys(),
+            observation: G::fields(&config),
+            actions: match G::action_space(&config) {
+                ActionSpace::Discrete(choices) => Some(choices),
+                ActionSpace::Continuous => None,
+            },
+        })
+    }
+}
+
+impl Listing {
+    fn sections(&self) -> Vec<String> {
+        let agents = self.agent_details.iter().map(|agent| {
+            let options = agent.options.iter().map(|option| key(option, "    "));
+            [entry(agent.name, agent.about)].into_iter().chain(options).collect::<Vec<_>>().join("\n")
+        });
+        let observation = format!("Observation: {} floats", self.observation.len());
+        [
+            section("Agents (options go after a colon: AGENT:KEY=VALUE)", agents),
+            section("Shooters", [format!("  {}", self.shooters.join(", "))]),
+            section("Suites", self.suites.iter().map(|suite| entry(suite.name, &suite.about))),
+            section("Config keys, with their defaults", self.config.iter().map(|info| key(info, "  "))),
+            section(&observation, field_lines(&self.observation)),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+}
+
+fn section(heading: &str, lines: impl IntoIterator<Item = String>) -> Option<String> {
+    let lines: Vec<_> = lines.into_iter().collect();
+    (!lines.is_empty()).then(|| format!("{heading}\n{}", lines.join("\n")))
+}
+
+fn entry(name: &str, about: &str) -> String {
+    format!("  {name:16}{about}")
+}
+
+fn key(KeyInfo { name, about, default, allowed }: &KeyInfo, indent: &str) -> String {
+    let default = match default {
+        Value::String(word) => word.clone(),
+        Value::Null => "none".into(),
+        other => other.to_string(),
+    };
+    format!("{indent}{name} = {default}\n{indent}    {about} Allowed: {allowed}.")
+}
+
+/// A line for each field with its index, and one for all the floats of an array.
+fn field_lines(fields: &[Field]) -> Vec<String> {
+    let array = |field: &Field| {
+        field
+            .name
+            .rsplit_once('.')
+            .filter(|(_, last)| last.parse::<usize>().is_ok())
+            .map(|(name, _)| name.to_owned())
+    };
+    let mut start = 0;
+    let line = |run: &[Field]| {
+        let Field { name, low, high } = &run[0];
+        let name = array(&run[0]).map_or(name.clone(), |array| format!("{array}.0 to .{}", run.len() - 1));
+        start += run.len();
+        format!("  {:4}  {name:40}{low} to {high}", start - run.len())
+    };
+    fields.chunk_by(|a, b| array(a).is_some() && array(a) == array(b)).map(line).collect()
 }
