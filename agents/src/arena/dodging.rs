@@ -50,10 +50,14 @@ impl<const CHOICE: usize> Dodging<CHOICE> {
 
     fn still_holds(&self, percept: &Percept) -> bool {
         let Options { reaction, early } = self.options;
-        // A hold can outlast the second that was surveyed.
-        let clear = self.dodge.as_ref().is_some_and(|dodge| is_clear(percept, dodge.chosen));
-        let alarmed = || percept.threatened_options(|missile| missile.age == reaction + 1).is_some();
-        self.turns_left > 0 && clear && !(early && alarmed())
+        let Some(Belief { options, chosen, .. }) = &self.dodge else { return false };
+        let new_threat = || percept.threatened_options(|missile| missile.age == reaction + 1).is_some();
+        // A hold can outlast the second that was surveyed, and so meet what the survey did not.
+        let worsened = || {
+            let now = percept.threatened_options(|missile| missile.age > reaction);
+            now.is_some_and(|now| now[*chosen as usize].damage > options[*chosen as usize].damage)
+        };
+        self.turns_left > 0 && is_clear(percept, *chosen) && !(early && (new_threat() || worsened()))
     }
 
     fn choose(&mut self, percept: &Percept) -> Option<Belief> {

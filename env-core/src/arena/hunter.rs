@@ -13,7 +13,7 @@ use crate::random::Stream;
 /// The farthest that a hunter fires.
 const RANGE: f64 = 900.0;
 /// It comes no closer to an enemy that it can see.
-const STAND_OFF: f64 = 320.0;
+const STAND_OFF: f64 = 448.0;
 /// Below this share of its health, it runs for more.
 const LOW_HEALTH: f64 = 0.35;
 /// The turns for which it keeps a plan whose target has moved.

@@ -17,6 +17,7 @@ mod hunter;
 mod map;
 mod observation;
 mod picture;
+mod pursuit;
 mod reward;
 mod route;
 mod threat;

@@ -30,6 +30,7 @@ use std::f64::consts::SQRT_2;
 use serde::{Deserialize, Serialize};
 
 pub use super::grid::Sides;
+pub use super::pursuit::Pursuit;
 use super::{Cell, Move};
 
 /// The least that the bound rises by. Path lengths lie so close together that rising to the very
@@ -239,64 +240,5 @@ impl Planner {
             self.fringe.reserve(cells);
             self.plan.cells.reserve(cells);
         }
-    }
-}
-
-/// Walks to a target by one capped search after another, and gets there if there is a way.
-///
-/// Capped searches alone can lead into the same dead end for ever. So one that is cut off no nearer
-/// than those before it doubles the caps of the next, and one that gets through halves them again.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Pursuit {
-    /// The cells still to walk, the next one last.
-    ahead: Vec<Cell>,
-    doublings: u32,
-    nearest: Option<f64>,
-}
-
-impl Pursuit {
-    /// Searches anew, as [`Planner::search`] does.
-    pub fn replan(
-        &mut self,
-        planner: &mut Planner,
-        grid: &impl Grid,
-        (here, target): (Cell, Cell),
-        limits: Limits,
-        roll: impl FnMut() -> f64,
-    ) {
-        let raise = |cap: u64| cap.saturating_mul(2u64.saturating_pow(self.doublings));
-        let (max_iterations, max_expansions) = (raise(limits.max_iterations), raise(limits.max_expansions));
-        let plan =
-            planner.search(grid, here, target, Limits { max_iterations, max_expansions, ..limits }, roll);
-        self.ahead.clear();
-        self.ahead.extend(plan.cells[1..].iter().rev());
-
-        let gap = self.ahead.first().unwrap_or(&here).distance(target);
-        if plan.reached || !plan.cut_off {
-            (self.doublings, self.nearest) = (self.doublings.saturating_sub(1), None);
-        } else if self.nearest.is_some_and(|nearest| gap >= nearest) {
-            self.doublings += 1;
-        } else {
-            self.nearest = Some(gap);
-        }
-    }
-
-    /// The cell to head for from `here`, or nothing when it is time to [`replan`](Self::replan).
-    #[inline]
-    pub fn next(&mut self, here: Cell) -> Option<Cell> {
-        self.ahead.pop_if(|next| *next == here);
-        self.ahead.last().copied()
-    }
-
-    /// The cells still to walk.
-    pub fn path(&self) -> impl Iterator<Item = Cell> {
-        self.ahead.iter().rev().copied()
-    }
-
-    /// Forgets all, and makes room for a path of `cells`.
-    pub(super) fn restart(&mut self, cells: usize) {
-        self.ahead.clear();
-        self.ahead.reserve(cells);
-        (self.doublings, self.nearest) = (0, None);
     }
 }

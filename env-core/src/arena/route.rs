@@ -26,8 +26,18 @@ thread_local! {
 pub struct Route {
     entries: Vec<u32>,
     farthest: f64,
+    /// Kept while the dodger stays in its cell: in a large batch, `entries` is out of the cache.
+    leg: Option<Leg>,
     way: Point,
     remaining: f64,
+}
+
+/// One step of the way, and how far it is from there.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Leg {
+    from: Cell,
+    to: Cell,
+    beyond: f64,
 }
 
 impl Route {
@@ -52,6 +62,7 @@ impl Route {
     pub(super) fn lead_to(&mut self, map: &Map, goal: Cell) {
         let (width, height) = map.size();
         let at = |Cell(x, y)| y as usize * width + x as usize;
+        self.leg = None;
         let entries = &mut self.entries;
         entries.clear();
         entries.resize(width * height, UNREACHED);
@@ -78,18 +89,21 @@ impl Route {
     /// Looks the way up for a dodger at `position`.
     #[inline]
     pub(super) fn follow(&mut self, map: &Map, position: Point, goal: Cell) {
-        let entry =
-            |cell| index(map.size(), cell).and_then(|at| self.entries.get(at)).filter(|&&e| e != UNREACHED);
         let here = Map::cell(position);
-        let next = entry(here).and_then(|entry_here| {
-            let (x, y) = Move::ALL.get((entry_here % (1 << STEP_BITS)) as usize)?.offset();
-            let next = Cell(here.0 - x, here.1 - y);
-            Some((next, length(*entry(next)?)))
+        let leg = self.leg.filter(|leg| leg.from == here).unwrap_or_else(|| {
+            // Off the reachable floor there is no way but as the crow flies.
+            self.look_up(map, here).unwrap_or(Leg { from: here, to: goal, beyond: self.farthest })
         });
-        // Off the reachable floor there is no way but as the crow flies.
-        let (next, beyond) = next.unwrap_or((goal, self.farthest));
-        let way = Map::centre(next) - position;
-        (self.way, self.remaining) = (way.unit(), (way.length() + beyond).min(self.farthest));
+        let way = Map::centre(leg.to) - position;
+        (self.leg, self.way) = (Some(leg), way.unit());
+        self.remaining = (way.length() + leg.beyond).min(self.farthest);
+    }
+
+    fn look_up(&self, map: &Map, from: Cell) -> Option<Leg> {
+        let entry = |cell| self.entries.get(index(map.size(), cell)?).filter(|&&entry| entry != UNREACHED);
+        let (x, y) = Move::ALL.get((entry(from)? % (1 << STEP_BITS)) as usize)?.offset();
+        let to = Cell(from.0 - x, from.1 - y);
+        Some(Leg { from, to, beyond: length(*entry(to)?) })
     }
 }
 

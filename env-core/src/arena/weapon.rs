@@ -6,8 +6,9 @@ use crate::geometry::Point;
 
 /// The turns after which a missile that has met nothing bursts.
 pub(super) const LONGEST_FLIGHT: u32 = 2 * TURNS_PER_SECOND;
-/// Nearer than this, a hunter that has both weapons spares itself a rocket's splash.
-const PLASMA_RANGE: f64 = 256.0;
+/// Nearer than this, a hunter that has both weapons fires plasma. From here on, a body in the open
+/// can outrun a rocket's splash, so the game stays one of dodging.
+const PLASMA_RANGE: f64 = 448.0;
 
 crate::names! {
     /// What a missile is.

@@ -65,8 +65,10 @@ impl Map {
         let (mut declared, mut last) = (None, 1);
         if let Some((line, _)) = lines.next_if(|&(_, line)| after("type", line).is_some()) {
             last = line;
+            let width_first = lines.peek().is_some_and(|&(_, line)| after("width", line).is_some());
             let mut side = |expected| header(&mut lines, &mut last, expected).and_then(|n| fits(n, last));
-            declared = Some((side("height NUMBER")?, side("width NUMBER")?));
+            let early_width = width_first.then(|| side("width NUMBER")).transpose()?;
+            declared = Some((side("height NUMBER")?, early_width.map_or_else(|| side("width NUMBER"), Ok)?));
             let (line, text) = lines.next().unwrap_or((last + 1, ""));
             last = after("map", text).map(|_| line).ok_or(MapFault::Header { expected: "map" }.at(line))?;
         }
@@ -118,7 +120,8 @@ fn header<'a>(
     let (line, text) = lines.next().unwrap_or((*last + 1, ""));
     *last = line;
     let number = after(expected.trim_end_matches(" NUMBER"), text).and_then(|number| number.parse().ok());
-    number.ok_or(MapFault::Header { expected }.at(line))
+    let whole = number.filter(|number: &f64| *number >= 0.0 && number.fract() == 0.0);
+    whole.map(|number| number as usize).ok_or(MapFault::Header { expected }.at(line))
 }
 
 /// What follows `word`, if `line` starts with it.
