@@ -6,6 +6,8 @@ use anyhow::Context;
 use sidestep_agents::GameName;
 use sidestep_core::config::Settings;
 
+use crate::maps::read_maps;
+
 /// Which game, and its config.
 #[derive(clap::Args)]
 pub struct GameFlags {
@@ -23,11 +25,10 @@ pub struct GameFlags {
 impl GameFlags {
     /// The file's keys, with those of `--set` over them.
     pub fn settings(&self) -> anyhow::Result<Settings> {
-        let mut settings = Settings::default();
-        if let Some(path) = &self.config {
-            settings = Settings::from_toml(&read_text(path)?).with_context(|| path.display().to_string())?;
+        let mut settings = self.config.as_deref().map(read_settings).transpose()?.unwrap_or_default();
+        for later in &self.set {
+            settings.extend(&read_maps(later, Path::new(""))?);
         }
-        self.set.iter().for_each(|later| settings.extend(later));
         Ok(settings)
     }
 }
@@ -51,4 +52,10 @@ impl Threads {
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(text.trim_start_matches('\u{feff}').into())
+}
+
+/// The keys of a TOML file. The paths of maps in it start at its folder.
+pub fn read_settings(path: &Path) -> anyhow::Result<Settings> {
+    let settings = Settings::from_toml(&read_text(path)?).with_context(|| path.display().to_string())?;
+    read_maps(&settings, path.parent().unwrap_or(path))
 }

@@ -8,6 +8,7 @@ pub mod output;
 
 mod commands;
 mod league;
+mod maps;
 mod traces;
 
 use std::ffi::OsString;

@@ -89,7 +89,8 @@ impl Args {
         let numbered = problems.par_iter().enumerate();
         let paths = self.threads.pool()?.install(|| numbered.map_init(Planner::default, solve).collect());
         if self.json {
-            return output::print_json(&Solutions { limits, seed, paths });
+            // On one line: indented, the paths of a large map would take gigabytes.
+            return output::print(serde_json::to_string(&Solutions { limits, seed, paths })?);
         }
         let mut table =
             output::table(["start", "goal", "reached", "length", "optimal", "iterations", "expansions"]);

@@ -8,7 +8,7 @@ use sidestep_agents::league::{DEFAULT_BATTLES, Entrant, Leaderboard, League, Sui
 use sidestep_core::config::canonical;
 
 use super::{folder, tables};
-use crate::flags::{GameFlags, read_text};
+use crate::flags::{GameFlags, read_settings};
 use crate::output;
 
 /// Who plays whom, and how often.
@@ -76,7 +76,7 @@ fn suite(name: &str) -> anyhow::Result<Suite> {
         let names: Vec<_> = Suite::built_in().map(|(name, _)| name).collect();
         bail!("unknown suite `{name}`; allowed: {}, or the path of a TOML file", names.join(", "));
     }
-    Suite::from_toml(&read_text(name.as_ref())?).with_context(|| name.to_owned())
+    Suite::from_settings(read_settings(name.as_ref())?).with_context(|| name.to_owned())
 }
 
 /// Where a leaderboard goes.

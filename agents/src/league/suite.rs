@@ -46,7 +46,11 @@ impl Suite {
 
     /// The suite of a TOML file.
     pub fn from_toml(text: &str) -> Result<Self, LeagueError> {
-        let mut keys = Settings::from_toml(text)?;
+        Self::from_settings(Settings::from_toml(text)?)
+    }
+
+    /// The same, from the file's keys.
+    pub fn from_settings(mut keys: Settings) -> Result<Self, LeagueError> {
         match keys.remove("format").map_or(Some(FORMAT), |format| format.as_u64()) {
             Some(1..=FORMAT) => {}
             Some(found @ 1..) => return Err(LeagueError::Newer { found, known: FORMAT }),

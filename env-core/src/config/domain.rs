@@ -155,6 +155,8 @@ impl<T: Described> Described for Choices<T> {
     fn read(value: &Value) -> Option<Self> {
         let choices: Option<_> = match value {
             Value::Array(items) => items.iter().map(T::read).collect(),
+            // Such as the text of a map.
+            Value::String(text) if text.contains('\n') => T::read(value).map(|only| vec![only]),
             // A shell takes the quotes off `["linear","knn"]`.
             Value::String(list) => {
                 list.trim_matches(['[', ']']).split(',').map(|name| T::read(&name.into())).collect()
