@@ -5,6 +5,8 @@
 pub mod flags;
 #[doc(hidden)]
 pub mod output;
+#[doc(hidden)]
+pub mod pages;
 
 mod commands;
 mod league;

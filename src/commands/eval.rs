@@ -1,10 +1,13 @@
 //! `sidestep eval`.
 
+use std::path::PathBuf;
+
 use sidestep_agents::league::Entrant;
+use sidestep_agents::record::Pick;
 use sidestep_agents::{Roster, for_game};
 
 use crate::flags::Threads;
-use crate::league::{LeagueFlags, OutputFlags, progress};
+use crate::league::{LeagueFlags, OutputFlags, check_folder, progress, replays};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,6 +17,18 @@ pub struct Args {
     threads: Threads,
     #[command(flatten)]
     output: OutputFlags,
+    /// Save rounds of each cell here, for `sidestep replay`; the page of --out links to their replays
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// The rounds to record
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        default_value = "first,last,worst",
+        requires = "record"
+    )]
+    keep: Vec<Pick>,
 }
 
 impl Args {
@@ -26,11 +41,18 @@ impl Args {
         let agents = self.league.agents::<G>();
         let entrants = agents.iter().map(|agent| Entrant::named(agent)).collect::<Result<Vec<_>, _>>()?;
         self.output.check()?;
+        self.record.as_deref().map_or(Ok(()), check_folder)?;
 
-        let bar = progress(league.rounds() * entrants.len() as u64);
-        let leaderboard =
-            self.threads.pool()?.install(|| league.play_with(&entrants, &|rounds| bar.inc(rounds)))?;
-        drop(bar);
-        self.output.publish(&leaderboard)
+        self.threads.pool()?.install(|| {
+            let bar = progress(league.rounds() * entrants.len() as u64);
+            let (leaderboard, mut recordings) = match self.record {
+                Some(_) => league.record(&entrants, &|rounds| bar.inc(rounds))?,
+                None => (league.play_with(&entrants, &|rounds| bar.inc(rounds))?, Vec::new()),
+            };
+            bar.finish_and_clear();
+            recordings.retain(|recording| self.keep.contains(&recording.about.pick));
+            let published = self.output.publish(&leaderboard, &recordings);
+            self.record.as_deref().map_or(Ok(()), |folder| replays::save(folder, &recordings)).and(published)
+        })
     }
 }

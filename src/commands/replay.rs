@@ -1,10 +1,35 @@
 //! `sidestep replay`.
 
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use sidestep_agents::store;
+
+use crate::output;
+use crate::pages::replay;
+
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A round that `eval --record` saved, or a real engine's trace (.jsonl or .jsonl.gz)
+    file: PathBuf,
+    /// The page to write, which needs no server and no network [default: FILE, ending in .html]
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+}
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        anyhow::bail!("this command is not built yet")
+        let page = replay::page(&self.file, None)?;
+        let unzipped = self.file.with_extension("");
+        let stem =
+            if unzipped.extension().is_some_and(|ending| ending == "jsonl") { &unzipped } else { &self.file };
+        let out = self.html.unwrap_or_else(|| stem.with_extension("html"));
+        ensure!(
+            out.canonicalize().ok() != Some(self.file.canonicalize()?),
+            "the page would replace {}; give --html another name",
+            self.file.display()
+        );
+        store::save(&out, page.as_bytes())?;
+        output::print(format!("Saved {}", out.display()))
     }
 }

@@ -6,23 +6,38 @@ use anyhow::Context;
 use sidestep_agents::league::Leaderboard;
 
 use crate::flags::read_text;
-use crate::league::{OutputFlags, RESULT};
+use crate::league::{OutputFlags, RESULT, replays};
+use crate::output;
+use crate::pages::curves;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Results: JSON files, or folders that `--out` filled
-    #[arg(required = true, value_name = "RESULT")]
+    #[arg(required_unless_present = "curves", value_name = "RESULT")]
     results: Vec<PathBuf>,
+    /// A folder that `eval --record` filled, whose rounds the page is to link to; may be repeated
+    #[arg(long, value_name = "DIR", requires = "out")]
+    replays: Vec<PathBuf>,
+    /// Instead, draw the learning curves of a training run into RUN/index.html
+    #[arg(long, value_name = "RUN", exclusive = true)]
+    curves: Option<PathBuf>,
     #[command(flatten)]
     output: OutputFlags,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
+        if let Some(run) = &self.curves {
+            return output::print(format!("Saved {}", curves::save(run)?.display()));
+        }
         let results = self.results.iter().map(|path| read(path)).collect::<anyhow::Result<Vec<_>>>()?;
         let leaderboard = Leaderboard::merge(results)?;
+        let named = self.replays.iter().map(|folder| replays::read(folder));
+        let own =
+            self.results.iter().filter(|_| self.output.out.is_some()).map(|path| replays::of_result(path));
+        let recordings = named.chain(own).collect::<anyhow::Result<Vec<_>>>()?.concat();
         self.output.check()?;
-        self.output.publish(&leaderboard)
+        self.output.publish(&leaderboard, &recordings)
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use sidestep_agents::Roster;
 use sidestep_agents::league::{DEFAULT_BATTLES, Entrant, Leaderboard, League, Suite};
+use sidestep_agents::record::Recording;
 use sidestep_core::config::canonical;
 
 use super::{folder, tables};
@@ -96,13 +97,13 @@ impl OutputFlags {
         self.out.as_deref().map_or(Ok(()), folder::check)
     }
 
-    /// Prints the leaderboard, and saves it if asked to.
-    pub fn publish(&self, leaderboard: &Leaderboard) -> anyhow::Result<()> {
+    /// Prints the leaderboard, and if asked to saves it, with replays of any `recordings`.
+    pub fn publish(&self, leaderboard: &Leaderboard, recordings: &[Recording]) -> anyhow::Result<()> {
         if self.json {
             output::print_json(leaderboard)?;
         } else {
             output::print(tables::markdown(leaderboard, tables::Medium::Terminal).trim_end())?;
         }
-        self.out.as_deref().map_or(Ok(()), |out| folder::save(out, leaderboard))
+        self.out.as_deref().map_or(Ok(()), |out| folder::save(out, leaderboard, recordings))
     }
 }

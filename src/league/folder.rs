@@ -5,9 +5,12 @@ use std::path::Path;
 
 use anyhow::Context;
 use sidestep_agents::league::Leaderboard;
+use sidestep_agents::record::Recording;
 use sidestep_agents::store;
 
+use super::replays;
 use super::tables::{self, Medium};
+use crate::pages::{INDEX, report};
 
 /// The file that holds the whole result. The others are made from it.
 pub const RESULT: &str = "leaderboard.json";
@@ -18,20 +21,23 @@ pub fn check(folder: &Path) -> anyhow::Result<()> {
     probe.map(drop).with_context(|| format!("cannot write to the folder {}", folder.display()))
 }
 
-/// Writes the leaderboard in every form.
-pub fn save(folder: &Path, leaderboard: &Leaderboard) -> anyhow::Result<()> {
+/// Writes the leaderboard in every form, with a replay of each of `recordings` that belongs to it.
+pub fn save(folder: &Path, leaderboard: &Leaderboard, recordings: &[Recording]) -> anyhow::Result<()> {
     let files = [
         (RESULT, serde_json::to_string(leaderboard)? + "\n"),
         ("leaderboard.csv", tables::csv(leaderboard)?),
         ("leaderboard.md", tables::markdown(leaderboard, Medium::File)),
     ];
     if !holds(folder, leaderboard) {
-        set_aside(folder, files.iter().map(|(name, _)| *name))?;
+        let replays = folder.join(RESULT).exists().then_some(replays::FOLDER);
+        set_aside(folder, files.iter().map(|(name, _)| *name).chain([INDEX]).chain(replays))?;
     }
     for (name, text) in files {
         store::save(&folder.join(name), text.as_bytes())?;
     }
-    Ok(())
+    let present = replays::of_result(folder)?;
+    let links = replays::publish(folder, leaderboard, recordings.iter().chain(&present))?;
+    Ok(store::save(&folder.join(INDEX), report::page(leaderboard, &links)?.as_bytes())?)
 }
 
 /// Whether `folder` already has this very result, its timing aside.
@@ -45,7 +51,7 @@ fn holds(folder: &Path, leaderboard: &Leaderboard) -> bool {
 }
 
 /// Moves those of `names` that exist to a new folder under `earlier`, and says so.
-fn set_aside<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> anyhow::Result<()> {
+pub fn set_aside<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> anyhow::Result<()> {
     let present: Vec<_> = names.filter(|name| folder.join(name).exists()).collect();
     if present.is_empty() {
         return Ok(());
@@ -54,7 +60,7 @@ fn set_aside<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> anyhow:
     let aside = places.find(|place| !place.exists()).expect("the numbers do not run out");
     fs::create_dir_all(&aside)
         .and_then(|()| present.iter().try_for_each(|name| fs::rename(folder.join(name), aside.join(name))))
-        .with_context(|| format!("cannot move the earlier result to {}", aside.display()))?;
-    eprintln!("note: the earlier result is now in {}", aside.display());
+        .with_context(|| format!("cannot move the earlier files to {}", aside.display()))?;
+    eprintln!("note: the earlier files are now in {}", aside.display());
     Ok(())
 }

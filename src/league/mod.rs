@@ -1,15 +1,17 @@
 //! What `eval`, `robocode` and `report` share: the league's flags, and showing and saving a result.
 
+pub mod replays;
+pub mod tables;
+
 mod flags;
 mod folder;
-mod tables;
 
 use std::io::IsTerminal;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub use flags::{LeagueFlags, OutputFlags};
-pub use folder::RESULT;
+pub use folder::{RESULT, check as check_folder};
 
 /// A bar that counts `rounds` on stderr, if that is a terminal. It goes when it is dropped.
 pub fn progress(rounds: u64) -> ProgressBar {

@@ -1,0 +1,71 @@
+//! Folders of recordings, and the replays that a result's page links to.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Context;
+use rayon::prelude::*;
+use sidestep_agents::league::{Cell, Leaderboard};
+use sidestep_agents::record::{About, Recording};
+use sidestep_agents::store;
+
+use super::folder::set_aside;
+use crate::pages::report::Link;
+use crate::pages::{INDEX, replay};
+
+/// Where a result's folder keeps its recordings and their pages.
+pub const FOLDER: &str = "replays";
+
+/// Writes `recordings` into `folder`. Other files of their names are set aside.
+pub fn save(folder: &Path, recordings: &[Recording]) -> anyhow::Result<()> {
+    let differs = |recording: &&Recording| {
+        fs::read(folder.join(&recording.name)).is_ok_and(|earlier| earlier != recording.bytes)
+    };
+    set_aside(folder, recordings.iter().filter(differs).map(|recording| recording.name.as_str()))?;
+    let write = |recording: &Recording| store::save(&folder.join(&recording.name), &recording.bytes);
+    Ok(recordings.par_iter().try_for_each(write)?)
+}
+
+/// The recordings in `folder`, in the order of their files' names.
+pub fn read(folder: &Path) -> anyhow::Result<Vec<Recording>> {
+    let files = folder.read_dir().and_then(|files| files.map(|file| Ok(file?.path())).collect());
+    let mut files: Vec<_> = files.with_context(|| format!("cannot read {}", folder.display()))?;
+    files.retain(|file| file.to_string_lossy().ends_with(Recording::ENDING));
+    files.sort();
+    let open = |file: &Path| {
+        fs::read(file).and_then(Recording::open).with_context(|| format!("cannot read {}", file.display()))
+    };
+    files.iter().filter_map(|file| open(file).transpose()).collect()
+}
+
+/// The recordings of the result at `path`, if it is a folder that has any.
+pub fn of_result(path: &Path) -> anyhow::Result<Vec<Recording>> {
+    let folder = path.join(FOLDER);
+    if folder.is_dir() { read(&folder) } else { Ok(Vec::new()) }
+}
+
+/// Puts those of `recordings` that belong to `leaderboard` into its folder `out`, each with its page.
+pub fn publish<'a, 'b>(
+    out: &Path,
+    leaderboard: &'a Leaderboard,
+    recordings: impl Iterator<Item = &'b Recording>,
+) -> anyhow::Result<Vec<Link<'a>>> {
+    let mut chosen = BTreeMap::new();
+    for recording in recordings {
+        if let Some(cell) = recording.about.cell(leaderboard.cells()) {
+            let stem = About { variant: cell.variant.clone(), ..recording.about.clone() }.stem();
+            chosen.entry((cell.run, stem)).or_insert((cell, recording));
+        }
+    }
+    let write = |((run, stem), (cell, recording)): ((u32, String), (&'a Cell, &Recording))| {
+        let run = if run == 0 { String::new() } else { format!("-{}", u64::from(run) + 1) };
+        let [file, address] =
+            [Recording::ENDING, ".html"].map(|ending| format!("{FOLDER}/{stem}{run}{ending}"));
+        store::save(&out.join(&file), &recording.bytes)?;
+        let page = replay::page(&out.join(file), Some(&format!("../{INDEX}")))?;
+        store::save(&out.join(&address), page.as_bytes())?;
+        Ok(Link { cell, label: format!("{}{run}", recording.about.pick), address })
+    };
+    chosen.into_par_iter().map(write).collect()
+}
