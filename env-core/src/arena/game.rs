@@ -33,7 +33,8 @@ impl Percept {
     /// The dodger's options against the missiles that are `noticed`, if any would hurt it under any.
     pub fn threatened_options(&self, noticed: impl Fn(&Missile) -> bool) -> Option<[Prospect; Move::COUNT]> {
         let world = &self.world;
-        let threats = world.missiles.iter().filter(|missile| noticed(missile)).map(|missile| missile.flight);
+        let matters = |missile: &&Missile| noticed(missile) && !missile.has_missed(world.dodger().position);
+        let threats = world.missiles.iter().filter(matters).map(|missile| missile.flight);
         threats.clone().next()?;
         let me = Runner {
             position: world.dodger().position,

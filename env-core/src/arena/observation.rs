@@ -1,5 +1,8 @@
 //! What a policy sees: all from where the dodger stands, with north up.
 
+use std::f64::consts::SQRT_2;
+
+use super::grid::Sides;
 use super::threat::Run;
 use super::world::FULL_AMMUNITION;
 use super::{Body, DODGER, Map, Missile, Move, Percept, RADIUS, SPEED, Supply, TILE, Weapon};
@@ -150,40 +153,48 @@ fn nearest<T: Copy, Seen: Default, const N: usize>(
 fn outlooks(Percept { world, route }: &Percept) -> [Outlook; Move::COUNT] {
     let position = world.dodger().position;
     let cell = Map::cell(position);
-    let (square, inside) = (world.map.square(cell), position - Map::centre(cell));
-    let mut outlooks = [Outlook::default(); Move::COUNT];
-    for (outlook, &step) in outlooks.iter_mut().zip(Move::ALL) {
+    let (square, inside) = (world.map.square(cell), (position - Map::centre(cell)) * (1.0 / TILE));
+    let (walls, pits) = (nearness(square.walls, inside), nearness(square.pits, inside));
+
+    let (mut danger, mut soonest) = ([0.0; Move::COUNT], [HORIZON; Move::COUNT]);
+    for missile in world.missiles.iter().filter(|missile| !missile.has_missed(position)) {
+        for (index, step) in Move::ALL.iter().enumerate() {
+            let pace = if step.is_diagonal() { SQRT_2 / SPEED } else { 1.0 / SPEED };
+            let room = ((1.0 - walls[index]) * TILE - RADIUS).max(0.0);
+            let turns = if walls[index] > 0.0 { room * pace } else { HORIZON };
+            let run = Run { position, velocity: step.direction() * SPEED, radius: RADIUS, turns };
+            let (damage, time) = missile.flight.harm(&run, HORIZON);
+            danger[index] += damage;
+            soonest[index] = soonest[index].min(if damage > 0.0 { time } else { HORIZON });
+        }
+    }
+    std::array::from_fn(|index| Outlook {
+        help: Move::ALL[index].direction().dot(route.way()).into(),
+        wall: walls[index].into(),
+        pit: pits[index].into(),
+        danger: (danger[index] * (1.0 / WORST)).into(),
+        urgency: (1.0 - soonest[index] * (1.0 / HORIZON)).into(),
+    })
+}
+
+/// How near each move's first tile among `sides` is, from a place `inside` the tile between them.
+#[inline]
+fn nearness(sides: Sides, inside: Point) -> [f64; Move::COUNT] {
+    if sides == Sides::default() {
+        return [0.0; Move::COUNT];
+    }
+    let near = |side, nearness: f64| f64::from(sides.has(side)) * nearness;
+    std::array::from_fn(|index| {
+        let step = Move::ALL[index];
         let (x, y) = step.offset();
         // How near the borders are that this move crosses.
-        let (across, down) = (0.5 + f64::from(x) * inside.x / TILE, 0.5 + f64::from(y) * inside.y / TILE);
-        let nearness = |sides: super::grid::Sides| {
-            let near = |side, nearness: f64| f64::from(sides.has(side)) * nearness;
-            if !step.is_diagonal() {
-                return near(step, if x == 0 { down } else { across });
-            }
-            let sideways = if x > 0 { Move::East } else { Move::West };
-            let upright = if y > 0 { Move::South } else { Move::North };
-            // A diagonal first crosses the nearer border, into a cell at the side.
-            let (side, first, second) =
-                if across > down { (sideways, across, down) } else { (upright, down, across) };
-            near(side, first).max(near(step, second))
-        };
-        let wall = nearness(square.walls);
-        (outlook.wall, outlook.pit) = (wall.into(), nearness(square.pits).into());
-        outlook.help = step.direction().dot(route.way()).into();
-
-        let velocity = step.direction() * SPEED;
-        let pace = 1.0 / velocity.x.abs().max(velocity.y.abs());
-        let turns = if wall > 0.0 { ((1.0 - wall) * TILE - RADIUS).max(0.0) * pace } else { HORIZON };
-        let run = Run { position, velocity, radius: RADIUS, turns };
-        let (mut danger, mut soonest) = (0.0, HORIZON);
-        for missile in &world.missiles {
-            let (damage, time) = missile.flight.harm(&run, HORIZON);
-            danger += damage;
-            soonest = if damage > 0.0 { soonest.min(time) } else { soonest };
+        let (across, down) = (0.5 + f64::from(x) * inside.x, 0.5 + f64::from(y) * inside.y);
+        if !step.is_diagonal() {
+            return near(step, if x == 0 { down } else { across });
         }
-        (outlook.danger, outlook.urgency) =
-            ((danger * (1.0 / WORST)).into(), (1.0 - soonest * (1.0 / HORIZON)).into());
-    }
-    outlooks
+        // A diagonal first crosses the nearer border, into a cell at the side.
+        let sideways = near(if x > 0 { Move::East } else { Move::West }, across);
+        let upright = near(if y > 0 { Move::South } else { Move::North }, down);
+        near(step, across.min(down)).max(if across > down { sideways } else { upright })
+    })
 }

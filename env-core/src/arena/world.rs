@@ -90,6 +90,17 @@ pub struct Missile {
     pub age: u32,
 }
 
+impl Missile {
+    /// Whether it is past a body at `position`, and bursts too far off for any run to matter.
+    #[inline]
+    pub(super) fn has_missed(&self, position: Point) -> bool {
+        let flight = &self.flight;
+        let (now, burst) = (flight.position - position, flight.at(flight.lifetime) - position);
+        let reach = SPEED * flight.lifetime + RADIUS + flight.splash_radius;
+        now.dot(flight.velocity) > RADIUS * self.weapon.speed() && burst.dot(burst) > reach * reach
+    }
+}
+
 /// Health or ammunition, for the first who needs it and steps into its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PowerUp {

@@ -120,10 +120,10 @@ proptest! {
         let mut dice = dice(seed);
         let mut arena = edited(&placed(HALL, "health=10000", &[Cell(8, 4)]), |world| {
             for _ in 0..4 {
-                let from = world.dodger().position + Point::along(dice.between(0.0, 6.3)) * 500.0;
+                let from = world.dodger().position + Point::along(dice.between(0.0, 6.3)) * dice.between(0.0, 400.0);
                 let spot = world.dodger().position + Point::along(dice.between(0.0, 6.3)) * 100.0;
                 let velocity = (spot - from).unit() * Weapon::Rocket.speed();
-                world.missiles.push(rocket(from, velocity, dice.between(8.0, 14.0)));
+                world.missiles.push(rocket(from, velocity, dice.between(1.0, 14.0)));
             }
         });
         let forecast = arena.percept().threatened_options(|_| true).map_or(0.0, |options| options[step].damage);
