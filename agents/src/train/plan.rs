@@ -72,7 +72,10 @@ sidestep_core::config! {
 /// The settings of a run that is given no config file: the best that are known for `game`.
 pub fn default_settings(game: GameName) -> Settings {
     /// Each game's name, and its file.
-    const FILES: &[(&str, &str)] = &[("duel", include_str!("../../../configs/train.toml"))];
+    const FILES: &[(&str, &str)] = &[
+        ("duel", include_str!("../../../configs/train.toml")),
+        ("arena", include_str!("../../../configs/train-arena.toml")),
+    ];
     let text = FILES.iter().find(|(name, _)| *name == game.name()).map_or("", |(_, text)| text);
     Settings::from_toml(text).expect("the shipped files are TOML").and("game", game.name())
 }
