@@ -7,7 +7,8 @@ use sidestep_core::config::canonical;
 
 use super::agent::Players;
 use super::{Agent, LeagueError};
-use crate::{Dodger, Roster};
+use crate::policy::{LEARNED, Policy};
+use crate::{AgentError, Dodger, Roster};
 
 /// An agent, and its name on the leaderboard.
 pub struct Entrant<G: Game> {
@@ -30,7 +31,11 @@ impl<G: Game> Entrant<G> {
 impl<G: Roster> Entrant<G> {
     /// The names of the agents that come with the game, which `eval` plays unless told otherwise.
     pub fn built_in() -> Vec<&'static str> {
-        G::roster().iter().map(|agent| agent.name).collect()
+        G::roster()
+            .iter()
+            .map(|agent| agent.name)
+            .chain(Policy::is_shipped::<G>().then_some(LEARNED))
+            .collect()
     }
 
     /// The agent that `text` names: a name, a name with options, or the path of a policy.
@@ -43,7 +48,16 @@ impl<G: Roster> Entrant<G> {
 
 /// The agent of a name or a path.
 fn recruit<G: Roster>(agent: &str) -> Result<Box<dyn Agent<G> + Send>, LeagueError> {
-    let dodger = G::handcrafted(agent)?;
+    if let Some(policy) = Policy::named::<G>(agent) {
+        let refuse = |problem| LeagueError::Policy { agent: agent.into(), problem };
+        return Ok(Box::new(policy.and_then(Policy::agent::<G>).map_err(refuse)?));
+    }
+    let dodger = G::handcrafted(agent).map_err(|mut error| {
+        if let AgentError::Unknown { allowed, .. } = &mut error {
+            *allowed = [Entrant::<G>::built_in(), vec!["or the path of a .safetensors policy"]].concat();
+        }
+        error
+    })?;
     Ok(Box::new(Players(move || dodger.clone())))
 }
 

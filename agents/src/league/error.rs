@@ -4,6 +4,7 @@ use sidestep_core::config::ConfigError;
 
 use super::MAX_BATTLES;
 use crate::AgentError;
+use crate::policy::PolicyError;
 
 /// Why a league cannot be played, or results cannot be read or merged.
 #[derive(Debug, thiserror::Error)]
@@ -13,6 +14,8 @@ pub enum LeagueError {
     Config(#[from] ConfigError),
     #[error(transparent)]
     Agent(#[from] AgentError),
+    #[error("{agent}: {problem}")]
+    Policy { agent: String, problem: PolicyError },
     #[error("`battles` cannot be {0}; allowed: a whole number from 1 to {MAX_BATTLES}")]
     Battles(u32),
     #[error("there is no agent to play; name at least one")]

@@ -42,6 +42,10 @@ impl Policy {
         }
 
         let mut network = Network { scaling: None, layers, activation: header.activation };
+        if ![0, network.inputs()].contains(&header.fields.len()) {
+            let (names, inputs) = (header.fields.len(), network.inputs());
+            return Err(PolicyError::Header(format!("`fields` has {names} names for {inputs} inputs")));
+        }
         if header.normalisation == Normalisation::Standard {
             let mean = tensors.vector("observation_mean", network.inputs())?;
             let std = tensors.vector("observation_std", network.inputs())?;

@@ -19,6 +19,8 @@
 //! ```
 
 pub(crate) mod choice;
+
+mod agent;
 mod file;
 mod header;
 mod network;
@@ -49,15 +51,15 @@ pub struct Policy {
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
 pub enum PolicyError {
-    #[error("cannot read the policy {path}: {problem}")]
-    Unreadable { path: String, problem: String },
-    #[error("it is damaged, or no safetensors file ({0})")]
+    #[error("cannot read the policy: {0}")]
+    Unreadable(std::io::Error),
+    #[error("the policy is damaged, or no safetensors file ({0})")]
     Damaged(String),
-    #[error("its header is wrong: {0}")]
+    #[error("the policy's header is wrong: {0}")]
     Header(String),
-    #[error("its format is {0}, and this version reads up to {FORMAT}; upgrade Sidestep")]
+    #[error("the policy's format is {0}, and this version reads up to {FORMAT}; upgrade Sidestep")]
     Newer(u64),
-    #[error("its tensor `{name}` {problem}")]
+    #[error("the policy's tensor `{name}` {problem}")]
     Tensor { name: String, problem: String },
     #[error("the policy is for the game `{policy}`, not `{game}`")]
     Game { policy: String, game: &'static str },
@@ -78,9 +80,17 @@ pub enum PolicyError {
 impl Policy {
     /// Reads a `.safetensors` file.
     pub fn load(path: &Path) -> Result<Self, PolicyError> {
-        let unreadable = |problem| PolicyError::Unreadable { path: path.display().to_string(), problem };
-        let bytes = file::read(path).map_err(|error| unreadable(error.to_string()))?;
-        Self::from_bytes(&bytes).map_err(|error| unreadable(error.to_string()))
+        Self::from_bytes(&file::read(path).map_err(PolicyError::Unreadable)?)
+    }
+
+    /// The policy of an agent as users name it: `learned`, or a path that ends in `.safetensors`.
+    /// `None` for any other name.
+    pub fn named<G: Game>(agent: &str) -> Option<Result<Self, PolicyError>> {
+        let (name, path) = (agent.trim(), Path::new(agent.trim()));
+        if name.eq_ignore_ascii_case(LEARNED) {
+            return Some(Self::shipped::<G>());
+        }
+        path.extension().filter(|ending| ending.eq_ignore_ascii_case("safetensors")).map(|_| Self::load(path))
     }
 
     /// What it was made for.
