@@ -1,0 +1,170 @@
+//! The trainer, as users run it. These need libtorch, so `./x test --full` runs them.
+#![cfg(feature = "train")]
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// So small that an update takes a few milliseconds.
+const TINY: &str = "--set envs=8 --set rollout=16 --set actor=[16] --set critic=[16] --set max_turns=100";
+
+fn train(out: &Path, flags: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sidestep-train"));
+    command.arg("--out").arg(out).args(flags.split_whitespace());
+    command
+}
+
+/// Runs it, demands the exit `code`, and a message that has each of `words`.
+#[track_caller]
+fn expect(out: &Path, flags: &str, code: i32, words: &[&str]) {
+    let output = train(out, flags).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(code), "{message}");
+    words.iter().for_each(|word| assert!(message.contains(word), "no `{word}` in: {message}"));
+}
+
+fn policy(out: &Path) -> Vec<u8> {
+    fs::read(out.join("policy.safetensors")).unwrap()
+}
+
+/// The `steps` column of the metrics.
+fn reported(out: &Path) -> Vec<u64> {
+    let text = fs::read_to_string(out.join("metrics.csv")).unwrap_or_default();
+    text.lines().filter_map(|line| line.split(',').next()?.parse().ok()).collect()
+}
+
+/// Starts it, and returns once it has written `rows` rows of metrics.
+fn start(out: &Path, flags: &str, rows: usize) -> Child {
+    let child = train(out, flags).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let clock = Instant::now();
+    while reported(out).len() < rows {
+        assert!(clock.elapsed() < Duration::from_secs(120), "no progress");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child
+}
+
+#[test]
+fn a_short_run_beats_random_with_either_kind_of_action() {
+    let folder = tempfile::tempdir().unwrap();
+    for action in ["drive", "continuous"] {
+        let out = folder.path().join(action);
+        let flags = "--steps 600000 --set envs=128 --set rollout=32 --set minibatch=1024 --set actor=[64,64]";
+        expect(&out, &format!("{flags} --set action={action}"), 0, &[]);
+        let agents = format!("random,{}", out.join("policy.safetensors").display());
+        let result = common::json(["eval", "--agents", &agents, "--suite", "five-guns", "--battles", "2"]);
+        let rate = |is_random: bool| -> f64 {
+            let cells = result["cells"].as_array().unwrap().iter();
+            let own = cells.filter(|cell| (cell["agent"] == "random") == is_random);
+            own.map(|cell| cell["hit_rate"].as_f64().unwrap() / 5.0).sum()
+        };
+        println!("{action}: hit {:.3} of the time, and random {:.3}", rate(false), rate(true));
+        assert!(rate(false) < 0.8 * rate(true));
+    }
+}
+
+#[test]
+fn one_seed_gives_one_policy_on_any_threads_and_from_the_saved_config() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, again, other] = ["first", "again", "other"].map(|name| folder.path().join(name));
+    let flags = format!(
+        "{TINY} --set envs=300 --set minibatch=1000 --set variants=[{{}},{{power=[1,2]}}] --steps 15000"
+    );
+    expect(&first, &format!("{flags} --seed 5 --threads 1"), 0, &[]);
+    expect(&again, &format!("--config {} --threads 3", first.join("config.toml").display()), 0, &[]);
+    expect(&other, &format!("{flags} --seed 6"), 0, &[]);
+    assert!(policy(&first) == policy(&again));
+    let weights = |out| sidestep_agents::policy::Policy::from_bytes(&policy(out)).unwrap().network().clone();
+    assert!(weights(&first) != weights(&other));
+}
+
+#[test]
+fn a_run_that_is_killed_or_interrupted_ends_as_an_unbroken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, broken] = ["whole", "broken"].map(|name| folder.path().join(name));
+    let flags = format!("{TINY} --steps 60000 --threads 1");
+    expect(&whole, &flags, 0, &[]);
+
+    // It saves after every update, so most kills fall in the middle of a save.
+    for (flags, rows) in
+        [(&*format!("{flags} --set checkpoint_seconds=0"), 3), ("--resume", 10), ("--resume", 20)]
+    {
+        let mut child = start(&broken, flags, rows);
+        child.kill().unwrap();
+        assert!(!child.wait().unwrap().success());
+    }
+    let mut child = start(&broken, "--resume --set checkpoint_seconds=1000", 30);
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+    );
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let saved = sidestep_agents::policy::Policy::from_bytes(&policy(&broken)).unwrap();
+    assert_eq!(saved.header().training["steps"], *reported(&broken).last().unwrap());
+
+    expect(&broken, "--resume", 0, &[]);
+    assert!(policy(&whole) == policy(&broken));
+    assert!(reported(&broken).is_sorted_by(|earlier, later| earlier < later));
+}
+
+#[test]
+fn a_folder_that_holds_a_run_is_only_ever_continued() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path();
+    expect(out, "--resume", 2, &["no checkpoint"]);
+    let mut child = start(out, &format!("{TINY} --minutes 0.1"), 1);
+    expect(out, "--resume", 2, &["another run"]);
+    assert!(child.wait().unwrap().success());
+
+    let before = policy(out);
+    expect(out, TINY, 2, &["already holds a run", "--resume"]);
+    expect(out, "--resume --set gamma=0.5", 2, &["`gamma`", "0.5"]);
+    expect(out, "--resume", 0, &["spent its budget"]);
+    assert!(policy(out) == before);
+    expect(out, &format!("--resume --steps {}", reported(out).last().unwrap() + 500), 0, &[]);
+    assert!(policy(out) != before);
+
+    let mut checkpoint = fs::read(out.join("checkpoint.msgpack")).unwrap();
+    checkpoint[5000] ^= 1;
+    fs::write(out.join("checkpoint.msgpack"), checkpoint).unwrap();
+    expect(out, "--resume", 2, &["checkpoint.msgpack", "damaged"]);
+}
+
+#[test]
+fn a_loss_that_turns_nan_stops_the_run_and_keeps_the_last_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    for action in ["drive", "continuous"] {
+        let out = folder.path().join(action);
+        let flags =
+            format!("{TINY} --set learning_rate=1e30 --set checkpoint_seconds=0 --set action={action}");
+        expect(&out, &flags, 1, &["NaN", "checkpoint"]);
+        let kept = sidestep_agents::policy::Policy::from_bytes(&policy(&out)).unwrap();
+        assert!(kept.network().forward(&vec![0.5; kept.inputs()]).iter().all(|output| output.abs() < 10.0));
+        expect(&out, "--resume", 1, &["NaN"]);
+    }
+}
+
+#[test]
+fn bad_settings_are_refused_before_anything_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("run");
+    let cases: [(&str, &[&str]); _] = [
+        ("--set gama=1", &["`gama`", "gamma", "shooter"]),
+        ("--set gamma=2", &["`gamma`", "from 0 to 1"]),
+        ("--set format=2", &["format is 2", "upgrade"]),
+        ("--set bonus={luck=1}", &["`luck`"]),
+        ("--set variants=[{action='continuous'}]", &["`variants`", "`action`"]),
+        ("--set envs=1000000 --set rollout=60000", &["GiB"]),
+        ("--minutes 0", &["above 0"]),
+        ("--config nowhere.toml", &["nowhere.toml"]),
+    ];
+    cases.iter().for_each(|(flags, words)| expect(&out, flags, 2, words));
+
+    let no_gpu = train(&out, "--device cuda").env("CUDA_VISIBLE_DEVICES", "").output().unwrap();
+    assert!(
+        no_gpu.status.code() == Some(2) && String::from_utf8_lossy(&no_gpu.stderr).contains("no CUDA GPU")
+    );
+    assert!(!out.exists());
+}
