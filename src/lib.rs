@@ -11,6 +11,7 @@ pub mod pages;
 mod commands;
 mod league;
 mod maps;
+mod robocode;
 mod traces;
 
 use std::ffi::OsString;

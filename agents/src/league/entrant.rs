@@ -62,7 +62,7 @@ fn recruit<G: Roster>(agent: &str) -> Result<Box<dyn Agent<G> + Send>, LeagueErr
 }
 
 /// Splits `text` into the name to show and the agent.
-fn label(text: &str) -> (String, &str) {
+pub fn label(text: &str) -> (String, &str) {
     if Path::new(text).is_file() {
         return (text.into(), text);
     }

@@ -32,7 +32,7 @@ mod suite;
 
 pub use agent::{Agent, Team};
 pub use cell::{Battle, ByRound, Cell};
-pub use entrant::Entrant;
+pub use entrant::{Entrant, label};
 pub use error::LeagueError;
 pub use estimate::Estimate;
 pub use leaderboard::{Leaderboard, Pool, Timing, Variant};

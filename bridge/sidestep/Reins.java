@@ -1,0 +1,75 @@
+package sidestep;
+
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import net.sf.robocode.battle.IBattleManagerBase;
+import net.sf.robocode.core.ContainerBase;
+
+/** What the engine's control API lacks, reached by reflection into the battle that is running. */
+final class Reins {
+    private final Object manager = ContainerBase.getComponent(IBattleManagerBase.class);
+    private final Object battle = get(manager, "battle");
+    private final List<?> robots = List.copyOf((List<?>) get(battle, "robots"));
+
+    /**
+     * Makes the engine wait for every decision. A large CPU constant would too, but as a round starts
+     * the engine then sleeps for ten seconds whenever a robot is ready before it has begun to wait.
+     */
+    void neverSkipTurns() {
+        reflect(() -> {
+            field(battle.getClass(), "millisWait").setLong(battle, Integer.MAX_VALUE);
+            return null;
+        });
+    }
+
+    /** Whether the robot in this seat has given its command, and sleeps until the next turn. */
+    boolean hasDecided(int seat) {
+        return (Boolean) call(robots.get(seat), "isSleeping");
+    }
+
+    /** Whether its code runs: it has been constructed, and has not left the round. */
+    boolean isRunning(int seat) {
+        return (Boolean) call(robots.get(seat), "isRunning");
+    }
+
+    /** Whether the engine has taken its energy, as it does when a robot throws or breaks a rule. */
+    boolean hasCrashed(int seat) {
+        return (Boolean) get(robots.get(seat), "isEnergyDrained");
+    }
+
+    /** Kills the robot in this seat before the next turn. */
+    void kill(int seat) {
+        reflect(() -> manager.getClass().getMethod("killRobot", int.class).invoke(manager, seat));
+    }
+
+    /** The generator behind {@code Math.random}, from which most robots draw. */
+    static Random mathRandom() {
+        return (Random) reflect(() ->
+                field(Class.forName("java.lang.Math$RandomNumberGeneratorHolder"), "randomNumberGenerator").get(null));
+    }
+
+    private static Object call(Object target, String method) {
+        return reflect(() -> target.getClass().getMethod(method).invoke(target));
+    }
+
+    private static Object get(Object target, String name) {
+        return reflect(() -> field(target.getClass(), name).get(target));
+    }
+
+    private static Field field(Class<?> type, String name) throws NoSuchFieldException {
+        Field field = type.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
+    }
+
+    private static Object reflect(Callable<Object> action) {
+        try {
+            return action.call();
+        } catch (Exception unlike) {
+            Link.ask("refused", Link.quote("this Robocode is too unlike 1.9.3.9: " + unlike));
+            throw new IllegalStateException(unlike);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What the bridge says, a line of JSON at a time. It waits for an answer to each.
+
+use serde::Deserialize;
+use sidestep_core::duel::{self, Event, Motion, Percept, Setup, Status};
+use sidestep_core::geometry::Point;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Message {
+    /// The engine is between battles.
+    Ready(Repository),
+    /// A puppet asks for its command.
+    Percept(Told),
+    /// A turn has ended.
+    Snapshot(Snapshot),
+    /// A robot holds up the turn.
+    Hung { seat: usize, seconds: u32 },
+    /// The battle cannot be played.
+    Refused(String),
+}
+
+#[derive(Default, Deserialize)]
+pub struct Repository {
+    pub version: String,
+    /// Each robot's class, and after a space any version.
+    pub robots: Vec<String>,
+}
+
+/// What the engine told a puppet.
+#[derive(Deserialize)]
+pub struct Told {
+    pub seat: usize,
+    round: u32,
+    turn: u32,
+    position: Point,
+    heading: f64,
+    velocity: f64,
+    energy: f64,
+    gun_heading: f64,
+    gun_heat: f64,
+    radar_heading: f64,
+    scan: Option<Scan>,
+    events: Vec<Event>,
+}
+
+#[derive(Deserialize)]
+struct Scan {
+    /// From the robot's own heading.
+    bearing: f64,
+    distance: f64,
+    heading: f64,
+    velocity: f64,
+    energy: f64,
+}
+
+/// The truth at the end of a turn.
+#[derive(Deserialize)]
+pub struct Snapshot {
+    pub round: u32,
+    pub robots: [Robot; 2],
+    /// Those in flight, and for some turns those that have ended.
+    pub bullets: Vec<Bullet>,
+}
+
+#[derive(Deserialize)]
+pub struct Robot {
+    pub position: Point,
+    pub energy: f64,
+    pub state: RobotState,
+    pub crashed: bool,
+    /// What it printed in this turn, or the engine printed for it.
+    pub console: String,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum RobotState {
+    Active,
+    HitWall,
+    HitRobot,
+    Dead,
+}
+
+#[derive(Deserialize)]
+pub struct Bullet {
+    /// Its number among its owner's.
+    pub id: u32,
+    pub owner: usize,
+    pub power: f64,
+    pub state: BulletState,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum BulletState {
+    #[serde(alias = "FIRED")]
+    Moving,
+    HitVictim,
+    HitBullet,
+    HitWall,
+}
+
+impl Told {
+    pub fn percept(self, setup: Setup) -> Percept {
+        let Self { round, turn, position, heading, energy, gun_heading, gun_heat, radar_heading, .. } = self;
+        let motion = Motion::new(position, heading, self.velocity);
+        let scan = self.scan.map(|scan| {
+            let enemy = position + Point::along(heading + scan.bearing) * scan.distance;
+            duel::Scan::new(position, Motion::new(enemy, scan.heading, scan.velocity), scan.energy)
+        });
+        let me = Status { motion, energy, gun_heading, gun_heat, radar_heading };
+        Percept { setup, round, turn, me, scan, events: self.events }
+    }
+}

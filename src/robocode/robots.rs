@@ -1,0 +1,56 @@
+//! The files of users' Java robots. The engine writes beside its robots, so it is given copies.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+/// More than this is surely not a folder of robots.
+const MAX_ENTRIES: usize = 10_000;
+
+/// Each file's place in the engine's folder of robots, and where it comes from.
+#[derive(Default)]
+pub struct RobotFiles {
+    files: BTreeMap<PathBuf, PathBuf>,
+    entries: usize,
+}
+
+impl RobotFiles {
+    /// Adds a jar, or a folder of jars and packages of classes.
+    pub fn add(&mut self, source: &Path) -> anyhow::Result<()> {
+        let place = source.file_name().filter(|_| source.is_file()).unwrap_or_default();
+        self.add_at(place.as_ref(), source)
+            .with_context(|| format!("cannot take robots from {}", source.display()))
+    }
+
+    /// Adds a file, or a folder and all in it but what is hidden, under the name `place`.
+    pub fn add_at(&mut self, place: &Path, source: &Path) -> anyhow::Result<()> {
+        if source.is_file() {
+            self.files.insert(place.into(), source.into());
+            return Ok(());
+        }
+        for entry in source.read_dir()? {
+            self.entries += 1;
+            ensure!(self.entries <= MAX_ENTRIES, "it holds too many files; allowed: up to {MAX_ENTRIES}");
+            let (name, path) = entry.map(|entry| (entry.file_name(), entry.path()))?;
+            // The database is another engine's index, and names the originals.
+            let is_wanted = !name.as_encoded_bytes().starts_with(b".") && name != "robot.database";
+            if is_wanted && (path.is_file() || path.is_dir()) {
+                self.add_at(&place.join(name), &path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies them all into `folder`.
+    pub fn copy_to(&self, folder: &Path) -> anyhow::Result<()> {
+        self.files.iter().try_for_each(|(place, source)| {
+            let copy = folder.join(place);
+            fs::create_dir_all(copy.parent().unwrap_or(folder))
+                .and_then(|()| fs::copy(source, &copy))
+                .map(drop)
+                .with_context(|| format!("cannot copy {}", source.display()))
+        })
+    }
+}

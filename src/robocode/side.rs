@@ -1,0 +1,86 @@
+//! Who can play in the real engine.
+
+use anyhow::{Context, ensure};
+use sidestep_agents::duel::Handcrafted;
+use sidestep_agents::league::{Fixture, label};
+use sidestep_agents::policy::{LEARNED, Policy};
+use sidestep_agents::{Dodger, Roster};
+use sidestep_core::config::{Settings, canonical};
+use sidestep_core::duel::{Duel, DuelConfig, ObservationKind};
+
+use super::learned::Learned;
+
+/// An agent, and its name on the leaderboard.
+pub struct Agent {
+    pub name: String,
+    kind: Kind,
+}
+
+enum Kind {
+    Handcrafted(Handcrafted),
+    Learned(Box<Policy>),
+    Java(String),
+}
+
+/// The class that `name` gives, if it has the form `java:CLASS`.
+pub fn java_class(name: &str) -> Option<&str> {
+    let (prefix, class) = name.split_once(':')?;
+    prefix.trim().eq_ignore_ascii_case("java").then_some(class.trim())
+}
+
+impl Agent {
+    /// The agent that `text` names, as for `eval`, or as `java:CLASS`.
+    pub fn named(text: &str) -> anyhow::Result<Self> {
+        let (mut name, agent) = label(text.trim());
+        let kind = if let Some(class) = java_class(agent) {
+            if java_class(text).is_some() {
+                name = format!("java:{class}");
+            }
+            Kind::Java(class.into())
+        } else if canonical(agent, '-') == LEARNED {
+            Kind::Learned(Policy::shipped::<Duel>()?.into())
+        } else if agent.to_lowercase().ends_with(".safetensors") {
+            Kind::Learned(Policy::load(agent.as_ref())?.into())
+        } else {
+            Kind::Handcrafted(Duel::handcrafted(agent)?)
+        };
+        Ok(Self { name, kind })
+    }
+
+    /// Whether it needs to see the bullets.
+    pub fn cheats(&self) -> bool {
+        matches!(&self.kind, Kind::Handcrafted(dodger) if dodger.clone().honest().is_none())
+    }
+
+    /// Its class, if it is a Java robot.
+    pub fn class(&self) -> Option<&str> {
+        if let Kind::Java(class) = &self.kind { Some(class) } else { None }
+    }
+
+    /// `fixture` under this agent's own observation, action and frame skip.
+    pub(super) fn adapt(&self, fixture: &Fixture<Duel>) -> anyhow::Result<Fixture<Duel>> {
+        let (fixture, cheats) = match &self.kind {
+            Kind::Learned(policy) => {
+                let config = policy.config::<Duel>(&fixture.config).with_context(|| self.name.clone())?;
+                let cheats = config.observation == ObservationKind::Oracle;
+                (Fixture { config, ..fixture.clone() }, cheats)
+            }
+            _ => (fixture.under(&Settings::default().and("frame_skip", 1))?, self.cheats()),
+        };
+        ensure!(
+            !cheats,
+            "`{}` needs to see the bullets, which no real robot can; play it with `eval`",
+            self.name
+        );
+        Ok(fixture)
+    }
+
+    /// A dodger that has learned nothing yet, unless this is a Java robot.
+    pub(super) fn dodger<'a>(&'a self, config: &'a DuelConfig) -> Option<Box<dyn Dodger<Duel> + 'a>> {
+        match &self.kind {
+            Kind::Handcrafted(dodger) => dodger.clone().honest().map(|dodger| dodger as _),
+            Kind::Learned(policy) => Some(Box::new(Learned::new(policy, config))),
+            Kind::Java(_) => None,
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The scratch folder of one run, and the JVMs that work in it. None outlives the run.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::{env, fs, io};
+
+use anyhow::{Context, anyhow, ensure};
+use tempfile::TempDir;
+
+use super::{Install, RobotFiles};
+
+/// The classes of the robots that our own players act through, by seat.
+pub const PUPPETS: [&str; 2] = ["sidestep.Dodger", "sidestep.Shooter"];
+
+const SOURCES: [(&str, &str); 8] = [
+    ("Dodger.java", include_str!("../../bridge/sidestep/Dodger.java")),
+    ("Host.java", include_str!("../../bridge/sidestep/Host.java")),
+    ("Link.java", include_str!("../../bridge/sidestep/Link.java")),
+    ("PlainJars.java", include_str!("../../bridge/sidestep/PlainJars.java")),
+    ("Puppet.java", include_str!("../../bridge/sidestep/Puppet.java")),
+    ("Referee.java", include_str!("../../bridge/sidestep/Referee.java")),
+    ("Reins.java", include_str!("../../bridge/sidestep/Reins.java")),
+    ("Shooter.java", include_str!("../../bridge/sidestep/Shooter.java")),
+];
+
+const JVM_FLAGS: &[&str] = &[
+    // The engine reflects into these to load jars, and the bridge to seed `Math.random`.
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",
+    "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+    "--add-opens=java.base/sun.net.www.protocol.jar=ALL-UNNAMED",
+    // The puppet could not talk to us from the sandbox.
+    "-DNOSECURITY=true",
+    "-DlogMessages=false",
+    "-Djava.awt.headless=true",
+    // Only one thread runs at a time, for a few seconds in all.
+    "-XX:+UseSerialGC",
+    "-XX:+DisableExplicitGC",
+    "-XX:TieredStopAtLevel=1",
+    // A JVM that is killed would leave its counters in /tmp.
+    "-XX:-UsePerfData",
+    // Standard output is the link.
+    "-XX:+DisplayVMOutputToStderr",
+    "-Xlog:disable",
+];
+
+/// Set, so that the engine does not spend seconds measuring it. The bridge lifts the limit.
+const ENGINE_SETTINGS: &str = "robocode.cpu.constant=20000\n";
+
+/// A scratch folder with the compiled bridge.
+pub struct Site {
+    install: Install,
+    robots: RobotFiles,
+    path: PathBuf,
+    remains: Arc<Mutex<Remains>>,
+}
+
+/// All that a run would leave behind.
+struct Remains {
+    folder: Option<TempDir>,
+    jvms: BTreeMap<PathBuf, Child>,
+}
+
+/// One JVM, which is killed when this is dropped.
+pub struct Jvm<'a> {
+    site: &'a Site,
+    folder: TempDir,
+}
+
+impl Site {
+    /// Compiles the bridge. From here on, Ctrl-C cleans up before it ends the process.
+    pub fn new(install: Install, robots: RobotFiles) -> anyhow::Result<Self> {
+        let folder = TempDir::with_prefix("sidestep-robocode-").context("cannot make a temporary folder")?;
+        let path = std::path::absolute(folder.path())?;
+        let remains = Arc::new(Mutex::new(Remains { folder: Some(folder), jvms: BTreeMap::new() }));
+        let on_interrupt = Arc::clone(&remains);
+        ctrlc::set_handler(move || {
+            // Held to the end, so that no thread starts a JVM or reports the death of one.
+            let mut remains = lock(&on_interrupt);
+            remains.clear();
+            std::process::exit(130);
+        })?;
+
+        let mut site = Self { install, robots, path, remains };
+        // Under the lock, so that Ctrl-C waits for the compiler to end.
+        let compiling = lock(&site.remains);
+        compile(&site.install, &site.path)?;
+        drop(compiling);
+        for class in PUPPETS.into_iter().chain(["sidestep.Puppet"]) {
+            let file = class.replace('.', "/") + ".class";
+            site.robots.add_at(file.as_ref(), &site.path.join("classes").join(&file))?;
+        }
+        Ok(site)
+    }
+
+    /// Starts the bridge's host in a folder of its own.
+    pub fn launch(&self) -> anyhow::Result<(Jvm<'_>, ChildStdin, ChildStdout)> {
+        let mut remains = lock(&self.remains);
+        let folder = TempDir::with_prefix_in("engine-", &self.path)?;
+        let home = folder.path();
+        self.robots.copy_to(&home.join("robots"))?;
+        fs::create_dir(home.join("config"))?;
+        fs::write(home.join("config/robocode.properties"), ENGINE_SETTINGS)?;
+
+        let mut child = Command::new("java")
+            .args(JVM_FLAGS)
+            .arg("-cp")
+            .arg(env::join_paths([&self.install.jar, &self.path.join("classes")])?)
+            .arg("sidestep.Host")
+            .current_dir(home)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(fs::File::create(home.join("log"))?)
+            .spawn()
+            .map_err(|error| no_java("java", error))?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+        remains.jvms.insert(home.into(), child);
+        Ok((Jvm { site: self, folder }, input, output))
+    }
+}
+
+impl Jvm<'_> {
+    /// The last that it wrote to its standard error.
+    pub fn last_words(&self) -> String {
+        let log = fs::read(self.folder.path().join("log")).unwrap_or_default();
+        String::from_utf8_lossy(&log[log.len().saturating_sub(1500)..]).trim().into()
+    }
+}
+
+impl Remains {
+    fn clear(&mut self) {
+        std::mem::take(&mut self.jvms).into_values().for_each(end);
+        self.folder = None;
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        lock(&self.remains).clear();
+    }
+}
+
+impl Drop for Jvm<'_> {
+    fn drop(&mut self) {
+        lock(&self.site.remains).jvms.remove(self.folder.path()).into_iter().for_each(end);
+    }
+}
+
+fn lock(remains: &Mutex<Remains>) -> MutexGuard<'_, Remains> {
+    remains.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+fn end(mut jvm: Child) {
+    // Either fails only if the process has already gone.
+    let _ = jvm.kill().and_then(|()| jvm.wait());
+}
+
+fn compile(install: &Install, folder: &Path) -> anyhow::Result<()> {
+    SOURCES.iter().try_for_each(|(name, source)| fs::write(folder.join(name), source))?;
+    let output = Command::new("javac")
+        .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "--release", "11"])
+        .args(["-d", "classes", "-cp"])
+        .arg(&install.jar)
+        .args(SOURCES.map(|(name, _)| name))
+        .current_dir(folder)
+        .output()
+        .map_err(|error| no_java("javac", error))?;
+    ensure!(
+        output.status.success(),
+        "the bridge does not compile against {}; it needs Robocode 1.9 and JDK 11 or later:\n{}",
+        install.jar.display(),
+        String::from_utf8_lossy(&output.stderr).lines().take(6).collect::<Vec<_>>().join("\n")
+    );
+    Ok(())
+}
+
+fn no_java(program: &str, error: io::Error) -> anyhow::Error {
+    anyhow!(
+        "cannot run `{program}` ({error}). Robocode needs a Java development kit on the PATH: install one \
+         with `apt install default-jdk-headless`"
+    )
+}

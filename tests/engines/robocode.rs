@@ -1,0 +1,226 @@
+//! `sidestep robocode`, in the real engine.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant, SystemTime};
+
+use serde_json::Value;
+
+use crate::common::{self, command, refused};
+
+const JAR: &str = "/usr/share/java/robocode.jar";
+const HOME: &str = "/usr/share/games/robocode";
+
+/// Without Debian's Robocode a test skips and says so, except in CI.
+fn is_installed() -> bool {
+    let is_installed = Path::new(JAR).is_file();
+    if !is_installed {
+        assert!(std::env::var_os("CI").is_none(), "CI needs the package `robocode`");
+        // Past the test runner's capture, which would hide it.
+        std::io::stderr().write_all(b"skipped: Robocode is not installed\n").unwrap();
+    }
+    is_installed
+}
+
+/// The robots beside this file, as classes in `classes` and as `jars/mine.jar`.
+static ROBOTS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("my robots");
+    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engines/robots/mine");
+    let sources = sources.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    fs::create_dir_all(folder.join("jars")).unwrap();
+    let run = |command: &mut Command| assert!(command.current_dir(&folder).status().unwrap().success());
+    run(Command::new("javac").args(["-cp", JAR, "-d", "classes"]).args(sources));
+    run(Command::new("jar").args(["cf", "jars/mine.jar", "-C", "classes", "mine"]));
+    folder
+});
+
+/// The arguments for one battle of each agent against each shooter, with `more` after them.
+fn league(agents: &str, shooters: &str, more: &str) -> Vec<String> {
+    let line = format!("robocode --agents {agents} --shooters {shooters} --battles 1 --set rounds=2 {more}");
+    let robots =
+        |word: &str| word.strip_prefix("ROBOTS/").map(|rest| ROBOTS.join(rest).display().to_string());
+    line.split_whitespace().map(|word| robots(word).unwrap_or(word.into())).collect()
+}
+
+fn battles(result: &Value) -> Vec<&Value> {
+    result["cells"].as_array().unwrap().iter().map(|cell| &cell["battles"][0]).collect()
+}
+
+fn count(battle: &Value, key: &str) -> u64 {
+    battle[key].as_u64().unwrap()
+}
+
+/// When each file and folder within `folder` was last changed.
+fn stamps(folder: &Path) -> BTreeMap<PathBuf, SystemTime> {
+    let mut found = BTreeMap::new();
+    for entry in folder.read_dir().unwrap().map(Result::unwrap) {
+        found.insert(entry.path(), entry.metadata().unwrap().modified().unwrap());
+        if entry.file_type().unwrap().is_dir() {
+            found.extend(stamps(&entry.path()));
+        }
+    }
+    found
+}
+
+#[test]
+fn a_short_league_comes_out_as_in_the_simulation_and_on_any_threads() {
+    if !is_installed() {
+        return;
+    }
+    let play = |threads| common::json(league("still,gun-prediction", "head-on,circular", threads));
+    let result = play("--threads 1");
+    assert_eq!(result["engine"], "robocode 1.9.3.9");
+    assert_eq!(result["ranking"][0]["agent"], "gun-prediction");
+    let battles = battles(&result);
+    for still in &battles[..2] {
+        assert_eq!([count(still, "shots"), count(still, "hits"), count(still, "deaths")], [14, 14, 2]);
+    }
+    for dodger in &battles[2..] {
+        // A hit pays for three more shots, and the last bullet lands within a hundred turns.
+        let (shots, hits) = (count(dodger, "shots"), count(dodger, "hits"));
+        assert!(shots == 66 + 3 * hits && hits < 6, "{dodger}");
+        assert!(count(dodger, "turns") <= 16 * shots + 2 * (31 + 100), "{dodger}");
+    }
+    assert_eq!(result["cells"], play("--threads 2")["cells"]);
+}
+
+#[test]
+fn a_round_stops_at_max_turns_whatever_else_is_set() {
+    if !is_installed() {
+        return;
+    }
+    let keys = "--set max_turns=25 --set dodger_gun=linear --set shooter_movement=ram --set field=[400,400] \
+                --set gun_cooling_rate=1 --set power=0.1";
+    let result = common::json(league("surfer", "knn", keys));
+    let battle = battles(&result)[0];
+    assert_eq!([count(battle, "turns"), count(battle, "rounds")], [50, 2]);
+    assert!(count(battle, "shots") > 0, "at the default rate no gun is cold before turn 31");
+}
+
+#[test]
+fn the_samples_play_on_either_side_and_nothing_is_left_anywhere() {
+    if !is_installed() {
+        return;
+    }
+    let (samples, scratch) =
+        ("java:sample.Walls,java:sample.SpinBot,java:sample.Tracker", tempfile::tempdir().unwrap());
+    let before = stamps(HOME.as_ref());
+    // The duck writes a data file.
+    for (agents, shooters) in
+        [(&*format!("{samples},java:sample.SittingDuck"), "linear"), ("random", samples)]
+    {
+        let mut command = command(league(agents, shooters, &format!("--json --robots {HOME}/robots")));
+        let output = command.env("TMPDIR", scratch.path()).env("HOME", scratch.path()).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+        for (cell, sample) in result["cells"].as_array().unwrap().iter().zip(samples.split(',')) {
+            assert!(cell["agent"] == sample || cell["shooter"] == sample, "{cell}");
+            assert!(count(cell, "shots") > 0 && count(cell, "hits") <= count(cell, "shots"), "{cell}");
+        }
+    }
+    assert_eq!(stamps(HOME.as_ref()), before);
+    assert_eq!(stamps(scratch.path()), BTreeMap::new());
+}
+
+#[test]
+fn a_slow_robot_plays_the_same_from_classes_and_from_a_jar() {
+    if !is_installed() {
+        return;
+    }
+    let [classes, jar] =
+        [("java:mine.Circler", "classes"), ("JAVA:Mine.circler", "jars")].map(|(agent, folder)| {
+            let output =
+                common::sidestep(league(agent, "circular", &format!("--json --robots ROBOTS/{folder}")));
+            let warning = String::from_utf8_lossy(&output.stderr);
+            assert!(output.status.success() && warning.contains("threw and played on"), "{warning}");
+            battles(&serde_json::from_slice(&output.stdout).unwrap())[0].clone()
+        });
+    assert!(count(&classes, "hits") > 0);
+    assert_eq!(classes, jar);
+}
+
+#[test]
+fn a_robot_that_is_unknown_or_crashes_is_named() {
+    if !is_installed() {
+        return;
+    }
+    for (agent, shooter, words) in [
+        ("java:mine.Nobody", "head-on", ["unknown robot `java:mine.Nobody`", "java:mine.Circler"]),
+        ("still", "java:mine.Thrower", ["`java:mine.Thrower` crashed", "out of ideas"]),
+        ("java:mine.Unborn", "head-on", ["`java:mine.Unborn` crashed", "no parts"]),
+        ("java:mine.Quitter", "head-on", ["`java:mine.Quitter`", "the JVM exited"]),
+    ] {
+        refused(league(agent, shooter, "--robots ROBOTS/classes"), &words);
+    }
+}
+
+#[test]
+fn of_two_java_robots_the_one_that_hangs_is_named() {
+    if is_installed() {
+        let arguments = league("java:sample.Walls", "java:mine.Sleeper", "--robots ROBOTS/classes");
+        refused(arguments, &["`java:mine.Sleeper` hangs"]);
+    }
+}
+
+#[test]
+fn no_jvm_outlives_an_interrupt_or_a_kill() {
+    if !is_installed() {
+        return;
+    }
+    let wait_until = |is_done: &dyn Fn() -> bool| {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !is_done() {
+            assert!(Instant::now() < deadline);
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    };
+    for signal in ["INT", "KILL"] {
+        let scratch = tempfile::tempdir().unwrap();
+        let works_in_scratch = |process: fs::DirEntry| {
+            fs::read_link(process.path().join("cwd")).is_ok_and(|folder| folder.starts_with(scratch.path()))
+        };
+        let has_jvm = || fs::read_dir("/proc").unwrap().flatten().any(works_in_scratch);
+        let mut run = command(league("random", "head-on", "--set rounds=100000"));
+        let mut run = run.env("TMPDIR", scratch.path()).stderr(Stdio::null()).spawn().unwrap();
+        wait_until(&|| stamps(scratch.path()).keys().any(|path| path.ends_with("robot.database")));
+        assert!(has_jvm());
+
+        let kill = format!("kill -{signal} {}", run.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        if run.wait().unwrap().code() == Some(130) {
+            assert!(!has_jvm() && stamps(scratch.path()).is_empty());
+        } else {
+            assert_eq!(signal, "KILL");
+            wait_until(&|| !has_jvm());
+        }
+    }
+}
+
+#[test]
+fn missing_java_or_robocode_says_what_to_install() {
+    refused(league("still", "head-on", "--robocode-home nowhere"), &["nowhere", "apt install robocode"]);
+    if is_installed() {
+        let output = command(league("still", "head-on", "")).env("PATH", "").output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("apt install default-jdk-headless"));
+    }
+}
+
+#[test]
+fn what_the_real_engine_cannot_play_is_refused() {
+    for (agents, more, cause) in [
+        ("oracle", "", "`oracle` needs to see the bullets"),
+        ("still,still", "", "two agents are named `still`"),
+        ("still", "--set rules=tank-royale", "allowed: classic"),
+        ("still", "--set wall_damage=false", "`wall_damage`"),
+        ("still", "--set gun_cooling_rate=0.05", "allowed: 0.1 to 1"),
+        ("still", "--game arena", "allowed: duel"),
+        ("lost.safetensors", "", "cannot read the policy lost.safetensors"),
+    ] {
+        refused(league(agents, "head-on", more), &[cause]);
+    }
+}

@@ -1,0 +1,10 @@
+package mine;
+
+/** Takes the JVM with it. */
+public class Quitter extends robocode.AdvancedRobot {
+    @Override
+    public void run() {
+        ahead(100);
+        System.exit(0);
+    }
+}
