@@ -4,6 +4,7 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMu
 use rayon::prelude::*;
 
 use crate::config::{Config, ConfigError, Settings};
+use crate::cpu::prefetch;
 use crate::{ActionError, ActionSpace, Actions, Env, Game, Outcome, Watcher};
 
 /// Fewer rows than this are stepped sooner than another thread can be handed them.
@@ -203,7 +204,9 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
             observations,
             finals: self.finals.view_mut(),
         };
-        rows.for_each(&|row, env, watcher, last| {
+        // Long runs prefetch best, and eight to a thread still share the work evenly.
+        let grain = GRAIN.max(count / (8 * rayon::current_num_threads()));
+        rows.for_each(grain, &|row, env, watcher, last| {
             if autoreset == Autoreset::NextStep && env.end().is_some() {
                 let mut outcome = Outcome::default();
                 env.restart(config, watcher, &mut outcome);
@@ -240,15 +243,26 @@ struct Rows<'a, G: Game, W> {
 }
 
 impl<G: Game, W: Send> Rows<'_, G, W> {
-    fn for_each(mut self, step: &(impl Fn(usize, &mut Env<G>, &mut W, &mut [f32]) -> Outcome + Sync)) {
-        if self.envs.len() >= 2 * GRAIN {
+    fn for_each(
+        mut self,
+        grain: usize,
+        step: &(impl Fn(usize, &mut Env<G>, &mut W, &mut [f32]) -> Outcome + Sync),
+    ) {
+        if self.envs.len() >= 2 * grain {
             let (left, right) = self.halve();
-            rayon::join(|| left.for_each(step), || right.for_each(step));
+            rayon::join(|| left.for_each(grain, step), || right.for_each(grain, step));
             return;
         }
         let (width, final_width) = (self.observations.ncols(), self.finals.ncols());
         let (observations, finals) = (floats(&mut self.observations), floats(&mut self.finals));
-        for (i, (env, watcher)) in self.envs.iter_mut().zip(self.watchers).enumerate() {
+        for (i, watcher) in self.watchers.iter_mut().enumerate() {
+            if let Some([_, next, second, third, fourth]) = self.envs[i..].first_chunk() {
+                prefetch(fourth);
+                third.game().prefetch(1);
+                second.game().prefetch(2);
+                next.game().prefetch(3);
+            }
+            let env = &mut self.envs[i];
             self.outcomes[i] =
                 step(self.first + i, env, watcher, &mut finals[i * final_width..][..final_width]);
             if width > 0 {

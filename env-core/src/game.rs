@@ -51,6 +51,10 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// Plays one turn.
     fn turn(&mut self, command: Self::Command) -> Turn;
 
+    /// Hints at what the coming turn will read, of all that lies `hops` pointers away. The batch
+    /// calls this for 1, 2 and 3 in order, a row's time apart, so no hop has to be waited for.
+    fn prefetch(&self, _hops: usize) {}
+
     /// What the dodger was told after the last turn.
     fn percept(&self) -> &Self::Percept;
     /// Writes the observation, of [`fields`](Self::fields) floats.

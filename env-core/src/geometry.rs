@@ -24,14 +24,14 @@ impl Point {
     }
 
     /// The unit vector along `heading`.
-    #[inline]
+    #[inline(always)]
     pub fn along(heading: f64) -> Self {
         let (x, y) = trig::sin_cos(heading);
         Self { x, y }
     }
 
     /// The heading of this vector, in [−π, π].
-    #[inline]
+    #[inline(always)]
     pub fn bearing(self) -> f64 {
         trig::atan2(self.x, self.y)
     }
@@ -49,7 +49,7 @@ impl Point {
     }
 
     /// The clockwise angle from this vector to `other`, in [−π, π].
-    #[inline]
+    #[inline(always)]
     pub fn angle_to(self, other: Self) -> f64 {
         trig::atan2(self.cross(other), self.dot(other))
     }
@@ -69,7 +69,7 @@ impl Point {
     /// This vector at length 1. The zero vector stays as it is.
     #[inline]
     pub fn unit(self) -> Self {
-        self * (1.0 / self.length().max(f64::MIN_POSITIVE))
+        self * (1.0 / at_least(self.length(), f64::MIN_POSITIVE))
     }
 
     /// This vector turned clockwise by the heading of the unit vector `turn`.
@@ -138,11 +138,22 @@ impl Neg for Point {
     }
 }
 
+/// `value`, or `low` if that is more. Unlike `f64::max` this is one instruction.
+#[inline]
+pub(crate) fn at_least(value: f64, low: f64) -> f64 {
+    if value > low { value } else { low }
+}
+
+/// `value`, or `high` if that is less.
+#[inline]
+pub(crate) fn at_most(value: f64, high: f64) -> f64 {
+    if value < high { value } else { high }
+}
+
 /// `value` within [`low`, `high`]. Unlike `f64::clamp` it cannot panic, and NaN becomes `low`.
 #[inline]
 pub fn bounded(value: f64, low: f64, high: f64) -> f64 {
-    let raised = if value > low { value } else { low };
-    if raised < high { raised } else { high }
+    at_most(at_least(value, low), high)
 }
 
 /// `value` within [−`size`, `size`].
@@ -154,17 +165,22 @@ pub fn limit(value: f64, size: f64) -> f64 {
 /// `angle` as a heading, in [0, 2π).
 #[inline]
 pub fn wrap_heading(angle: f64) -> f64 {
-    let angle = if angle.abs() < 2.0 * TAU { angle } else { angle % TAU };
-    let angle = angle - if angle.abs() >= TAU { TAU.copysign(angle) } else { 0.0 };
-    angle + if angle < 0.0 { TAU } else { 0.0 }
+    let angle = if (angle - PI).abs() < 2.9 * PI { angle } else { less_whole_turns(angle) };
+    angle + (if angle < 0.0 { TAU } else { 0.0 } - if angle >= TAU { TAU } else { 0.0 })
 }
 
 /// `angle` as a bearing, in [−π, π).
 #[inline]
 pub fn wrap_bearing(angle: f64) -> f64 {
-    let angle = if angle.abs() < 3.0 * PI { angle } else { angle % TAU };
-    let angle = angle - if angle >= PI { TAU } else { 0.0 };
-    angle + if angle < -PI { TAU } else { 0.0 }
+    let angle = if angle.abs() < 3.0 * PI { angle } else { less_whole_turns(angle) };
+    angle + (if angle < -PI { TAU } else { 0.0 } - if angle >= PI { TAU } else { 0.0 })
+}
+
+/// Out of line, or the compiler works out this slow remainder for every angle, just in case.
+#[cold]
+#[inline(never)]
+fn less_whole_turns(angle: f64) -> f64 {
+    angle % TAU
 }
 
 #[cfg(test)]

@@ -15,12 +15,14 @@ pub mod trig;
 
 mod action;
 mod batch;
+mod cpu;
 mod env;
 mod game;
 mod tally;
 
 pub use action::{Action, ActionError, ActionSpace, Actions};
 pub use batch::{Autoreset, Batch, BatchError, Reset};
+pub use cpu::allow_vector_instructions;
 pub use env::{Env, Episode, Outcome, RoundEnd, Schedule, Watcher};
 pub use game::{Game, Projectile, Turn};
 pub use tally::{Measure, Tally};

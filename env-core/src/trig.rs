@@ -6,6 +6,8 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
 
+use crate::geometry::{at_least, at_most};
+
 /// Adding this leaves the nearest integer in the low bits of the sum.
 const ROUNDER: f64 = (3u64 << 51) as f64;
 /// Sines are tabled at this many steps around the circle.
@@ -48,6 +50,12 @@ static SINES: [[f64; 2]; STEPS] = {
     sines
 };
 
+/// Rounds a number of modest size, with no call into the platform's library.
+#[inline]
+pub(crate) fn nearest_whole(number: f64) -> f64 {
+    (number + ROUNDER) - ROUNDER
+}
+
 /// c₀ − c₁z + c₂z² − …, summed in pairs to keep the chain of dependent steps short.
 #[inline(always)]
 fn alternating(c: [f64; 8], z: f64) -> f64 {
@@ -61,7 +69,7 @@ fn alternating(c: [f64; 8], z: f64) -> f64 {
 ///
 /// So are the real engine's, and when two robots fire straight at each other, the last digit of
 /// every move that they have made decides whether the bullets meet.
-#[inline]
+#[inline(always)]
 pub fn sin_cos(angle: f64) -> (f64, f64) {
     /// Adding this rounds what is left of a step to 26 bits.
     const SPLITTER: f64 = (3u64 << 20) as f64;
@@ -87,7 +95,7 @@ pub fn sin_cos(angle: f64) -> (f64, f64) {
 }
 
 /// The angle of the point (`across`, `along`) from the `along` axis, in [−π, π], within 1e-15.
-#[inline]
+#[inline(always)]
 pub fn atan2(across: f64, along: f64) -> f64 {
     /// atan(k/4): the series is only summed for what remains beyond the nearest of these.
     const KNOTS: [f64; 5] =
@@ -97,7 +105,7 @@ pub fn atan2(across: f64, along: f64) -> f64 {
     const AXES: [(f64, f64); 4] = [(0.0, 1.0), (FRAC_PI_2, -1.0), (PI, -1.0), (FRAC_PI_2, 1.0)];
 
     let (a, b) = (across.abs(), along.abs());
-    let (short, long) = (a.min(b), a.max(b).max(f64::MIN_POSITIVE));
+    let (short, long) = (at_most(a, b), at_least(at_least(a, b), f64::MIN_POSITIVE));
     let knot = [0.125, 0.375, 0.625, 0.875].map(|edge| usize::from(short > edge * long));
     let knot = knot.iter().sum::<usize>();
     let slope = 0.25 * knot as f64;

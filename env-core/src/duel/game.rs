@@ -8,6 +8,7 @@ use super::{
     ActionKind, Belief, Command, Drive, DuelConfig, Event, GunName, Observer, Percept, Rules, Shooter, World,
     shooters::Gunner,
 };
+use crate::cpu::vectorised;
 use crate::fields::Field;
 use crate::geometry::Point;
 use crate::random::{Key, Purpose};
@@ -49,6 +50,26 @@ impl Duel {
         self.shooter.name()
     }
 
+    #[inline(always)]
+    fn play(&mut self, drive: Drive) -> Turn {
+        let [dodger, shooter] = &self.percepts;
+        let before = dodger.me.motion.position;
+        self.commands[DODGER] = match &mut self.dodger_gun {
+            Some(gun) => fire_back(gun, dodger, drive),
+            None => drive.into(),
+        };
+        self.commands[SHOOTER] = self.shooter.decide(shooter);
+
+        self.world.step(&self.commands);
+        self.world.tell(&mut self.percepts);
+        self.observer.see(&self.percepts[DODGER]);
+        self.count();
+        Turn {
+            reward: self.reward.pay(&self.world, &self.shooter, &self.percepts, before),
+            over: !(self.world.alive(DODGER) && self.world.alive(SHOOTER)) || self.is_spent(),
+        }
+    }
+
     /// Whether the shooter can no longer fire, and no bullet flies.
     #[inline]
     fn is_spent(&self) -> bool {
@@ -71,6 +92,12 @@ impl Duel {
             }
         }
     }
+}
+
+/// Out of line, so that a duel without it is not slowed by a second copy of the gunner.
+#[inline(never)]
+fn fire_back(gun: &mut Gunner, percept: &Percept, drive: Drive) -> Command {
+    gun.decide(percept, drive)
 }
 
 impl Game for Duel {
@@ -158,22 +185,17 @@ impl Game for Duel {
     }
 
     fn turn(&mut self, drive: Drive) -> Turn {
-        let [dodger, shooter] = &self.percepts;
-        let before = dodger.me.motion.position;
-        self.commands[DODGER] = match &mut self.dodger_gun {
-            Some(gun) => gun.decide(dodger, drive),
-            None => drive.into(),
-        };
-        self.commands[SHOOTER] = self.shooter.decide(shooter);
+        vectorised(
+            #[inline(always)]
+            || self.play(drive),
+        )
+    }
 
-        self.world.step(&self.commands);
-        self.world.tell(&mut self.percepts);
-        self.observer.see(&self.percepts[DODGER]);
-        self.count();
-        Turn {
-            reward: self.reward.pay(&self.world, &self.shooter, &self.percepts, before),
-            over: !(self.world.alive(DODGER) && self.world.alive(SHOOTER)) || self.is_spent(),
-        }
+    #[inline(always)]
+    fn prefetch(&self, hops: usize) {
+        self.world.prefetch(hops);
+        self.shooter.prefetch(hops);
+        self.observer.prefetch(hops);
     }
 
     #[inline]
@@ -182,7 +204,10 @@ impl Game for Duel {
     }
 
     fn observe(&self, out: &mut [f32]) {
-        self.observer.write(self.percept(), self.world.flights(SHOOTER), out);
+        vectorised(
+            #[inline(always)]
+            || self.observer.write(self.percept(), self.world.flights(SHOOTER), out),
+        );
     }
 
     #[inline]

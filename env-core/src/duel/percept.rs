@@ -53,7 +53,7 @@ pub struct Scan {
 
 impl Scan {
     /// What a robot at `from` sees of an enemy.
-    #[inline]
+    #[inline(always)]
     pub fn new(from: Point, motion: Motion, energy: f64) -> Self {
         let way = motion.position - from;
         Self { motion, energy, distance: way.length(), bearing: way.bearing() }

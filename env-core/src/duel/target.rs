@@ -1,11 +1,13 @@
 //! A robot as a gun sees it. Shooters aim from this, and dodgers work it out about themselves to
 //! guess how they were aimed at.
 
+use std::hint::select_unpredictable;
+
 use serde::{Deserialize, Serialize};
 
 use super::rules::MAX_SPEED;
 use super::{Motion, Setup};
-use crate::geometry::{Point, wrap_bearing};
+use crate::geometry::{Point, at_least, wrap_bearing};
 
 /// A robot seen from a gun, with a little of its past.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,11 +49,11 @@ impl Target {
     }
 
     /// The same robot, seen again.
-    #[inline]
+    #[inline(always)]
     pub fn then(&self, gun: Point, motion: Motion, bearing: f64, distance: f64) -> Self {
-        let lateral = (motion.position - gun).cross(motion.step()) / distance.max(1.0);
+        let lateral = (motion.position - gun).cross(motion.step()) / at_least(distance, 1.0);
         // Rounding alone must not count as moving sideways.
-        let direction = if lateral.abs() < 1e-9 { self.direction } else { lateral.signum() };
+        let direction = 1f64.copysign(select_unpredictable(lateral.abs() < 1e-9, self.direction, lateral));
         let count = |turns: u16, goes_on: bool| turns.saturating_add(1) * u16::from(goes_on);
         Self {
             gun,
@@ -71,7 +73,7 @@ impl Target {
     /// The unit vector from the gun to the robot.
     #[inline]
     pub fn axis(&self) -> Point {
-        (self.motion.position - self.gun) * (1.0 / self.distance.max(1e-9))
+        (self.motion.position - self.gun) * (1.0 / at_least(self.distance, 1e-9))
     }
 
     /// Its clockwise speed around the gun.

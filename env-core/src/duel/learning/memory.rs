@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::cpu::prefetch_end;
+
 /// A situation as sixteen bytes, each scaled by how much it matters. One vector instruction
 /// compares two of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +23,7 @@ impl Traits {
 
 /// The sum of the bytes' differences.
 #[inline]
-pub fn difference(a: &[u8; 16], b: &[u8; 16]) -> u32 {
+pub fn difference<const N: usize>(a: &[u8; N], b: &[u8; N]) -> u32 {
     a.iter().zip(b).map(|(&a, &b)| (i32::from(a) - i32::from(b)).unsigned_abs()).sum()
 }
 
@@ -103,6 +105,13 @@ impl<T: Copy> Memory<T> {
     /// The bytes that `capacity` entries take.
     pub const fn footprint(capacity: usize) -> usize {
         capacity * (size_of::<Traits>() + size_of::<T>())
+    }
+
+    /// Hints at where the next entry goes.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        prefetch_end(&self.traits[..self.next]);
+        prefetch_end(&self.notes[..self.next]);
     }
 
     /// Adds an entry, in place of the oldest if it is full.

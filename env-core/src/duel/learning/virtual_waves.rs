@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use crate::cpu::{prefetch_end, prefetch_first};
 use crate::duel::{Setup, Target};
 use crate::geometry::Point;
 
@@ -39,11 +40,28 @@ impl<T: Copy> VirtualWaves<T> {
         setup.longest_flight() * size_of::<VirtualWave<T>>()
     }
 
-    /// Drops the waves of the last round.
+    /// Drops the waves of the last round, and makes room for one from every turn.
     pub fn start_round(&mut self, setup: &Setup) {
+        self.clear(setup.longest_flight());
+    }
+
+    /// The same for waves that go with real shots, or with aims that came too late for one.
+    pub(crate) fn start_round_of_shots(&mut self, setup: &Setup) {
+        self.clear(2 * setup.most_bullets());
+    }
+
+    fn clear(&mut self, room: usize) {
         self.waves.clear();
-        self.waves.reserve_exact(setup.longest_flight());
+        self.waves.reserve_exact(room);
         self.overtaking = 0;
+    }
+
+    /// Hints at the oldest waves, and at where the next goes.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        let (older, newer) = self.waves.as_slices();
+        prefetch_first::<2, _>(older);
+        prefetch_end(if newer.is_empty() { older } else { newer });
     }
 
     /// Starts a wave from the gun at `turn`.

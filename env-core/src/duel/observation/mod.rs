@@ -74,7 +74,7 @@ impl Observer {
     }
 
     /// Takes in a percept. Call it for every turn, whatever the frame skip.
-    #[inline]
+    #[inline(always)]
     pub fn see(&mut self, percept: &Percept) {
         match &mut self.0 {
             Kind::Scan(recent) => recent.see(percept),
@@ -83,7 +83,7 @@ impl Observer {
     }
 
     /// Writes the observation for the percept last seen. Only `oracle` looks at `true_bullets`.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, percept: &Percept, true_bullets: impl Iterator<Item = Flight>, out: &mut [f32]) {
         match &self.0 {
             Kind::Scan(recent) => recent.view(percept).write(out),
@@ -94,6 +94,14 @@ impl Observer {
                         .write(&mut out[WavesView::LEN..]);
                 }
             }
+        }
+    }
+
+    /// As [`Game::prefetch`](crate::Game::prefetch).
+    #[inline]
+    pub(crate) fn prefetch(&self, hops: usize) {
+        if let Kind::Waves { watcher, .. } = &self.0 {
+            watcher.prefetch(hops);
         }
     }
 

@@ -49,7 +49,7 @@ impl Recent {
         Self { frame_skip, ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn see(&mut self, percept: &Percept) {
         if percept.turn > 0 {
             if self.turns_left == 0 {
@@ -76,7 +76,7 @@ impl Recent {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn view(&self, percept: &Percept) -> ScanView {
         let (me, field, enemy) = (&percept.me, percept.setup.field, percept.scan.unwrap_or_default());
         let facing = me.motion.facing;

@@ -52,7 +52,7 @@ pub(super) struct Note {
 
 impl WaveView {
     /// `side` is the sign of a clockwise offset.
-    #[inline]
+    #[inline(always)]
     pub fn new(percept: &Percept, wave: &Wave, note: &Note, evidence: &Evidence, side: f64) -> Self {
         let reach = Reach::new(percept, wave, side);
         let offset = wave.offset(percept.me.motion.position);
@@ -126,7 +126,7 @@ struct Reach {
 }
 
 impl Reach {
-    #[inline]
+    #[inline(always)]
     fn new(percept: &Percept, wave: &Wave, side: f64) -> Self {
         let (setup, me) = (&percept.setup, &percept.me.motion);
         let way = me.position - wave.origin;

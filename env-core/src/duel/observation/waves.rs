@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
 use super::wave_view::{Note, WaveView};
+use crate::cpu::{prefetch, prefetch_first};
 use crate::duel::rules::{HALF_WIDTH, MAX_SPEED, MAX_TURN, START_ENERGY};
 use crate::duel::tracker::EndedWave;
 use crate::duel::{ActionKind, Belief, DuelConfig, Motion, Percept, Setup, Tracker, Wave};
@@ -109,7 +110,7 @@ impl WaveWatcher {
         (self.exposure, self.exposed_until, self.dice) = (0.0, 0, key.stream(Purpose::Observation));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn see(&mut self, percept: &Percept) {
         self.tracker.update(percept);
         if !self.tracker.ended().is_empty() || self.tracker.waves().len() != self.notes.len() {
@@ -137,7 +138,7 @@ impl WaveWatcher {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn view(&self, percept: &Percept) -> WavesView {
         let Some(enemy) = self.tracker.enemy() else { return WavesView::default() };
         let (setup, me, seen) = (&percept.setup, &percept.me.motion, self.tracker.me_as_target());
@@ -190,6 +191,23 @@ impl WaveWatcher {
         }
     }
 
+    #[inline]
+    pub fn prefetch(&self, hops: usize) {
+        match hops {
+            1 => {
+                prefetch(&self.tracker);
+                prefetch(&self.notes);
+                prefetch(&self.exposure);
+                prefetch(&self.evidence.matches);
+            }
+            2 => {
+                prefetch_first::<3, _>(self.tracker.waves());
+                prefetch_first::<3, _>(&self.notes);
+            }
+            _ => self.tracker.waves().iter().take(2).for_each(|wave| prefetch(self.evidence.visits(wave))),
+        }
+    }
+
     pub fn belief(&self, percept: &Percept) -> Belief {
         let waves = self.tracker.waves().iter().zip(&self.notes);
         Belief { waves: waves.map(|(wave, note)| note.believed(percept, wave)).collect() }
@@ -223,7 +241,7 @@ impl WaveWatcher {
     }
 
     /// The two waves that arrive first.
-    #[inline]
+    #[inline(always)]
     fn nearest(&self, percept: &Percept) -> [Option<(&Wave, &Note)>; 2] {
         let (mut first, mut second) = ((f64::INFINITY, None), (f64::INFINITY, None));
         for (wave, note) in self.tracker.waves().iter().zip(&self.notes) {

@@ -15,7 +15,7 @@ pub use hit_shape::Span;
 pub use world::{Flight, World};
 
 use super::Drive;
-use crate::geometry::{Point, limit, wrap_heading};
+use crate::geometry::{Point, at_least, at_most, limit, wrap_heading};
 use crate::trig;
 
 /// The top speed of a robot.
@@ -42,7 +42,7 @@ pub const INACTIVITY_TIME: u32 = 450;
 /// How far a bullet flies in a turn.
 #[inline]
 pub fn bullet_speed(power: f64) -> f64 {
-    20.0 - 3.0 * power.max(MIN_POWER)
+    20.0 - 3.0 * at_least(power, MIN_POWER)
 }
 
 /// What a hit costs its victim.
@@ -149,7 +149,7 @@ impl Rules {
 /// which is why heat is never worked out by multiplying.
 #[inline]
 pub fn cool(heat: f64, cooling_rate: f64) -> f64 {
-    (heat - cooling_rate).max(0.0)
+    at_least(heat - cooling_rate, 0.0)
 }
 
 /// What every robot knows before a round starts.
@@ -196,9 +196,9 @@ impl Setup {
     pub fn room(&self, position: Point, way: Point) -> f64 {
         let middle = self.field * 0.5;
         let along = |at: f64, middle: f64, way: f64| {
-            (middle - HALF_WIDTH + (middle - at) * way.signum()) / (way.abs() + 1e-12)
+            (middle - HALF_WIDTH + (middle - at) * 1f64.copysign(way)) / (way.abs() + 1e-12)
         };
-        along(position.x, middle.x, way.x).min(along(position.y, middle.y, way.y))
+        at_most(along(position.x, middle.x, way.x), along(position.y, middle.y, way.y))
     }
 
     /// The most turns that a bullet can fly.
@@ -227,7 +227,7 @@ pub struct Motion {
 
 impl Motion {
     /// A robot at `position`.
-    #[inline]
+    #[inline(always)]
     pub fn new(position: Point, heading: f64, velocity: f64) -> Self {
         Self { position, heading, facing: Point::along(heading), velocity }
     }

@@ -4,6 +4,7 @@ use rayon::iter::Either;
 use serde::{Deserialize, Serialize};
 
 use super::{Rules, Setup, classic, tank_royale};
+use crate::cpu::{prefetch, prefetch_first};
 use crate::duel::{Command, Percept, Status};
 use crate::geometry::Point;
 use crate::random::{Key, Purpose, Stream};
@@ -62,22 +63,36 @@ impl World {
     }
 
     /// Plays one turn.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, commands: &[Command; 2]) {
         match self {
             Self::Classic(world, shuffler) => {
-                world.step(commands, |robots, bullets, order| order.shuffle(robots, bullets, shuffler));
+                world.step(
+                    commands,
+                    #[inline(always)]
+                    |robots, bullets, order| order.shuffle(robots, bullets, shuffler),
+                );
             }
             Self::TankRoyale(world) => world.step(world.intents(commands)),
         }
     }
 
     /// Tells each robot of the last turn, with the scan that a locked radar would give.
-    #[inline]
+    #[inline(always)]
     pub fn tell(&self, percepts: &mut [Percept; 2]) {
         match self {
             Self::Classic(world, _) => world.tell(percepts),
             Self::TankRoyale(world) => world.tell(percepts),
+        }
+    }
+
+    /// As [`Game::prefetch`](crate::Game::prefetch).
+    #[inline]
+    pub(crate) fn prefetch(&self, hops: usize) {
+        match self {
+            Self::Classic(world, _) if hops == 1 => prefetch_first::<3, _>(&world.bullets),
+            Self::TankRoyale(world) if hops == 1 => prefetch(&**world),
+            _ => {}
         }
     }
 

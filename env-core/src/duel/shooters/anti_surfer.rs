@@ -57,9 +57,17 @@ impl Gun for AntiSurfer {
     }
 
     fn start_round(&mut self, setup: &Setup) {
-        self.waves.start_round(setup);
+        self.waves.start_round_of_shots(setup);
         self.contest.start_round(setup);
         self.has_hit = false;
+    }
+
+    #[inline]
+    fn prefetch(&self, hops: usize) {
+        if hops == 1 {
+            self.waves.prefetch();
+            self.contest.prefetch();
+        }
     }
 
     fn watch(&mut self, sight: &Sight<'_>) {

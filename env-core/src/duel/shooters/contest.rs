@@ -25,7 +25,12 @@ impl<const N: usize> Contest<[f32; N]> {
     }
 
     pub fn start_round(&mut self, setup: &Setup) {
-        self.waves.start_round(setup);
+        self.waves.start_round_of_shots(setup);
+    }
+
+    #[inline]
+    pub fn prefetch(&self) {
+        self.waves.prefetch();
     }
 
     #[inline]

@@ -44,6 +44,13 @@ impl Gun for GuessFactor {
         self.waves.start_round(setup);
     }
 
+    #[inline]
+    fn prefetch(&self, hops: usize) {
+        if hops == 1 {
+            self.waves.prefetch();
+        }
+    }
+
     fn watch(&mut self, sight: &Sight<'_>) {
         self.waves.break_on(sight.target, sight.turn, HALF_WIDTH, |(segment, direction), offset| {
             let bin = (offset * f64::from(direction) / BIN_WIDTH + MIDDLE as f64 + 0.5) as usize;

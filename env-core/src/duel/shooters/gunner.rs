@@ -55,7 +55,7 @@ impl Gunner {
     }
 
     /// `drive`, with this turn's shot and gun turn added.
-    #[inline]
+    #[inline(always)]
     pub fn decide(&mut self, percept: &Percept, drive: Drive) -> Command {
         let me = &percept.me;
         let Some(scan) = &percept.scan else {
@@ -112,6 +112,11 @@ impl Gunner {
     /// The most shots that `energy` is good for.
     pub fn shots_left(&self, energy: f64) -> f64 {
         (((energy - RESERVE) / self.powers.low).ceil() - 1.0).max(0.0)
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, hops: usize) {
+        self.gun.prefetch(hops);
     }
 
     fn draw_power(&mut self) {

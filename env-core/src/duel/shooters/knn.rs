@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::contest::Contest;
+use super::habits::Habits;
 use super::votes::{Factor, Scale, Votes};
 use super::{Gun, Sight};
 use crate::duel::Setup;
@@ -15,7 +16,7 @@ use crate::random::Stream;
 /// For the traits of a `Situation`, and then the gun's own cooling.
 const WEIGHTS: [u8; 11] = [110, 70, 70, 150, 130, 60, 70, 60, 90, 30, 30];
 /// The entries of each of the two memories.
-const CAPACITY: usize = 1408;
+const CAPACITY: usize = 1216;
 const NEIGHBOURS: usize = 32;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,8 +26,9 @@ pub(super) struct Knn {
     /// Every other turn of late, which soon covers a movement that does not react.
     turns: Memory<Factor>,
     waves: VirtualWaves<Note>,
-    /// Between weighing the neighbours by nearness alone, and by lot as well.
-    contest: Contest<[f32; 2]>,
+    habits: Habits,
+    /// Between weighing the neighbours by nearness alone, by lot as well, and going by habits.
+    contest: Contest<[f32; 3]>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -42,6 +44,7 @@ impl Default for Knn {
             shots: Memory::new(CAPACITY),
             turns: Memory::new(CAPACITY),
             waves: VirtualWaves::default(),
+            habits: Habits::default(),
             contest: Contest::default(),
         }
     }
@@ -57,17 +60,30 @@ impl Gun for Knn {
 
     fn footprint(setup: &Setup) -> usize {
         2 * Memory::<Factor>::footprint(CAPACITY)
+            + Habits::FOOTPRINT
             + VirtualWaves::<Note>::footprint(setup)
-            + Contest::<[f32; 2]>::footprint(setup)
+            + Contest::<[f32; 3]>::footprint(setup)
     }
 
     fn start_round(&mut self, setup: &Setup) {
         self.waves.start_round(setup);
+        self.habits.start_round();
         self.contest.start_round(setup);
+    }
+
+    #[inline]
+    fn prefetch(&self, hops: usize) {
+        if hops == 1 {
+            self.waves.prefetch();
+            self.turns.prefetch();
+            self.habits.prefetch();
+            self.contest.prefetch();
+        }
     }
 
     fn watch(&mut self, sight: &Sight<'_>) {
         self.contest.watch(sight);
+        self.habits.watch(sight);
         self.waves.break_on(sight.target, sight.turn, 0.0, |note, offset| {
             let memory = if note.real { &mut self.shots } else { &mut self.turns };
             memory.remember(note.traits, note.scale.factor(offset));
@@ -91,6 +107,6 @@ impl Gun for Knn {
                 }
             }
         }
-        self.contest.enter(sight, [plain.winner(), by_lot.winner()])
+        self.contest.enter(sight, [plain.winner(), by_lot.winner(), self.habits.aim(sight)])
     }
 }

@@ -8,9 +8,11 @@ mod anti_surfer;
 mod contest;
 mod guess_factor;
 mod gunner;
+mod habits;
 mod knn;
 mod movement;
 mod pattern;
+mod trail;
 mod virtual_guns;
 mod votes;
 
@@ -21,6 +23,7 @@ pub use movement::Movement;
 
 use self::movement::Mover;
 use super::{Command, DuelConfig, Event, Percept, Setup, Target};
+use crate::cpu::prefetch;
 use crate::random::{Key, Purpose, Stream};
 
 /// The enemy of the dodger: percept in, command out.
@@ -39,9 +42,14 @@ impl Shooter {
     }
 
     /// The command for the turn after `percept`.
-    #[inline]
+    #[inline(always)]
     pub fn decide(&mut self, percept: &Percept) -> Command {
         self.gunner.decide(percept, self.mover.decide(percept))
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, hops: usize) {
+        self.gunner.prefetch(hops);
     }
 
     /// Its gun.
@@ -95,6 +103,9 @@ pub trait Gun: Default {
     /// Called as each round starts.
     fn start_round(&mut self, _setup: &Setup) {}
 
+    /// As [`Game::prefetch`](crate::Game::prefetch).
+    fn prefetch(&self, _hops: usize) {}
+
     /// Called at every scan, before any aiming.
     fn watch(&mut self, _sight: &Sight<'_>) {}
 
@@ -135,6 +146,11 @@ macro_rules! registry {
 
             fn start_round(&mut self, setup: &Setup) {
                 match self { $(Self::$variant(gun) => gun.start_round(setup)),+ }
+            }
+
+            #[inline]
+            fn prefetch(&self, hops: usize) {
+                match self { $(Self::$variant(gun) => gun.prefetch(hops)),+ }
             }
 
             #[inline]
@@ -181,6 +197,11 @@ impl<G: Gun> Gun for Box<G> {
 
     fn start_round(&mut self, setup: &Setup) {
         G::start_round(self, setup);
+    }
+
+    #[inline]
+    fn prefetch(&self, hops: usize) {
+        if hops == 1 { prefetch::<G>(self) } else { G::prefetch(self, hops - 1) }
     }
 
     fn watch(&mut self, sight: &Sight<'_>) {

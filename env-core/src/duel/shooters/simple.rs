@@ -5,18 +5,18 @@ use serde::{Deserialize, Serialize};
 use super::{Gun, Sight};
 use crate::duel::rules::escape_angle;
 use crate::duel::{Setup, Target};
-use crate::geometry::Point;
+use crate::geometry::{Point, at_most};
 use crate::random::Stream;
 
 /// The offset at which a bullet meets a target that keeps its velocity, or stops at a wall.
-#[inline]
+#[inline(always)]
 pub fn linear(setup: &Setup, target: &Target, speed: f64) -> f64 {
     // The first k at which k·speed reaches |way + k·step|, without taking the steps.
     let (way, step) = (target.motion.position - target.gun, target.motion.step());
     let (closing, outward) = (speed * speed - step.dot(step), way.dot(step));
     let meeting = (outward + (outward * outward + closing * way.dot(way)).sqrt()) / closing;
     let at_wall = setup.room(target.motion.position, step);
-    let steps = meeting.min(at_wall) as i32 + 1;
+    let steps = at_most(meeting, at_wall) as i32 + 1;
     way.angle_to(setup.inside(target.motion.position + step * f64::from(steps)) - target.gun)
 }
 

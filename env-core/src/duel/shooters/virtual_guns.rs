@@ -39,6 +39,14 @@ impl Gun for VirtualGuns {
         self.contest.start_round(setup);
     }
 
+    #[inline]
+    fn prefetch(&self, hops: usize) {
+        self.guns.iter().for_each(|gun| gun.prefetch(hops));
+        if hops == 1 {
+            self.contest.prefetch();
+        }
+    }
+
     fn watch(&mut self, sight: &Sight<'_>) {
         self.guns.iter_mut().for_each(|gun| gun.watch(sight));
         self.contest.watch(sight);

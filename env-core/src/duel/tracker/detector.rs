@@ -63,7 +63,7 @@ impl Default for Detector {
 
 impl Detector {
     /// Takes in the next turn's percept, and returns the shot that it shows.
-    #[inline]
+    #[inline(always)]
     pub fn hear(&mut self, percept: &Percept) -> Option<Shot> {
         while self.turn < percept.turn {
             self.turn += 1;
@@ -106,7 +106,7 @@ impl Detector {
     }
 
     /// Books what this turn's events did to the enemy's energy.
-    #[inline]
+    #[inline(always)]
     fn book(&mut self, percept: &Percept) {
         let (mut by_bullets, mut own) = (0.0, 0.0);
         for event in &percept.events {

@@ -42,7 +42,7 @@ pub struct Tracker {
 
 impl Tracker {
     /// Takes in a percept. Call it for every turn; one that is not later than the last starts a round.
-    #[inline]
+    #[inline(always)]
     pub fn update(&mut self, percept: &Percept) {
         if percept.turn <= self.turn || !self.started {
             self.start_round(percept);
@@ -130,7 +130,7 @@ impl Tracker {
     }
 
     /// In a gap between scans, the enemy is taken to be where it was last seen.
-    #[inline]
+    #[inline(always)]
     fn look_at_self(&mut self, percept: &Percept) {
         let Some(last) = self.detector.last_scan() else { return };
         let (me, gun) = (percept.me.motion, last.motion.position);
@@ -168,7 +168,7 @@ impl Tracker {
     }
 
     /// Notes where waves cross this robot, and ends those that have cleared it.
-    #[inline]
+    #[inline(always)]
     fn pass(&mut self, percept: &Percept) {
         let (position, reach) = (percept.me.motion.position, percept.setup.rules.reach());
         let mut index = 0;

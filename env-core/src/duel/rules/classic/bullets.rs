@@ -68,13 +68,18 @@ impl Bullet {
 }
 
 impl World {
-    #[inline]
+    #[inline(always)]
     pub(super) fn fire(&mut self, owner: usize, request: f64) {
+        let me = &self.robots[owner].status;
+        if request != 0.0 && me.gun_heat == 0.0 && me.energy != 0.0 {
+            self.launch(owner, request);
+        }
+    }
+
+    #[inline(never)]
+    fn launch(&mut self, owner: usize, request: f64) {
         let robot = &mut self.robots[owner];
         let me = robot.status;
-        if request == 0.0 || me.gun_heat != 0.0 || me.energy == 0.0 {
-            return;
-        }
         let power = bounded(request, MIN_POWER, MAX_POWER).min(me.energy);
         let bullet = Bullet {
             id: 2 * robot.shots + owner as u32,
@@ -92,7 +97,7 @@ impl World {
         self.bullets.push(bullet);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn move_bullets(&mut self) {
         for place in 0..self.bullets.len() {
             let index = match self.order.bullets.get(place) {
@@ -105,7 +110,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_bullet(&mut self, index: usize) {
         let bullet = &mut self.bullets[index];
         bullet.previous = bullet.position;

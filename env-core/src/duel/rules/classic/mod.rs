@@ -55,16 +55,19 @@ impl World {
 
     /// Plays one turn. The engine shuffles who goes first: `arrange` is asked for that order once
     /// this turn's shots are among the bullets.
-    #[inline]
+    #[inline(always)]
     pub fn step(
         &mut self,
         commands: &[Command; 2],
         arrange: impl FnOnce(&[Robot; 2], &[Bullet], &mut Order),
     ) {
         self.turn += 1;
-        self.bullets.retain(Bullet::flies);
+        // No bullet ends without an event.
+        if self.events.iter().any(|events| !events.is_empty()) {
+            self.bullets.retain(Bullet::flies);
+            self.events.iter_mut().for_each(Vec::clear);
+        }
         for (index, command) in commands.iter().enumerate() {
-            self.events[index].clear();
             self.robots[index].begin_turn();
             self.fire(index, command.fire);
         }
@@ -74,11 +77,10 @@ impl World {
         self.move_bullets();
 
         let zap = self.idle > self.inactivity_time;
-        for index in self.order.robots() {
-            if self.robots[index].alive {
-                self.move_robot(index, &commands[index], zap);
-            }
-        }
+        // Written out, so that each robot's branches are predicted apart from the other's.
+        let [first, second] = self.order.robots();
+        self.move_robot(first, &commands[first], zap);
+        self.move_robot(second, &commands[second], zap);
         self.idle += 1;
 
         for events in &mut self.events {
@@ -89,16 +91,16 @@ impl World {
     }
 
     /// Tells each robot of the last turn, with the scan that a locked radar would give.
-    #[inline]
+    #[inline(always)]
     pub fn tell(&self, percepts: &mut [Percept; 2]) {
-        let [first, second] = [0, 1].map(|robot| self.robots[robot].status);
+        let [first, second] = self.robots.each_ref().map(|robot| &robot.status);
         let scan = Scan::new(first.motion.position, second.motion, second.energy);
-        let seen = [(first, scan), (second, scan.returned(first.motion, first.energy))];
-        for ((percept, (me, scan)), events) in percepts.iter_mut().zip(seen).zip(&self.events) {
-            (percept.turn, percept.me, percept.scan) = (self.turn, me, Some(scan));
+        for (robot, scan) in [scan, scan.returned(first.motion, first.energy)].into_iter().enumerate() {
+            let percept = &mut percepts[robot];
+            (percept.turn, percept.me, percept.scan) = (self.turn, self.robots[robot].status, Some(scan));
             percept.events.clear();
-            if !events.is_empty() {
-                percept.events.extend_from_slice(events);
+            if !self.events[robot].is_empty() {
+                percept.events.extend_from_slice(&self.events[robot]);
             }
         }
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bullet, Robot};
 use crate::duel::rules::{HALF_WIDTH, MAX_SPEED};
+use crate::geometry::at_least;
 use crate::random::Stream;
 
 /// The order of one turn.
@@ -24,12 +25,12 @@ impl Order {
 
     /// Shuffles as the engine does, but spends no draw where the order cannot change the round:
     /// on robots too far apart to touch, or on bullets that all have one owner.
-    #[inline]
+    #[inline(always)]
     pub fn shuffle(&mut self, robots: &[Robot; 2], bullets: &[Bullet], dice: &mut Stream) {
         // Each robot can move, and each box can be a move out of date.
         const TOUCHING: f64 = 2.0 * HALF_WIDTH + 4.0 * MAX_SPEED;
         let gap = robots[1].status.motion.position - robots[0].status.motion.position;
-        if gap.x.abs().max(gap.y.abs()) <= TOUCHING {
+        if at_least(gap.x.abs(), gap.y.abs()) <= TOUCHING {
             self.swapped = dice.chance(0.5);
         }
         if robots.iter().all(|robot| robot.shots > 0)

@@ -10,7 +10,7 @@ impl World {
     /// What the radar of robot `index` showed in the last turn.
     pub fn scan(&self, index: usize) -> Option<Scan> {
         let (me, enemy) = (&self.robots[index], &self.robots[1 - index]);
-        let from = me.swept_from.filter(|_| me.alive && enemy.alive)?;
+        let from = (me.stirred && me.alive && enemy.alive).then_some(me.swept_from)?;
         let (centre, to) = (me.status.motion.position, me.status.radar_heading);
 
         let on_edge = |heading| enemy.hit_box.touches(centre, centre + Point::along(heading) * RANGE);

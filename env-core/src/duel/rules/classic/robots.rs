@@ -1,6 +1,8 @@
 //! A robot's part of a turn: cooling, turning, driving, walls, collisions and the zap.
 
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, PI, TAU};
+use std::hint::select_unpredictable;
+use std::iter::zip;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +12,9 @@ use crate::duel::rules::{
     COLLISION_DAMAGE, HALF_WIDTH, MAX_SPEED, START_ENERGY, START_HEAT, ZAP, cool, turn_limit, wall_damage,
 };
 use crate::duel::{Command, Drive, Event, Motion, Setup, Status};
-use crate::geometry::{Point, limit, wrap_bearing, wrap_heading};
+use crate::geometry::{Point, at_least, at_most, limit, wrap_bearing, wrap_heading};
 use crate::random::Stream;
+use crate::trig::nearest_whole;
 
 const GUN_TURN: f64 = 20f64.to_radians();
 const RADAR_TURN: f64 = 45f64.to_radians();
@@ -28,8 +31,10 @@ pub struct Robot {
     /// The shots that it has fired in this round.
     pub shots: u32,
     pub(super) hit_box: HitBox,
-    /// Where its radar pointed before the last turn, if that turn made it scan.
-    pub(super) swept_from: Option<f64>,
+    /// Where its radar pointed before the last turn.
+    pub(super) swept_from: f64,
+    /// It moved or turned something in the last turn, which makes it scan.
+    pub(super) stirred: bool,
     /// It has been at zero energy in this turn, which cancels its drive.
     stalled: bool,
     /// It was at fault in a collision, and so cannot turn its body in the next turn.
@@ -44,7 +49,7 @@ impl Robot {
 
     #[inline]
     pub(super) fn begin_turn(&mut self) {
-        (self.stalled, self.swept_from) = (self.status.energy == 0.0, None);
+        (self.stalled, self.stirred) = (self.status.energy == 0.0, false);
     }
 
     pub(super) fn gain(&mut self, energy: f64) {
@@ -55,7 +60,7 @@ impl Robot {
     }
 
     /// Turns and drives, as if the field were empty and had no walls.
-    #[inline]
+    #[inline(always)]
     fn obey(&mut self, command: &Command) {
         let drive = if self.stalled { Drive::default() } else { command.drive };
         let request = if std::mem::take(&mut self.jammed) { 0.0 } else { drive.turn };
@@ -68,17 +73,19 @@ impl Robot {
         *gun_heading = wrap_heading(*gun_heading + body + gun);
         *radar_heading = wrap_heading(*radar_heading + body + gun + radar);
 
+        // One test and not three, as each alone is hard to predict.
+        if request.abs() + drive.speed.abs() + motion.velocity.abs() == 0.0 {
+            motion.velocity = 0.0; // and not −0
+            return;
+        }
+
         let heading = wrap_heading(motion.heading + body);
-        let heading = match nearby_axis(heading) {
-            Some(axis) if request != 0.0 && body == request => axis,
-            _ => heading,
-        };
+        let heading =
+            nearby_axis(heading).map_or(heading, |quarters| snapped(heading, quarters, request, body));
         let velocity = accelerate(motion.velocity, limit(drive.speed, MAX_SPEED));
         *motion = Motion::new(motion.position, heading, velocity);
         motion.position += motion.step();
-        if velocity != 0.0 {
-            self.hit_box = HitBox::around(motion.position);
-        }
+        self.hit_box = select_unpredictable(velocity != 0.0, HitBox::around(motion.position), self.hit_box);
     }
 }
 
@@ -108,27 +115,40 @@ pub fn random_start(setup: &Setup, dice: &mut Stream) -> [Robot; 2] {
 /// The velocity after a turn of making for `target`, which is at most 8 in size.
 #[inline]
 pub(crate) fn accelerate(velocity: f64, target: f64) -> f64 {
-    let way = if target < 0.0 { -1.0 } else { 1.0 };
+    let way = 1f64.copysign(target + 0.0);
     let (speed, wanted) = (way * velocity, target.abs());
-    let forward = (speed - 2.0).max(wanted.min(speed + 1.0));
+    let forward = at_least(speed - 2.0, at_most(wanted, speed + 1.0));
     // Between −2 and 0 it brakes for part of the turn, and accelerates for the rest.
-    let reversing = if speed <= -2.0 { speed + 2.0 } else { wanted.min(1.0 + speed / 2.0) };
-    way * if speed >= 0.0 { forward } else { reversing }
+    let reversing = at_most(wanted, at_most(speed + 2.0, 1.0 + speed / 2.0));
+    way * select_unpredictable(speed >= 0.0, forward, reversing)
 }
 
-/// The axis that a heading snaps to when a turn is completed.
+/// The axis that `heading` is all but on, in quarter turns.
 #[inline]
 fn nearby_axis(heading: f64) -> Option<f64> {
-    let quarters = (heading * FRAC_2_PI + 0.5) as i32;
-    ((heading - f64::from(quarters) * FRAC_PI_2).abs() < 1e-5).then(|| f64::from(quarters % 4) * FRAC_PI_2)
+    let quarters = nearest_whole(heading * FRAC_2_PI);
+    ((heading - quarters * FRAC_PI_2).abs() < 1e-5).then_some(quarters)
+}
+
+/// Such a heading snaps to its axis if the turn that was asked for has been completed.
+#[cold]
+#[inline(never)]
+fn snapped(heading: f64, quarters: f64, request: f64, turned: f64) -> f64 {
+    if request != 0.0 && turned == request { quarters % 4.0 * FRAC_PI_2 } else { heading }
 }
 
 impl World {
-    #[inline]
+    #[inline(always)]
     pub(super) fn move_robot(&mut self, index: usize, command: &Command, zap: bool) {
-        let pose = |me: &Status| (me.motion.position, me.motion.heading, me.gun_heading, me.radar_heading);
+        let pose = |Status { motion, gun_heading, radar_heading, .. }| {
+            [motion.position.x, motion.position.y, motion.heading, gun_heading, radar_heading]
+        };
         let robot = &mut self.robots[index];
-        let before = pose(&robot.status);
+        if !robot.alive {
+            return;
+        }
+        let before = pose(robot.status);
+        robot.swept_from = robot.status.radar_heading;
         robot.status.gun_heat = cool(robot.status.gun_heat, self.setup.gun_cooling_rate);
         robot.obey(command);
 
@@ -144,7 +164,7 @@ impl World {
             self.zap(index);
         }
         let robot = &mut self.robots[index];
-        robot.swept_from = (pose(&robot.status) != before).then_some(before.3);
+        robot.stirred = zip(before, pose(robot.status)).fold(false, |moved, (was, is)| moved | (was != is));
     }
 
     /// Slides back along the heading. In a corner only the first wall counts.

@@ -1,0 +1,83 @@
+//! One of the `knn` gun's ways to aim: by the nearest past moments of the target's own driving,
+//! played forward. A guess factor holds only at the distance and angle that it was seen from, but
+//! a habit holds from anywhere.
+
+use serde::{Deserialize, Serialize};
+
+use super::Sight;
+use super::trail::{Trail, log};
+use super::votes::Votes;
+use crate::cpu::prefetch_end;
+use crate::duel::learning::{Nearest, Neighbour, difference};
+
+const CAPACITY: usize = 512;
+const NEIGHBOURS: usize = 8;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Habits {
+    /// The driving of each turn of `trail`.
+    moments: Vec<Moment>,
+    trail: Trail<CAPACITY>,
+}
+
+/// Speed, turn rate and gear; the last speed and turn rate; the speed before that; for how long the
+/// first three have held, and for how long they did the last time.
+type Moment = [u8; 8];
+
+impl Default for Habits {
+    fn default() -> Self {
+        Self { moments: Vec::with_capacity(CAPACITY), trail: Trail::default() }
+    }
+}
+
+impl Habits {
+    pub const FOOTPRINT: usize = size_of::<[Moment; CAPACITY]>() + Trail::<CAPACITY>::FOOTPRINT;
+
+    pub fn start_round(&mut self) {
+        self.trail.start_round();
+    }
+
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch_end(&self.moments);
+        self.trail.prefetch();
+    }
+
+    #[inline]
+    pub fn watch(&mut self, sight: &Sight<'_>) {
+        self.trail.record(sight);
+        let target = sight.target;
+        let speed = (target.motion.velocity.abs() * 4.0 + 0.5) as u8;
+        let turn = (target.turn_rate * target.direction * 120.0 + 128.5) as u8;
+        let gear = 6 * u8::from(self.trail.is_astern());
+        let [last_speed, last_turn, last_gear, earlier_speed, _, _, held, held_before] =
+            self.moments.last().copied().unwrap_or_default();
+        // Passing the gun mirrors the turn rate, which is no change in the driving.
+        let steady = (speed, turn.abs_diff(128), gear) == (last_speed, last_turn.abs_diff(128), last_gear);
+        let (held, held_before) = match (steady, held) {
+            (true, _) => (held.saturating_add(2), held_before),
+            (false, 0) => (0, held_before),
+            (false, _) => (0, held / 8),
+        };
+        let moment = [speed, turn, gear, last_speed, last_turn, earlier_speed, held, held_before];
+        log::<CAPACITY, _>(&mut self.moments, moment);
+    }
+
+    /// The clockwise offset at which most of the nearest moments' futures end.
+    pub fn aim(&self, sight: &Sight<'_>) -> f64 {
+        let (mut nearest, mut votes) = (Nearest::<NEIGHBOURS>::new(NEIGHBOURS), Votes::new(sight));
+        let Some(now) = self.moments.last() else { return 0.0 };
+        // What followed a later moment is not yet known for a whole flight.
+        let flight = (sight.target.distance / sight.speed) as usize + 1;
+        for (moment, age) in self.moments.iter().rev().zip(0..).skip(flight) {
+            nearest.offer(Neighbour { distance: difference(moment, now), age });
+        }
+        for found in nearest.found() {
+            if let Some(offset) = self.trail.replay(sight, found.age as usize) {
+                let distance = found.distance as f32 + 1.0;
+                votes.add_offset(offset, 1.0 / (distance * distance));
+            }
+        }
+        votes.winner()
+    }
+}
