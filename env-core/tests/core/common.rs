@@ -1,0 +1,26 @@
+//! What the core's tests share.
+
+use sidestep_core::config::{Config, Settings};
+use sidestep_core::{Env, Game, Tally};
+
+/// A config from `KEY=VALUE` words.
+pub fn config<C: Config>(words: &str) -> C {
+    let mut settings = Settings::default();
+    words.split_whitespace().for_each(|word| settings.extend(&word.parse().unwrap()));
+    C::from_settings(&settings).unwrap()
+}
+
+/// Plays one episode, and returns its total reward and the counts of each round.
+pub fn episode<G: Game>(
+    config: &G::Config,
+    seed: u64,
+    mut steer: impl FnMut(&G) -> G::Command,
+) -> (f64, Vec<Tally>) {
+    let (mut env, mut reward, mut rounds) = (Env::<G>::new(config, seed), 0.0, Vec::new());
+    while env.end().is_none() {
+        let outcome = env.step(config, &mut steer, &mut ());
+        reward += outcome.reward;
+        rounds.extend(outcome.round_ended.then(|| *env.last_round()));
+    }
+    (reward, rounds)
+}

@@ -1,0 +1,203 @@
+//! What must hold of every game, whatever its config: one table of tests, run over each.
+
+use ndarray::{Array1, Array2, s};
+use sidestep_core::config::{Config, Settings};
+use sidestep_core::random::{Key, Purpose};
+use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, BatchError, Env, Game, Outcome, Reset};
+
+use crate::common;
+
+/// Short rounds and battles, so that a few hundred steps cross many of both.
+const SHORT: &str = "max_turns=90 rounds=3";
+
+type Frame = (Array2<f32>, Array1<Outcome>);
+
+fn batch<G: Game>(words: &str, seeds: std::ops::Range<u64>, autoreset: Autoreset) -> Batch<G> {
+    Batch::new(common::config(&format!("{SHORT} {words}")), seeds, autoreset)
+}
+
+/// Steps by random actions that depend on nothing but each row's seed and `time`.
+fn step<G: Game>(batch: &mut Batch<G>, time: u64) -> Frame {
+    let rows = batch.envs().len();
+    let draw = |row: usize, axis| {
+        Key { seed: batch.envs()[row].key().seed, battle: time, round: axis, run: 9 }
+            .stream(Purpose::Agent)
+            .uniform()
+    };
+    let mut observations = Array2::zeros((rows, batch.width()));
+    match batch.action_space() {
+        ActionSpace::Discrete(count) => {
+            let choices = Array1::from_shape_fn(rows, |row| (draw(row, 0) * f64::from(count)) as i64);
+            batch.step(Actions::Discrete(choices.view()), observations.view_mut())
+        }
+        ActionSpace::Continuous => {
+            let axes = Array2::from_shape_fn((rows, Action::AXES), |(row, axis)| {
+                3.0 * draw(row, axis as u32) as f32 - 1.5
+            });
+            batch.step(Actions::Continuous(axes.view()), observations.view_mut())
+        }
+    }
+    .unwrap();
+    (observations, batch.outcomes().to_owned())
+}
+
+fn play<G: Game>(batch: &mut Batch<G>, steps: u64) -> Vec<Frame> {
+    (0..steps).map(|time| step(batch, time)).collect()
+}
+
+fn observe<G: Game>(batch: &Batch<G>) -> Array2<f32> {
+    let mut observations = Array2::zeros((batch.envs().len(), batch.width()));
+    batch.observe(observations.view_mut());
+    observations
+}
+
+fn threads_and_neighbours_change_nothing<G: Game>(words: &str) {
+    let on = |threads, seeds| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| play(&mut batch::<G>(words, seeds, Autoreset::NextStep), 200))
+    };
+    let (one, three, alone) = (on(1, 0..150), on(3, 0..150), on(1, 77..78));
+    assert!(one == three);
+    for ((observations, outcomes), (own, outcome)) in one.iter().zip(&alone) {
+        assert_eq!((observations.slice(s![77..78, ..]), outcomes[77]), (own.view(), outcome[0]));
+    }
+}
+
+fn vector_instructions_change_nothing<G: Game>(words: &str) {
+    // The switch is the whole process's.
+    static SWITCH: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _held = SWITCH.lock();
+    let [plain, wide] = [false, true].map(|allowed| {
+        sidestep_core::allow_vector_instructions(allowed);
+        let mut batch = batch::<G>(&format!("{words} max_turns=400"), 0..30, Autoreset::NextStep);
+        (play(&mut batch, 600), serde_json::to_string(batch.envs()).unwrap())
+    });
+    assert!(plain == wide);
+}
+
+fn observations_keep_their_bounds_and_have_distinct_names<G: Game>(words: &str) {
+    let mut batch = batch::<G>(words, 0..20, Autoreset::SameStep);
+    let fields = G::fields(batch.config());
+    let names: std::collections::HashSet<_> = fields.iter().map(|field| &field.name).collect();
+    assert_eq!(names.len(), batch.width());
+    for (observations, outcomes) in play(&mut batch, 300) {
+        assert!(outcomes.iter().all(|outcome| outcome.reward.is_finite()));
+        for (value, field) in observations.iter().zip(fields.iter().cycle()) {
+            assert!((field.low..=field.high).contains(value), "{} is {value}", field.name);
+        }
+    }
+}
+
+fn reseeding_equals_making_afresh<G: Game>(words: &str) {
+    let mut used = batch::<G>(words, 50..56, Autoreset::NextStep);
+    play(&mut used, 170);
+    used.reset(|row| Reset::Seed(row as u64));
+    assert!(play(&mut used, 200) == play(&mut batch::<G>(words, 0..6, Autoreset::NextStep), 200));
+}
+
+fn a_battle_owes_nothing_to_the_one_before<G: Game>(words: &str) {
+    let mut used = batch::<G>(&format!("{words} episode=battle"), 4..5, Autoreset::SameStep);
+    (0..).find(|&time| step(&mut used, time).1[0].battle_started);
+    let fresh = vec![(Env::<G>::at(used.config(), 4, 1, 0), ())];
+    let mut fresh = Batch::from_rows(used.config().clone(), fresh, Autoreset::SameStep);
+    assert_eq!(observe(&used), observe(&fresh));
+    assert!(play(&mut used, 300) == play(&mut fresh, 300));
+}
+
+fn starts_do_not_depend_on_earlier_play<G: Game>(words: &str) {
+    let [mut played, mut idle] = [(); 2].map(|()| batch::<G>(words, 0..6, Autoreset::Disabled));
+    play(&mut played, 10);
+    for batch in [&mut played, &mut idle] {
+        batch.reset(|_| Reset::Next);
+    }
+    for (played, idle) in played.envs().iter().zip(idle.envs()) {
+        assert_eq!((played.key().round, played.game().scene()), (1, idle.game().scene()));
+    }
+}
+
+fn saved_state_has_the_same_future<G: Game>(words: &str) {
+    let mut original = batch::<G>(words, 0..10, Autoreset::NextStep);
+    play(&mut original, 160);
+    let envs: Vec<Env<G>> = serde_json::from_str(&serde_json::to_string(original.envs()).unwrap()).unwrap();
+    let rows = envs.into_iter().map(|env| (env, ())).collect();
+    let mut restored = Batch::from_rows(original.config().clone(), rows, Autoreset::NextStep);
+    assert!(play(&mut restored, 200) == play(&mut original, 200));
+}
+
+fn a_refused_step_changes_nothing<G: Game>(words: &str) {
+    let mut batch = batch::<G>(words, 0..3, Autoreset::NextStep);
+    let (mut untouched, mut out) = (batch.clone(), observe(&batch));
+    let (out_of_range, too_few) = (Array1::from(vec![0, 0, 99]), Array1::from(vec![0, 0]));
+    let not_a_number = Array2::from_shape_fn((3, 2), |(row, _)| if row == 2 { f32::NAN } else { 0.0 });
+    for actions in [
+        Actions::Discrete(out_of_range.view()),
+        Actions::Discrete(too_few.view()),
+        Actions::Continuous(not_a_number.view()),
+    ] {
+        assert!(matches!(batch.step(actions, out.view_mut()), Err(BatchError::Action(_))));
+    }
+    assert!(play(&mut batch, 50) == play(&mut untouched, 50));
+}
+
+fn frame_skip_sums_turns_and_stops_at_the_end_of_a_round<G: Game>(words: &str) {
+    let [single, skipping] = [1, 7].map(|skip| {
+        let config = common::config(&format!("{SHORT} {words} episode=battle frame_skip={skip}"));
+        common::episode::<G>(&config, 3, |_| G::Command::default())
+    });
+    assert_eq!(single.1, skipping.1);
+    assert_eq!(single.1.len(), 3);
+    assert!((single.0 - skipping.0).abs() < 1e-9);
+}
+
+fn a_time_limit_truncates<G: Game>(words: &str) {
+    let mut batch = batch::<G>(&format!("{words} max_turns=2 frame_skip=1"), 0..1, Autoreset::NextStep);
+    let ends: Vec<_> = play(&mut batch, 3).iter().map(|(_, outcomes)| outcomes[0]).collect();
+    assert_eq!(
+        ends.iter().map(|end| (end.terminated, end.truncated)).collect::<Vec<_>>(),
+        [(false, false), (false, true), (false, false)]
+    );
+    assert_eq!(ends[2], Outcome { round_started: true, ..Outcome::default() });
+}
+
+fn a_new_config_waits_for_the_next_round<G: Game>(words: &str) {
+    let mut batch = batch::<G>(&format!("{words} max_turns=5 frame_skip=1"), 0..1, Autoreset::SameStep);
+    batch.configure(&Settings::default().and("max_turns", 2)).unwrap();
+    let ends: Vec<_> = (1..=9).filter(|&time| step(&mut batch, time).1[0].truncated).collect();
+    assert_eq!(ends, [5, 7, 9]);
+}
+
+fn a_config_is_its_own_settings<G: Game>(words: &str) {
+    let config: G::Config = common::config(words);
+    assert_eq!(G::Config::from_settings(&config.settings()), Ok(config));
+}
+
+macro_rules! conform {
+    ($($name:ident: $game:ty = $words:literal,)+) => {$(
+        mod $name {
+            conform!(@tests $game, $words:
+                threads_and_neighbours_change_nothing vector_instructions_change_nothing
+                observations_keep_their_bounds_and_have_distinct_names
+                reseeding_equals_making_afresh a_battle_owes_nothing_to_the_one_before
+                starts_do_not_depend_on_earlier_play saved_state_has_the_same_future a_refused_step_changes_nothing
+                frame_skip_sums_turns_and_stops_at_the_end_of_a_round a_time_limit_truncates
+                a_new_config_waits_for_the_next_round a_config_is_its_own_settings);
+        }
+    )+};
+    (@tests $game:ty, $words:literal: $($test:ident)+) => {$(
+        #[test]
+        fn $test() {
+            super::$test::<$game>($words);
+        }
+    )+};
+}
+
+conform! {
+    duel: sidestep_core::duel::Duel = "",
+    duel_in_full: sidestep_core::duel::Duel =
+        "shooter_movement=random power=[0.1,3] dodger_gun=virtual-guns action=continuous observation=oracle reward=near-miss",
+    duel_rammed: sidestep_core::duel::Duel =
+        "shooter_movement=ram action=orbit observation=scan reward=hits frame_skip=2 gun_cooling_rate=0.7 field=[400,400]",
+    tank_royale: sidestep_core::duel::Duel = "rules=tank-royale shooter_movement=orbit dodger_gun=linear",
+    arena: sidestep_core::arena::Arena = "",
+    arena_crowded: sidestep_core::arena::Arena = "hunters=3 map=generated health=30 frame_skip=2",
+}

@@ -1,0 +1,6 @@
+//! The core's tests, as one binary, which links once.
+
+mod common;
+mod conformance;
+mod duel;
+mod memory;
