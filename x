@@ -2,6 +2,7 @@
 # The project's tasks. Each fetches what it needs into the checkout.
 set -euo pipefail
 root=$(cd "$(dirname "$0")" && pwd)
+release=${CARGO_TARGET_DIR:-$root/target}/release
 
 usage() {
   cat <<'END'
@@ -25,22 +26,38 @@ need_libtorch() {
     torch==2.15.0 nvidia-cuda-cupti==13.2.86 nvidia-cuda-runtime==13.2.86
 }
 
+# Runs a command in the Python environment NAME, which `uv sync FLAGS` fills. The package is read
+# from python/ and uses the binary that cargo built, so the Rust is built once.
+#   in_python NAME FLAGS COMMAND...
+in_python() {
+  UV_PROJECT_ENVIRONMENT=.venv-$1 uv sync --quiet --locked --no-install-project $2
+  PATH=$root/.venv-$1/bin:$PATH PYTHONPATH=$root/python SIDESTEP_COMMAND=$release/sidestep "${@:3}"
+}
+
 task=${1:-}
 shift || true
 case $task in
   test)
     cd "$root" && need_uv
     cargo test --release --locked
+    in_python test "" pytest
+    if [ "${1:-}" = --full ]; then
+      # RLlib holds Gymnasium at 1.2.2, so every test runs again on that.
+      in_python full "--no-group newest --group video --extra sb3 --extra rllib" pytest -m ""
+    fi
     ;;
   lint)
     cd "$root" && need_uv && need_libtorch
     cargo fmt --all --check
     cargo clippy --release --locked --all-targets --features train -- -D warnings
+    in_python test "" ruff format --check
+    in_python test "" ruff check
+    in_python test "" mypy
     ;;
   train)
     need_libtorch
     (cd "$root" && cargo build --release --features train --bin sidestep-train)
-    exec "${CARGO_TARGET_DIR:-$root/target}/release/sidestep-train" "$@"
+    exec "$release/sidestep-train" "$@"
     ;;
   bench) exec "$0" results speed ;;
   results)

@@ -107,6 +107,11 @@ impl<G: Game> Env<G> {
         &self.game
     }
 
+    /// The schedule that this round began under.
+    pub fn schedule(&self) -> Schedule {
+        self.schedule
+    }
+
     /// The round that is being played.
     #[inline]
     pub fn key(&self) -> Key {

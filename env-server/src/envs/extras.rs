@@ -1,0 +1,181 @@
+//! What a client can ask to be told beside the observation: a teacher's action, the true bullets
+//! and the raw percept.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sidestep_agents::{Player, Roster};
+use sidestep_core::{Action, ActionSpace, Autoreset, Batch, Env, Projectile, Watcher};
+
+use super::Make;
+use crate::protocol::{Array, Refusal};
+
+/// Position, velocity and damage.
+const BULLET_WIDTH: usize = 5;
+/// Room for what a handcrafted dodger learns in a battle.
+const TEACHER_FOOTPRINT: usize = 256 << 10;
+
+/// A batch whose environments are followed only if an extra needs it.
+pub(super) type Followed<G> = Batch<G, Option<Box<Follower<G>>>>;
+
+/// The extras that a session was made with.
+pub(super) struct Extras<G: Roster> {
+    /// The teacher's name, as it was given.
+    pub teacher: Option<String>,
+    /// The teacher as it starts a battle.
+    novice: Option<Arc<G::Handcrafted>>,
+    bullets: usize,
+    percept: bool,
+    /// Whether the last state of an episode is gone by the time that its extras are written.
+    keep_endings: bool,
+}
+
+/// A dodger that is shown every turn, and says what it would do.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Teacher<G: Roster> {
+    dodger: G::Handcrafted,
+    advice: G::Command,
+}
+
+/// Follows one environment for its extras.
+#[derive(Clone)]
+pub(super) struct Follower<G: Roster> {
+    pub teacher: Option<Teacher<G>>,
+    novice: Option<Arc<G::Handcrafted>>,
+    keep_ending: bool,
+    /// The last state of the round that ended last, and the advice for it.
+    ending: Option<(G, G::Command)>,
+}
+
+impl<G: Roster> Follower<G> {
+    fn advice(&self) -> G::Command {
+        self.teacher.as_ref().map(|teacher| teacher.advice).unwrap_or_default()
+    }
+}
+
+impl<G: Roster> Watcher<G> for Box<Follower<G>> {
+    fn see(&mut self, env: &Env<G>) {
+        if env.end().is_some() {
+            self.ending = self.keep_ending.then(|| (env.game().clone(), self.advice()));
+            return;
+        }
+        let new_round = (env.turn() == 0).then(|| env.key());
+        if new_round.is_some_and(|key| key.round == 0) {
+            let novice = self.novice.as_deref().cloned();
+            self.teacher = novice.map(|dodger| Teacher { dodger, advice: G::Command::default() });
+        }
+        if let Some(teacher) = &mut self.teacher {
+            teacher.advice = teacher.dodger.play(env.game(), new_round);
+        }
+    }
+}
+
+impl<G: Roster> Extras<G> {
+    pub fn new(make: &Make) -> Result<Self, Refusal> {
+        let novice = make.teacher.as_deref().map(G::handcrafted).transpose()?.map(Arc::new);
+        let any = novice.is_some() || make.true_bullets > 0 || make.percept;
+        Ok(Self {
+            teacher: make.teacher.clone(),
+            novice,
+            bullets: make.true_bullets,
+            percept: make.percept,
+            keep_endings: any && make.autoreset == Autoreset::SameStep,
+        })
+    }
+
+    /// The bytes that one environment can take, with its extras and its share of a reply.
+    pub fn footprint(&self, config: &G::Config) -> usize {
+        let games = G::footprint(config) * (1 + usize::from(self.keep_endings));
+        let extras = self.bullets * BULLET_WIDTH + G::PERCEPT_FIELDS.len();
+        let reply = G::fields(config).len() * size_of::<f32>() + extras * size_of::<f64>();
+        games + 3 * reply + if self.novice.is_some() { TEACHER_FOOTPRINT } else { 0 }
+    }
+
+    /// A follower for `env`, which is at the start of a battle.
+    pub fn follower(&self, env: &Env<G>) -> Option<Box<Follower<G>>> {
+        let mut follower = self.resume(None);
+        follower.see(env);
+        follower
+    }
+
+    /// A follower that carries on with `teacher`.
+    pub fn resume(&self, teacher: Option<Teacher<G>>) -> Option<Box<Follower<G>>> {
+        (self.novice.is_some() || self.keep_endings).then(|| {
+            Box::new(Follower {
+                teacher,
+                novice: self.novice.clone(),
+                keep_ending: self.keep_endings,
+                ending: None,
+            })
+        })
+    }
+
+    /// The extras of every environment as it stands.
+    pub fn present(&self, batch: &Followed<G>) -> Vec<Array> {
+        let states = batch.envs().iter().zip(batch.watchers());
+        let states = states.map(|(env, follower)| {
+            (env.game(), follower.as_ref().map(|follower| follower.advice()).unwrap_or_default())
+        });
+        self.write("", batch.action_space(), states)
+    }
+
+    /// The extras of the last states of the episodes that have just ended in `rows`.
+    pub fn finals(&self, batch: &Followed<G>, rows: &[usize]) -> Vec<Array> {
+        let endings = rows.iter().filter_map(|&row| batch.watchers()[row].as_ref()?.ending.as_ref());
+        let endings: Vec<_> = endings.map(|(game, advice)| (game, *advice)).collect();
+        self.write("final_", batch.action_space(), endings.into_iter())
+    }
+
+    fn write<'a>(
+        &self,
+        prefix: &str,
+        space: ActionSpace,
+        states: impl ExactSizeIterator<Item = (&'a G, G::Command)> + Clone,
+    ) -> Vec<Array> {
+        let (mut arrays, count) = (Vec::new(), states.len());
+        let games = states.clone().map(|(game, _)| game);
+        if self.novice.is_some() {
+            let actions = states.map(|(game, advice)| game.action(advice));
+            arrays.push(actions_array(&format!("{prefix}teacher_action"), space, actions));
+        }
+        if self.bullets > 0 {
+            let shape = [count, self.bullets, BULLET_WIDTH];
+            arrays.push(Array::filled(&format!("{prefix}true_bullets"), &shape, |out: &mut [f64]| {
+                for (slots, game) in out.as_chunks_mut().0.chunks_mut(self.bullets).zip(games.clone()) {
+                    for (slot, Projectile { position, velocity, damage }) in
+                        slots.iter_mut().zip(game.projectiles())
+                    {
+                        *slot = [position.x, position.y, velocity.x, velocity.y, damage];
+                    }
+                }
+            }));
+        }
+        if self.percept {
+            let width = G::PERCEPT_FIELDS.len();
+            arrays.push(Array::filled(&format!("{prefix}percept"), &[count, width], |out: &mut [f64]| {
+                out.chunks_mut(width).zip(games).for_each(|(out, game)| game.write_percept(out));
+            }));
+        }
+        arrays
+    }
+}
+
+/// `actions` as `step` would take them.
+fn actions_array(name: &str, space: ActionSpace, actions: impl ExactSizeIterator<Item = Action>) -> Array {
+    match space {
+        ActionSpace::Discrete(_) => Array::of(
+            name,
+            actions.map(|action| if let Action::Discrete(choice) = action { i64::from(choice) } else { 0 }),
+        ),
+        ActionSpace::Continuous => {
+            Array::filled(name, &[actions.len(), Action::AXES], |out: &mut [f32]| {
+                for (out, action) in out.as_chunks_mut().0.iter_mut().zip(actions) {
+                    if let Action::Continuous(axes) = action {
+                        *out = axes;
+                    }
+                }
+            })
+        }
+    }
+}

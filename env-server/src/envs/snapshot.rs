@@ -1,0 +1,181 @@
+//! All of a batch's state as bytes, and back.
+//!
+//! A snapshot is [`MAGIC`], the format, a CRC-32 of the rest, and a raw DEFLATE stream. The stream
+//! is MessagePack with named fields: a [`Preface`], then a [`Row`] for each environment.
+
+use std::io::{BufReader, BufWriter, Read, Write};
+
+use flate2::bufread::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+use flate2::{Compression, Crc};
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sidestep_agents::Roster;
+use sidestep_core::config::{Config, Settings};
+use sidestep_core::{Autoreset, Batch, Env, Watcher};
+
+use super::Envs;
+use super::extras::Teacher;
+use crate::protocol::Refusal;
+use crate::session::guarded;
+
+const MAGIC: &[u8] = b"sidestep snapshot\n";
+const FORMAT: u32 = 1;
+/// Room for the text of the largest map.
+const LONGEST_PREFACE: usize = 16 << 20;
+/// Named fields make a row this many times larger than its environment, at most.
+const INFLATION: usize = 16;
+/// What the header of a `restore` adds to its snapshot, at most.
+const HEADER: usize = 1024;
+
+#[derive(Serialize, Deserialize)]
+struct Preface {
+    game: String,
+    envs: usize,
+    autoreset: Autoreset,
+    teacher: Option<String>,
+    config: Settings,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Row<E, T> {
+    env: E,
+    teacher: Option<T>,
+}
+
+impl<G: Roster> Envs<G> {
+    pub(super) fn snapshot(&self) -> Result<Vec<u8>, Refusal> {
+        let mut stream = BufWriter::new(DeflateEncoder::new(Vec::new(), Compression::fast()));
+        let most = self.lease.limits.message.saturating_sub(HEADER);
+        write(&mut stream, &self.preface())?;
+        for (env, follower) in self.batch.envs().iter().zip(self.batch.watchers()) {
+            write(&mut stream, &Row { env, teacher: follower.as_ref().and_then(|it| it.teacher.as_ref()) })?;
+            if stream.get_ref().get_ref().len() > most {
+                break;
+            }
+        }
+        let body = stream.into_inner().map_err(Refusal::internal)?.finish().map_err(Refusal::internal)?;
+        if body.len() > most {
+            let message =
+                format!("the snapshot would be too large to restore; allowed: {most} bytes (--max-message)");
+            return Err(Refusal::limit(message));
+        }
+        Ok(seal(&body))
+    }
+
+    /// Replaces the batch, or leaves it as it was.
+    pub(super) fn restore(&mut self, snapshot: &[u8]) -> Result<(), Refusal> {
+        let mut stream = BufReader::new(DeflateDecoder::new(unseal(snapshot)?));
+        let preface: Preface = read(&mut stream, LONGEST_PREFACE)?;
+        let config = self.fitting_config(&preface)?;
+        let footprint = self.extras.footprint(&config);
+        self.lease.reserve(self.len(), footprint)?;
+        let mut rows = Vec::with_capacity(self.len());
+        for _ in 0..self.len() {
+            // An environment may still be in a round that began under a larger config.
+            let row: Row<Env<G>, Teacher<G>> =
+                read(&mut stream, (INFLATION * footprint).max(LONGEST_PREFACE))?;
+            rows.push((row.env, self.extras.resume(row.teacher)));
+        }
+        let width = self.batch.width();
+        guarded(|| rows.par_iter().try_for_each(|row| rehearse(row.clone(), &config, width)))
+            .map_err(|_| damaged("it holds a state that no game can reach"))?;
+        self.batch = Batch::from_rows(config, rows, preface.autoreset);
+        Ok(())
+    }
+
+    fn preface(&self) -> Preface {
+        Preface {
+            game: G::NAME.into(),
+            envs: self.len(),
+            autoreset: self.batch.autoreset(),
+            teacher: self.extras.teacher.clone(),
+            config: self.batch.config().settings(),
+        }
+    }
+
+    /// The config of a snapshot, if the client could not tell its batch from this one by any shape.
+    fn fitting_config(&self, theirs: &Preface) -> Result<G::Config, Refusal> {
+        let foreign = |what: &str| Refusal::invalid(format!("the snapshot is of other environments: {what}"));
+        let traits = |Preface { game, envs, autoreset, teacher, .. }: &Preface| {
+            [
+                format!("the game {game}"),
+                format!("{envs} environments"),
+                format!("autoreset {autoreset}"),
+                format!("the teacher {}", teacher.as_deref().unwrap_or("none")),
+            ]
+        };
+        for (theirs, ours) in traits(theirs).into_iter().zip(traits(&self.preface())) {
+            if theirs != ours {
+                return Err(foreign(&format!("it has {theirs}, and these have {ours}")));
+            }
+        }
+        let config = G::Config::from_settings(&theirs.config).map_err(damaged)?;
+        if G::fields(&config) != G::fields(self.batch.config()) {
+            return Err(foreign("its `observation` differs"));
+        }
+        if G::action_space(&config) != self.batch.action_space() {
+            return Err(foreign("its `action` differs"));
+        }
+        Ok(config)
+    }
+}
+
+/// Plays one step with a copy, so that nonsense which decodes fails before it replaces anything.
+fn rehearse<G: Roster>(
+    (mut env, mut follower): (Env<G>, impl Watcher<G>),
+    config: &G::Config,
+    width: usize,
+) -> Result<(), Refusal> {
+    // Whatever a config allows makes a step end.
+    let schedule = serde_json::to_value(env.schedule()).and_then(serde_json::from_value).map_err(damaged)?;
+    config.with(&schedule)?;
+    env.game().observe(&mut vec![0.0; width]);
+    env.step(config, |_| G::Command::default(), &mut follower);
+    env.game().observe(&mut vec![0.0; width]);
+    Ok(())
+}
+
+fn write(stream: &mut impl Write, value: &impl Serialize) -> Result<(), Refusal> {
+    rmp_serde::encode::write_named(stream, value).map_err(Refusal::internal)
+}
+
+/// Reads one value of at most `longest` bytes, however far the stream would inflate.
+fn read<T: DeserializeOwned>(stream: &mut impl Read, longest: usize) -> Result<T, Refusal> {
+    let mut reader = rmp_serde::Deserializer::new(stream.take(longest as u64));
+    reader.set_max_depth(64);
+    T::deserialize(&mut reader).map_err(damaged)
+}
+
+/// The snapshot whose DEFLATE stream is `body`.
+pub(crate) fn seal(body: &[u8]) -> Vec<u8> {
+    [MAGIC, &FORMAT.to_le_bytes(), &checksum(body), body].concat()
+}
+
+/// The DEFLATE stream of `snapshot`, if that is whole.
+pub(crate) fn unseal(snapshot: &[u8]) -> Result<&[u8], Refusal> {
+    let rest =
+        snapshot.strip_prefix(MAGIC).ok_or_else(|| Refusal::invalid("these bytes are not a snapshot"))?;
+    let (&format, rest) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut off"))?;
+    let format = u32::from_le_bytes(format);
+    if format != FORMAT {
+        let message =
+            format!("the snapshot has format {format}; this release reads {FORMAT}, so it may need a newer");
+        return Err(Refusal::invalid(message));
+    }
+    match rest.split_first_chunk() {
+        Some((&sum, body)) if sum == checksum(body) => Ok(body),
+        _ => Err(damaged("its checksum is wrong")),
+    }
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 4] {
+    let mut crc = Crc::new();
+    crc.update(bytes);
+    crc.sum().to_le_bytes()
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Refusal {
+    Refusal::invalid(format!("the snapshot is damaged: {cause}"))
+}

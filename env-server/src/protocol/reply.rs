@@ -1,0 +1,114 @@
+//! What the server answers: a reply, or a refusal in its place.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use sidestep_agents::AgentError;
+use sidestep_agents::league::LeagueError;
+use sidestep_core::BatchError;
+use sidestep_core::config::ConfigError;
+
+use super::Array;
+
+/// The answer to a request that was carried out.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Reply {
+    id: Value,
+    #[serde(flatten)]
+    keys: Map<String, Value>,
+    arrays: Vec<Array>,
+}
+
+impl Reply {
+    /// This reply, with one more key in its header.
+    pub fn and(mut self, key: &str, value: impl Serialize) -> Self {
+        self.keys.insert(key.into(), json!(value));
+        self
+    }
+
+    /// This reply, with more arrays.
+    pub fn with(mut self, arrays: impl IntoIterator<Item = Array>) -> Self {
+        self.arrays.extend(arrays);
+        self
+    }
+
+    /// The frames that answer the request `id`.
+    pub fn encode(id: Value, answer: Result<Self, Refusal>) -> impl Iterator<Item = Vec<u8>> {
+        let reply = Self { id, ..answer.unwrap_or_else(|refusal| Self::default().and("error", refusal)) };
+        let header = serde_json::to_vec(&reply).expect("a header is plain values");
+        [header].into_iter().chain(reply.arrays.into_iter().map(|array| array.bytes))
+    }
+}
+
+/// Why a request was not carried out.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Refusal {
+    pub kind: Kind,
+    pub message: String,
+}
+
+/// What a client can do about a [`Refusal`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    Invalid,
+    Limit,
+    ResetNeeded,
+    Protocol,
+    NoSession,
+    Internal,
+}
+
+impl Refusal {
+    /// A message quotes what was sent, which can be of any length.
+    const LONGEST: usize = 2000;
+
+    pub fn new(kind: Kind, message: impl Display) -> Self {
+        let mut message = message.to_string();
+        message.truncate(message.floor_char_boundary(Self::LONGEST));
+        Self { kind, message }
+    }
+
+    pub fn invalid(message: impl Display) -> Self {
+        Self::new(Kind::Invalid, message)
+    }
+
+    pub fn limit(message: impl Display) -> Self {
+        Self::new(Kind::Limit, message)
+    }
+
+    pub fn internal(message: impl Display) -> Self {
+        Self::new(Kind::Internal, message)
+    }
+
+    pub fn no_session() -> Self {
+        let message = "`session` names no open session; one ends with `close`, its connection or its server";
+        Self::new(Kind::NoSession, message)
+    }
+}
+
+impl From<ConfigError> for Refusal {
+    fn from(error: ConfigError) -> Self {
+        Self::invalid(error)
+    }
+}
+
+impl From<AgentError> for Refusal {
+    fn from(error: AgentError) -> Self {
+        Self::invalid(error)
+    }
+}
+
+impl From<LeagueError> for Refusal {
+    fn from(error: LeagueError) -> Self {
+        Self::invalid(error)
+    }
+}
+
+impl From<BatchError> for Refusal {
+    fn from(error: BatchError) -> Self {
+        let needs_reset = matches!(error, BatchError::NeedsReset { .. });
+        Self::new(if needs_reset { Kind::ResetNeeded } else { Kind::Invalid }, error)
+    }
+}

@@ -1,0 +1,27 @@
+//! What every kind of session is told of a config, and tells of its spaces.
+
+use ndarray::ArrayViewMut2;
+use serde_json::json;
+use sidestep_core::config::{Rule, Settings};
+use sidestep_core::{Action, ActionSpace, Game};
+
+use crate::protocol::{Array, Reply};
+
+/// What a request's `config` takes. The game checks the keys.
+pub(crate) const CONFIG: Rule<Settings> = Rule("an object of the game's config keys", |_| true);
+
+/// A reply that gives `config` in full, and the spaces that follow from it.
+pub(crate) fn describe<G: Game>(config: &G::Config) -> Reply {
+    let actions = match G::action_space(config) {
+        ActionSpace::Discrete(choices) => json!({ "kind": "discrete", "choices": choices }),
+        ActionSpace::Continuous => json!({ "kind": "continuous", "axes": Action::AXES }),
+    };
+    Reply::default().and("config", config).and("fields", G::fields(config)).and("action_space", actions)
+}
+
+/// The observations that `write` puts straight into the outgoing frame.
+pub(crate) fn observations(rows: usize, width: usize, write: impl FnOnce(ArrayViewMut2<'_, f32>)) -> Array {
+    Array::filled("observations", &[rows, width], |out| {
+        write(ArrayViewMut2::from_shape((rows, width), out).expect("the frame has this shape"));
+    })
+}

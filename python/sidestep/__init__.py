@@ -1,0 +1,31 @@
+"""Gymnasium environments about dodging bullets.
+
+Importing this package registers ``sidestep/Duel-v0`` and ``sidestep/Arena-v0``.
+"""
+
+import gymnasium
+
+from sidestep._env import Env
+from sidestep._errors import RefusedError, ResetNeeded, ServerError, ServerTimeout, SidestepError
+from sidestep._evaluate import evaluate
+from sidestep._vector import VectorEnv
+
+__all__ = [
+    "Env",
+    "RefusedError",
+    "ResetNeeded",
+    "ServerError",
+    "ServerTimeout",
+    "SidestepError",
+    "VectorEnv",
+    "evaluate",
+]
+__version__ = "0.1.0"
+
+for _game in ("duel", "arena"):
+    gymnasium.register(
+        f"sidestep/{_game.title()}-v0",
+        entry_point="sidestep:Env",
+        vector_entry_point="sidestep:VectorEnv",
+        kwargs={"game": _game},
+    )

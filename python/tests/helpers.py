@@ -1,0 +1,114 @@
+"""What the tests share, beside their fixtures."""
+
+import json
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import numpy as np
+from sidestep._command import executable
+
+ROOT = Path(__file__).parents[2]
+DUEL, ARENA = "sidestep/Duel-v0", "sidestep/Arena-v0"
+# Rounds of which some end in a death and some at the time limit, within a few hundred steps.
+BRIEF = {
+    DUEL: {"gun_cooling_rate": 1.0, "max_turns": 90, "rounds": 3},
+    ARENA: {"health": 1, "hunters": 2, "map": "open", "max_turns": 60, "rounds": 3},
+}
+EXTRAS = {
+    DUEL: {"teacher": "gun-prediction", "true_bullets": True, "percept": True},
+    ARENA: {"teacher": "greedy", "true_bullets": True, "percept": True},
+}
+
+SMALL_LEAGUE = {
+    "duel": {
+        "game": "duel",
+        "shooters": ["linear", "guess-factor"],
+        "battles": 2,
+        "seed": 5,
+        "rounds": 3,
+        "max_turns": 150,
+    },
+    "arena": {
+        "game": "arena",
+        "shooters": ["direct", "herder"],
+        "battles": 2,
+        "seed": 5,
+        "rounds": 2,
+        "max_turns": 100,
+    },
+}
+
+
+class Server:
+    """`sidestep serve` on loopback."""
+
+    def __init__(self, *flags, bind="tcp://127.0.0.1:0"):
+        command = [executable(), "serve", "--bind", bind, "--until-stdin-closes", *flags]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.endpoint = json.loads(self.process.stdout.readline())["endpoint"]
+
+    def stop(self):
+        self.process.kill()
+        self.process.communicate()
+
+
+def command(*arguments):
+    """What a `sidestep` command prints with `--json`."""
+    return json.loads(subprocess.check_output([executable(), *map(str, arguments), "--json"]))
+
+
+def eval_flags(league):
+    """The flags of `eval` for the keywords of `evaluate`."""
+    keys = league | {"shooters": ",".join(league["shooters"])}
+    own = ("game", "shooters", "battles", "seed")
+    return [f"--{key}={value}" if key in own else f"--set={key}={value}" for key, value in keys.items()]
+
+
+def untimed(result):
+    return result | {"timing": None}
+
+
+def python(script, *arguments, **popen):
+    """Starts another Python process, whose stdout is a pipe."""
+    source = "import os, sys, time, gymnasium as gym, numpy as np, sidestep\n" + textwrap.dedent(script)
+    return subprocess.Popen(
+        [sys.executable, "-c", source, *map(str, arguments)], stdout=subprocess.PIPE, **popen
+    )
+
+
+def play(envs, steps, seed=0):
+    """What each of so many steps of seeded random actions returns."""
+    envs.action_space.seed(seed)
+    return [envs.step(envs.action_space.sample()) for _ in range(steps)]
+
+
+def assert_same(ours, theirs, where=""):
+    """Demands the same keys, types of element and bits, at every depth."""
+    if isinstance(ours, dict):
+        assert ours.keys() == theirs.keys(), where
+        for key in ours:
+            assert_same(ours[key], theirs[key], f"{where}/{key}")
+    elif isinstance(ours, list | tuple) or getattr(ours, "dtype", None) == np.object_:
+        for index, (one, other) in enumerate(zip(ours, theirs, strict=True)):
+            assert_same(one, other, f"{where}/{index}")
+    elif ours is None:
+        assert theirs is None, where
+    else:
+        ours, theirs = np.asarray(ours), np.asarray(theirs)
+        assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape), where
+        assert ours.tobytes() == theirs.tobytes(), where
+
+
+def eventually(condition, seconds=10):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def server_of(envs):
+    """The process of a private server."""
+    return envs.unwrapped._batch.connection.server.process

@@ -1,0 +1,61 @@
+"""A real Ray, on loopback."""
+
+import ipaddress
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+import sidestep
+from helpers import DUEL, ROOT, SMALL_LEAGUE, command, eval_flags, untimed
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module", autouse=True)
+def cluster():
+    import sidestep.ray
+
+    with sidestep.ray.local_cluster(num_cpus=2):
+        yield
+
+
+@pytest.mark.parametrize(("game", "agents"), [("duel", ["surfer", "random"]), ("arena", ["brainworks"])])
+def test_ray_evaluate_and_eval_give_the_same_result(game, agents):
+    league = SMALL_LEAGUE[game]
+    expected = untimed(command("eval", "--agents", ",".join(agents), *eval_flags(league)))
+    assert untimed(sidestep.ray.evaluate(agents, **league)) == expected
+    assert untimed(sidestep.evaluate(agents, **league)) == expected
+
+
+def test_a_callable_and_a_policy_file_travel_to_the_workers(tmp_path):
+    def erratic(observations):
+        return observations.view(np.uint32).sum(axis=1) % 9
+
+    agents = [erratic, next(ROOT.glob("results/learned/**/duel*.safetensors"))]
+    league = {key: value for key, value in SMALL_LEAGUE["duel"].items() if key != "shooters"}
+    spread = sidestep.ray.evaluate(agents, out=tmp_path, **league)
+    assert untimed(spread) == untimed(sidestep.evaluate(agents, **league))
+    assert command("report", tmp_path) == spread
+
+
+def test_a_workers_refusal_reaches_the_caller():
+    with pytest.raises(sidestep.RefusedError, match="unknown agent `sensei`"):
+        sidestep.ray.evaluate("sensei", shooters="linear")
+
+
+def test_runners_with_consecutive_seeds_share_no_episode(closing):
+    envs = closing(sidestep.ray.rllib_env({"id": DUEL, "num_envs": 8}))
+    starts = np.concatenate([envs.reset(seed=seed)[0] for seed in range(3)])
+    assert len(np.unique(starts, axis=0)) == 24
+
+
+def test_the_local_cluster_is_on_loopback_alone_and_its_workers_are_at_home():
+    import ray
+
+    assert ray.get(ray.remote(lambda: Path.home()).remote()) == Path.home()
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    ours = {process.pid for process in processes}
+    hosts = {one.laddr.ip.removeprefix("::ffff:") for one in psutil.net_connections() if one.pid in ours}
+    assert hosts
+    assert all(ipaddress.ip_address(host).is_loopback for host in hosts), hosts

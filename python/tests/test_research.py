@@ -1,0 +1,175 @@
+"""Snapshots, curricula, field names and what `info` can hold."""
+
+import pickle
+import struct
+import zlib
+
+import numpy as np
+import pytest
+import sidestep
+from helpers import ARENA, BRIEF, DUEL, EXTRAS, assert_same, play, python
+
+MAGIC = b"sidestep snapshot\n"
+
+
+def test_a_snapshot_has_the_same_future_in_another_process(env_id, make_vec, tmp_path):
+    # Long enough for guns and teachers to learn, and for battles to end on both sides of it.
+    keys = BRIEF[env_id] | EXTRAS[env_id] | {"rounds": 4} | ({"teacher": "surfer"} if env_id == DUEL else {})
+    envs = make_vec(env_id, 32, **keys)
+    envs.reset(seed=0)
+    play(envs, 100)
+    envs.configure(max_turns=70)
+    last = play(envs, 150)[-1]
+    (tmp_path / "job").write_bytes(pickle.dumps((env_id, keys, envs.snapshot())))
+    script = """
+        import pickle
+        env_id, keys, snapshot = pickle.load(open(sys.argv[1], "rb"))
+        envs = gym.make_vec(env_id, 32, **keys)
+        observations, _ = envs.unwrapped.restore(snapshot)
+        envs.action_space.seed(0)
+        future = [envs.step(envs.action_space.sample()) for _ in range(200)]
+        pickle.dump((observations, future), sys.stdout.buffer)
+    """
+    assert_same(pickle.loads(python(script, tmp_path / "job").communicate()[0]), (last[0], play(envs, 200)))
+
+
+def reseal(snapshot, old, new):
+    """`snapshot` with its contents changed, and its checksum right."""
+    contents = zlib.decompress(snapshot[len(MAGIC) + 8 :], wbits=-15)
+    assert old in contents
+    body = zlib.compress(contents.replace(old, new))[2:-4]
+    return MAGIC + struct.pack("<II", 1, zlib.crc32(body)) + body
+
+
+def test_a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing(make_vec):
+    envs = make_vec(DUEL, 2)
+    envs.reset(seed=0)
+    good = envs.snapshot()
+    play(envs, 5)
+    before = envs.snapshot()
+    bad = [
+        (b"", "not a snapshot"),
+        ("text", "allowed: the bytes"),
+        (good[:-1], "checksum"),
+        (good + b"\0", "checksum"),
+        (MAGIC + struct.pack("<I", 2) + good[len(MAGIC) + 4 :], "has format 2; this release reads 1"),
+        (reseal(good, b"\xa4turn", b"\xa4tune"), "missing field `turn`"),
+        (
+            reseal(good, b"\xa8schedule\x85\xaaframe_skip\x01", b"\xa8schedule\x85\xaaframe_skip\x00"),
+            "no game",
+        ),
+        (make_vec(DUEL, 3).snapshot(), "it has 3 environments, and these have 2"),
+        (make_vec(ARENA, 2).snapshot(), "it has the game arena"),
+        (make_vec(DUEL, 2, observation="scan").snapshot(), "`observation` differs"),
+        (make_vec(DUEL, 2, action="orbit").snapshot(), "`action` differs"),
+        (make_vec(DUEL, 2, teacher="still").snapshot(), "the teacher still"),
+        (make_vec(DUEL, 2, autoreset_mode="disabled").snapshot(), "autoreset disabled"),
+    ]
+    flipped = [
+        good[:at] + bytes([good[at] ^ 1]) + good[at + 1 :] for at in [*range(40), *range(40, len(good), 37)]
+    ]
+    for snapshot, message in bad + [(snapshot, "snapshot") for snapshot in flipped]:
+        with pytest.raises(sidestep.RefusedError, match=message):
+            envs.restore(snapshot)
+    assert envs.snapshot() == before
+
+
+def test_configure_takes_hold_in_each_environments_next_round(env_id, make_vec):
+    envs = make_vec(env_id, 2, max_turns=6, autoreset_mode="same-step")
+    envs.reset(seed=0)
+    play(envs, 2)
+    envs.reset(options={"reset_mask": np.array([False, True])})
+    envs.configure(max_turns=3)
+    assert envs.config["max_turns"] == 3
+    truncated = np.array([step[3] for step in play(envs, 10)])
+    assert [np.flatnonzero(column).tolist() for column in truncated.T] == [[3, 6, 9], [5, 8]]
+
+
+def test_configure_then_reseeding_equals_making_afresh(make_vec):
+    keys = {
+        "shooter": "pattern",
+        "power": [1, 2],
+        "field": [1000, 700],
+        "frame_skip": 2,
+        "dodger_gun": "linear",
+    }
+    changed, fresh = make_vec(DUEL, 2), make_vec(DUEL, 2, **keys)
+    changed.configure(**keys)
+    assert_same([changed.reset(seed=0), play(changed, 99)], [fresh.reset(seed=0), play(fresh, 99)])
+
+
+@pytest.mark.parametrize("keys", [{"observation": "scan"}, {"action": "orbit"}, {"power": 9}, {"x": 1}])
+def test_a_refused_configure_changes_nothing(make_vec, keys):
+    envs = make_vec(DUEL, 1)
+    before = envs.snapshot()
+    with pytest.raises(ValueError, match=f"`{next(iter(keys))}`"):
+        envs.configure(max_turns=5, **keys)
+    assert envs.snapshot() == before
+
+
+def test_a_battle_as_an_episode_still_reports_each_round(env_id, make):
+    env = make(env_id, episode="battle", max_turns=3, rounds=3)
+    env.reset(seed=0)
+    steps = play(env, 9)
+    assert ["shots" in step[4] for step in steps] == [False, False, True] * 3
+    assert [step[2] or step[3] for step in steps] == [False] * 8 + [True]
+
+
+def hit_rate(envs, choose, steps):
+    info = envs.reset(seed=0)[1]
+    shots = hits = 0
+    for _ in range(steps):
+        info = envs.step(choose(info))[4]
+        shots, hits = shots + np.sum(info.get("shots", 0)), hits + np.sum(info.get("hits", 0))
+    return hits / shots
+
+
+@pytest.mark.parametrize("action", ["drive", "continuous"])
+def test_following_the_teacher_dodges(make_vec, action):
+    keys = {"shooter": "head-on", "gun_cooling_rate": 0.1, "max_turns": 400, "action": action}
+    rates = [
+        hit_rate(make_vec(DUEL, 8, teacher=teacher, **keys), lambda info: info["teacher_action"], 400)
+        for teacher in ("gun-prediction", "still")
+    ]
+    assert rates[0] < 0.1 < 0.8 < rates[1]
+
+
+def test_extras_are_absent_unless_asked_for_and_change_nothing(env_id, make_vec):
+    plain, rich = make_vec(env_id, 4), make_vec(env_id, 4, **EXTRAS[env_id])
+    assert plain.reset(seed=0)[1] == {}
+    assert rich.reset(seed=0)[1]["teacher_action"] in rich.action_space
+    assert_same([step[:4] for step in play(plain, 150)], [step[:4] for step in play(rich, 150)])
+
+
+def test_true_bullets_fly_from_the_enemy_of_the_percept(make):
+    env = make(DUEL, true_bullets=2, percept=True, shooter="head-on", gun_cooling_rate=0.1)
+    env.reset(seed=0)
+    infos = [step[4] for step in play(env, 45)]
+    first, second = [info for info in infos if info["true_bullets"][0].any()][:2]
+    percept = dict(zip(env.unwrapped.percept_fields, first["percept"], strict=True))
+    x, y, *velocity, damage = first["true_bullets"][0]
+    assert (np.hypot(*velocity), damage) == pytest.approx((11, 16))
+    assert np.hypot(x - percept["enemy_x"], y - percept["enemy_y"]) == pytest.approx(11)
+    assert second["true_bullets"][0, :2] == pytest.approx(np.add((x, y), velocity))
+    assert not first["true_bullets"][1].any()
+
+
+def test_fields_slice_an_observation_by_name(env_id, make_vec):
+    envs = make_vec(env_id, 1)
+    fields = envs.fields
+    assert len(set(fields)) == envs.single_observation_space.shape[0]
+    assert [envs.field(name) for name in fields] == list(range(len(fields)))
+    group = next(name for name in fields if "." in name).rsplit(".", 1)[0]
+    assert fields[envs.field(group)] == [name for name in fields if name.startswith(f"{group}.")]
+    with pytest.raises(ValueError, match="unknown field `mood`; allowed"):
+        envs.field("mood")
+
+
+def test_a_map_is_read_by_the_client_and_never_by_the_server(make_vec, client, own_map):
+    expected = make_vec(ARENA, 2, map=own_map.read_text("utf-8-sig")).reset(seed=0)
+    for named in (own_map, str(own_map), [own_map]):
+        assert_same(make_vec(ARENA, 2, map=named).reset(seed=0), expected)
+    with pytest.raises(sidestep.RefusedError, match=r"cannot read the map lost\.map"):
+        make_vec(ARENA, 2, map="lost.map")
+    reply = client.exchange(client.frames("make", game="arena", config={"map": str(own_map)}))
+    assert reply["error"]["kind"] == "invalid"
