@@ -1,4 +1,4 @@
-//! `sidestep path`, and maps as the command line takes them.
+//! The arena from the command line: `sidestep path`, users' maps, and the shipped policy.
 
 mod common;
 
@@ -200,4 +200,14 @@ fn a_bad_map_is_refused_with_its_file_line_and_cause() {
         refused(["path", &file, &file], &["bad.map", line, cause]);
     }
     refused(eval(&["--set", "map=pilars"]), &["no file pilars", "pillars"]);
+}
+
+#[test]
+fn learned_reaches_more_goals_than_brainworks_on_old_maps_and_new() {
+    for map in ["map=open,pillars,rooms,ledges", "map=generated"] {
+        let flags = ["--agents=learned,brainworks", "--battles=24", "--set=rounds=1", "--set", map];
+        let result = json(["eval", "--game=arena"].iter().chain(&flags));
+        let difference = &result["differences"][0];
+        assert!(difference["agent"] == "learned" && difference["tie"] == false, "{difference}");
+    }
 }

@@ -8,7 +8,10 @@ use super::{Policy, PolicyError};
 pub const LEARNED: &str = "learned";
 
 /// Each game's name, and its policy.
-const SHIPPED: &[(&str, &[u8])] = &[("duel", include_bytes!("../../../results/learned/learned.safetensors"))];
+const SHIPPED: &[(&str, &[u8])] = &[
+    ("duel", include_bytes!("../../../results/learned/learned.safetensors")),
+    ("arena", include_bytes!("../../../results/arena/learned.safetensors")),
+];
 
 impl Policy {
     /// Whether the game `G` has an agent `learned`.
