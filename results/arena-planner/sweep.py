@@ -41,7 +41,8 @@ def main(sidestep: str, folder: Path) -> None:
         expanded = [path["expansions"] for path in paths]
         differ = [a["cells"] != b["cells"] for a, b in zip(paths, others, strict=True) if a["optimal"] > LONG]
         print(
-            f"| {limits[0]} | {limits[1] or 'no cap'} | {limits[2] or 'no cap'} | {len(reached)} of {len(paths)} "
+            f"| {limits[0]} | {limits[1] or 'no cap'} | {limits[2] or 'no cap'} "
+            f"| {len(reached)} of {len(paths)} "
             f"| {statistics.fmean(detours):.1%} | {max(detours):.1%} "
             f"| {statistics.median(expanded):.0f} | {max(expanded)} | {statistics.fmean(differ):.0%} |"
         )
