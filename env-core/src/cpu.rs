@@ -1,5 +1,5 @@
 //! Help from the CPU that changes how fast a step runs, and never its result.
-#![allow(unsafe_code, reason = "the language has no safe way to ask for either")]
+#![allow(unsafe_code, reason = "the language has no safe way to ask for it")]
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -59,5 +59,48 @@ fn prefetch_bytes(start: *const i8, bytes: usize) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 CPU has this instruction, which reads nothing and takes any address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(64 * line)) };
+    }
+}
+
+/// The sum of the bytes' differences over all `pairs`, each doubled as often as `doublings` says.
+/// It is the inner loop of every search, and the compiler does not find its one instruction.
+#[inline(always)]
+pub(crate) fn difference<const N: usize>(pairs: [(&[u8; 16], &[u8; 16]); N], doublings: [u8; N]) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has these instructions, and each load reads one whole array.
+    unsafe {
+        use std::arch::x86_64::*;
+        let mut halves = _mm_setzero_si128();
+        for ((a, b), doublings) in pairs.into_iter().zip(doublings) {
+            let sums = _mm_sad_epu8(_mm_loadu_si128(a.as_ptr().cast()), _mm_loadu_si128(b.as_ptr().cast()));
+            halves = _mm_add_epi64(halves, _mm_sll_epi64(sums, _mm_cvtsi32_si128(doublings.into())));
+        }
+        _mm_cvtsi128_si32(_mm_add_epi64(halves, _mm_unpackhi_epi64(halves, halves))) as u32
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    plain_difference(pairs, doublings)
+}
+
+#[cfg(any(test, not(target_arch = "x86_64")))]
+#[inline]
+fn plain_difference<const N: usize>(pairs: [(&[u8; 16], &[u8; 16]); N], doublings: [u8; N]) -> u32 {
+    let sum =
+        |(a, b): (&[u8; 16], &[u8; 16])| a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>();
+    pairs.into_iter().zip(doublings).map(|(pair, doublings)| sum(pair) << doublings).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Stream;
+
+    #[test]
+    fn the_difference_equals_its_plain_form() {
+        let mut dice = Stream::default();
+        for _ in 0..1000 {
+            let [a, b, c] = [(); 3].map(|()| [(); 16].map(|()| dice.below(256) as u8));
+            let (pairs, doublings) = ([(&a, &b), (&b, &c)], [dice.below(5) as u8, 0]);
+            assert_eq!(difference(pairs, doublings), plain_difference(pairs, doublings));
+        }
     }
 }

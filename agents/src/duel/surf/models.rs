@@ -36,7 +36,6 @@ struct Recipe {
     squarings: u32,
 }
 
-const MOST_NEIGHBOURS: usize = 128;
 const ANY: [u8; 10] = [0; 10];
 const SPEED: [u8; 10] = [0, 0, 60, 100, 0, 0, 0, 0, 0, 160];
 const ALL: [u8; 10] = [110, 60, 60, 130, 120, 60, 60, 50, 80, 30];
@@ -136,7 +135,7 @@ impl Forecaster for Models {
         dangers.extend(wave.simple_aims.map(|aim| Danger::at(wave, [aim])));
         for (recipe, memory) in RECIPES.iter().zip(&self.memories) {
             let (mut density, traits) = (Density::new(wave), Traits::new(situation, &recipe.weights));
-            for (neighbour, factor) in memory.nearest::<MOST_NEIGHBOURS>(traits, recipe.neighbours) {
+            for (neighbour, factor) in memory.nearest(traits, recipe.neighbours) {
                 let (unlike, old) = (
                     1.0 + neighbour.distance as f32 / recipe.near,
                     1.0 + neighbour.age as f32 / recipe.recent,

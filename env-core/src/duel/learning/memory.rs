@@ -1,8 +1,9 @@
-//! Past situations, and the search for those most like the present.
+//! Past situations, each with what came of it.
 
 use serde::{Deserialize, Serialize};
 
-use crate::cpu::prefetch_end;
+use super::nearest::{MOST_ENTRIES, Neighbour, nearest};
+use crate::cpu::{difference, prefetch_end};
 
 /// A situation as sixteen bytes, each scaled by how much it matters. One vector instruction
 /// compares two of them.
@@ -21,70 +22,6 @@ impl Traits {
     }
 }
 
-/// The sum of the bytes' differences.
-#[inline]
-pub fn difference<const N: usize>(a: &[u8; N], b: &[u8; N]) -> u32 {
-    a.iter().zip(b).map(|(&a, &b)| (i32::from(a) - i32::from(b)).unsigned_abs()).sum()
-}
-
-/// One of the nearest entries of a search.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Neighbour {
-    /// How unlike the present it is.
-    pub distance: u32,
-    /// How many entries have been made since.
-    pub age: u32,
-}
-
-/// The `K` nearest entries offered so far. Of two as near, the one offered first stays.
-#[derive(Clone, Copy, Debug)]
-pub struct Nearest<const K: usize> {
-    found: [Neighbour; K],
-    count: usize,
-    wanted: usize,
-    bar: u32,
-}
-
-impl<const K: usize> Nearest<K> {
-    /// Keeps `wanted` entries, from 1 to `K`.
-    pub fn new(wanted: usize) -> Self {
-        Self { found: [Neighbour::default(); K], count: 0, wanted: wanted.clamp(1, K), bar: u32::MAX }
-    }
-
-    /// The distance that an entry must be under to be kept.
-    #[inline]
-    pub fn bar(&self) -> u32 {
-        self.bar
-    }
-
-    /// Keeps `entry` if it is among the nearest.
-    #[inline]
-    pub fn offer(&mut self, entry: Neighbour) {
-        if entry.distance < self.bar {
-            self.keep(entry);
-        }
-    }
-
-    /// Those kept, nearest first.
-    pub fn found(&self) -> &[Neighbour] {
-        &self.found[..self.count]
-    }
-
-    #[inline(never)]
-    fn keep(&mut self, entry: Neighbour) {
-        self.count = self.wanted.min(self.count + 1);
-        let mut place = self.count - 1;
-        while place > 0 && self.found[place - 1].distance > entry.distance {
-            self.found[place] = self.found[place - 1];
-            place -= 1;
-        }
-        self.found[place] = entry;
-        if self.count == self.wanted {
-            self.bar = self.found[self.count - 1].distance;
-        }
-    }
-}
-
 /// The last so many situations, each with a note of what came of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Memory<T> {
@@ -96,9 +33,9 @@ pub struct Memory<T> {
 }
 
 impl<T: Copy> Memory<T> {
-    /// An empty memory that keeps the last `capacity` entries, at least one.
+    /// An empty memory that keeps the last `capacity` entries, from 1 to 65,536.
     pub fn new(capacity: usize) -> Self {
-        let capacity = capacity.max(1);
+        let capacity = capacity.clamp(1, MOST_ENTRIES);
         Self { traits: Vec::with_capacity(capacity), notes: Vec::with_capacity(capacity), capacity, next: 0 }
     }
 
@@ -126,23 +63,17 @@ impl<T: Copy> Memory<T> {
         self.next = if self.next + 1 == self.capacity { 0 } else { self.next + 1 };
     }
 
-    /// The `wanted` entries nearest to `traits`, nearest first. Ties go to the newer.
-    pub fn nearest<const K: usize>(
-        &self,
-        traits: Traits,
-        wanted: usize,
-    ) -> impl Iterator<Item = (Neighbour, T)> {
-        let mut nearest = Nearest::<K>::new(wanted);
-        let (newer, older) = self.traits.split_at(self.next);
-        for (run, first_age) in [(newer, 0), (older, newer.len() as u32)] {
-            for (entry, age) in run.iter().rev().zip(first_age..) {
-                nearest.offer(Neighbour { distance: difference(&entry.0, &traits.0), age });
-            }
-        }
-        let count = self.notes.len();
-        let noted =
-            move |entry: Neighbour| (entry, self.notes[(self.next + count - 1 - entry.age as usize) % count]);
-        nearest.found.into_iter().take(nearest.count).map(noted)
+    /// The `wanted` entries nearest to `traits`, at most 128, nearest first. Ties go to the newer.
+    pub fn nearest(&self, traits: Traits, wanted: usize) -> impl Iterator<Item = (Neighbour, T)> {
+        let (count, next) = (self.traits.len(), self.next);
+        let (newer, older) = self.traits.split_at(next);
+        let entries = newer.iter().rev().chain(older.iter().rev()).enumerate().map(move |(age, entry)| {
+            Neighbour { distance: difference([(&entry.0, &traits.0)], [0]), age: age as u32 }
+        });
+        nearest(entries, wanted).map(move |entry| {
+            let age = entry.age as usize;
+            (entry, self.notes[if age < next { next - 1 - age } else { count + next - 1 - age }])
+        })
     }
 }
 
@@ -162,9 +93,9 @@ mod tests {
 
             let query = traits();
             let mut kept: Vec<_> = all.iter().rev().take(50).collect();
-            kept.sort_by_key(|(entry, _)| difference(&entry.0, &query.0));
+            kept.sort_by_key(|(entry, _)| difference([(&entry.0, &query.0)], [0]));
             let expected: Vec<_> = kept.iter().take(7).map(|(_, note)| *note).collect();
-            assert_eq!(memory.nearest::<8>(query, 7).map(|(_, note)| note).collect::<Vec<_>>(), expected);
+            assert_eq!(memory.nearest(query, 7).map(|(_, note)| note).collect::<Vec<_>>(), expected);
         }
     }
 }

@@ -83,9 +83,7 @@ impl Gun for AntiSurfer {
 
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
         let (mut repeats, mut shuns) = (Votes::new(sight), Votes::new(sight));
-        for (rank, (neighbour, (factor, hit))) in
-            self.visits.nearest::<NEIGHBOURS>(traits(sight), NEIGHBOURS).enumerate()
-        {
+        for (rank, (neighbour, (factor, hit))) in self.visits.nearest(traits(sight), NEIGHBOURS).enumerate() {
             let weight = 1.0 / ((neighbour.distance as f32 + 30.0) * (neighbour.age as f32 + HALF_LIFE));
             let weight = if hit { -0.5 * weight } else { weight };
             if rank < NEAREST {

@@ -72,7 +72,9 @@ impl Gun for GuessFactor {
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
         let visits = &self.visits[usize::from(segment(sight.target))];
         // Ties go to the centre, then to the lowest.
-        let best = (0..BINS).fold(MIDDLE, |best, bin| if visits[bin] > visits[best] { bin } else { best });
-        (best as f64 - MIDDLE as f64) * BIN_WIDTH * sight.target.direction
+        let ranked =
+            |bin: usize| (u32::from(visits[bin]) << 6) + (u32::from(bin == MIDDLE) << 5) + (31 - bin as u32);
+        let best = 31 - (0..BINS).map(ranked).fold(0, u32::max) % 32;
+        (f64::from(best) - MIDDLE as f64) * BIN_WIDTH * sight.target.direction
     }
 }

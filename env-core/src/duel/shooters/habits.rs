@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Sight;
 use super::trail::{Trail, log};
 use super::votes::Votes;
-use crate::cpu::prefetch_end;
-use crate::duel::learning::{Nearest, Neighbour, difference};
+use crate::cpu::{difference, prefetch_end};
+use crate::duel::learning::{Neighbour, nearest};
 
 const CAPACITY: usize = 512;
 const NEIGHBOURS: usize = 8;
@@ -65,14 +65,16 @@ impl Habits {
 
     /// The clockwise offset at which most of the nearest moments' futures end.
     pub fn aim(&self, sight: &Sight<'_>) -> f64 {
-        let (mut nearest, mut votes) = (Nearest::<NEIGHBOURS>::new(NEIGHBOURS), Votes::new(sight));
-        let Some(now) = self.moments.last() else { return 0.0 };
+        let padded = |moment: &Moment| u128::from(u64::from_le_bytes(*moment)).to_le_bytes();
+        let Some(now) = self.moments.last().map(padded) else { return 0.0 };
         // What followed a later moment is not yet known for a whole flight.
         let flight = (sight.target.distance / sight.speed) as usize + 1;
-        for (moment, age) in self.moments.iter().rev().zip(0..).skip(flight) {
-            nearest.offer(Neighbour { distance: difference(moment, now), age });
-        }
-        for found in nearest.found() {
+        let entries = self.moments.iter().rev().enumerate().skip(flight).map(|(age, moment)| Neighbour {
+            distance: difference([(&padded(moment), &now)], [0]),
+            age: age as u32,
+        });
+        let mut votes = Votes::new(sight);
+        for found in nearest(entries, NEIGHBOURS) {
             if let Some(offset) = self.trail.replay(sight, found.age as usize) {
                 let distance = found.distance as f32 + 1.0;
                 votes.add_offset(offset, 1.0 / (distance * distance));

@@ -97,7 +97,7 @@ impl Gun for Knn {
         let (now, mut plain, mut by_lot) = (traits(sight, 1.0), Votes::new(sight), Votes::new(sight));
         // Neighbouring turns tell much the same story, so each counts for less than a shot.
         for (memory, wanted, worth) in [(&self.shots, NEIGHBOURS, 1.0), (&self.turns, NEIGHBOURS / 2, 0.5)] {
-            for (neighbour, factor) in memory.nearest::<NEIGHBOURS>(now, wanted) {
+            for (neighbour, factor) in memory.nearest(now, wanted) {
                 let distance = neighbour.distance as f32 + 12.0;
                 plain.add(factor, worth / (distance * distance));
                 // Most lots are next to nothing, and not worth adding.

@@ -5,16 +5,16 @@ use serde::{Deserialize, Serialize};
 use super::trail::{Trail, log};
 use super::votes::Votes;
 use super::{Gun, Sight};
-use crate::cpu::prefetch_end;
+use crate::cpu::{difference, prefetch_end};
 use crate::duel::Setup;
-use crate::duel::learning::{Nearest, Neighbour, difference};
+use crate::duel::learning::{Neighbour, nearest};
 use crate::random::Stream;
 
 /// The turns that it can hold.
 const CAPACITY: usize = 4096;
 /// Moves are compared in blocks of this many turns, each older block counting for half.
 const BLOCK: usize = 16;
-const BLOCKS: usize = 4;
+const LEAD_UP: usize = 4 * BLOCK;
 const MATCHES: usize = 12;
 
 /// The log, as a column for each thing that a search runs along.
@@ -36,30 +36,20 @@ impl Default for Pattern {
 impl Pattern {
     /// The past turns, by age, whose lead-up was most like the present's and which lie at least
     /// `flight` turns back.
-    fn matches(&self, flight: usize) -> Nearest<MATCHES> {
-        let (mut nearest, count) = (Nearest::new(MATCHES), self.speeds.len());
-        if count <= BLOCK * BLOCKS + flight {
-            return nearest;
-        }
-        let block = |column: &[u8], end: usize| *column[..end].last_chunk().expect("a whole block");
-        let speeds: [_; BLOCKS] = std::array::from_fn(|back| block(&self.speeds, count - back * BLOCK));
-        let turns = block(&self.turns, count);
-        let latest = self.speeds[BLOCK * (BLOCKS - 1)..count - flight].array_windows::<BLOCK>();
-        for (moves, age) in latest.rev().zip(flight..) {
-            let mut distance = difference(moves, &speeds[0]) << BLOCKS;
-            if distance < nearest.bar() {
-                let end = count - age;
-                distance += difference(&block(&self.turns, end), &turns) << (BLOCKS - 1);
-                // The very last speed matters most of all: it limits what can follow.
-                distance += u32::from(moves[BLOCK - 1].abs_diff(speeds[0][BLOCK - 1])) << (BLOCKS + 2);
-                for (back, older) in speeds.iter().enumerate().skip(1) {
-                    distance +=
-                        difference(&block(&self.speeds, end - back * BLOCK), older) << (BLOCKS - 1 - back);
-                }
-                nearest.offer(Neighbour { distance, age: age as u32 });
-            }
-        }
-        nearest
+    fn matches(&self, flight: usize) -> impl Iterator<Item = Neighbour> {
+        let speeds = self.speeds.array_windows::<LEAD_UP>().rev();
+        let lead_ups = speeds.zip(self.turns.array_windows::<BLOCK>().rev());
+        let (now, turning) =
+            lead_ups.clone().next().map_or(([0; LEAD_UP], [0; BLOCK]), |(now, turning)| (*now, *turning));
+        let entries = lead_ups.enumerate().skip(flight).map(move |(age, (speeds, turns))| {
+            let (then, blocks) = (speeds.as_chunks().0, now.as_chunks().0);
+            let pair = |block: usize| (&then[block], &blocks[block]);
+            let moves = difference([pair(0), pair(1), pair(2), (turns, &turning), pair(3)], [0, 1, 2, 3, 4]);
+            // The very last speed matters most of all: it limits what can follow.
+            let last = u32::from(speeds[LEAD_UP - 1].abs_diff(now[LEAD_UP - 1])) << 6;
+            Neighbour { distance: moves + last, age: age as u32 }
+        });
+        nearest(entries, MATCHES)
     }
 }
 
@@ -92,7 +82,7 @@ impl Gun for Pattern {
 
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
         let (target, mut votes) = (sight.target, Votes::new(sight));
-        for found in self.matches((target.distance / sight.speed) as usize + 1).found() {
+        for found in self.matches((target.distance / sight.speed) as usize + 1) {
             if let Some(offset) = self.trail.replay(sight, found.age as usize) {
                 let distance = found.distance as f32 + 100.0;
                 votes.add_offset(offset, 1.0 / (distance * distance));

@@ -46,9 +46,10 @@ impl Votes {
     /// Adds `weight` wherever a shot would hit a target at `factor`, and most at its middle.
     pub fn add(&mut self, factor: Factor, weight: f32) {
         let (middle, width) = (i32::from(factor) + BINS as i32 / 2, 1.5 * self.half_width + 1.0);
-        for bin in (middle - width as i32).max(0)..(middle + width as i32 + 1).min(BINS as i32) {
-            let apart = (bin - middle) as f32 * (1.0 / width);
-            self.bins[bin as usize] += weight * (1.0 - apart * apart);
+        let (first, end) = ((middle - width as i32).max(0), (middle + width as i32 + 1).min(BINS as i32));
+        for (step, bin) in self.bins[first as usize..end as usize].iter_mut().enumerate() {
+            let apart = (first - middle + step as i32) as f32 * (1.0 / width);
+            *bin += weight * (1.0 - apart * apart);
         }
     }
 
@@ -59,12 +60,10 @@ impl Votes {
 
     /// The clockwise offset with the most weight, or head-on if none has any.
     pub fn winner(&self) -> f64 {
-        let (mut best, mut most) = (BINS / 2, 0.0);
-        for (bin, &weight) in self.bins.iter().enumerate() {
-            if weight > most {
-                (best, most) = (bin, weight);
-            }
-        }
+        // Positive floats sort as their bits do, and the greatest of integers is found many at a time.
+        let bits = self.bins.map(|weight| weight.to_bits().cast_signed());
+        let most = bits.iter().fold(1, |most, &weight| most.max(weight));
+        let best = bits.iter().position(|&weight| weight == most).unwrap_or(BINS / 2);
         f64::from((best as f32 - (BINS / 2) as f32) / self.scale.0)
     }
 }
