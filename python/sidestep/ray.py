@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import site
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ from unittest import mock
 
 import gymnasium
 import ray
-from ray._private import ray_constants
+from ray._private import node, ray_constants
 
 from sidestep import _league
 from sidestep._config import wire_config
@@ -88,23 +87,18 @@ class _SpreadSeeds(gymnasium.vector.VectorWrapper):
 @contextlib.contextmanager
 def local_cluster(**keywords: Any) -> Iterator[None]:
     """Ray on loopback alone, with no dashboard and no call to any other host. Keywords go to ``ray.init``."""
-    with tempfile.TemporaryDirectory() as home:
-        # Without this file in its home, Ray asks the clouds' metadata servers where it is, even with
-        # usage statistics off.
-        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
-        variables = {
-            "HOME": home,
-            "PYTHONUSERBASE": site.getuserbase(),
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-            "RAY_USAGE_STATS_ENABLED": "0",
-        }
-        keywords = {"runtime_env": {"env_vars": {"HOME": str(Path.home())}}, **keywords}
-        # Ray read its variables as it was imported. The second would make each worker build the project.
-        flags: dict[str, Any] = {"ENABLE_RAY_CLUSTER": False, "RAY_ENABLE_UV_RUN_RUNTIME_ENV": False}
-        with mock.patch.multiple(ray_constants, create=True, **flags):
-            with mock.patch.dict(os.environ, variables):
-                ray.init("local", include_dashboard=False, **keywords)
-            try:
-                yield
-            finally:
-                ray.shutdown()
+    with (
+        mock.patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0"),
+        # Ray read that first variable as it was imported.
+        mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+        # Or under `uv run` each worker would build the project again.
+        mock.patch.object(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
+        # Even with the dashboard and usage statistics off, this process asks the clouds' metadata
+        # servers where it is. No setting stops it, and it has no other job.
+        mock.patch.object(node.Node, "start_api_server"),
+    ):
+        ray.init("local", include_dashboard=False, **keywords)
+        try:
+            yield
+        finally:
+            ray.shutdown()

@@ -1,7 +1,6 @@
 """A real Ray, on loopback."""
 
 import ipaddress
-from pathlib import Path
 
 import numpy as np
 import psutil
@@ -32,7 +31,7 @@ def test_a_callable_and_a_policy_file_travel_to_the_workers(tmp_path):
     def erratic(observations):
         return observations.view(np.uint32).sum(axis=1) % 9
 
-    agents = [erratic, next(ROOT.glob("results/learned/**/duel*.safetensors"))]
+    agents = [erratic, ROOT / "results/learned/learned.safetensors"]
     league = {key: value for key, value in SMALL_LEAGUE["duel"].items() if key != "shooters"}
     spread = sidestep.ray.evaluate(agents, out=tmp_path, **league)
     assert untimed(spread) == untimed(sidestep.evaluate(agents, **league))
@@ -50,11 +49,9 @@ def test_runners_with_consecutive_seeds_share_no_episode(closing):
     assert len(np.unique(starts, axis=0)) == 24
 
 
-def test_the_local_cluster_is_on_loopback_alone_and_its_workers_are_at_home():
-    import ray
-
-    assert ray.get(ray.remote(lambda: Path.home()).remote()) == Path.home()
+def test_the_local_cluster_is_on_loopback_alone():
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    assert not any("dashboard/dashboard.py" in " ".join(one.cmdline()) for one in processes)
     ours = {process.pid for process in processes}
     hosts = {one.laddr.ip.removeprefix("::ffff:") for one in psutil.net_connections() if one.pid in ours}
     assert hosts
