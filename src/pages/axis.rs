@@ -6,6 +6,8 @@ use plotters::coord::combinators::{IntoLogRange, LogCoord};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
+const ROOT_TICKS: [f64; 7] = [0.0, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0];
+
 /// How values are spread along an axis.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scale {
@@ -13,7 +15,9 @@ pub enum Scale {
     Linear,
     /// Evenly, from zero.
     FromZero,
-    /// By square root, from zero. A surfer's 2% and a sitting target's 90% can then both be read.
+    /// Evenly, from one, with ticks at whole numbers.
+    Count,
+    /// Shares, by square root. A surfer's 2% and a sitting target's 90% can then both be read.
     Root,
     /// By logarithm, over whole powers of ten.
     Log,
@@ -38,8 +42,10 @@ impl Axis {
                 let margin = (0.05 * (high - low)).max(1e-3 * high.abs()).max(1e-9);
                 low - margin..high + margin
             }
-            Scale::FromZero | Scale::Root => 0.0..(1.08 * high).max(0.01),
-            Scale::Log => 10f64.powf(low.log10().floor())..10f64.powf((2.0 * high).log10().ceil()),
+            Scale::FromZero => 0.0..(1.08 * high).max(0.01),
+            Scale::Count => 1.0 - 0.04 * high..1.04 * high,
+            Scale::Root => 0.0..1.05 * ROOT_TICKS[1..].iter().find(|&&tick| tick >= high).unwrap_or(&high),
+            Scale::Log => 10f64.powf((low / 1.5).log10().floor())..10f64.powf((1.5 * high).log10().ceil()),
         };
         Self { title: title.into(), scale, percent: ["hit rate", "survival"].contains(&title), span }
     }
@@ -51,7 +57,7 @@ impl Axis {
 
     fn stretch(&self, value: f64) -> f64 {
         match self.scale {
-            Scale::Linear | Scale::FromZero => value,
+            Scale::Linear | Scale::FromZero | Scale::Count => value,
             Scale::Root => value.sqrt(),
             Scale::Log => value.log10(),
         }
@@ -70,11 +76,12 @@ impl Ranged for Axis {
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
         match self.scale {
             Scale::Linear | Scale::FromZero => RangedCoordf64::from(self.range()).key_points(hint),
-            Scale::Log => LogCoord::from(self.range().log_scale()).key_points(hint),
-            Scale::Root => {
-                let shares = [0.0, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0];
-                shares.into_iter().filter(|share| *share <= self.span.end).collect()
+            Scale::Count => {
+                let ticks = RangedCoordf64::from(self.range()).key_points(hint);
+                ticks.into_iter().filter(|&tick| tick > 0.5 && (tick - tick.round()).abs() < 1e-6).collect()
             }
+            Scale::Log => LogCoord::from(self.range().log_scale()).key_points(hint),
+            Scale::Root => ROOT_TICKS.into_iter().filter(|tick| self.span.contains(tick)).collect(),
         }
     }
 

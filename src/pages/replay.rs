@@ -53,12 +53,13 @@ pub fn page(file: &Path, report: Option<&str>) -> anyhow::Result<String> {
 
 impl Replay {
     fn parse(text: &str) -> anyhow::Result<Self> {
+        const FOREIGN: &str = "neither a recording nor a trace; allowed: a file that `eval --record` saved, \
+                               or a real engine's trace";
         match text.parse() {
             Err(RoundError::Foreign) => match text.parse() {
-                Err(TraceError::Foreign) => bail!(
-                    "neither a recording nor a trace; allowed: a file that `eval --record` saved, or a real \
-                     engine's trace"
-                ),
+                Err(TraceError::Foreign) => bail!(FOREIGN),
+                // Such as a result, which has `format` and `engine` too.
+                Err(error @ TraceError::Line { line: 1, .. }) => Err(error).context(FOREIGN),
                 trace => Self::duel(&trace?),
             },
             round => Self::arena(&round?),

@@ -132,7 +132,7 @@ impl Report<'_> {
         if points().all(|point| point.0 <= 1.0) {
             return Ok(Vec::new());
         }
-        let x = Axis::new("round", Scale::FromZero, points().map(|point| point.0));
+        let x = Axis::new("round", Scale::Count, points().map(|point| point.0));
         let y = Axis::new("hit rate", Scale::Root, points().map(|point| point.1));
         let charts = shooters.iter().zip(&panels);
         charts
@@ -165,11 +165,13 @@ impl Report<'_> {
     }
 }
 
-/// The hit rate by round, from 1. Later rounds are pooled ever more widely, as they differ ever less.
+/// The hit rate by round, from 1. A long battle's later rounds differ ever less, and are pooled.
 fn hit_rates(ByRound { shots, hits }: &ByRound) -> Vec<(f64, f64)> {
+    const UNPOOLED: usize = 12;
     let (mut points, mut start) = (Vec::new(), 0);
     while start < shots.len() {
-        let end = shots.len().min(start + 1 + start / 3);
+        let pooled = if shots.len() <= UNPOOLED { 1 } else { 1 + start / 3 };
+        let end = shots.len().min(start + pooled);
         let [shots, hits] =
             [shots, hits].map(|counts| counts[start..end].iter().map(|&n| n as f64).sum::<f64>());
         if shots > 0.0 {

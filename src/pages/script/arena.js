@@ -18,6 +18,7 @@ const MOVES = [
 
 function arena({ map, tile, radius, health }, frames) {
   const centre = (cell) => cell.map((index) => (index + 0.5) * tile);
+  const bodySize = (pixel) => Math.max(radius, 6 * pixel);
   const place = (player, turn) => pair(frames[turn].bodies[player].position);
   const rises = (count) =>
     frames.flatMap((frame, turn) => (frame[count] > frames[turn - 1]?.[count] ? turn : []));
@@ -27,7 +28,7 @@ function arena({ map, tile, radius, health }, frames) {
     size: [map[0].length * tile, map.length * tile],
     lastTurn: frames.length - 1,
     players: frames[0].bodies.length,
-    radius,
+    clearance: (player, pixel) => (player === 0 ? 3.3 : 1.4) * bodySize(pixel),
     fullLevel: health,
     shots: frames.flatMap(({ shots }, turn) => (shots ? { turn, player: 1 } : [])),
     hits,
@@ -48,7 +49,7 @@ function arena({ map, tile, radius, health }, frames) {
       const layer = (name, nodes) => svg("g", { "data-layer": name }, ...nodes);
       const path = ({ path }, player) =>
         svg("path", { class: "path", d: through([place(player, turn), ...path.map(centre)]) });
-      const size = Math.max(radius, 5 * pixel);
+      const size = bodySize(pixel);
       showOptions(belief);
       return [
         ...power_ups.map(([cell, supply]) => powerUp(centre(cell), supply, size)),
@@ -100,7 +101,7 @@ function flag(place, size, pixel) {
 function powerUp(place, supply, size) {
   return svg(
     "g",
-    { class: "power-up", transform: `translate(${place}) scale(${size / 10})` },
+    { class: "power-up", transform: `translate(${place}) scale(${size / 7})` },
     svg("rect", { x: -8, y: -8, width: 16, height: 16, rx: 3 }),
     svg("text", { y: 4.5 }, supply === "health" ? "+" : "A"),
   );
@@ -124,7 +125,7 @@ function compass({ options, chances, chosen }, [x, y], size) {
       return [x + across * share, y + down * share];
     };
     if (options[move].struck && !chances[move]) {
-      const [[cx, cy], arm] = [out(2.6), 0.35 * size];
+      const [[cx, cy], arm] = [out(2.6), 0.45 * size];
       const d = `M${cx - arm} ${cy - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
       return svg("path", { class: "struck", d });
     }

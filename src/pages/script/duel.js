@@ -28,7 +28,7 @@ function duel({ field, rules, has_dodger }, frames) {
     size: [field.x, field.y],
     lastTurn: frames.length - 1,
     players: 2,
-    radius: HALF_BODY,
+    clearance: () => 1.5 * HALF_BODY,
     fullLevel: 100,
     shots,
     hits,

@@ -9,7 +9,7 @@ import { drawTimeline } from "./timeline.js";
  * @property {number[]} size The field's width and height.
  * @property {number} lastTurn
  * @property {number} players
- * @property {number} radius A body's.
+ * @property {(player: number, pixel: number) => number} clearance How far a name keeps from its body.
  * @property {number} fullLevel The energy or health that a player starts with.
  * @property {{turn: number, player: number}[]} shots By who fired.
  * @property {{turn: number, player: number}[]} hits By who was hit.
@@ -86,8 +86,8 @@ function tag(game, player, turn, pixel) {
   const letters = [...cards[player].querySelector(".name").textContent];
   const name = letters.length > 20 ? `${letters.slice(0, 19).join("")}…` : letters.join("");
   const [x, y] = game.place(player, turn);
-  const margin = Math.max(20, 3.6 * name.length) * pixel;
-  const lift = 1.5 * game.radius + 6 * pixel;
+  const margin = (4 + Math.max(18, 3.7 * name.length)) * pixel;
+  const lift = game.clearance(player, pixel) + 5 * pixel;
   const top = y - lift < 22 * pixel ? y + lift + 18 * pixel : y - lift;
   const left = Math.max(margin, Math.min(game.size[0] - margin, x));
   const share = Math.max(0, Math.min(1, game.level(player, turn) / game.fullLevel));
