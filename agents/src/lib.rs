@@ -20,3 +20,8 @@ pub use dodger::{Dodger, Player};
 pub use games::GameName;
 pub use roster::{AgentError, AgentInfo, Roster};
 pub use sidestep_core as core;
+
+/// The manual's example is built and run as a crate of its own.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/league.md")]
+struct Manual;

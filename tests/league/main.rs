@@ -1,0 +1,75 @@
+//! The league, from the command line and as a library.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod eval;
+mod intervals;
+mod recording;
+mod report;
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A league that is played in a moment.
+const SMALL: &str = "eval --agents still,random --shooters head-on,guess-factor --battles 3 --set rounds=2";
+
+/// A folder to work in.
+struct Scratch(TempDir);
+
+impl Scratch {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// The words of `line`, where a leading `@` stands for this folder.
+    fn words(&self, line: &str) -> Vec<String> {
+        let word = |word: &str| word.strip_prefix('@').map_or(word.into(), |name| self.path(name));
+        line.split_whitespace().map(word).collect()
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.0.path().join(name).display().to_string()
+    }
+
+    fn json(&self, line: &str) -> Value {
+        let mut document = common::json(self.words(line));
+        document.as_object_mut().unwrap().remove("timing");
+        document
+    }
+
+    #[track_caller]
+    fn refused(&self, line: &str, words: &[&str]) {
+        common::refused(self.words(line), words);
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The names in a folder, sorted.
+    fn list(&self, folder: &str) -> Vec<String> {
+        let files = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Copies in a file that an earlier release stored.
+    fn stored(&self, name: &str) {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compatibility");
+        fs::copy(folder.join(name), self.path(name)).unwrap();
+    }
+}
+
+/// One key of each item of a list.
+fn column(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
