@@ -19,6 +19,10 @@ need_uv() {
   command -v uv >/dev/null || python3 -m pip install --quiet --target "$root/.tools" uv
 }
 
+need_npm() {
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
+}
+
 need_libtorch() {
   [ -d "${LIBTORCH:-$root/.libtorch/torch}" ] && return
   rm -rf "$root/.libtorch"
@@ -38,8 +42,9 @@ task=${1:-}
 shift || true
 case $task in
   test)
-    cd "$root" && need_uv
+    cd "$root" && need_uv && need_npm
     cargo test --release --locked
+    npm test
     in_python test "" pytest
     if [ "${1:-}" = --full ]; then
       # RLlib holds Gymnasium at 1.2.2, so every test runs again on that.
@@ -47,9 +52,10 @@ case $task in
     fi
     ;;
   lint)
-    cd "$root" && need_uv && need_libtorch
+    cd "$root" && need_uv && need_npm && need_libtorch
     cargo fmt --all --check
     cargo clippy --release --locked --all-targets --features train -- -D warnings
+    npm run lint
     in_python test "" ruff format --check
     in_python test "" ruff check
     in_python test "" mypy

@@ -17,9 +17,12 @@ export function sidestep(...args) {
 /** Starts the Chromium on PATH, or the one that CHROMIUM names. */
 export function launch() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
-  const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const places = process.env.PATH.split(delimiter).flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
   const executablePath = process.env.CHROMIUM ?? places.find(existsSync);
-  if (!executablePath) throw new Error(`none of ${names.join(", ")} is on PATH; install one, or set CHROMIUM`);
+  if (!executablePath)
+    throw new Error(`none of ${names.join(", ")} is on PATH; install one, or set CHROMIUM`);
   return chromium.launch({
     executablePath,
     // Chromium refuses its sandbox to root.

@@ -1,0 +1,53 @@
+// What the tests of one file share: a browser, and a folder to make pages in.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after } from "node:test";
+import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
+import { launch, sidestep } from "./browser.js";
+
+/** Names that would end a script, start a tag, leave an attribute, or be worked out. */
+export const AWKWARD = ["</script><b>", '"><b>{{7*7}}', "=1+1"];
+
+const browser = await launch();
+const folder = mkdtempSync(join(tmpdir(), "sidestep-pages-"));
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+export const scratch = (name) => join(folder, name);
+
+/** Runs a command line, in which a leading `@` stands for the folder. */
+export const run = (line, ...more) =>
+  sidestep(...line.split(" ").map((word) => (word.startsWith("@") ? scratch(word.slice(1)) : word)), ...more);
+
+/** The lines of a recording or a trace. */
+export const lines = (file) => gunzipSync(readFileSync(file)).toString().trim().split("\n").map(JSON.parse);
+
+/** Opens `file` for `use`, and demands that nothing is logged and nothing but pages is asked for. */
+export async function visit(file, use, options = {}) {
+  const page = await browser.newPage({ offline: true, ...options });
+  const faults = [];
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("request", (request) => {
+    if (!(request.isNavigationRequest() && request.url().startsWith("file:"))) faults.push(request.url());
+  });
+  try {
+    await page.goto(pathToFileURL(file).href);
+    await use(page);
+  } finally {
+    await page.close();
+    assert.deepEqual(faults, []);
+  }
+}
+
+export const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
+
+export async function assertFits(page) {
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
+}

@@ -1,0 +1,221 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { root } from "./browser.js";
+import { AWKWARD, assertFits, lines, PHONE, run, scratch, visit } from "./fixture.js";
+
+/** Records one round, and returns its file. */
+function record(name, flags, ...more) {
+  run(`eval --battles 1 --set rounds=1 --keep first --record @${name} ${flags}`, ...more);
+  return join(scratch(name), readdirSync(scratch(name))[0]);
+}
+
+function replay(file, use, options) {
+  run("replay --html @page.html", file);
+  const ready = async (page) => {
+    await page.getByText(/^Turn 0 of/).waitFor();
+    await use(page);
+  };
+  return visit(scratch("page.html"), ready, options);
+}
+
+const scrub = (page, turn) => page.getByRole("slider").fill(`${turn}`);
+const turnShown = async (page) => Number((await page.textContent("#clock")).split(" ")[1]);
+const shapes = (page, layer) => page.locator(`#field [data-layer=${layer}] > *:visible`).count();
+
+/** Where the browser has drawn what `selector` matches, in the game's units from the top left. */
+const drawn = (page, selector, size) =>
+  page.$$eval(
+    `#field ${selector}`,
+    (nodes, [width, height]) =>
+      nodes.map((node) => {
+        const [own, field] = [node, node.ownerSVGElement].map((one) => one.getBoundingClientRect());
+        const [x, y] = [own.x + own.width / 2 - field.x, own.y + own.height / 2 - field.y];
+        return { x: (x * width) / field.width, y: (y * height) / field.height };
+      }),
+    size,
+  );
+
+const written = async (page) =>
+  (await page.locator("dt:text-is('position') + dd").allTextContents()).map((text) => {
+    const [x, y] = text.split(", ").map(Number);
+    return { x, y };
+  });
+
+function assertNear(shown, truth, tolerance) {
+  assert.equal(shown.length, truth.length);
+  shown.forEach(({ x, y }, index) => {
+    const error = Math.hypot(x - truth[index].x, y - truth[index].y);
+    assert.ok(error <= tolerance, `${x}, ${y} is shown for ${truth[index].x}, ${truth[index].y}`);
+  });
+}
+
+/** Scrubs to and fro, and compares the page with the file's own lines. */
+function assertShowsDuel(file) {
+  const trace = lines(file);
+  const [{ width, height }, last] = [trace[0], trace.length - 1];
+  const flip = ({ x, y }) => ({ x, y: height - y });
+  return replay(file, async (page) => {
+    for (const turn of [last, 0, last >> 1, 45]) {
+      await scrub(page, turn);
+      const robots = trace[turn].robots ?? trace[turn].bots;
+      const bullets = (trace[turn].bullets ?? []).filter(({ state = "moving" }) => state === "moving");
+      assertNear(await written(page), robots, 0.008);
+      assertNear(await drawn(page, ".outline", [width, height]), robots.map(flip), 0.1);
+      assertNear(await drawn(page, ".bullet circle", [width, height]), bullets.map(flip), 0.1);
+    }
+  });
+}
+
+const FIGHT = "--shooters knn --set dodger_gun=linear --set shooter_movement=orbit --set power=1";
+const duel = record("duel", `--agents surfer ${FIGHT}`);
+
+test("a recorded duel shows the positions of its trace", async () => {
+  await assertShowsDuel(duel);
+  await assertShowsDuel(record("royale", `--agents random ${FIGHT} --set rules=tank-royale`));
+});
+
+for (const name of ["robocode-traces/duel-1-0.jsonl.gz", "tank-royale-traces/10-wide.jsonl.gz"]) {
+  const file = join(root, "../shared", name);
+  const skip = !existsSync(file) && !process.env.CI && `no ${file}`;
+  test(`so does the real engine's ${name}`, { skip }, () => assertShowsDuel(file));
+}
+
+test("keys and mouse play, step, scrub and find the hits", () => {
+  const file = record("hit", "--agents random --shooters circular");
+  const turns = lines(file).slice(1);
+  const hits = turns.filter(({ events }) => events[0].some(({ type }) => type === "hit_by_bullet"));
+  const [first, second] = hits.map((line) => line.turn);
+  return replay(file, async (page) => {
+    const expected = { End: turns.length, Home: 0, "Shift+ArrowRight": 10, ArrowLeft: 9, h: first };
+    for (const [key, turn] of [...Object.entries(expected), ["h", second], ["Shift+H", first]]) {
+      await page.keyboard.press(key);
+      assert.equal(await turnShown(page), turn, key);
+    }
+    for (const [name, turn] of [
+      ["Next hit", second],
+      ["Step forward", second + 1],
+      ["Step back", second],
+    ]) {
+      await page.getByRole("button", { name }).click();
+      assert.equal(await turnShown(page), turn, name);
+    }
+    assert.equal(await page.locator("#marks .hit").count(), hits.length);
+    await page.getByTitle(`Hit on turn ${first}`, { exact: true }).click();
+    assert.equal(await turnShown(page), first);
+    await page.getByRole("slider").click();
+    assert.ok(Math.abs((await turnShown(page)) - turns.length / 2) < 2);
+
+    await page.keyboard.press("Home");
+    await page.getByRole("button", { name: "Play" }).click();
+    await page.waitForFunction(() => document.getElementById("scrub").value > 2);
+    await page.keyboard.press("Space");
+    const paused = await turnShown(page);
+    await page.waitForTimeout(150);
+    assert.equal(await turnShown(page), paused);
+
+    await page.getByLabel("Speed").selectOption("8");
+    await page.keyboard.press("+");
+    assert.equal(await page.getByLabel("Speed").inputValue(), "16");
+    await page.keyboard.press("Space");
+    await page.getByText(`Turn ${turns.length} of`).waitFor();
+    assert.equal(await page.textContent("#play"), "Play");
+
+    await page.goto(`${page.url()}#turn=7`);
+    await page.getByText("Turn 7 of").waitFor();
+  });
+});
+
+test("each layer of a duel has its switch", () => {
+  const full = ({ shadows, radius }) => shadows.some(({ low, high }) => (high - low) * radius > 1);
+  const { turn, belief } = lines(duel).find((line) => line.belief?.waves.some(full));
+  return replay(duel, async (page) => {
+    await scrub(page, turn);
+    const radii = await page.$$eval("#field .wave", (waves) => waves.map((wave) => wave.r.baseVal.value));
+    assert.deepEqual(
+      radii.map(Math.round),
+      belief.waves.map((wave) => Math.round(wave.radius)),
+    );
+    for (const [index, layer] of ["waves", "danger", "reach", "shadows", "bullets", "levels"].entries()) {
+      assert.ok((await shapes(page, layer)) > 0, layer);
+      await page.keyboard.press(`${index + 1}`);
+      assert.equal(await shapes(page, layer), 0, layer);
+      await page.locator(`input[name=${layer}]`).check();
+      assert.ok((await shapes(page, layer)) > 0, layer);
+    }
+  });
+});
+
+test("the arena shows its bodies, missiles, paths and options", () => {
+  const file = record("arena", "--game arena --agents brainworks --shooters leading --set hunters=2");
+  const [{ map, tile }, ...frames] = lines(file);
+  const size = [map[0].length * tile, map.length * tile];
+  const torn = ({ options, chances }) => options.some((one) => one.struck) && Math.max(...chances) < 1;
+  const { turn, bodies, missiles, belief } = frames.find(
+    (frame) => frame.missiles.length && frame.belief && torn(frame.belief),
+  );
+  const places = (things) => things.map((thing) => thing.position);
+  return replay(file, async (page) => {
+    await scrub(page, turn);
+    assertNear(await written(page), places(bodies), 0.008);
+    assertNear(await drawn(page, ".hull", size), places(bodies), 0.5);
+    assertNear(await drawn(page, ".bullet circle", size), places(missiles), 0.5);
+    const paths = await page.$$eval("#field .path", (paths) => paths.map((path) => path.getAttribute("d")));
+    assert.deepEqual(
+      paths.map((path) => path.split("L").length - 1),
+      bodies.map((body) => body.path.length),
+    );
+    const texts = await page.locator("#options div").allTextContents();
+    belief.options.forEach(({ struck }, move) => {
+      const percent = Number(texts[move].match(/(\d+)%/)?.[1] ?? 0);
+      assert.ok(Math.abs(percent - 100 * belief.chances[move]) < 0.6, texts[move]);
+      assert.equal(texts[move].match(/missile|wall|pit/)?.[0] ?? null, struck);
+    });
+    assert.equal(await page.getAttribute("#options .chosen", "title"), belief.chosen);
+  });
+});
+
+test("an awkward name stays text, and the page fits a phone", async () => {
+  for (const [index, agent] of ["still --game duel", "straight --game arena"].entries()) {
+    const name = AWKWARD[index];
+    const file = record(`name-${index}`, `--agents ${name}=${agent} --set max_turns=5`);
+    const check = async (page) => {
+      assert.ok((await page.title()).startsWith(`${name} against`));
+      assert.ok((await page.locator("#field .tag").allTextContents()).includes(name));
+      assert.equal(await page.locator("header b, aside b").count(), 0);
+      await assertFits(page);
+    };
+    await replay(file, check, PHONE);
+  }
+});
+
+const LONG = {
+  duel: "--agents still --shooters head-on --set dodger_gun=head-on --set power=0.1 --set gun_cooling_rate=0.05",
+  arena:
+    "--game arena --agents brainworks --shooters leading --set map=pillars --set health=1e6 --set hunters=4",
+};
+
+for (const [game, flags] of Object.entries(LONG)) {
+  test(`10,000 turns of the ${game} take under 5 MB, and a turn draws only itself`, (context) =>
+    replay(record(`long-${game}`, `${flags} --set max_turns=10000`), async (page) => {
+      const { size } = statSync(scratch("page.html"));
+      assert.ok(size < 5e6);
+      await scrub(page, 10000);
+      assert.equal(await page.textContent("#clock"), "Turn 10000 of 10000");
+      const { most, median } = await page.evaluate(() => {
+        const slider = document.getElementById("scrub");
+        const steps = Array.from({ length: 101 }, (_, step) => {
+          const start = performance.now();
+          slider.value = (step * 6181) % 10000;
+          slider.dispatchEvent(new Event("input"));
+          document.body.getBoundingClientRect();
+          return [performance.now() - start, document.querySelectorAll("#scene *").length];
+        });
+        const median = steps.map(([time]) => time).sort((a, b) => a - b)[50];
+        return { median, most: Math.max(...steps.map(([, count]) => count)) };
+      });
+      assert.ok(most < 300, `${most} shapes`);
+      context.diagnostic(`${size} bytes; ${median.toFixed(1)} ms of script and layout to a scrub`);
+    }));
+}
