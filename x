@@ -35,7 +35,9 @@ need_libtorch() {
 #   in_python NAME FLAGS COMMAND...
 in_python() {
   UV_PROJECT_ENVIRONMENT=.venv-$1 uv sync --quiet --locked --no-install-project $2
-  PATH=$root/.venv-$1/bin:$PATH PYTHONPATH=$root/python SIDESTEP_COMMAND=$release/sidestep "${@:3}"
+  # Without bytecode, Ray's processes can start too slowly for its own timeouts.
+  PATH=$root/.venv-$1/bin:$PATH PYTHONPATH=$root/python SIDESTEP_COMMAND=$release/sidestep \
+    PYTHONDONTWRITEBYTECODE= "${@:3}"
 }
 
 task=${1:-}

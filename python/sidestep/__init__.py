@@ -3,6 +3,9 @@
 Importing this package registers ``sidestep/Duel-v0`` and ``sidestep/Arena-v0``.
 """
 
+import importlib
+from types import ModuleType
+
 import gymnasium
 
 from sidestep._env import Env
@@ -29,3 +32,10 @@ for _game in ("duel", "arena"):
         vector_entry_point="sidestep:VectorEnv",
         kwargs={"game": _game},
     )
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Imports an extra when it is first used, since its library is large and may be absent."""
+    if name in ("ray", "sb3"):
+        return importlib.import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -48,6 +48,15 @@ def test_a_restarted_server_does_not_pass_for_the_old_one(serve, make_vec, tmp_p
         play(envs, 1)
 
 
+def test_a_shared_server_that_falls_silent_is_missed(server, make_vec, monkeypatch):
+    monkeypatch.setattr("sidestep._connection._HEARTBEAT_MS", 100)
+    monkeypatch.setattr("sidestep._connection._SILENCE_MS", 1500)
+    envs = make_vec(DUEL, 2, endpoint=server.endpoint, timeout=20)
+    server.process.send_signal(signal.SIGSTOP)
+    with pytest.raises(sidestep.ServerError, match="lost the server"):
+        envs.reset()
+
+
 def test_no_server_is_an_error_and_not_a_hang(make_vec):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))

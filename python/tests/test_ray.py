@@ -13,8 +13,6 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module", autouse=True)
 def cluster():
-    import sidestep.ray
-
     with sidestep.ray.local_cluster(num_cpus=2):
         yield
 

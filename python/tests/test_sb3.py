@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import sidestep
 from helpers import BRIEF, DUEL, EXTRAS, assert_same
 
 pytestmark = pytest.mark.slow
@@ -9,9 +10,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def make_sb3(closing):
-    from sidestep.sb3 import VecEnv
-
-    return lambda env_id, count, **keys: closing(VecEnv(env_id, count, **BRIEF[env_id] | keys))
+    return lambda env_id, count, **keys: closing(sidestep.sb3.VecEnv(env_id, count, **BRIEF[env_id] | keys))
 
 
 @pytest.mark.parametrize(("episode", "extras"), [("round", False), ("round", True), ("battle", True)])
