@@ -77,6 +77,7 @@ fn one_seed_gives_one_policy_on_any_threads_and_from_the_saved_config() {
     expect(&again, &format!("--config {} --threads 3", first.join("config.toml").display()), 0, &[]);
     expect(&other, &format!("{flags} --seed 6"), 0, &[]);
     assert!(policy(&first) == policy(&again));
+    assert!(fs::read_to_string(first.join("index.html")).unwrap().contains("entropy against steps"));
     let weights = |out| sidestep_agents::policy::Policy::from_bytes(&policy(out)).unwrap().network().clone();
     assert!(weights(&first) != weights(&other));
 }

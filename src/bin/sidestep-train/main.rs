@@ -5,10 +5,12 @@ mod flags;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use sidestep::output;
+use sidestep::pages::curves;
 use sidestep_agents::for_game;
 use sidestep_agents::train::{Folder, Plan, Progress, Run, TrainError};
 use sidestep_core::Game;
@@ -18,6 +20,8 @@ use self::flags::Args;
 
 /// The steps of the progress bar.
 const BAR: u64 = 1000;
+/// How often the page of learning curves is drawn.
+const REDRAW: Duration = Duration::from_secs(60);
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
 
@@ -47,12 +51,18 @@ fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> 
 
     let bar =
         ProgressBar::new(BAR).with_style(ProgressStyle::with_template("{bar:24} {percent:>3}% {wide_msg}")?);
+    let mut drawn = Instant::now();
     let trained = run.train(|progress| {
+        if drawn.elapsed() >= REDRAW {
+            bar.suspend(|| draw_curves(args));
+            drawn = Instant::now();
+        }
         bar.set_position((progress.spent * BAR as f64) as u64);
         bar.set_message(describe::<G>(progress));
         if STOP.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     bar.finish_and_clear();
+    draw_curves(args);
     if let Err(error @ TrainError::Diverged { .. }) = trained {
         eprintln!("error: {error}. Try a lower `learning_rate`.");
         return Ok(ExitCode::FAILURE);
@@ -77,6 +87,13 @@ fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> 
         return Ok(ExitCode::from(INTERRUPTED));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A page that cannot be drawn is no reason to stop training.
+fn draw_curves(args: &Args) {
+    if let Err(error) = curves::save(&args.out) {
+        eprintln!("warning: {error:#}");
+    }
 }
 
 /// The steps, the time, the hit rate, and what the game ranks by if that is something else.
