@@ -4,10 +4,11 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use sidestep_core::config::Settings;
 
+use super::state::State;
 use super::{Report, TrainError, tensorboard};
 use crate::policy::Policy;
 use crate::store;
@@ -24,12 +25,13 @@ const LOCK: &str = ".lock";
 
 /// A run at the end of an update. It is stored with a CRC-32C after it.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Checkpoint<S> {
+pub(super) struct Checkpoint<B> {
     pub format: u64,
     pub settings: Settings,
     pub seconds: f64,
     pub reports: Vec<Report>,
-    pub state: S,
+    pub state: State,
+    pub battles: B,
 }
 
 /// The folder of one run, which no other run can enter while this value lives.
@@ -62,7 +64,7 @@ impl Folder {
 
     /// The settings that its checkpoint was saved under.
     pub fn settings(&self) -> Result<Settings, TrainError> {
-        Ok(self.checkpoint::<serde::de::IgnoredAny>()?.settings)
+        Ok(self.checkpoint::<IgnoredAny>()?.settings)
     }
 
     /// Where the policy is saved.
@@ -79,7 +81,7 @@ impl Folder {
         }
     }
 
-    pub(super) fn checkpoint<S: DeserializeOwned>(&self) -> Result<Checkpoint<S>, TrainError> {
+    pub(super) fn checkpoint<B: DeserializeOwned>(&self) -> Result<Checkpoint<B>, TrainError> {
         #[derive(Deserialize)]
         struct Versioned {
             format: u64,

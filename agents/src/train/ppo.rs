@@ -69,7 +69,7 @@ impl<G: Game> Trainer<G> {
         let model = Model::new(inputs, &train.critic, 1, &mut dice, device);
         let critic = Critic { optimiser: Optimiser::new(train.optimiser, &model, None, kind), model };
 
-        let (envs, moments) = (Environments::new(&plan), Moments::new(inputs));
+        let (envs, moments) = (Environments::new(&plan, 0), Moments::new(inputs));
         Ok(Self { plan, device, kind, actor, critic, envs, moments, dice, steps: 0 })
     }
 

@@ -16,11 +16,12 @@ pub(super) struct Environments<G: Game> {
 }
 
 impl<G: Game> Environments<G> {
-    /// The first battles start at different rounds, so that new and old guns are always both met.
-    pub fn new(plan: &Plan<G>) -> Self {
+    /// Starts the battle of the number `battle` in each. They start at different rounds, so that
+    /// new and old guns are always both met.
+    pub fn new(plan: &Plan<G>, battle: u64) -> Self {
         let envs = Self::configs(plan).enumerate().map(|(row, config)| {
             let seed = spread_seed(Purpose::Trainer, plan.train.seed, row as u64);
-            Env::at(config, seed, 0, row as u32 % G::schedule(config).rounds)
+            Env::at(config, seed, battle, row as u32 % G::schedule(config).rounds)
         });
         Self::from_envs(plan, envs.collect())
     }

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Instant;
 
+use serde::de::IgnoredAny;
 use sidestep_core::Game;
 
 use super::folder::Checkpoint;
 use super::metrics::Update;
 use super::ppo::Trainer;
-use super::state::State;
 use super::{DeviceName, FORMAT, Folder, Plan, Report, TrainError};
 
 /// The keys that a resumed run may change.
@@ -60,9 +60,10 @@ impl<G: Game> Run<G> {
                 });
             }
         }
-        let Checkpoint { seconds, reports, state, .. } = folder.checkpoint::<State<G>>()?;
+        let Checkpoint { seconds, reports, state, .. } = folder.checkpoint::<IgnoredAny>()?;
+        let battles = folder.checkpoint().ok().map(|whole| whole.battles);
         let mut trainer = Trainer::new(plan, device)?;
-        if !trainer.restore(state) {
+        if !trainer.restore(state, battles) {
             return Err(folder.unreadable("its tensors do not fit its settings"));
         }
         Self::begin(trainer, folder, seconds, reports)
@@ -137,6 +138,7 @@ impl<G: Game> Run<G> {
             seconds: self.seconds,
             reports: self.reports.clone(),
             state: self.trainer.state(),
+            battles: self.trainer.battles(),
         };
         Ok(self.folder.save(&checkpoint, &self.trainer.policy())?)
     }

@@ -13,15 +13,24 @@ use super::ppo::Trainer;
 use super::rollout::{Environments, Moments};
 use crate::policy::{Header, Normalisation, Policy, Scaling};
 
-/// All of a trainer that its plan does not give.
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// All that a trainer has learned, and where its draws stand.
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(super) struct State<G: Game> {
+pub(super) struct State {
     steps: u64,
     /// The weights and the optimisers' means.
     tensors: Vec<Vec<f32>>,
     moments: Moments,
     dice: Stream,
+}
+
+/// The battles under way. They hold a game's private state, so only the version that saved them
+/// takes them up; any other starts new ones, and loses nothing that was learned.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Battles<G: Game> {
+    version: String,
     envs: Vec<Env<G>>,
 }
 
@@ -52,28 +61,35 @@ impl<G: Game> Trainer<G> {
         Policy::new(header, tensors).expect("each update has checked the weights")
     }
 
-    pub fn state(&self) -> State<G> {
+    pub fn state(&self) -> State {
         State {
             steps: self.steps,
             tensors: self.tensors().map(floats).collect(),
             moments: self.moments.clone(),
             dice: self.dice.clone(),
-            envs: self.envs.envs().cloned().collect(),
         }
     }
 
-    /// Takes up `state`. False if it was not saved under this trainer's plan.
+    pub fn battles(&self) -> Battles<G> {
+        Battles { version: VERSION.into(), envs: self.envs.envs().cloned().collect() }
+    }
+
+    /// Takes up `state`, and `battles` if it can. False if they were not saved under this trainer's plan.
     #[must_use]
-    pub fn restore(&mut self, state: State<G>) -> bool {
+    pub fn restore(&mut self, state: State, battles: Option<Battles<G>>) -> bool {
         let fits = self.tensors().map(Tensor::numel).eq(state.tensors.iter().map(Vec::len))
             && state.tensors.iter().flatten().all(|float| float.is_finite())
-            && state.moments.width() == self.moments.width()
-            && state.envs.len() == self.plan.train.envs;
+            && state.moments.width() == self.moments.width();
         if fits {
             for (tensor, saved) in self.tensors().zip(&state.tensors) {
                 tensor.detach().copy_(&Tensor::from_slice(saved).view_as(tensor));
             }
-            self.envs = Environments::from_envs(&self.plan, state.envs);
+            let usable =
+                |saved: &Battles<G>| saved.version == VERSION && saved.envs.len() == self.plan.train.envs;
+            self.envs = match battles.filter(usable) {
+                Some(battles) => Environments::from_envs(&self.plan, battles.envs),
+                None => Environments::new(&self.plan, state.steps),
+            };
             (self.steps, self.moments, self.dice) = (state.steps, state.moments, state.dice);
         }
         fits
