@@ -1,7 +1,6 @@
 //! What a battle has shown of the enemy's gun, in the few numbers that an observation can carry.
 //!
-//! It is what any surfer keeps: where real bullets were found, and where it was itself when real
-//! waves broke. It models no particular gun.
+//! It is what any surfer keeps: where real bullets were found, and where they were not. It models no particular gun.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,10 +12,6 @@ use crate::duel::{Span, Wave};
 const FINDS: usize = 32;
 /// How many of them are laid on a wave.
 pub(super) const SUSPECTS: usize = 4;
-/// Across the guess factors from −1 to 1.
-const BINS: usize = 32;
-/// Five speeds, times braking, steady or speeding up.
-const SEGMENTS: usize = 15;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Evidence {
@@ -27,7 +22,6 @@ pub(super) struct Evidence {
     /// The share of about the last 30 waves that hit.
     pub recent_hit_rate: f32,
     finds: Vec<Find>,
-    visits: [Visits; SEGMENTS],
 }
 
 /// A bullet that was found.
@@ -39,7 +33,7 @@ struct Find {
     trust: f32,
 }
 
-/// Where a wave's bullet may well be, since one was found there in a like situation.
+/// Where a wave's bullet may well be, by what happened in like situations.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Suspect {
     pub guess_factor: f32,
@@ -50,14 +44,6 @@ pub(super) struct Suspect {
 /// The dodger as it was aimed at, scaled so that a difference of 1 in any makes another situation.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Traits([f32; 4]);
-
-/// The fading counts of the dodger's visits in one kind of situation, by guess factor.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Visits {
-    counts: [f32; BINS],
-    /// One over the greatest count, and less while there are few.
-    scale: f32,
-}
 
 impl Evidence {
     pub const HEAP: usize = FINDS * size_of::<Find>();
@@ -76,9 +62,6 @@ impl Evidence {
         self.waves += 1;
         self.hits += u32::from(ended.hit);
         self.recent_hit_rate = fade(self.recent_hit_rate, 0.97) + 0.03 * f32::from(ended.hit);
-        if let Some(covered) = covered {
-            self.visits[segment(wave)].mark(wave.guess_factor(covered.middle()) as f32);
-        }
         match (ended.found, covered) {
             (Some(found), _) => self.find(wave, found),
             (None, Some(covered)) => self.rule_out(wave, covered),
@@ -88,25 +71,11 @@ impl Evidence {
 
     /// The likeliest places of the bullet of `wave`, the very likeliest first.
     pub fn suspects(&self, wave: &Wave) -> [Suspect; SUSPECTS] {
-        let (traits, mut best) = (Traits::of(wave), [Suspect::default(); SUSPECTS]);
-        for find in &self.finds {
-            let weight = find.trust * find.traits.likeness(traits);
-            if weight > best[SUSPECTS - 1].weight {
-                let mut next = Suspect { guess_factor: find.guess_factor, weight };
-                for held in &mut best {
-                    if next.weight > held.weight {
-                        std::mem::swap(held, &mut next);
-                    }
-                }
-            }
-        }
-        best
-    }
-
-    /// The dodger's visits in situations like that of `wave`.
-    #[inline]
-    pub fn visits(&self, wave: &Wave) -> &Visits {
-        &self.visits[segment(wave)]
+        let traits = Traits::of(wave);
+        weightiest(self.finds.iter().map(|find| Suspect {
+            guess_factor: find.guess_factor,
+            weight: find.trust * find.traits.likeness(traits),
+        }))
     }
 
     fn find(&mut self, wave: &Wave, offset: f64) {
@@ -163,41 +132,24 @@ impl Traits {
     }
 }
 
-impl Visits {
-    /// How often the dodger has been at `guess_factor`, against its commonest place.
-    #[inline]
-    pub fn at(&self, guess_factor: f32) -> f32 {
-        let place = bin(guess_factor).clamp(0.0, BINS as f32 - 1.001);
-        let index = (place as i32 as usize).min(BINS - 2);
-        let (low, high) = (self.counts[index], self.counts[index + 1]);
-        (low + (place - index as f32) * (high - low)) * self.scale
-    }
-
-    fn mark(&mut self, guess_factor: f32) {
-        let (place, mut most) = (bin(guess_factor), 0.0);
-        for (index, count) in (0u8..).zip(&mut self.counts) {
-            *count = fade(*count, 0.985) + (1.0 - (f32::from(index) - place).abs() * 0.6).max(0.0);
-            most = if *count > most { *count } else { most };
-        }
-        self.scale = 1.0 / (most + 1.0);
-    }
-}
-
+/// The weightiest of `suspects`, in order.
 #[inline]
-fn bin(guess_factor: f32) -> f32 {
-    (guess_factor + 1.0) * (0.5 * (BINS - 1) as f32)
+pub(super) fn weightiest(suspects: impl Iterator<Item = Suspect>) -> [Suspect; SUSPECTS] {
+    let mut best = [Suspect::default(); SUSPECTS];
+    for mut next in suspects {
+        if next.weight > best[SUSPECTS - 1].weight {
+            for held in &mut best {
+                if next.weight > held.weight {
+                    std::mem::swap(held, &mut next);
+                }
+            }
+        }
+    }
+    best
 }
 
 /// The tiny term keeps a fading value clear of slow subnormal numbers.
 #[inline]
 fn fade(value: f32, kept: f32) -> f32 {
     value * kept + 1e-12
-}
-
-#[inline]
-fn segment(wave: &Wave) -> usize {
-    let (speed, before) = (wave.target.motion.velocity.abs(), wave.target.previous_velocity.abs());
-    3 * ((speed / 2.0) as usize).min(4)
-        + usize::from(speed > before - 0.5)
-        + usize::from(speed > before + 0.5)
 }

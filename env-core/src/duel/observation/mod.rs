@@ -4,6 +4,7 @@ mod evidence;
 mod oracle;
 mod raw;
 mod scan;
+mod visits;
 mod wave_view;
 mod waves;
 

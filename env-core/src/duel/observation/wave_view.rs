@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::evidence::{Evidence, SUSPECTS, Suspect};
+use super::evidence::{SUSPECTS, Suspect};
 use crate::duel::rules::{MAX_POWER, MAX_SPEED};
 use crate::duel::{BelievedWave, Percept, Span, Wave};
 use crate::fields::{Signed, Unit};
@@ -33,6 +33,8 @@ crate::observation! {
         /// The same for the likeliest of the bullets found before, and how likely that is.
         suspect: Signed,
         suspect_weight: Unit,
+        /// The same for the place where it has most often been.
+        habit: Signed,
         found: [Unit; SAMPLES],
         visited: [Unit; SAMPLES],
         aimed: [Unit; SAMPLES],
@@ -46,6 +48,7 @@ pub(super) struct Note {
     pub turn: u32,
     pub dice: f32,
     pub suspects: [Suspect; SUSPECTS],
+    pub habits: [Suspect; SUSPECTS],
     /// The offsets on which its bullet would have hit so far.
     pub covered: Option<Span>,
 }
@@ -53,7 +56,7 @@ pub(super) struct Note {
 impl WaveView {
     /// `side` is the sign of a clockwise offset.
     #[inline(always)]
-    pub fn new(percept: &Percept, wave: &Wave, note: &Note, evidence: &Evidence, side: f64) -> Self {
+    pub fn new(percept: &Percept, wave: &Wave, note: &Note, side: f64) -> Self {
         let reach = Reach::new(percept, wave, side);
         let offset = wave.offset(percept.me.motion.position);
 
@@ -62,18 +65,29 @@ impl WaveView {
             ((side * offset / wave.escape_angle) as f32, (side * wave.target.direction) as f32);
         let escape = (reach.distance * wave.escape_angle) as f32;
         let aims = wave.simple_aims.map(|aim| (side * (aim - offset) * reach.distance) as f32);
-        let suspects = note.suspects.map(|suspect| (suspect.guess_factor * direction - own) * escape);
+        let lengths = |suspects: &[Suspect; SUSPECTS]| {
+            suspects.map(|suspect| (suspect.guess_factor * direction - own) * escape)
+        };
+        let (suspects, habits) = (lengths(&note.suspects), lengths(&note.habits));
         let [back, stop, on] = [reach.back, reach.stop, reach.on].map(|length| length as f32);
         let places = SHARES.map(|share| stop + share * if share < 0.0 { stop - back } else { on - stop });
 
-        let (mut found, mut aimed) = ([0.0; SAMPLES], [0.0; SAMPLES]);
+        let [mut found, mut visited, mut aimed] = [[0.0; SAMPLES]; 3];
         for (&at, suspect) in suspects.iter().zip(&note.suspects) {
-            found = std::array::from_fn(|i| found[i] + suspect.weight * nearness(at - places[i]));
+            for (found, place) in found.iter_mut().zip(&places) {
+                *found += suspect.weight * nearness(at - place);
+            }
+        }
+        for (&at, habit) in habits.iter().zip(&note.habits) {
+            for (visited, place) in visited.iter_mut().zip(&places) {
+                *visited = greater(*visited, habit.weight * nearness(at - place));
+            }
         }
         for aim in aims {
-            aimed = std::array::from_fn(|i| greater(aimed[i], nearness(aim - places[i])));
+            for (aimed, place) in aimed.iter_mut().zip(&places) {
+                *aimed = greater(*aimed, nearness(aim - place));
+            }
         }
-        let (visits, per_length) = (evidence.visits(wave), direction / escape);
         let weight = note.suspects[0].weight;
 
         Self {
@@ -88,8 +102,9 @@ impl WaveView {
             aims: aims.map(|aim| squash(aim, 50.0)),
             suspect: squash(if weight > 0.0 { suspects[0] } else { 0.0 }, 50.0),
             suspect_weight: weight.into(),
+            habit: squash(if note.habits[0].weight > 0.0 { habits[0] } else { 0.0 }, 50.0),
             found: found.map(Unit::from),
-            visited: places.map(|place| visits.at(own * direction + place * per_length).into()),
+            visited: visited.map(Unit::from),
             aimed: aimed.map(Unit::from),
         }
     }

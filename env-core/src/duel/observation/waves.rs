@@ -8,6 +8,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
+use super::visits::Visits;
 use super::wave_view::{Note, WaveView};
 use crate::cpu::{prefetch, prefetch_first};
 use crate::duel::rules::{HALF_WIDTH, MAX_SPEED, MAX_TURN, START_ENERGY};
@@ -91,19 +92,22 @@ pub(super) struct WaveWatcher {
     /// The last turn of the step that `exposure` belongs to.
     exposed_until: u32,
     evidence: Evidence,
+    visits: Visits,
     dice: Stream,
 }
 
 impl WaveWatcher {
     pub fn footprint(setup: &Setup) -> usize {
         let waves = setup.most_bullets() * (size_of::<Wave>() + size_of::<Note>());
-        size_of::<Self>() + Evidence::HEAP + waves + 4 * size_of::<EndedWave>()
+        size_of::<Self>() + Evidence::HEAP + Visits::footprint(setup) + waves + 4 * size_of::<EndedWave>()
     }
 
     pub fn start_round(&mut self, config: &DuelConfig, key: Key) {
         if key.round == 0 {
             self.evidence.forget();
+            self.visits.forget();
         }
+        self.visits.start_round(&config.setup());
         self.notes.clear();
         self.notes.reserve_exact(config.setup().most_bullets());
         (self.orbits, self.frame_skip) = (config.action == ActionKind::Orbit, config.frame_skip);
@@ -115,6 +119,9 @@ impl WaveWatcher {
         self.tracker.update(percept);
         if !self.tracker.ended().is_empty() || self.tracker.waves().len() != self.notes.len() {
             self.follow_waves(percept.turn);
+        }
+        if self.tracker.enemy().is_some() {
+            self.visits.see(self.tracker.me_as_target());
         }
         let (position, rules) = (percept.me.motion.position, percept.setup.rules);
         for (wave, note) in self.tracker.waves().iter().zip(&mut self.notes) {
@@ -185,7 +192,7 @@ impl WaveWatcher {
             exposure: (if percept.turn <= self.exposed_until { self.exposure } else { 0.0 }).into(),
             matches: Matches { head_on, linear, circular, none },
             waves: self.nearest(percept).map(|nearest| match nearest {
-                Some((wave, note)) => WaveView::new(percept, wave, note, evidence, side),
+                Some((wave, note)) => WaveView::new(percept, wave, note, side),
                 None => WaveView::default(),
             }),
         }
@@ -204,8 +211,9 @@ impl WaveWatcher {
                 prefetch_first::<3, _>(self.tracker.waves());
                 prefetch_first::<3, _>(&self.notes);
             }
-            _ => self.tracker.waves().iter().take(2).for_each(|wave| prefetch(self.evidence.visits(wave))),
+            _ => {}
         }
+        self.visits.prefetch(hops);
     }
 
     pub fn belief(&self, percept: &Percept) -> Belief {
@@ -236,7 +244,9 @@ impl WaveWatcher {
         }
         for wave in waves.iter().skip(self.notes.len()) {
             let (dice, suspects) = (self.dice.between(-1.0, 1.0) as f32, self.evidence.suspects(wave));
-            self.notes.push(Note { turn: wave.turn, dice, suspects, covered: None });
+            let habits = self.visits.habits(wave);
+            self.notes.push(Note { turn: wave.turn, dice, suspects, habits, covered: None });
+            self.visits.expect(wave.speed);
         }
     }
 
