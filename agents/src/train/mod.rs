@@ -25,7 +25,6 @@ pub use folder::{FORMAT, Folder};
 pub use hardware::{DeviceName, Precision};
 pub use metrics::Report;
 pub use plan::{Plan, TrainConfig, default_settings};
-
 pub use run::{Progress, Run};
 
 /// Why a run could not start, or could not go on.
@@ -50,7 +49,7 @@ pub enum TrainError {
     Newer(u64),
     #[error("`{key}` is {was} in the run to resume, not {now}; only its budget and checkpoints may change")]
     Changed { key: String, was: String, now: String },
-    #[error("--device cuda: libtorch finds no CUDA GPU, or lacks the CUDA libraries; use --device cpu")]
+    #[error("libtorch finds no CUDA GPU, or the trainer was built without SIDESTEP_CUDA=1; use --device cpu")]
     NoGpu,
     #[error("the loss turned NaN or infinite after {steps} steps; the last good checkpoint is kept")]
     Diverged { steps: u64 },

@@ -2,6 +2,7 @@
 
 use tch::{Kind, Tensor};
 
+use super::TrainConfig;
 use super::model::Model;
 
 /// How much of the mean gradient, and of its mean square, each step keeps.
@@ -31,15 +32,16 @@ struct Slot {
 pub(super) struct Optimiser {
     slots: Vec<Slot>,
     steps: Tensor,
+    weight_decay: f64,
     kind: Kind,
 }
 
 impl Optimiser {
     /// Learns `model` and any `extra` tensor. Muon works in the arithmetic `kind`.
-    pub fn new(method: Method, model: &Model, extra: Option<&Tensor>, kind: Kind) -> Self {
+    pub fn new(train: &TrainConfig, model: &Model, extra: Option<&Tensor>, kind: Kind) -> Self {
         let last_layer = 2 * (model.layers.len() - 1);
         let slot = |(index, value): (usize, &Tensor)| {
-            let muon = method == Method::Muon && index < last_layer && value.dim() == 2;
+            let muon = train.optimiser == Method::Muon && index < last_layer && value.dim() == 2;
             Slot {
                 value: value.shallow_clone(),
                 mean: value.zeros_like(),
@@ -47,7 +49,7 @@ impl Optimiser {
             }
         };
         let slots = model.layers.iter().flatten().chain(extra).enumerate().map(slot).collect();
-        Self { slots, steps: Tensor::from(0f32), kind }
+        Self { slots, steps: Tensor::from(0f32), weight_decay: train.weight_decay, kind }
     }
 
     /// Takes one step down `loss`.
@@ -68,7 +70,9 @@ impl Optimiser {
                 None => {
                     // This scale gives a step the size of Adam's, so one learning rate serves both.
                     let scale = 0.2 * (value.size()[0].max(value.size()[1]) as f64).sqrt();
-                    orthogonalise(&gradient.lerp(mean, KEPT[0]), self.kind) * (learning_rate * scale)
+                    let step = orthogonalise(&gradient.lerp(mean, KEPT[0]), self.kind);
+                    // Its steps never shrink, so without decay the weights would wander off.
+                    step * (learning_rate * scale) + &*value * (learning_rate * self.weight_decay)
                 }
             };
         }
@@ -107,7 +111,8 @@ mod tests {
     #[test]
     fn adam_takes_the_steps_of_libtorchs_own() {
         let model = Model::new(3, &[], 2, &mut Stream::default(), Device::Cpu);
-        let mut ours = Optimiser::new(Method::Adam, &model, None, Kind::Float);
+        let train = TrainConfig { optimiser: Method::Adam, ..TrainConfig::default() };
+        let mut ours = Optimiser::new(&train, &model, None, Kind::Float);
         let store = nn::VarStore::new(Device::Cpu);
         let twin = Model {
             layers: vec![[0, 1].map(|i| store.root().var_copy(&i.to_string(), &model.layers[0][i]))],
@@ -121,6 +126,17 @@ mod tests {
             theirs.backward_step(&loss(&twin));
         }
         assert!(model.layers[0][0].allclose(&twin.layers[0][0], 0.0, 1e-5, false));
+    }
+
+    #[test]
+    fn without_a_gradient_only_the_hidden_weights_decay() {
+        let model = Model::new(3, &[4], 2, &mut Stream::default(), Device::Cpu);
+        let before = [0, 1].map(|layer| model.layers[layer][0].detach().copy());
+        let train = TrainConfig { weight_decay: 0.5, ..TrainConfig::default() };
+        let loss = model.forward(&Tensor::from_slice(&[1f32; 3]).view([1, 3])).sum(None) * 0.0;
+        Optimiser::new(&train, &model, None, Kind::Float).step(&loss, 0.2);
+        assert!(model.layers[0][0].allclose(&(&before[0] * 0.9), 0.0, 1e-6, false));
+        assert!(model.layers[1][0].equal(&before[1]));
     }
 
     #[test]

@@ -54,6 +54,8 @@ sidestep_core::config! {
         optimiser: Method = Method::Muon, in Any;
         /// The first learning rate. It falls to 0 over the budget.
         learning_rate: f64 = 2e-3, in Rule("a number above 0", |rate| *rate > 0.0);
+        /// How fast Muon's weights shrink, as a share of the learning rate. A long run needs some.
+        weight_decay: f64 = 0.0, in 0.0..=1.0;
         /// The discount of one step.
         gamma: f64 = 0.97, in 0.0..=1.0;
         /// How far an advantage trusts later rewards over the value function.

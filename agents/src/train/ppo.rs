@@ -63,11 +63,11 @@ impl<G: Game> Trainer<G> {
 
         let model = Model::new(inputs, &train.actor, policy::outputs(space), &mut dice, device);
         let distribution = Distribution::new(space, device);
-        let optimiser = Optimiser::new(train.optimiser, &model, distribution.log_std(), kind);
+        let optimiser = Optimiser::new(train, &model, distribution.log_std(), kind);
         let actor = Actor { model, distribution, optimiser };
 
         let model = Model::new(inputs, &train.critic, 1, &mut dice, device);
-        let critic = Critic { optimiser: Optimiser::new(train.optimiser, &model, None, kind), model };
+        let critic = Critic { optimiser: Optimiser::new(train, &model, None, kind), model };
 
         let (envs, moments) = (Environments::new(&plan, 0), Moments::new(inputs));
         Ok(Self { plan, device, kind, actor, critic, envs, moments, dice, steps: 0 })

@@ -109,6 +109,22 @@ mod tests {
     use crate::train::{DeviceName, Plan};
 
     #[test]
+    fn the_battles_of_another_version_are_started_anew() {
+        let plan = Plan::<Duel>::new(&Settings::from_toml("envs = 2\nrollout = 4").unwrap()).unwrap();
+        let mut trainer = Trainer::new(plan.clone(), DeviceName::Cpu).unwrap();
+        trainer.update(1.0).unwrap();
+        for (version, turn) in [(VERSION, 4), ("0.0.1", 0)] {
+            let mut resumed = Trainer::new(plan.clone(), DeviceName::Cpu).unwrap();
+            assert!(
+                resumed
+                    .restore(trainer.state(), Some(Battles { version: version.into(), ..trainer.battles() }))
+            );
+            assert_eq!(resumed.policy(), trainer.policy());
+            assert!(resumed.envs.envs().all(|env| env.turn() == turn));
+        }
+    }
+
+    #[test]
     fn the_saved_policy_gives_the_outputs_of_the_trained_one() {
         for action in ["drive", "continuous"] {
             let text =
