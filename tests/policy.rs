@@ -172,6 +172,18 @@ fn no_damaged_byte_panics() {
 }
 
 #[test]
+fn a_policy_of_the_first_format_still_plays() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/policy-1.safetensors");
+    let policy = Policy::load(path.as_ref()).unwrap();
+    let logits = policy.network().forward(&vec![0.5; policy.inputs()]);
+    assert!(
+        logits.iter().zip([-0.0302134, 0.0323965]).all(|(found, known)| (found - known).abs() < 1e-6),
+        "{logits:?}"
+    );
+    assert!(eval(path, &["--battles", "1"])["cells"][0]["shots"].as_u64().unwrap() > 0);
+}
+
+#[test]
 fn the_shipped_policy_dodges_the_five_guns() {
     let result =
         json(["eval", "--agents", "learned", "--suite", "five-guns", "--battles", "3", "--seed", "77"]);

@@ -8,6 +8,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use sidestep_agents::policy::Policy;
+
 /// So small that an update takes a few milliseconds.
 const TINY: &str = "--set envs=8 --set rollout=16 --set actor=[16] --set critic=[16] --set max_turns=100";
 
@@ -78,7 +80,7 @@ fn one_seed_gives_one_policy_on_any_threads_and_from_the_saved_config() {
     expect(&other, &format!("{flags} --seed 6"), 0, &[]);
     assert!(policy(&first) == policy(&again));
     assert!(fs::read_to_string(first.join("index.html")).unwrap().contains("entropy against steps"));
-    let weights = |out| sidestep_agents::policy::Policy::from_bytes(&policy(out)).unwrap().network().clone();
+    let weights = |out| Policy::from_bytes(&policy(out)).unwrap().network().clone();
     assert!(weights(&first) != weights(&other));
 }
 
@@ -102,7 +104,7 @@ fn a_run_that_is_killed_or_interrupted_ends_as_an_unbroken_one() {
         Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
     );
     assert_eq!(child.wait().unwrap().code(), Some(130));
-    let saved = sidestep_agents::policy::Policy::from_bytes(&policy(&broken)).unwrap();
+    let saved = Policy::from_bytes(&policy(&broken)).unwrap();
     assert_eq!(saved.header().training["steps"], *reported(&broken).last().unwrap());
 
     expect(&broken, "--resume", 0, &[]);
@@ -134,6 +136,19 @@ fn a_folder_that_holds_a_run_is_only_ever_continued() {
 }
 
 #[test]
+fn a_checkpoint_of_the_first_format_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let (out, stored) = (folder.path(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compatibility"));
+    fs::copy(stored.join("checkpoint-1.msgpack"), out.join("checkpoint.msgpack")).unwrap();
+    expect(out, "--resume", 0, &["spent its budget"]);
+    let network = |bytes: &[u8]| Policy::from_bytes(bytes).unwrap().network().clone();
+    assert!(network(&policy(out)) == network(&fs::read(stored.join("policy-1.safetensors")).unwrap()));
+
+    expect(out, "--resume --steps 1000", 0, &[]);
+    assert!(reported(out).last().unwrap() >= &1000);
+}
+
+#[test]
 fn a_loss_that_turns_nan_stops_the_run_and_keeps_the_last_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
     for action in ["drive", "continuous"] {
@@ -141,7 +156,7 @@ fn a_loss_that_turns_nan_stops_the_run_and_keeps_the_last_checkpoint() {
         let flags =
             format!("{TINY} --set learning_rate=1e30 --set checkpoint_seconds=0 --set action={action}");
         expect(&out, &flags, 1, &["NaN", "checkpoint"]);
-        let kept = sidestep_agents::policy::Policy::from_bytes(&policy(&out)).unwrap();
+        let kept = Policy::from_bytes(&policy(&out)).unwrap();
         assert!(kept.network().forward(&vec![0.5; kept.inputs()]).iter().all(|output| output.abs() < 10.0));
         expect(&out, "--resume", 1, &["NaN"]);
     }

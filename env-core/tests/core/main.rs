@@ -4,3 +4,4 @@ mod common;
 mod conformance;
 mod duel;
 mod memory;
+mod observations;
