@@ -94,7 +94,9 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
 
     def close_extras(self, **_: Any) -> None:
         """Frees the environments, and stops their private server."""
-        self._batch.connection.close()
+        # Gymnasium 1.2 also closes one whose making was refused.
+        if hasattr(self, "_batch"):
+            self._batch.connection.close()
 
     def _extras(self, arrays: Arrays, mask: Array | None = None) -> Info:
         extras = {name: arrays[name] for name in EXTRAS if name in arrays}

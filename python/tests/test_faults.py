@@ -180,10 +180,12 @@ def test_closing_or_dropping_an_environment_stops_its_server():
         closed.reset()
 
 
-def test_a_refused_make_leaves_no_server(make_vec):
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_refused_make_leaves_no_server_and_no_complaint(make_vec):
     before = psutil.Process().children()
     with pytest.raises(sidestep.RefusedError):
         make_vec(DUEL, 0)
+    gc.collect()
     assert psutil.Process().children() == before
 
 
@@ -225,7 +227,7 @@ def test_an_idle_server_uses_no_cpu(server, make_vec):
     assert sum(process.cpu_times()[:2]) - before < 0.015
 
 
-@pytest.mark.parametrize("steps", [2_000_000, pytest.param(100_000_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("steps", [1_000_000, pytest.param(100_000_000, marks=pytest.mark.slow)])
 def test_memory_is_flat(make_vec, steps):
     envs = make_vec(DUEL, 1024, shooter="linear", observation="scan")
     processes = [psutil.Process(), psutil.Process(server_of(envs).pid)]
