@@ -72,6 +72,8 @@ case $task in
   bench) exec "$0" results speed ;;
   results)
     cd "$root" && need_uv
+    [[ speed != ${1:-*} ]] || need_libtorch
+    export root release && export -f in_python
     for script in results/${1:-*}/make.sh; do bash -euo pipefail "$script"; done
     ;;
   *) usage && [[ $task =~ ^(-h|--help|help|)$ ]] ;;

@@ -34,6 +34,9 @@ pub struct Args {
     /// How long to time
     #[arg(long, value_name = "S", default_value = "2", value_parser = seconds)]
     seconds: Duration,
+    /// Do without the vector instructions that are chosen at run time
+    #[arg(long)]
+    plain: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -57,6 +60,7 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
+        sidestep_core::allow_vector_instructions(!self.plain);
         let measured =
             self.threads.pool()?.install(|| for_game!(self.game.game, G => self.measure::<G>()))?;
         if self.json {
