@@ -4,8 +4,8 @@ use anyhow::{Context, ensure};
 use sidestep_agents::duel::Handcrafted;
 use sidestep_agents::league::{Fixture, label};
 use sidestep_agents::policy::{LEARNED, Policy};
-use sidestep_agents::{Dodger, Roster};
-use sidestep_core::config::{Settings, canonical};
+use sidestep_agents::{AgentError, Dodger, Roster};
+use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, DuelConfig, ObservationKind};
 
 use super::learned::Learned;
@@ -37,12 +37,15 @@ impl Agent {
                 name = format!("java:{class}");
             }
             Kind::Java(class.into())
-        } else if canonical(agent, '-') == LEARNED {
-            Kind::Learned(Policy::shipped::<Duel>()?.into())
-        } else if agent.to_lowercase().ends_with(".safetensors") {
-            Kind::Learned(Policy::load(agent.as_ref())?.into())
+        } else if let Some(policy) = Policy::named::<Duel>(agent) {
+            Kind::Learned(policy?.into())
         } else {
-            Kind::Handcrafted(Duel::handcrafted(agent)?)
+            Kind::Handcrafted(Duel::handcrafted(agent).map_err(|mut error| {
+                if let AgentError::Unknown { allowed, .. } = &mut error {
+                    allowed.extend([LEARNED, "the path of a .safetensors policy", "java:CLASS"]);
+                }
+                error
+            })?)
         };
         Ok(Self { name, kind })
     }

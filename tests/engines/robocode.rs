@@ -89,6 +89,22 @@ fn a_short_league_comes_out_as_in_the_simulation_and_on_any_threads() {
 }
 
 #[test]
+fn a_policy_dodges_as_well_as_in_the_simulation() {
+    if !is_installed() {
+        return;
+    }
+    let policy = concat!(env!("CARGO_MANIFEST_DIR"), "/results/learned/learned.safetensors");
+    let mut arguments = league("POLICY", "linear", "--set rounds=6");
+    arguments[2] = policy.into();
+    let real = common::json(&arguments);
+    arguments[0] = "eval".into();
+    let [real, simulated] = [real, common::json(&arguments)].map(|result| result["cells"][0].clone());
+    assert_eq!(real["runs"][0]["settings"], simulated["runs"][0]["settings"]);
+    // Blind to the waves, it would be hit by over a sixth of some 200 shots.
+    assert!(count(&real, "hits") <= count(&simulated, "hits") + 12, "{real}");
+}
+
+#[test]
 fn a_round_stops_at_max_turns_whatever_else_is_set() {
     if !is_installed() {
         return;
@@ -214,6 +230,7 @@ fn missing_java_or_robocode_says_what_to_install() {
 fn what_the_real_engine_cannot_play_is_refused() {
     for (agents, more, cause) in [
         ("oracle", "", "`oracle` needs to see the bullets"),
+        ("sample.Walls", "", "java:CLASS"),
         ("still,still", "", "two agents are named `still`"),
         ("still", "--set rules=tank-royale", "allowed: classic"),
         ("still", "--set wall_damage=false", "`wall_damage`"),
