@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use sidestep_agents::policy::Policy;
+use sidestep_agents::policy::{Choice, Policy};
 
 /// So small that an update takes a few milliseconds.
 const TINY: &str = "--set envs=8 --set rollout=16 --set actor=[16] --set critic=[16] --set max_turns=100";
@@ -126,6 +126,9 @@ fn a_folder_that_holds_a_run_is_only_ever_continued() {
     expect(out, "--resume --set gamma=0.5", 2, &["`gamma`", "0.5"]);
     expect(out, "--resume", 0, &["spent its budget"]);
     assert!(policy(out) == before);
+    expect(out, "--resume --set choice=sample", 0, &["spent its budget"]);
+    assert_eq!(Policy::from_bytes(&policy(out)).unwrap().header().choice, Choice::Sample);
+    let before = policy(out);
     expect(out, &format!("--resume --steps {}", reported(out).last().unwrap() + 500), 0, &[]);
     assert!(policy(out) != before);
 

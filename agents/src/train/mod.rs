@@ -47,7 +47,9 @@ pub enum TrainError {
     Checkpoint { path: PathBuf, problem: String },
     #[error("the format is {0}, and this version reads up to {FORMAT}; upgrade Sidestep")]
     Newer(u64),
-    #[error("`{key}` is {was} in the run to resume, not {now}; only its budget and checkpoints may change")]
+    #[error(
+        "`{key}` is {was} in the run to resume, not {now}; only its budget, checkpoints and `choice` may change"
+    )]
     Changed { key: String, was: String, now: String },
     #[error("libtorch finds no CUDA GPU, or the trainer was built without SIDESTEP_CUDA=1; use --device cpu")]
     NoGpu,

@@ -13,7 +13,7 @@ use super::ppo::Trainer;
 use super::{DeviceName, FORMAT, Folder, Plan, Report, TrainError};
 
 /// The keys that a resumed run may change.
-const FREE_KEYS: [&str; 3] = ["steps", "minutes", "checkpoint_seconds"];
+const FREE_KEYS: [&str; 4] = ["steps", "minutes", "checkpoint_seconds", "choice"];
 /// A report covers this share of the budget, or more if no round has ended in it.
 const REPORT_SHARE: f64 = 0.005;
 
@@ -48,7 +48,7 @@ impl<G: Game> Run<G> {
         Self::begin(trainer, Folder::create(out)?, 0.0, Vec::new())
     }
 
-    /// Takes up the run in `folder` from its checkpoint. `plan` may differ from its own in the budget.
+    /// Takes up the run in `folder` from its checkpoint. `plan` may differ from its own in `FREE_KEYS`.
     pub fn resume(plan: Plan<G>, device: DeviceName, folder: Folder) -> Result<Self, TrainError> {
         let saved = folder.settings()?;
         for (key, now) in plan.settings().iter().filter(|(key, _)| !FREE_KEYS.contains(key)) {
