@@ -7,6 +7,8 @@ pub mod flags;
 pub mod output;
 #[doc(hidden)]
 pub mod pages;
+#[doc(hidden)]
+pub mod signals;
 
 mod commands;
 mod league;

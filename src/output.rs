@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use comfy_table::{Table, presets};
@@ -18,6 +19,12 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
 /// Prints one JSON document.
 pub fn print_json(document: &impl Serialize) -> anyhow::Result<()> {
     print(serde_json::to_string_pretty(document)?)
+}
+
+/// Tells where a page was written.
+pub fn saved(page: &Path, json: bool) -> anyhow::Result<()> {
+    let page = page.display().to_string();
+    if json { print_json(&serde_json::json!({ "html": page })) } else { print(format!("Saved {page}")) }
 }
 
 /// An empty table with these column headings. It prints as Markdown, so it can be pasted.

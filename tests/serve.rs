@@ -3,7 +3,8 @@
 mod common;
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use common::{command, refused};
 
@@ -40,6 +41,25 @@ fn a_path_is_taken_over_only_from_a_dead_server() {
     std::fs::write(&path, "notes").unwrap();
     refused(["serve", "--bind", &endpoint], &["not a socket"]);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "notes");
+}
+
+#[test]
+fn under_nohup_a_hangup_is_ignored_and_sigterm_stops_it_in_good_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, sidestep) = (folder.path().join("socket"), env!("CARGO_BIN_EXE_sidestep"));
+    let mut nohup = Command::new("nohup");
+    nohup.args([sidestep, "serve", "--until-stdin-closes", "--bind", &format!("ipc://{}", path.display())]);
+    let mut server = nohup.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let _input = server.stdin.take();
+    BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+
+    let id = server.id().to_string();
+    let send = |signal: &str| assert!(Command::new("kill").args([signal, &id]).status().unwrap().success());
+    send("-HUP");
+    std::thread::sleep(Duration::from_millis(300));
+    assert!(server.try_wait().unwrap().is_none());
+    send("-TERM");
+    assert!(server.wait().unwrap().success() && !path.exists());
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! What a handcrafted dodger is.
 
 use sidestep_core::Game;
-use sidestep_core::random::Key;
+use sidestep_core::random::{Key, Purpose, Stream};
 
 /// Percept in, command out. One value plays one battle, and may learn from round to round.
 pub trait Dodger<G: Game>: Send {
-    /// Called before the first decision of each round. Draw any random numbers from
-    /// `key.stream(Purpose::Agent)`, and a result can be repeated.
-    fn start_round(&mut self, _key: Key) {}
+    /// Called before the first decision of each round, counted from 0. Draw any random numbers from
+    /// `dice`, and a result can be repeated. The round's key is withheld, as it gives the shooter's too.
+    fn start_round(&mut self, _round: u32, _dice: Stream) {}
 
     /// The command for the turn after `percept`. Called on every turn.
     fn decide(&mut self, percept: &G::Percept) -> G::Command;
@@ -31,7 +31,7 @@ pub trait Player<G: Game>: Send {
 impl<G: Game, D: Dodger<G> + ?Sized> Player<G> for Box<D> {
     fn play(&mut self, game: &G, new_round: Option<Key>) -> G::Command {
         if let Some(key) = new_round {
-            self.start_round(key);
+            self.start_round(key.round, key.stream(Purpose::Agent));
         }
         self.decide(game.percept())
     }

@@ -52,6 +52,7 @@ pub struct AgentInfo {
 /// Why there is no such dodger.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
+#[non_exhaustive]
 pub enum AgentError {
     #[error("unknown agent `{name}`; allowed: {}", allowed.join(", "))]
     Unknown { name: String, allowed: Vec<&'static str> },
@@ -73,6 +74,7 @@ macro_rules! roster {
     ($game:ty, $($(#[doc = $about:literal])+ $variant:ident = $name:literal: $dodger:ty,)+) => {
         /// Any one of this game's handcrafted dodgers.
         #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+        #[non_exhaustive]
         pub enum Handcrafted {
             $($(#[doc = $about])+ $variant(Box<$dodger>)),+
         }

@@ -36,6 +36,7 @@ pub enum Reset {
 /// Why a batch refused a call. It is then as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
+#[non_exhaustive]
 pub enum BatchError {
     #[error(transparent)]
     Action(#[from] ActionError),
@@ -114,11 +115,6 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         &self.watchers
     }
 
-    /// Their watchers, to change.
-    pub fn watchers_mut(&mut self) -> &mut [W] {
-        &mut self.watchers
-    }
-
     /// What the last step or reset came to.
     pub fn outcomes(&self) -> ArrayView1<'_, Outcome> {
         self.outcomes.view()
@@ -132,14 +128,19 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
 
     /// Changes the config from each environment's next round on.
     pub fn configure(&mut self, settings: &Settings) -> Result<(), BatchError> {
+        self.config = self.config_with(settings)?;
+        Ok(())
+    }
+
+    /// The config that [`configure`](Self::configure) would leave.
+    pub fn config_with(&self, settings: &Settings) -> Result<G::Config, BatchError> {
         let spaces = |config| (G::fields(config), G::action_space(config));
         let config = self.config.with(settings)?;
         if spaces(&config) != spaces(&self.config) {
             let key = if spaces(&config).1 == self.action_space() { "observation" } else { "action" };
             return Err(BatchError::ChangesSpaces { key: key.into() });
         }
-        self.config = config;
-        Ok(())
+        Ok(config)
     }
 
     /// Resets each environment as `how` says for its row.

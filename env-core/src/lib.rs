@@ -11,7 +11,6 @@ pub mod fields;
 pub mod geometry;
 pub mod random;
 pub mod scene;
-pub mod trig;
 
 mod action;
 mod batch;
@@ -19,6 +18,7 @@ mod cpu;
 mod env;
 mod game;
 mod tally;
+mod trig;
 
 pub use action::{Action, ActionError, ActionSpace, Actions};
 pub use batch::{Autoreset, Batch, BatchError, Reset};

@@ -14,7 +14,7 @@ pub const DODGER: Colour = [86, 180, 233];
 /// Shooters and hunters.
 pub const SHOOTER: Colour = [230, 159, 0];
 /// Whatever flies at the dodger.
-pub const BULLET: Colour = [255, 244, 214];
+pub(crate) const BULLET: Colour = [255, 244, 214];
 
 /// What to draw, back to front, on [`FLOOR`]. The origin is top left and y points down.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,10 +5,11 @@
 use std::time::Instant;
 
 use ndarray::{Axis, s};
+use rayon::prelude::*;
 use sidestep_agents::league::{DEFAULT_BATTLES, League, MAX_BATTLES, Match, Timing};
 use sidestep_agents::{GameName, Roster, for_game};
 use sidestep_core::config::{Any, Config, Rule, Settings};
-use sidestep_core::{ActionSpace, Actions, Outcome};
+use sidestep_core::{ActionSpace, Actions, Game, Outcome};
 
 use crate::limits::Lease;
 use crate::protocol::{Array, Op, Refusal, Reply, Request};
@@ -52,7 +53,8 @@ sidestep_core::config! {
 /// Reads a `league`.
 pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
     let entry: Entry = request.keys(&[])?;
-    let (threads, rows) = (entry.threads, entry.battles as usize);
+    let shooters = for_game!(entry.game, G => G::SHOOTERS.len());
+    let (threads, rows) = (entry.threads, shooters * entry.battles as usize);
     let open = move |lease| for_game!(entry.game, G => Contest::<G>::open(entry, lease));
     Ok(Opening { threads, rows, open: Box::new(open) })
 }
@@ -118,14 +120,14 @@ impl<G: Roster> Contest<G> {
         actions.check(self.space, self.rows()).map_err(Refusal::invalid)?;
         self.decisions += self.playing();
         let battles = self.entry.battles as usize;
-        for (game, first) in self.matches.iter_mut().zip((0..).step_by(battles)) {
-            let rows = first..first + battles;
+        self.matches.par_iter_mut().enumerate().try_for_each(|(index, game)| {
+            let rows = index * battles..(index + 1) * battles;
             let own = match actions {
                 Actions::Discrete(choices) => Actions::Discrete(choices.slice_move(s![rows])),
                 Actions::Continuous(axes) => Actions::Continuous(axes.slice_move(s![rows, ..])),
             };
-            game.step(own).map_err(Refusal::internal)?;
-        }
+            game.step(own).map(drop).map_err(Refusal::internal)
+        })?;
         Ok(self.present(Reply::default()))
     }
 

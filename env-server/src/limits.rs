@@ -69,7 +69,7 @@ impl Lease {
         Ok(Self { limits, usage: usage.clone(), memory: 0 })
     }
 
-    /// Makes sure of room for `envs` environments of `footprint` bytes. A lease never shrinks.
+    /// Makes sure of room for `envs` environments of `footprint` bytes.
     pub fn reserve(&mut self, envs: usize, footprint: usize) -> Result<(), Refusal> {
         let Limits { envs: most, memory, .. } = self.limits;
         if envs > most {
@@ -91,11 +91,22 @@ impl Lease {
         self.memory += more;
         Ok(())
     }
+
+    /// The bytes that it holds.
+    pub fn memory(&self) -> usize {
+        self.memory
+    }
+
+    /// Gives back all but `memory` bytes.
+    pub fn shrink_to(&mut self, memory: usize) {
+        self.usage.memory.fetch_sub(self.memory - memory, Relaxed);
+        self.memory = memory;
+    }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.usage.memory.fetch_sub(self.memory, Relaxed);
+        self.shrink_to(0);
         self.usage.clients.fetch_sub(1, Relaxed);
     }
 }

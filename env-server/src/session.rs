@@ -26,7 +26,7 @@ pub(crate) type Opened = (Box<dyn Service>, Reply);
 pub(crate) struct Opening {
     /// The most threads that the client wants.
     pub threads: usize,
-    /// The rows of the batch that they would share.
+    /// The most rows that they could have to share.
     pub rows: usize,
     /// Makes the service, which may take long.
     pub open: Box<dyn FnOnce(Lease) -> Result<Opened, Refusal> + Send>,

@@ -59,7 +59,7 @@ class Connection:
         self._losses = self._socket.get_monitor_socket(zmq.EVENT_DISCONNECTED)
         self._free = weakref.finalize(self, _free, self._pid, self.server, self._socket, self._losses)
         try:
-            self._connect(timeout or _CONNECT_SECONDS)
+            self._connect(min(self._timeout, _CONNECT_SECONDS))
         except BaseException:
             self._free()
             raise
@@ -70,7 +70,7 @@ class Connection:
         except zmq.ZMQError:
             message = f"`endpoint` cannot be {self._endpoint!r}; allowed: tcp://HOST:PORT or ipc://PATH"
             raise RefusedError(message) from None
-        if not self._socket.poll(int(1000 * min(seconds, 3600)), zmq.POLLOUT):
+        if not self._socket.poll(int(1000 * seconds), zmq.POLLOUT):
             raise ServerTimeout(
                 f"no server answered at {self._endpoint} in {seconds:g} s; start one with `sidestep serve`, "
                 "or leave `endpoint` out for a private one"

@@ -38,7 +38,11 @@ def evaluate(
     """
     league = League(game, config, shooters, battles, seed, record is not None, threads, endpoint, timeout)
     prepare(out, record)
-    return publish([league.play(label, agent) for label, agent in entrants(policy, name)], out, record)
+    named = entrants(policy, name)
+    # So that a typo in a late entrant does not lose what the early ones played.
+    for label, agent in named[1:]:
+        league.check(label, agent)
+    return publish([league.play(label, agent) for label, agent in named], out, record)
 
 
 def entrants(policy: Policies, name: str | None) -> list[tuple[str | None, Policy]]:
@@ -48,8 +52,10 @@ def entrants(policy: Policies, name: str | None) -> list[tuple[str | None, Polic
         given = [(name, policy)]  # type: ignore[list-item]
     elif name is not None:
         raise RefusedError("`name` is for one policy; name several by the keys of a dictionary")
+    elif isinstance(policy, Mapping):
+        given = [(str(label), one) for label, one in policy.items()]
     else:
-        given = list(policy.items()) if isinstance(policy, Mapping) else [(None, one) for one in policy]
+        given = [(None, one) for one in policy]
     if not given:
         raise RefusedError("there is no policy to play; give at least one")
     for _, one in given:

@@ -20,6 +20,7 @@ from sidestep._errors import RefusedError
 from sidestep._wire import Array, Arrays, plain
 
 DEFAULT_BATTLES = 4
+_BRIEF = {"rounds": 1, "max_turns": 1}
 
 Folder = str | os.PathLike[str]
 Policy = str | os.PathLike[str] | Callable[[Array], ArrayLike]
@@ -51,6 +52,12 @@ class League:
         """This league, cut into one for each shooter."""
         with self._session("policy") as (_, description, _):
             return [dataclasses.replace(self, shooters=[shooter]) for shooter in description["shooters"]]
+
+    def check(self, name: str | None, policy: Policy) -> None:
+        """Raises what `play` would for an agent that is unknown or does not fit, after one turn."""
+        if not callable(policy):
+            config = {key: value for key, value in self.config.items() if key.lower() not in _BRIEF}
+            dataclasses.replace(self, config=config | _BRIEF, battles=1, record=False).play(name, policy)
 
     def play(self, name: str | None, policy: Policy) -> Part:
         if callable(policy):

@@ -3,16 +3,15 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
-from unittest import mock
+from typing import Any, NamedTuple
 
 import gymnasium
 import ray
-from ray._private import node, ray_constants
 
 from sidestep import _league
+from sidestep._cluster import local_cluster
 from sidestep._config import wire_config
 from sidestep._errors import RefusedError
 from sidestep._evaluate import Policies, entrants
@@ -41,7 +40,7 @@ def evaluate(
     """
     league = League(game, wire_config(config), shooters, battles, seed, record is not None, threads)
     _league.prepare(out, record)
-    agents = [(label, agent, _file(agent)) for label, agent in entrants(policy, name)]
+    agents = [_packed(label, agent) for label, agent in entrants(policy, name)]
     with contextlib.nullcontext() if ray.is_initialized() or "RAY_ADDRESS" in os.environ else local_cluster():
         task = ray.remote(num_cpus=threads)(_play)
         shares = league.by_shooter()
@@ -53,14 +52,26 @@ def evaluate(
                 ray.cancel(unfinished)
 
 
-def _file(agent: Policy) -> bytes | None:
-    """The policy file that `agent` names, which another machine would lack."""
-    return Path(agent).read_bytes() if not callable(agent) and os.path.isfile(agent) else None
+class _Entrant(NamedTuple):
+    name: str | None
+    agent: Policy
+    #: The bytes of its policy file, which another machine may lack.
+    file: bytes | None
 
 
-def _play(league: League, entrant: tuple[str | None, Policy, bytes | None]) -> Part:
+def _packed(name: str | None, agent: Policy) -> _Entrant:
+    if not callable(agent):
+        label, _, path = os.fspath(agent).partition("=")
+        if os.path.isfile(agent):
+            return _Entrant(name, agent, Path(agent).read_bytes())
+        if os.path.isfile(path):
+            return _Entrant(name or label, path, Path(path).read_bytes())
+    return _Entrant(name, agent, None)
+
+
+def _play(league: League, entrant: _Entrant) -> Part:
     name, agent, file = entrant
-    if file is None:
+    if file is None or (os.path.isfile(str(agent)) and Path(str(agent)).read_bytes() == file):
         return league.play(name, agent)
     with tempfile.NamedTemporaryFile(suffix=".safetensors") as copy:
         Path(copy.name).write_bytes(file)
@@ -82,23 +93,3 @@ class _SpreadSeeds(gymnasium.vector.VectorWrapper):
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         return self.env.reset(seed=seed << 32 if isinstance(seed, int) else seed, options=options)
-
-
-@contextlib.contextmanager
-def local_cluster(**keywords: Any) -> Iterator[None]:
-    """Ray on loopback alone, with no dashboard and no call to any other host. Keywords go to ``ray.init``."""
-    with (
-        mock.patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0"),
-        # Ray read that first variable as it was imported.
-        mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
-        # Or under `uv run` each worker would build the project again.
-        mock.patch.object(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
-        # Even with the dashboard and usage statistics off, this process asks the clouds' metadata
-        # servers where it is. No setting stops it, and it has no other job.
-        mock.patch.object(node.Node, "start_api_server"),
-    ):
-        ray.init("local", include_dashboard=False, **keywords)
-        try:
-            yield
-        finally:
-            ray.shutdown()

@@ -1,16 +1,19 @@
 """What the tests share, beside their fixtures."""
 
 import json
+import struct
 import subprocess
 import sys
 import textwrap
 import time
+import zlib
 from pathlib import Path
 
 import numpy as np
 from sidestep._command import executable
 
 ROOT = Path(__file__).parents[2]
+MAGIC = b"sidestep snapshot\n"
 DUEL, ARENA = "sidestep/Duel-v0", "sidestep/Arena-v0"
 # Rounds of which some end in a death and some at the time limit, within a few hundred steps.
 BRIEF = {
@@ -112,3 +115,11 @@ def eventually(condition, seconds=10):
 def server_of(envs):
     """The process of a private server."""
     return envs.unwrapped._batch.connection.server.process
+
+
+def reseal(snapshot, old, new):
+    """`snapshot` with its contents changed, and its checksum right."""
+    contents = zlib.decompress(snapshot[len(MAGIC) + 8 :], wbits=-15)
+    assert old in contents
+    body = zlib.compress(contents.replace(old, new))[2:-4]
+    return MAGIC + struct.pack("<II", 1, zlib.crc32(body)) + body

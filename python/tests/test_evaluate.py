@@ -60,7 +60,7 @@ def test_rows_stay_in_place_and_reset_is_told_of_every_start(make):
     width, policy = len(make(DUEL, **keys).unwrapped.fields), Counter()
     result = sidestep.evaluate(policy, **SMALL_LEAGUE["duel"], **keys)
     assert (policy.rounds.tolist(), policy.battles.tolist()) == ([3] * 4, [1] * 4)
-    assert result["cells"][0]["runs"][0]["settings"] == keys
+    assert result["cells"][0]["runs"][0]["settings"] == keys | {"run": 0}
 
 
 def test_report_merges_a_callables_result_with_the_agents(tmp_path):
@@ -140,3 +140,12 @@ def test_numbers_as_people_type_them():
 
 def test_the_package_and_its_command_are_one_release(client):
     assert sidestep.__version__ == client.call("hello")["version"]
+
+
+def test_a_late_typo_is_refused_before_anything_is_played():
+    with pytest.raises(sidestep.RefusedError, match="unknown agent `sufer`"):
+        sidestep.evaluate({"mine": lambda _: pytest.fail("it played"), "base": "sufer"})
+
+
+def test_a_key_need_not_be_a_string():
+    assert sidestep.evaluate({1000: "still"}, **SMALL_LEAGUE["duel"])["ranking"][0]["agent"] == "1000"

@@ -13,6 +13,7 @@ import numpy as np
 import psutil
 import pytest
 import sidestep
+from helpers import reseal
 from helpers import DUEL, assert_same, eventually, play, python, server_of
 
 
@@ -78,6 +79,8 @@ def test_after_a_timeout_the_late_reply_is_not_taken_for_the_next(make_vec):
 
 def test_after_an_interrupt_anywhere_the_next_call_is_right_or_asks_for_a_reset(make_vec):
     envs = make_vec(DUEL, 2, percept=True)
+    envs.reset(seed=1)
+    future = [envs.step([0, 0])[0].tobytes() for _ in range(2000)]
     expected = [envs.reset(seed=1), play(envs, 2)]
     package, caught = os.path.dirname(sidestep.__file__), 0
 
@@ -89,12 +92,16 @@ def test_after_an_interrupt_anywhere_the_next_call_is_right_or_asks_for_a_reset(
     previous = signal.signal(signal.SIGALRM, interrupt)
     try:
         for microseconds in range(20, 1020, 2):
+            envs.reset(seed=1)
+            steps = 0
             with contextlib.suppress(KeyboardInterrupt):
                 signal.setitimer(signal.ITIMER_REAL, microseconds * 1e-6)
                 while signal.getitimer(signal.ITIMER_REAL)[0]:
                     envs.step([0, 0])
+                    steps += 1
             try:
-                play(envs, 1)
+                # The interrupted step was either played whole or not at all.
+                assert envs.step([0, 0])[0].tobytes() in future[steps : steps + 2]
             except sidestep.ResetNeeded:
                 caught += 1
             assert_same([envs.reset(seed=1), play(envs, 2)], expected)
@@ -243,3 +250,16 @@ def test_memory_is_flat(make_vec, steps):
     growth = memory_after(steps) - warm
     print(f"growth in bytes of client and server: {growth}")
     assert growth.max() < 4 << 20
+
+
+def test_a_refused_configure_or_restore_holds_no_more_memory(server, make_vec, client):
+    envs = make_vec(DUEL, 64, shooter="linear", endpoint=server.endpoint)
+    envs.reset(seed=0)
+    learning = make_vec(DUEL, 64, shooter="knn")
+    learning.reset(seed=0)
+    held = client.call("hello")["usage"]
+    with pytest.raises(sidestep.RefusedError, match="observation"):
+        envs.configure(shooter="knn", observation="scan")
+    with pytest.raises(sidestep.RefusedError, match="damaged"):
+        envs.restore(reseal(learning.snapshot(), b"\xa4turn", b"\xa4tune"))
+    assert client.call("hello")["usage"] == held

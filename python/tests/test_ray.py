@@ -1,6 +1,7 @@
 """A real Ray, on loopback."""
 
 import ipaddress
+import shutil
 
 import numpy as np
 import psutil
@@ -34,6 +35,15 @@ def test_a_callable_and_a_policy_file_travel_to_the_workers(tmp_path):
     spread = sidestep.ray.evaluate(agents, out=tmp_path, **league)
     assert untimed(spread) == untimed(sidestep.evaluate(agents, **league))
     assert command("report", tmp_path) == spread
+
+
+def test_a_file_is_sent_to_workers_that_lack_it_whatever_its_folder_is_called(tmp_path, monkeypatch):
+    (tmp_path / "lr=3e-4").mkdir()
+    file = shutil.copy(ROOT / "results/learned/learned.safetensors", tmp_path / "lr=3e-4/p.safetensors")
+    # The workers stay in the folder that they started in.
+    monkeypatch.chdir(tmp_path)
+    agents, league = [file, "mine=lr=3e-4/p.safetensors"], SMALL_LEAGUE["duel"]
+    assert untimed(sidestep.ray.evaluate(agents, **league)) == untimed(sidestep.evaluate(agents, **league))
 
 
 def test_a_workers_refusal_reaches_the_caller():

@@ -2,14 +2,12 @@
 
 import pickle
 import struct
-import zlib
 
 import numpy as np
 import pytest
 import sidestep
-from helpers import ARENA, BRIEF, DUEL, EXTRAS, assert_same, play, python
+from helpers import ARENA, BRIEF, DUEL, EXTRAS, MAGIC, assert_same, play, python, reseal
 
-MAGIC = b"sidestep snapshot\n"
 
 
 def test_a_snapshot_has_the_same_future_in_another_process(env_id, make_vec, tmp_path):
@@ -31,14 +29,6 @@ def test_a_snapshot_has_the_same_future_in_another_process(env_id, make_vec, tmp
         pickle.dump((observations, future), sys.stdout.buffer)
     """
     assert_same(pickle.loads(python(script, tmp_path / "job").communicate()[0]), (last[0], play(envs, 200)))
-
-
-def reseal(snapshot, old, new):
-    """`snapshot` with its contents changed, and its checksum right."""
-    contents = zlib.decompress(snapshot[len(MAGIC) + 8 :], wbits=-15)
-    assert old in contents
-    body = zlib.compress(contents.replace(old, new))[2:-4]
-    return MAGIC + struct.pack("<II", 1, zlib.crc32(body)) + body
 
 
 def test_a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing(make_vec):

@@ -44,7 +44,7 @@ impl Command {
             Self::Robocode(args) => args.run(),
             Self::Replay(args) => args.run(),
             Self::Serve(args) => args.run(),
-            // The one command that can fail without the input being at fault.
+            // A divergence is no error, and has an exit code of its own.
             Self::Verify(args) => return args.run(),
             Self::Bench(args) => args.run(),
             Self::Path(args) => args.run(),

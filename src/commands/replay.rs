@@ -15,6 +15,9 @@ pub struct Args {
     /// The page to write, which needs no server and no network [default: FILE, ending in .html]
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
 }
 
 impl Args {
@@ -30,6 +33,6 @@ impl Args {
             self.file.display()
         );
         store::save(&out, page.as_bytes())?;
-        output::print(format!("Saved {}", out.display()))
+        output::saved(&out, self.json)
     }
 }

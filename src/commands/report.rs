@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", requires = "out")]
     replays: Vec<PathBuf>,
     /// Instead, draw the learning curves of a training run into RUN/index.html
-    #[arg(long, value_name = "RUN", exclusive = true)]
+    #[arg(long, value_name = "RUN", conflicts_with_all = ["results", "replays", "out"])]
     curves: Option<PathBuf>,
     #[command(flatten)]
     output: OutputFlags,
@@ -28,7 +28,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         if let Some(run) = &self.curves {
-            return output::print(format!("Saved {}", curves::save(run)?.display()));
+            return output::saved(&curves::save(run)?, self.output.json);
         }
         let results = self.results.iter().map(|path| read(path)).collect::<anyhow::Result<Vec<_>>>()?;
         let leaderboard = Leaderboard::merge(results)?;

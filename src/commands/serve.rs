@@ -6,7 +6,7 @@ use std::num::NonZero;
 use sidestep_server::{Endpoint, Limits, Server};
 
 use crate::flags::Threads;
-use crate::output;
+use crate::{output, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,7 +48,7 @@ impl Args {
                 stopper.stop();
             });
         }
-        ctrlc::set_handler(move || stopper.stop())?;
+        signals::on_stop(move || stopper.stop())?;
         output::print(serde_json::json!({ "endpoint": server.endpoint() }))?;
         Ok(server.run()?)
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use sidestep_agents::Roster;
-use sidestep_agents::league::{DEFAULT_BATTLES, Entrant, Leaderboard, League, Suite};
+use sidestep_agents::league::{DEFAULT_BATTLES, Entrant, Leaderboard, League, Suite, label};
 use sidestep_agents::record::Recording;
 use sidestep_core::config::canonical;
 
@@ -55,7 +55,10 @@ impl LeagueFlags {
         for piece in filled(&self.agents) {
             match agents.last_mut() {
                 // A comma may also stand between two options of one agent.
-                Some(last) if last.contains(':') && G::handcrafted(&format!("{last}:{piece}")).is_ok() => {
+                Some(last)
+                    if last.contains(':')
+                        && G::handcrafted(&format!("{}:{piece}", label(last).1)).is_ok() =>
+                {
                     *last = format!("{last}:{piece}");
                 }
                 _ => agents.push(piece.into()),

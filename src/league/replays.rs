@@ -53,7 +53,7 @@ pub fn publish<'a, 'b>(
 ) -> anyhow::Result<Vec<Link<'a>>> {
     let mut chosen = BTreeMap::new();
     for recording in recordings {
-        if let Some(cell) = recording.about.cell(leaderboard.cells()) {
+        if let Some(cell) = leaderboard.cell_of(&recording.about) {
             let stem = About { variant: cell.variant.clone(), ..recording.about.clone() }.stem();
             chosen.entry((cell.run, stem)).or_insert((cell, recording));
         }

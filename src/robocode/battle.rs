@@ -68,10 +68,11 @@ impl Pairing<'_> {
             &engine_seed,
         ])?;
 
+        let key = Key { run: config.run, seed, ..Key::default() };
         let mut players = Players {
             config,
-            key: Key { run: config.run, seed, ..Key::default() },
-            dodger: self.agent.dodger(config),
+            key,
+            dodger: self.agent.dodger(config, key),
             dodger_gun: Gunner::default(),
             shooter: Shooter::default(),
             due: [0; 2],
@@ -157,7 +158,7 @@ impl Players<'_> {
             return Ok(self.shooter.decide(percept));
         };
         if let Some(key) = new_round {
-            dodger.start_round(key);
+            dodger.start_round(key.round, key.stream(Purpose::Agent));
             if let Some(gun) = self.config.dodger_gun {
                 self.dodger_gun.start_round(gun, self.config, key, Purpose::DodgerGun);
             }

@@ -4,12 +4,13 @@ use sidestep_agents::Dodger;
 use sidestep_agents::policy::Policy;
 use sidestep_core::Action;
 use sidestep_core::duel::{Drive, Duel, DuelConfig, Observer, Percept};
-use sidestep_core::random::{Key, Purpose, Stream};
+use sidestep_core::random::{Key, Stream};
 
 /// Observes and acts as a batch would have the policy do.
 pub struct Learned<'a> {
     policy: &'a Policy,
     config: &'a DuelConfig,
+    battle: Key,
     observer: Observer,
     observation: Vec<f32>,
     action: Action,
@@ -18,16 +19,24 @@ pub struct Learned<'a> {
 
 impl<'a> Learned<'a> {
     /// `config` is the policy's own.
-    pub fn new(policy: &'a Policy, config: &'a DuelConfig) -> Self {
+    pub fn new(policy: &'a Policy, config: &'a DuelConfig, battle: Key) -> Self {
         let (observer, observation) = (Observer::new(config), vec![0.0; policy.inputs()]);
-        Self { policy, config, observer, observation, action: Action::Discrete(0), dice: Stream::default() }
+        Self {
+            policy,
+            config,
+            battle,
+            observer,
+            observation,
+            action: Action::Discrete(0),
+            dice: Stream::default(),
+        }
     }
 }
 
 impl Dodger<Duel> for Learned<'_> {
-    fn start_round(&mut self, key: Key) {
-        self.observer.start_round(self.config, key);
-        self.dice = key.stream(Purpose::Agent);
+    fn start_round(&mut self, round: u32, dice: Stream) {
+        self.observer.start_round(self.config, Key { round, ..self.battle });
+        self.dice = dice;
     }
 
     fn decide(&mut self, percept: &Percept) -> Drive {

@@ -7,6 +7,7 @@ use sidestep_agents::policy::{LEARNED, Policy};
 use sidestep_agents::{AgentError, Dodger, Roster};
 use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, DuelConfig, ObservationKind};
+use sidestep_core::random::Key;
 
 use super::learned::Learned;
 
@@ -79,10 +80,14 @@ impl Agent {
     }
 
     /// A dodger that has learned nothing yet, unless this is a Java robot.
-    pub(super) fn dodger<'a>(&'a self, config: &'a DuelConfig) -> Option<Box<dyn Dodger<Duel> + 'a>> {
+    pub(super) fn dodger<'a>(
+        &'a self,
+        config: &'a DuelConfig,
+        battle: Key,
+    ) -> Option<Box<dyn Dodger<Duel> + 'a>> {
         match &self.kind {
             Kind::Handcrafted(dodger) => dodger.clone().honest().map(|dodger| dodger as _),
-            Kind::Learned(policy) => Some(Box::new(Learned::new(policy, config))),
+            Kind::Learned(policy) => Some(Box::new(Learned::new(policy, config, battle))),
             Kind::Java(_) => None,
         }
     }

@@ -10,6 +10,7 @@ use anyhow::{Context, anyhow, ensure};
 use tempfile::TempDir;
 
 use super::{Install, RobotFiles};
+use crate::signals;
 
 /// The classes of the robots that our own players act through, by seat.
 pub const PUPPETS: [&str; 2] = ["sidestep.Dodger", "sidestep.Shooter"];
@@ -75,7 +76,7 @@ impl Site {
         let path = std::path::absolute(folder.path())?;
         let remains = Arc::new(Mutex::new(Remains { folder: Some(folder), jvms: BTreeMap::new() }));
         let on_interrupt = Arc::clone(&remains);
-        ctrlc::set_handler(move || {
+        signals::on_stop(move || {
             // Held to the end, so that no thread starts a JVM or reports the death of one.
             let mut remains = lock(&on_interrupt);
             remains.clear();

@@ -217,6 +217,18 @@ fn no_jvm_outlives_an_interrupt_or_a_kill() {
 }
 
 #[test]
+#[cfg(unix)]
+fn an_install_elsewhere_plays_as_debians_does() {
+    if !is_installed() {
+        return;
+    }
+    let home = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink(Path::new(JAR).parent().unwrap(), home.path().join("libs")).unwrap();
+    let play = |more: &str| common::json(league("still", "head-on", more))["cells"].clone();
+    assert_eq!(play(&format!("--robocode-home {}", home.path().display())), play(""));
+}
+
+#[test]
 fn missing_java_or_robocode_says_what_to_install() {
     refused(league("still", "head-on", "--robocode-home nowhere"), &["nowhere", "apt install robocode"]);
     if is_installed() {

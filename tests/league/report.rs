@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{SMALL, Scratch, column, common};
+use crate::{SMALL, Scratch, column};
 
 #[test]
 fn a_saved_result_reads_back_the_same_even_if_given_twice() {
@@ -62,6 +62,20 @@ fn only_the_shooters_that_all_have_met_count_for_rank() {
 }
 
 #[test]
+fn a_variant_joins_the_one_that_has_its_shooter_or_is_refused() {
+    let scratch = Scratch::new();
+    let play = |name, variants| {
+        scratch.write("suite.toml", format!("format = 1\n[variants]\n{variants}"));
+        scratch.json(&format!("eval --agents {name}=still --suite @suite.toml --set rounds=1 --out @{name}"));
+    };
+    play("both", "a.shooter = 'linear'\nb.shooter = 'random'");
+    play("one", "c.shooter = 'random'");
+    play("twins", "d = { shooter = 'random', run = 1 }\ne = { shooter = 'random', run = 2 }");
+    assert_eq!(column(&scratch.json("report @both @one")["ranked_over"], "variant"), json!(["b"]));
+    scratch.refused("report @both @twins", &["`d` and `e`"]);
+}
+
+#[test]
 fn unlike_games_and_damaged_results_are_refused() {
     let scratch = Scratch::new();
     let result = scratch.json(&format!("{SMALL} --out @duel"));
@@ -82,6 +96,8 @@ fn unlike_games_and_damaged_results_are_refused() {
         (altered("/format", json!(2)), "upgrade"),
         (altered("/cells", json!([])), "no cells"),
         (altered("/cells/0/battles/0/hits", json!(1000)), "impossible counts"),
+        (altered("/cells/0/battles/0/forfeited_turns", json!(u64::MAX)), "impossible counts"),
+        (altered("/cells/0/battles/0/damage", json!(-1)), "impossible counts"),
     ] {
         scratch.write("bad.json", text);
         scratch.refused("report @bad.json", &["bad.json", cause]);
@@ -144,7 +160,7 @@ fn curves_need_a_runs_metrics() {
         ["", "steps,seconds,kl,hit_rate\n1,2,0,\n", "steps,seconds,kl\n1,2,-3e38\n2,3,3e38\n3,4,NaN\n"]
     {
         scratch.write("run/metrics.csv", text);
-        assert!(common::sidestep(scratch.words("report --curves @run")).status.success());
+        assert_eq!(scratch.json("report --curves @run")["html"], scratch.path("run/index.html"));
         assert_eq!(scratch.read("run/index.html").matches("<figure").count(), usize::from(!text.is_empty()));
     }
 }

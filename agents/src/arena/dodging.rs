@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sidestep_core::arena::dodge::{Belief, Choice, draw};
 use sidestep_core::arena::{Arena, Move, Percept, SPEED, TURNS_PER_SECOND, Tile};
 use sidestep_core::config::Any;
-use sidestep_core::random::{Key, Purpose, Stream};
+use sidestep_core::random::Stream;
 
 use super::straight::Straight;
 use crate::Dodger;
@@ -69,8 +69,8 @@ impl<const CHOICE: usize> Dodging<CHOICE> {
 }
 
 impl<const CHOICE: usize> Dodger<Arena> for Dodging<CHOICE> {
-    fn start_round(&mut self, key: Key) {
-        (self.dodge, self.turns_left, self.dice) = (None, 0, key.stream(Purpose::Agent));
+    fn start_round(&mut self, _: u32, dice: Stream) {
+        (self.dodge, self.turns_left, self.dice) = (None, 0, dice);
     }
 
     fn decide(&mut self, percept: &Percept) -> Move {

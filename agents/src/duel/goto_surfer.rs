@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept};
-use sidestep_core::random::Key;
+use sidestep_core::random::Stream;
 
 use super::surf::{Models, Plan, Surf, SurfOptions};
 use crate::Dodger;
@@ -25,7 +25,7 @@ impl Recruit for GotoSurfer {
 }
 
 impl Dodger<Duel> for GotoSurfer {
-    fn start_round(&mut self, _: Key) {
+    fn start_round(&mut self, _: u32, _: Stream) {
         self.surf.start_round();
     }
 

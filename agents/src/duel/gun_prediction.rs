@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept, Wave};
-use sidestep_core::random::Key;
+use sidestep_core::random::Stream;
 
 use super::surf::{Danger, Forecaster, Surf, SurfOptions, true_surf};
 use crate::Dodger;
@@ -33,7 +33,7 @@ impl Recruit for GunPrediction {
 }
 
 impl Dodger<Duel> for GunPrediction {
-    fn start_round(&mut self, _: Key) {
+    fn start_round(&mut self, _: u32, _: Stream) {
         self.surf.start_round();
     }
 

@@ -1,4 +1,4 @@
-//! The duel's handcrafted dodgers. A new one is a file, and a line in the roster below.
+//! The duel's handcrafted dodgers. A new one is a file, and a line in the roster and in `honest`.
 
 mod goto_surfer;
 mod gun_prediction;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::MAX_SPEED;
 use sidestep_core::duel::steering::{Orbit, head};
 use sidestep_core::duel::{Drive, Duel, Percept};
-use sidestep_core::random::{Key, Purpose, Stream};
+use sidestep_core::random::Stream;
 
 use crate::Dodger;
 use crate::roster::Recruit;
@@ -29,8 +29,8 @@ impl Recruit for Random {
 }
 
 impl Dodger<Duel> for Random {
-    fn start_round(&mut self, key: Key) {
-        *self = Self { dice: key.stream(Purpose::Agent), ..Self::default() };
+    fn start_round(&mut self, _: u32, dice: Stream) {
+        *self = Self { dice, ..Self::default() };
     }
 
     fn decide(&mut self, percept: &Percept) -> Drive {

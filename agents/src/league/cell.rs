@@ -22,7 +22,7 @@ pub struct Cell {
     pub run: u32,
     /// The league's seed.
     pub seed: u64,
-    /// The `observation`, `action` and `frame_skip` that it played under.
+    /// The `observation`, `action`, `frame_skip` and `run` that it played under.
     pub settings: Settings,
     /// The battles, in order.
     pub battles: Vec<Battle>,
@@ -53,7 +53,9 @@ impl Cell {
     /// A cell in which nothing has been played yet.
     pub fn new<G: Game>(agent: &str, fixture: &Fixture<G>) -> Self {
         let mut settings = Settings::default();
-        for (key, value) in fixture.config.settings().iter().filter(|(key, _)| AGENT_KEYS.contains(key)) {
+        // Merged results may differ in `run`, without which no battle could be played again.
+        let is_own = |key: &str| AGENT_KEYS.contains(&key) || key == "run";
+        for (key, value) in fixture.config.settings().iter().filter(|(key, _)| is_own(key)) {
             settings.set(key, value.clone());
         }
         Self {
@@ -97,9 +99,12 @@ impl Cell {
         if other.battles.len() - new.len() == self.battles.len() {
             *self = other;
         } else if !new.is_empty() {
+            // Sums over battles cannot be taken apart, so those of an overlap are left out.
+            if new.len() == other.battles.len() {
+                self.by_round.add(&other.by_round);
+            }
             self.battles.extend(new);
             self.battles.sort_by_key(|battle| battle.battle);
-            self.by_round.add(&other.by_round);
         }
     }
 }

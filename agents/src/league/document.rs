@@ -170,10 +170,12 @@ impl StoredCell {
         };
         let cells: Vec<_> = self.runs.iter().map(cell).collect();
         let possible = |StoredBattle { battle: Battle { tally, .. }, .. }: &StoredBattle| {
-            let counts = [tally.rounds, tally.turns, tally.shots, tally.wall_hits, tally.goals];
+            let counts =
+                [tally.rounds, tally.turns, tally.shots, tally.wall_hits, tally.goals, tally.forfeited_turns];
             tally.hits <= tally.shots
                 && tally.deaths <= tally.rounds
                 && tally.rounds > 0
+                && [tally.damage, tally.distance].iter().all(|sum| (0.0..1e100).contains(sum))
                 && counts.iter().all(|&count| count < MAX_COUNT)
         };
         let listed: usize = cells.iter().map(|cell| cell.battles.len()).sum();

@@ -31,11 +31,7 @@ impl<G: Game> Entrant<G> {
 impl<G: Roster> Entrant<G> {
     /// The names of the agents that come with the game, which `eval` plays unless told otherwise.
     pub fn built_in() -> Vec<&'static str> {
-        G::roster()
-            .iter()
-            .map(|agent| agent.name)
-            .chain(Policy::is_shipped::<G>().then_some(LEARNED))
-            .collect()
+        G::roster().iter().map(|agent| agent.name).chain([LEARNED]).collect()
     }
 
     /// The agent that `text` names: a name, a name with options, or the path of a policy.

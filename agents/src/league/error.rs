@@ -9,6 +9,7 @@ use crate::policy::PolicyError;
 /// Why a league cannot be played, or results cannot be read or merged.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
+#[non_exhaustive]
 pub enum LeagueError {
     #[error(transparent)]
     Config(#[from] ConfigError),
@@ -34,6 +35,8 @@ pub enum LeagueError {
     Newer { found: u64, known: u64 },
     #[error("the results are of unlike games: `{key}` is {first} in one and {second} in another")]
     Unlike { key: String, first: String, second: String },
+    #[error("the variants `{first}` and `{second}` fit the same one of another result; name them as it does")]
+    Ambiguous { first: String, second: String },
     #[error("there is no result to merge")]
     NoResults,
 }

@@ -9,6 +9,7 @@ use sidestep_core::{Game, Measure, Tally};
 
 use super::estimate::Sample;
 use super::{ByRound, Cell, Estimate};
+use crate::record::About;
 
 /// The result of a league. It serialises as the document that `eval --json` prints.
 #[derive(Clone, Debug)]
@@ -69,6 +70,15 @@ impl Leaderboard {
     /// Every run of every agent against every shooter.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
+    }
+
+    /// The cell that a recorded round was counted in. A merge may have renamed its variant.
+    pub fn cell_of(&self, about: &About) -> Option<&Cell> {
+        let played = |cell: &&Cell| {
+            (&cell.agent, &cell.shooter, cell.seed) == (&about.agent, &about.shooter, about.seed)
+                && cell.tally_of(about.battle) == Some(about.battle_tally)
+        };
+        self.cells.iter().filter(played).min_by_key(|cell| cell.variant != about.variant)
     }
 
     /// The cells with their runs pooled, in the order played.

@@ -6,8 +6,9 @@ use ndarray::{ArrayView1, ArrayViewMut2};
 use sidestep_core::random::{Purpose, spread_seed};
 use sidestep_core::{ActionError, Actions, Autoreset, Batch, Env, Game, Outcome};
 
+use super::reel::{Camera, Reel};
 use super::{Cell, Fixture, Team};
-use crate::record::{Camera, Record, Recording, Reel};
+use crate::record::{Record, Recording};
 
 /// Battles of one fixture, played side by side by one agent.
 ///
@@ -75,7 +76,7 @@ impl<G: Game> Match<G> {
     }
 
     /// The rounds that are kept so far, if the match is [`recorded`](Self::recorded).
-    pub fn reel(&self) -> Option<&Reel<G>> {
+    pub(super) fn reel(&self) -> Option<&Reel<G>> {
         self.camera.as_ref().map(|camera| &camera.reel)
     }
 

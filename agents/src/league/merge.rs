@@ -35,9 +35,17 @@ impl Leaderboard {
     fn take_in(&mut self, other: Self) -> Result<(), LeagueError> {
         alike("game", &json!(self.game), &json!(other.game))?;
         alike("engine", &json!(self.engine), &json!(other.engine))?;
-        let mut names = BTreeMap::new();
+        let (mut names, mut places) = (BTreeMap::new(), BTreeMap::new());
         for variant in &other.variants {
             let index = self.counterpart(variant)?;
+            for shooter in variant.shooters() {
+                if let Some(first) = places.insert((index, shooter), &variant.name) {
+                    return Err(LeagueError::Ambiguous {
+                        first: first.clone(),
+                        second: variant.name.clone(),
+                    });
+                }
+            }
             let ours = &mut self.variants[index];
             let shooters = json!(distinct(ours.shooters().into_iter().chain(variant.shooters())));
             ours.config.set("shooter", shooters);
@@ -57,7 +65,12 @@ impl Leaderboard {
     fn counterpart(&self, variant: &Variant) -> Result<usize, LeagueError> {
         let namesake = self.variants.iter().position(|ours| ours.name == variant.name);
         let same = |index: &usize| same_game(&self.variants[*index].config, &variant.config).is_ok();
-        let nearest = namesake.or_else(|| (0..self.variants.len()).find(same)).unwrap_or(0);
+        let lacking = |index: &usize| {
+            let ours = self.variants[*index].shooters();
+            variant.shooters().iter().filter(|shooter| !ours.contains(shooter)).count()
+        };
+        let likest = (0..self.variants.len()).filter(same).min_by_key(lacking);
+        let nearest = namesake.or(likest).unwrap_or(0);
         same_game(&self.variants[nearest].config, &variant.config).map(|()| nearest)
     }
 

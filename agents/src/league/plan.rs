@@ -10,9 +10,6 @@ pub const DEFAULT_BATTLES: u32 = 4;
 /// The most battles that a cell may have.
 pub const MAX_BATTLES: u32 = 10_000;
 
-/// The name of the only variant of a league that has no suite.
-pub const PLAIN: &str = "default";
-
 /// The battles that every agent is to play.
 #[derive(Clone, Debug)]
 pub struct League<G: Game> {

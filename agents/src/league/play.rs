@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use sidestep_core::Game;
 
 use super::leaderboard::distinct;
+use super::reel::Reel;
 use super::stopwatch::Stopwatch;
 use super::{Cell, Entrant, Fixture, Leaderboard, League, LeagueError, Match, Timing};
-use crate::record::{Record, Recording, Reel};
+use crate::record::{Record, Recording};
 
 /// One entrant in one fixture, which may be played as several matches.
 struct Pairing<'a, G: Game> {

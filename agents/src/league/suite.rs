@@ -5,8 +5,8 @@ use serde_json::{Map, Value};
 use sidestep_core::config::Settings;
 
 use super::LeagueError;
-use super::plan::PLAIN;
 use crate::GameName;
+use crate::record::PLAIN;
 
 const FORMAT: u64 = 1;
 const MAX_VARIANTS: usize = 100;

@@ -15,6 +15,8 @@ use super::{Header, Layer, Network, Normalisation, Policy, PolicyError, Scaling}
 const HEADER_KEY: &str = "sidestep";
 /// The most bytes that a policy may have.
 const LIMIT: u64 = 256 << 20;
+/// The most numbers that a layer may take. Its outputs are padded, so a thin one outgrows its file.
+const WIDEST: usize = 1 << 16;
 
 pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -33,6 +35,10 @@ impl Policy {
         while layers.is_empty() || tensors.0.contains_key(&format!("layers.{}.weight", layers.len())) {
             let name = |part| format!("layers.{}.{part}", layers.len());
             let weight = tensors.take::<Ix2>(&name("weight"))?;
+            if weight.ncols() > WIDEST {
+                let problem = format!("takes {} numbers; allowed: up to {WIDEST}", weight.ncols());
+                return Err(wrong(&name("weight"), problem));
+            }
             if let Some(given) = layers.last().map(|last| last.bias().len()).filter(|&n| n != weight.ncols())
             {
                 let problem = format!("takes {} numbers, but the layer before gives {given}", weight.ncols());

@@ -12,6 +12,7 @@ pub const FORMAT: u64 = 1;
 
 sidestep_core::names! {
     /// What is done to an observation before the first layer.
+    #[non_exhaustive]
     pub enum Normalisation {
         /// Nothing.
         None = "none",
@@ -82,7 +83,7 @@ impl Header {
     }
 
     /// The config keys that the policy must be played under.
-    pub(super) fn settings<G: Game>(&self) -> Result<Settings, PolicyError> {
+    pub(crate) fn settings<G: Game>(&self) -> Result<Settings, PolicyError> {
         let mut settings = Settings::default().and("frame_skip", self.frame_skip.clone());
         for (key, name) in [("observation", &self.observation), ("action", &self.action)] {
             match name {

@@ -20,7 +20,6 @@
 
 pub(crate) mod choice;
 
-mod agent;
 mod file;
 mod header;
 mod network;
@@ -35,7 +34,8 @@ use sidestep_core::{Action, ActionSpace, Game};
 
 pub use choice::Choice;
 pub use header::{FORMAT, Header, Normalisation};
-pub use network::{Activation, Layer, Network, Scaling};
+pub use network::{Activation, Network};
+pub(crate) use network::{Layer, Scaling};
 pub use shipped::LEARNED;
 
 /// A network, with all that it takes to play it.
@@ -50,6 +50,7 @@ pub struct Policy {
 /// Why a policy cannot be played.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
+#[non_exhaustive]
 pub enum PolicyError {
     #[error("cannot read the policy: {0}")]
     Unreadable(std::io::Error),
@@ -73,8 +74,6 @@ pub enum PolicyError {
     Outputs { gives: usize, needs: usize },
     #[error("the policy samples a continuous action, but has no tensor `log_std`")]
     NoDeviation,
-    #[error("no policy is shipped for the game `{0}`")]
-    NotShipped(&'static str),
 }
 
 impl Policy {
@@ -88,7 +87,7 @@ impl Policy {
     pub fn named<G: Game>(agent: &str) -> Option<Result<Self, PolicyError>> {
         let (name, path) = (agent.trim(), Path::new(agent.trim()));
         if name.eq_ignore_ascii_case(LEARNED) {
-            return Some(Self::shipped::<G>());
+            return G::NAME.parse().ok().map(Self::shipped).map(Ok);
         }
         path.extension().filter(|ending| ending.eq_ignore_ascii_case("safetensors")).map(|_| Self::load(path))
     }

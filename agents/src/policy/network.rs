@@ -10,6 +10,7 @@ const LANES: usize = 32;
 
 sidestep_core::names! {
     /// What follows each layer but the last.
+    #[non_exhaustive]
     pub enum Activation {
         /// max(x, 0).
         Relu = "relu",
@@ -20,7 +21,7 @@ sidestep_core::names! {
 
 /// One linear layer.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layer {
+pub(crate) struct Layer {
     /// [inputs, outputs], padded with zeros to whole blocks of outputs.
     weights: Array2<f32>,
     bias: Array1<f32>,
@@ -73,7 +74,7 @@ impl Layer {
 
 /// The mean and the deviation of each input.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Scaling {
+pub(crate) struct Scaling {
     /// Taken off each input.
     pub mean: Array1<f32>,
     /// What is left is divided by this.

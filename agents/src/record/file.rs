@@ -10,7 +10,9 @@ use serde_json::{Map, Value, json};
 use sidestep_core::Tally;
 
 use super::{Record, Take};
-use crate::league::{Cell, PLAIN};
+
+/// The name of the one variant of a league that has no suite.
+pub const PLAIN: &str = "default";
 
 sidestep_core::names! {
     /// The rounds of a cell that are recorded.
@@ -64,7 +66,7 @@ impl Recording {
     /// How every recording's name ends.
     pub const ENDING: &str = ".jsonl.gz";
 
-    pub(super) fn new<G: Record>(about: About, take: &Take<G>) -> Self {
+    pub(crate) fn new<G: Record>(about: About, take: &Take<G>) -> Self {
         let text = G::write(take, Map::from_iter([(About::KEY.into(), json!(about))]));
         let mut zip = GzEncoder::new(Vec::new(), Compression::default());
         let bytes = zip.write_all(text.as_bytes()).and_then(|()| zip.finish());
@@ -91,15 +93,6 @@ impl About {
     /// What the `notes` of a header say, if a league wrote them.
     pub fn of(notes: &Map<String, Value>) -> Option<Self> {
         Self::deserialize(notes.get(Self::KEY)?).ok()
-    }
-
-    /// The one of `cells` that this round was counted in. A merge may have renamed its variant.
-    pub fn cell<'a>(&self, cells: &'a [Cell]) -> Option<&'a Cell> {
-        let played = |cell: &&Cell| {
-            (&cell.agent, &cell.shooter, cell.seed) == (&self.agent, &self.shooter, self.seed)
-                && cell.tally_of(self.battle) == Some(self.battle_tally)
-        };
-        cells.iter().filter(played).min_by_key(|cell| cell.variant != self.variant)
     }
 
     /// The file's name without its ending, such as `surfer-vs-linear-worst`.

@@ -1,20 +1,17 @@
 //! Recorded rounds.
 //!
 //! While a match is played, only each round's start, commands and beliefs are noted, so recording
-//! can change no result. The few rounds that a [`Reel`] keeps are then played again into files.
+//! can change no result. The few rounds that the league keeps are then played again into files.
 
 pub mod arena;
 
 mod duel;
 mod file;
-mod reel;
 
 use serde_json::{Map, Value};
 use sidestep_core::Game;
 
-pub use file::{About, Pick, Recording};
-pub(crate) use reel::Camera;
-pub use reel::Reel;
+pub use file::{About, PLAIN, Pick, Recording};
 
 /// A game whose rounds can be written down.
 pub trait Record: Game {
@@ -24,9 +21,9 @@ pub trait Record: Game {
 
 /// All that is needed to play one round again.
 pub struct Take<G: Game> {
-    start: G,
+    pub(crate) start: G,
     /// Each turn's command, and what the agent believed as it chose it.
-    turns: Vec<(G::Command, Option<G::Belief>)>,
+    pub(crate) turns: Vec<(G::Command, Option<G::Belief>)>,
 }
 
 impl<G: Game> Take<G> {

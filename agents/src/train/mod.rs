@@ -30,6 +30,7 @@ pub use run::{Progress, Run};
 /// Why a run could not start, or could not go on.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
+#[non_exhaustive]
 pub enum TrainError {
     #[error(transparent)]
     Config(#[from] ConfigError),

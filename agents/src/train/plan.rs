@@ -73,12 +73,10 @@ sidestep_core::config! {
 
 /// The settings of a run that is given no config file: the best that are known for `game`.
 pub fn default_settings(game: GameName) -> Settings {
-    /// Each game's name, and its file.
-    const FILES: &[(&str, &str)] = &[
-        ("duel", include_str!("../../../configs/train.toml")),
-        ("arena", include_str!("../../../configs/train-arena.toml")),
-    ];
-    let text = FILES.iter().find(|(name, _)| *name == game.name()).map_or("", |(_, text)| text);
+    let text = match game {
+        GameName::Duel => include_str!("../../../configs/train.toml"),
+        GameName::Arena => include_str!("../../../configs/train-arena.toml"),
+    };
     Settings::from_toml(text).expect("the shipped files are TOML").and("game", game.name())
 }
 
@@ -135,10 +133,11 @@ impl<G: Game> Plan<G> {
 
     /// The same as a file for `--config`.
     pub(super) fn to_toml(&self) -> String {
-        /// TOML has no null, and the configs read `none` as one.
+        /// TOML has no null and no number past 63 bits. The configs read both from words.
         fn plain(value: &Value) -> Value {
             match value {
                 Value::Null => "none".into(),
+                Value::Number(number) if number.is_u64() && !number.is_i64() => number.to_string().into(),
                 Value::Array(items) => items.iter().map(plain).collect(),
                 Value::Object(table) => table.iter().map(|(key, value)| (key, plain(value))).collect(),
                 other => other.clone(),
@@ -148,14 +147,15 @@ impl<G: Game> Plan<G> {
     }
 
     fn check_sizes(&self) -> Result<(), TrainError> {
-        let TrainConfig { envs, rollout, minibatch, ref actor, ref critic, .. } = self.train;
+        let TrainConfig { envs, rollout, minibatch, epochs, ref actor, ref critic, .. } = self.train;
         if envs < self.variants.len() {
             return Err(TrainError::Plan(format!(
                 "`envs` is {envs}; allowed: at least one for each variant"
             )));
         }
         let footprint = self.variants.iter().map(G::footprint).max().unwrap_or(0);
-        let steps = envs * rollout * (G::fields(&self.game).len() + 32) * size_of::<f32>();
+        // Observations are held twice while they are joined, and each epoch has an order of its own.
+        let steps = envs * rollout * (2 * G::fields(&self.game).len() + 2 * epochs + 32) * size_of::<f32>();
         let activations = minibatch.min(envs * rollout) * actor.iter().chain(critic).sum::<usize>() * 16;
         if envs.saturating_mul(footprint).saturating_add(steps + activations) > MEMORY {
             return Err(TrainError::Plan(format!(

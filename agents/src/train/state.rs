@@ -131,7 +131,9 @@ mod tests {
                 "envs = 32\nminibatch = 256\nactor = [70, 40]\nprecision = 'f32'\nlearning_rate = 0.02";
             let settings = Settings::from_toml(text).unwrap().and("action", action);
             let mut trainer = Trainer::<Duel>::new(Plan::new(&settings).unwrap(), DeviceName::Cpu).unwrap();
-            (0..4).for_each(|_| drop(trainer.update(1.0).unwrap()));
+            for _ in 0..4 {
+                trainer.update(1.0).unwrap();
+            }
 
             let policy = Policy::from_bytes(&trainer.policy().to_bytes()).unwrap();
             let observations = trainer.envs.observations();

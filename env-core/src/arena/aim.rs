@@ -6,6 +6,7 @@ use crate::geometry::Point;
 
 crate::names! {
     /// The values of the config's `shooter`.
+    #[non_exhaustive]
     pub enum Aim {
         /// At the body.
         Direct = "direct",

@@ -14,7 +14,7 @@ crate::config! {
     /// The arena's config.
     pub struct ArenaConfig {
         /// How the hunters aim, or a list from which each battle draws one way.
-        shooter: Choices<Aim> = Choices::every(Aim::ALL), in Any;
+        shooter: Choices<Aim> = Choices::every(&[Aim::Direct, Aim::Leading, Aim::Anticipating, Aim::Herder]), in Any;
         /// The map, or a list from which each battle draws one.
         map: Choices<MapChoice> = MapChoice::shipped(), in Any;
         /// How many hunters there are.
@@ -71,8 +71,7 @@ impl MapChoice {
     }
 
     fn shipped() -> Choices<Self> {
-        let names = MapName::ALL.iter().filter(|name| name.shipped().is_some());
-        Choices::every(&names.copied().map(Self::Named).collect::<Vec<_>>())
+        Choices::every(&[MapName::Open, MapName::Pillars, MapName::Rooms, MapName::Ledges].map(Self::Named))
     }
 
     fn parse(text: &str) -> Result<Self, MapError> {
@@ -82,7 +81,7 @@ impl MapChoice {
 
 impl Described for MapChoice {
     fn allowed() -> String {
-        format!("{}, the text of a map (its path only on the command line)", MapName::allowed())
+        format!("{}, or a map: its text, or its path except on the wire", MapName::allowed())
     }
 
     fn read(value: &Value) -> Option<Self> {

@@ -149,7 +149,7 @@ impl World {
     }
 
     /// The nearest power-up of a kind, of those that are there if any is.
-    pub fn nearest_power_up(&self, supply: Supply, to: Point) -> Option<&PowerUp> {
+    pub(crate) fn nearest_power_up(&self, supply: Supply, to: Point) -> Option<&PowerUp> {
         let here = Map::cell(to);
         let remoteness = |power_up: &PowerUp| (power_up.wait, here.distance(power_up.cell));
         let matching = self.power_ups.iter().filter(|power_up| power_up.supply == supply);

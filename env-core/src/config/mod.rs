@@ -89,6 +89,7 @@ pub struct KeyInfo {
 /// Why settings were refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
+#[non_exhaustive]
 pub enum ConfigError {
     #[error("unknown key `{key}` (set to {value}); allowed: {allowed}")]
     UnknownKey { key: String, value: String, allowed: String },

@@ -94,13 +94,17 @@ fn from_toml(value: toml::Value) -> Value {
     }
 }
 
-/// Turns `3.0` into `3`, which a key of either type reads.
+/// Turns `3.0` into `3`, which a key of either type reads, and reads from a word what TOML cannot hold.
 fn whole_numbers(value: Value) -> Value {
     const EXACT: f64 = (1u64 << 53) as f64;
     match value {
         Value::Array(items) => items.into_iter().map(whole_numbers).collect(),
         Value::Number(ref number) => match number.as_f64() {
             Some(float) if float.fract() == 0.0 && float.abs() < EXACT => (float as i64).into(),
+            _ => value,
+        },
+        Value::String(ref word) => match word.parse::<u64>() {
+            Ok(number) if i64::try_from(number).is_err() => number.into(),
             _ => value,
         },
         other => other,

@@ -8,6 +8,7 @@ use crate::{Action, ActionSpace};
 
 crate::names! {
     /// The values of the config's `action`.
+    #[non_exhaustive]
     pub enum ActionKind {
         /// 3 × gear + steering: astern, stop or ahead at top speed, times left, straight or right.
         Drive = "drive",

@@ -9,13 +9,19 @@ use crate::Episode;
 use crate::config::{Any, Choices, Described, Rule};
 use crate::geometry::Point;
 
+/// Spelt out, so that a new gun does not change what `Duel-v0` draws.
+const NINE: [GunName; 9] = {
+    use GunName::*;
+    [HeadOn, Linear, Circular, Random, GuessFactor, Pattern, Knn, AntiSurfer, VirtualGuns]
+};
+
 crate::config! {
     /// The duel's config.
     pub struct DuelConfig {
         /// The rule set.
         rules: Rules = Rules::Classic, in Any;
         /// The shooter's gun, or a list from which each battle draws one.
-        shooter: Choices<GunName> = Choices::every(GunName::ALL), in Any;
+        shooter: Choices<GunName> = Choices::every(&NINE), in Any;
         /// How the shooter moves.
         shooter_movement: Movement = Movement::Still, in Any;
         /// The power of every shot, or a range from which each shot draws its own.

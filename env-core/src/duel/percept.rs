@@ -83,6 +83,7 @@ pub struct Sighting {
 /// Something that a robot is told of. Bearings are from its own heading.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "each variant's comment covers its fields")]
+#[non_exhaustive]
 pub enum Event {
     /// Its gun fired; the bullet is at its origin. Robocode tells this by handing back a `Bullet`.
     Fired { bullet: Sighting },

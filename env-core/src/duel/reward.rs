@@ -13,6 +13,7 @@ const FLOOR: f64 = -2.0 * START_ENERGY;
 
 crate::names! {
     /// The values of the config's `reward`.
+    #[non_exhaustive]
     pub enum RewardKind {
         /// The change in the dodger's energy lead. A death sets the lead to its floor.
         Energy = "energy",

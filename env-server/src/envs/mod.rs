@@ -189,7 +189,7 @@ impl<G: Roster> Envs<G> {
     }
 
     fn configure(&mut self, settings: &Settings) -> Result<Reply, Refusal> {
-        let config = self.batch.config().with(settings)?;
+        let config = self.batch.config_with(settings)?;
         self.lease.reserve(self.len(), self.extras.footprint(&config))?;
         self.batch.configure(settings)?;
         Ok(Reply::default().and("config", config))

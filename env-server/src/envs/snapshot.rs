@@ -16,7 +16,7 @@ use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Autoreset, Batch, Env, Watcher};
 
 use super::Envs;
-use super::extras::Teacher;
+use super::extras::{Follower, Teacher};
 use crate::protocol::Refusal;
 use crate::session::guarded;
 
@@ -44,6 +44,8 @@ struct Row<E, T> {
     teacher: Option<T>,
 }
 
+type Rows<G> = Vec<(Env<G>, Option<Box<Follower<G>>>)>;
+
 impl<G: Roster> Envs<G> {
     pub(super) fn snapshot(&self) -> Result<Vec<u8>, Refusal> {
         let mut stream = BufWriter::new(DeflateEncoder::new(Vec::new(), Compression::fast()));
@@ -69,8 +71,14 @@ impl<G: Roster> Envs<G> {
         let mut stream = BufReader::new(DeflateDecoder::new(unseal(snapshot)?));
         let preface: Preface = read(&mut stream, LONGEST_PREFACE)?;
         let config = self.fitting_config(&preface)?;
-        let footprint = self.extras.footprint(&config);
+        let (footprint, held) = (self.extras.footprint(&config), self.lease.memory());
         self.lease.reserve(self.len(), footprint)?;
+        let rows = self.rows(stream, &config, footprint).inspect_err(|_| self.lease.shrink_to(held))?;
+        self.batch = Batch::from_rows(config, rows, preface.autoreset);
+        Ok(())
+    }
+
+    fn rows(&self, mut stream: impl Read, config: &G::Config, footprint: usize) -> Result<Rows<G>, Refusal> {
         let mut rows = Vec::with_capacity(self.len());
         for _ in 0..self.len() {
             // An environment may still be in a round that began under a larger config.
@@ -79,10 +87,9 @@ impl<G: Roster> Envs<G> {
             rows.push((row.env, self.extras.resume(row.teacher)));
         }
         let width = self.batch.width();
-        guarded(|| rows.par_iter().try_for_each(|row| rehearse(row.clone(), &config, width)))
+        guarded(|| rows.par_iter().try_for_each(|row| rehearse(row.clone(), config, width)))
             .map_err(|_| damaged("it holds a state that no game can reach"))?;
-        self.batch = Batch::from_rows(config, rows, preface.autoreset);
-        Ok(())
+        Ok(rows)
     }
 
     fn preface(&self) -> Preface {

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use sidestep::output;
 use sidestep::pages::curves;
+use sidestep::{output, signals};
 use sidestep_agents::for_game;
 use sidestep_agents::train::{Folder, Plan, Progress, Run, TrainError};
 use sidestep_core::Game;
@@ -32,7 +32,7 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    signals::on_stop(|| STOP.store(true, Ordering::Relaxed))?;
     let resumed = args.resume.then(|| Folder::open(&args.out)).transpose()?;
     let settings = args.settings(resumed.as_ref())?;
     let game = flags::game(&settings)?;

@@ -2,11 +2,13 @@
 
 use sidestep_core::config::Any;
 
+pub(super) const MOST_WAVES: usize = 4;
+
 sidestep_core::config! {
     /// The options of `surfer` and `goto-surfer`.
     pub struct SurfOptions {
         /// How many waves to look ahead.
-        waves: usize = 2, in 1..=4;
+        waves: usize = 2, in 1..=MOST_WAVES;
         /// Work out the exact angles that the robot covers while a wave crosses it.
         exact_spans: bool = true, in Any;
         /// Dodge a shot from the turn that it is aimed, by the enemy's gun heat.

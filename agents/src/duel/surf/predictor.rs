@@ -6,11 +6,11 @@ use sidestep_core::duel::steering::Orbit;
 use sidestep_core::duel::{Drive, Motion, Percept, Setup, Span, Wave};
 use sidestep_core::geometry::Point;
 
+use super::options::MOST_WAVES;
 use super::{SurfOptions, Threat, cover};
 
-const MOST_WAVES: usize = 4;
-/// How much each later wave counts against the one before: there is still time to think again.
-const DISCOUNT: f64 = 0.75;
+/// Each wave counts three quarters of the one before: there is still time to think again.
+const WEIGHTS: [f64; MOST_WAVES] = [1.0, 0.75, 0.5625, 0.421875];
 /// The hits that are to come from unheard shots, at a distance of one unit.
 const CLOSENESS: f64 = 50.0;
 /// The most that the dodger leans out of its circle to gain distance.
@@ -120,7 +120,7 @@ impl<'a> Predictor<'a> {
     #[inline]
     pub fn risk(&self, future: &Future, index: usize) -> f64 {
         let threat = &self.threats[index];
-        let weight = [1.0, DISCOUNT, DISCOUNT * DISCOUNT, DISCOUNT * DISCOUNT * DISCOUNT][index];
+        let weight = WEIGHTS[index];
         let harm = 0.5 + bullet_damage(threat.wave.power) / 32.0;
         future.covered[index].map_or(0.0, |span| weight * harm * threat.danger.within(span))
     }

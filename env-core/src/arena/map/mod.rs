@@ -29,6 +29,7 @@ static OVERLAPS: [[Sides; 3]; 3] = {
 
 crate::names! {
     /// The maps that the config's `map` takes by name.
+    #[non_exhaustive]
     pub enum MapName {
         /// Almost no cover.
         Open = "open",
@@ -167,7 +168,7 @@ impl Map {
     }
 
     /// The share of the way from `from` to `to` that a missile flies before it meets a wall.
-    pub fn clear_share(&self, from: Point, to: Point) -> f64 {
+    pub(crate) fn clear_share(&self, from: Point, to: Point) -> f64 {
         let (mut cell, way) = (Self::cell(from), to - from);
         let inside = from - Self::centre(cell);
         // For each axis: its step, the share at its next border, and the share between two borders.

@@ -20,6 +20,7 @@ pub struct MapError {
 /// What can be wrong with a map.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
+#[non_exhaustive]
 pub enum MapFault {
     #[error("the map is empty; it needs at least one row of tiles")]
     Empty,

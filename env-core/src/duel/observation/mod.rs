@@ -22,6 +22,7 @@ use crate::random::Key;
 
 crate::names! {
     /// The values of the config's `observation`.
+    #[non_exhaustive]
     pub enum ObservationKind {
         /// What a surfer knows: the waves, and where bullets were found on earlier ones.
         Waves = "waves",

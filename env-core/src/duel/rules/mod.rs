@@ -131,13 +131,13 @@ impl Rules {
 
     /// Whether the energy that hits and zaps move shows in scans only a turn later.
     #[inline]
-    pub fn scans_lag(self) -> bool {
+    pub(crate) fn scans_lag(self) -> bool {
         self == Self::TankRoyale
     }
 
     /// A gun's heat at the end of the turn in which it fired.
     #[inline]
-    pub fn heat_after_shot(self, power: f64, cooling_rate: f64) -> f64 {
+    pub(crate) fn heat_after_shot(self, power: f64, cooling_rate: f64) -> f64 {
         match self {
             Self::Classic => cool(shot_heat(power), cooling_rate),
             Self::TankRoyale => shot_heat(power),

@@ -1,6 +1,6 @@
 //! The scripted shooters: a gun that aims, a gunner that fires it, and a way of moving.
 //!
-//! A new gun is a file that implements [`Gun`], and a line in the registry below.
+//! A new gun is a file that implements `Gun`, and a line at the end of the registry below.
 
 pub mod simple;
 
@@ -64,14 +64,14 @@ impl Shooter {
     }
 
     /// The most shots that `energy` is good for.
-    pub fn shots_left(&self, energy: f64) -> f64 {
+    pub(crate) fn shots_left(&self, energy: f64) -> f64 {
         self.gunner.shots_left(energy)
     }
 }
 
 /// All that a gun is shown in a turn.
 #[derive(Clone, Copy, Debug)]
-pub struct Sight<'a> {
+pub(crate) struct Sight<'a> {
     /// The rules and the field.
     pub setup: &'a Setup,
     /// The turn of the round.
@@ -91,7 +91,7 @@ pub struct Sight<'a> {
 }
 
 /// A way to aim. A gun lasts for a battle.
-pub trait Gun: Default {
+pub(crate) trait Gun: Default {
     /// Whether aiming is dear enough to do only when it decides a shot.
     const SEARCHES: bool = false;
 
@@ -117,6 +117,7 @@ macro_rules! registry {
     ($($(#[$doc:meta])* $variant:ident = $name:literal: $gun:ty,)+) => {
         crate::names! {
             /// The guns, as the config's `shooter` and `dodger_gun` name them.
+            #[non_exhaustive]
             pub enum GunName { $($(#[$doc])* $variant = $name),+ }
         }
 

@@ -12,6 +12,7 @@ use crate::random::{Key, Purpose, Stream};
 
 crate::names! {
     /// The values of the config's `shooter_movement`.
+    #[non_exhaustive]
     pub enum Movement {
         /// Stands where it starts.
         Still = "still",

@@ -8,7 +8,7 @@ use super::{AnyGun, Gun, GunName, Sight};
 use crate::duel::Setup;
 use crate::random::Stream;
 
-/// All but this one, which the registry lists last.
+/// Those that the registry lists before this one.
 const RIVALS: usize = GunName::VirtualGuns as usize;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -65,6 +65,7 @@ pub struct Verdict {
 /// Why a text is no trace.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
+#[non_exhaustive]
 pub enum TraceError {
     #[error(
         "not a trace of a duel; allowed: JSON Lines whose first line is a header with `format`, and with \

@@ -25,7 +25,7 @@ pub struct Shot {
 
 /// Keeps the books on the enemy's energy through one round.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Detector {
+pub(crate) struct Detector {
     last_scan: Option<Scan>,
     last_scan_turn: u32,
     /// By how much the enemy's speed grew between its last two scans.

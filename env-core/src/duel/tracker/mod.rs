@@ -6,7 +6,8 @@ mod wave;
 
 use serde::{Deserialize, Serialize};
 
-pub use detector::{Detector, Shot};
+pub(crate) use detector::Detector;
+pub use detector::Shot;
 pub use wave::Wave;
 
 use super::rules::cool;

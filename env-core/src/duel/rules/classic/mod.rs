@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 pub use bullets::{Bullet, BulletState};
 pub use order::Order;
+pub use robots::Robot;
 pub(super) use robots::accelerate;
-pub use robots::{Robot, random_start};
+pub(crate) use robots::random_start;
 
 use super::{INACTIVITY_TIME, Setup};
 use crate::duel::{Command, Event, Percept, Scan};

@@ -90,7 +90,7 @@ impl Robot {
 }
 
 /// Two robots at rest, anywhere but on top of each other.
-pub fn random_start(setup: &Setup, dice: &mut Stream) -> [Robot; 2] {
+pub(crate) fn random_start(setup: &Setup, dice: &mut Stream) -> [Robot; 2] {
     let mut place = || {
         let [x, y] = [setup.field.x, setup.field.y]
             .map(|size| dice.between(2.0 * HALF_WIDTH, size - 2.0 * HALF_WIDTH));

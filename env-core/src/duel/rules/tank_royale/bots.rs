@@ -160,7 +160,7 @@ impl Bot {
 }
 
 /// Two bots at rest, each wholly inside its own cell of a grid.
-pub fn random_start(setup: &Setup, dice: &mut Stream) -> [Bot; 2] {
+pub(crate) fn random_start(setup: &Setup, dice: &mut Stream) -> [Bot; 2] {
     let [columns, rows] = [setup.field.x, setup.field.y].map(|size| (size / CELL) as usize);
     let first = dice.below(columns * rows);
     let second = (first + 1 + dice.below(columns * rows - 1)) % (columns * rows);

@@ -11,7 +11,8 @@ mod translate;
 use serde::{Deserialize, Serialize};
 
 pub(super) use bots::accelerate;
-pub use bots::{Bot, Intent, random_start};
+pub(crate) use bots::random_start;
+pub use bots::{Bot, Intent};
 pub use bullets::Bullet;
 pub use translate::heading;
 

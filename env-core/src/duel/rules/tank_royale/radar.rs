@@ -7,7 +7,7 @@ const RANGE: f64 = 1200.0;
 
 impl World {
     /// Whether the radar of the bot with this index found the enemy in the last turn.
-    pub fn sees_enemy(&self, index: usize) -> bool {
+    pub(crate) fn sees_enemy(&self, index: usize) -> bool {
         let me = &self.bots[index];
         let (centre, enemy) = (me.position(), self.bots[1 - index].position());
         let edges = [me.radar_direction - me.radar_sweep, me.radar_direction];

@@ -45,7 +45,7 @@ impl From<Bullet> for Sighting {
 impl World {
     /// What the server would be sent for `commands`. It takes no orders for the first turn.
     #[inline]
-    pub fn intents(&self, commands: &[Command; 2]) -> [Option<Intent>; 2] {
+    pub(crate) fn intents(&self, commands: &[Command; 2]) -> [Option<Intent>; 2] {
         commands.each_ref().map(|command| (self.turn > 0).then(|| command.into()))
     }
 

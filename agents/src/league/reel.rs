@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex};
 
 use sidestep_core::{Env, Game, Tally};
 
-use super::{About, Pick, Record, Recording, Take};
-use crate::league::Cell;
+use super::Cell;
+use crate::record::{About, Pick, Record, Recording, Take};
 
 /// The first, the last and the worst of the rounds that it has been given, in whatever order.
-pub struct Reel<G: Game>(Option<[Arc<Round<G>>; 3]>);
+pub(super) struct Reel<G: Game>(Option<[Arc<Round<G>>; 3]>);
 
 struct Round<G: Game> {
     /// The battle, and the round in it.
@@ -71,7 +71,7 @@ impl<G: Game> Round<G> {
 }
 
 /// Notes the round that each row of a match is playing.
-pub(crate) struct Camera<G: Game> {
+pub(super) struct Camera<G: Game> {
     /// Rows are steered from any thread, each from one at a time.
     takes: Vec<Mutex<Take<G>>>,
     pub reel: Reel<G>,

@@ -4,15 +4,15 @@ use sidestep_core::config::Settings;
 use sidestep_core::random::{Purpose, Stream};
 use sidestep_core::{Action, Env, Game};
 
-use super::{Policy, PolicyError};
-use crate::league::{Agent, Team};
+use super::{Agent, Team};
+use crate::policy::{Policy, PolicyError};
 
 impl Policy {
     /// This policy as an agent of the game `G`, which plays under its own observation, action and
     /// frame skip.
     pub fn agent<G: Game>(self) -> Result<impl Agent<G> + Send + use<G>, PolicyError> {
         self.config::<G>(&G::Config::default())?;
-        Ok(Learner { settings: self.header.settings::<G>()?, policy: self })
+        Ok(Learner { settings: self.header().settings::<G>()?, policy: self })
     }
 }
 
