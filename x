@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# The project's tasks. Each fetches what it needs into the checkout.
+# The project's tasks. Each fetches what it needs.
 set -euo pipefail
 root=$(cd "$(dirname "$0")" && pwd)
 release=${CARGO_TARGET_DIR:-$root/target}/release
 
 usage() {
   cat <<'END'
-./x test [--full]   every test; --full adds packaging, SB3, Ray and training
+./x test [--full]   the tests; --full adds the slow ones: packaging, SB3, Ray and training
 ./x lint            rustfmt, clippy, ruff, mypy, and the pages' checks
 ./x train [FLAGS]   train a dodger with PPO (./x train --help)
 ./x bench           measure every speed figure into results/speed
@@ -17,6 +17,18 @@ END
 need_uv() {
   export PATH=$PATH:$root/.tools/bin
   command -v uv >/dev/null || python3 -m pip install --quiet --target "$root/.tools" uv
+}
+
+# The real browser and the real engine, which only the tests need.
+need_debian() {
+  local packages=(chromium default-jdk-headless fonts-dejavu-core robocode) as_root=()
+  command -v apt-get >/dev/null || return 0
+  dpkg -s "${packages[@]}" &>/dev/null && return
+  echo "Installing ${packages[*]}" >&2
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+      "${packages[@]}" >/dev/null || echo "That failed, so some tests will skip or fail" >&2
 }
 
 need_npm() {
@@ -44,7 +56,7 @@ task=${1:-}
 shift || true
 case $task in
   test)
-    cd "$root" && need_uv && need_npm
+    cd "$root" && need_debian && need_uv && need_npm
     cargo test --release --locked
     npm test
     in_python test "" pytest

@@ -20,9 +20,10 @@ def test_an_example_ends_with_a_lower_hit_rate_than_random(example, tmp_path):
     assert rates[learner] < rates["random"]
 
 
-def test_the_manuals_code_runs(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    before_extras = (ROOT / "docs/python.md").read_text().split("## Stable-Baselines3")[0]
+    before_extras = (ROOT / page).read_text().split("## Stable-Baselines3")[0]
     names = {}
     exec("".join(re.findall(r"```python\n(.*?)```", before_extras, re.DOTALL)), names)
     names["envs"].close()

@@ -13,8 +13,7 @@ import numpy as np
 import psutil
 import pytest
 import sidestep
-from helpers import reseal
-from helpers import DUEL, assert_same, eventually, play, python, server_of
+from helpers import DUEL, assert_same, eventually, play, python, reseal, server_of
 
 
 def is_gone(pid):

@@ -9,7 +9,6 @@ import sidestep
 from helpers import ARENA, BRIEF, DUEL, EXTRAS, MAGIC, assert_same, play, python, reseal
 
 
-
 def test_a_snapshot_has_the_same_future_in_another_process(env_id, make_vec, tmp_path):
     # Long enough for guns and teachers to learn, and for battles to end on both sides of it.
     keys = BRIEF[env_id] | EXTRAS[env_id] | {"rounds": 4} | ({"teacher": "surfer"} if env_id == DUEL else {})

@@ -15,9 +15,8 @@ from typing import Any
 import envpool
 import gymnasium as gym
 import numpy as np
-from matplotlib.figure import Figure
-
 import sidestep  # noqa: F401
+from matplotlib.figure import Figure
 
 HERE, BINARIES = Path(__file__).parent, Path(sys.argv[1])
 ENVS, SECONDS, REPEATS = 4096, 1.0, 5
