@@ -31,6 +31,7 @@ final class Referee extends BattleAdaptor {
     private final AtomicInteger millisWaited = new AtomicInteger();
     private volatile Reins reins;
     private volatile boolean scoring;
+    private volatile int turn;
 
     Referee(long seed) {
         seeds = new SplittableRandom(seed);
@@ -46,6 +47,7 @@ final class Referee extends BattleAdaptor {
     private void prepareRound() {
         RandomFactory.getRandom().setSeed(seeds.nextLong());
         Reins.mathRandom().setSeed(seeds.nextLong());
+        turn = -1;
         scoring = true;
     }
 
@@ -67,6 +69,11 @@ final class Referee extends BattleAdaptor {
 
     @Override
     public void onTurnEnded(TurnEndedEvent event) {
+        // The engine takes any waking of its own thread for the robot's, and on a busy machine some are spurious.
+        turn = event.getTurnSnapshot().getTurn();
+        while (scoring && (reins.owesCommand(DODGER, turn) || reins.owesCommand(SHOOTER, turn))) {
+            LockSupport.parkNanos(200_000);
+        }
         millisWaited.set(0);
         if (scoring && Link.ask("snapshot", describe(event.getTurnSnapshot()))[0].equals("stop")) {
             scoring = false;
@@ -93,15 +100,16 @@ final class Referee extends BattleAdaptor {
             return;
         }
         for (int seat : new int[] {DODGER, SHOOTER}) {
-            if (!reins.hasDecided(seat) && (scoring || reins.isRunning(seat))) {
+            boolean isLate = !reins.hasDecided(seat) || (scoring && reins.owesCommand(seat, turn));
+            if (isLate && (scoring || reins.isRunning(seat))) {
                 Link.ask("hung", object("seat", seat, "seconds", PATIENCE_SECONDS));
             }
         }
     }
 
-    private String describe(ITurnSnapshot turn) {
+    private String describe(ITurnSnapshot snapshot) {
         List<String> robots = new ArrayList<>();
-        for (IRobotSnapshot robot : turn.getRobots()) {
+        for (IRobotSnapshot robot : snapshot.getRobots()) {
             String console = robot.getOutputStreamSnapshot();
             robots.add(object(
                     "position", object("x", robot.getX(), "y", robot.getY()), "energy", robot.getEnergy(),
@@ -109,7 +117,7 @@ final class Referee extends BattleAdaptor {
                     "console", quote(console == null ? "" : console)));
         }
         List<String> bullets = new ArrayList<>();
-        for (IBulletSnapshot bullet : turn.getBullets()) {
+        for (IBulletSnapshot bullet : snapshot.getBullets()) {
             // The engine counts a dying robot's explosion as a bullet.
             if (!bullet.isExplosion()) {
                 bullets.add(object(
@@ -117,6 +125,6 @@ final class Referee extends BattleAdaptor {
                         "state", quote(bullet.getState().name())));
             }
         }
-        return object("round", turn.getRound(), "turn", turn.getTurn(), "robots", robots, "bullets", bullets);
+        return object("round", snapshot.getRound(), "turn", turn, "robots", robots, "bullets", bullets);
     }
 }

@@ -29,6 +29,13 @@ final class Reins {
         return (Boolean) call(robots.get(seat), "isSleeping");
     }
 
+    /** Whether it has yet to wake for this turn, or to give the command that follows it. */
+    boolean owesCommand(int seat, int turn) {
+        Object robot = robots.get(seat);
+        boolean plays = (Boolean) call(robot, "isAlive") && isRunning(seat) && !hasCrashed(seat);
+        return plays && ((Integer) get(robot, "lastExecutionTime") < turn || !hasDecided(seat));
+    }
+
     /** Whether its code runs: it has been constructed, and has not left the round. */
     boolean isRunning(int seat) {
         return (Boolean) call(robots.get(seat), "isRunning");

@@ -39,7 +39,7 @@ impl Agent {
             }
             Kind::Java(class.into())
         } else if let Some(policy) = Policy::named::<Duel>(agent) {
-            Kind::Learned(policy?.into())
+            Kind::Learned(policy.with_context(|| agent.to_owned())?.into())
         } else {
             Kind::Handcrafted(Duel::handcrafted(agent).map_err(|mut error| {
                 if let AgentError::Unknown { allowed, .. } = &mut error {

@@ -248,7 +248,7 @@ fn what_the_real_engine_cannot_play_is_refused() {
         ("still", "--set wall_damage=false", "`wall_damage`"),
         ("still", "--set gun_cooling_rate=0.05", "allowed: 0.1 to 1"),
         ("still", "--game arena", "allowed: duel"),
-        ("lost.safetensors", "", "cannot read the policy lost.safetensors"),
+        ("lost.safetensors", "", "lost.safetensors: cannot read the policy"),
     ] {
         refused(league(agents, "head-on", more), &[cause]);
     }
