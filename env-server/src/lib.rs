@@ -3,9 +3,6 @@
 //! One thread owns the socket and never simulates. Each session, such as a client's batch of
 //! environments, has threads of its own, so a long or broken request holds up nobody else.
 
-#[cfg(any(test, feature = "fuzzing"))]
-pub mod fuzzing;
-
 mod connections;
 mod endpoint;
 mod envs;

@@ -10,9 +10,6 @@ use sidestep_agents::{GameName, Roster, for_game};
 use sidestep_core::config::{Any, Config, Rule, Settings};
 use sidestep_core::{Autoreset, Batch, BatchError, Env, Reset, Tally};
 
-#[cfg(any(test, feature = "fuzzing"))]
-pub(crate) use self::snapshot::{seal, unseal};
-
 use self::extras::{Extras, Followed};
 use crate::limits::Lease;
 use crate::protocol::{Array, Op, Refusal, Reply, Request};

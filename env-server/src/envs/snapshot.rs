@@ -156,12 +156,12 @@ fn read<T: DeserializeOwned>(stream: &mut impl Read, longest: usize) -> Result<T
 }
 
 /// The snapshot whose DEFLATE stream is `body`.
-pub(crate) fn seal(body: &[u8]) -> Vec<u8> {
+fn seal(body: &[u8]) -> Vec<u8> {
     [MAGIC, &FORMAT.to_le_bytes(), &checksum(body), body].concat()
 }
 
 /// The DEFLATE stream of `snapshot`, if that is whole.
-pub(crate) fn unseal(snapshot: &[u8]) -> Result<&[u8], Refusal> {
+fn unseal(snapshot: &[u8]) -> Result<&[u8], Refusal> {
     let rest =
         snapshot.strip_prefix(MAGIC).ok_or_else(|| Refusal::invalid("these bytes are not a snapshot"))?;
     let (&format, rest) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut off"))?;
