@@ -94,7 +94,7 @@ impl<T: Fields, const N: usize> Fields for [T; N] {
         (0..N).for_each(|index| T::describe(&format!("{path}.{index}"), fields));
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&self, out: &mut [f32]) {
         for (item, out) in self.iter().zip(out[..Self::LEN].chunks_exact_mut(T::LEN)) {
             item.write(out);
@@ -137,7 +137,7 @@ macro_rules! observation {
                 );)*
             }
 
-            #[inline]
+            #[inline(always)]
             fn write(&self, out: &mut [f32]) {
                 let out = &mut out[..<Self as $crate::fields::Fields>::LEN];
                 $(

@@ -1,6 +1,6 @@
 //! The environments that a trainer plays in, and how their observations are standardised.
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis, s};
 use serde::{Deserialize, Serialize};
 use sidestep_core::random::{Purpose, spread_seed};
 use sidestep_core::{ActionSpace, Actions, Autoreset, Batch, Env, Game, Outcome, Tally};
@@ -68,17 +68,10 @@ impl<G: Game> Environments<G> {
         tally: &mut Tally,
         mut each: impl FnMut(usize, &Outcome, ArrayView1<'_, f32>),
     ) {
+        step_all(&mut self.batches, actions, self.observations.view_mut());
         let mut first = 0;
-        for batch in &mut self.batches {
-            let rows = s![first..first + batch.envs().len(), ..];
-            let (actions, mut observations) = (actions.slice(rows), self.observations.slice_mut(rows));
-            let choices = actions.column(0).mapv(|choice| choice as i64);
-            let actions = match batch.action_space() {
-                ActionSpace::Discrete(_) => Actions::Discrete(choices.view()),
-                ActionSpace::Continuous => Actions::Continuous(actions),
-            };
-            batch.step(actions, observations.view_mut()).expect("drawn actions are in their space");
-
+        for batch in &self.batches {
+            let observations = self.observations.slice(s![first.., ..]);
             let finals = batch.final_observations();
             for (row, (outcome, env)) in batch.outcomes().iter().zip(batch.envs()).enumerate() {
                 if outcome.round_ended {
@@ -90,6 +83,22 @@ impl<G: Game> Environments<G> {
             first += batch.envs().len();
         }
     }
+}
+
+/// Side by side, since one variant's share is often too small to split between threads.
+fn step_all<G: Game>(batches: &mut [Batch<G>], actions: ArrayView2<'_, f32>, out: ArrayViewMut2<'_, f32>) {
+    if let [batch] = batches {
+        let choices = actions.column(0).mapv(|choice| choice as i64);
+        let actions = match batch.action_space() {
+            ActionSpace::Discrete(_) => Actions::Discrete(choices.view()),
+            ActionSpace::Continuous => Actions::Continuous(actions),
+        };
+        return batch.step(actions, out).expect("drawn actions are in their space");
+    }
+    let (left, right) = batches.split_at_mut(batches.len() / 2);
+    let rows = left.iter().map(|batch| batch.envs().len()).sum();
+    let (actions, out) = (actions.split_at(Axis(0), rows), out.split_at(Axis(0), rows));
+    rayon::join(|| step_all(left, actions.0, out.0), || step_all(right, actions.1, out.1));
 }
 
 /// The sums behind the mean and the deviation of each field, over the whole run.

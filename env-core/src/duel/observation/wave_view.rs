@@ -6,10 +6,11 @@ use super::evidence::{SUSPECTS, Suspect};
 use crate::duel::rules::{MAX_POWER, MAX_SPEED};
 use crate::duel::{BelievedWave, Percept, Span, Wave};
 use crate::fields::{Signed, Unit};
-use crate::geometry::Point;
+use crate::geometry::{Point, at_least, at_most};
 
 /// Each sample's share of the way from where braking would end, back or on to the reach's end.
-const SHARES: [f32; SAMPLES] = [-1.0, -2.0 / 3.0, -1.0 / 3.0, 0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0];
+/// The eighth only fills the vector.
+const SHARES: [f32; 8] = [-1.0, -2.0 / 3.0, -1.0 / 3.0, 0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0, 0.0];
 const SAMPLES: usize = 7;
 /// A bullet that passes this far from a sample no longer shows in it.
 const NEAR: f32 = 60.0;
@@ -56,7 +57,8 @@ pub(super) struct Note {
 impl WaveView {
     /// `side` is the sign of a clockwise offset.
     #[inline(always)]
-    pub fn new(percept: &Percept, wave: &Wave, note: &Note, side: f64) -> Self {
+    pub fn of(percept: &Percept, wave: Option<(&Wave, &Note)>, side: f64) -> Self {
+        let Some((wave, note)) = wave else { return Self::default() };
         let reach = Reach::new(percept, wave, side);
         let offset = wave.offset(percept.me.motion.position);
 
@@ -72,7 +74,7 @@ impl WaveView {
         let [back, stop, on] = [reach.back, reach.stop, reach.on].map(|length| length as f32);
         let places = SHARES.map(|share| stop + share * if share < 0.0 { stop - back } else { on - stop });
 
-        let [mut found, mut visited, mut aimed] = [[0.0; SAMPLES]; 3];
+        let [mut found, mut visited, mut aimed] = [[0.0; SHARES.len()]; 3];
         for (&at, suspect) in suspects.iter().zip(&note.suspects) {
             for (found, place) in found.iter_mut().zip(&places) {
                 *found += suspect.weight * nearness(at - place);
@@ -103,9 +105,9 @@ impl WaveView {
             suspect: squash(if weight > 0.0 { suspects[0] } else { 0.0 }, 50.0),
             suspect_weight: weight.into(),
             habit: squash(if note.habits[0].weight > 0.0 { habits[0] } else { 0.0 }, 50.0),
-            found: found.map(Unit::from),
-            visited: visited.map(Unit::from),
-            aimed: aimed.map(Unit::from),
+            found: samples(found),
+            visited: samples(visited),
+            aimed: samples(aimed),
         }
     }
 }
@@ -145,17 +147,18 @@ impl Reach {
     fn new(percept: &Percept, wave: &Wave, side: f64) -> Self {
         let (setup, me) = (&percept.setup, &percept.me.motion);
         let way = me.position - wave.origin;
-        let distance = way.length().max(1.0);
+        let distance = at_least(way.length(), 1.0);
         let turns = (distance - wave.radius(percept.turn)) / wave.speed;
-        let (along, time): (Point, f64) = (way.right() * (side / distance), turns.max(1.0));
+        let (along, time): (Point, f64) = (way.right() * (side / distance), at_least(turns, 1.0));
 
         // Only part of each step is along the wave, though given time the body can turn to it.
         let aligned = me.facing.dot(along);
-        let share = aligned.abs() + (1.0 - aligned.abs()) * (time * (1.0 / 30.0)).min(0.8);
+        let share = aligned.abs() + (1.0 - aligned.abs()) * at_most(time * (1.0 / 30.0), 0.8);
         let speed = me.velocity * 1f64.copysign(aligned);
         let slide = |length: f64| (setup.inside(me.position + along * length) - me.position).dot(along);
         let (back, on) = (slide(-share * run(-speed, time)), slide(share * run(speed, time)));
-        let stop = (setup.rules.braking_distance(speed) * aligned.abs()).copysign(speed).min(on).max(back);
+        let stop = (setup.rules.braking_distance(speed) * aligned.abs()).copysign(speed);
+        let stop = at_least(at_most(stop, on), back);
         Self { distance, turns, back, stop, on }
     }
 }
@@ -163,12 +166,18 @@ impl Reach {
 /// How far a robot gets in `turns` if it makes for top speed from `speed`, which may be negative.
 #[inline]
 fn run(speed: f64, turns: f64) -> f64 {
-    let braking = (-0.5 * speed).max(0.0).min(turns);
-    let (start, left) = (speed.max(0.0), turns - braking);
-    let gaining = (MAX_SPEED - start).min(left);
+    let braking = at_most(at_least(-0.5 * speed, 0.0), turns);
+    let (start, left) = (at_least(speed, 0.0), turns - braking);
+    let gaining = at_most(MAX_SPEED - start, left);
     braking * (speed + braking + 1.0)
         + gaining * (start + 0.5 * (gaining + 1.0))
         + (left - gaining) * MAX_SPEED
+}
+
+#[inline(always)]
+fn samples(lanes: [f32; 8]) -> [Unit; SAMPLES] {
+    let [samples @ .., _] = lanes.map(Unit::from);
+    samples
 }
 
 /// 1 for a bullet that passes through the middle, down to 0 for one that is `NEAR` to either side.

@@ -156,6 +156,7 @@ impl WaveWatcher {
         let [corner, far_wall] = refuges(setup, seen.gun).map(|place| Way::toward(me, place));
         let ((low, high), margin) = (setup.bounds(), Point::new(CLOSE, CLOSE));
         let [head_on, linear, circular, none] = evidence.matches.map(Unit::from);
+        let [first, second] = self.nearest(percept);
 
         WavesView {
             distance: (seen.distance * 1e-3).into(),
@@ -191,10 +192,8 @@ impl WaveWatcher {
             recent_hit_rate: (3.0 * evidence.recent_hit_rate).into(),
             exposure: (if percept.turn <= self.exposed_until { self.exposure } else { 0.0 }).into(),
             matches: Matches { head_on, linear, circular, none },
-            waves: self.nearest(percept).map(|nearest| match nearest {
-                Some((wave, note)) => WaveView::new(percept, wave, note, side),
-                None => WaveView::default(),
-            }),
+            // Not `map`, which is never inlined and so would miss the vector instructions.
+            waves: [WaveView::of(percept, first, side), WaveView::of(percept, second, side)],
         }
     }
 
@@ -205,11 +204,15 @@ impl WaveWatcher {
                 prefetch(&self.tracker);
                 prefetch(&self.notes);
                 prefetch(&self.exposure);
-                prefetch(&self.evidence.matches);
+                prefetch(&self.evidence);
             }
             2 => {
                 prefetch_first::<3, _>(self.tracker.waves());
                 prefetch_first::<3, _>(&self.notes);
+                // A shot is about to be heard, and its wave will be matched with all that was found.
+                if self.tracker.enemy_gun_heat() == 0.0 {
+                    self.evidence.prefetch();
+                }
             }
             _ => {}
         }
