@@ -2,6 +2,4 @@
 # Trains `learned` again, and ships it. Run it from the repository's root.
 set -euo pipefail
 ./x train --config configs/learned.toml --out runs/learned
-# The second sitting raises the learning rate again.
-./x train --resume --steps 110000000 --out runs/learned
 cp runs/learned/policy.safetensors results/learned/learned.safetensors
