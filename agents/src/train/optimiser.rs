@@ -62,6 +62,7 @@ impl Optimiser {
         let [seen, seen_squared] = KEPT.map(|kept| 1.0 - kept.powf(self.steps.double_value(&[])));
         for (Slot { value, mean, square }, gradient) in self.slots.iter_mut().zip(&gradients) {
             let _ = mean.lerp_(gradient, 1.0 - KEPT[0]);
+            flush(mean);
             *value -= match square {
                 Some(square) => {
                     let _ = square.lerp_(&gradient.square(), 1.0 - KEPT[1]);
@@ -75,6 +76,7 @@ impl Optimiser {
                     step * (learning_rate * scale) + &*value * (learning_rate * self.weight_decay)
                 }
             };
+            flush(value);
         }
     }
 
@@ -84,6 +86,12 @@ impl Optimiser {
             self.slots.iter().flat_map(|slot| [&slot.value, &slot.mean].into_iter().chain(&slot.square));
         slots.chain([&self.steps])
     }
+}
+
+/// Zeroes what has all but faded. A dead unit's numbers would sink until their products were
+/// subnormal, and those slow a whole matrix product on Intel's processors.
+fn flush(tensor: &mut Tensor) {
+    let _ = tensor.masked_fill_(&tensor.abs().lt(1e-10), 0.0);
 }
 
 /// `matrix` with every singular value brought near 1, by Muon's Newton–Schulz iteration. A weak
@@ -137,6 +145,19 @@ mod tests {
         Optimiser::new(&train, &model, None, Kind::Float).step(&loss, 0.2);
         assert!(model.layers[0][0].allclose(&(&before[0] * 0.9), 0.0, 1e-6, false));
         assert!(model.layers[1][0].equal(&before[1]));
+    }
+
+    #[test]
+    fn what_fades_ends_at_zero() {
+        let model = Model::new(3, &[4], 2, &mut Stream::default(), Device::Cpu);
+        let train = TrainConfig { weight_decay: 0.5, ..TrainConfig::default() };
+        let mut optimiser = Optimiser::new(&train, &model, None, Kind::Float);
+        for step in 0..400 {
+            let loss = model.forward(&Tensor::from_slice(&[1f32; 3]).view([1, 3])).sum(None);
+            optimiser.step(&(loss * f64::from(step == 0)), 0.2);
+        }
+        let faded = optimiser.slots.iter().map(|slot| &slot.mean).chain([&model.layers[0][0]]);
+        assert!(faded.flat_map(super::super::model::floats).all(|float| float == 0.0));
     }
 
     #[test]
