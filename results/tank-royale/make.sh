@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Every agent against the five calibrated guns, under Tank Royale's rules.
+# Every built-in agent against the five calibrated guns, under Tank Royale's rules.
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
-cargo run --quiet --release -- eval --suite five-guns --set rules=tank-royale --battles 4 --seed 1 --out "$scratch"
-mv "$scratch"/leaderboard.{json,md} results/tank-royale/
+cargo run --quiet --release -- eval --suite five-guns --set rules=tank-royale --battles 20 --seed 1 --out "$scratch"
+cp "$scratch"/leaderboard.* results/tank-royale
