@@ -33,7 +33,7 @@ final class Reins {
     boolean owesCommand(int seat, int turn) {
         Object robot = robots.get(seat);
         boolean plays = (Boolean) call(robot, "isAlive") && isRunning(seat) && !hasCrashed(seat);
-        return plays && ((Integer) get(robot, "lastExecutionTime") < turn || !hasDecided(seat));
+        return plays && ((Integer) get(robot, "currentExecutionTime") != turn || !hasDecided(seat));
     }
 
     /** Whether its code runs: it has been constructed, and has not left the round. */
