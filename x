@@ -64,7 +64,9 @@ case $task in
       # RLlib holds Gymnasium at 1.2.2, so every test runs again on that.
       in_python full "--no-group newest --group video --extra sb3 --extra rllib" pytest -m ""
       need_libtorch
-      cargo test --release --locked --features train --lib --test train
+      cargo test --release --locked --features train --test train
+      # Only the root package's binaries are told where libtorch is.
+      LD_LIBRARY_PATH=${LIBTORCH:-$root/.libtorch/torch}/lib cargo test --release --locked --features train --lib
     fi
     ;;
   lint)
