@@ -82,8 +82,11 @@ def test_after_an_interrupt_anywhere_the_next_call_is_right_or_asks_for_a_reset(
     future = [envs.step([0, 0])[0].tobytes() for _ in range(2000)]
     expected = [envs.reset(seed=1), play(envs, 2)]
     package, caught = os.path.dirname(sidestep.__file__), 0
+    # A timer reads zero before its signal arrives, so only the handler can say that it is over.
+    rung = []
 
     def interrupt(_, frame):
+        rung.append(True)
         if frame.f_code.co_filename.startswith(package):
             raise KeyboardInterrupt
 
@@ -93,9 +96,10 @@ def test_after_an_interrupt_anywhere_the_next_call_is_right_or_asks_for_a_reset(
         for microseconds in range(20, 1020, 2):
             envs.reset(seed=1)
             steps = 0
+            rung.clear()
             with contextlib.suppress(KeyboardInterrupt):
                 signal.setitimer(signal.ITIMER_REAL, microseconds * 1e-6)
-                while signal.getitimer(signal.ITIMER_REAL)[0]:
+                while not rung:
                     envs.step([0, 0])
                     steps += 1
             try:
