@@ -52,6 +52,15 @@ in_python() {
     PYTHONDONTWRITEBYTECODE= "${@:3}"
 }
 
+# Plays a league of `eval FLAGS` on the seed that is reported, and keeps its leaderboard in results/NAME.
+#   leaderboard NAME FLAGS...
+leaderboard() (
+  scratch=$(mktemp -d)
+  trap 'rm -r "$scratch"' EXIT
+  cargo run --quiet --release -- eval --battles 20 --seed 1 --out "$scratch" "${@:2}"
+  cp "$scratch"/leaderboard.* "results/$1"
+)
+
 task=${1:-}
 shift || true
 case $task in
@@ -64,9 +73,7 @@ case $task in
       # RLlib holds Gymnasium at 1.2.2, so every test runs again on that.
       in_python full "--no-group newest --group video --extra sb3 --extra rllib" pytest -m ""
       need_libtorch
-      cargo test --release --locked --features train --test train
-      # Only the root package's binaries are told where libtorch is.
-      LD_LIBRARY_PATH=${LIBTORCH:-$root/.libtorch/torch}/lib cargo test --release --locked --features train --lib
+      cargo test --release --locked --features train --lib --test train
     fi
     ;;
   lint)
@@ -87,7 +94,7 @@ case $task in
   results)
     cd "$root" && need_uv
     [[ speed != ${1:-*} ]] || need_libtorch
-    export root release && export -f in_python
+    export root release && export -f in_python leaderboard
     for script in results/${1:-*}/make.sh; do bash -euo pipefail "$script"; done
     ;;
   *) usage && [[ $task =~ ^(-h|--help|help|)$ ]] ;;

@@ -117,9 +117,9 @@ def server_of(envs):
     return envs.unwrapped._batch.connection.server.process
 
 
-def reseal(snapshot, old, new):
-    """`snapshot` with its contents changed, and its checksum right."""
+def reseal(snapshot, old=b"", new=b"", end=None):
+    """`snapshot` with its contents changed or cut off, and its checksum right."""
     contents = zlib.decompress(snapshot[len(MAGIC) + 8 :], wbits=-15)
     assert old in contents
-    body = zlib.compress(contents.replace(old, new))[2:-4]
+    body = zlib.compress(contents.replace(old, new)[:end])[2:-4]
     return MAGIC + struct.pack("<II", 1, zlib.crc32(body)) + body

@@ -42,6 +42,7 @@ def test_a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing(make_vec):
         (good[:-1], "checksum"),
         (good + b"\0", "checksum"),
         (MAGIC + struct.pack("<I", 2) + good[len(MAGIC) + 4 :], "has format 2; this release reads 1"),
+        *((reseal(good, end=end), "damaged") for end in (0, 100, -1)),
         (reseal(good, b"\xa4turn", b"\xa4tune"), "missing field `turn`"),
         (
             reseal(good, b"\xa8schedule\x85\xaaframe_skip\x01", b"\xa8schedule\x85\xaaframe_skip\x00"),

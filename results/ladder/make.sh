@@ -1,7 +1,2 @@
-#!/usr/bin/env bash
-# Every built-in agent in the ladder suite.
-set -euo pipefail
-scratch=$(mktemp -d)
-trap 'rm -r "$scratch"' EXIT
-cargo run --quiet --release -- eval --suite ladder --battles 20 --seed 1 --out "$scratch"
-cp "$scratch"/leaderboard.* results/ladder
+# Every built-in agent in the ladder suite. `./x results` lends `leaderboard`.
+leaderboard ladder --suite ladder
