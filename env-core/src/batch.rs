@@ -257,15 +257,18 @@ impl<G: Game, W: Send> Rows<'_, G, W> {
         let (width, final_width) = (self.observations.ncols(), self.finals.ncols());
         let (observations, finals) = (floats(&mut self.observations), floats(&mut self.finals));
         for (i, watcher) in self.watchers.iter_mut().enumerate() {
-            if let Some([_, next, second, third, fourth]) = self.envs[i..].first_chunk() {
+            let (env, ahead) = self.envs[i..].split_first_mut().expect("a watcher has an environment");
+            // In two bursts, as the CPU can wait for only so many lines at once.
+            if let Some([next, second, _, fourth]) = ahead.first_chunk() {
                 prefetch(fourth);
-                third.game().prefetch(1);
                 second.game().prefetch(2);
                 next.game().prefetch(3);
             }
-            let env = &mut self.envs[i];
             self.outcomes[i] =
                 step(self.first + i, env, watcher, &mut finals[i * final_width..][..final_width]);
+            if let Some(third) = ahead.get(2) {
+                third.game().prefetch(1);
+            }
             if width > 0 {
                 env.game().observe(&mut observations[i * width..][..width]);
             }

@@ -10,12 +10,18 @@ pub fn allow_vector_instructions(allowed: bool) {
     PLAIN.store(!allowed, Ordering::Relaxed);
 }
 
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(crate) fn may_use_avx2() -> bool {
+    is_x86_feature_detected!("avx2") && !PLAIN.load(Ordering::Relaxed)
+}
+
 /// Runs `work`, compiled for AVX2 if the CPU has it. That covers only what is inlined into `work`,
 /// which is why the path of a step is marked `inline(always)`.
 #[inline(always)]
 pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && !PLAIN.load(Ordering::Relaxed) {
+    if may_use_avx2() {
         #[target_feature(enable = "avx2")]
         fn wide<T>(work: impl FnOnce() -> T) -> T {
             work()
@@ -59,48 +65,5 @@ fn prefetch_bytes(start: *const i8, bytes: usize) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 CPU has this instruction, which reads nothing and takes any address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(64 * line)) };
-    }
-}
-
-/// The sum of the bytes' differences over all `pairs`, each doubled as often as `doublings` says.
-/// It is the inner loop of every search, and the compiler does not find its one instruction.
-#[inline(always)]
-pub(crate) fn difference<const N: usize>(pairs: [(&[u8; 16], &[u8; 16]); N], doublings: [u8; N]) -> u32 {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has these instructions, and each load reads one whole array.
-    unsafe {
-        use std::arch::x86_64::*;
-        let mut halves = _mm_setzero_si128();
-        for ((a, b), doublings) in pairs.into_iter().zip(doublings) {
-            let sums = _mm_sad_epu8(_mm_loadu_si128(a.as_ptr().cast()), _mm_loadu_si128(b.as_ptr().cast()));
-            halves = _mm_add_epi64(halves, _mm_sll_epi64(sums, _mm_cvtsi32_si128(doublings.into())));
-        }
-        _mm_cvtsi128_si32(_mm_add_epi64(halves, _mm_unpackhi_epi64(halves, halves))) as u32
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    plain_difference(pairs, doublings)
-}
-
-#[cfg(any(test, not(target_arch = "x86_64")))]
-#[inline]
-fn plain_difference<const N: usize>(pairs: [(&[u8; 16], &[u8; 16]); N], doublings: [u8; N]) -> u32 {
-    let sum =
-        |(a, b): (&[u8; 16], &[u8; 16])| a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>();
-    pairs.into_iter().zip(doublings).map(|(pair, doublings)| sum(pair) << doublings).sum()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::random::Stream;
-
-    #[test]
-    fn the_difference_equals_its_plain_form() {
-        let mut dice = Stream::default();
-        for _ in 0..1000 {
-            let [a, b, c] = [(); 3].map(|()| [(); 16].map(|()| dice.below(256) as u8));
-            let (pairs, doublings) = ([(&a, &b), (&b, &c)], [dice.below(5) as u8, 0]);
-            assert_eq!(difference(pairs, doublings), plain_difference(pairs, doublings));
-        }
     }
 }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::difference;
 use super::nearest::{MOST_ENTRIES, Neighbour, nearest};
-use crate::cpu::{difference, prefetch_end};
+use crate::cpu::prefetch_end;
 
 /// A situation as sixteen bytes, each scaled by how much it matters. One vector instruction
 /// compares two of them.
@@ -64,11 +65,12 @@ impl<T: Copy> Memory<T> {
     }
 
     /// The `wanted` entries nearest to `traits`, at most 128, nearest first. Ties go to the newer.
+    #[inline(always)]
     pub fn nearest(&self, traits: Traits, wanted: usize) -> impl Iterator<Item = (Neighbour, T)> {
         let (count, next) = (self.traits.len(), self.next);
         let (newer, older) = self.traits.split_at(next);
         let entries = newer.iter().rev().chain(older.iter().rev()).enumerate().map(move |(age, entry)| {
-            Neighbour { distance: difference([(&entry.0, &traits.0)], [0]), age: age as u32 }
+            Neighbour { distance: difference(&entry.0, &traits.0), age: age as u32 }
         });
         nearest(entries, wanted).map(move |entry| {
             let age = entry.age as usize;
@@ -93,7 +95,7 @@ mod tests {
 
             let query = traits();
             let mut kept: Vec<_> = all.iter().rev().take(50).collect();
-            kept.sort_by_key(|(entry, _)| difference([(&entry.0, &query.0)], [0]));
+            kept.sort_by_key(|(entry, _)| difference(&entry.0, &query.0));
             let expected: Vec<_> = kept.iter().take(7).map(|(_, note)| *note).collect();
             assert_eq!(memory.nearest(query, 7).map(|(_, note)| note).collect::<Vec<_>>(), expected);
         }

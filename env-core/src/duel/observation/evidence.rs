@@ -4,7 +4,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cpu::prefetch_first;
 use crate::duel::rules::HALF_WIDTH;
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Span, Wave};
@@ -55,11 +54,6 @@ impl Evidence {
         finds.clear();
         finds.reserve_exact(FINDS);
         *self = Self { finds, ..Self::default() };
-    }
-
-    #[inline]
-    pub fn prefetch(&self) {
-        prefetch_first::<FINDS, _>(&self.finds);
     }
 
     /// Takes in a wave of which the dodger covered the offsets `covered`.

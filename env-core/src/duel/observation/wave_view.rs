@@ -72,7 +72,10 @@ impl WaveView {
         };
         let (suspects, habits) = (lengths(&note.suspects), lengths(&note.habits));
         let [back, stop, on] = [reach.back, reach.stop, reach.on].map(|length| length as f32);
-        let places = SHARES.map(|share| stop + share * if share < 0.0 { stop - back } else { on - stop });
+        let mut places = SHARES;
+        for share in &mut places {
+            *share = stop + *share * if *share < 0.0 { stop - back } else { on - stop };
+        }
 
         let [mut found, mut visited, mut aimed] = [[0.0; SHARES.len()]; 3];
         for (&at, suspect) in suspects.iter().zip(&note.suspects) {
@@ -176,7 +179,8 @@ fn run(speed: f64, turns: f64) -> f64 {
 
 #[inline(always)]
 fn samples(lanes: [f32; 8]) -> [Unit; SAMPLES] {
-    let [samples @ .., _] = lanes.map(Unit::from);
+    // If the compiler sees that the last lane is unused, it splits all the work on them into 4, 2 and 1.
+    let [samples @ .., _] = std::hint::black_box(lanes.map(Unit::from));
     samples
 }
 

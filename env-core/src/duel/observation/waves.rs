@@ -153,7 +153,7 @@ impl WaveWatcher {
         let on = away.right() * side;
         let room = |way| Unit::from(setup.room(me.position, way) * (1.0 / FAR));
         let slant = away.turned(away).turned(away.turned(away));
-        let [corner, far_wall] = refuges(setup, seen.gun).map(|place| Way::toward(me, place));
+        let [corner, far_wall] = refuges(setup, seen.gun);
         let ((low, high), margin) = (setup.bounds(), Point::new(CLOSE, CLOSE));
         let [head_on, linear, circular, none] = evidence.matches.map(Unit::from);
         let [first, second] = self.nearest(percept);
@@ -169,8 +169,8 @@ impl WaveWatcher {
             heading_cos: away.dot(me.facing).into(),
             slant_sin: (side * slant.x).into(),
             slant_cos: slant.y.into(),
-            corner,
-            far_wall,
+            corner: Way::toward(me, corner),
+            far_wall: Way::toward(me, far_wall),
             walls: Way::new(
                 me,
                 (me.position.limited(low + margin, high - margin) - me.position) * (1.0 / CLOSE),
@@ -209,10 +209,6 @@ impl WaveWatcher {
             2 => {
                 prefetch_first::<3, _>(self.tracker.waves());
                 prefetch_first::<3, _>(&self.notes);
-                // A shot is about to be heard, and its wave will be matched with all that was found.
-                if self.tracker.enemy_gun_heat() == 0.0 {
-                    self.evidence.prefetch();
-                }
             }
             _ => {}
         }

@@ -81,6 +81,7 @@ impl Gun for AntiSurfer {
         }
     }
 
+    #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
         let (mut repeats, mut shuns) = (Votes::new(sight), Votes::new(sight));
         for (rank, (neighbour, (factor, hit))) in self.visits.nearest(traits(sight), NEIGHBOURS).enumerate() {

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Sight;
 use super::trail::{Trail, log};
-use super::votes::Votes;
-use crate::cpu::{difference, prefetch_end};
-use crate::duel::learning::{Neighbour, nearest};
+use crate::cpu::prefetch_end;
+use crate::duel::learning::{Neighbour, difference, nearest, promising};
 
 const CAPACITY: usize = 512;
 const NEIGHBOURS: usize = 8;
@@ -64,22 +63,21 @@ impl Habits {
     }
 
     /// The clockwise offset at which most of the nearest moments' futures end.
+    #[inline(always)]
     pub fn aim(&self, sight: &Sight<'_>) -> f64 {
         let padded = |moment: &Moment| u128::from(u64::from_le_bytes(*moment)).to_le_bytes();
         let Some(now) = self.moments.last().map(padded) else { return 0.0 };
         // What followed a later moment is not yet known for a whole flight.
         let flight = (sight.target.distance / sight.speed) as usize + 1;
-        let entries = self.moments.iter().rev().enumerate().skip(flight).map(|(age, moment)| Neighbour {
-            distance: difference([(&padded(moment), &now)], [0]),
-            age: age as u32,
-        });
-        let mut votes = Votes::new(sight);
-        for found in nearest(entries, NEIGHBOURS) {
-            if let Some(offset) = self.trail.replay(sight, found.age as usize) {
-                let distance = found.distance as f32 + 1.0;
-                votes.add_offset(offset, 1.0 / (distance * distance));
-            }
+        let mut distances = [0; CAPACITY];
+        let distances = &mut distances[..self.moments.len().saturating_sub(flight)];
+        for (distance, moment) in distances.iter_mut().zip(&self.moments) {
+            *distance = difference(&padded(moment), &now) as u16;
         }
-        votes.winner()
+        let entries = promising(distances, NEIGHBOURS).map(|place| Neighbour {
+            distance: distances[place].into(),
+            age: (self.moments.len() - 1 - place) as u32,
+        });
+        self.trail.aim(sight, nearest(entries, NEIGHBOURS), 1.0)
     }
 }

@@ -93,6 +93,7 @@ impl Gun for Knn {
         self.waves.send(sight.target, sight.turn, sight.speed, note);
     }
 
+    #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
         let (now, mut plain, mut by_lot) = (traits(sight, 1.0), Votes::new(sight), Votes::new(sight));
         // Neighbouring turns tell much the same story, so each counts for less than a shot.

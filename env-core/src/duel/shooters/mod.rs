@@ -23,7 +23,7 @@ pub use movement::Movement;
 
 use self::movement::Mover;
 use super::{Command, DuelConfig, Event, Percept, Setup, Target};
-use crate::cpu::prefetch;
+use crate::cpu::{prefetch, vectorised};
 use crate::random::{Key, Purpose, Stream};
 
 /// The enemy of the dodger: percept in, command out.
@@ -149,7 +149,7 @@ macro_rules! registry {
                 match self { $(Self::$variant(gun) => gun.start_round(setup)),+ }
             }
 
-            #[inline]
+            #[inline(always)]
             fn prefetch(&self, hops: usize) {
                 match self { $(Self::$variant(gun) => gun.prefetch(hops)),+ }
             }
@@ -210,6 +210,9 @@ impl<G: Gun> Gun for Box<G> {
     }
 
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
-        G::aim(self, sight, dice)
+        vectorised(
+            #[inline(always)]
+            || G::aim(self, sight, dice),
+        )
     }
 }

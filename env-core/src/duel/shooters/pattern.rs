@@ -3,17 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::trail::{Trail, log};
-use super::votes::Votes;
 use super::{Gun, Sight};
-use crate::cpu::{difference, prefetch_end};
+use crate::cpu::prefetch_end;
 use crate::duel::Setup;
-use crate::duel::learning::{Neighbour, nearest};
+use crate::duel::learning::{BLOCK, Nearest, Neighbour, STRIDE, add_differences, nearest, promising};
 use crate::random::Stream;
 
 /// The turns that it can hold.
 const CAPACITY: usize = 4096;
-/// Moves are compared in blocks of this many turns, each older block counting for half.
-const BLOCK: usize = 16;
+/// Moves are compared over this many turns, each older block of them counting for less.
 const LEAD_UP: usize = 4 * BLOCK;
 const MATCHES: usize = 12;
 
@@ -36,21 +34,41 @@ impl Default for Pattern {
 impl Pattern {
     /// The past turns, by age, whose lead-up was most like the present's and which lie at least
     /// `flight` turns back.
-    fn matches(&self, flight: usize) -> impl Iterator<Item = Neighbour> {
-        let speeds = self.speeds.array_windows::<LEAD_UP>().rev();
-        let lead_ups = speeds.zip(self.turns.array_windows::<BLOCK>().rev());
-        let (now, turning) =
-            lead_ups.clone().next().map_or(([0; LEAD_UP], [0; BLOCK]), |(now, turning)| (*now, *turning));
-        let entries = lead_ups.enumerate().skip(flight).map(move |(age, (speeds, turns))| {
-            let (then, blocks) = (speeds.as_chunks().0, now.as_chunks().0);
-            let pair = |block: usize| (&then[block], &blocks[block]);
-            let moves = difference([pair(0), pair(1), pair(2), (turns, &turning), pair(3)], [0, 1, 2, 3, 4]);
-            // The very last speed matters most of all: it limits what can follow.
-            let last = u32::from(speeds[LEAD_UP - 1].abs_diff(now[LEAD_UP - 1])) << 6;
-            Neighbour { distance: moves + last, age: age as u32 }
-        });
+    #[inline(always)]
+    fn matches(&self, flight: usize) -> Nearest {
+        let (speeds, turns) = (padded(&self.speeds), padded(&self.turns));
+        // A place is where a lead-up starts, and the present's is the last.
+        let now = self.speeds.len().saturating_sub(LEAD_UP);
+        let places = (self.speeds.len() + 1).saturating_sub(LEAD_UP + flight);
+        let mut distances = [[0; STRIDE]; CAPACITY / STRIDE];
+        for (log, block, weight) in
+            [(&speeds, 0, 1), (&speeds, 1, 2), (&speeds, 2, 4), (&turns, 3, 8), (&speeds, 3, 16)]
+        {
+            let log = &log[block * BLOCK..];
+            add_differences(
+                &mut distances[..places.div_ceil(STRIDE)],
+                log,
+                &log[now..].as_chunks().0[0],
+                weight,
+            );
+        }
+        // The very last speed matters most of all: it limits what can follow.
+        let (distances, lasts) = (&mut distances.as_flattened_mut()[..places], &speeds[LEAD_UP - 1..]);
+        for (distance, last) in distances.iter_mut().zip(lasts) {
+            *distance += 64 * u16::from(last.abs_diff(lasts[now]));
+        }
+        let entries = promising(distances, MATCHES)
+            .map(|place| Neighbour { distance: distances[place].into(), age: (now - place) as u32 });
         nearest(entries, MATCHES)
     }
+}
+
+/// `log`, with room after it for a search to read past its end.
+#[inline(always)]
+fn padded(log: &[u8]) -> [u8; CAPACITY + STRIDE] {
+    let mut padded = [0; CAPACITY + STRIDE];
+    padded[..log.len()].copy_from_slice(log);
+    padded
 }
 
 impl Gun for Pattern {
@@ -80,14 +98,40 @@ impl Gun for Pattern {
         self.trail.record(sight);
     }
 
+    #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
-        let (target, mut votes) = (sight.target, Votes::new(sight));
-        for found in self.matches((target.distance / sight.speed) as usize + 1) {
-            if let Some(offset) = self.trail.replay(sight, found.age as usize) {
-                let distance = found.distance as f32 + 100.0;
-                votes.add_offset(offset, 1.0 / (distance * distance));
-            }
+        self.trail.aim(sight, self.matches((sight.target.distance / sight.speed) as usize + 1), 100.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_matches_are_those_of_comparing_each_lead_up_in_turn() {
+        let mut dice = Stream::default();
+        for length in (0..100).chain([1000, CAPACITY]) {
+            // With few values, many distances tie.
+            let values = [2, 33][dice.below(2)];
+            let [speeds, turns] = [(); 2].map(|()| (0..length).map(|_| dice.below(values) as u8).collect());
+            let (gun, flight) = (Pattern { speeds, turns, trail: Trail::default() }, 1 + dice.below(9));
+
+            let apart = |log: &[u8], age: usize, back: usize| {
+                u32::from(log[length - 1 - back].abs_diff(log[length - 1 - back - age]))
+            };
+            let distance = |age| {
+                let speeds =
+                    (0..LEAD_UP).map(|back| [16, 4, 2, 1][back / BLOCK] * apart(&gun.speeds, age, back));
+                let turns = (0..BLOCK).map(|back| 8 * apart(&gun.turns, age, back));
+                speeds.chain(turns).sum::<u32>() + 64 * apart(&gun.speeds, age, 0)
+            };
+            let ages = (flight..length).filter(|age| age + LEAD_UP <= length);
+            let mut expected: Vec<_> =
+                ages.map(|age| Neighbour { distance: distance(age), age: age as u32 }).collect();
+            expected.sort_by_key(|found| found.distance);
+            expected.truncate(MATCHES);
+            assert_eq!(gun.matches(flight).collect::<Vec<_>>(), expected);
         }
-        votes.winner()
     }
 }

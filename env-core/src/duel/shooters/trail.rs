@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Sight;
-use crate::cpu::prefetch_end;
+use super::votes::Votes;
+use crate::cpu::{prefetch_end, prefetch_first};
+use crate::duel::learning::Nearest;
 use crate::geometry::Point;
 
 /// Positions are kept in eighths of a unit, and headings in 14 bits.
@@ -82,9 +84,27 @@ impl<const CAPACITY: usize> Trail<CAPACITY> {
         log::<CAPACITY, _>(&mut self.poses, pose);
     }
 
+    /// The clockwise offset at which most of the futures of these past `moments` end. The nearer count
+    /// for more, though less so the greater `slack` is.
+    #[inline(always)]
+    pub fn aim(&self, sight: &Sight<'_>, moments: Nearest, slack: f32) -> f64 {
+        for moment in moments.clone() {
+            prefetch_first::<48, _>(&self.poses[self.poses.len().saturating_sub(1 + moment.age as usize)..]);
+        }
+        let mut votes = Votes::new(sight);
+        for moment in moments {
+            if let Some(offset) = self.replay(sight, moment.age as usize) {
+                let distance = moment.distance as f32 + slack;
+                votes.add_offset(offset, 1.0 / (distance * distance));
+            }
+        }
+        votes.winner()
+    }
+
     /// The offset at which a bullet meets the target if it now does what it did `age` turns ago. None if that
     /// runs into the end of a round, or well out of the field.
-    pub fn replay(&self, sight: &Sight<'_>, age: usize) -> Option<f64> {
+    #[inline(always)]
+    fn replay(&self, sight: &Sight<'_>, age: usize) -> Option<f64> {
         let (&then, later) = self.poses[self.poses.len().checked_sub(1 + age)?..].split_first()?;
         let ((ahead, inward), (was_ahead, was_inward)) = (self.poses.last()?.frame(), then.frame());
         let (start, gun) = (sight.target.motion.position, sight.target.gun);

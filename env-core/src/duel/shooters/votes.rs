@@ -44,6 +44,7 @@ impl Votes {
     }
 
     /// Adds `weight` wherever a shot would hit a target at `factor`, and most at its middle.
+    #[inline(always)]
     pub fn add(&mut self, factor: Factor, weight: f32) {
         let (middle, width) = (i32::from(factor) + BINS as i32 / 2, 1.5 * self.half_width + 1.0);
         let (first, end) = ((middle - width as i32).max(0), (middle + width as i32 + 1).min(BINS as i32));
@@ -54,11 +55,13 @@ impl Votes {
     }
 
     /// Adds a vote for a clockwise `offset`.
+    #[inline(always)]
     pub fn add_offset(&mut self, offset: f64, weight: f32) {
         self.add(self.scale.factor(offset), weight);
     }
 
     /// The clockwise offset with the most weight, or head-on if none has any.
+    #[inline(always)]
     pub fn winner(&self) -> f64 {
         // Positive floats sort as their bits do, and the greatest of integers is found many at a time.
         let bits = self.bins.map(|weight| weight.to_bits().cast_signed());
