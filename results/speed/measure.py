@@ -30,9 +30,11 @@ def run(binary: str, *flags: object) -> Any:
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def native(config: dict[str, str], *flags: object, envs: int = ENVS, threads: int = 1) -> float:
+def native(
+    config: dict[str, str], *flags: object, envs: int = ENVS, threads: int = 1, seconds: float = SECONDS
+) -> float:
     keys = [f"--set={key}={value}" for key, value in config.items()]
-    flags = ("--envs", envs, "--threads", threads, "--seconds", SECONDS, *keys, *flags)
+    flags = ("--envs", envs, "--threads", threads, "--seconds", seconds, *keys, *flags)
     return float(run("sidestep", "bench", *flags)["steps_per_second"])
 
 
@@ -83,6 +85,8 @@ def table() -> str:
         "plain waves": lambda: native(WAVES, "--plain"),
         "two scan": lambda: native(SCAN, threads=2),
         "two waves": lambda: native(WAVES, threads=2),
+        "many scan": lambda: native(SCAN, envs=10 * ENVS),
+        "many waves": lambda: native(WAVES, envs=10 * ENVS),
         "python scan": lambda: from_python(SCAN),
         "python waves": lambda: from_python(WAVES),
         "arena": lambda: native({}, "--game", "arena"),
@@ -91,8 +95,8 @@ def table() -> str:
     # In turn and not back to back, so that a slow minute of the machine's falls on all alike.
     passes = [{name: measure() for name, measure in quick.items()} for _ in range(REPEATS)]
     rates = {name: statistics.median(each[name] for each in passes) for name in quick}
-    rates |= {gun: native({"shooter": gun}, "--warmup", 5000) for gun in LEARNING_GUNS}
-    rates |= {"many scan": native(SCAN, envs=10 * ENVS), "many waves": native(WAVES, envs=10 * ENVS)}
+    for gun in LEARNING_GUNS:
+        rates[gun] = native({"shooter": gun}, "--warmup", 5000, seconds=REPEATS * SECONDS)
     rates["trainer"] = trainer()
 
     def row(title: str, name: str, base: str = "E", target: float | None = None) -> str:
