@@ -19,7 +19,7 @@ import sidestep  # noqa: F401
 from matplotlib.figure import Figure
 
 HERE, BINARIES = Path(__file__).parent, Path(sys.argv[1])
-ENVS, SECONDS, REPEATS = 4096, 1.0, 5
+ENVS, SECONDS, REPEATS = 4096, 1.0, 9
 SIZES = [1, 16, 256, 1024, 4096, 16_384, 40_960]
 LEARNING_GUNS = ["guess-factor", "pattern", "knn", "anti-surfer", "virtual-guns"]
 SCAN, WAVES = ({"shooter": "linear", "observation": kind} for kind in ("scan", "waves"))
