@@ -20,7 +20,7 @@ pub trait Dodger<G: Game>: Send {
 
 /// A dodger as the league and the server hold it. It is handed the whole game, of which every
 /// [`Dodger`] is shown the percept alone. Only the duel's `oracle` looks further.
-pub trait Player<G: Game>: Send {
+pub trait Privileged<G: Game>: Send {
     /// The command for the coming turn. `new_round` is the round's key, on its first turn.
     fn play(&mut self, game: &G, new_round: Option<Key>) -> G::Command;
 
@@ -28,7 +28,7 @@ pub trait Player<G: Game>: Send {
     fn belief(&self, game: &G) -> Option<G::Belief>;
 }
 
-impl<G: Game, D: Dodger<G> + ?Sized> Player<G> for Box<D> {
+impl<G: Game, D: Dodger<G> + ?Sized> Privileged<G> for Box<D> {
     fn play(&mut self, game: &G, new_round: Option<Key>) -> G::Command {
         if let Some(key) = new_round {
             self.start_round(key.round, key.stream(Purpose::Agent));

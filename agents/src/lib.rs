@@ -14,12 +14,16 @@ pub mod train;
 
 mod dodger;
 mod games;
-mod roster;
+mod registry;
 
-pub use dodger::{Dodger, Player};
+pub use dodger::{Dodger, Privileged};
 pub use games::GameName;
-pub use roster::{AgentError, AgentInfo, Roster};
+pub use registry::{AgentError, AgentInfo, Registry};
 pub use sidestep_core as core;
+
+// Released names.
+#[doc(hidden)]
+pub use {Privileged as Player, Registry as Roster};
 
 /// The manual's example is built and run as a crate of its own.
 #[cfg(doctest)]

@@ -1,6 +1,6 @@
 //! The arena's handcrafted dodgers, in real rounds.
 
-use sidestep_agents::{Player, Roster};
+use sidestep_agents::{Privileged, Registry};
 use sidestep_core::arena::dodge::Belief;
 use sidestep_core::arena::{Arena, ArenaConfig, Map, Move, Tile};
 use sidestep_core::config::{Config, Settings};

@@ -1,7 +1,7 @@
 //! The duel's dodgers keep their standing against the guns. These are short battles with room for
 //! chance; `results/` has the measured figures.
 
-use sidestep_agents::{Player, Roster};
+use sidestep_agents::{Privileged, Registry};
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::duel::{Duel, DuelConfig, Event};
 use sidestep_core::geometry::wrap_bearing;
@@ -10,7 +10,7 @@ use sidestep_core::{Env, Game, Measure, Tally};
 const SIMPLE: [&str; 3] = ["head-on", "linear", "circular"];
 
 /// Plays a battle, and shows `watch` the dodger and the duel before each turn.
-fn battle(agent: &str, words: &str, mut watch: impl FnMut(&dyn Player<Duel>, &Duel)) -> Tally {
+fn battle(agent: &str, words: &str, mut watch: impl FnMut(&dyn Privileged<Duel>, &Duel)) -> Tally {
     let mut settings = Settings::default().and("episode", "battle");
     words.split_whitespace().for_each(|word| settings.extend(&word.parse().unwrap()));
     let config = DuelConfig::from_settings(&settings).unwrap();

@@ -7,7 +7,7 @@ use std::time::Instant;
 use ndarray::{Axis, s};
 use rayon::prelude::*;
 use sidestep_agents::league::{DEFAULT_BATTLES, League, MAX_BATTLES, Match, Timing};
-use sidestep_agents::{GameName, Roster, for_game};
+use sidestep_agents::{GameName, Registry, for_game};
 use sidestep_core::config::{Any, Config, Rule, Settings};
 use sidestep_core::{ActionSpace, Actions, Game, Outcome};
 
@@ -59,7 +59,7 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
     Ok(Opening { threads, rows, open: Box::new(open) })
 }
 
-struct Contest<G: Roster> {
+struct Contest<G: Registry> {
     entry: Entry,
     league: League<G>,
     /// One for each shooter, in the order of the rows.
@@ -71,7 +71,7 @@ struct Contest<G: Roster> {
     _lease: Lease,
 }
 
-impl<G: Roster> Service for Contest<G> {
+impl<G: Registry> Service for Contest<G> {
     fn answer(&mut self, request: &Request) -> Result<Reply, Refusal> {
         match request.op {
             Op::Step => request.with_actions(self.space, self.rows(), |actions| self.step(actions))?,
@@ -81,7 +81,7 @@ impl<G: Roster> Service for Contest<G> {
     }
 }
 
-impl<G: Roster> Contest<G> {
+impl<G: Registry> Contest<G> {
     fn open(entry: Entry, mut lease: Lease) -> Result<Opened, Refusal> {
         let config = G::Config::from_settings(&entry.config)?;
         let league = League::<G>::new(&entry.config, entry.battles, entry.seed)?;

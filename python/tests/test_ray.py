@@ -30,7 +30,7 @@ def test_a_callable_and_a_policy_file_travel_to_the_workers(tmp_path):
     def erratic(observations):
         return observations.view(np.uint32).sum(axis=1) % 9
 
-    agents = [erratic, ROOT / "results/learned/learned.safetensors"]
+    agents = [erratic, ROOT / "agents/weights/duel-learned.safetensors"]
     league = {key: value for key, value in SMALL_LEAGUE["duel"].items() if key != "shooters"}
     spread = sidestep.ray.evaluate(agents, out=tmp_path, **league)
     assert untimed(spread) == untimed(sidestep.evaluate(agents, **league))
@@ -39,7 +39,7 @@ def test_a_callable_and_a_policy_file_travel_to_the_workers(tmp_path):
 
 def test_a_file_is_sent_to_workers_that_lack_it_whatever_its_folder_is_called(tmp_path, monkeypatch):
     (tmp_path / "lr=3e-4").mkdir()
-    file = shutil.copy(ROOT / "results/learned/learned.safetensors", tmp_path / "lr=3e-4/p.safetensors")
+    file = shutil.copy(ROOT / "agents/weights/duel-learned.safetensors", tmp_path / "lr=3e-4/p.safetensors")
     # The workers stay in the folder that they started in.
     monkeypatch.chdir(tmp_path)
     agents, league = [file, "mine=lr=3e-4/p.safetensors"], SMALL_LEAGUE["duel"]

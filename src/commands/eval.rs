@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use sidestep_agents::league::Entrant;
+use sidestep_agents::league::NamedAgent;
 use sidestep_agents::record::Pick;
-use sidestep_agents::{Roster, for_game};
+use sidestep_agents::{Registry, for_game};
 
 use crate::flags::Threads;
 use crate::league::{LeagueFlags, OutputFlags, check_folder, progress, replays};
@@ -36,18 +36,18 @@ impl Args {
         for_game!(self.league.game.game, G => self.play::<G>())
     }
 
-    fn play<G: Roster>(&self) -> anyhow::Result<()> {
+    fn play<G: Registry>(&self) -> anyhow::Result<()> {
         let league = self.league.league::<G>()?;
         let agents = self.league.agents::<G>();
-        let entrants = agents.iter().map(|agent| Entrant::named(agent)).collect::<Result<Vec<_>, _>>()?;
+        let named = agents.iter().map(|agent| NamedAgent::named(agent)).collect::<Result<Vec<_>, _>>()?;
         self.output.check()?;
         self.record.as_deref().map_or(Ok(()), check_folder)?;
 
         self.threads.pool()?.install(|| {
-            let bar = progress(league.rounds() * entrants.len() as u64);
+            let bar = progress(league.rounds() * named.len() as u64);
             let (leaderboard, mut recordings) = match self.record {
-                Some(_) => league.record(&entrants, &|rounds| bar.inc(rounds))?,
-                None => (league.play_with(&entrants, &|rounds| bar.inc(rounds))?, Vec::new()),
+                Some(_) => league.record(&named, &|rounds| bar.inc(rounds))?,
+                None => (league.play_with(&named, &|rounds| bar.inc(rounds))?, Vec::new()),
             };
             bar.finish_and_clear();
             recordings.retain(|recording| self.keep.contains(&recording.about.pick));

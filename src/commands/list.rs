@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use sidestep_agents::league::{Entrant, Suite};
-use sidestep_agents::{AgentInfo, Roster, for_game};
+use sidestep_agents::league::{NamedAgent, Suite};
+use sidestep_agents::{AgentInfo, Registry, for_game};
 use sidestep_core::ActionSpace;
 use sidestep_core::config::{Config, KeyInfo};
 use sidestep_core::fields::Field;
@@ -45,9 +45,9 @@ impl Args {
         if self.json { output::print_json(&listing) } else { output::print(listing.sections().join("\n\n")) }
     }
 
-    fn listing<G: Roster>(&self) -> anyhow::Result<Listing> {
+    fn listing<G: Registry>(&self) -> anyhow::Result<Listing> {
         let config = G::Config::from_settings(&self.game.settings()?)?;
-        let agents = Entrant::<G>::built_in();
+        let agents = NamedAgent::<G>::built_in();
         let details = |&name: &&'static str| {
             let learned =
                 AgentInfo { name, about: "The policy that comes with Sidestep.", options: Vec::new() };

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use sidestep_agents::Roster;
-use sidestep_agents::league::{DEFAULT_BATTLES, Entrant, Leaderboard, League, Suite, label};
+use sidestep_agents::Registry;
+use sidestep_agents::league::{DEFAULT_BATTLES, Leaderboard, League, NamedAgent, Suite, label};
 use sidestep_agents::record::Recording;
 use sidestep_core::config::canonical;
 
@@ -37,7 +37,7 @@ pub struct LeagueFlags {
 
 impl LeagueFlags {
     /// The league that the flags describe.
-    pub fn league<G: Roster>(&self) -> anyhow::Result<League<G>> {
+    pub fn league<G: Registry>(&self) -> anyhow::Result<League<G>> {
         let mut settings = self.game.settings()?;
         if !self.shooters.is_empty() {
             settings.set("shooter", filled(&self.shooters).collect::<Vec<_>>());
@@ -47,9 +47,9 @@ impl LeagueFlags {
     }
 
     /// Each agent as it was typed.
-    pub fn agents<G: Roster>(&self) -> Vec<String> {
+    pub fn agents<G: Registry>(&self) -> Vec<String> {
         if self.agents.is_empty() {
-            return Entrant::<G>::built_in().into_iter().map(Into::into).collect();
+            return NamedAgent::<G>::built_in().into_iter().map(Into::into).collect();
         }
         let mut agents: Vec<String> = Vec::new();
         for piece in filled(&self.agents) {

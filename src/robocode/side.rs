@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use sidestep_agents::duel::Handcrafted;
 use sidestep_agents::league::{Fixture, label};
 use sidestep_agents::policy::{LEARNED, Policy};
-use sidestep_agents::{AgentError, Dodger, Roster};
+use sidestep_agents::{AgentError, Dodger, Registry};
 use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, DuelConfig, ObservationKind};
 use sidestep_core::random::Key;

@@ -93,7 +93,7 @@ fn a_policy_dodges_as_well_as_in_the_simulation() {
     if !is_installed() {
         return;
     }
-    let policy = concat!(env!("CARGO_MANIFEST_DIR"), "/results/learned/learned.safetensors");
+    let policy = concat!(env!("CARGO_MANIFEST_DIR"), "/agents/weights/duel-learned.safetensors");
     let mut arguments = league("POLICY", "linear", "--set rounds=6");
     arguments[2] = policy.into();
     let real = common::json(&arguments);

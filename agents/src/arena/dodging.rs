@@ -8,7 +8,7 @@ use sidestep_core::random::Stream;
 
 use super::straight::Straight;
 use crate::Dodger;
-use crate::roster::Recruit;
+use crate::registry::FromOptions;
 
 /// A choice is held for 0.75 to 1.5 seconds.
 const SHORTEST_HOLD: usize = TURNS_PER_SECOND as usize * 3 / 4;
@@ -37,7 +37,7 @@ pub struct Dodging<const CHOICE: usize> {
     dice: Stream,
 }
 
-impl<const CHOICE: usize> Recruit for Dodging<CHOICE> {
+impl<const CHOICE: usize> FromOptions for Dodging<CHOICE> {
     type Options = Options;
 
     fn new(options: Options) -> Self {

@@ -1,11 +1,11 @@
-//! The arena's handcrafted dodgers. A new one is a file, and a line in the roster below.
+//! The arena's handcrafted dodgers. A new one is a file, and a line in the registry below.
 
 mod dodging;
 mod straight;
 
 use sidestep_core::arena::Arena;
 
-crate::roster::roster! { Arena,
+crate::registry::registry! { Arena,
     /// Follows the shortest path, and never dodges.
     Straight = "straight": straight::Straight,
     /// Dodges by the safe option nearest the goal.

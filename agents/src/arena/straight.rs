@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 use sidestep_core::arena::{Arena, Move, Percept};
 
 use crate::Dodger;
-use crate::roster::Recruit;
+use crate::registry::FromOptions;
 
 /// Follows the shortest path, and never dodges.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Straight;
 
-impl Recruit for Straight {
+impl FromOptions for Straight {
     type Options = ();
 
     fn new((): ()) -> Self {

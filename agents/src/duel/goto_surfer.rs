@@ -6,7 +6,7 @@ use sidestep_core::random::Stream;
 
 use super::surf::{Models, Plan, Surf, SurfOptions};
 use crate::Dodger;
-use crate::roster::Recruit;
+use crate::registry::FromOptions;
 
 /// Picks the safest point that it can reach, and drives there.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct GotoSurfer {
     plan: Plan,
 }
 
-impl Recruit for GotoSurfer {
+impl FromOptions for GotoSurfer {
     type Options = SurfOptions;
 
     fn new(options: SurfOptions) -> Self {

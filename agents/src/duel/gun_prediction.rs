@@ -7,7 +7,7 @@ use sidestep_core::random::Stream;
 
 use super::surf::{Danger, Forecaster, Surf, SurfOptions, true_surf};
 use crate::Dodger;
-use crate::roster::Recruit;
+use crate::registry::FromOptions;
 
 /// Avoids the three simple aims.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ impl Forecaster for SimpleAims {
     }
 }
 
-impl Recruit for GunPrediction {
+impl FromOptions for GunPrediction {
     type Options = ();
 
     fn new((): ()) -> Self {

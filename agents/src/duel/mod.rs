@@ -1,4 +1,4 @@
-//! The duel's handcrafted dodgers. A new one is a file, and a line in the roster and in `honest`.
+//! The duel's handcrafted dodgers. A new one is a file, and a line in the registry and in `honest`.
 
 mod goto_surfer;
 mod gun_prediction;
@@ -12,7 +12,7 @@ use sidestep_core::duel::Duel;
 
 use crate::Dodger;
 
-crate::roster::roster! { Duel,
+crate::registry::registry! { Duel,
     /// Never moves.
     Still = "still": still::Still,
     /// Circles the shooter, and changes direction and speed at random.

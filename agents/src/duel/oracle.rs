@@ -1,6 +1,6 @@
 //! `oracle`: CHEATS. It sees the true bullets, and so shows the floor under every hit rate.
 //!
-//! It is the one agent that is a [`Player`] and not a [`Dodger`](crate::Dodger).
+//! It is the one agent that is a [`Privileged`] and not a [`Dodger`](crate::Dodger).
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::Game;
@@ -8,8 +8,8 @@ use sidestep_core::duel::{Belief, Drive, Duel, Percept, Wave};
 use sidestep_core::random::Key;
 
 use super::surf::{Danger, Forecaster, Plan, Surf, SurfOptions};
-use crate::Player;
-use crate::roster::Recruit;
+use crate::Privileged;
+use crate::registry::FromOptions;
 
 /// A go-to surfer that knows where on each wave the bullet is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ impl Forecaster for Truth<'_> {
     }
 }
 
-impl Recruit for Oracle {
+impl FromOptions for Oracle {
     type Options = ();
 
     fn new((): ()) -> Self {
@@ -37,7 +37,7 @@ impl Recruit for Oracle {
     }
 }
 
-impl Player<Duel> for Box<Oracle> {
+impl Privileged<Duel> for Box<Oracle> {
     fn play(&mut self, duel: &Duel, new_round: Option<Key>) -> Drive {
         if new_round.is_some() {
             self.surf.start_round();

@@ -7,7 +7,7 @@ use sidestep_core::duel::{Drive, Duel, Percept};
 use sidestep_core::random::Stream;
 
 use crate::Dodger;
-use crate::roster::Recruit;
+use crate::registry::FromOptions;
 
 /// The mean length of a leg, in turns for each unit of distance: about a fifth of a slow bullet's flight.
 const LEG: f64 = 0.017;
@@ -20,7 +20,7 @@ pub struct Random {
     dice: Stream,
 }
 
-impl Recruit for Random {
+impl FromOptions for Random {
     type Options = ();
 
     fn new((): ()) -> Self {

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 use sidestep_core::duel::{Drive, Duel, Percept};
 
 use crate::Dodger;
-use crate::roster::Recruit;
+use crate::registry::FromOptions;
 
 /// Never moves.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Still;
 
-impl Recruit for Still {
+impl FromOptions for Still {
     type Options = ();
 
     fn new((): ()) -> Self {

@@ -6,7 +6,7 @@ use sidestep_core::random::Stream;
 
 use super::surf::{Models, Surf, SurfOptions, true_surf};
 use crate::Dodger;
-use crate::roster::Recruit;
+use crate::registry::FromOptions;
 
 /// Compares going on, stopping and reversing anew on every turn.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct Surfer {
     direction: i8,
 }
 
-impl Recruit for Surfer {
+impl FromOptions for Surfer {
     type Options = SurfOptions;
 
     fn new(options: SurfOptions) -> Self {

@@ -3,7 +3,7 @@
 use sidestep_core::config::Settings;
 use sidestep_core::{Env, Game};
 
-use crate::Player;
+use crate::Privileged;
 
 /// A way to dodge, which can enter any number of matches at once.
 pub trait Agent<G: Game>: Sync {
@@ -16,12 +16,12 @@ pub trait Agent<G: Game>: Sync {
         1
     }
 
-    /// A team that has learned nothing yet, for a batch of `rows` battles under `config`.
-    fn team(&self, config: &G::Config, rows: usize) -> Box<dyn Team<G> + '_>;
+    /// A runner that has learned nothing yet, for a batch of `rows` battles under `config`.
+    fn team(&self, config: &G::Config, rows: usize) -> Box<dyn Runner<G> + '_>;
 }
 
 /// An agent in one match, with whatever it remembers of each row.
-pub trait Team<G: Game>: Sync {
+pub trait Runner<G: Game>: Sync {
     /// Decides the coming step of every row. This is what the league times.
     ///
     /// A row whose [`Env::end`] is set has finished its battle, and is never asked for a command.
@@ -38,27 +38,27 @@ pub trait Team<G: Game>: Sync {
     }
 }
 
-/// The agent that gives each battle a player of its own, made by the function.
-pub(super) struct Players<F>(pub F);
+/// The agent that gives each battle a dodger of its own, made by the function.
+pub(super) struct PerBattle<F>(pub F);
 
-impl<G: Game, P: Player<G> + Sync + 'static, F: Fn() -> P + Sync> Agent<G> for Players<F> {
+impl<G: Game, P: Privileged<G> + Sync + 'static, F: Fn() -> P + Sync> Agent<G> for PerBattle<F> {
     fn settings(&self) -> Settings {
         Settings::default().and("frame_skip", 1)
     }
 
-    fn team(&self, _: &G::Config, rows: usize) -> Box<dyn Team<G> + '_> {
-        Box::new(Lineup((0..rows).map(|_| (self.0(), G::Command::default())).collect()))
+    fn team(&self, _: &G::Config, rows: usize) -> Box<dyn Runner<G> + '_> {
+        Box::new(DodgerRows((0..rows).map(|_| (self.0(), G::Command::default())).collect()))
     }
 }
 
-/// Each row's player, and its last command.
-struct Lineup<G: Game, P>(Vec<(P, G::Command)>);
+/// Each row's dodger, and its last command.
+struct DodgerRows<G: Game, P>(Vec<(P, G::Command)>);
 
-impl<G: Game, P: Player<G> + Sync> Team<G> for Lineup<G, P> {
+impl<G: Game, P: Privileged<G> + Sync> Runner<G> for DodgerRows<G, P> {
     fn decide(&mut self, envs: &[Env<G>]) {
-        for ((player, command), env) in self.0.iter_mut().zip(envs) {
+        for ((dodger, command), env) in self.0.iter_mut().zip(envs) {
             if env.end().is_none() {
-                *command = player.play(env.game(), (env.turn() == 0).then(|| env.key()));
+                *command = dodger.play(env.game(), (env.turn() == 0).then(|| env.key()));
             }
         }
     }

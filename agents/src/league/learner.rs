@@ -4,7 +4,7 @@ use sidestep_core::config::Settings;
 use sidestep_core::random::{Purpose, Stream};
 use sidestep_core::{Action, Env, Game};
 
-use super::{Agent, Team};
+use super::{Agent, Runner};
 use crate::policy::{Policy, PolicyError};
 
 impl Policy {
@@ -27,7 +27,7 @@ impl<G: Game> Agent<G> for Learner {
         self.settings.clone()
     }
 
-    fn team(&self, _: &G::Config, rows: usize) -> Box<dyn Team<G> + '_> {
+    fn team(&self, _: &G::Config, rows: usize) -> Box<dyn Runner<G> + '_> {
         let rows = vec![(Action::Discrete(0), Stream::default()); rows];
         Box::new(Rows { policy: &self.policy, observation: vec![0.0; self.policy.inputs()], rows })
     }
@@ -40,7 +40,7 @@ struct Rows<'a> {
     rows: Vec<(Action, Stream)>,
 }
 
-impl<G: Game> Team<G> for Rows<'_> {
+impl<G: Game> Runner<G> for Rows<'_> {
     fn decide(&mut self, envs: &[Env<G>]) {
         for ((action, dice), env) in self.rows.iter_mut().zip(envs).filter(|(_, env)| env.end().is_none()) {
             if env.turn() == 0 {

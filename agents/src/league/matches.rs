@@ -7,7 +7,7 @@ use sidestep_core::random::{Purpose, spread_seed};
 use sidestep_core::{ActionError, Actions, Autoreset, Batch, Env, Game, Outcome};
 
 use super::reel::{Camera, Reel};
-use super::{Cell, Fixture, Team};
+use super::{Cell, Fixture, Runner};
 use crate::record::{Record, Recording};
 
 /// Battles of one fixture, played side by side by one agent.
@@ -65,9 +65,9 @@ impl<G: Game> Match<G> {
         Ok(self.advance(|row, game| game.command(actions.get(row)), |_, _| None))
     }
 
-    /// Steps each battle as `team` has decided. Returns how many rounds ended.
-    pub fn follow(&mut self, team: &dyn Team<G>) -> u64 {
-        self.advance(|row, game| team.command(row, game), |row, game| team.belief(row, game))
+    /// Steps each battle as `runner` has decided. Returns how many rounds ended.
+    pub fn follow(&mut self, runner: &dyn Runner<G>) -> u64 {
+        self.advance(|row, game| runner.command(row, game), |row, game| runner.belief(row, game))
     }
 
     /// The counts of the rounds that have ended.

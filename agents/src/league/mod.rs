@@ -5,12 +5,12 @@
 //! them into a [`Cell`]. A [`Leaderboard`] holds the cells, and makes every figure from their counts.
 //!
 //! ```
-//! use sidestep_agents::league::{Entrant, League};
+//! use sidestep_agents::league::{NamedAgent, League};
 //! use sidestep_core::config::Settings;
 //! use sidestep_core::duel::Duel;
 //!
 //! let league = League::<Duel>::new(&Settings::default().and("shooter", "head-on"), 2, 0)?;
-//! let leaderboard = league.play(&[Entrant::named("still")?, Entrant::named("random")?])?;
+//! let leaderboard = league.play(&[NamedAgent::named("still")?, NamedAgent::named("random")?])?;
 //! assert_eq!(leaderboard.ranking().places[0].agent, "random");
 //! # Ok::<(), sidestep_agents::league::LeagueError>(())
 //! ```
@@ -18,13 +18,13 @@
 mod agent;
 mod cell;
 mod document;
-mod entrant;
 mod error;
 mod estimate;
 mod leaderboard;
 mod learner;
 mod matches;
 mod merge;
+mod named;
 mod plan;
 mod play;
 mod ranking;
@@ -32,13 +32,17 @@ mod reel;
 mod stopwatch;
 mod suite;
 
-pub use agent::{Agent, Team};
+pub use agent::{Agent, Runner};
 pub use cell::{Battle, ByRound, Cell};
-pub use entrant::{Entrant, label};
 pub use error::LeagueError;
 pub use estimate::Estimate;
 pub use leaderboard::{Leaderboard, Pool, Timing, Variant};
 pub use matches::Match;
+pub use named::{NamedAgent, label};
 pub use plan::{DEFAULT_BATTLES, Fixture, League, MAX_BATTLES};
 pub use ranking::{Difference, Place, Ranking};
 pub use suite::Suite;
+
+// Released names.
+#[doc(hidden)]
+pub use {NamedAgent as Entrant, Runner as Team};

@@ -10,12 +10,12 @@ use sidestep_core::Game;
 use super::leaderboard::distinct;
 use super::reel::Reel;
 use super::stopwatch::Stopwatch;
-use super::{Cell, Entrant, Fixture, Leaderboard, League, LeagueError, Match, Timing};
+use super::{Cell, Fixture, Leaderboard, League, LeagueError, Match, NamedAgent, Timing};
 use crate::record::{Record, Recording};
 
-/// One entrant in one fixture, which may be played as several matches.
+/// One agent in one fixture, which may be played as several matches.
 struct Pairing<'a, G: Game> {
-    entrant: &'a Entrant<G>,
+    named: &'a NamedAgent<G>,
     fixture: Fixture<G>,
     reel: Option<Mutex<Reel<G>>>,
 }
@@ -27,12 +27,12 @@ struct Played {
 }
 
 impl<G: Game> League<G> {
-    /// Plays every entrant in every fixture, on the rayon pool that the caller runs in.
-    pub fn play(&self, entrants: &[Entrant<G>]) -> Result<Leaderboard, LeagueError> {
-        self.play_with(entrants, &|_| {})
+    /// Plays every agent in every fixture, on the rayon pool that the caller runs in.
+    pub fn play(&self, agents: &[NamedAgent<G>]) -> Result<Leaderboard, LeagueError> {
+        self.play_with(agents, &|_| {})
     }
 
-    /// The rounds that each entrant plays.
+    /// The rounds that each agent plays.
     pub fn rounds(&self) -> u64 {
         let rounds = |fixture: &Fixture<G>| u64::from(G::schedule(&fixture.config).rounds);
         self.fixtures().iter().map(|fixture| u64::from(fixture.battles) * rounds(fixture)).sum()
@@ -41,25 +41,25 @@ impl<G: Game> League<G> {
     /// As [`play`](Self::play), and tells `progress` whenever so many more rounds have ended.
     pub fn play_with(
         &self,
-        entrants: &[Entrant<G>],
+        agents: &[NamedAgent<G>],
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Leaderboard, LeagueError> {
         let start = Instant::now();
-        let pairings = self.pairings(entrants, false)?;
+        let pairings = self.pairings(agents, false)?;
         Ok(self.sum_up(play_all(&pairings, progress), start))
     }
 
     fn pairings<'a>(
         &self,
-        entrants: &'a [Entrant<G>],
+        agents: &'a [NamedAgent<G>],
         record: bool,
     ) -> Result<Vec<Pairing<'a, G>>, LeagueError> {
-        check_names(entrants)?;
+        check_names(agents)?;
         let mut pairings = Vec::new();
-        for entrant in entrants {
+        for named in agents {
             for fixture in self.fixtures() {
-                let fixture = fixture.under(&entrant.agent.settings())?;
-                pairings.push(Pairing { entrant, fixture, reel: record.then(Mutex::default) });
+                let fixture = fixture.under(&named.agent.settings())?;
+                pairings.push(Pairing { named, fixture, reel: record.then(Mutex::default) });
             }
         }
         Ok(pairings)
@@ -83,11 +83,11 @@ impl<G: Record> League<G> {
     /// As [`play_with`](Self::play_with), and records the first, last and worst round of each cell.
     pub fn record(
         &self,
-        entrants: &[Entrant<G>],
+        agents: &[NamedAgent<G>],
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<(Leaderboard, Vec<Recording>), LeagueError> {
         let start = Instant::now();
-        let pairings = self.pairings(entrants, true)?;
+        let pairings = self.pairings(agents, true)?;
         let leaderboard = self.sum_up(play_all(&pairings, progress), start);
         let reels = pairings.into_par_iter().map(|pairing| pairing.reel?.into_inner().ok());
         let cells = reels.zip(leaderboard.cells());
@@ -97,13 +97,13 @@ impl<G: Record> League<G> {
     }
 }
 
-fn check_names<G: Game>(entrants: &[Entrant<G>]) -> Result<(), LeagueError> {
-    for (index, entrant) in entrants.iter().enumerate() {
-        if entrants[..index].iter().any(|earlier| earlier.name == entrant.name) {
-            return Err(LeagueError::NameTaken(entrant.name.clone()));
+fn check_names<G: Game>(agents: &[NamedAgent<G>]) -> Result<(), LeagueError> {
+    for (index, named) in agents.iter().enumerate() {
+        if agents[..index].iter().any(|earlier| earlier.name == named.name) {
+            return Err(LeagueError::NameTaken(named.name.clone()));
         }
     }
-    if entrants.is_empty() { Err(LeagueError::NoAgents) } else { Ok(()) }
+    if agents.is_empty() { Err(LeagueError::NoAgents) } else { Ok(()) }
 }
 
 /// Cuts `battles` into runs of at most `rows`.
@@ -115,7 +115,7 @@ fn shares(battles: u32, rows: usize) -> impl Iterator<Item = Range<u32>> {
 fn play_all<G: Game>(pairings: &[Pairing<'_, G>], progress: &(dyn Fn(u64) + Sync)) -> Vec<Played> {
     let mut matches = Vec::new();
     for pairing in pairings {
-        let shares = shares(pairing.fixture.battles, pairing.entrant.agent.rows());
+        let shares = shares(pairing.fixture.battles, pairing.named.agent.rows());
         matches.extend(shares.map(|battles| (pairing, battles)));
     }
     matches
@@ -127,15 +127,15 @@ fn play_all<G: Game>(pairings: &[Pairing<'_, G>], progress: &(dyn Fn(u64) + Sync
 
 impl<G: Game> Pairing<'_, G> {
     fn play(&self, battles: Range<u32>, progress: &(dyn Fn(u64) + Sync)) -> Played {
-        let mut team = self.entrant.agent.team(&self.fixture.config, battles.len());
-        let mut game = Match::new(&self.entrant.name, &self.fixture, battles);
+        let mut runner = self.named.agent.team(&self.fixture.config, battles.len());
+        let mut game = Match::new(&self.named.name, &self.fixture, battles);
         if self.reel.is_some() {
             game = game.recorded();
         }
         let mut stopwatch = Stopwatch::default();
         while game.playing() > 0 {
-            stopwatch.run(game.playing(), || team.decide(game.envs()));
-            match game.follow(&*team) {
+            stopwatch.run(game.playing(), || runner.decide(game.envs()));
+            match game.follow(&*runner) {
                 0 => {}
                 rounds => progress(rounds),
             }

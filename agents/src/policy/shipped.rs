@@ -10,8 +10,8 @@ impl Policy {
     /// The policy of the agent `learned` in `game`.
     pub fn shipped(game: GameName) -> Self {
         let bytes: &[u8] = match game {
-            GameName::Duel => include_bytes!("../../../results/learned/learned.safetensors"),
-            GameName::Arena => include_bytes!("../../../results/arena/learned.safetensors"),
+            GameName::Duel => include_bytes!("../../weights/duel-learned.safetensors"),
+            GameName::Arena => include_bytes!("../../weights/arena-learned.safetensors"),
         };
         Self::from_bytes(bytes).expect("the shipped policies are whole")
     }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sidestep_agents::{Player, Roster};
+use sidestep_agents::{Privileged, Registry};
 use sidestep_core::{Action, ActionSpace, Autoreset, Batch, Env, Projectile, Watcher};
 
 use super::Make;
@@ -19,7 +19,7 @@ const TEACHER_FOOTPRINT: usize = 256 << 10;
 pub(super) type Followed<G> = Batch<G, Option<Box<Follower<G>>>>;
 
 /// The extras that a session was made with.
-pub(super) struct Extras<G: Roster> {
+pub(super) struct Extras<G: Registry> {
     /// The teacher's name, as it was given.
     pub teacher: Option<String>,
     /// The teacher as it starts a battle.
@@ -33,14 +33,14 @@ pub(super) struct Extras<G: Roster> {
 /// A dodger that is shown every turn, and says what it would do.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(super) struct Teacher<G: Roster> {
+pub(super) struct Teacher<G: Registry> {
     dodger: G::Handcrafted,
     advice: G::Command,
 }
 
 /// Follows one environment for its extras.
 #[derive(Clone)]
-pub(super) struct Follower<G: Roster> {
+pub(super) struct Follower<G: Registry> {
     pub teacher: Option<Teacher<G>>,
     novice: Option<Arc<G::Handcrafted>>,
     keep_ending: bool,
@@ -48,13 +48,13 @@ pub(super) struct Follower<G: Roster> {
     ending: Option<(G, G::Command)>,
 }
 
-impl<G: Roster> Follower<G> {
+impl<G: Registry> Follower<G> {
     fn advice(&self) -> G::Command {
         self.teacher.as_ref().map(|teacher| teacher.advice).unwrap_or_default()
     }
 }
 
-impl<G: Roster> Watcher<G> for Box<Follower<G>> {
+impl<G: Registry> Watcher<G> for Box<Follower<G>> {
     fn see(&mut self, env: &Env<G>) {
         if env.end().is_some() {
             self.ending = self.keep_ending.then(|| (env.game().clone(), self.advice()));
@@ -71,7 +71,7 @@ impl<G: Roster> Watcher<G> for Box<Follower<G>> {
     }
 }
 
-impl<G: Roster> Extras<G> {
+impl<G: Registry> Extras<G> {
     pub fn new(make: &Make) -> Result<Self, Refusal> {
         let novice = make.teacher.as_deref().map(G::handcrafted).transpose()?.map(Arc::new);
         let any = novice.is_some() || make.true_bullets > 0 || make.percept;

@@ -6,7 +6,7 @@ mod snapshot;
 
 use rayon::prelude::*;
 use serde_json::json;
-use sidestep_agents::{GameName, Roster, for_game};
+use sidestep_agents::{GameName, Registry, for_game};
 use sidestep_core::config::{Any, Config, Rule, Settings};
 use sidestep_core::{Autoreset, Batch, BatchError, Env, Reset, Tally};
 
@@ -69,13 +69,13 @@ fn open(make: &Make, lease: Lease) -> Result<Opened, Refusal> {
     })
 }
 
-struct Envs<G: Roster> {
+struct Envs<G: Registry> {
     batch: Followed<G>,
     extras: Extras<G>,
     lease: Lease,
 }
 
-impl<G: Roster> Service for Envs<G> {
+impl<G: Registry> Service for Envs<G> {
     fn answer(&mut self, request: &Request) -> Result<Reply, Refusal> {
         match request.op {
             Op::Step => self.step(request),
@@ -96,7 +96,7 @@ impl<G: Roster> Service for Envs<G> {
     }
 }
 
-impl<G: Roster> Envs<G> {
+impl<G: Registry> Envs<G> {
     fn new(make: &Make, mut lease: Lease) -> Result<Self, Refusal> {
         let config = G::Config::from_settings(&make.config)?;
         let extras = Extras::new(make)?;

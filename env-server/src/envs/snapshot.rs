@@ -11,7 +11,7 @@ use flate2::{Compression, Crc};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sidestep_agents::Roster;
+use sidestep_agents::Registry;
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Autoreset, Batch, Env, Watcher};
 
@@ -46,7 +46,7 @@ struct Row<E, T> {
 
 type Rows<G> = Vec<(Env<G>, Option<Box<Follower<G>>>)>;
 
-impl<G: Roster> Envs<G> {
+impl<G: Registry> Envs<G> {
     pub(super) fn snapshot(&self) -> Result<Vec<u8>, Refusal> {
         let mut stream = BufWriter::new(DeflateEncoder::new(Vec::new(), Compression::fast()));
         let most = self.lease.limits.message.saturating_sub(HEADER);
@@ -130,7 +130,7 @@ impl<G: Roster> Envs<G> {
 }
 
 /// Plays one step with a copy, so that nonsense which decodes fails before it replaces anything.
-fn rehearse<G: Roster>(
+fn rehearse<G: Registry>(
     (mut env, mut follower): (Env<G>, impl Watcher<G>),
     config: &G::Config,
     width: usize,

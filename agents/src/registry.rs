@@ -4,18 +4,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sidestep_core::config::{ConfigError, KeyInfo, Settings, canonical};
 
-use crate::Player;
+use crate::Privileged;
 use crate::record::Record;
 
 /// A game with handcrafted dodgers.
-pub trait Roster: Record {
+pub trait Registry: Record {
     /// Any one of them. An enum and not a boxed trait, so that a snapshot can hold it.
-    type Handcrafted: Player<Self> + Clone + Sync + Serialize + DeserializeOwned;
+    type Handcrafted: Privileged<Self> + Clone + Sync + Serialize + DeserializeOwned;
 
     /// Their names and options.
     fn roster() -> Vec<AgentInfo>;
 
-    /// A fresh dodger, if `name` is in the roster.
+    /// A fresh dodger, if `name` is registered.
     #[doc(hidden)]
     fn recruit(name: &str, options: &Settings) -> Option<Result<Self::Handcrafted, ConfigError>>;
 
@@ -38,7 +38,7 @@ pub trait Roster: Record {
     }
 }
 
-/// One dodger of a roster.
+/// One dodger of a registry.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct AgentInfo {
     /// Its name.
@@ -60,17 +60,17 @@ pub enum AgentError {
     Option { name: String, problem: ConfigError },
 }
 
-/// How a roster makes one of its dodgers.
-pub(crate) trait Recruit: Sized {
+/// How a registry makes one of its dodgers.
+pub(crate) trait FromOptions: Sized {
     /// `()` if it has none.
     type Options: sidestep_core::config::Config;
 
     fn new(options: Self::Options) -> Self;
 }
 
-/// Declares the enum of a game's dodgers and implements [`Roster`] with it. Each is a [`Recruit`],
-/// and `Box` of each is a [`Player`].
-macro_rules! roster {
+/// Declares the enum of a game's dodgers and implements [`Registry`] with it. Each is a [`FromOptions`],
+/// and `Box` of each is a [`Privileged`].
+macro_rules! registry {
     ($game:ty, $($(#[doc = $about:literal])+ $variant:ident = $name:literal: $dodger:ty,)+) => {
         /// Any one of this game's handcrafted dodgers.
         #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -79,7 +79,7 @@ macro_rules! roster {
             $($(#[doc = $about])+ $variant(Box<$dodger>)),+
         }
 
-        impl $crate::Player<$game> for Handcrafted {
+        impl $crate::Privileged<$game> for Handcrafted {
             fn play(
                 &mut self,
                 game: &$game,
@@ -89,11 +89,11 @@ macro_rules! roster {
             }
 
             fn belief(&self, game: &$game) -> Option<<$game as sidestep_core::Game>::Belief> {
-                match self { $(Self::$variant(dodger) => $crate::Player::belief(dodger, game)),+ }
+                match self { $(Self::$variant(dodger) => $crate::Privileged::belief(dodger, game)),+ }
             }
         }
 
-        impl $crate::Roster for $game {
+        impl $crate::Registry for $game {
             type Handcrafted = Handcrafted;
 
             fn roster() -> Vec<$crate::AgentInfo> {
@@ -101,7 +101,7 @@ macro_rules! roster {
                 vec![$($crate::AgentInfo {
                     name: $name,
                     about: concat!($($about),+).trim(),
-                    options: <<$dodger as $crate::roster::Recruit>::Options>::keys(),
+                    options: <<$dodger as $crate::registry::FromOptions>::Options>::keys(),
                 }),+]
             }
 
@@ -112,7 +112,7 @@ macro_rules! roster {
                 use sidestep_core::config::Config;
                 match name {
                     $($name => Some(Config::from_settings(options).map(|options| {
-                        Handcrafted::$variant(Box::new(<$dodger as $crate::roster::Recruit>::new(options)))
+                        Handcrafted::$variant(Box::new(<$dodger as $crate::registry::FromOptions>::new(options)))
                     })),)+
                     _ => None,
                 }
@@ -121,4 +121,4 @@ macro_rules! roster {
     };
 }
 
-pub(crate) use roster;
+pub(crate) use registry;

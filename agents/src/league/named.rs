@@ -5,30 +5,30 @@ use std::path::Path;
 use sidestep_core::Game;
 use sidestep_core::config::canonical;
 
-use super::agent::Players;
+use super::agent::PerBattle;
 use super::{Agent, LeagueError};
 use crate::policy::{LEARNED, Policy};
-use crate::{AgentError, Dodger, Roster};
+use crate::{AgentError, Dodger, Registry};
 
 /// An agent, and its name on the leaderboard.
-pub struct Entrant<G: Game> {
+pub struct NamedAgent<G: Game> {
     /// The name.
     pub name: String,
     /// The agent.
     pub agent: Box<dyn Agent<G> + Send>,
 }
 
-impl<G: Game> Entrant<G> {
+impl<G: Game> NamedAgent<G> {
     /// A dodger of one's own. `make` is called once for each battle.
     pub fn dodger<D>(name: &str, make: impl Fn() -> D + Send + Sync + 'static) -> Self
     where
         D: Dodger<G> + Sync + 'static,
     {
-        Self { name: name.into(), agent: Box::new(Players(move || Box::new(make()))) }
+        Self { name: name.into(), agent: Box::new(PerBattle(move || Box::new(make()))) }
     }
 }
 
-impl<G: Roster> Entrant<G> {
+impl<G: Registry> NamedAgent<G> {
     /// The names of the agents that come with the game, which `eval` plays unless told otherwise.
     pub fn built_in() -> Vec<&'static str> {
         G::roster().iter().map(|agent| agent.name).chain([LEARNED]).collect()
@@ -43,18 +43,18 @@ impl<G: Roster> Entrant<G> {
 }
 
 /// The agent of a name or a path.
-fn recruit<G: Roster>(agent: &str) -> Result<Box<dyn Agent<G> + Send>, LeagueError> {
+fn recruit<G: Registry>(agent: &str) -> Result<Box<dyn Agent<G> + Send>, LeagueError> {
     if let Some(policy) = Policy::named::<G>(agent) {
         let refuse = |problem| LeagueError::Policy { agent: agent.into(), problem };
         return Ok(Box::new(policy.and_then(Policy::agent::<G>).map_err(refuse)?));
     }
     let dodger = G::handcrafted(agent).map_err(|mut error| {
         if let AgentError::Unknown { allowed, .. } = &mut error {
-            *allowed = [Entrant::<G>::built_in(), vec!["or the path of a .safetensors policy"]].concat();
+            *allowed = [NamedAgent::<G>::built_in(), vec!["or the path of a .safetensors policy"]].concat();
         }
         error
     })?;
-    Ok(Box::new(Players(move || dodger.clone())))
+    Ok(Box::new(PerBattle(move || dodger.clone())))
 }
 
 /// Splits `text` into the name to show and the agent.
