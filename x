@@ -19,9 +19,9 @@ need_uv() {
   command -v uv >/dev/null || python3 -m pip install --quiet --target "$root/.tools" uv
 }
 
-# The real browser and the real engine, which only the tests need.
+# The real browsers and the real engine, which only the tests need.
 need_debian() {
-  local packages=(chromium default-jdk-headless fonts-dejavu-core robocode) as_root=()
+  local packages=(chromium default-jdk-headless firefox-esr fonts-dejavu-core robocode) as_root=()
   command -v apt-get >/dev/null || return 0
   dpkg -s "${packages[@]}" &>/dev/null && return
   echo "Installing ${packages[*]}" >&2
@@ -32,7 +32,8 @@ need_debian() {
 }
 
 need_npm() {
-  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
+  [ src/pages/node_modules/.package-lock.json -nt src/pages/package-lock.json ] ||
+    npm --prefix src/pages ci --silent
 }
 
 need_libtorch() {
@@ -67,7 +68,7 @@ case $task in
   test)
     cd "$root" && need_debian && need_uv && need_npm
     cargo test --release --locked
-    npm test
+    npm --prefix src/pages test
     in_python test "" pytest
     if [ "${1:-}" = --full ]; then
       # RLlib holds Gymnasium at 1.2.2, so every test runs again on that.
@@ -80,7 +81,7 @@ case $task in
     cd "$root" && need_uv && need_npm && need_libtorch
     cargo fmt --all --check
     cargo clippy --release --locked --all-targets --features train -- -D warnings
-    npm run lint
+    npm --prefix src/pages run lint
     in_python test "" ruff format --check
     in_python test "" ruff check
     in_python test "" mypy

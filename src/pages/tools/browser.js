@@ -6,12 +6,12 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const root = fileURLToPath(new URL("../../..", import.meta.url));
 
-/** Runs `sidestep`, and returns what it prints. */
+/** Runs the release build of `sidestep`, or the one that SIDESTEP_COMMAND names, and returns what it prints. */
 export function sidestep(...args) {
-  const command = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "release", "sidestep");
-  return execFileSync(command, args, { encoding: "utf8" });
+  const built = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "release", "sidestep");
+  return execFileSync(process.env.SIDESTEP_COMMAND ?? built, args, { encoding: "utf8" });
 }
 
 /** Starts the Chromium on PATH, or the one that CHROMIUM names. */

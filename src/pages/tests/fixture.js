@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { launch, sidestep } from "./browser.js";
+import { launch, sidestep } from "../tools/browser.js";
 
 /** Names that would end a script, start a tag, leave an attribute, or be worked out. */
 export const AWKWARD = ["</script><b>", '"><b>{{7*7}}', "=1+1"];

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { root } from "./browser.js";
+import { root } from "../tools/browser.js";
 import { AWKWARD, assertFits, lines, PHONE, run, scratch, visit } from "./fixture.js";
 
 /** Records one round, and returns its file. */

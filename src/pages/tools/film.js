@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { launch } from "../../tests/pages/browser.js";
+import { launch } from "./browser.js";
 
 const [FIRST_TURN, TURNS] = [100, 140];
 const [file, folder] = process.argv.slice(2);
