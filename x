@@ -72,7 +72,7 @@ case $task in
     in_python test "" pytest
     if [ "${1:-}" = --full ]; then
       # RLlib holds Gymnasium at 1.2.2, so every test runs again on that.
-      in_python full "--no-group newest --group video --extra sb3 --extra rllib" pytest -m ""
+      in_python full "--no-group newest --group video --group libraries --extra sb3 --extra rllib" pytest -m ""
       need_libtorch
       cargo test --release --locked --features train --lib --test train
     fi
