@@ -13,7 +13,6 @@ pub mod signals;
 mod commands;
 mod league;
 mod maps;
-mod robocode;
 mod traces;
 
 use std::ffi::OsString;

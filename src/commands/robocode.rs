@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use sidestep_agents::GameName;
 use sidestep_core::duel::Duel;
+use sidestep_robocode::{Agent, Install, Programme, RobotFiles, Site, Stopper, java_class};
 
 use crate::flags::Threads;
 use crate::league::{LeagueFlags, OutputFlags, progress};
-use crate::robocode::{Agent, Install, Programme, RobotFiles, Site, java_class};
+use crate::signals;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,7 +47,10 @@ impl Args {
         self.robots.iter().try_for_each(|source| robots.add(source))?;
         self.output.check()?;
 
-        let site = Site::new(install, robots)?;
+        let stopper = Stopper::default();
+        let on_stop = stopper.clone();
+        signals::on_stop(move || on_stop.exit(130))?;
+        let site = Site::new(install, robots, &stopper)?;
         let bar = progress(programme.rounds());
         let leaderboard = self.threads.pool()?.install(|| programme.play(&site, &|| bar.inc(1)))?;
         drop(bar);

@@ -6,8 +6,8 @@ use std::process::{ChildStdin, ChildStdout};
 
 use anyhow::{Context, anyhow, bail};
 
-use super::messages::{Message, Repository};
-use super::site::{Jvm, PUPPETS, Site};
+use crate::messages::{Message, Repository};
+use crate::site::{Jvm, PUPPETS, Site};
 
 pub struct Engine<'a> {
     jvm: Jvm<'a>,

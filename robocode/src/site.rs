@@ -9,21 +9,20 @@ use std::{env, fs, io};
 use anyhow::{Context, anyhow, ensure};
 use tempfile::TempDir;
 
-use super::{Install, RobotFiles};
-use crate::signals;
+use crate::{Install, RobotFiles};
 
 /// The classes of the robots that our own players act through, by seat.
 pub const PUPPETS: [&str; 2] = ["sidestep.Dodger", "sidestep.Shooter"];
 
 const SOURCES: [(&str, &str); 8] = [
-    ("Dodger.java", include_str!("../../bridge/sidestep/Dodger.java")),
-    ("Host.java", include_str!("../../bridge/sidestep/Host.java")),
-    ("Link.java", include_str!("../../bridge/sidestep/Link.java")),
-    ("PlainJars.java", include_str!("../../bridge/sidestep/PlainJars.java")),
-    ("Puppet.java", include_str!("../../bridge/sidestep/Puppet.java")),
-    ("Referee.java", include_str!("../../bridge/sidestep/Referee.java")),
-    ("Reins.java", include_str!("../../bridge/sidestep/Reins.java")),
-    ("Shooter.java", include_str!("../../bridge/sidestep/Shooter.java")),
+    ("Dodger.java", include_str!("../java/sidestep/Dodger.java")),
+    ("Host.java", include_str!("../java/sidestep/Host.java")),
+    ("Link.java", include_str!("../java/sidestep/Link.java")),
+    ("PlainJars.java", include_str!("../java/sidestep/PlainJars.java")),
+    ("Puppet.java", include_str!("../java/sidestep/Puppet.java")),
+    ("Referee.java", include_str!("../java/sidestep/Referee.java")),
+    ("Reins.java", include_str!("../java/sidestep/Reins.java")),
+    ("Shooter.java", include_str!("../java/sidestep/Shooter.java")),
 ];
 
 const JVM_FLAGS: &[&str] = &[
@@ -57,7 +56,12 @@ pub struct Site {
     remains: Arc<Mutex<Remains>>,
 }
 
+/// Clears a [`Site`] from another thread, such as one that waits for Ctrl-C.
+#[derive(Clone, Default)]
+pub struct Stopper(Arc<Mutex<Remains>>);
+
 /// All that a run would leave behind.
+#[derive(Default)]
 struct Remains {
     folder: Option<TempDir>,
     jvms: BTreeMap<PathBuf, Child>,
@@ -70,24 +74,17 @@ pub struct Jvm<'a> {
 }
 
 impl Site {
-    /// Compiles the bridge. From here on, Ctrl-C cleans up before it ends the process.
-    pub fn new(install: Install, robots: RobotFiles) -> anyhow::Result<Self> {
+    /// Compiles the bridge. `stopper` can end the run at any time from here on.
+    pub fn new(install: Install, robots: RobotFiles, stopper: &Stopper) -> anyhow::Result<Self> {
+        // Under the lock, so that a stop waits for the compiler to end.
+        let mut remains = lock(&stopper.0);
         let folder = TempDir::with_prefix("sidestep-robocode-").context("cannot make a temporary folder")?;
         let path = std::path::absolute(folder.path())?;
-        let remains = Arc::new(Mutex::new(Remains { folder: Some(folder), jvms: BTreeMap::new() }));
-        let on_interrupt = Arc::clone(&remains);
-        signals::on_stop(move || {
-            // Held to the end, so that no thread starts a JVM or reports the death of one.
-            let mut remains = lock(&on_interrupt);
-            remains.clear();
-            std::process::exit(130);
-        })?;
+        compile(&install, &path)?;
+        remains.folder = Some(folder);
+        drop(remains);
 
-        let mut site = Self { install, robots, path, remains };
-        // Under the lock, so that Ctrl-C waits for the compiler to end.
-        let compiling = lock(&site.remains);
-        compile(&site.install, &site.path)?;
-        drop(compiling);
+        let mut site = Self { install, robots, path, remains: Arc::clone(&stopper.0) };
         for class in PUPPETS.into_iter().chain(["sidestep.Puppet"]) {
             let file = class.replace('.', "/") + ".class";
             site.robots.add_at(file.as_ref(), &site.path.join("classes").join(&file))?;
@@ -96,7 +93,7 @@ impl Site {
     }
 
     /// Starts the bridge's host in a folder of its own.
-    pub fn launch(&self) -> anyhow::Result<(Jvm<'_>, ChildStdin, ChildStdout)> {
+    pub(crate) fn launch(&self) -> anyhow::Result<(Jvm<'_>, ChildStdin, ChildStdout)> {
         let mut remains = lock(&self.remains);
         let folder = TempDir::with_prefix_in("engine-", &self.path)?;
         let home = folder.path();
@@ -118,6 +115,16 @@ impl Site {
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         remains.jvms.insert(home.into(), child);
         Ok((Jvm { site: self, folder }, input, output))
+    }
+}
+
+impl Stopper {
+    /// Kills the JVMs, removes the folder, and ends the process with `code`.
+    pub fn exit(&self, code: i32) -> ! {
+        // Held to the end, so that no thread starts a JVM or reports the death of one.
+        let mut remains = lock(&self.0);
+        remains.clear();
+        std::process::exit(code)
     }
 }
 

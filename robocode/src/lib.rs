@@ -1,7 +1,7 @@
-//! Plays a league in the real Robocode engine. The Java side is in `bridge/`.
+//! Plays a league in the real Robocode engine. The Java side, the bridge, is in `java/`.
 //!
-//! A [`Site`] is a scratch folder with the compiled bridge. Each [`engine`] is a JVM that runs in
-//! it and plays one [`battle`] at a time. On either [`side`] is a Java robot, or one of our own
+//! A [`Site`] is a scratch folder with the compiled bridge. Each engine is a JVM that runs in
+//! it and plays one battle at a time. On either side is a Java robot, or one of our own
 //! players behind the bridge's puppet.
 
 mod battle;
@@ -25,10 +25,10 @@ use sidestep_core::duel::{Duel, Rules};
 pub use install::Install;
 pub use robots::RobotFiles;
 pub use side::{Agent, java_class};
-pub use site::Site;
+pub use site::{Site, Stopper};
 
-use self::battle::Pairing;
-use self::engine::Engine;
+use crate::battle::Pairing;
+use crate::engine::Engine;
 
 /// Every battle of a league in the real engine.
 pub struct Programme<'a> {

@@ -9,10 +9,11 @@ use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, DuelConfig, ObservationKind};
 use sidestep_core::random::Key;
 
-use super::learned::Learned;
+use crate::learned::Learned;
 
 /// An agent, and its name on the leaderboard.
 pub struct Agent {
+    /// The name.
     pub name: String,
     kind: Kind,
 }
@@ -62,7 +63,7 @@ impl Agent {
     }
 
     /// `fixture` under this agent's own observation, action and frame skip.
-    pub(super) fn adapt(&self, fixture: &Fixture<Duel>) -> anyhow::Result<Fixture<Duel>> {
+    pub(crate) fn adapt(&self, fixture: &Fixture<Duel>) -> anyhow::Result<Fixture<Duel>> {
         let (fixture, cheats) = match &self.kind {
             Kind::Learned(policy) => {
                 let config = policy.config::<Duel>(&fixture.config).with_context(|| self.name.clone())?;
@@ -80,7 +81,7 @@ impl Agent {
     }
 
     /// A dodger that has learned nothing yet, unless this is a Java robot.
-    pub(super) fn dodger<'a>(
+    pub(crate) fn dodger<'a>(
         &'a self,
         config: &'a DuelConfig,
         battle: Key,

@@ -6,7 +6,7 @@ use sidestep_core::Tally;
 use sidestep_core::duel::rules::bullet_damage;
 use sidestep_core::duel::{DODGER, SHOOTER};
 
-use super::messages::{BulletState, RobotState, Snapshot};
+use crate::messages::{BulletState, RobotState, Snapshot};
 
 #[derive(Default)]
 pub struct Score {

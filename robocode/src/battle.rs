@@ -10,11 +10,11 @@ use sidestep_core::duel::shooters::Gunner;
 use sidestep_core::duel::{Command, DODGER, Duel, DuelConfig, Percept, SHOOTER, Shooter};
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
-use super::engine::Engine;
-use super::messages::{Message, Snapshot};
-use super::score::Score;
-use super::site::PUPPETS;
-use super::{Agent, java_class};
+use crate::engine::Engine;
+use crate::messages::{Message, Snapshot};
+use crate::score::Score;
+use crate::site::PUPPETS;
+use crate::{Agent, java_class};
 
 /// One agent in one fixture.
 pub struct Pairing<'a> {
