@@ -1,8 +1,10 @@
-//! The flags that several commands share.
+//! The flags that several commands share, and reading the files that they name.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use sidestep_agents::GameName;
 use sidestep_core::config::Settings;
 
@@ -48,14 +50,67 @@ impl Threads {
     }
 }
 
-/// The text of a file that a flag names, without any byte-order mark.
-pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(text.trim_start_matches('\u{feff}').into())
+/// The most that one kind of file may hold. Past it, a file is taken for a mistake and is not read.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    kind: &'static str,
+    mebibytes: u64,
+}
+
+impl Limit {
+    /// A config, a suite or a training plan, with room for the text of many maps.
+    pub const SETTINGS: Self = Self { kind: "a config or a suite", mebibytes: 16 };
+    /// A map. The largest that `sidestep path` takes is 4 MiB.
+    pub const MAP: Self = Self { kind: "a map", mebibytes: 8 };
+    /// A Moving AI scenario: about a million problems.
+    pub const SCENARIO: Self = Self { kind: "a scenario", mebibytes: 64 };
+    /// A training run's `metrics.csv`.
+    pub const METRICS: Self = Self { kind: "a run's metrics", mebibytes: 256 };
+    /// A saved result: about three million battles.
+    pub const RESULT: Self = Self { kind: "a result", mebibytes: 512 };
+    /// A trace or a recorded round, both before and after it is unzipped.
+    pub const TRACE: Self = Self { kind: "a trace or a recording", mebibytes: 512 };
+
+    /// Opens a file, unless its size is already known to be too large.
+    pub fn open(self, path: &Path) -> anyhow::Result<File> {
+        let file = File::open(path)?;
+        self.check(file.metadata()?.len())?;
+        Ok(file)
+    }
+
+    /// All of `source`. A pipe or a device has no size, so the reading itself stops at the limit.
+    pub fn read(self, source: impl Read) -> anyhow::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        source.take((self.mebibytes << 20) + 1).read_to_end(&mut bytes)?;
+        self.check(bytes.len() as u64)?;
+        Ok(bytes)
+    }
+
+    fn check(self, bytes: u64) -> anyhow::Result<()> {
+        let Self { kind, mebibytes } = self;
+        ensure!(bytes <= mebibytes << 20, "it is too long for {kind}; allowed: up to {mebibytes} MiB");
+        Ok(())
+    }
+}
+
+/// The bytes of a file that a flag names.
+pub fn read_bytes(path: &Path, limit: Limit) -> anyhow::Result<Vec<u8>> {
+    let bytes = limit.open(path).and_then(|file| limit.read(file));
+    bytes.with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Its text, without any byte-order mark.
+pub fn read_text(path: &Path, limit: Limit) -> anyhow::Result<String> {
+    let mut text = String::from_utf8(read_bytes(path, limit)?)
+        .with_context(|| format!("cannot read {}: it is not text in UTF-8", path.display()))?;
+    let mark = text.len() - text.trim_start_matches('\u{feff}').len();
+    text.drain(..mark);
+    Ok(text)
 }
 
 /// The keys of a TOML file. The paths of maps in it start at its folder.
 pub fn read_settings(path: &Path) -> anyhow::Result<Settings> {
-    let settings = Settings::from_toml(&read_text(path)?).with_context(|| path.display().to_string())?;
+    let text = read_text(path, Limit::SETTINGS)?;
+    let settings = Settings::from_toml(&text).with_context(|| path.display().to_string())?;
     read_maps(&settings, path.parent().unwrap_or(path))
 }

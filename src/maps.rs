@@ -7,7 +7,7 @@ use serde_json::Value;
 use sidestep_core::arena::{Map, MapError, MapFault, MapName};
 use sidestep_core::config::{Described, Settings, canonical};
 
-use crate::flags::read_text;
+use crate::flags::{Limit, read_text};
 
 /// `settings`, with the file's text in place of each path under a key `map`, in variants too.
 /// Relative paths start at `folder`.
@@ -26,7 +26,7 @@ fn visit(value: &mut Value, is_map: bool, folder: &Path) -> anyhow::Result<()> {
         Value::String(word) if is_map && !word.contains('\n') && word.parse::<MapName>().is_err() => {
             let path = folder.join(&word);
             if path.is_file() {
-                let text = read_text(&path)?;
+                let text = read_text(&path, Limit::MAP)?;
                 *value = text.parse::<Map>().with_context(|| path.display().to_string())?.to_string().into();
             } else if word.contains(',') || word.starts_with('[') {
                 // A shell takes the quotes off a list.

@@ -1,29 +1,33 @@
 //! Reading traces and recorded rounds from files.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead};
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow};
 use flate2::bufread::MultiGzDecoder;
 
-/// The most text that one round may have, in bytes.
-const LIMIT: u64 = 1 << 29;
+use crate::flags::Limit;
+
+/// The first two bytes of every gzip file.
+const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 /// The text of a JSON Lines file, gzipped or not.
 pub fn read_lines(path: &Path) -> anyhow::Result<String> {
     let read = || {
-        let mut file = io::BufReader::new(std::fs::File::open(path)?);
-        let is_gzipped = io::BufRead::fill_buf(&mut file)?.starts_with(&[0x1f, 0x8b]);
-        let source: Box<dyn Read> =
-            if is_gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-        let mut bytes = Vec::new();
-        match source.take(LIMIT + 1).read_to_end(&mut bytes) {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => bail!("the file is cut off"),
-            length => {
-                ensure!(length? as u64 <= LIMIT, "too long; allowed: up to {} MiB of text", LIMIT >> 20)
-            }
-        }
+        let mut file = io::BufReader::new(Limit::TRACE.open(path)?);
+        let bytes = if file.fill_buf()?.starts_with(&GZIP) {
+            Limit::TRACE.read(MultiGzDecoder::new(file)).map_err(name_a_cut)?
+        } else {
+            Limit::TRACE.read(file)?
+        };
         String::from_utf8(bytes).ok().context("not a trace; allowed: JSON Lines in UTF-8, gzipped or not")
     };
     read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn name_a_cut(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref().map(io::Error::kind) {
+        Some(io::ErrorKind::UnexpectedEof) => anyhow!("the file is cut off"),
+        _ => error,
+    }
 }

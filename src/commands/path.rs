@@ -9,7 +9,7 @@ use sidestep_core::arena::planner::{Grid, Limits, Plan, Planner};
 use sidestep_core::arena::{Cell, Map};
 use sidestep_core::random::{Key, Purpose};
 
-use crate::flags::{Threads, read_text};
+use crate::flags::{Limit, Threads, read_text};
 use crate::output;
 
 /// The most tiles along a side. Moving AI's largest maps have about 1,500.
@@ -75,9 +75,9 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let Self { blur, max_iterations, max_expansions, seed, .. } = self;
         let limits = Limits { blur, max_iterations, max_expansions };
-        let map =
-            Map::read(&read_text(&self.map)?, MAX_SIDE).with_context(|| self.map.display().to_string())?;
-        let problems = problems(&read_text(&self.scenarios)?, &map)
+        let map = Map::read(&read_text(&self.map, Limit::MAP)?, MAX_SIDE)
+            .with_context(|| self.map.display().to_string())?;
+        let problems = problems(&read_text(&self.scenarios, Limit::SCENARIO)?, &map)
             .with_context(|| self.scenarios.display().to_string())?;
 
         let solve = |planner: &mut Planner, (number, &problem): (usize, &Problem)| {

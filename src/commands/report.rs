@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use sidestep_agents::league::Leaderboard;
 
-use crate::flags::read_text;
+use crate::flags::{Limit, read_text};
 use crate::league::{OutputFlags, RESULT, replays};
 use crate::output;
 use crate::pages::curves;
@@ -43,5 +43,5 @@ impl Args {
 
 fn read(path: &Path) -> anyhow::Result<Leaderboard> {
     let file = if path.is_dir() { path.join(RESULT) } else { path.into() };
-    Leaderboard::from_json(&read_text(&file)?).with_context(|| file.display().to_string())
+    Leaderboard::from_json(&read_text(&file, Limit::RESULT)?).with_context(|| file.display().to_string())
 }

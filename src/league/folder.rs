@@ -10,6 +10,7 @@ use sidestep_agents::store;
 
 use super::replays;
 use super::tables::{self, Medium};
+use crate::flags::{Limit, read_text};
 use crate::pages::{INDEX, report};
 
 /// The file that holds the whole result. The others are made from it.
@@ -42,8 +43,9 @@ pub fn save(folder: &Path, leaderboard: &Leaderboard, recordings: &[Recording]) 
 
 /// Whether `folder` already has this very result, its timing aside.
 fn holds(folder: &Path, leaderboard: &Leaderboard) -> bool {
-    let saved =
-        fs::read_to_string(folder.join(RESULT)).ok().and_then(|text| Leaderboard::from_json(&text).ok());
+    let saved = read_text(&folder.join(RESULT), Limit::RESULT)
+        .ok()
+        .and_then(|text| Leaderboard::from_json(&text).ok());
     saved.is_some_and(|saved| {
         (saved.cells(), &saved.variants, &saved.engine)
             == (leaderboard.cells(), &leaderboard.variants, &leaderboard.engine)

@@ -11,6 +11,7 @@ use sidestep_agents::record::{About, Recording};
 use sidestep_agents::store;
 
 use super::folder::set_aside;
+use crate::flags::{Limit, read_bytes};
 use crate::pages::report::Link;
 use crate::pages::{INDEX, replay};
 
@@ -34,7 +35,8 @@ pub fn read(folder: &Path) -> anyhow::Result<Vec<Recording>> {
     files.retain(|file| file.to_string_lossy().ends_with(Recording::ENDING));
     files.sort();
     let open = |file: &Path| {
-        fs::read(file).and_then(Recording::open).with_context(|| format!("cannot read {}", file.display()))
+        let bytes = read_bytes(file, Limit::TRACE)?;
+        Recording::open(bytes).with_context(|| format!("cannot read {}", file.display()))
     };
     files.iter().filter_map(|file| open(file).transpose()).collect()
 }

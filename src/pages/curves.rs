@@ -9,7 +9,7 @@ use sidestep_agents::store;
 
 use super::axis::{Axis, Scale};
 use super::chart::{self, Mark, Series};
-use crate::flags::read_text;
+use crate::flags::{Limit, read_text};
 
 /// A longer run's rows are averaged down to this many points.
 const MOST_POINTS: usize = 300;
@@ -21,7 +21,8 @@ type Row = (u64, f64, Vec<Option<f64>>);
 pub fn save(run: &Path) -> anyhow::Result<PathBuf> {
     let (metrics, index) = (run.join("metrics.csv"), run.join(super::INDEX));
     let name = std::path::absolute(run)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let page = page(&name, &read_text(&metrics)?).with_context(|| metrics.display().to_string())?;
+    let page =
+        page(&name, &read_text(&metrics, Limit::METRICS)?).with_context(|| metrics.display().to_string())?;
     store::save(&index, page.as_bytes())?;
     Ok(index)
 }
