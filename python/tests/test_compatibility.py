@@ -1,13 +1,18 @@
 """What users wrote and stored with the first release. The other formats are tested from Rust."""
 
 import hashlib
+import json
+import pickle
 import runpy
+from types import SimpleNamespace
 
 import gymnasium as gym
 import pytest
 from helpers import ARENA, DUEL, ROOT
 
 STORED = ROOT / "tests/compatibility"
+STATES = SimpleNamespace(**runpy.run_path(STORED / "states.py"))
+FUTURES = json.loads((STATES.FOLDER / "futures.json").read_text())
 # Each with a digest of the future that it had in the release that took it.
 SNAPSHOTS = [
     ("duel-snapshot-1.bin", DUEL, {"teacher": "surfer"}, "7f4e4f874874d50e"),
@@ -30,6 +35,25 @@ def test_a_stored_snapshot_still_has_the_same_future(closing, file, env_id, keys
         for array in observations, rewards, info["teacher_action"]:
             digest.update(array.tobytes())
     assert digest.hexdigest()[:16] == future
+
+
+@pytest.mark.parametrize("name", STATES.snapshots())
+def test_a_snapshot_of_the_first_release_has_its_future_and_keeps_it_when_taken_again(closing, name):
+    env_id, _, keys = STATES.snapshots()[name]
+    envs = closing(gym.make_vec(env_id, 1, **keys))
+    envs.restore((STATES.FOLDER / f"{name}.bin").read_bytes())
+    taken_again = envs.snapshot()
+    assert STATES.play(envs, STATES.FUTURE_STEPS) == FUTURES[f"{name}.bin"]
+    envs.restore(taken_again)
+    assert STATES.play(envs, STATES.FUTURE_STEPS) == FUTURES[f"{name}.bin"]
+
+
+@pytest.mark.parametrize("file", [file for file in FUTURES if file.endswith(".pickle")])
+def test_a_pickle_of_the_first_release_has_its_future_and_so_has_its_copy(closing, file):
+    env = closing(pickle.loads((STATES.FOLDER / file).read_bytes()))
+    copy = closing(pickle.loads(pickle.dumps(env)))
+    assert STATES.play(env, STATES.FUTURE_STEPS) == FUTURES[file]
+    assert STATES.play(copy, STATES.FUTURE_STEPS) == FUTURES[file]
 
 
 def test_a_program_of_the_first_release_still_runs():
