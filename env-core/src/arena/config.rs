@@ -75,7 +75,7 @@ impl MapChoice {
     }
 
     fn parse(text: &str) -> Result<Self, MapError> {
-        text.parse().map(Self::Named).or_else(|_| text.parse().map(Self::Own))
+        text.parse().map(Self::Named).or_else(|_| Map::try_from(text.to_owned()).map(Self::Own))
     }
 }
 

@@ -24,6 +24,7 @@ fn how_a_file_was_saved_changes_nothing() {
         for saved in [
             text.into(),
             text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
             format!("\u{feff}{text}"),
             format!("\n{text}\n \n\r\n"),
             text.trim_end().into(),
@@ -46,6 +47,7 @@ fn a_bad_map_is_refused_with_its_line_and_cause() {
         ("\u{feff}\r\n\r\n".into(), 1, Empty),
         ("type octile\nheight 1\nwidth 2\nmap\n".into(), 4, Empty),
         ("...\n\n..\n".into(), 3, Ragged { found: 2, width: 3 }),
+        ("...\r\r\n..\r".into(), 3, Ragged { found: 2, width: 3 }),
         (MOVING_AI.replace("width 5", "width 6"), 5, Ragged { found: 5, width: 6 }),
         (MOVING_AI.replace("height 4", "height 3"), 8, Height { found: 4, height: 3 }),
         (MOVING_AI.replace("height 4", "height 9"), 8, Height { found: 4, height: 9 }),
@@ -72,6 +74,18 @@ fn every_floor_tile_of_a_shipped_map_can_be_reached() {
     for map in maps {
         assert_eq!(map.reachable().len(), map.to_string().matches(['.', 'H', 'A']).count());
     }
+}
+
+#[test]
+fn maps_that_are_read_from_one_text_are_one_in_memory() {
+    let read = |text: &str| serde_json::from_value::<Map>(text.into()).unwrap();
+    let is_shared = |one: &Map, other: &Map| std::ptr::eq(one.reachable(), other.reachable());
+    let first = read(PLAIN);
+    assert!(is_shared(&first, &read(PLAIN)) && is_shared(&first, &read(MOVING_AI)));
+    assert_ne!(first, read(&PLAIN.replace('~', ".")));
+
+    let rooms = MapName::Rooms.shipped().unwrap();
+    assert!(is_shared(rooms, &read(&rooms.to_string())));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The ground: what stands where, and what that means to a body or a missile.
 
 mod generate;
+mod shared;
 mod text;
 
 use std::sync::{Arc, LazyLock};

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use super::{Map, MapName, Supply, cells};
+use super::{Map, Supply, cells};
 use crate::arena::planner::Grid;
 use crate::arena::{Cell, Tile};
 
@@ -57,7 +57,8 @@ type Line<'a> = (usize, &'a str);
 impl Map {
     /// Reads a map with up to `max_side` tiles along a side. `parse` allows [`Map::MAX_SIDE`].
     pub fn read(text: &str, max_side: usize) -> Result<Self, MapError> {
-        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let lines = text.split(['\n', '\r']).map(str::trim);
         let mut lines = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).peekable();
         let fits = |found: usize, line: usize| match found <= max_side {
             true => Ok(found),
@@ -173,16 +174,5 @@ impl fmt::Display for Map {
 impl From<Map> for String {
     fn from(map: Map) -> Self {
         map.to_string()
-    }
-}
-
-impl TryFrom<String> for Map {
-    type Error = MapError;
-
-    /// Environments that come out of a snapshot share the shipped maps again.
-    fn try_from(text: String) -> Result<Self, MapError> {
-        let map: Self = text.parse()?;
-        let mut shipped = MapName::ALL.iter().filter_map(|name| name.shipped());
-        Ok(shipped.find(|shipped| **shipped == map).cloned().unwrap_or(map))
     }
 }
