@@ -4,6 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::Point;
 
+/// The pixels across a picture. Every frame has one size, whatever the field or the map, because a video's must.
+pub const WIDTH: usize = 640;
+/// The pixels down it.
+pub const HEIGHT: usize = 480;
+
 /// Red, green and blue.
 pub type Colour = [u8; 3];
 

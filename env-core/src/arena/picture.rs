@@ -12,32 +12,40 @@ const GOAL: Colour = [0, 158, 115];
 const HEALTH: Colour = [204, 121, 167];
 const AMMUNITION: Colour = [240, 228, 66];
 
+/// The least that things measure in a picture, in its pixels, so that a large map still shows them.
+const LEAST_BODY_RADIUS: f64 = 3.0;
+const LEAST_MISSILE_RADIUS: f64 = 1.0;
+const LEAST_POWER_UP_SIDE: f64 = 4.0;
+const LEAST_GOAL_SIDE: f64 = 8.0;
+
 pub(super) fn scene(world: &World) -> Scene {
     let square = |cell, side: f64| {
         let (centre, half) = (Map::centre(cell), Point::new(side, side) * 0.5);
         Shape::Rectangle { low: centre - half, high: centre + half }
     };
     let (width, height) = world.map.size();
+    let size = Point::new(width as f64, height as f64) * TILE;
+    let pixel = (size.x / scene::WIDTH as f64).max(size.y / scene::HEIGHT as f64);
     let tiles = cells((width, height)).filter_map(|cell| match world.map.tile(cell) {
         Tile::Floor => None,
         Tile::Wall => Some((square(cell, TILE), WALL)),
         Tile::Pit => Some((square(cell, TILE), PIT)),
     });
     let power_ups = world.power_ups.iter().filter(|power_up| power_up.wait == 0).map(|power_up| {
-        (
-            square(power_up.cell, TILE / 4.0),
-            if power_up.supply == Supply::Health { HEALTH } else { AMMUNITION },
-        )
+        let colour = if power_up.supply == Supply::Health { HEALTH } else { AMMUNITION };
+        (square(power_up.cell, (TILE / 4.0).max(LEAST_POWER_UP_SIDE * pixel)), colour)
     });
     let bodies = world.bodies.iter().enumerate().filter(|&(index, body)| index == DODGER || body.is_alive());
     let bodies = bodies.map(|(index, body)| {
-        (Shape::disc(body.position, RADIUS), if index == DODGER { scene::DODGER } else { scene::SHOOTER })
+        let colour = if index == DODGER { scene::DODGER } else { scene::SHOOTER };
+        (Shape::disc(body.position, RADIUS.max(LEAST_BODY_RADIUS * pixel)), colour)
     });
     let missiles = world.missiles.iter().map(|missile| {
         let (from, to) = (missile.flight.at(-0.5), missile.flight.position);
-        (Shape::Stroke { from, to, radius: 3.0 + missile.flight.damage / 20.0 }, scene::BULLET)
+        let radius = (3.0 + missile.flight.damage / 20.0).max(LEAST_MISSILE_RADIUS * pixel);
+        (Shape::Stroke { from, to, radius }, scene::BULLET)
     });
-    let shapes =
-        tiles.chain([(square(world.goal, TILE), GOAL)]).chain(power_ups).chain(bodies).chain(missiles);
-    Scene { size: Point::new(width as f64, height as f64) * TILE, shapes: shapes.collect() }
+    let goal = (square(world.goal, TILE.max(LEAST_GOAL_SIDE * pixel)), GOAL);
+    let shapes = tiles.chain([goal]).chain(power_ups).chain(bodies).chain(missiles);
+    Scene { size, shapes: shapes.collect() }
 }

@@ -2,10 +2,7 @@
 
 use sidestep_core::geometry::{Point, bounded};
 use sidestep_core::scene::{Colour, FLOOR, Scene, Shape};
-
-/// Every frame has one size, whatever the field or the map, because a video's must.
-pub(super) const WIDTH: usize = 640;
-pub(super) const HEIGHT: usize = 480;
+pub(super) use sidestep_core::scene::{HEIGHT, WIDTH};
 
 /// Draws `scene` as large as fits, in the middle of the black `pixels`.
 pub(super) fn draw(scene: &Scene, pixels: &mut [Colour]) {
