@@ -9,8 +9,8 @@ use super::observation::Observation;
 use super::planner::Grid;
 use super::world::Order;
 use super::{
-    Aim, ArenaConfig, Body, Cell, DODGER, Hunter, Map, MapChoice, MapName, Missile, Move, PowerUp, RADIUS,
-    RewardKind, Route, SPEED, TURNS_PER_SECOND, World,
+    Aim, ArenaConfig, Body, Cell, DODGER, Event, Hunter, Map, MapChoice, MapName, Missile, Move, PowerUp,
+    RADIUS, RewardKind, Route, SPEED, TURNS_PER_SECOND, World,
 };
 use crate::fields::{Field, Fields};
 use crate::random::{Key, Purpose, Stream};
@@ -77,6 +77,30 @@ impl Arena {
     /// The way of aiming that this battle drew.
     pub fn shooter(&self) -> Aim {
         self.tactics.aim
+    }
+
+    /// Plays a turn as [`Game::turn`] does, and tells `witness` what happens within it.
+    #[inline]
+    pub fn witness_turn(&mut self, step: Move, witness: impl FnMut(Event)) -> Turn {
+        let before = self.reward.standing(&self.percept);
+        let mut orders = [Order::default(); 1 + MAX_HUNTERS];
+        orders[DODGER].step = step.direction() * SPEED;
+        for (me, hunter) in (DODGER + 1..).zip(&mut self.hunters) {
+            orders[me] = hunter.decide(me, &self.percept, &self.tactics, &mut self.blur_dice);
+        }
+        let Percept { world, route } = &mut self.percept;
+        world.step(&orders, &mut self.tally, witness);
+        let (position, alive) = (world.dodger().position, world.dodger().is_alive());
+        route.follow(&world.map, position, world.goal);
+        self.turns_left = self.turns_left.saturating_sub(1);
+
+        let mut reward = self.reward.standing(&self.percept) - before;
+        if alive && Map::cell(position) == self.percept.world.goal {
+            reward += 1.0;
+            self.tally.goals += 1;
+            self.next_goal();
+        }
+        Turn { reward, over: !alive }
     }
 
     fn choose_map(&mut self, choice: &MapChoice, battle: Key, dice: &mut Stream) {
@@ -188,24 +212,7 @@ impl Game for Arena {
     }
 
     fn turn(&mut self, step: Move) -> Turn {
-        let before = self.reward.standing(&self.percept);
-        let mut orders = [Order::default(); 1 + MAX_HUNTERS];
-        orders[DODGER].step = step.direction() * SPEED;
-        for (me, hunter) in (DODGER + 1..).zip(&mut self.hunters) {
-            orders[me] = hunter.decide(me, &self.percept, &self.tactics, &mut self.blur_dice);
-        }
-        let Percept { world, route } = &mut self.percept;
-        world.step(&orders, &mut self.tally);
-        let (position, alive) = (world.dodger().position, world.dodger().is_alive());
-        route.follow(&world.map, position, world.goal);
-        self.turns_left = self.turns_left.saturating_sub(1);
-
-        let mut reward = self.reward.standing(&self.percept) - before;
-        if alive && Map::cell(position) == self.percept.world.goal {
-            (reward, self.tally.goals) = (reward + 1.0, self.tally.goals + 1);
-            self.next_goal();
-        }
-        Turn { reward, over: !alive }
+        self.witness_turn(step, |_| {})
     }
 
     #[inline]

@@ -11,6 +11,7 @@ pub mod planner;
 
 mod aim;
 mod config;
+mod event;
 mod game;
 mod grid;
 mod hunter;
@@ -26,6 +27,7 @@ mod world;
 
 pub use aim::Aim;
 pub use config::{ArenaConfig, MapChoice};
+pub use event::Event;
 pub use game::{Arena, Percept};
 pub use grid::{Cell, Move, Tile};
 pub use hunter::Hunter;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::dodge::Threat;
 use super::threat::Run;
 use super::weapon::LONGEST_FLIGHT;
-use super::{Cell, Map, Supply, Tile, Weapon};
+use super::{Cell, Event, Map, Supply, Tile, Weapon};
 use crate::Tally;
 use crate::geometry::Point;
 use crate::random::Stream;
@@ -193,7 +193,7 @@ impl World {
 
     /// Plays a turn with an order for each body, and counts the shots at the dodger that end in it.
     #[inline]
-    pub(super) fn step(&mut self, orders: &[Order], tally: &mut Tally) {
+    pub(super) fn step(&mut self, orders: &[Order], tally: &mut Tally, mut witness: impl FnMut(Event)) {
         for (owner, (body, order)) in self.bodies.iter_mut().zip(orders).enumerate() {
             (body.velocity, body.target) = (self.map.slide(body.position, order.step), order.target);
             if let (Some((weapon, spot)), Some(target)) = (order.shot, order.target) {
@@ -202,7 +202,7 @@ impl World {
                 self.missiles.push(Missile { weapon, flight, owner, target, age: 0 });
             }
         }
-        self.missiles.retain_mut(|missile| fly(missile, &mut self.bodies, tally));
+        self.missiles.retain_mut(|missile| fly(missile, &mut self.bodies, tally, &mut witness));
         for (index, body) in self.bodies.iter_mut().enumerate() {
             body.position += body.velocity;
             body.wait = body.wait.saturating_sub(1);
@@ -240,7 +240,12 @@ impl World {
 
 /// Sweeps `missile` through one turn, while the bodies move. False if it burst.
 #[inline]
-fn fly(missile: &mut Missile, bodies: &mut [Body], tally: &mut Tally) -> bool {
+fn fly(
+    missile: &mut Missile,
+    bodies: &mut [Body],
+    tally: &mut Tally,
+    witness: &mut impl FnMut(Event),
+) -> bool {
     let flight = &mut missile.flight;
     let others = bodies.iter().enumerate().filter(|&(index, body)| index != missile.owner && body.is_alive());
     let contacts = others.filter_map(|(index, body)| Some((flight.contact(&body.run(), 1.0)?, index)));
@@ -248,16 +253,23 @@ fn fly(missile: &mut Missile, bodies: &mut [Body], tally: &mut Tally) -> bool {
         Some((time, index)) => (time, Some(index)),
         None if flight.lifetime <= 1.0 => (flight.lifetime, None),
         None => {
-            (flight.position, flight.lifetime) = (flight.at(1.0), flight.lifetime - 1.0);
+            flight.position = flight.at(1.0);
+            flight.lifetime -= 1.0;
             missile.age += 1;
             return true;
         }
     };
+    let flight = missile.flight;
+    witness(Event::Burst { missile: *missile, position: flight.at(time) });
     tally.shots += u64::from(missile.target == DODGER);
     for (index, body) in bodies.iter_mut().enumerate().filter(|(_, body)| body.is_alive()) {
         let damage = if struck == Some(index) { flight.damage } else { flight.splash(&body.run(), time) };
-        if damage > 0.0 && index == DODGER && missile.target == DODGER {
-            (tally.hits, tally.damage) = (tally.hits + 1, tally.damage + damage);
+        if damage > 0.0 {
+            witness(Event::Harm { body: index, damage });
+            if index == DODGER && missile.target == DODGER {
+                tally.hits += 1;
+                tally.damage += damage;
+            }
         }
         body.hurt(damage);
     }
