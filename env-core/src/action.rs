@@ -26,6 +26,15 @@ impl Action {
     pub const AXES: usize = 2;
 }
 
+/// What a gun that is outside answers in one turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Aim {
+    /// Clockwise from head-on, in radians.
+    pub offset: f64,
+    /// The power of the shot that flies along it, in place of the config's.
+    pub power: Option<f64>,
+}
+
 /// An action for each environment of a batch, not yet checked.
 #[derive(Clone, Copy, Debug)]
 pub enum Actions<'a> {

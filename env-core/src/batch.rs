@@ -3,9 +3,10 @@
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis};
 use rayon::prelude::*;
 
-use crate::config::{Config, ConfigError, Settings};
+use crate::config::{ConfigError, Settings};
 use crate::cpu::prefetch;
-use crate::{ActionError, ActionSpace, Actions, Env, Game, Outcome, Watcher};
+use crate::row_configs::check_spaces;
+use crate::{ActionError, ActionSpace, Actions, Aim, Env, Game, Outcome, RowConfigs, Watcher};
 
 /// Fewer rows than this are stepped sooner than another thread can be handed them.
 const GRAIN: usize = 64;
@@ -46,9 +47,11 @@ pub enum BatchError {
     NeedsReset { row: usize },
     #[error("`{key}` would change the observation or action space; make new environments instead")]
     ChangesSpaces { key: String },
+    #[error("environment {row} has no config")]
+    NoConfig { row: usize },
 }
 
-/// Environments of one game under one config, each with a [`Watcher`] if `W` is given.
+/// Environments of one game with the same spaces, each with a [`Watcher`] if `W` is given.
 ///
 /// The work is spread over the rayon pool that the caller runs in. Rows never touch each other,
 /// so neither the number of threads nor the number of rows changes a bit of any row.
@@ -57,7 +60,7 @@ pub enum BatchError {
 /// must be in standard layout, with a row of [`width`](Self::width) floats for each environment.
 #[derive(Clone, Debug)]
 pub struct Batch<G: Game, W = ()> {
-    config: G::Config,
+    configs: RowConfigs<G>,
     autoreset: Autoreset,
     width: usize,
     envs: Vec<Env<G>>,
@@ -77,17 +80,28 @@ impl<G: Game> Batch<G> {
 impl<G: Game, W: Watcher<G>> Batch<G, W> {
     /// Takes environments as they stand. They must have the spaces of `config`.
     pub fn from_rows(config: G::Config, rows: Vec<(Env<G>, W)>, autoreset: Autoreset) -> Self {
-        let width = G::fields(&config).len();
+        Self::from_configs(RowConfigs::new(config, rows.len()), rows, autoreset)
+    }
+
+    /// The same, with a config for each of the `rows`.
+    pub fn from_configs(configs: RowConfigs<G>, rows: Vec<(Env<G>, W)>, autoreset: Autoreset) -> Self {
+        assert_eq!(configs.places().len(), rows.len());
+        let width = G::fields(configs.base()).len();
         let final_width = if autoreset == Autoreset::SameStep { width } else { 0 };
         let (envs, watchers): (Vec<_>, _) = rows.into_iter().unzip();
         let outcomes = envs.iter().map(standing).collect();
         let finals = Array2::zeros((envs.len(), final_width));
-        Self { config, autoreset, width, envs, watchers, outcomes, finals }
+        Self { configs, autoreset, width, envs, watchers, outcomes, finals }
     }
 
-    /// The config that new rounds start under.
+    /// The config that new rounds start under, but for the keys that rows have of their own.
     pub fn config(&self) -> &G::Config {
-        &self.config
+        self.configs.base()
+    }
+
+    /// The config of each row.
+    pub fn configs(&self) -> &RowConfigs<G> {
+        &self.configs
     }
 
     /// When finished episodes restart.
@@ -102,7 +116,7 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
 
     /// The actions that [`step`](Self::step) takes.
     pub fn action_space(&self) -> ActionSpace {
-        G::action_space(&self.config)
+        G::action_space(self.config())
     }
 
     /// The environments.
@@ -128,30 +142,32 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
 
     /// Changes the config from each environment's next round on.
     pub fn configure(&mut self, settings: &Settings) -> Result<(), BatchError> {
-        self.config = self.config_with(settings)?;
+        self.configs = self.configs.with(settings)?;
+        Ok(())
+    }
+
+    /// Changes each row's config from its next round on. There must be one for each row.
+    pub fn set_configs(&mut self, configs: RowConfigs<G>) -> Result<(), BatchError> {
+        assert_eq!(configs.places().len(), self.envs.len());
+        check_spaces::<G>(self.config(), configs.base())?;
+        self.configs = configs;
         Ok(())
     }
 
     /// The config that [`configure`](Self::configure) would leave.
     pub fn config_with(&self, settings: &Settings) -> Result<G::Config, BatchError> {
-        let spaces = |config| (G::fields(config), G::action_space(config));
-        let config = self.config.with(settings)?;
-        if spaces(&config) != spaces(&self.config) {
-            let key = if spaces(&config).1 == self.action_space() { "observation" } else { "action" };
-            return Err(BatchError::ChangesSpaces { key: key.into() });
-        }
-        Ok(config)
+        Ok(self.configs.with(settings)?.base().clone())
     }
 
     /// Resets each environment as `how` says for its row.
     pub fn reset(&mut self, how: impl Fn(usize) -> Reset + Sync) {
-        let config = &self.config;
+        let configs = &self.configs;
         let rows = self.envs.par_iter_mut().zip(&mut self.watchers).with_min_len(GRAIN);
         rows.enumerate().for_each(|(row, (env, watcher))| match how(row) {
             Reset::Keep => {}
-            Reset::Next => env.restart(config, watcher, &mut Outcome::default()),
+            Reset::Next => env.restart(configs.of(row), watcher, &mut Outcome::default()),
             Reset::Seed(seed) => {
-                *env = Env::new(config, seed);
+                *env = Env::new(configs.of(row), seed);
                 watcher.see(env);
             }
         });
@@ -188,7 +204,7 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         steer: impl Fn(usize, &G) -> G::Command + Sync,
         observations: Option<ArrayViewMut2<'_, f32>>,
     ) {
-        let (config, autoreset, count) = (&self.config, self.autoreset, self.envs.len());
+        let (configs, autoreset, count) = (&self.configs, self.autoreset, self.envs.len());
         let mut unwanted = Array2::zeros((count, 0));
         let observations = match observations {
             Some(observations) => {
@@ -208,6 +224,7 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         // Long runs prefetch best, and eight to a thread still share the work evenly.
         let grain = GRAIN.max(count / (8 * rayon::current_num_threads()));
         rows.for_each(grain, &|row, env, watcher, last| {
+            let config = configs.of(row);
             if autoreset == Autoreset::NextStep && env.end().is_some() {
                 let mut outcome = Outcome::default();
                 env.restart(config, watcher, &mut outcome);
@@ -219,6 +236,20 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
                 env.restart(config, watcher, &mut outcome);
             }
             outcome
+        });
+    }
+
+    /// Plays one turn in each row for which `steer` gives a command, whatever the frame skip, as
+    /// [`Env::play_turn`] does. The aim is for a gun that is outside. No episode is restarted.
+    pub fn play_turn(&mut self, steer: impl Fn(usize, &Env<G>) -> Option<(G::Command, Aim)> + Sync) {
+        let configs = &self.configs;
+        let outcomes = self.outcomes.as_slice_mut().expect("outcomes are contiguous");
+        let rows = self.envs.par_iter_mut().zip(&mut self.watchers).zip(outcomes).with_min_len(GRAIN);
+        rows.enumerate().for_each(|(row, ((env, watcher), outcome))| {
+            *outcome = steer(row, env).map_or_else(Outcome::default, |(command, aim)| {
+                env.hand_aim(aim);
+                env.play_turn(configs.of(row), command, watcher)
+            });
         });
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::random::Key;
-use crate::{Game, Tally};
+use crate::{Aim, Game, Tally, Turn};
 
 crate::names! {
     /// What Gymnasium is to see as one episode.
@@ -86,6 +86,9 @@ pub struct Env<G: Game> {
     turn: u32,
     end: Option<RoundEnd>,
     last_round: Tally,
+    /// The rounds of this episode that came before this one.
+    #[serde(default)]
+    earlier_rounds: Tally,
 }
 
 impl<G: Game> Env<G> {
@@ -98,7 +101,8 @@ impl<G: Game> Env<G> {
     pub fn at(config: &G::Config, seed: u64, battle: u64, round: u32) -> Self {
         let schedule = G::schedule(config);
         let key = Key { run: schedule.run, seed, battle, round };
-        Self { game: G::new(config, key), schedule, key, turn: 0, end: None, last_round: Tally::default() }
+        let (game, nothing) = (G::new(config, key), Tally::default());
+        Self { game, schedule, key, turn: 0, end: None, last_round: nothing, earlier_rounds: nothing }
     }
 
     /// The game, truth and all.
@@ -135,6 +139,16 @@ impl<G: Game> Env<G> {
         &self.last_round
     }
 
+    /// The counts of this episode so far. Its `rounds` are those that have ended.
+    pub fn episode_tally(&self) -> Tally {
+        [self.earlier_rounds, self.round_tally()].into_iter().sum()
+    }
+
+    /// As [`Game::hand_aim`].
+    pub fn hand_aim(&mut self, aim: Aim) {
+        self.game.hand_aim(aim);
+    }
+
     /// Plays up to `frame_skip` turns, and never past the end of a round. `steer` is asked anew for
     /// each. Once the episode is over, this does nothing.
     #[inline]
@@ -150,21 +164,57 @@ impl<G: Game> Env<G> {
         }
         for _ in 0..self.schedule.frame_skip {
             let turn = self.game.turn(steer(&self.game));
-            outcome.reward += turn.reward;
-            self.turn += 1;
-            if turn.over || self.turn >= self.schedule.max_turns {
-                let end = if turn.over { RoundEnd::Terminated } else { RoundEnd::Truncated };
-                self.end_round(end, config, watcher, &mut outcome);
+            self.count_turn(turn, config, watcher, &mut outcome);
+            if outcome.round_ended {
                 break;
             }
-            watcher.see(self);
         }
         outcome
+    }
+
+    /// Plays one turn whatever the frame skip, for a caller that must answer between turns. A step
+    /// begins whenever [`turn`](Self::turn) is a multiple of the frame skip.
+    pub fn play_turn(
+        &mut self,
+        config: &G::Config,
+        command: G::Command,
+        watcher: &mut impl Watcher<G>,
+    ) -> Outcome {
+        let mut outcome = Outcome::default();
+        if self.end.is_none() {
+            let turn = self.game.turn(command);
+            self.count_turn(turn, config, watcher, &mut outcome);
+        }
+        outcome
+    }
+
+    #[inline]
+    fn count_turn(
+        &mut self,
+        turn: Turn,
+        config: &G::Config,
+        watcher: &mut impl Watcher<G>,
+        outcome: &mut Outcome,
+    ) {
+        outcome.reward += turn.reward;
+        self.turn += 1;
+        if turn.over {
+            self.end_round(RoundEnd::Terminated, config, watcher, outcome);
+        } else if self.turn >= self.schedule.max_turns {
+            self.end_round(RoundEnd::Truncated, config, watcher, outcome);
+        } else {
+            watcher.see(self);
+        }
+    }
+
+    fn round_tally(&self) -> Tally {
+        Tally { rounds: self.end.is_some().into(), turns: self.turn.into(), ..self.game.tally() }
     }
 
     /// Starts the next episode, and marks in `outcome` what has begun.
     pub fn restart(&mut self, config: &G::Config, watcher: &mut impl Watcher<G>, outcome: &mut Outcome) {
         let new_battle = self.schedule.episode == Episode::Battle || self.is_last_round();
+        self.earlier_rounds = Tally::default();
         self.start_round(new_battle, config, watcher, outcome);
     }
 
@@ -177,10 +227,11 @@ impl<G: Game> Env<G> {
         outcome: &mut Outcome,
     ) {
         self.end = Some(end);
-        self.last_round = Tally { rounds: 1, turns: self.turn.into(), ..self.game.tally() };
+        self.last_round = self.round_tally();
         outcome.round_ended = true;
         watcher.see(self);
         if self.schedule.episode == Episode::Battle && !self.is_last_round() {
+            self.earlier_rounds += self.last_round;
             self.start_round(false, config, watcher, outcome);
         } else {
             outcome.terminated = end == RoundEnd::Terminated;
@@ -207,8 +258,10 @@ impl<G: Game> Env<G> {
             Key { round: key.round + 1, ..key }
         };
         self.game.start_round(config, self.key);
-        (self.turn, self.end) = (0, None);
-        (outcome.round_started, outcome.battle_started) = (true, new_battle);
+        self.turn = 0;
+        self.end = None;
+        outcome.round_started = true;
+        outcome.battle_started = new_battle;
         watcher.see(self);
     }
 }

@@ -8,7 +8,7 @@ use crate::fields::Field;
 use crate::geometry::Point;
 use crate::random::Key;
 use crate::scene::Scene;
-use crate::{Action, ActionSpace, Measure, Schedule, Tally};
+use crate::{Action, ActionSpace, Aim, Measure, Schedule, Tally};
 
 /// One battle of a game: the true world, its shooters, and what the dodger has been told.
 ///
@@ -51,6 +51,9 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// Plays one turn.
     fn turn(&mut self, command: Self::Command) -> Turn;
 
+    /// Tells the shooter's gun where to aim in the coming turn, if that gun is outside.
+    fn hand_aim(&mut self, _aim: Aim) {}
+
     /// Hints at what the coming turn will read, of all that lies `hops` pointers away. The batch
     /// calls this for 1, 2 and 3 in order, a row's time apart, so no hop has to be waited for.
     fn prefetch(&self, _hops: usize) {}
@@ -65,6 +68,10 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     fn action(&self, command: Self::Command) -> Action;
     /// The counts of the round so far. `rounds` and `turns` are left to the environment.
     fn tally(&self) -> Tally;
+    /// What results call the shooter that this battle drew.
+    fn shooter_name(&self) -> String {
+        Self::SHOOTERS.first().copied().unwrap_or_default().into()
+    }
 
     /// What the observation's own bookkeeping believes, if it keeps any.
     fn belief(&self) -> Option<Self::Belief>;

@@ -17,14 +17,17 @@ mod batch;
 mod cpu;
 mod env;
 mod game;
+mod row_configs;
+mod stored;
 mod tally;
 mod trig;
 
-pub use action::{Action, ActionError, ActionSpace, Actions};
+pub use action::{Action, ActionError, ActionSpace, Actions, Aim};
 pub use batch::{Autoreset, Batch, BatchError, Reset};
 pub use cpu::allow_vector_instructions;
 pub use env::{Env, Episode, Outcome, RoundEnd, Schedule, Watcher};
 pub use game::{Game, Projectile, Turn};
+pub use row_configs::RowConfigs;
 pub use tally::{Measure, Tally};
 
 // For the macros, so that a crate which calls them needs no dependency of its own.

@@ -1,7 +1,9 @@
 //! What a league plays.
 
+use serde_json::Value;
 use sidestep_core::Game;
-use sidestep_core::config::{Config, Settings};
+use sidestep_core::config::{Config, Settings, Spelling};
+use sidestep_core::duel::{Duel, NamedGun};
 
 use super::{Cell, Leaderboard, LeagueError, Suite, Timing, Variant};
 
@@ -59,9 +61,10 @@ impl<G: Game> League<G> {
             let bad_variant = |problem| LeagueError::Variant { variant: name.into(), problem };
             let config = shared.with(&keys).map_err(bad_variant)?.with(settings)?;
             let variant = Variant { name: name.into(), config: config.settings() };
-            for shooter in variant.shooters() {
-                let alone = Settings::default().and("shooter", shooter).and("episode", "battle");
-                let (variant, shooter, config) = (name.into(), shooter.into(), config.with(&alone)?);
+            for spelling in spellings(&variant.config) {
+                let alone = Settings::default().and("shooter", vec![spelling]).and("episode", "battle");
+                let shooter = Spelling::split_label(spelling).0.unwrap_or(spelling).into();
+                let (variant, config) = (name.into(), config.with(&alone)?);
                 league.fixtures.push(Fixture { variant, shooter, config, seed, battles });
             }
             league.variants.push(variant);
@@ -84,6 +87,35 @@ impl<G: Game> League<G> {
         cells.into_iter().for_each(|cell| leaderboard.add(cell));
         leaderboard
     }
+}
+
+impl League<Duel> {
+    /// This league with `guns` as the shooters of every variant. They may be one's own.
+    pub fn against(mut self, guns: &[NamedGun]) -> Result<Self, LeagueError> {
+        let all = serde_json::json!(NamedGun::choices(guns)?);
+        for config in self.variants.iter_mut().map(|variant| &mut variant.config).chain([&mut self.config]) {
+            config.set("shooter", all.clone());
+        }
+        let mut fixtures = Vec::new();
+        for variant in self.fixtures.chunk_by(|a, b| a.variant == b.variant) {
+            for (index, gun) in guns.iter().enumerate() {
+                if guns[..index].contains(gun) {
+                    continue;
+                }
+                let mut fixture = Fixture { shooter: gun.name(), ..variant[0].clone() };
+                fixture.config.shooter = NamedGun::choices(std::slice::from_ref(gun))?;
+                fixtures.push(fixture);
+            }
+        }
+        Ok(Self { fixtures, ..self })
+    }
+}
+
+/// The shooters of `config`, once each, with their labels and options.
+fn spellings(config: &Settings) -> Vec<&str> {
+    let listed = config.get("shooter").and_then(Value::as_array).into_iter().flatten();
+    let mut seen = std::collections::HashSet::new();
+    listed.filter_map(Value::as_str).filter(|&spelling| seen.insert(spelling)).collect()
 }
 
 impl<G: Game> Fixture<G> {

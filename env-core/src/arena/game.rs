@@ -236,6 +236,10 @@ impl Game for Arena {
         Action::Discrete(step as u32)
     }
 
+    fn shooter_name(&self) -> String {
+        self.shooter().to_string()
+    }
+
     fn tally(&self) -> Tally {
         let deaths = u64::from(!self.world().dodger().is_alive());
         Tally { deaths, forfeited_turns: deaths * u64::from(self.turns_left), ..self.tally }

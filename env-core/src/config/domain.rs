@@ -2,12 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::canonical;
-use crate::random::Stream;
 
 /// The values of type `T` that one key allows.
 pub trait Domain<T> {
@@ -108,65 +107,5 @@ impl<T: Described> Described for Option<T> {
     fn read(value: &Value) -> Option<Self> {
         let none = value.is_null() || value.as_str().is_some_and(|word| canonical(word, '-') == "none");
         if none { Some(None) } else { T::read(value).map(Some) }
-    }
-}
-
-/// One name, or several from which each battle draws. A name that is listed twice is drawn twice as often.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Choices<T>(Vec<T>);
-
-impl<T> Choices<T> {
-    /// These choices, if there are any.
-    pub fn new(choices: Vec<T>) -> Option<Self> {
-        (!choices.is_empty()).then_some(Self(choices))
-    }
-
-    /// Each of `names`, which must not be empty.
-    pub fn every(names: &[T]) -> Self
-    where
-        T: Clone,
-    {
-        assert!(!names.is_empty());
-        Self(names.to_vec())
-    }
-
-    /// All of them.
-    pub fn all(&self) -> &[T] {
-        &self.0
-    }
-
-    /// One of them, at random.
-    pub fn draw(&self, dice: &mut Stream) -> &T {
-        &self.0[dice.below(self.0.len())]
-    }
-}
-
-impl<T> From<T> for Choices<T> {
-    fn from(only: T) -> Self {
-        Self(vec![only])
-    }
-}
-
-impl<T: Described> Described for Choices<T> {
-    fn allowed() -> String {
-        format!("{}, or a list of them", T::allowed())
-    }
-
-    fn read(value: &Value) -> Option<Self> {
-        let choices: Option<_> = match value {
-            Value::Array(items) => items.iter().map(T::read).collect(),
-            // Such as the text of a map.
-            Value::String(text) if text.contains('\n') => T::read(value).map(|only| vec![only]),
-            // A shell takes the quotes off `["linear","knn"]`.
-            Value::String(list) => {
-                list.trim_matches(['[', ']']).split(',').map(|name| T::read(&name.into())).collect()
-            }
-            _ => None,
-        };
-        Self::new(choices?)
-    }
-
-    fn fault(value: &Value) -> Option<String> {
-        value.as_array().map_or_else(|| T::fault(value), |items| items.iter().find_map(T::fault))
     }
 }

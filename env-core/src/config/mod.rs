@@ -3,9 +3,11 @@
 //! TOML files, `--set`, the wire and Python keywords all become [`Settings`], and
 //! [`Config::with`] lays those over a config or says which key is wrong and what it allows.
 
+mod choices;
 mod domain;
 mod names;
 mod settings;
+mod spelling;
 
 use std::fmt::Debug;
 
@@ -13,9 +15,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use domain::{Any, Choices, Described, Domain, Rule};
+pub use choices::{Choices, OneOrMore, Shooters, one_or_more};
+pub(crate) use choices::{Detail, check_labels};
+pub use domain::{Any, Described, Domain, Rule};
 pub use names::{UnknownName, canonical};
 pub use settings::Settings;
+pub use spelling::Spelling;
 
 /// A set of keys with defaults. Declare one with [`config!`](crate::config!).
 pub trait Config:
@@ -105,12 +110,6 @@ pub enum ConfigError {
 
 impl ConfigError {
     fn refusal(key: &str, value: &Value, fault: Option<String>, keys: &[KeyInfo]) -> Self {
-        /// A value can be a whole map, or garbage of any length.
-        const SHOWN: usize = 80;
-        let shorten = |text: &str| match text.char_indices().nth(SHOWN) {
-            Some((cut, _)) => format!("{}…", &text[..cut]),
-            None => text.to_owned(),
-        };
         let known = keys.iter().find(|known| known.name == key);
         let (key, value) = (shorten(key), shorten(&value.to_string()));
         let value = fault.map_or(value.clone(), |fault| format!("{value} ({fault})"));
@@ -125,9 +124,21 @@ impl ConfigError {
     }
 }
 
+/// The start of `text`, for a message. A value can be a whole map, or garbage of any length.
+fn shorten(text: &str) -> String {
+    const SHOWN: usize = 80;
+    match text.char_indices().nth(SHOWN) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}
+
 /// Declares a struct that implements [`Config`](crate::config::Config). Each key has a doc
 /// comment, a type, a default and a [`Domain`](crate::config::Domain). It is read from any serde
 /// format through the same checks, and keys that are missing there take their defaults.
+///
+/// A key that ends in `, more in FIELD` also takes a list. Its own field holds the first value, and
+/// `FIELD` the rest.
 ///
 /// ```
 /// use sidestep_core::config::{Any, Config};
@@ -151,17 +162,24 @@ impl ConfigError {
 #[macro_export]
 macro_rules! config {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
-        $($(#[doc = $doc:literal])+ $key:ident: $kind:ty = $default:expr, in $domain:expr;)+
+        $($(#[doc = $doc:literal])+ $key:ident: $kind:ty = $default:expr, in $domain:expr $(, more in $more:ident)?;)+
     }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         $vis struct $name {
-            $($(#[doc = $doc])+ pub $key: $kind,)+
+            $(
+                $(#[doc = $doc])+
+                pub $key: $kind,
+                $(
+                    #[doc = concat!("The rest of the list, if `", stringify!($key), "` is the first of one.")]
+                    pub $more: Vec<$kind>,
+                )?
+            )+
         }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($key: $default,)+ }
+                Self { $($key: $default, $($more: Vec::new(),)?)+ }
             }
         }
 
@@ -172,14 +190,14 @@ macro_rules! config {
                     name: stringify!($key),
                     about: concat!($($doc),+).trim().into(),
                     default: $crate::serde_json::json!(defaults.$key),
-                    allowed: $crate::config::Domain::<$kind>::allowed(&$domain),
+                    allowed: $crate::config!(@domain allowed(), $kind, $domain $(, $more)?),
                 }),+]
             }
 
             fn assign(&mut self, key: &str, value: &$crate::serde_json::Value) -> bool {
                 match key {
-                    $(stringify!($key) => $crate::config::Domain::<$kind>::read(&$domain, value)
-                        .map(|value| self.$key = value)
+                    $(stringify!($key) => $crate::config!(@domain read(value), $kind, $domain $(, $more)?)
+                        .map(|read| $crate::config!(@assign self, read, $key $(, $more)?))
                         .is_some(),)+
                     _ => false,
                 }
@@ -187,7 +205,7 @@ macro_rules! config {
 
             fn fault(key: &str, value: &$crate::serde_json::Value) -> Option<String> {
                 match key {
-                    $(stringify!($key) => $crate::config::Domain::<$kind>::fault(&$domain, value),)+
+                    $(stringify!($key) => $crate::config!(@domain fault(value), $kind, $domain $(, $more)?),)+
                     _ => None,
                 }
             }
@@ -195,7 +213,7 @@ macro_rules! config {
 
         impl $crate::serde::Serialize for $name {
             fn serialize<S: $crate::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let keys = [$((stringify!($key), $crate::serde_json::json!(self.$key))),+];
+                let keys = [$((stringify!($key), $crate::config!(@written self, $key $(, $more)?))),+];
                 serializer.collect_map(keys)
             }
         }
@@ -206,5 +224,19 @@ macro_rules! config {
                 $crate::config::Config::from_settings(&settings).map_err($crate::serde::de::Error::custom)
             }
         }
+    };
+
+    // Each of these has a rule for a plain key, and one for a key that takes a list.
+    (@domain $method:ident($($value:ident)?), $kind:ty, $domain:expr) => {
+        $crate::config::Domain::<$kind>::$method(&$domain $(, $value)?)
+    };
+    (@domain $method:ident($($value:ident)?), $kind:ty, $domain:expr, $more:ident) => {
+        $crate::config!(@domain $method($($value)?), ($kind, Vec<$kind>), $crate::config::OneOrMore($domain))
+    };
+    (@assign $config:ident, $read:ident, $key:ident) => { $config.$key = $read };
+    (@assign $config:ident, $read:ident, $key:ident, $more:ident) => { ($config.$key, $config.$more) = $read };
+    (@written $config:ident, $key:ident) => { $crate::serde_json::json!($config.$key) };
+    (@written $config:ident, $key:ident, $more:ident) => {
+        $crate::config::one_or_more(&$config.$key, &$config.$more)
     };
 }

@@ -16,6 +16,7 @@ pub struct UnknownName {
 }
 
 /// Declares an enum that is parsed, shown and serialised by name. The first variant is the default.
+/// One more may follow a semicolon: it has a name to show, but is not listed and cannot be parsed.
 ///
 /// ```
 /// sidestep_core::names! {
@@ -33,11 +34,13 @@ pub struct UnknownName {
 macro_rules! names {
     ($(#[$meta:meta])* $vis:vis enum $name:ident {
         $($(#[$variant_meta:meta])* $variant:ident = $text:literal),+ $(,)?
+        $(; $(#[$unlisted_meta:meta])* $unlisted:ident = $unlisted_text:literal)?
     }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $vis enum $name {
-            $($(#[$variant_meta])* $variant),+
+            $($(#[$variant_meta])* $variant,)+
+            $($(#[$unlisted_meta])* $unlisted,)?
         }
 
         impl $name {
@@ -48,7 +51,10 @@ macro_rules! names {
 
             /// The name that users know this by.
             $vis const fn name(self) -> &'static str {
-                Self::NAMES[self as usize]
+                match self {
+                    $(Self::$variant => $text,)+
+                    $(Self::$unlisted => $unlisted_text,)?
+                }
             }
         }
 

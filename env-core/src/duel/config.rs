@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::rules::{MAX_POWER, MIN_POWER};
-use super::{ActionKind, GunName, Movement, ObservationKind, RewardKind, Rules, Setup};
+use super::shooters::GUNS;
+use super::{ActionKind, GunName, Movement, NamedGun, ObservationKind, RewardKind, Rules, Setup};
 use crate::Episode;
 use crate::config::{Any, Choices, Described, Rule};
 use crate::geometry::Point;
+use crate::random::{Key, Purpose, Stream};
 
 /// Spelt out, so that a new gun does not change what `Duel-v0` draws.
 const NINE: [GunName; 9] = {
@@ -16,14 +18,14 @@ const NINE: [GunName; 9] = {
 };
 
 crate::config! {
-    /// The duel's config.
+    /// The duel's config. New keys bring new fields, so end a literal with `..Default::default()`.
     pub struct DuelConfig {
         /// The rule set.
         rules: Rules = Rules::Classic, in Any;
         /// The shooter's gun, or a list from which each battle draws one.
-        shooter: Choices<GunName> = Choices::every(&NINE), in Any;
-        /// How the shooter moves.
-        shooter_movement: Movement = Movement::Still, in Any;
+        shooter: Choices<GunName> = Choices::every(&NINE), in GUNS;
+        /// How the shooter moves, or a list from which each battle draws.
+        shooter_movement: Movement = Movement::Still, in Any, more in more_movements;
         /// The power of every shot, or a range from which each shot draws its own.
         power: Power = Power::fixed(MAX_POWER), in Any;
         /// The gun with which the dodger fires back, by script.
@@ -40,11 +42,11 @@ crate::config! {
         frame_skip: u32 = 1, in 1..=1000;
         /// Whether an episode is one round or a whole battle.
         episode: Episode = Episode::Round, in Any;
-        /// The field's width and height.
+        /// The field's width and height, or a list from which each battle draws.
         field: [u32; 2] = [800, 600], in Rule(
             "[width, height], each a whole number from 400 to 5000",
             |sides: &[u32; 2]| sides.iter().all(|side| (400..=5000).contains(side)),
-        );
+        ), more in more_fields;
         /// The heat that a gun loses in a turn.
         gun_cooling_rate: f64 = 0.1, in 0.01..=1.0;
         /// The rounds of a battle, over which guns and dodgers keep what they learned.
@@ -56,16 +58,67 @@ crate::config! {
     }
 }
 
+/// What a battle draws from lists, in the order of the draws.
+#[derive(Clone, Copy)]
+enum Drawn {
+    Gun,
+    Movement,
+    Field,
+}
+
 impl DuelConfig {
-    /// The part of this config that the robots know.
+    /// The part of this config that the robots know, on its first field.
     pub fn setup(&self) -> Setup {
+        self.setup_on(self.field)
+    }
+
+    /// The same, on the field that the battle of `key` draws.
+    pub fn setup_in(&self, key: Key) -> Setup {
+        self.setup_on(draw(self.field, &self.more_fields, key, Drawn::Field))
+    }
+
+    /// The same, on each of its fields.
+    pub fn setups(&self) -> impl Iterator<Item = Setup> {
+        [&self.field].into_iter().chain(&self.more_fields).map(|&field| self.setup_on(field))
+    }
+
+    /// The shooter's gun in the battle of `key`.
+    pub fn gun_in(&self, key: Key) -> NamedGun {
+        let (&gun, detail) = self.shooter.draw_detailed(&mut dice(key, Drawn::Gun));
+        NamedGun { gun, detail: detail.cloned() }
+    }
+
+    /// The shooter's movement in the battle of `key`.
+    pub fn movement_in(&self, key: Key) -> Movement {
+        draw(self.shooter_movement, &self.more_movements, key, Drawn::Movement)
+    }
+
+    fn setup_on(&self, [width, height]: [u32; 2]) -> Setup {
         Setup {
             rules: self.rules,
-            field: Point::new(self.field[0].into(), self.field[1].into()),
+            field: Point::new(width.into(), height.into()),
             gun_cooling_rate: self.gun_cooling_rate,
             wall_damage: self.wall_damage,
         }
     }
+}
+
+/// One of `first` and `more`.
+fn draw<T: Copy>(first: T, more: &[T], key: Key, what: Drawn) -> T {
+    if more.is_empty() {
+        return first;
+    }
+    let drawn = dice(key, what).below(1 + more.len());
+    drawn.checked_sub(1).map_or(first, |index| more[index])
+}
+
+/// The battle's stream, at the draw for `what`. So no list changes what another gives.
+fn dice(key: Key, what: Drawn) -> Stream {
+    let mut dice = key.battle_stream(Purpose::Battle);
+    for _ in 0..what as usize {
+        dice.uniform();
+    }
+    dice
 }
 
 /// The power of a gun's shots: one number, or a range to draw from.

@@ -2,36 +2,36 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::reward::Reward;
 use super::rules::{HALF_WIDTH, bullet_damage};
+use super::shooters::Gunner;
 use super::{
-    ActionKind, Belief, Command, Drive, DuelConfig, Event, GunName, Observer, Percept, Rules, Shooter, World,
-    shooters::Gunner,
+    ActionKind, Belief, Command, Controller, Drive, DuelConfig, Event, GunName, Observer, Percept, Reward,
+    Rules, Setup, World,
 };
 use crate::cpu::vectorised;
 use crate::fields::Field;
 use crate::geometry::Point;
-use crate::random::{Key, Purpose};
+use crate::random::Key;
 use crate::scene::{self, Scene, Shape};
-use crate::{Action, ActionSpace, Game, Measure, Projectile, Schedule, Tally, Turn};
+use crate::{Action, ActionSpace, Aim, Game, Measure, Projectile, Schedule, Tally, Turn};
 
-/// The dodger's index among the two robots.
+/// The dodger's seat, which is its index among the two robots.
 pub const DODGER: usize = 0;
 /// The shooter's.
 pub const SHOOTER: usize = 1;
 
 /// One battle of the duel.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "crate::stored::Duel", into = "crate::stored::Duel")]
 pub struct Duel {
-    world: World,
-    percepts: [Percept; 2],
-    commands: [Command; 2],
-    shooter: Shooter,
-    dodger_gun: Option<Box<Gunner>>,
-    observer: Observer,
-    action: ActionKind,
-    reward: Reward,
-    tally: Tally,
+    pub(crate) world: World,
+    pub(crate) percepts: [Percept; 2],
+    pub(crate) commands: [Command; 2],
+    pub(crate) controllers: [Controller; 2],
+    pub(crate) observer: Observer,
+    pub(crate) action: ActionKind,
+    pub(crate) reward: Reward,
+    pub(crate) tally: Tally,
 }
 
 impl Duel {
@@ -47,25 +47,32 @@ impl Duel {
 
     /// The gun that this battle drew.
     pub fn shooter(&self) -> GunName {
-        self.shooter.name()
+        self.controllers[SHOOTER].gunner().map(Gunner::name).unwrap_or_default()
+    }
+
+    /// What each seat was told after the last turn. A player may be shown its own alone.
+    pub fn percepts(&self) -> &[Percept; 2] {
+        &self.percepts
+    }
+
+    /// What a policy answers in this duel.
+    pub fn action_kind(&self) -> ActionKind {
+        self.action
     }
 
     #[inline(always)]
     fn play(&mut self, drive: Drive) -> Turn {
-        let [dodger, shooter] = &self.percepts;
-        let before = dodger.me.motion.position;
-        self.commands[DODGER] = match &mut self.dodger_gun {
-            Some(gun) => fire_back(gun, dodger, drive),
-            None => drive.into(),
-        };
-        self.commands[SHOOTER] = self.shooter.decide(shooter);
+        let before = self.percepts[DODGER].me.motion.position;
+        for seat in [DODGER, SHOOTER] {
+            self.commands[seat] = self.controllers[seat].decide(&self.percepts[seat], drive);
+        }
 
         self.world.step(&self.commands);
         self.world.tell(&mut self.percepts);
         self.observer.see(&self.percepts[DODGER]);
         self.count();
         Turn {
-            reward: self.reward.pay(&self.world, &self.shooter, &self.percepts, before),
+            reward: self.reward.pay(&self.world, &self.controllers[SHOOTER], &self.percepts, before),
             over: !(self.world.alive(DODGER) && self.world.alive(SHOOTER)) || self.is_spent(),
         }
     }
@@ -73,7 +80,7 @@ impl Duel {
     /// Whether the shooter can no longer fire, and no bullet flies.
     #[inline]
     fn is_spent(&self) -> bool {
-        !self.shooter.can_fire(self.percepts[SHOOTER].me.energy)
+        !self.controllers[SHOOTER].can_fire(self.percepts[SHOOTER].me.energy)
             && [DODGER, SHOOTER].iter().all(|&owner| self.world.flights(owner).next().is_none())
     }
 
@@ -94,12 +101,6 @@ impl Duel {
     }
 }
 
-/// Out of line, so that a duel without it is not slowed by a second copy of the gunner.
-#[inline(never)]
-fn fire_back(gun: &mut Gunner, percept: &Percept, drive: Drive) -> Command {
-    gun.decide(percept, drive)
-}
-
 impl Game for Duel {
     const NAME: &'static str = "duel";
     const SHOOTERS: &'static [&'static str] = GunName::NAMES;
@@ -114,7 +115,7 @@ impl Game for Duel {
             higher_is_better: false,
         },
     ];
-    const PERCEPT_FIELDS: &'static [&'static str] = super::observation::RAW_FIELDS;
+    const PERCEPT_FIELDS: &'static [&'static str] = super::observation::BASIC_COLUMNS;
     const TURNS_PER_SECOND: u32 = 30;
 
     type Config = DuelConfig;
@@ -136,26 +137,22 @@ impl Game for Duel {
     }
 
     fn footprint(config: &DuelConfig) -> usize {
-        let setup = config.setup();
-        let shooter = config.shooter.all().iter().map(|gun| gun.footprint(&setup)).max();
-        let dodger_gun = config.dodger_gun.map(|gun| size_of::<Gunner>() + gun.footprint(&setup));
-        let lists = 4 * Event::ROOM * size_of::<Event>() + 200 * setup.most_bullets();
-        size_of::<Self>()
-            + 1024
-            + lists
-            + config.observation.footprint(&setup)
-            + shooter.unwrap_or(0)
-            + dodger_gun.unwrap_or(0)
+        let on = |setup: Setup| {
+            let shooter = config.shooter.all().iter().map(|gun| gun.footprint(&setup)).max();
+            let dodger_gun = config.dodger_gun.map(|gun| gun.footprint(&setup));
+            let lists = 4 * Event::ROOM * size_of::<Event>() + 200 * setup.most_bullets();
+            lists + config.observation.footprint(&setup) + shooter.unwrap_or(0) + dodger_gun.unwrap_or(0)
+        };
+        size_of::<Self>() + 1024 + config.setups().map(on).max().unwrap_or(0)
     }
 
     fn new(config: &DuelConfig, key: Key) -> Self {
         let mut duel = Self {
-            world: World::new(config.setup(), key),
+            world: World::new(config.setup_in(key), key),
             percepts: [(); 2]
                 .map(|()| Percept { events: Vec::with_capacity(Event::ROOM), ..Percept::default() }),
             commands: Default::default(),
-            shooter: Shooter::default(),
-            dodger_gun: None,
+            controllers: Default::default(),
             observer: Observer::new(config),
             action: config.action,
             reward: Reward::default(),
@@ -166,22 +163,23 @@ impl Game for Duel {
     }
 
     fn start_round(&mut self, config: &DuelConfig, key: Key) {
-        self.world.start_round(config.setup(), key);
-        for percept in &mut self.percepts {
-            (percept.setup, percept.round) = (config.setup(), key.round);
+        let setup = config.setup_in(key);
+        self.world.start_round(setup, key);
+        for seat in [DODGER, SHOOTER] {
+            self.percepts[seat].setup = setup;
+            self.percepts[seat].round = key.round;
+            self.controllers[seat].start_round(seat, config, key);
         }
         self.world.tell(&mut self.percepts);
-        self.shooter.start_round(config, key);
-        match config.dodger_gun {
-            Some(gun) => {
-                self.dodger_gun.get_or_insert_default().start_round(gun, config, key, Purpose::DodgerGun)
-            }
-            None => self.dodger_gun = None,
-        }
         self.observer.start_round(config, key);
         self.observer.see(&self.percepts[DODGER]);
-        (self.commands, self.reward, self.tally) =
-            (Default::default(), Reward::new(config.reward), Tally::default());
+        self.commands = Default::default();
+        self.reward = Reward::new(config.reward);
+        self.tally = Tally::default();
+    }
+
+    fn hand_aim(&mut self, aim: Aim) {
+        self.controllers[SHOOTER].hand_aim(aim);
     }
 
     fn turn(&mut self, drive: Drive) -> Turn {
@@ -194,7 +192,9 @@ impl Game for Duel {
     #[inline(always)]
     fn prefetch(&self, hops: usize) {
         self.world.prefetch(hops);
-        self.shooter.prefetch(hops);
+        if let Some(gunner) = self.controllers[SHOOTER].gunner() {
+            gunner.prefetch(hops);
+        }
         self.observer.prefetch(hops);
     }
 
@@ -225,12 +225,16 @@ impl Game for Duel {
         Tally { shots, deaths: u64::from(!self.world.alive(DODGER)), ..self.tally }
     }
 
+    fn shooter_name(&self) -> String {
+        self.controllers[SHOOTER].gunner().map(Gunner::shown).unwrap_or_default()
+    }
+
     fn belief(&self) -> Option<Belief> {
         self.observer.belief(self.percept())
     }
 
     fn write_percept(&self, out: &mut [f64]) {
-        super::observation::write_raw(self.percept(), out);
+        out.copy_from_slice(&self.percept().row()[..Self::PERCEPT_FIELDS.len()]);
     }
 
     fn projectiles(&self) -> impl Iterator<Item = Projectile> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::rules::START_ENERGY;
-use super::{DODGER, Event, Percept, SHOOTER, Shooter, World};
+use super::{Controller, DODGER, Event, Percept, SHOOTER, World};
 use crate::geometry::Point;
 
 /// The swing of one hit at power 3: 16 lost and 9 gained.
@@ -26,7 +26,7 @@ crate::names! {
 
 /// Pays the dodger through one round.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Reward {
+pub(crate) struct Reward {
     kind: RewardKind,
     lead: f64,
 }
@@ -38,7 +38,7 @@ impl Reward {
 
     /// The pay for the turn that took the dodger from `before` to what `told` says.
     #[inline(always)]
-    pub fn pay(&mut self, world: &World, shooter: &Shooter, told: &[Percept; 2], before: Point) -> f64 {
+    pub fn pay(&mut self, world: &World, shooter: &Controller, told: &[Percept; 2], before: Point) -> f64 {
         let (dodger, shooter_energy) = (&told[DODGER], told[SHOOTER].me.energy);
         let lead = if world.alive(DODGER) { dodger.me.energy - shooter_energy } else { FLOOR };
         let gain = (lead - std::mem::replace(&mut self.lead, lead)) / SCALE;

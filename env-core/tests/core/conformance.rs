@@ -197,6 +197,8 @@ conform! {
         "shooter_movement=random power=[0.1,3] dodger_gun=virtual-guns action=continuous observation=oracle reward=near-miss",
     duel_rammed: sidestep_core::duel::Duel =
         "shooter_movement=ram action=orbit observation=scan reward=hits frame_skip=2 gun_cooling_rate=0.7 field=[400,400]",
+    duel_drawn: sidestep_core::duel::Duel =
+        "observation=percept shooter=a=knn:memory=9,pattern:matches=3 shooter_movement=orbit,ram field=[[400,400],[900,700]]",
     tank_royale: sidestep_core::duel::Duel = "rules=tank-royale shooter_movement=orbit dodger_gun=linear",
     arena: sidestep_core::arena::Arena = "",
     arena_crowded: sidestep_core::arena::Arena = "hunters=3 map=generated health=30 frame_skip=2",

@@ -5,3 +5,4 @@ mod conformance;
 mod duel;
 mod memory;
 mod observations;
+mod seats;

@@ -2,7 +2,7 @@
 
 mod evidence;
 mod oracle;
-mod raw;
+mod percept;
 mod scan;
 mod visits;
 mod wave_view;
@@ -10,9 +10,10 @@ mod waves;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use raw::{RAW_FIELDS, write_raw};
+pub(super) use percept::BASIC_COLUMNS;
 
 use self::oracle::OracleView;
+use self::percept::PerceptWatcher;
 use self::scan::{Recent, ScanView};
 use self::waves::{WaveWatcher, WavesView};
 use super::rules::Flight;
@@ -30,6 +31,8 @@ crate::names! {
         Scan = "scan",
         /// `waves`, and the true bullets. No real robot can see this.
         Oracle = "oracle",
+        /// All that a robot is told, unscaled, for a dodger that is written by hand.
+        Percept = "percept",
     }
 }
 
@@ -40,11 +43,16 @@ impl ObservationKind {
             Self::Waves => WavesView::fields(),
             Self::Scan => ScanView::fields(),
             Self::Oracle => [WavesView::fields(), OracleView::fields()].concat(),
+            Self::Percept => PerceptWatcher::fields(),
         }
     }
 
     pub(super) fn footprint(self, setup: &Setup) -> usize {
-        if self == Self::Scan { 0 } else { WaveWatcher::footprint(setup) }
+        match self {
+            Self::Scan => 0,
+            Self::Percept => size_of::<PerceptWatcher>(),
+            Self::Waves | Self::Oracle => WaveWatcher::footprint(setup),
+        }
     }
 }
 
@@ -56,6 +64,7 @@ pub struct Observer(Kind);
 enum Kind {
     Scan(Recent),
     Waves { watcher: Box<WaveWatcher>, oracle: bool },
+    Percept(Box<PerceptWatcher>),
 }
 
 impl Observer {
@@ -63,6 +72,7 @@ impl Observer {
     pub fn new(config: &DuelConfig) -> Self {
         Self(match config.observation {
             ObservationKind::Scan => Kind::Scan(Recent::default()),
+            ObservationKind::Percept => Kind::Percept(Box::default()),
             kind => Kind::Waves { watcher: Box::default(), oracle: kind == ObservationKind::Oracle },
         })
     }
@@ -72,6 +82,7 @@ impl Observer {
         match &mut self.0 {
             Kind::Scan(recent) => *recent = Recent::new(config.frame_skip),
             Kind::Waves { watcher, .. } => watcher.start_round(config, key),
+            Kind::Percept(watcher) => **watcher = PerceptWatcher::new(config.frame_skip),
         }
     }
 
@@ -81,6 +92,7 @@ impl Observer {
         match &mut self.0 {
             Kind::Scan(recent) => recent.see(percept),
             Kind::Waves { watcher, .. } => watcher.see(percept),
+            Kind::Percept(watcher) => watcher.see(percept),
         }
     }
 
@@ -89,6 +101,7 @@ impl Observer {
     pub fn write(&self, percept: &Percept, true_bullets: impl Iterator<Item = Flight>, out: &mut [f32]) {
         match &self.0 {
             Kind::Scan(recent) => recent.view(percept).write(out),
+            Kind::Percept(watcher) => watcher.write(percept, out),
             Kind::Waves { watcher, oracle } => {
                 watcher.view(percept).write(out);
                 if *oracle {
@@ -110,7 +123,7 @@ impl Observer {
     /// The waves behind the observation, if it has any.
     pub fn belief(&self, percept: &Percept) -> Option<Belief> {
         match &self.0 {
-            Kind::Scan(_) => None,
+            Kind::Scan(_) | Kind::Percept(_) => None,
             Kind::Waves { watcher, .. } => Some(watcher.belief(percept)),
         }
     }

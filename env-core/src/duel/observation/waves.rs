@@ -107,9 +107,10 @@ impl WaveWatcher {
             self.evidence.forget();
             self.visits.forget();
         }
-        self.visits.start_round(&config.setup());
+        let setup = config.setup_in(key);
+        self.visits.start_round(&setup);
         self.notes.clear();
-        self.notes.reserve_exact(config.setup().most_bullets());
+        self.notes.reserve_exact(setup.most_bullets());
         (self.orbits, self.frame_skip) = (config.action == ActionKind::Orbit, config.frame_skip);
         (self.exposure, self.exposed_until, self.dice) = (0.0, 0, key.stream(Purpose::Observation));
     }

@@ -5,9 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::contest::Contest;
+use super::contest::{Contest, DECAY};
 use super::votes::{Factor, Scale, Votes};
-use super::{Gun, Sight};
+use super::{BuiltIn, Gun, Sight};
 use crate::duel::learning::{Memory, Traits, VirtualWaves};
 use crate::duel::{Event, Setup};
 use crate::random::Stream;
@@ -15,14 +15,23 @@ use crate::random::Stream;
 /// For the traits of a `Situation`.
 const WEIGHTS: [u8; 10] = [90, 50, 50, 100, 130, 80, 40, 30, 60, 20];
 const CAPACITY: usize = 384;
-const NEIGHBOURS: usize = 64;
-/// How many of those a flattener is taken to have in mind.
+/// How many of the neighbours a flattener is taken to have in mind.
 const NEAREST: usize = 20;
-/// The age in shots at which a visit counts for half.
-const HALF_LIFE: f32 = 60.0;
+
+crate::config! {
+    /// What may follow its name.
+    pub(crate) struct AntiSurferOptions {
+        /// How many shots vote.
+        neighbours: usize = 64, in 1..=128;
+        /// The age in shots at which a visit counts for half.
+        half_life: u32 = 60, in 1..=10_000;
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct AntiSurfer {
+pub(crate) struct AntiSurfer {
+    #[serde(default)]
+    options: AntiSurferOptions,
     /// Each with whether it was a hit.
     visits: Memory<(Factor, bool)>,
     waves: VirtualWaves<(Traits, Scale)>,
@@ -32,34 +41,28 @@ pub(super) struct AntiSurfer {
     contest: Contest<[f32; 2]>,
 }
 
-impl Default for AntiSurfer {
-    fn default() -> Self {
+fn traits(sight: &Sight<'_>) -> Traits {
+    Traits::new(sight.target.situation(&sight.percept.setup, sight.speed), &WEIGHTS)
+}
+
+impl BuiltIn for AntiSurfer {
+    type Options = AntiSurferOptions;
+    const SEARCHES: bool = true;
+
+    fn new(options: AntiSurferOptions) -> Self {
         Self {
+            options,
             visits: Memory::new(CAPACITY),
             waves: VirtualWaves::default(),
             contest: Contest::default(),
             has_hit: false,
         }
     }
-}
-
-fn traits(sight: &Sight<'_>) -> Traits {
-    Traits::new(sight.target.situation(sight.setup, sight.speed), &WEIGHTS)
-}
-
-impl Gun for AntiSurfer {
-    const SEARCHES: bool = true;
 
     fn footprint(setup: &Setup) -> usize {
         Memory::<(Factor, bool)>::footprint(CAPACITY)
             + VirtualWaves::<(Traits, Scale)>::footprint(setup)
             + Contest::<[f32; 2]>::footprint(setup)
-    }
-
-    fn start_round(&mut self, setup: &Setup) {
-        self.waves.start_round_of_shots(setup);
-        self.contest.start_round(setup);
-        self.has_hit = false;
     }
 
     #[inline]
@@ -69,23 +72,38 @@ impl Gun for AntiSurfer {
             self.contest.prefetch();
         }
     }
+}
+
+impl Gun for AntiSurfer {
+    fn start_round(&mut self, setup: &Setup) {
+        self.waves.start_round_of_shots(setup);
+        self.contest.start_round(setup);
+        self.has_hit = false;
+    }
 
     fn watch(&mut self, sight: &Sight<'_>) {
-        self.has_hit |= sight.events.iter().any(|event| matches!(event, Event::BulletHit { .. }));
-        self.contest.watch(sight);
-        self.waves.break_on(sight.target, sight.turn, 0.0, |(traits, scale), offset| {
+        self.has_hit |= sight.percept.events.iter().any(|event| matches!(event, Event::BulletHit { .. }));
+        self.contest.watch(sight, DECAY);
+        self.waves.break_on(sight.target, sight.percept.turn, 0.0, |(traits, scale), offset| {
             self.visits.remember(traits, (scale.factor(offset), std::mem::take(&mut self.has_hit)));
         });
         if sight.decisive {
-            self.waves.send(sight.target, sight.turn, sight.speed, (traits(sight), Scale::new(sight)));
+            self.waves.send(
+                sight.target,
+                sight.percept.turn,
+                sight.speed,
+                (traits(sight), Scale::new(sight)),
+            );
         }
     }
 
     #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
         let (mut repeats, mut shuns) = (Votes::new(sight), Votes::new(sight));
-        for (rank, (neighbour, (factor, hit))) in self.visits.nearest(traits(sight), NEIGHBOURS).enumerate() {
-            let weight = 1.0 / ((neighbour.distance as f32 + 30.0) * (neighbour.age as f32 + HALF_LIFE));
+        let AntiSurferOptions { neighbours, half_life } = self.options;
+        for (rank, (neighbour, (factor, hit))) in self.visits.nearest(traits(sight), neighbours).enumerate() {
+            let weight =
+                1.0 / ((neighbour.distance as f32 + 30.0) * (neighbour.age as f32 + half_life as f32));
             let weight = if hit { -0.5 * weight } else { weight };
             if rank < NEAREST {
                 repeats.add(factor, weight);

@@ -8,8 +8,8 @@ use super::votes::HALF_PROFILE;
 use crate::duel::Setup;
 use crate::duel::learning::VirtualWaves;
 
-/// How much of a score is left after each shot.
-const MEMORY: f32 = 0.995;
+/// How much of a score is usually left after each shot.
+pub(super) const DECAY: f32 = 0.995;
 
 /// `Aims` is an array with a float for each way to aim.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -34,12 +34,12 @@ impl<const N: usize> Contest<[f32; N]> {
     }
 
     #[inline]
-    pub fn watch(&mut self, sight: &Sight<'_>) {
-        self.waves.break_on(sight.target, sight.turn, 0.0, |aims, offset| {
+    pub fn watch(&mut self, sight: &Sight<'_>, decay: f32) {
+        self.waves.break_on(sight.target, sight.percept.turn, 0.0, |aims, offset| {
             for (score, aim) in self.scores.iter_mut().zip(aims) {
                 // Near misses count a little, which tells the aims apart in fewer shots.
                 let miss = (f64::from(aim) - offset) * sight.target.distance / (1.5 * HALF_PROFILE);
-                *score = MEMORY * *score + (1.0 - miss * miss).max(1e-9) as f32;
+                *score = decay * *score + (1.0 - miss * miss).max(1e-9) as f32;
             }
         });
     }
@@ -52,7 +52,7 @@ impl<const N: usize> Contest<[f32; N]> {
     /// The leader's among these offsets. All are put to the test if a shot is to follow.
     pub fn enter(&mut self, sight: &Sight<'_>, aims: [f64; N]) -> f64 {
         if sight.decisive {
-            self.waves.send(sight.target, sight.turn, sight.speed, aims.map(|aim| aim as f32));
+            self.waves.send(sight.target, sight.percept.turn, sight.speed, aims.map(|aim| aim as f32));
         }
         aims[self.leader()]
     }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Gun, Sight};
+use super::{BuiltIn, Gun, Sight};
+use crate::config::Any;
 use crate::duel::learning::VirtualWaves;
 use crate::duel::rules::HALF_WIDTH;
 use crate::duel::{Setup, Target};
@@ -14,34 +15,45 @@ const BIN_WIDTH: f64 = 0.7 / MIDDLE as f64;
 /// Five classes each of distance, speed and previous speed.
 const SEGMENTS: usize = 5 * 5 * 5;
 
+crate::config! {
+    /// What may follow its name.
+    pub(crate) struct GuessFactorOptions {
+        /// Keep the counts apart by the dodger's distance and speed.
+        segments: bool = true, in Any;
+        /// Learn from a wave on every turn, and not from real shots alone.
+        virtual_waves: bool = true, in Any;
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct GuessFactor {
+pub(crate) struct GuessFactor {
+    #[serde(default)]
+    options: GuessFactorOptions,
     visits: Vec<[u16; BINS]>,
     /// Each with its segment and the target's direction.
     waves: VirtualWaves<(u8, i8)>,
 }
 
-impl Default for GuessFactor {
-    fn default() -> Self {
-        Self { visits: vec![[0; BINS]; SEGMENTS], waves: VirtualWaves::default() }
+impl GuessFactor {
+    #[inline]
+    fn segment(&self, target: &Target) -> u8 {
+        let class = |value: f64, size: f64| ((value.abs() / size) as u8).min(4);
+        let segment = 25 * class(target.distance, 180.0)
+            + 5 * class(target.motion.velocity, 2.0)
+            + class(target.previous_velocity, 2.0);
+        if self.options.segments { segment } else { 0 }
     }
 }
 
-#[inline]
-fn segment(target: &Target) -> u8 {
-    let class = |value: f64, size: f64| ((value.abs() / size) as u8).min(4);
-    25 * class(target.distance, 180.0)
-        + 5 * class(target.motion.velocity, 2.0)
-        + class(target.previous_velocity, 2.0)
-}
+impl BuiltIn for GuessFactor {
+    type Options = GuessFactorOptions;
 
-impl Gun for GuessFactor {
+    fn new(options: GuessFactorOptions) -> Self {
+        Self { options, visits: vec![[0; BINS]; SEGMENTS], waves: VirtualWaves::default() }
+    }
+
     fn footprint(setup: &Setup) -> usize {
         size_of::<[[u16; BINS]; SEGMENTS]>() + VirtualWaves::<(u8, i8)>::footprint(setup)
-    }
-
-    fn start_round(&mut self, setup: &Setup) {
-        self.waves.start_round(setup);
     }
 
     #[inline]
@@ -50,9 +62,15 @@ impl Gun for GuessFactor {
             self.waves.prefetch();
         }
     }
+}
+
+impl Gun for GuessFactor {
+    fn start_round(&mut self, setup: &Setup) {
+        self.waves.start_round(setup);
+    }
 
     fn watch(&mut self, sight: &Sight<'_>) {
-        self.waves.break_on(sight.target, sight.turn, HALF_WIDTH, |(segment, direction), offset| {
+        self.waves.break_on(sight.target, sight.percept.turn, HALF_WIDTH, |(segment, direction), offset| {
             let bin = (offset * f64::from(direction) / BIN_WIDTH + MIDDLE as f64 + 0.5) as usize;
             let (visits, bin) = (&mut self.visits[usize::from(segment)], bin.min(BINS - 1));
             // Only a battle many times the usual length fills a count.
@@ -61,16 +79,14 @@ impl Gun for GuessFactor {
             }
             visits[bin] += 1;
         });
-        self.waves.send(
-            sight.target,
-            sight.turn,
-            sight.speed,
-            (segment(sight.target), sight.target.direction as i8),
-        );
+        if self.options.virtual_waves || sight.decisive {
+            let note = (self.segment(sight.target), sight.target.direction as i8);
+            self.waves.send(sight.target, sight.percept.turn, sight.speed, note);
+        }
     }
 
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
-        let visits = &self.visits[usize::from(segment(sight.target))];
+        let visits = &self.visits[usize::from(self.segment(sight.target))];
         // Ties go to the centre, then to the lowest.
         let ranked =
             |bin: usize| (u32::from(visits[bin]) << 6) + (u32::from(bin == MIDDLE) << 5) + (31 - bin as u32);

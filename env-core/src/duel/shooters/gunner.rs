@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnyGun, GunName, Sight};
-use crate::duel::rules::{MAX_POWER, bullet_speed};
+use super::{AnyGun, Gun, GunName, NamedGun, Sight};
+use crate::Aim;
+use crate::config::Spelling;
+use crate::duel::rules::{MAX_POWER, MIN_POWER, bullet_speed};
 use crate::duel::{Command, Drive, DuelConfig, Percept, Power, Target};
-use crate::geometry::wrap_bearing;
+use crate::geometry::{bounded, wrap_bearing};
 use crate::random::{Key, Purpose, Stream};
 
 /// The energy that a gunner will not spend, so that it never disables itself.
@@ -17,6 +19,9 @@ const AIMING_TURNS: f64 = 5.0;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Gunner {
     gun: AnyGun,
+    /// How the config spelt the gun, if with more than its name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    spelling: Option<Box<Spelling>>,
     target: Option<Target>,
     powers: Power,
     /// The power of the next shot.
@@ -31,7 +36,8 @@ pub struct Gunner {
 impl Default for Gunner {
     fn default() -> Self {
         Self {
-            gun: AnyGun::new(GunName::default()),
+            gun: GunName::default().into(),
+            spelling: None,
             target: None,
             powers: Power::fixed(MAX_POWER),
             power: MAX_POWER,
@@ -45,13 +51,35 @@ impl Default for Gunner {
 impl Gunner {
     /// Starts the round `key`. The gun keeps what it has learned, unless the battle or the gun is new.
     pub fn start_round(&mut self, gun: GunName, config: &DuelConfig, key: Key, purpose: Purpose) {
-        if key.round == 0 || gun != self.name() {
-            self.gun = AnyGun::new(gun);
+        self.start_round_with(gun.into(), config, key, purpose);
+    }
+
+    pub(crate) fn start_round_with(
+        &mut self,
+        gun: NamedGun,
+        config: &DuelConfig,
+        key: Key,
+        purpose: Purpose,
+    ) {
+        let spelling = gun.detail.as_ref().map(|detail| &detail.spelling);
+        if key.round == 0 || gun.gun != self.name() || spelling != self.spelling.as_deref() {
+            self.gun = gun.make();
+            self.spelling = spelling.cloned().map(Box::new);
         }
-        self.gun.start_round(&config.setup());
-        (self.target, self.aim, self.offset, self.powers) = (None, None, 0.0, config.power);
+        self.gun.start_round(&config.setup_in(key));
+        self.target = None;
+        self.aim = None;
+        self.offset = 0.0;
+        self.powers = config.power;
         *self.dice = key.stream(purpose);
         self.draw_power();
+    }
+
+    /// Tells an outside gun where to aim in the coming decision.
+    pub(crate) fn hand_aim(&mut self, aim: Aim) {
+        if let AnyGun::Outside(handed) = &mut self.gun {
+            *handed = aim;
+        }
     }
 
     /// `drive`, with this turn's shot and gun turn added.
@@ -74,21 +102,24 @@ impl Gunner {
         if firing {
             self.draw_power();
         }
+        if let Some(power) = self.gun.power(percept) {
+            self.power = bounded(power, MIN_POWER, MAX_POWER);
+            self.powers = Power::fixed(self.power);
+        }
         if me.energy - fire <= self.power + RESERVE {
             self.power = self.powers.low;
         }
 
         let cooling = me.gun_heat / percept.setup.gun_cooling_rate;
-        let (setup, speed) = (&percept.setup, bullet_speed(self.power));
+        let speed = bullet_speed(self.power);
         let decisive = cooling <= 1.0 && !firing && self.can_fire(me.energy);
-        let Percept { turn, ref events, .. } = *percept;
-        let sight = Sight { setup, turn, target: &target, speed, cooling, decisive, firing, events };
+        let sight = Sight { percept, target: &target, speed, cooling, decisive, firing };
         self.gun.watch(&sight);
         // A gun that searches does so twice: to swing near its aim, and for the aim that counts.
         let swings = cooling > 2.0 && cooling <= 3.0;
         if cooling > AIMING_TURNS {
             self.offset = 0.0;
-        } else if !self.name().searches() || decisive || swings {
+        } else if !self.gun.searches() || decisive || swings {
             self.offset = self.gun.aim(&sight, &mut self.dice);
         }
 
@@ -103,6 +134,11 @@ impl Gunner {
         self.gun.name()
     }
 
+    /// What results call that gun.
+    pub fn shown(&self) -> String {
+        self.spelling.as_ref().map_or_else(|| self.name().to_string(), |spelling| spelling.shown())
+    }
+
     /// Whether it will fire again with `energy`.
     #[inline]
     pub fn can_fire(&self, energy: f64) -> bool {
@@ -115,7 +151,7 @@ impl Gunner {
     }
 
     #[inline]
-    pub(super) fn prefetch(&self, hops: usize) {
+    pub(crate) fn prefetch(&self, hops: usize) {
         self.gun.prefetch(hops);
     }
 

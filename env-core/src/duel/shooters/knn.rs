@@ -5,22 +5,33 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::contest::Contest;
+use super::contest::{Contest, DECAY};
 use super::habits::Habits;
 use super::votes::{Factor, Scale, Votes};
-use super::{Gun, Sight};
+use super::{BuiltIn, Gun, Sight};
 use crate::duel::Setup;
 use crate::duel::learning::{Memory, Traits, VirtualWaves};
 use crate::random::Stream;
 
 /// For the traits of a `Situation`, and then the gun's own cooling.
 const WEIGHTS: [u8; 11] = [110, 70, 70, 150, 130, 60, 70, 60, 90, 30, 30];
-/// The entries of each of the two memories.
+/// The most entries of each of the two memories.
 const CAPACITY: usize = 1216;
-const NEIGHBOURS: usize = 32;
+
+crate::config! {
+    /// What may follow its name.
+    pub(crate) struct KnnOptions {
+        /// How many real shots vote. Half as many other turns do.
+        neighbours: usize = 32, in 1..=128;
+        /// How many real shots it remembers, and how many other turns.
+        memory: usize = CAPACITY, in 1..=CAPACITY;
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Knn {
+pub(crate) struct Knn {
+    #[serde(default)]
+    options: KnnOptions,
     /// Real shots are kept apart, and so for the whole battle: only they show how a dodger reacts.
     shots: Memory<Factor>,
     /// Every other turn of late, which soon covers a movement that does not react.
@@ -38,37 +49,31 @@ struct Note {
     real: bool,
 }
 
-impl Default for Knn {
-    fn default() -> Self {
-        Self {
-            shots: Memory::new(CAPACITY),
-            turns: Memory::new(CAPACITY),
-            waves: VirtualWaves::default(),
-            habits: Habits::default(),
-            contest: Contest::default(),
-        }
-    }
-}
-
 fn traits(sight: &Sight<'_>, cooling: f64) -> Traits {
-    let situation = sight.target.situation(sight.setup, sight.speed);
+    let situation = sight.target.situation(&sight.percept.setup, sight.speed);
     Traits::new(situation.into_iter().chain([(cooling as f32 / 8.0).min(1.0)]), &WEIGHTS)
 }
 
-impl Gun for Knn {
+impl BuiltIn for Knn {
+    type Options = KnnOptions;
     const SEARCHES: bool = true;
+
+    fn new(options: KnnOptions) -> Self {
+        Self {
+            shots: Memory::new(options.memory),
+            turns: Memory::new(options.memory),
+            waves: VirtualWaves::default(),
+            habits: Habits::default(),
+            contest: Contest::default(),
+            options,
+        }
+    }
 
     fn footprint(setup: &Setup) -> usize {
         2 * Memory::<Factor>::footprint(CAPACITY)
             + Habits::FOOTPRINT
             + VirtualWaves::<Note>::footprint(setup)
             + Contest::<[f32; 3]>::footprint(setup)
-    }
-
-    fn start_round(&mut self, setup: &Setup) {
-        self.waves.start_round(setup);
-        self.habits.start_round();
-        self.contest.start_round(setup);
     }
 
     #[inline]
@@ -80,24 +85,35 @@ impl Gun for Knn {
             self.contest.prefetch();
         }
     }
+}
+
+impl Gun for Knn {
+    fn start_round(&mut self, setup: &Setup) {
+        self.waves.start_round(setup);
+        self.habits.start_round();
+        self.contest.start_round(setup);
+    }
 
     fn watch(&mut self, sight: &Sight<'_>) {
-        self.contest.watch(sight);
+        self.contest.watch(sight, DECAY);
         self.habits.watch(sight);
-        self.waves.break_on(sight.target, sight.turn, 0.0, |note, offset| {
+        self.waves.break_on(sight.target, sight.percept.turn, 0.0, |note, offset| {
             let memory = if note.real { &mut self.shots } else { &mut self.turns };
             memory.remember(note.traits, note.scale.factor(offset));
         });
         let note =
             Note { traits: traits(sight, sight.cooling), scale: Scale::new(sight), real: sight.decisive };
-        self.waves.send(sight.target, sight.turn, sight.speed, note);
+        self.waves.send(sight.target, sight.percept.turn, sight.speed, note);
     }
 
     #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
         let (now, mut plain, mut by_lot) = (traits(sight, 1.0), Votes::new(sight), Votes::new(sight));
+        let neighbours = self.options.neighbours;
         // Neighbouring turns tell much the same story, so each counts for less than a shot.
-        for (memory, wanted, worth) in [(&self.shots, NEIGHBOURS, 1.0), (&self.turns, NEIGHBOURS / 2, 0.5)] {
+        for (memory, wanted, worth) in
+            [(&self.shots, neighbours, 1.0), (&self.turns, neighbours.div_ceil(2), 0.5)]
+        {
             for (neighbour, factor) in memory.nearest(now, wanted) {
                 let distance = neighbour.distance as f32 + 12.0;
                 plain.add(factor, worth / (distance * distance));

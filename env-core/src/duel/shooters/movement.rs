@@ -26,7 +26,7 @@ crate::names! {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Mover {
+pub(crate) struct Mover {
     movement: Movement,
     whim: Box<Whim>,
 }
@@ -44,7 +44,8 @@ struct Whim {
 impl Mover {
     pub fn start_round(&mut self, movement: Movement, key: Key) {
         self.movement = movement;
-        (self.whim.until, self.whim.dice) = (0, key.stream(Purpose::ShooterMovement));
+        self.whim.until = 0;
+        self.whim.dice = key.stream(Purpose::ShooterMovement);
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::trail::{Trail, log};
-use super::{Gun, Sight};
+use super::{BuiltIn, Gun, Sight};
 use crate::cpu::prefetch_end;
 use crate::duel::Setup;
 use crate::duel::learning::{BLOCK, Nearest, Neighbour, STRIDE, add_differences, nearest, promising};
@@ -13,22 +13,24 @@ use crate::random::Stream;
 const CAPACITY: usize = 4096;
 /// Moves are compared over this many turns, each older block of them counting for less.
 const LEAD_UP: usize = 4 * BLOCK;
-const MATCHES: usize = 12;
+
+crate::config! {
+    /// What may follow its name.
+    pub(crate) struct PatternOptions {
+        /// How many past moments are played forward.
+        matches: usize = 12, in 1..=64;
+    }
+}
 
 /// The log, as a column for each thing that a search runs along.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
+    #[serde(default)]
+    options: PatternOptions,
     speeds: Vec<u8>,
     /// Toward the gun or away from it, so that a move matches its mirror image.
     turns: Vec<u8>,
     trail: Trail<CAPACITY>,
-}
-
-impl Default for Pattern {
-    fn default() -> Self {
-        let (speeds, turns) = (Vec::with_capacity(CAPACITY), Vec::with_capacity(CAPACITY));
-        Self { speeds, turns, trail: Trail::default() }
-    }
 }
 
 impl Pattern {
@@ -57,9 +59,9 @@ impl Pattern {
         for (distance, last) in distances.iter_mut().zip(lasts) {
             *distance += 64 * u16::from(last.abs_diff(lasts[now]));
         }
-        let entries = promising(distances, MATCHES)
+        let entries = promising(distances, self.options.matches)
             .map(|place| Neighbour { distance: distances[place].into(), age: (now - place) as u32 });
-        nearest(entries, MATCHES)
+        nearest(entries, self.options.matches)
     }
 }
 
@@ -71,15 +73,17 @@ fn padded(log: &[u8]) -> [u8; CAPACITY + STRIDE] {
     padded
 }
 
-impl Gun for Pattern {
+impl BuiltIn for Pattern {
+    type Options = PatternOptions;
     const SEARCHES: bool = true;
+
+    fn new(options: PatternOptions) -> Self {
+        let [speeds, turns] = [(); 2].map(|()| Vec::with_capacity(CAPACITY));
+        Self { options, speeds, turns, trail: Trail::default() }
+    }
 
     fn footprint(_: &Setup) -> usize {
         2 * CAPACITY + Trail::<CAPACITY>::FOOTPRINT
-    }
-
-    fn start_round(&mut self, _: &Setup) {
-        self.trail.start_round();
     }
 
     #[inline]
@@ -89,6 +93,12 @@ impl Gun for Pattern {
             prefetch_end(&self.turns);
             self.trail.prefetch();
         }
+    }
+}
+
+impl Gun for Pattern {
+    fn start_round(&mut self, _: &Setup) {
+        self.trail.start_round();
     }
 
     fn watch(&mut self, sight: &Sight<'_>) {
@@ -115,7 +125,8 @@ mod tests {
             // With few values, many distances tie.
             let values = [2, 33][dice.below(2)];
             let [speeds, turns] = [(); 2].map(|()| (0..length).map(|_| dice.below(values) as u8).collect());
-            let (gun, flight) = (Pattern { speeds, turns, trail: Trail::default() }, 1 + dice.below(9));
+            let (gun, flight) =
+                (Pattern { speeds, turns, ..Pattern::new(PatternOptions::default()) }, 1 + dice.below(9));
 
             let apart = |log: &[u8], age: usize, back: usize| {
                 u32::from(log[length - 1 - back].abs_diff(log[length - 1 - back - age]))
@@ -130,7 +141,7 @@ mod tests {
             let mut expected: Vec<_> =
                 ages.map(|age| Neighbour { distance: distance(age), age: age as u32 }).collect();
             expected.sort_by_key(|found| found.distance);
-            expected.truncate(MATCHES);
+            expected.truncate(gun.options.matches);
             assert_eq!(gun.matches(flight).collect::<Vec<_>>(), expected);
         }
     }

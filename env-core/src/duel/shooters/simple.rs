@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Gun, Sight};
+use super::{BuiltIn, Gun, Sight};
 use crate::duel::rules::escape_angle;
 use crate::duel::{Setup, Target};
 use crate::geometry::{Point, at_most};
@@ -43,7 +43,7 @@ pub fn circular(setup: &Setup, target: &Target, speed: f64) -> f64 {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct HeadOn;
+pub(crate) struct HeadOn;
 
 impl Gun for HeadOn {
     #[inline]
@@ -53,26 +53,26 @@ impl Gun for HeadOn {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Linear;
+pub(crate) struct Linear;
 
 impl Gun for Linear {
     #[inline]
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
-        linear(sight.setup, sight.target, sight.speed)
+        linear(&sight.percept.setup, sight.target, sight.speed)
     }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Circular;
+pub(crate) struct Circular;
 
 impl Gun for Circular {
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
-        circular(sight.setup, sight.target, sight.speed)
+        circular(&sight.percept.setup, sight.target, sight.speed)
     }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Random {
+pub(crate) struct Random {
     /// The next shot's share of the escape angle, once drawn.
     share: Option<f64>,
 }
@@ -93,6 +93,20 @@ impl Gun for Random {
         *self.share.get_or_insert_with(|| dice.between(-1.0, 1.0)) * escape_angle(sight.speed)
     }
 }
+
+macro_rules! without_options {
+    ($($gun:ty),+) => {$(
+        impl BuiltIn for $gun {
+            type Options = ();
+
+            fn new((): ()) -> Self {
+                Self::default()
+            }
+        }
+    )+};
+}
+
+without_options!(HeadOn, Linear, Circular, Random);
 
 #[cfg(test)]
 mod tests {

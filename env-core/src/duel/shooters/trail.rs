@@ -114,7 +114,7 @@ impl<const CAPACITY: usize> Trail<CAPACITY> {
             let way = start - gun + ahead * moved.dot(was_ahead) + inward * moved.dot(was_inward);
             flown += sight.speed;
             if flown * flown >= way.dot(way) {
-                let inside = sight.setup.inside(gun + way);
+                let inside = sight.percept.setup.inside(gun + way);
                 return (inside.distance(gun + way) < 40.0)
                     .then(|| sight.target.axis().angle_to(inside - gun));
             }

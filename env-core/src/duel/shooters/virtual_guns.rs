@@ -4,39 +4,41 @@
 use serde::{Deserialize, Serialize};
 
 use super::contest::Contest;
-use super::{AnyGun, Gun, GunName, Sight};
+use super::{AnyGun, BuiltIn, Gun, GunName, Sight};
 use crate::duel::Setup;
 use crate::random::Stream;
 
 /// Those that the registry lists before this one.
 const RIVALS: usize = GunName::VirtualGuns as usize;
 
+crate::config! {
+    /// What may follow its name.
+    pub(crate) struct VirtualGunsOptions {
+        /// How much of each gun's score is left after a shot.
+        decay: f64 = 0.995, in 0.0..=1.0;
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct VirtualGuns {
+pub(crate) struct VirtualGuns {
+    #[serde(default)]
+    options: VirtualGunsOptions,
     guns: [AnyGun; RIVALS],
     contest: Contest<[f32; RIVALS]>,
 }
 
-impl Default for VirtualGuns {
-    fn default() -> Self {
-        Self {
-            guns: std::array::from_fn(|index| AnyGun::new(GunName::ALL[index])),
-            contest: Contest::default(),
-        }
-    }
-}
-
-impl Gun for VirtualGuns {
+impl BuiltIn for VirtualGuns {
+    type Options = VirtualGunsOptions;
     const SEARCHES: bool = true;
+
+    fn new(options: VirtualGunsOptions) -> Self {
+        let guns = std::array::from_fn(|index| GunName::ALL[index].into());
+        Self { options, guns, contest: Contest::default() }
+    }
 
     fn footprint(setup: &Setup) -> usize {
         let guns = GunName::ALL[..RIVALS].iter().map(|gun| gun.footprint(setup));
         guns.sum::<usize>() + Contest::<[f32; RIVALS]>::footprint(setup)
-    }
-
-    fn start_round(&mut self, setup: &Setup) {
-        self.guns.iter_mut().for_each(|gun| gun.start_round(setup));
-        self.contest.start_round(setup);
     }
 
     #[inline]
@@ -46,10 +48,17 @@ impl Gun for VirtualGuns {
             self.contest.prefetch();
         }
     }
+}
+
+impl Gun for VirtualGuns {
+    fn start_round(&mut self, setup: &Setup) {
+        self.guns.iter_mut().for_each(|gun| gun.start_round(setup));
+        self.contest.start_round(setup);
+    }
 
     fn watch(&mut self, sight: &Sight<'_>) {
         self.guns.iter_mut().for_each(|gun| gun.watch(sight));
-        self.contest.watch(sight);
+        self.contest.watch(sight, self.options.decay as f32);
     }
 
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {

@@ -1,0 +1,98 @@
+//! How users write a player, be it a dodger or a shooter: `LABEL=name:key=value:key=value`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{ConfigError, Settings, canonical};
+
+/// A player as it was written, before anyone has looked its name up.
+///
+/// ```
+/// use sidestep_core::config::Spelling;
+///
+/// let wide: Spelling = "Wide = KNN:Neighbours=64.0".parse()?;
+/// assert_eq!(wide.to_string(), "Wide=knn:neighbours=64");
+/// assert_eq!(wide.shown(), "Wide");
+/// # Ok::<(), sidestep_core::config::ConfigError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Spelling {
+    /// What results call it, in place of its name and options.
+    pub label: Option<String>,
+    /// Its name, in [`canonical`] form.
+    pub name: String,
+    /// Its options.
+    pub options: Settings,
+}
+
+impl Spelling {
+    /// The label of `text` if it has one, and the rest. An `=` after a colon belongs to an option.
+    pub fn split_label(text: &str) -> (Option<&str>, &str) {
+        match text.split_once('=') {
+            Some((label, rest)) if !label.trim().is_empty() && !label.contains(':') => {
+                (Some(label.trim()), rest.trim())
+            }
+            _ => (None, text.trim()),
+        }
+    }
+
+    /// Cuts a list at its commas. A comma may also stand between two options, so a piece joins the
+    /// player before it if `is_player` takes the two together.
+    pub fn split_list<'a>(
+        pieces: impl IntoIterator<Item = &'a str>,
+        is_player: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
+        let mut players: Vec<String> = Vec::new();
+        for piece in pieces.into_iter().map(str::trim) {
+            match players.last_mut() {
+                Some(last) if last.contains(':') && is_player(&format!("{last}:{piece}")) => {
+                    *last = format!("{last}:{piece}");
+                }
+                _ => players.push(piece.into()),
+            }
+        }
+        players
+    }
+
+    /// What results call it: its label, or else its name and options.
+    pub fn shown(&self) -> String {
+        self.label.clone().unwrap_or_else(|| self.to_string())
+    }
+
+    /// Whether it is a name and no more.
+    pub fn is_plain(&self) -> bool {
+        self.label.is_none() && self.options.iter().next().is_none()
+    }
+}
+
+impl FromStr for Spelling {
+    type Err = ConfigError;
+
+    fn from_str(text: &str) -> Result<Self, ConfigError> {
+        let (label, player) = Self::split_label(text);
+        let mut parts = player.split([':', ',']);
+        let name = canonical(parts.next().unwrap_or_default(), '-');
+        let mut options = Settings::default();
+        for option in parts {
+            options.extend(&option.parse()?);
+        }
+        Ok(Self { label: label.map(Into::into), name, options })
+    }
+}
+
+impl fmt::Display for Spelling {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(label) = &self.label {
+            write!(formatter, "{label}=")?;
+        }
+        formatter.write_str(&self.name)?;
+        self.options.iter().try_for_each(|(key, value)| match value {
+            Value::String(word) => write!(formatter, ":{key}={}", word.to_lowercase()),
+            other => write!(formatter, ":{key}={other}"),
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! A gun as a config lists it: by name, with any label and options, or one of the user's own.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use super::own::{Maker, Own};
+use super::{AnyGun, Gun, GunName};
+use crate::Aim;
+use crate::config::{Choices, ConfigError, Described, Detail, Settings, Shooters, Spelling, check_labels};
+
+/// The domain of the config's `shooter`.
+pub(crate) const GUNS: Shooters<GunName> = Shooters(GunName::check_options);
+
+/// A gun, and its name in results.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NamedGun {
+    pub(crate) gun: GunName,
+    pub(crate) detail: Option<Arc<Detail>>,
+}
+
+impl NamedGun {
+    /// The built-in gun that `text` spells, such as `linear` or `wide=knn:neighbours=64`.
+    pub fn named(text: &str) -> Result<Self, ConfigError> {
+        let (gun, spelling) = GUNS.one(text).map_err(|fault| refusal(format!("{text:?} ({fault})")))?;
+        Ok(Self { gun, detail: Detail::of(spelling) })
+    }
+
+    /// A gun of one's own. `make` is called once for each battle.
+    ///
+    /// It plays wherever a built-in gun does, but a snapshot cannot hold it.
+    pub fn own<G>(label: &str, make: impl Fn() -> G + Send + Sync + 'static) -> Result<Self, ConfigError>
+    where
+        G: Gun + Clone + Send + Sync + 'static,
+    {
+        let maker: Maker = Box::new(move || Own::new(make()));
+        Self::unlisted(label, Some(AssertUnwindSafe(Box::new(maker))))
+    }
+
+    /// A gun that is outside: it takes the aim that was last [handed](crate::Game::hand_aim) to it.
+    pub fn outside(label: &str) -> Result<Self, ConfigError> {
+        Self::unlisted(label, None)
+    }
+
+    /// What results call it.
+    pub fn name(&self) -> String {
+        self.spelling().shown()
+    }
+
+    /// Whether it needs to be handed its aims.
+    pub fn is_outside(&self) -> bool {
+        self.gun == GunName::Own && self.maker().is_none()
+    }
+
+    /// `guns` as a config's `shooter`. There must be one at least, and no two under one name.
+    pub fn choices(guns: &[Self]) -> Result<Choices<GunName>, ConfigError> {
+        let spellings: Vec<_> = guns.iter().map(Self::spelling).collect();
+        check_labels(&spellings).map_err(|fault| refusal(format!("this list ({fault})")))?;
+        Choices::detailed(guns.iter().map(|named| (named.gun, named.detail.clone())))
+            .ok_or_else(|| refusal("an empty list".into()))
+    }
+
+    /// A gun that has learned nothing yet.
+    pub(crate) fn make(&self) -> AnyGun {
+        match (self.gun, self.maker()) {
+            (GunName::Own, Some(make)) => AnyGun::Own(make()),
+            (GunName::Own, None) => AnyGun::Outside(Aim::default()),
+            (gun, _) => {
+                let options = self.detail.as_ref().map(|detail| detail.spelling.options.clone());
+                AnyGun::new(gun, &options.unwrap_or_default()).expect("the options have been checked")
+            }
+        }
+    }
+
+    fn unlisted(
+        label: &str,
+        maker: Option<AssertUnwindSafe<Box<dyn std::any::Any + Send + Sync>>>,
+    ) -> Result<Self, ConfigError> {
+        if label.trim().is_empty() || label.contains([':', '=']) {
+            let allowed = "a text without `:` or `=`".into();
+            return Err(ConfigError::BadValue { key: "label".into(), value: format!("{label:?}"), allowed });
+        }
+        let name = GunName::Own.name().into();
+        let spelling = Spelling { label: Some(label.trim().into()), name, options: Settings::default() };
+        Ok(Self { gun: GunName::Own, detail: Some(Arc::new(Detail { spelling, maker })) })
+    }
+
+    fn maker(&self) -> Option<&Maker> {
+        self.detail.as_ref()?.maker.as_ref()?.downcast_ref()
+    }
+
+    fn spelling(&self) -> Spelling {
+        match &self.detail {
+            Some(detail) => detail.spelling.clone(),
+            None => Spelling { name: self.gun.name().into(), ..Spelling::default() },
+        }
+    }
+}
+
+impl From<GunName> for NamedGun {
+    fn from(gun: GunName) -> Self {
+        Self { gun, detail: None }
+    }
+}
+
+fn refusal(value: String) -> ConfigError {
+    ConfigError::BadValue { key: "shooter".into(), value, allowed: GunName::allowed() }
+}

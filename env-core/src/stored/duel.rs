@@ -1,0 +1,65 @@
+//! A duel, as format 1 has it: a shooter, and perhaps a gun for the dodger.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Tally;
+use crate::duel::shooters::{Gunner, Mover};
+use crate::duel::{self, ActionKind, Command, Controller, Observer, Percept, Reward, World};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Duel {
+    world: World,
+    percepts: [Percept; 2],
+    commands: [Command; 2],
+    shooter: Shooter,
+    dodger_gun: Option<Gunner>,
+    observer: Observer,
+    action: ActionKind,
+    reward: Reward,
+    tally: Tally,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Shooter {
+    gunner: Gunner,
+    mover: Mover,
+}
+
+impl From<duel::Duel> for Duel {
+    fn from(duel: duel::Duel) -> Self {
+        let duel::Duel { world, percepts, commands, controllers, observer, action, reward, tally } = duel;
+        let [dodger, shooter] = controllers;
+        let shooter = duel::Shooter(shooter).into();
+        Self {
+            world,
+            percepts,
+            commands,
+            shooter,
+            dodger_gun: dodger.gunner,
+            observer,
+            action,
+            reward,
+            tally,
+        }
+    }
+}
+
+impl From<Duel> for duel::Duel {
+    fn from(stored: Duel) -> Self {
+        let Duel { world, percepts, commands, shooter, dodger_gun, observer, action, reward, tally } = stored;
+        let controllers = [Controller { body: None, gunner: dodger_gun }, duel::Shooter::from(shooter).0];
+        Self { world, percepts, commands, controllers, observer, action, reward, tally }
+    }
+}
+
+impl From<duel::Shooter> for Shooter {
+    fn from(duel::Shooter(controller): duel::Shooter) -> Self {
+        Self { gunner: controller.gunner.unwrap_or_default(), mover: controller.body.unwrap_or_default() }
+    }
+}
+
+impl From<Shooter> for duel::Shooter {
+    fn from(Shooter { gunner, mover }: Shooter) -> Self {
+        Self(Controller { body: Some(mover), gunner: Some(gunner) })
+    }
+}
