@@ -3,6 +3,7 @@
 //! One thread owns the socket and never simulates. Each session, such as a client's batch of
 //! environments, has threads of its own, so a long or broken request holds up nobody else.
 
+mod board;
 mod connections;
 mod endpoint;
 mod envs;

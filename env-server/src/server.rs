@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::connections::{Connection, Connections};
 use crate::limits::{Lease, Usage};
-use crate::protocol::{MOST_FRAMES, Op, Refusal, Reply, Request};
+use crate::protocol::{MOST_FRAMES, Op, Refusal, Reply, Request, parts};
 use crate::session::{Address, Opening, Outbox, Session};
 use crate::{BindError, Endpoint, Limits, PROTOCOL, envs, league};
 
@@ -25,6 +25,7 @@ pub struct Server {
     sessions: HashMap<String, (Session, Option<Connection>)>,
     limits: Limits,
     usage: Arc<Usage>,
+    private: bool,
 }
 
 /// Stops a [`Server`] from another thread.
@@ -41,8 +42,22 @@ impl Stopper {
 impl Server {
     /// Listens on `endpoint`.
     pub fn bind(endpoint: &Endpoint, limits: Limits) -> Result<Self, BindError> {
-        let mut server =
-            Self::unbound(limits).map_err(|error| BindError::Refused(endpoint.clone(), error.to_string()))?;
+        Self::listen(endpoint, limits, false)
+    }
+
+    /// Listens on `endpoint` for one process of this machine and user, and for all its environments.
+    ///
+    /// Each session then has all of `limits` to itself, and may step through shared memory.
+    pub fn bind_private(endpoint: &Endpoint, limits: Limits) -> Result<Self, BindError> {
+        if !matches!(endpoint, Endpoint::Ipc(_)) {
+            return Err(BindError::Refused(endpoint.clone(), "a private server needs ipc://PATH".into()));
+        }
+        Self::listen(endpoint, limits, true)
+    }
+
+    fn listen(endpoint: &Endpoint, limits: Limits, private: bool) -> Result<Self, BindError> {
+        let mut server = Self::unbound(limits, private)
+            .map_err(|error| BindError::Refused(endpoint.clone(), error.to_string()))?;
         server.endpoint = endpoint.bind(&server.socket)?;
         if !endpoint.is_local() {
             tracing::warn!(
@@ -52,12 +67,13 @@ impl Server {
         Ok(server)
     }
 
-    fn unbound(limits: Limits) -> zmq::Result<Self> {
+    fn unbound(limits: Limits, private: bool) -> zmq::Result<Self> {
         let context = zmq::Context::new();
         let socket = context.socket(zmq::ROUTER)?;
         socket.set_router_mandatory(true)?;
         socket.set_linger(0)?;
-        socket.set_sndhwm(BACKLOG)?;
+        // A private server's one connection carries the replies of any number of sessions.
+        socket.set_sndhwm(if private { 0 } else { BACKLOG })?;
         socket.set_rcvhwm(BACKLOG)?;
         // Past this size ZeroMQ hangs up without a word, so leave room to explain a near miss.
         socket.set_maxmsgsize(i64::try_from(limits.message.saturating_mul(2)).unwrap_or(i64::MAX))?;
@@ -82,6 +98,7 @@ impl Server {
             sessions: HashMap::new(),
             limits,
             usage: Arc::default(),
+            private,
         })
     }
 
@@ -119,18 +136,24 @@ impl Server {
     }
 
     fn receive(&mut self) -> zmq::Result<()> {
-        let (mut kept, mut count, mut size) = (Vec::new(), 0, 0);
+        let mut kept = Vec::new();
+        let mut count = 0;
+        let mut size = 0;
         for frame in frames(&self.socket) {
             let frame = frame?;
-            (count, size) = (count + 1, size + frame.len());
-            if kept.len() < MOST_FRAMES + 2 {
+            // The parts of an array count as one frame.
+            count += usize::from(frame.len() != parts::PART || !frame.get_more());
+            size += frame.len();
+            if count <= MOST_FRAMES + 2 {
                 kept.push(frame);
             }
         }
         let connection = kept.last_mut().and_then(Connection::of);
         // A REQ socket puts an empty frame after its name, and wants it back.
         let routing = if kept.len() > 2 && kept[1].is_empty() { 2 } else { 1 };
-        let (count, size, most) = (count - routing, size - kept[0].len(), self.limits.message);
+        let count = count - routing;
+        let size = size - kept[0].len();
+        let most = self.limits.message;
         let excess = if count > MOST_FRAMES {
             Some(format!("the request has {count} frames; allowed: {MOST_FRAMES}"))
         } else {
@@ -141,7 +164,8 @@ impl Server {
         }
         let mut envelope: Vec<_> = kept.iter().map(|frame| frame.to_vec()).collect();
         let (id, request) = Request::decode(envelope.split_off(routing));
-        let address = Address { envelope, id };
+        let in_parts = request.as_ref().is_ok_and(|request| request.in_parts);
+        let address = Address { envelope, id, in_parts };
         let request = excess.map_or(request, |excess| Err(Refusal::limit(excess)));
         if let Err(refusal) = request.and_then(|request| self.route(address.clone(), request, connection)) {
             self.send(address.frames(Err(refusal)));
@@ -163,13 +187,13 @@ impl Server {
             }
             Op::Make => self.open(address, envs::opening(&request)?, connection)?,
             Op::League => self.open(address, league::opening(&request)?, connection)?,
-            op => {
-                let token = request.session.clone().unwrap_or_default();
-                let (session, _) = self.sessions.get(&token).ok_or_else(Refusal::no_session)?;
+            Op::Share if !self.private => {
+                return Err(Refusal::invalid("only a server that was started with --private has `share`"));
+            }
+            _ => {
+                let session = request.session.as_ref().and_then(|token| self.sessions.get_mut(token));
+                let (session, _) = session.ok_or_else(Refusal::no_session)?;
                 session.ask(address, request)?;
-                if op == Op::Close {
-                    self.sessions.remove(&token);
-                }
             }
         }
         Ok(())
@@ -184,7 +208,9 @@ impl Server {
         // Descriptors are reused: an earlier client's leaving must not be taken for this one's.
         self.free_abandoned();
         if connection.is_none_or(|connection| self.connections.is_open(connection)) {
-            let (token, lease) = (token()?, Lease::new(self.limits, &self.usage)?);
+            let token = token()?;
+            let usage = if self.private { Arc::default() } else { self.usage.clone() };
+            let lease = Lease::new(self.limits, &usage)?;
             let session = Session::start(token.clone(), opening, lease, address, self.outbox.clone())?;
             self.sessions.insert(token, (session, connection));
         }
@@ -195,7 +221,7 @@ impl Server {
         let closed = self.connections.update();
         self.sessions.retain(|_, (session, connection)| {
             let abandoned = connection.is_some_and(|connection| closed.contains(&connection));
-            if abandoned && session.is_running() {
+            if abandoned && session.is_running() && !session.is_closing() {
                 tracing::info!("a client left without closing its session, which is now freed");
             }
             session.is_running() && !abandoned

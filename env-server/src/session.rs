@@ -1,13 +1,15 @@
 //! One client's work, on threads of its own.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use serde_json::Value;
 
+use crate::board::{Board, InPlace, PAGES, Semaphore};
 use crate::limits::Lease;
-use crate::protocol::{Op, Refusal, Reply, Request};
+use crate::protocol::{Op, Refusal, Reply, Request, parts};
 
 /// Requests that may wait for one session.
 const QUEUE: usize = 16;
@@ -17,6 +19,19 @@ const ROWS_PER_THREAD: usize = 64;
 /// What a session holds, and the requests that it answers.
 pub(crate) trait Service {
     fn answer(&mut self, request: &Request) -> Result<Reply, Refusal>;
+
+    /// This service, if it can be stepped from a [`Board`].
+    fn in_place(&mut self) -> Option<&mut dyn InPlace> {
+        None
+    }
+}
+
+sidestep_core::config! {
+    /// The keys of `share`.
+    struct Share {
+        /// The page to make, or 0 for the board.
+        page: usize = 0, in 0..=PAGES;
+    }
 }
 
 /// A service that has just been opened, and the reply that says so.
@@ -39,12 +54,24 @@ pub(crate) struct Address {
     pub envelope: Vec<Vec<u8>>,
     /// The id of the request.
     pub id: Value,
+    /// Whether the client wants arrays in [`parts`].
+    pub in_parts: bool,
 }
 
 impl Address {
     /// All the frames that carry `answer` here.
-    pub fn frames(self, answer: Result<Reply, Refusal>) -> impl Iterator<Item = zmq::Message> {
-        self.envelope.into_iter().chain(Reply::encode(self.id, answer)).map(zmq::Message::from)
+    pub fn frames(self, answer: Result<Reply, Refusal>) -> Vec<zmq::Message> {
+        let mut reply = Reply::encode(self.id, answer);
+        let mut frames: Vec<_> =
+            self.envelope.into_iter().chain(reply.next()).map(zmq::Message::from).collect();
+        for array in reply {
+            if self.in_parts {
+                frames.extend(parts::split(&array).map(zmq::Message::from));
+            } else {
+                frames.push(array.into());
+            }
+        }
+        frames
     }
 }
 
@@ -64,10 +91,19 @@ impl Outbox {
     }
 }
 
-/// The socket thread's end of a session. Dropping it ends the session.
+/// The socket thread's end of a session. Dropping it ends the session, with no more requests played.
 pub(crate) struct Session {
     requests: SyncSender<(Address, Request)>,
-    running: Weak<()>,
+    signals: Weak<Signals>,
+    closing: bool,
+}
+
+/// What reaches a session past its queue.
+#[derive(Default)]
+struct Signals {
+    abandoned: AtomicBool,
+    /// A session that has a board sleeps on its bell, and not on the queue.
+    bell: OnceLock<Semaphore>,
 }
 
 impl Session {
@@ -83,54 +119,132 @@ impl Session {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|error| Refusal::limit(format!("no threads to be had: {error}")))?;
         let (requests, queue) = sync_channel(QUEUE);
-        let alive = Arc::new(());
-        let running = Arc::downgrade(&alive);
+        let signals = Arc::new(Signals::default());
+        let session = Self { requests, signals: Arc::downgrade(&signals), closing: false };
         // The loop runs on one of the pool's own threads, so a step starts without a hand-over. The
         // pool lasts until the loop returns.
-        pool.spawn(move || {
-            let _alive = alive;
-            match guarded(|| open(lease)) {
-                Ok((service, reply)) => {
-                    outbox.post(address.frames(Ok(reply.and("session", token))));
-                    serve(service, &queue, &outbox);
-                }
-                Err(refusal) => outbox.post(address.frames(Err(refusal))),
+        pool.spawn(move || match guarded(|| open(lease)) {
+            Ok((service, reply)) => {
+                outbox.post(address.frames(Ok(reply.and("session", token).and("part", parts::PART))));
+                Worker { service: Guarded(Ok(service)), board: None, signals }.serve(&queue, &outbox);
             }
+            Err(refusal) => outbox.post(address.frames(Err(refusal))),
         });
-        Ok(Self { requests, running })
+        Ok(session)
     }
 
     /// Hands over a request, which the session will answer.
-    pub fn ask(&self, address: Address, request: Request) -> Result<(), Refusal> {
+    pub fn ask(&mut self, address: Address, request: Request) -> Result<(), Refusal> {
+        if self.closing {
+            return Err(Refusal::no_session());
+        }
+        let op = request.op;
         self.requests.try_send((address, request)).map_err(|error| match error {
             TrySendError::Full(_) => {
                 Refusal::limit(format!("too many requests are waiting; allowed: {QUEUE}"))
             }
             TrySendError::Disconnected(_) => Refusal::no_session(),
-        })
+        })?;
+        self.closing = op == Op::Close;
+        self.signals.upgrade().inspect(|signals| signals.ring());
+        Ok(())
     }
 
     pub fn is_running(&self) -> bool {
-        self.running.strong_count() > 0
+        self.signals.strong_count() > 0
+    }
+
+    /// Whether it has been asked to close.
+    pub fn is_closing(&self) -> bool {
+        self.closing
     }
 }
 
-fn serve(service: Box<dyn Service>, queue: &Receiver<(Address, Request)>, outbox: &Outbox) {
-    let mut service = Ok(service);
-    for (address, request) in queue {
-        let answer = match &mut service {
-            // Freed before the reply, so that the client can count on the room.
-            _ if request.op == Op::Close => {
-                service = Err(Refusal::no_session());
-                Ok(Reply::default())
+impl Drop for Session {
+    fn drop(&mut self) {
+        if let Some(signals) = self.signals.upgrade() {
+            signals.abandoned.store(true, Relaxed);
+            signals.ring();
+        }
+    }
+}
+
+impl Signals {
+    fn ring(&self) {
+        if let Some(bell) = self.bell.get() {
+            bell.post();
+        }
+    }
+}
+
+/// A session's own end.
+struct Worker {
+    service: Guarded,
+    board: Option<Board>,
+    signals: Arc<Signals>,
+}
+
+impl Worker {
+    fn serve(mut self, queue: &Receiver<(Address, Request)>, outbox: &Outbox) {
+        while let Some((address, request)) = self.next_request(queue) {
+            let answer = match request.op {
+                Op::Close => {
+                    // Freed before the reply, so that the client can count on the room.
+                    drop(self);
+                    return outbox.post(address.frames(Ok(Reply::default())));
+                }
+                Op::Share => self.share(&request),
+                _ => self.service.run(|service| service.answer(&request)),
+            };
+            outbox.post(address.frames(answer));
+        }
+    }
+
+    /// Plays the board's steps until a request comes. There is none once the client has gone.
+    fn next_request(&mut self, queue: &Receiver<(Address, Request)>) -> Option<(Address, Request)> {
+        let is_wanted = || !self.signals.abandoned.load(Relaxed);
+        let Some(board) = &mut self.board else { return queue.recv().ok().filter(|_| is_wanted()) };
+        while is_wanted() {
+            // The queue is read first, so that no request overtakes a step that was asked for before it.
+            let request = queue.try_recv().ok();
+            board.serve(|actions, observations| {
+                self.service.run(|service| in_place(service)?.step_in_place(actions, observations))
+            });
+            if request.is_some() {
+                return request;
             }
-            Ok(open) => guarded(|| Ok(open.answer(&request))).unwrap_or_else(|fault| {
-                service = Err(fault.clone());
-                Err(fault)
-            }),
-            Err(reason) => Err(reason.clone()),
-        };
-        outbox.post(address.frames(answer));
+            board.wait();
+        }
+        None
+    }
+
+    fn share(&mut self, request: &Request) -> Result<Reply, Refusal> {
+        match (request.keys::<Share>(&[])?.page, &mut self.board) {
+            (0, None) => {
+                let room = self.service.run(|service| Ok(in_place(service)?.room()))?;
+                let (board, layout) = Board::new(&room)?;
+                self.signals.bell.get_or_init(|| board.bell());
+                self.board = Some(board);
+                Ok(layout)
+            }
+            (0, Some(_)) => Err(Refusal::invalid("this session has its board already")),
+            (page, Some(board)) => board.new_page(page),
+            (_, None) => Err(Refusal::invalid("a page needs a board; ask for page 0 first")),
+        }
+    }
+}
+
+fn in_place(service: &mut dyn Service) -> Result<&mut dyn InPlace, Refusal> {
+    service.in_place().ok_or_else(|| Refusal::invalid("only a session that was opened by `make` has `share`"))
+}
+
+/// A service, or the panic that it was lost to.
+struct Guarded(Result<Box<dyn Service>, Refusal>);
+
+impl Guarded {
+    fn run<T>(&mut self, work: impl FnOnce(&mut dyn Service) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        let service = self.0.as_mut().map_err(|fault| fault.clone())?;
+        guarded(|| Ok(work(service.as_mut()))).inspect_err(|fault| self.0 = Err(fault.clone()))?
     }
 }
 

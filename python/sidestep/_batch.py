@@ -1,34 +1,41 @@
 """A batch of environments on a server, under every interface of this package."""
 
-from collections.abc import Mapping
+import re
+import warnings
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sidestep import _seeds, _spaces
-from sidestep._config import wire_config
+from sidestep import _seeds
+from sidestep._config import wire_config, wire_variants
 from sidestep._connection import Connection
-from sidestep._errors import RefusedError, ResetNeeded, ServerTimeout, SidestepError
-from sidestep._wire import Array, Arrays
-
-#: What a step or a reset can report beside its observations.
-EXTRAS = ("teacher_action", "true_bullets", "percept")
-#: The counts of a finished round.
-COUNTS = {"shots": np.int64, "hits": np.int64, "damage": np.float64, "goals": np.int64}
+from sidestep._errors import RefusedError, ResetNeeded, ServerTimeout, SidestepError, UnknownKeyword
+from sidestep._stepper import Pending, Stepper
+from sidestep._wire import Array, Arrays, Message, plain
 
 _BULLETS = 16
 _FRAMES_PER_REQUEST = 64
+# Gymnasium's and SB3's checkers reseed a few times, and so does a short test of a policy.
+_RESEEDS_BEFORE_WARNING = 5
+_NEVER_RESET = "call reset() before the first step()"
+_INTERRUPTED = "the last {}() was interrupted and its result is lost, so a reset() is needed"
+_STEP_INTERRUPTED = _INTERRUPTED.format("step")
 
 
 class Batch:
     """A session that `make` opened, and whether it may be stepped. A copy has a session of its own."""
+
+    #: The resets that have made learning guns forget in mid-battle. The first release's pickles lack it.
+    _reseeds = 0
 
     def __init__(
         self,
         game: str,
         envs: int,
         autoreset: str,
+        /,
         *,
         endpoint: str | None = None,
         timeout: float | None = None,
@@ -36,44 +43,84 @@ class Batch:
         teacher: str | None = None,
         true_bullets: bool | int = False,
         percept: bool = False,
+        context: bool = False,
+        variants: Sequence[Mapping[str, Any]] | None = None,
+        max_episode_steps: int | None = None,
         **config: Any,
     ) -> None:
         self._address = (endpoint, timeout)
+        optional = {"threads": threads, "context": context, "max_episode_steps": max_episode_steps}
         self._keys = {
             "game": game,
             "envs": envs,
             "autoreset": autoreset,
             "teacher": teacher,
-            "true_bullets": _BULLETS if true_bullets is True else true_bullets or 0,
+            "true_bullets": _BULLETS if true_bullets is True else plain(true_bullets) or 0,
             "percept": percept,
-            **({} if threads is None else {"threads": threads}),
+            # Left out unless used, so that a server of the first release will do.
+            **{key: value for key, value in optional.items() if value is not None and value is not False},
         }
-        self._open(wire_config(config))
+        keys = {} if variants is None else {"variants": wire_variants(variants)}
+        try:
+            self._open(config=wire_config(config), **keys)
+        except RefusedError as error:
+            if unknown := re.match("unknown key `(.*?)`", str(error)):
+                raise UnknownKeyword(f"unexpected keyword argument {unknown[1]!r}: {error}") from None
+            raise
         self.rows: int = self.description["envs"]
         self._never_reset = True
-        self._why_reset: str | None = "call reset() before the first step()"
+        self._why_reset: str | None = _NEVER_RESET
 
-    def _open(self, config: Mapping[str, Any]) -> None:
-        self.connection = Connection(*self._address)
-        self.description, _ = self.connection.open("make", **self._keys, config=config)
+    def _open(self, **keys: Any) -> None:
+        connection = Connection(*self._address)
+        self.description, _ = connection.open("make", **self._keys, **keys)
+        self._stepper = Stepper(connection, self.description)
+        #: The step that `send` began.
+        self._sent: Pending | None = None
+        self.connection = connection
+
+    def _reopen(self) -> None:
+        """Opens a new session, with each row under the config that it had."""
+        before = self.description
+        self._open(config=before["config"])
+        for index, config in enumerate(before.get("variants", ())):
+            self.configure(config, np.equal(before["variant_of"], index))
+        self._never_reset = True
+        self._why_reset = _NEVER_RESET
+
+    def config(self, row: int) -> dict[str, Any]:
+        """The config that the new rounds of `row` start under."""
+        variants = self.description.get("variants")
+        return dict(variants[self.description["variant_of"][row]] if variants else self.description["config"])
 
     def reset(self, seed: _seeds.Seeds, mask: Array | None = None) -> Arrays:
         """Resets the rows of `mask`, or all. One that has never had a seed gets a random one."""
         seeds, seeded = _seeds.per_row(seed, self.rows)
+        if self.connection.is_closed:
+            self._reopen()
         mask = np.ones(self.rows, bool) if mask is None else mask
         if self._why_reset and not mask.all():
+            self._demand_nothing_sent("a reset() of only some environments")
             raise ResetNeeded(f"all environments must be reset, not only some: {self._why_reset}")
-        arrays = {"seeds": seeds, "seeded": seeded | self._never_reset, "mask": mask}
-        _, arrays = self._change("reset", arrays)
-        self._never_reset = False
+        header, arrays = self._change("reset", seeds=seeds, seeded=seeded | self._never_reset, mask=mask)
+        if header.get("forgetful"):
+            self._count_reseed()
         return arrays
 
-    def step(self, actions: ArrayLike) -> tuple[dict[str, list[Any]] | None, Arrays]:
-        """The counts of any rounds that ended, and the reply's arrays."""
-        if self._why_reset:
-            raise ResetNeeded(self._why_reset)
-        header, arrays = self._change("step", {"actions": _spaces.wire_actions(actions, self.description)})
-        return header.get("rounds"), arrays
+    def step(self, actions: ArrayLike) -> Arrays:
+        return self._finish(self._start(actions))
+
+    def send(self, actions: ArrayLike) -> None:
+        self._sent = self._start(actions)
+
+    def recv(self) -> Arrays:
+        pending = self._sent
+        if pending is None:
+            if self._why_reset:
+                raise ResetNeeded(self._why_reset)
+            raise RefusedError("there is no step to recv(); allowed: one recv() after each send()")
+        self._sent = None
+        return self._finish(pending)
 
     def snapshot(self) -> bytes:
         return self.connection.call("snapshot")[1]["snapshot"].tobytes()
@@ -81,13 +128,15 @@ class Batch:
     def restore(self, snapshot: bytes) -> Arrays:
         if not isinstance(snapshot, bytes | bytearray | memoryview):
             raise RefusedError(f"a snapshot cannot be {snapshot!r:.80}; allowed: the bytes of snapshot()")
-        header, arrays = self._change("restore", {"snapshot": np.frombuffer(snapshot, np.uint8)})
-        self.description["config"] = header["config"]
-        self._never_reset = False
+        if self.connection.is_closed:
+            self._reopen()
+        header, arrays = self._change("restore", snapshot=np.frombuffer(bytes(snapshot), np.uint8))
+        self._note_configs(header)
         return arrays
 
-    def configure(self, keys: Mapping[str, Any]) -> None:
-        self.description["config"] = self.connection.call("configure", config=wire_config(keys))[0]["config"]
+    def configure(self, keys: Mapping[str, Any], mask: Array | None = None) -> None:
+        arrays = {} if mask is None else {"mask": mask}
+        self._note_configs(self.connection.call("configure", arrays, config=wire_config(keys))[0])
 
     def render(self) -> list[Array]:
         rows, frames = range(self.rows), list[Array]()
@@ -96,25 +145,82 @@ class Batch:
             frames.extend(arrays["frames"])
         return frames
 
-    def _change(self, op: str, arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
-        """A call after which, unless its reply is seen, nobody knows where the environments stand."""
-        before = self._why_reset
-        self._why_reset = f"the last {op}() was interrupted and its result is lost, so a reset() is needed"
+    def close(self) -> None:
+        self.connection.close()
+        self._stepper.close()
+        self._sent = None
+        self._why_reset = None
+
+    def _start(self, actions: ArrayLike) -> Pending:
+        if self._why_reset:
+            self._demand_nothing_sent("another step")
+            raise ResetNeeded(self._why_reset)
+        actions = self._stepper.checked(actions)
+        # Until its result is seen, nobody knows where the environments stand.
+        self._why_reset = _STEP_INTERRUPTED
+        try:
+            return self._stepper.start(actions)
+        except SidestepError as error:
+            self._undo(error)
+            raise
+
+    def _finish(self, pending: Pending) -> Arrays:
+        try:
+            arrays = pending()
+        except SidestepError as error:
+            self._undo(error)
+            raise
+        self._why_reset = None
+        return arrays
+
+    def _change(self, op: str, **arrays: Array) -> Message:
+        """A call that puts every environment in a known state, and drops a step that was sent."""
+        why_reset, sent = self._why_reset, self._sent
+        self._why_reset = _INTERRUPTED.format(op)
+        self._sent = None
         try:
             reply = self.connection.call(op, arrays)
         except SidestepError as error:
-            # A refusal changes nothing, and no reset brings back a server that is lost.
-            if not isinstance(error, ServerTimeout):
-                self._why_reset = before
+            self._undo(error, why_reset, sent)
             raise
         self._why_reset = None
+        self._never_reset = False
         return reply
 
+    def _undo(self, error: SidestepError, why_reset: str | None = None, sent: Pending | None = None) -> None:
+        """A refusal changes nothing, and no reset brings back a server that is lost."""
+        if not isinstance(error, ServerTimeout):
+            self._why_reset = why_reset
+            self._sent = sent
+
+    def _demand_nothing_sent(self, what: str) -> None:
+        if self._sent:
+            raise RefusedError(f"{what} cannot follow send(); allowed: recv() first, or a reset() of all")
+
+    def _note_configs(self, header: dict[str, Any]) -> None:
+        self.description |= {"config": header["config"], "variants": header.get("variants", [])}
+        self.description["variant_of"] = header.get("variant_of")
+
+    def _count_reseed(self) -> None:
+        self._reseeds += 1
+        if self._reseeds == _RESEEDS_BEFORE_WARNING:
+            warnings.warn(
+                "reset() has had a seed again and again before the battle was over. Each seed starts a new "
+                "battle, so the learning guns forget all and are easier to dodge than in the league. Seed "
+                'only the first reset(), or make each episode a whole battle with episode="battle".',
+                stacklevel=4,
+            )
+
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "connection": None, "snapshot": self.snapshot()}
+        self._demand_nothing_sent("a copy")
+        state = {key: value for key, value in vars(self).items() if key not in ("connection", "_stepper")}
+        return state | {"snapshot": None if self.connection.is_closed else self.snapshot()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        snapshot = np.frombuffer(state.pop("snapshot"), np.uint8)
+        snapshot = state.pop("snapshot")
         vars(self).update(state)
-        self._open(self.description["config"])
-        self.connection.call("restore", {"snapshot": snapshot})
+        self._reopen()
+        if snapshot is not None:
+            self.restore(snapshot)
+            self._never_reset = state["_never_reset"]
+            self._why_reset = state["_why_reset"]

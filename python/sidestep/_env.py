@@ -6,13 +6,15 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from sidestep import _seeds, _spaces
+from sidestep import _info, _seeds, _spaces
 from sidestep._base import Base
-from sidestep._batch import COUNTS, EXTRAS, Batch
+from sidestep._batch import Batch
 from sidestep._errors import RefusedError
-from sidestep._wire import Arrays
+from sidestep._info import Info
+from sidestep._wire import Array, Arrays
 
 Observation = NDArray[np.float32]
+Step = tuple[Observation, float, bool, bool, Info]
 
 
 class Env(Base, gymnasium.Env[Observation, Any]):
@@ -30,21 +32,21 @@ class Env(Base, gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts the next episode or, with a seed, that seed's first battle."""
-        self._ignore_options(options or {})
+        self._options(options)
         super().reset(seed=None if seed is None else _seeds.whole(seed))
         return _present(self._batch.reset(seed))
 
-    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> Step:
         """Plays `action` for ``frame_skip`` turns, or to the end of the round."""
-        action = np.asarray(action)
-        if action.shape != self.action_space.shape:
-            raise RefusedError(f"the action has shape {action.shape}; expected {self.action_space.shape}")
-        rounds, arrays = self._batch.step(action[None])
-        observation, info = _present(arrays)
-        if rounds:
-            info.update({name: rounds[name][0] for name in COUNTS})
-        terminated, truncated = arrays["terminated"].item(), arrays["truncated"].item()
-        return observation, arrays["rewards"].item(), terminated, truncated, info
+        return _result(self._batch.step(self._as_batch(action)))
+
+    def send(self, action: Any) -> None:
+        """Starts a `step`, and returns at once."""
+        self._batch.send(self._as_batch(action))
+
+    def recv(self) -> Step:
+        """Waits for the step that `send` started."""
+        return _result(self._batch.recv())
 
     def restore(self, snapshot: bytes) -> tuple[Observation, dict[str, Any]]:
         """Goes back to a `snapshot`, config and all, and returns what `reset` would of that state."""
@@ -55,9 +57,41 @@ class Env(Base, gymnasium.Env[Observation, Any]):
         return self._batch.render()[0] if self._can_render() else None
 
     def close(self) -> None:
-        """Frees the environment, and stops its private server."""
-        self._batch.connection.close()
+        """Frees the environment. A later `reset` opens it again."""
+        self._batch.close()
+
+    def has_wrapper_attr(self, name: str) -> bool:
+        """Whether `name` is an attribute or a config key."""
+        return hasattr(self, name) or name in self.config
+
+    def get_wrapper_attr(self, name: str) -> Any:
+        """The attribute `name`, or else that config key's value."""
+        return self.config[name] if self._is_key(name) else getattr(self, name)
+
+    def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
+        """Sets the attribute `name`, or has `configure` change that config key."""
+        if not self._is_key(name):
+            return super().set_wrapper_attr(name, value, force=force)
+        self.configure(**{name: value})
+        return True
+
+    def _as_batch(self, action: Any) -> Array:
+        array = _spaces.as_array(action, "the action", "one of `action_space`")
+        if array.shape != self.action_space.shape:
+            raise RefusedError(f"the action has shape {array.shape}; expected {self.action_space.shape}")
+        return array[None]
 
 
-def _present(arrays: Arrays) -> tuple[Observation, dict[str, Any]]:
-    return arrays["observations"][0], {name: arrays[name][0] for name in EXTRAS if name in arrays}
+def _present(arrays: Arrays) -> tuple[Observation, Info]:
+    return arrays["observations"][0], _info.of_one(arrays)
+
+
+def _result(arrays: Arrays) -> Step:
+    observation, info = _present(arrays)
+    return (
+        observation,
+        arrays["rewards"].item(),
+        arrays["terminated"].item(),
+        arrays["truncated"].item(),
+        info,
+    )

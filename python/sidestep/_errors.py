@@ -11,6 +11,10 @@ class RefusedError(SidestepError, ValueError):
     """Bad input, or input past a limit. Nothing has changed."""
 
 
+class UnknownKeyword(RefusedError, TypeError):
+    """In Python's own words, by which libraries such as TorchRL find out what an environment takes."""
+
+
 class ResetNeeded(SidestepError, gymnasium.error.ResetNeeded, RuntimeError):
     """The environments cannot be stepped until they are reset."""
 

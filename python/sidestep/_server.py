@@ -1,63 +1,101 @@
-"""A server that belongs to one client, and dies with it."""
+"""The server that all of one process's environments share, and that dies with it."""
 
 import os
 import shutil
 import subprocess
 import tempfile
-import weakref
+import threading
 
 from sidestep._command import executable
 from sidestep._errors import ServerError
+from sidestep._line import Line
 
 # A socket's whole path holds 107 bytes.
 _LONGEST_FOLDER = 70
+# It listens already, so only a machine that is all but stuck takes long.
+_CONNECT_SECONDS = 60.0
 
 
 class PrivateServer:
-    """A child process that listens in a folder which only this user can enter."""
+    """A child process, and the one line to it. It runs for as long as it has users."""
 
     def __init__(self) -> None:
+        self._users: set[object] = set()
         fits = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER
-        self._folder = tempfile.mkdtemp(prefix="sidestep-", dir=None if fits else "/tmp")
-        self.endpoint = f"ipc://{self._folder}/socket"
+        # Only this user can enter it.
+        folder = tempfile.mkdtemp(prefix="sidestep-", dir=None if fits else "/tmp")
+        try:
+            self._start(f"ipc://{folder}/socket")
+        finally:
+            # The line stays connected without the socket's name, and a kill then leaves no file.
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _start(self, endpoint: str) -> None:
         self.process = subprocess.Popen(
-            [executable(), "serve", "--bind", self.endpoint, "--until-stdin-closes"],
+            [executable(), "serve", "--bind", endpoint, "--private", "--until-stdin-closes"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # Ctrl-C in a terminal or a notebook is meant for the client alone.
             start_new_session=True,
         )
-        _running.add(self)
-        assert self.process.stdout
-        with self.process.stdout as output:
-            if not output.readline():
-                self.stop()
-                raise ServerError(f"the private server did not start (exit code {self.process.returncode})")
+        try:
+            assert self.process.stdout
+            with self.process.stdout as output:
+                if not output.readline():
+                    raise ServerError(f"the private server did not start (exit code {self.process.wait()})")
+            self.line = Line(endpoint, _CONNECT_SECONDS)
+        except BaseException:
+            self._kill()
+            raise
 
-    def hide(self) -> None:
-        """Removes the socket's name. Its client stays connected, and even if killed leaves no file."""
-        shutil.rmtree(self._folder, ignore_errors=True)
+    @classmethod
+    def join(cls, user: object) -> "PrivateServer":
+        """This process's server, which is started if there is none or it has died."""
+        global _current
+        with _lock:
+            # The garbage collector can make the last user leave at any point, so join before looking.
+            server = _current
+            if server:
+                server._users.add(user)
+            if server and server.process.poll() is None:
+                return server
+            if server:
+                server.leave(user)
+            server = cls()
+            server._users.add(user)
+            _current = server
+            return server
 
-    def release(self) -> None:
+    def leave(self, user: object) -> None:
+        """Ends the server, which has nothing to save, if `user` was its last."""
+        with _lock:
+            self._users.discard(user)
+            if not self._users:
+                self._kill()
+                self.line.close()
+
+    def _kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        self._release()
+
+    def _release(self) -> None:
         """Closes this process's end of the pipe that keeps the server alive."""
         assert self.process.stdin
         self.process.stdin.close()
 
-    def stop(self) -> None:
-        """Ends the server, which has nothing to save."""
-        self.process.kill()
-        self.process.wait()
-        self.release()
-        self.hide()
+
+_current: PrivateServer | None = None
+_lock = threading.RLock()
 
 
-_running: weakref.WeakSet[PrivateServer] = weakref.WeakSet()
+def _disown() -> None:
+    """A forked child starts a server of its own, and does not keep that of a killed parent alive."""
+    global _current, _lock
+    if _current:
+        _current._release()
+    _current = None
+    _lock = threading.RLock()
 
 
-def _release_all() -> None:
-    for server in _running:
-        server.release()
-
-
-# Or a forked child would keep the servers of a killed parent alive.
-os.register_at_fork(after_in_child=_release_all)
+os.register_at_fork(after_in_child=_disown)

@@ -24,16 +24,31 @@ def action_space(description: dict[str, Any]) -> spaces.Space[Any]:
     return spaces.Box(-1.0, 1.0, (space["axes"],), np.float32)
 
 
+def as_array(value: Any, what: str, allowed: str) -> Array:
+    """`value` as an array of any type and shape."""
+    try:
+        return np.asarray(value)
+    # Such as for a ragged list, or a tensor that is on a GPU or has a gradient.
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise RefusedError(f"{what} cannot be {value!r:.80} ({error}); allowed: {allowed}") from None
+
+
 def wire_actions(actions: ArrayLike, description: dict[str, Any]) -> Array:
     """`actions` in the type that the server takes, which checks their shape and range."""
-    array = np.asarray(actions)
+    choices = description["action_space"].get("choices")
+    allowed = f"integers from 0 to {choices - 1}" if choices else "numbers from -1 to 1"
+    array = as_array(actions, "the actions", allowed)
     kind = array.dtype.kind
-    if description["action_space"]["kind"] == "discrete":
-        if kind in "iu" or (kind == "f" and np.all((array == np.round(array)) & (np.abs(array) < 2**15))):
-            return array.astype(np.int64, copy=False)
-        wanted = f"integers from 0 to {description['action_space']['choices'] - 1}"
-    elif kind in "iuf":
+    if not choices and kind in "biuf":
         return np.asarray(array.clip(-1.0, 1.0), np.float32)
-    else:
-        wanted = "numbers from -1 to 1"
-    raise RefusedError(f"the actions cannot be {array!r:.80}; allowed: {wanted}")
+    if kind in "biu" or (kind == "f" and np.all((array == np.round(array)) & (np.abs(array) < 2**15))):
+        return array.astype(np.int64, copy=False)
+    raise RefusedError(f"the actions cannot be {array!r:.80}; allowed: {allowed}")
+
+
+def blank_actions(description: dict[str, Any]) -> Array:
+    """Zeros in the type and shape of a step's actions."""
+    space, rows = description["action_space"], description["envs"]
+    if space["kind"] == "discrete":
+        return np.zeros(rows, np.int64)
+    return np.zeros((rows, space["axes"]), np.float32)

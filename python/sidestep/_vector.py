@@ -8,14 +8,15 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from sidestep import _seeds, _spaces
+from sidestep import _info, _seeds, _spaces
 from sidestep._base import Base
-from sidestep._batch import COUNTS, EXTRAS, Batch
+from sidestep._batch import Batch
 from sidestep._errors import RefusedError
+from sidestep._info import Info
 from sidestep._wire import Array, Arrays
 
 Observations = NDArray[np.float32]
-Info = dict[str, Any]
+Step = tuple[Observations, Array, Array, Array, Info]
 
 
 class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]):
@@ -29,6 +30,9 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
     - ``teacher``: a handcrafted dodger, whose action for each state is ``info["teacher_action"]``.
     - ``true_bullets``: True, or how many, for ``info["true_bullets"]``.
     - ``percept``: True for ``info["percept"]``.
+    - ``context``: True for the shooter, the round and the episode's counts in every ``info``.
+    - ``variants``: a list of dictionaries of config keys. Environment i plays number i modulo their count.
+    - ``max_episode_steps``: the steps after which a round is truncated.
     """
 
     metadata = {"render_modes": ["rgb_array"], "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -57,74 +61,53 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
 
         One seed s gives environment i the seed s + i. ``options["reset_mask"]`` picks whom to reset.
         """
-        options = options or {}
-        self._ignore_options(options.keys() - {"reset_mask"})
-        mask = None if options.get("reset_mask") is None else np.asarray(options["reset_mask"])
-        if mask is not None and (mask.dtype != bool or mask.shape != (self.num_envs,)):
+        mask = self._options(options, "reset_mask").get("reset_mask")
+        if mask is not None:
             expected = f"bool of shape ({self.num_envs},)"
-            raise RefusedError(f"`reset_mask` is {mask.dtype} of shape {mask.shape}; expected {expected}")
+            mask = _spaces.as_array(mask, "`reset_mask`", expected)
+            if mask.dtype != bool or mask.shape != (self.num_envs,):
+                raise RefusedError(f"`reset_mask` is {mask.dtype} of shape {mask.shape}; expected {expected}")
         arrays = self._batch.reset(seed, mask)
+        self.closed = False
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
-        return arrays["observations"], self._extras(arrays, mask)
+        return arrays["observations"], _info.of_state(arrays, mask)
 
-    def step(self, actions: ArrayLike) -> tuple[Observations, Array, Array, Array, Info]:
+    def step(self, actions: ArrayLike) -> Step:
         """Plays each environment's action. The arrays are the caller's to keep and to change."""
-        rounds, arrays = self._batch.step(actions)
-        terminated, truncated = arrays["terminated"], arrays["truncated"]
-        info = self._extras(arrays)
-        if rounds:
-            rows = np.array(rounds["rows"])
-            counts = {name: np.array(rounds[name], dtype) for name, dtype in COUNTS.items()}
-            if "final_observations" in arrays:
-                over = terminated[rows] | truncated[rows]
-                info |= self._finals(arrays, rows[over], {name: one[over] for name, one in counts.items()})
-                rows, counts = rows[~over], {name: one[~over] for name, one in counts.items()}
-            info |= self._scatter(rows, counts)
-        return arrays["observations"], arrays["rewards"], terminated, truncated, info
+        return _result(self._batch.step(actions))
+
+    def send(self, actions: ArrayLike) -> None:
+        """Starts a `step`, and returns at once, so that the caller can work meanwhile."""
+        self._batch.send(actions)
+
+    def recv(self) -> Step:
+        """Waits for the step that `send` started, and returns or raises what `step` would."""
+        return _result(self._batch.recv())
 
     def restore(self, snapshot: bytes) -> tuple[Observations, Info]:
         """Goes back to a `snapshot`, config and all, and returns what `reset` would of that state."""
         arrays = self._batch.restore(snapshot)
-        return arrays["observations"], self._extras(arrays)
+        self.closed = False
+        return arrays["observations"], _info.of_state(arrays)
 
     def render(self) -> Any:
         """A tuple of pictures, one for each environment and 0.9 MB each."""
         return tuple(self._batch.render()) if self._can_render() else None
 
     def close_extras(self, **_: Any) -> None:
-        """Frees the environments, and stops their private server."""
+        """Frees the environments. A later `reset` opens them again."""
         # Gymnasium 1.2 also closes one whose making was refused.
         if hasattr(self, "_batch"):
-            self._batch.connection.close()
+            self._batch.close()
 
-    def _extras(self, arrays: Arrays, mask: Array | None = None) -> Info:
-        extras = {name: arrays[name] for name in EXTRAS if name in arrays}
-        if mask is not None:
-            return self._scatter(np.flatnonzero(mask), {name: one[mask] for name, one in extras.items()})
-        return extras | {f"_{name}": np.ones(self.num_envs, bool) for name in extras}
+    def __len__(self) -> int:
+        return self.num_envs
 
-    def _finals(self, arrays: Arrays, rows: Array, counts: Arrays) -> Info:
-        """What a same-step reset hides of the episodes that ended in `rows`."""
-        observations = np.fromiter(arrays["final_observations"], object, len(rows))
-        extras = {name: arrays[f"final_{name}"] for name in EXTRAS if name in arrays}
-        info = self._scatter(rows, {"final_obs": observations})
-        return info | {
-            "final_info": self._scatter(rows, extras | counts),
-            "_final_info": info["_final_obs"].copy(),
-        }
 
-    def _scatter(self, rows: Array, columns: Arrays) -> Info:
-        """Each column of values for `rows` as an array over all environments, beside its mask."""
-        info: Info = {}
-        mask = np.zeros(self.num_envs, bool)
-        mask[rows] = True
-        for name, values in columns.items() if len(rows) else ():
-            blank = np.empty if values.dtype == object else np.zeros
-            info[name] = blank((self.num_envs, *values.shape[1:]), values.dtype)
-            info[name][rows] = values
-            info[f"_{name}"] = mask.copy()
-        return info
+def _result(arrays: Arrays) -> Step:
+    info = _info.of_step(arrays)
+    return arrays["observations"], arrays["rewards"], arrays["terminated"], arrays["truncated"], info
 
 
 def _mode(name: AutoresetMode | str) -> AutoresetMode:

@@ -9,7 +9,8 @@ from gymnasium.vector import AutoresetMode
 from stable_baselines3.common import vec_env
 
 from sidestep._errors import RefusedError
-from sidestep._vector import Info, VectorEnv
+from sidestep._info import Info
+from sidestep._vector import VectorEnv
 from sidestep._wire import Array
 
 __all__ = ["VecEnv"]
@@ -40,12 +41,12 @@ class VecEnv(vec_env.VecEnv):
         return observations
 
     def step_async(self, actions: Array) -> None:
-        """Keeps `actions` for `step_wait`."""
-        self._actions = actions
+        """Starts a step, which runs while the caller works."""
+        self.envs.send(actions)
 
     def step_wait(self) -> tuple[Array, Array, Array, list[Info]]:
-        """Steps, and resets those whose episode ends."""
-        observations, rewards, terminated, truncated, info = self.envs.step(self._actions)
+        """Waits for the step, which resets those whose episode ends."""
+        observations, rewards, terminated, truncated, info = self.envs.recv()
         dones, infos = terminated | truncated, self._split(info)
         finals = self._split(info["final_info"]) if dones.any() else []
         for row in np.flatnonzero(dones):
@@ -56,7 +57,7 @@ class VecEnv(vec_env.VecEnv):
         return observations, rewards.astype(np.float32), dones, infos
 
     def close(self) -> None:
-        """Frees the environments, and stops their private server."""
+        """Frees the environments."""
         self.envs.close()
 
     def get_images(self) -> Sequence[Array | None]:
@@ -64,18 +65,28 @@ class VecEnv(vec_env.VecEnv):
         return list(self.envs.render() or [None] * self.num_envs)
 
     def get_attr(self, attr_name: str, indices: _Indices = None) -> list[Any]:
-        """The batch's attribute, once for each of `indices`. Spaces are one environment's."""
+        """For each of `indices`, its config, config key or space, or else the batch's attribute."""
+        if attr_name == "config" or self.envs._is_key(attr_name):
+            configs = map(self.envs.configs.__getitem__, self._get_indices(indices))
+            return [config if attr_name == "config" else config[attr_name] for config in configs]
         own = f"single_{attr_name}" if attr_name in ("observation_space", "action_space") else attr_name
         value = getattr(self.envs, own)
         return [value for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: _Indices = None) -> None:
-        """Sets an attribute of the whole batch."""
+        """Changes a config key of `indices`, or sets an attribute of the whole batch."""
+        if self.envs._is_key(attr_name):
+            self.env_method("configure", indices=indices, **{attr_name: value})
+            return
         self._demand_all(indices)
         setattr(self.envs, attr_name, value)
 
     def env_method(self, method_name: str, *args: Any, indices: _Indices = None, **keys: Any) -> list[Any]:
-        """Calls a method of the whole batch, such as ``configure``, once."""
+        """Calls ``configure`` for `indices`, or another method of the whole batch, once."""
+        if method_name == "configure" and indices is not None:
+            rows = list(self._get_indices(indices))
+            self.envs.configure(*args, rows=rows, **keys)
+            return [None] * len(rows)
         if method_name == "render":
             images = self.get_images()
             return [images[row] for row in self._get_indices(indices)]

@@ -181,13 +181,14 @@ def test_a_shared_server_keeps_a_paused_clients_batch_and_frees_a_killed_ones(
 def test_closing_or_dropping_an_environment_stops_its_server():
     closed, dropped = gym.make(DUEL), gym.make_vec(DUEL, 2)
     servers = [server_of(closed), server_of(dropped)]
+    closed.reset()
     closed.close()
     closed.close()
     del dropped
     gc.collect()
     assert all(is_gone(server.pid) for server in servers)
     with pytest.raises(sidestep.ServerError, match="closed"):
-        closed.reset()
+        closed.unwrapped.step(0)
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")

@@ -30,6 +30,10 @@ pub struct Args {
     /// Stop when standard input closes, as it does when a parent that holds it dies
     #[arg(long)]
     until_stdin_closes: bool,
+    /// Serve one process of this user on ipc://PATH, as the Python package does: each session has the
+    /// limits to itself, and may step through shared memory
+    #[arg(long)]
+    private: bool,
     /// Changes nothing: the one line that this command prints is always JSON
     #[arg(long)]
     json: bool,
@@ -38,7 +42,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
-        let server = Server::bind(&self.bind, self.limits())?;
+        let bind = if self.private { Server::bind_private } else { Server::bind };
+        let server = bind(&self.bind, self.limits())?;
         let stopper = server.stopper();
         if self.until_stdin_closes {
             let stopper = stopper.clone();

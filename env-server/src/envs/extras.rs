@@ -84,11 +84,15 @@ impl<G: Registry> Extras<G> {
         })
     }
 
+    /// The bytes that one environment's extras take in a reply, at most.
+    pub fn room(&self) -> usize {
+        (Action::AXES + self.bullets * BULLET_WIDTH + G::PERCEPT_FIELDS.len()) * size_of::<f64>()
+    }
+
     /// The bytes that one environment can take, with its extras and its share of a reply.
     pub fn footprint(&self, config: &G::Config) -> usize {
         let games = G::footprint(config) * (1 + usize::from(self.keep_endings));
-        let extras = self.bullets * BULLET_WIDTH + G::PERCEPT_FIELDS.len();
-        let reply = G::fields(config).len() * size_of::<f32>() + extras * size_of::<f64>();
+        let reply = G::fields(config).len() * size_of::<f32>() + self.room();
         games + 3 * reply + if self.novice.is_some() { TEACHER_FOOTPRINT } else { 0 }
     }
 

@@ -1,16 +1,18 @@
 //! A session that holds a batch of environments.
 
+mod counts;
 mod extras;
 mod render;
 mod snapshot;
+mod step;
 
 use rayon::prelude::*;
-use serde_json::json;
 use sidestep_agents::{GameName, Registry, for_game};
 use sidestep_core::config::{Any, Config, Rule, Settings};
-use sidestep_core::{Autoreset, Batch, BatchError, Env, Reset, Tally};
+use sidestep_core::{Autoreset, Batch, Env, Reset};
 
 use self::extras::{Extras, Followed};
+use crate::board::InPlace;
 use crate::limits::Lease;
 use crate::protocol::{Array, Op, Refusal, Reply, Request};
 use crate::session::{Opened, Opening, Service};
@@ -94,6 +96,10 @@ impl<G: Registry> Service for Envs<G> {
             op => Err(Refusal::invalid(format!("a session that was opened by `make` has no `{op}`"))),
         }
     }
+
+    fn in_place(&mut self) -> Option<&mut dyn InPlace> {
+        Some(self)
+    }
 }
 
 impl<G: Registry> Envs<G> {
@@ -139,50 +145,6 @@ impl<G: Registry> Envs<G> {
     fn present(&self) -> Reply {
         let observations = observations(self.len(), self.batch.width(), |out| self.batch.observe(out));
         Reply::default().with([observations]).with(self.extras.present(&self.batch))
-    }
-
-    fn step(&mut self, request: &Request) -> Result<Reply, Refusal> {
-        let (count, width) = (self.len(), self.batch.width());
-        let mut stepped: Result<(), BatchError> = Ok(());
-        let observations = request.with_actions(self.batch.action_space(), count, |actions| {
-            observations(count, width, |out| stepped = self.batch.step(actions, out))
-        })?;
-        stepped?;
-        let outcomes = self.batch.outcomes();
-        let outcomes = outcomes.as_slice().expect("outcomes are contiguous");
-        let mut reply = Reply::default().with([
-            observations,
-            Array::of("rewards", outcomes.iter().map(|outcome| outcome.reward)),
-            Array::flags("terminated", outcomes.iter().map(|outcome| outcome.terminated)),
-            Array::flags("truncated", outcomes.iter().map(|outcome| outcome.truncated)),
-        ]);
-        let mut ended: Vec<_> = (0..count).filter(|&row| outcomes[row].round_ended).collect();
-        if !ended.is_empty() {
-            reply = reply.and("rounds", self.rounds(&ended));
-        }
-        ended.retain(|&row| outcomes[row].terminated || outcomes[row].truncated);
-        if self.batch.autoreset() == Autoreset::SameStep && !ended.is_empty() {
-            let finals = self.batch.final_observations();
-            let finals = Array::filled("final_observations", &[ended.len(), width], |out: &mut [f32]| {
-                let values = ended.iter().flat_map(|&row| finals.row(row));
-                out.iter_mut().zip(values).for_each(|(out, value)| *out = *value);
-            });
-            reply = reply.with([finals]).with(self.extras.finals(&self.batch, &ended));
-        }
-        Ok(reply.with(self.extras.present(&self.batch)))
-    }
-
-    /// The counts of the rounds that have just ended in `rows`, a column for each.
-    fn rounds(&self, rows: &[usize]) -> serde_json::Value {
-        let tallies = || rows.iter().map(|&row| self.batch.envs()[row].last_round());
-        let column = |count: fn(&Tally) -> u64| tallies().map(count).collect::<Vec<_>>();
-        json!({
-            "rows": rows,
-            "shots": column(|tally| tally.shots),
-            "hits": column(|tally| tally.hits),
-            "goals": column(|tally| tally.goals),
-            "damage": tallies().map(|tally| tally.damage).collect::<Vec<_>>(),
-        })
     }
 
     fn configure(&mut self, settings: &Settings) -> Result<Reply, Refusal> {

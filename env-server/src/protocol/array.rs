@@ -70,7 +70,12 @@ impl Array {
 
     /// A one-dimensional array of `flags`.
     pub fn flags(name: &str, flags: impl ExactSizeIterator<Item = bool>) -> Self {
-        Self { dtype: Dtype::Bool, ..Self::of(name, flags.map(u8::from)) }
+        Self::of(name, flags.map(u8::from)).into_flags()
+    }
+
+    /// This array of bytes, which are all 0 or 1, as one of booleans.
+    pub fn into_flags(self) -> Self {
+        Self { dtype: Dtype::Bool, ..self }
     }
 
     /// A file's worth of bytes.

@@ -1,10 +1,11 @@
 //! Requests and replies: a JSON header, then a raw frame for each array that it lists.
 
 mod array;
+pub(crate) mod parts;
 mod reply;
 mod request;
 
-pub(crate) use array::Array;
+pub(crate) use array::{Array, Element};
 pub(crate) use reply::{Refusal, Reply};
 pub(crate) use request::{MOST_FRAMES, Op, Request};
 

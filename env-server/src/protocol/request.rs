@@ -7,7 +7,7 @@ use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Action, ActionSpace, Actions};
 
 use super::reply::Kind;
-use super::{Array, PROTOCOL, Refusal};
+use super::{Array, PROTOCOL, Refusal, parts};
 
 /// The most frames in a request: its header and its arrays.
 pub(crate) const MOST_FRAMES: usize = 8;
@@ -28,6 +28,7 @@ sidestep_core::names! {
         Render = "render",
         Result = "result",
         Close = "close",
+        Share = "share",
     }
 }
 
@@ -36,6 +37,8 @@ sidestep_core::names! {
 pub(crate) struct Request {
     pub op: Op,
     pub session: Option<String>,
+    /// Whether its arrays came in [`parts`], as those of its reply will go.
+    pub in_parts: bool,
     /// The rest of the header.
     keys: Settings,
     arrays: Vec<Array>,
@@ -46,15 +49,12 @@ impl Request {
     pub fn decode(frames: Vec<Vec<u8>>) -> (Value, Result<Self, Refusal>) {
         let mut frames = frames.into_iter();
         match header(&frames.next().unwrap_or_default()) {
-            Ok(mut header) => (header.remove("id").unwrap_or_default(), Self::new(header, frames)),
+            Ok(mut header) => (header.remove("id").unwrap_or_default(), Self::new(header, frames.collect())),
             Err(refusal) => (Value::Null, Err(refusal)),
         }
     }
 
-    fn new(
-        mut header: Map<String, Value>,
-        frames: impl ExactSizeIterator<Item = Vec<u8>>,
-    ) -> Result<Self, Refusal> {
+    fn new(mut header: Map<String, Value>, frames: Vec<Vec<u8>>) -> Result<Self, Refusal> {
         let protocol = header.remove("protocol").unwrap_or_default();
         if protocol.as_f64() != Some(PROTOCOL.into()) {
             let version = env!("CARGO_PKG_VERSION");
@@ -70,6 +70,8 @@ impl Request {
         let op = op
             .ok_or_else(|| Refusal::invalid(format!("`op` is missing; allowed: {}", Op::NAMES.join(", "))))?;
         let session = take(&mut header, "session")?;
+        let in_parts = take(&mut header, "in_parts")?.unwrap_or_default();
+        let frames = if in_parts { parts::join(&frames) } else { frames };
         let mut arrays: Vec<Array> = take(&mut header, "arrays")?.unwrap_or_default();
         if arrays.len() != frames.len() {
             let (listed, sent) = (arrays.len(), frames.len());
@@ -78,7 +80,7 @@ impl Request {
             )));
         }
         arrays.iter_mut().zip(frames).try_for_each(|(array, frame)| array.attach(frame))?;
-        Ok(Self { op, session, keys: header.try_into()?, arrays })
+        Ok(Self { op, session, in_parts, keys: header.try_into()?, arrays })
     }
 
     /// The header's own keys, once it is sure that no arrays came but those `allowed`.

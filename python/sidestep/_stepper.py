@@ -1,0 +1,57 @@
+"""A step's way to the server and back: the board if there is one, and a message otherwise."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sidestep import _info, _spaces
+from sidestep._board import Board, unless_unshareable
+from sidestep._connection import Connection
+from sidestep._line import Ticket
+from sidestep._wire import Array, Arrays
+
+#: Waits for a step that has begun.
+Pending = Callable[[], Arrays]
+
+
+class Stepper:
+    """Steps the session of `connection`, which `make` answered with `description`."""
+
+    def __init__(self, connection: Connection, description: dict[str, Any]) -> None:
+        self._connection = connection
+        self._description = description
+        self._blank = _spaces.blank_actions(description)
+        self._board: Board | None = None
+        self._may_share = connection.server is not None
+
+    def checked(self, actions: ArrayLike) -> Array:
+        """`actions` in the type that `start` takes."""
+        if type(actions) is np.ndarray and actions.dtype is self._blank.dtype:
+            return actions
+        return _spaces.wire_actions(actions, self._description)
+
+    def start(self, actions: Array) -> Pending:
+        if self._may_share:
+            self._share()
+        board = self._board
+        # Whatever is amiss, a message gets the error that says so.
+        if board and not board.is_inherited and actions.shape == self._blank.shape:
+            board.ask(actions)
+            return board.answer
+        return functools.partial(self._receive, self._connection.send("step", {"actions": actions}))
+
+    def close(self) -> None:
+        self._board = None
+
+    def _share(self) -> None:
+        self._may_share = False
+        observations = (len(self._blank), len(self._description["fields"]))
+        with unless_unshareable():
+            self._board = Board(self._connection, self._blank, observations)
+
+    def _receive(self, ticket: Ticket) -> Arrays:
+        header, arrays = self._connection.receive(ticket)
+        return arrays | _info.counts_as_arrays(header, len(self._blank))
