@@ -83,15 +83,18 @@ class Batch:
         """Opens a new session, with each row under the config that it had."""
         before = self.description
         self._open(config=before["config"])
-        for index, config in enumerate(before.get("variants", ())):
-            self.configure(config, np.equal(before["variant_of"], index))
+        for index, changes in enumerate(before.get("variants", ())):
+            self.configure(changes, np.equal(before["variant_of"], index))
         self._never_reset = True
         self._why_reset = _NEVER_RESET
 
     def config(self, row: int) -> dict[str, Any]:
         """The config that the new rounds of `row` start under."""
         variants = self.description.get("variants")
-        return dict(variants[self.description["variant_of"][row]] if variants else self.description["config"])
+        return {
+            **self.description["config"],
+            **(variants[self.description["variant_of"][row]] if variants else {}),
+        }
 
     def reset(self, seed: _seeds.Seeds, mask: Array | None = None) -> Arrays:
         """Resets the rows of `mask`, or all. One that has never had a seed gets a random one."""

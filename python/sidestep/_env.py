@@ -32,7 +32,8 @@ class Env(Base, gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts the next episode or, with a seed, that seed's first battle."""
-        self._options(options)
+        # Minari passes on its own option, which is the way to keep it from reseeding every episode.
+        self._options(options, "minari_autoseed")
         super().reset(seed=None if seed is None else _seeds.whole(seed))
         return _present(self._batch.reset(seed))
 

@@ -122,4 +122,4 @@ def reseal(snapshot, old=b"", new=b"", end=None):
     contents = zlib.decompress(snapshot[len(MAGIC) + 8 :], wbits=-15)
     assert old in contents
     body = zlib.compress(contents.replace(old, new)[:end])[2:-4]
-    return MAGIC + struct.pack("<II", 1, zlib.crc32(body)) + body
+    return snapshot[: len(MAGIC) + 4] + struct.pack("<I", zlib.crc32(body)) + body

@@ -41,7 +41,7 @@ def test_a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing(make_vec):
         ("text", "allowed: the bytes"),
         (good[:-1], "checksum"),
         (good + b"\0", "checksum"),
-        (MAGIC + struct.pack("<I", 2) + good[len(MAGIC) + 4 :], "has format 2; this release reads 1"),
+        (MAGIC + struct.pack("<I", 3) + good[len(MAGIC) + 4 :], "has format 3; this release reads 1 to 2"),
         *((reseal(good, end=end), "damaged") for end in (0, 100, -1)),
         (reseal(good, b"\xa4turn", b"\xa4tune"), "missing field `turn`"),
         (

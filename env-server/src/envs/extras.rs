@@ -5,18 +5,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sidestep_agents::{Privileged, Registry};
-use sidestep_core::{Action, ActionSpace, Autoreset, Batch, Env, Projectile, Watcher};
+use sidestep_core::{Action, ActionSpace, Autoreset, Env, Projectile, Watcher};
 
 use super::Make;
+use super::watchers::Followed;
 use crate::protocol::{Array, Refusal};
 
 /// Position, velocity and damage.
 const BULLET_WIDTH: usize = 5;
 /// Room for what a handcrafted dodger learns in a battle.
 const TEACHER_FOOTPRINT: usize = 256 << 10;
-
-/// A batch whose environments are followed only if an extra needs it.
-pub(super) type Followed<G> = Batch<G, Option<Box<Follower<G>>>>;
 
 /// The extras that a session was made with.
 pub(super) struct Extras<G: Registry> {
@@ -117,7 +115,7 @@ impl<G: Registry> Extras<G> {
 
     /// The extras of every environment as it stands.
     pub fn present(&self, batch: &Followed<G>) -> Vec<Array> {
-        let states = batch.envs().iter().zip(batch.watchers());
+        let states = batch.envs().iter().zip(batch.watchers().iter().map(|watchers| &watchers.follower));
         let states = states.map(|(env, follower)| {
             (env.game(), follower.as_ref().map(|follower| follower.advice()).unwrap_or_default())
         });
@@ -126,7 +124,7 @@ impl<G: Registry> Extras<G> {
 
     /// The extras of the last states of the episodes that have just ended in `rows`.
     pub fn finals(&self, batch: &Followed<G>, rows: &[usize]) -> Vec<Array> {
-        let endings = rows.iter().filter_map(|&row| batch.watchers()[row].as_ref()?.ending.as_ref());
+        let endings = rows.iter().filter_map(|&row| batch.watchers()[row].follower.as_ref()?.ending.as_ref());
         let endings: Vec<_> = endings.map(|(game, advice)| (game, *advice)).collect();
         self.write("final_", batch.action_space(), endings.into_iter())
     }

@@ -1,17 +1,22 @@
 //! A session that holds a batch of environments.
 
+mod context;
 mod counts;
 mod extras;
 mod render;
 mod snapshot;
 mod step;
+mod variants;
+mod watchers;
 
 use rayon::prelude::*;
 use sidestep_agents::{GameName, Registry, for_game};
 use sidestep_core::config::{Any, Config, Rule, Settings};
-use sidestep_core::{Autoreset, Batch, Env, Reset};
+use sidestep_core::{Autoreset, Batch, Env, Reset, RowConfigs};
 
-use self::extras::{Extras, Followed};
+use self::extras::Extras;
+use self::variants::Variants;
+use self::watchers::{Followed, Watchers};
 use crate::board::InPlace;
 use crate::limits::Lease;
 use crate::protocol::{Array, Op, Refusal, Reply, Request};
@@ -27,6 +32,13 @@ sidestep_core::config! {
         envs: usize = 1, in Rule("a whole number from 1", |&envs| envs > 0);
         /// The game's config.
         config: Settings = Settings::default(), in CONFIG;
+        /// Keys that the environments take in turn, over `config`.
+        variants: Vec<Settings> = Vec::new(), in Rule(
+            "a list of up to 4096 objects of config keys",
+            |variants: &Vec<Settings>| variants.len() <= 4096,
+        );
+        /// The steps after which a round is truncated.
+        max_episode_steps: Option<u64> = None, in Rule("a whole number from 1", |&steps| steps != Some(0));
         /// When finished episodes restart.
         autoreset: Autoreset = Autoreset::NextStep, in Any;
         /// The most threads to work on.
@@ -37,6 +49,8 @@ sidestep_core::config! {
         true_bullets: usize = 0, in 0..=1024;
         /// Whether the raw percept is reported.
         percept: bool = false, in Any;
+        /// Whether the shooter, the round and the episode's counts are reported.
+        context: bool = false, in Any;
     }
 }
 
@@ -73,7 +87,11 @@ fn open(make: &Make, lease: Lease) -> Result<Opened, Refusal> {
 
 struct Envs<G: Registry> {
     batch: Followed<G>,
+    /// As the client asked for them. The batch's own also keep to `max_episode_steps`.
+    configs: RowConfigs<G>,
+    max_episode_steps: Option<u64>,
     extras: Extras<G>,
+    tells_context: bool,
     lease: Lease,
 }
 
@@ -82,7 +100,7 @@ impl<G: Registry> Service for Envs<G> {
         match request.op {
             Op::Step => self.step(request),
             Op::Reset => self.reset(request),
-            Op::Configure => self.configure(&request.keys::<Configure>(&[])?.config),
+            Op::Configure => self.configure(request),
             Op::Render => self.render(&request.keys::<Render>(&[])?.rows),
             Op::Snapshot => {
                 request.keys::<()>(&[])?;
@@ -91,7 +109,7 @@ impl<G: Registry> Service for Envs<G> {
             Op::Restore => {
                 request.keys::<()>(&["snapshot"])?;
                 self.restore(&request.required("snapshot")?.bytes)?;
-                Ok(self.present().and("config", self.batch.config()))
+                Ok(self.with_configs(self.present()))
             }
             op => Err(Refusal::invalid(format!("a session that was opened by `make` has no `{op}`"))),
         }
@@ -104,16 +122,27 @@ impl<G: Registry> Service for Envs<G> {
 
 impl<G: Registry> Envs<G> {
     fn new(make: &Make, mut lease: Lease) -> Result<Self, Refusal> {
-        let config = G::Config::from_settings(&make.config)?;
+        let base = G::Config::from_settings(&make.config)?;
         let extras = Extras::new(make)?;
-        lease.reserve(make.envs, extras.footprint(&config))?;
-        let row = |seed| {
-            let env = Env::new(&config, seed as u64);
+        // An absurd number of environments is refused before a list of them is made.
+        lease.reserve(make.envs, 0)?;
+        let configs = variants::in_turn::<G>(base, &make.variants, make.envs)?;
+        let limited = variants::limited(&configs, make.max_episode_steps)?;
+        lease.reserve(make.envs, mean_footprint(&configs, &extras))?;
+        let row = |row| {
+            let env = Env::new(limited.of(row), row as u64);
             let follower = extras.follower(&env);
-            (env, follower)
+            Watchers::row(env, follower)
         };
         let rows = (0..make.envs).into_par_iter().map(row).collect();
-        Ok(Self { batch: Batch::from_rows(config, rows, make.autoreset), extras, lease })
+        Ok(Self {
+            batch: Batch::from_configs(limited, rows, make.autoreset),
+            configs,
+            max_episode_steps: make.max_episode_steps,
+            extras,
+            tells_context: make.context,
+            lease,
+        })
     }
 
     fn len(&self) -> usize {
@@ -121,37 +150,67 @@ impl<G: Registry> Envs<G> {
     }
 
     fn description(&self) -> Reply {
-        describe::<G>(self.batch.config())
+        self.with_configs(describe::<G>(self.configs.base()))
             .and("envs", self.len())
             .and("percept_fields", G::PERCEPT_FIELDS)
             .and("turns_per_second", G::TURNS_PER_SECOND)
     }
 
+    fn with_configs(&self, reply: Reply) -> Reply {
+        Variants::of(&self.configs).tell(reply.and("config", self.configs.base()))
+    }
+
+    /// The flags of this name in `request`, which are all set unless it has them.
+    fn flags(&self, request: &Request, name: &str) -> Result<Vec<bool>, Refusal> {
+        request.array(name).map_or(Ok(vec![true; self.len()]), |flags| flags.read_flags(self.len()))
+    }
+
     fn reset(&mut self, request: &Request) -> Result<Reply, Refusal> {
         request.keys::<()>(&["mask", "seeds", "seeded"])?;
-        let count = self.len();
-        let flags = |name| request.array(name).map_or(Ok(vec![true; count]), |flags| flags.read_flags(count));
-        let (mask, seeded) = (flags("mask")?, flags("seeded")?);
-        let seeds = request.array("seeds").map(|seeds| seeds.read(&[count])).transpose()?;
-        self.batch.reset(|row| match &seeds {
+        let mask = self.flags(request, "mask")?;
+        let seeded = self.flags(request, "seeded")?;
+        let seeds = request.array("seeds").map(|seeds| seeds.read(&[self.len()])).transpose()?;
+        let how = |row: usize| match &seeds {
             _ if !mask[row] => Reset::Keep,
             Some(seeds) if seeded[row] => Reset::Seed(seeds[row]),
             _ => Reset::Next,
-        });
-        Ok(self.present())
+        };
+        let mut reseeded = (0..self.len()).filter(|&row| matches!(how(row), Reset::Seed(_)));
+        let forgetful = reseeded.any(|row| context::seed_would_cut_learning_short(&self.batch.envs()[row]));
+        self.batch.reset(how);
+        Ok(self.present().and("forgetful", forgetful))
     }
 
-    /// The observations and extras of the environments as they stand.
+    /// The environments as they stand.
     fn present(&self) -> Reply {
         let observations = observations(self.len(), self.batch.width(), |out| self.batch.observe(out));
-        Reply::default().with([observations]).with(self.extras.present(&self.batch))
+        self.with_state(Reply::default().with([observations]))
     }
 
-    fn configure(&mut self, settings: &Settings) -> Result<Reply, Refusal> {
-        let config = self.batch.config_with(settings)?;
-        self.lease.reserve(self.len(), self.extras.footprint(&config))?;
-        self.batch.configure(settings)?;
-        Ok(Reply::default().and("config", config))
+    /// `reply`, with all that the client wants to know of the present beside the observations.
+    fn with_state(&self, reply: Reply) -> Reply {
+        let reply = reply.with(self.extras.present(&self.batch));
+        if !self.tells_context {
+            return reply;
+        }
+        let rows = self.batch.envs().iter().zip(self.batch.watchers()).zip(self.batch.outcomes());
+        reply
+            .with(context::present(rows.map(|((env, watchers), outcome)| (env, &*watchers.witness, outcome))))
+    }
+
+    fn configure(&mut self, request: &Request) -> Result<Reply, Refusal> {
+        let settings = request.keys::<Configure>(&["mask"])?.config;
+        let mask = self.flags(request, "mask")?;
+        let configs = if mask.contains(&false) {
+            self.configs.with_rows(&settings, |row| mask[row])?
+        } else {
+            self.configs.with(&settings)?
+        };
+        let limited = variants::limited(&configs, self.max_episode_steps)?;
+        self.lease.reserve(self.len(), mean_footprint(&configs, &self.extras))?;
+        self.batch.set_configs(limited)?;
+        self.configs = configs;
+        Ok(self.with_configs(Reply::default()))
     }
 
     fn render(&self, rows: &[usize]) -> Result<Reply, Refusal> {
@@ -167,4 +226,11 @@ impl<G: Registry> Envs<G> {
             });
         Ok(Reply::default().with([frames]))
     }
+}
+
+/// The bytes that one row can take, on average.
+fn mean_footprint<G: Registry>(configs: &RowConfigs<G>, extras: &Extras<G>) -> usize {
+    let footprints: Vec<_> = configs.distinct().iter().map(|config| extras.footprint(config)).collect();
+    let all: usize = configs.places().iter().map(|&place| footprints[place as usize]).sum();
+    all.div_ceil(configs.places().len())
 }

@@ -13,15 +13,18 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sidestep_agents::Registry;
 use sidestep_core::config::{Config, Settings};
-use sidestep_core::{Autoreset, Batch, Env, Watcher};
+use sidestep_core::{Autoreset, Batch, Env, RowConfigs, Watcher};
 
-use super::Envs;
-use super::extras::{Follower, Teacher};
+use super::extras::Teacher;
+use super::variants::{self, Variants};
+use super::watchers::Watchers;
+use super::{Envs, mean_footprint};
 use crate::protocol::Refusal;
 use crate::session::guarded;
 
 const MAGIC: &[u8] = b"sidestep snapshot\n";
-const FORMAT: u32 = 1;
+/// Format 1 had one config for all rows, and no counts of an episode's earlier rounds.
+const FORMAT: u32 = 2;
 /// Room for the text of the largest map.
 const LONGEST_PREFACE: usize = 16 << 20;
 /// Named fields make a row this many times larger than its environment, at most.
@@ -36,6 +39,8 @@ struct Preface {
     autoreset: Autoreset,
     teacher: Option<String>,
     config: Settings,
+    #[serde(default)]
+    rows: Variants,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,14 +49,14 @@ struct Row<E, T> {
     teacher: Option<T>,
 }
 
-type Rows<G> = Vec<(Env<G>, Option<Box<Follower<G>>>)>;
+type Rows<G> = Vec<(Env<G>, Watchers<G>)>;
 
 impl<G: Registry> Envs<G> {
     pub(super) fn snapshot(&self) -> Result<Vec<u8>, Refusal> {
         let mut stream = BufWriter::new(DeflateEncoder::new(Vec::new(), Compression::fast()));
         let most = self.lease.limits.message.saturating_sub(HEADER);
-        write(&mut stream, &self.preface())?;
-        for (env, follower) in self.batch.envs().iter().zip(self.batch.watchers()) {
+        stream.write_all(&self.written_preface()?).map_err(Refusal::internal)?;
+        for (env, Watchers { follower, .. }) in self.batch.envs().iter().zip(self.batch.watchers()) {
             write(&mut stream, &Row { env, teacher: follower.as_ref().and_then(|it| it.teacher.as_ref()) })?;
             if stream.get_ref().get_ref().len() > most {
                 break;
@@ -70,25 +75,33 @@ impl<G: Registry> Envs<G> {
     pub(super) fn restore(&mut self, snapshot: &[u8]) -> Result<(), Refusal> {
         let mut stream = BufReader::new(DeflateDecoder::new(unseal(snapshot)?));
         let preface: Preface = read(&mut stream, LONGEST_PREFACE)?;
-        let config = self.fitting_config(&preface)?;
-        let (footprint, held) = (self.extras.footprint(&config), self.lease.memory());
-        self.lease.reserve(self.len(), footprint)?;
-        let rows = self.rows(stream, &config, footprint).inspect_err(|_| self.lease.shrink_to(held))?;
-        self.batch = Batch::from_rows(config, rows, preface.autoreset);
+        let configs = self.fitting_configs(&preface)?;
+        let limited = variants::limited(&configs, self.max_episode_steps)?;
+        let held = self.lease.memory();
+        self.lease.reserve(self.len(), mean_footprint(&configs, &self.extras))?;
+        let rows = self.rows(stream, &limited).inspect_err(|_| self.lease.shrink_to(held))?;
+        self.batch = Batch::from_configs(limited, rows, preface.autoreset);
+        self.configs = configs;
         Ok(())
     }
 
-    fn rows(&self, mut stream: impl Read, config: &G::Config, footprint: usize) -> Result<Rows<G>, Refusal> {
+    fn rows(&self, mut stream: impl Read, configs: &RowConfigs<G>) -> Result<Rows<G>, Refusal> {
+        let footprints = configs.distinct().iter().map(|config| self.extras.footprint(config));
+        let footprint = footprints.max().unwrap_or_default();
         let mut rows = Vec::with_capacity(self.len());
         for _ in 0..self.len() {
             // An environment may still be in a round that began under a larger config.
             let row: Row<Env<G>, Teacher<G>> =
                 read(&mut stream, (INFLATION * footprint).max(LONGEST_PREFACE))?;
-            rows.push((row.env, self.extras.resume(row.teacher)));
+            rows.push(Watchers::row(row.env, self.extras.resume(row.teacher)));
         }
         let width = self.batch.width();
-        guarded(|| rows.par_iter().try_for_each(|row| rehearse(row.clone(), config, width)))
-            .map_err(|_| damaged("it holds a state that no game can reach"))?;
+        guarded(|| {
+            rows.par_iter()
+                .enumerate()
+                .try_for_each(|(index, row)| rehearse(row.clone(), configs.of(index), width))
+        })
+        .map_err(|_| damaged("it holds a state that no game can reach"))?;
         Ok(rows)
     }
 
@@ -98,12 +111,24 @@ impl<G: Registry> Envs<G> {
             envs: self.len(),
             autoreset: self.batch.autoreset(),
             teacher: self.extras.teacher.clone(),
-            config: self.batch.config().settings(),
+            config: self.configs.base().settings(),
+            rows: Variants::of(&self.configs),
         }
     }
 
-    /// The config of a snapshot, if the client could not tell its batch from this one by any shape.
-    fn fitting_config(&self, theirs: &Preface) -> Result<G::Config, Refusal> {
+    fn written_preface(&self) -> Result<Vec<u8>, Refusal> {
+        let mut bytes = Vec::new();
+        write(&mut bytes, &self.preface())?;
+        if bytes.len() > LONGEST_PREFACE {
+            let message =
+                format!("the configs would be too long to restore; allowed: {LONGEST_PREFACE} bytes");
+            return Err(Refusal::limit(message));
+        }
+        Ok(bytes)
+    }
+
+    /// The configs of a snapshot, if the client could not tell its batch from this one by any shape.
+    fn fitting_configs(&self, theirs: &Preface) -> Result<RowConfigs<G>, Refusal> {
         let foreign = |what: &str| Refusal::invalid(format!("the snapshot is of other environments: {what}"));
         let traits = |Preface { game, envs, autoreset, teacher, .. }: &Preface| {
             [
@@ -119,13 +144,15 @@ impl<G: Registry> Envs<G> {
             }
         }
         let config = G::Config::from_settings(&theirs.config).map_err(damaged)?;
-        if G::fields(&config) != G::fields(self.batch.config()) {
+        let configs =
+            theirs.rows.over::<G>(config, self.len()).map_err(|refusal| damaged(refusal.message))?;
+        if G::fields(configs.base()) != G::fields(self.batch.config()) {
             return Err(foreign("its `observation` differs"));
         }
-        if G::action_space(&config) != self.batch.action_space() {
+        if G::action_space(configs.base()) != self.batch.action_space() {
             return Err(foreign("its `action` differs"));
         }
-        Ok(config)
+        Ok(configs)
     }
 }
 
@@ -166,9 +193,10 @@ fn unseal(snapshot: &[u8]) -> Result<&[u8], Refusal> {
         snapshot.strip_prefix(MAGIC).ok_or_else(|| Refusal::invalid("these bytes are not a snapshot"))?;
     let (&format, rest) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut off"))?;
     let format = u32::from_le_bytes(format);
-    if format != FORMAT {
-        let message =
-            format!("the snapshot has format {format}; this release reads {FORMAT}, so it may need a newer");
+    if !(1..=FORMAT).contains(&format) {
+        let message = format!(
+            "the snapshot has format {format}; this release reads 1 to {FORMAT}, so it may need a newer"
+        );
         return Err(Refusal::invalid(message));
     }
     match rest.split_first_chunk() {

@@ -4,11 +4,18 @@ use ndarray::{ArrayView1, ArrayView2, ArrayViewMut2};
 use sidestep_agents::Registry;
 use sidestep_core::{Action, ActionSpace, Actions, Autoreset, BatchError};
 
-use super::Envs;
 use super::counts::Counts;
+use super::{Envs, context};
 use crate::board::{InPlace, Room};
 use crate::protocol::{Array, Refusal, Reply, Request};
 use crate::spaces::observations;
+
+/// Where a reply has the counts of what has ended.
+#[derive(Clone, Copy)]
+enum Form {
+    Header,
+    Arrays,
+}
 
 /// Room in a reply for one row's reward, flags and counts.
 const OUTCOME_ROOM: usize = 128;
@@ -21,11 +28,11 @@ impl<G: Registry> Envs<G> {
             observations(count, width, |out| stepped = self.batch.step(actions, out))
         })?;
         stepped?;
-        Ok(self.outcomes(Reply::default().with([observations]), Counts::in_header))
+        Ok(self.outcomes(Reply::default().with([observations]), Form::Header))
     }
 
-    /// `reply`, with all that the last step came to but its observations. `tell` adds counts to it.
-    fn outcomes(&mut self, reply: Reply, tell: impl Fn(&Counts, Reply) -> Reply) -> Reply {
+    /// `reply`, with all that the last step came to but its observations.
+    fn outcomes(&self, reply: Reply, form: Form) -> Reply {
         let outcomes = self.batch.outcomes();
         let outcomes = outcomes.as_slice().expect("outcomes are contiguous");
         let mut reply = reply.with([
@@ -33,17 +40,38 @@ impl<G: Registry> Envs<G> {
             Array::flags("terminated", outcomes.iter().map(|outcome| outcome.terminated)),
             Array::flags("truncated", outcomes.iter().map(|outcome| outcome.truncated)),
         ]);
-        let mut ended: Vec<_> = (0..outcomes.len()).filter(|&row| outcomes[row].round_ended).collect();
-        if !ended.is_empty() {
-            let rounds = ended.iter().map(|&row| (row, *self.batch.envs()[row].last_round()));
-            reply = tell(&Counts::of_rounds(rounds), reply);
+        let ended: Vec<_> = (0..outcomes.len()).filter(|&row| outcomes[row].round_ended).collect();
+        let is_over = |row: &usize| outcomes[*row].terminated || outcomes[*row].truncated;
+        let over: Vec<_> = ended.iter().copied().filter(is_over).collect();
+        // The context has the counts already.
+        if !self.tells_context {
+            reply = self.with_counts(reply, &ended, &over, form);
         }
-        ended.retain(|&row| outcomes[row].terminated || outcomes[row].truncated);
-        if self.batch.autoreset() == Autoreset::SameStep && !ended.is_empty() {
-            reply =
-                reply.with([self.final_observations(&ended)]).with(self.extras.finals(&self.batch, &ended));
+        if self.batch.autoreset() == Autoreset::SameStep && !over.is_empty() {
+            reply = self.with_finals(reply, &over);
         }
-        reply.with(self.extras.present(&self.batch))
+        self.with_state(reply)
+    }
+
+    /// `reply`, with the counts of the rows whose round has `ended`, and of those whose episode is `over`.
+    fn with_counts(&self, reply: Reply, ended: &[usize], over: &[usize], form: Form) -> Reply {
+        let round = |&row: &usize| (row, *self.batch.envs()[row].last_round());
+        let battle = |&row: &usize| Some((row, self.batch.watchers()[row].witness.ended_battle()?));
+        let all =
+            [Counts::of_rounds(ended.iter().map(round)), Counts::of_battles(over.iter().filter_map(battle))];
+        all.iter().filter(|counts| !counts.is_empty()).fold(reply, |reply, counts| match form {
+            Form::Header => counts.in_header(reply),
+            Form::Arrays => counts.in_arrays(self.len(), reply),
+        })
+    }
+
+    /// `reply`, with the last states of the episodes that a same-step reset has hidden in `rows`.
+    fn with_finals(&self, reply: Reply, rows: &[usize]) -> Reply {
+        let reply = reply.with([self.final_observations(rows)]).with(self.extras.finals(&self.batch, rows));
+        if !self.tells_context {
+            return reply;
+        }
+        reply.with(context::finals(rows.iter().map(|&row| &*self.batch.watchers()[row].witness)))
     }
 
     fn final_observations(&self, rows: &[usize]) -> Array {
@@ -63,7 +91,8 @@ impl<G: Registry> InPlace for Envs<G> {
         };
         let observation = self.batch.width() * size_of::<f32>();
         // Extras can come twice, and observations a second time, as those of an episode's end.
-        let others = OUTCOME_ROOM + observation + 2 * self.extras.room();
+        let context = if self.tells_context { context::ROOM } else { 0 };
+        let others = OUTCOME_ROOM + observation + 2 * (self.extras.room() + context);
         Room {
             actions: self.len() * action,
             observations: self.len() * observation,
@@ -81,6 +110,6 @@ impl<G: Registry> InPlace for Envs<G> {
         };
         let observations = ArrayViewMut2::from_shape((count, self.batch.width()), observations);
         self.batch.step(actions, observations.map_err(Refusal::internal)?)?;
-        Ok(self.outcomes(Reply::default(), |counts, reply| counts.in_arrays(count, reply)))
+        Ok(self.outcomes(Reply::default(), Form::Arrays))
     }
 }

@@ -1,0 +1,144 @@
+//! What each environment faces, and how its episode has gone so far.
+
+use sidestep_core::duel::{Duel, GunName};
+use sidestep_core::{Env, Episode, Game, Outcome, Tally, Watcher};
+
+use super::counts::{EPISODE, ROUND, columns};
+use crate::protocol::Array;
+
+/// The most bytes of a shooter's name that are reported.
+const LONGEST_NAME: usize = 1024;
+/// The bytes that one environment's context takes in a reply, at most: the name, and twelve numbers.
+pub(super) const ROOM: usize = LONGEST_NAME + 12 * size_of::<f64>();
+
+/// Follows one environment from round to round, and keeps what an autoreset would hide.
+#[derive(Clone, Default)]
+pub(super) struct Witness {
+    /// Asked for once a round, since it is made anew each time.
+    shooter: String,
+    /// The last state of the round that ended last.
+    ending: Option<Ending>,
+}
+
+#[derive(Clone)]
+struct Ending {
+    shooter: String,
+    standing: Standing,
+    episode: Episode,
+}
+
+/// Where an environment stands in its run of battles.
+#[derive(Clone, Copy)]
+struct Standing {
+    battle: u64,
+    round: u32,
+    turn: u32,
+    /// The round that the step has ended.
+    ended: Option<Tally>,
+    episode: Tally,
+}
+
+impl Standing {
+    fn of<G: Game>(env: &Env<G>, round_ended: bool) -> Self {
+        Self {
+            battle: env.key().battle,
+            round: env.key().round,
+            turn: env.turn(),
+            ended: round_ended.then(|| *env.last_round()),
+            episode: env.episode_tally(),
+        }
+    }
+}
+
+impl<G: Game> Watcher<G> for Box<Witness> {
+    #[inline]
+    fn see(&mut self, env: &Env<G>) {
+        if env.end().is_some() {
+            self.note_ending(env);
+        } else if env.turn() == 0 {
+            self.shooter = shooter(env);
+        }
+    }
+}
+
+impl Witness {
+    /// A witness for `env`, wherever that stands.
+    pub fn new<G: Game>(env: &Env<G>) -> Box<Self> {
+        Box::new(Self { shooter: shooter(env), ending: None })
+    }
+
+    #[cold]
+    fn note_ending<G: Game>(&mut self, env: &Env<G>) {
+        self.ending = Some(Ending {
+            shooter: self.shooter.clone(),
+            standing: Standing::of(env, true),
+            episode: env.schedule().episode,
+        });
+    }
+
+    /// The counts of the episode that has just ended, if that was a whole battle.
+    pub fn ended_battle(&self) -> Option<Tally> {
+        let ending = self.ending.as_ref()?;
+        (ending.episode == Episode::Battle).then_some(ending.standing.episode)
+    }
+}
+
+/// The context of each environment as it stands, after a step or a reset that came to its outcome.
+pub(super) fn present<'a, G: Game>(
+    rows: impl Iterator<Item = (&'a Env<G>, &'a Witness, &'a Outcome)>,
+) -> Vec<Array> {
+    let rows = rows.map(|(env, witness, outcome)| {
+        // A same-step reset has moved on to another episode, in which no round has ended.
+        let has_moved_on = (outcome.terminated || outcome.truncated) && env.end().is_none();
+        (witness.shooter.as_str(), Standing::of(env, outcome.round_ended && !has_moved_on))
+    });
+    arrays("", &rows.collect::<Vec<_>>())
+}
+
+/// The context of the last states of the episodes that `witnesses` have just seen end.
+pub(super) fn finals<'a>(witnesses: impl Iterator<Item = &'a Witness>) -> Vec<Array> {
+    let endings = witnesses.filter_map(|witness| witness.ending.as_ref());
+    arrays("final_", &endings.map(|ending| (ending.shooter.as_str(), ending.standing)).collect::<Vec<_>>())
+}
+
+/// Whether a new seed would now wipe what a gun has learned, before its battle is over.
+pub(super) fn seed_would_cut_learning_short<G: Game>(env: &Env<G>) -> bool {
+    let schedule = env.schedule();
+    let rounds_ended = env.key().round.saturating_add(env.end().is_some().into());
+    let is_mid_battle = (1..schedule.rounds).contains(&rounds_ended);
+    is_mid_battle && env.key().battle == 0 && G::NAME == Duel::NAME && learns(&env.game().shooter_name())
+}
+
+fn learns(shooter: &str) -> bool {
+    use GunName::{Circular, HeadOn, Linear, Random};
+    let name = shooter.split_once(':').map_or(shooter, |(name, _options)| name);
+    name.parse().is_ok_and(|gun| !matches!(gun, HeadOn | Linear | Circular | Random))
+}
+
+fn shooter<G: Game>(env: &Env<G>) -> String {
+    let mut name = env.game().shooter_name();
+    name.truncate(name.floor_char_boundary(LONGEST_NAME));
+    name
+}
+
+fn arrays(prefix: &str, rows: &[(&str, Standing)]) -> Vec<Array> {
+    let name = |name: &str| [prefix, name].concat();
+    let standings = || rows.iter().map(|(_, standing)| standing);
+    let width = rows.iter().map(|(shooter, _)| shooter.len()).max().unwrap_or_default().max(1);
+    let shooters = Array::filled(&name("shooter"), &[rows.len(), width], |out: &mut [u8]| {
+        for (out, (shooter, _)) in out.chunks_mut(width).zip(rows) {
+            out[..shooter.len()].copy_from_slice(shooter.as_bytes());
+        }
+    });
+    let mut arrays = vec![
+        shooters,
+        Array::of(&name("battle"), standings().map(|standing| standing.battle as i64)),
+        Array::of(&name("round"), standings().map(|standing| i64::from(standing.round))),
+        Array::of(&name("turn"), standings().map(|standing| i64::from(standing.turn))),
+        Array::flags(&name("round_ended"), standings().map(|standing| standing.ended.is_some())),
+    ];
+    let ended = standings().enumerate().filter_map(|(row, standing)| Some((row, standing.ended.as_ref()?)));
+    arrays.extend(columns(&name(ROUND), rows.len(), ended));
+    arrays.extend(columns(&name(EPISODE), rows.len(), standings().map(|it| &it.episode).enumerate()));
+    arrays
+}

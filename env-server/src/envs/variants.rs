@@ -1,0 +1,103 @@
+//! The configs of a batch's rows, as a client asks for them and is told of them.
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::config::{Config, Settings};
+use sidestep_core::{Episode, Game, RowConfigs};
+
+use crate::protocol::{Refusal, Reply};
+
+/// How the rows' configs differ from a base. Both lists are empty where none does.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Variants {
+    /// The keys that each variant changes. The first changes none.
+    variants: Vec<Settings>,
+    /// Each row's place among those.
+    variant_of: Vec<u32>,
+}
+
+impl Variants {
+    pub fn of<G: Game>(configs: &RowConfigs<G>) -> Self {
+        if configs.distinct().len() == 1 {
+            return Self::default();
+        }
+        let base = configs.base().settings();
+        let changes = |config: &G::Config| {
+            let settings = config.settings();
+            let changed = settings.iter().filter(|(key, value)| base.get(key) != Some(value));
+            changed.fold(Settings::default(), |changes, (key, value)| changes.and(key, value.clone()))
+        };
+        Self {
+            variants: configs.distinct().iter().map(changes).collect(),
+            variant_of: configs.places().into(),
+        }
+    }
+
+    /// The configs of `rows` rows that these make of `base`.
+    pub fn over<G: Game>(&self, base: G::Config, rows: usize) -> Result<RowConfigs<G>, Refusal> {
+        if self.variants.is_empty() {
+            return Ok(RowConfigs::new(base, rows));
+        }
+        if self.variant_of.len() != rows {
+            return Err(Refusal::invalid(format!("{} of {rows} rows have a variant", self.variant_of.len())));
+        }
+        Ok(RowConfigs::from_parts(laid_over::<G>(&base, &self.variants)?, self.variant_of.clone())?)
+    }
+
+    /// `reply`, with these in its header if any row differs.
+    pub fn tell(&self, reply: Reply) -> Reply {
+        if self.variants.is_empty() {
+            return reply;
+        }
+        reply.and("variants", &self.variants).and("variant_of", &self.variant_of)
+    }
+}
+
+/// The configs of `rows` rows that take `variants` of `base` in turn.
+pub(super) fn in_turn<G: Game>(
+    base: G::Config,
+    variants: &[Settings],
+    rows: usize,
+) -> Result<RowConfigs<G>, Refusal> {
+    let variant_of = (0..rows).filter_map(|row| row.checked_rem(variants.len())).map(|place| place as u32);
+    Variants { variants: variants.into(), variant_of: variant_of.collect() }.over(base, rows)
+}
+
+/// `configs`, with `max_turns` lowered so that no round outlasts `steps` steps.
+pub(super) fn limited<G: Game>(
+    configs: &RowConfigs<G>,
+    steps: Option<u64>,
+) -> Result<RowConfigs<G>, Refusal> {
+    let Some(steps) = steps else { return Ok(configs.clone()) };
+    let limit = |config: &G::Config| {
+        let schedule = G::schedule(config);
+        if schedule.episode == Episode::Battle {
+            return Err(Refusal::invalid(
+                "`max_episode_steps` cannot cut a battle short; limit it by `rounds` and `max_turns`",
+            ));
+        }
+        let turns = steps.saturating_mul(schedule.frame_skip.into()).min(schedule.max_turns.into());
+        Ok(config.with(&Settings::default().and("max_turns", turns))?)
+    };
+    let distinct = configs.distinct().iter().map(limit).collect::<Result<_, _>>()?;
+    Ok(RowConfigs::from_parts(distinct, configs.places().into())?)
+}
+
+/// Each of `variants` over `base`. An error names the one at fault.
+fn laid_over<G: Game>(base: &G::Config, variants: &[Settings]) -> Result<Vec<G::Config>, Refusal> {
+    let mut configs: Vec<G::Config> = Vec::with_capacity(variants.len());
+    for (index, variant) in variants.iter().enumerate() {
+        let fault = |cause: &dyn std::fmt::Display| Refusal::invalid(format!("in variant {index}: {cause}"));
+        let config = base.with(variant).map_err(|error| fault(&error))?;
+        let first = configs.first().unwrap_or(&config);
+        if G::action_space(&config) != G::action_space(first) {
+            return Err(fault(&"`action` differs from variant 0's; allowed: one action space for all"));
+        }
+        if G::fields(&config) != G::fields(first) {
+            return Err(fault(
+                &"`observation` differs from variant 0's; allowed: one observation space for all",
+            ));
+        }
+        configs.push(config);
+    }
+    Ok(configs)
+}
