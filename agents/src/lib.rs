@@ -15,11 +15,13 @@ pub mod train;
 mod dodger;
 mod games;
 mod registry;
+mod teacher;
 
 pub use dodger::{Dodger, Privileged};
 pub use games::GameName;
 pub use registry::{AgentError, AgentInfo, Registry};
 pub use sidestep_core as core;
+pub use teacher::{SavedTeacher, Teacher};
 
 // Released names.
 #[doc(hidden)]

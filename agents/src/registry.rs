@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sidestep_core::config::{ConfigError, KeyInfo, Settings, canonical};
+use sidestep_core::config::{ConfigError, KeyInfo, Settings, Spelling, canonical};
+use sidestep_core::random::Key;
 
 use crate::Privileged;
 use crate::record::Record;
@@ -21,13 +22,9 @@ pub trait Registry: Record {
 
     /// A fresh dodger by name, with any options after colons: `surfer:flattener=off:waves=1`.
     fn handcrafted(agent: &str) -> Result<Self::Handcrafted, AgentError> {
-        let mut parts = agent.split([':', ',']);
-        let name = canonical(parts.next().unwrap_or_default(), '-');
+        let name = canonical(agent.split([':', ',']).next().unwrap_or_default(), '-');
         let bad_option = |problem| AgentError::Option { name: name.clone(), problem };
-        let mut options = Settings::default();
-        for option in parts {
-            options.extend(&option.parse().map_err(bad_option)?);
-        }
+        let options = agent.parse::<Spelling>().map_err(bad_option)?.options;
         match Self::recruit(&name, &options) {
             Some(dodger) => dodger.map_err(bad_option),
             None => Err(AgentError::Unknown {
@@ -35,6 +32,17 @@ pub trait Registry: Record {
                 allowed: Self::roster().iter().map(|agent| agent.name).collect(),
             }),
         }
+    }
+
+    /// What `dodger` would do in the coming turn if its command, as the nearest action, were held
+    /// for `frame_skip` turns. Call it on every turn, in place of [`Privileged::play`].
+    fn advise(
+        dodger: &mut Self::Handcrafted,
+        game: &Self,
+        new_round: Option<Key>,
+        _frame_skip: u32,
+    ) -> Self::Command {
+        dodger.play(game, new_round)
     }
 }
 
@@ -58,6 +66,8 @@ pub enum AgentError {
     Unknown { name: String, allowed: Vec<&'static str> },
     #[error("in the options of `{name}`: {problem}")]
     Option { name: String, problem: ConfigError },
+    #[error("`java:{class}` needs the real engine; play it with `sidestep robocode`")]
+    Java { class: String },
 }
 
 /// How a registry makes one of its dodgers.
@@ -71,7 +81,7 @@ pub(crate) trait FromOptions: Sized {
 /// Declares the enum of a game's dodgers and implements [`Registry`] with it. Each is a [`FromOptions`],
 /// and `Box` of each is a [`Privileged`].
 macro_rules! registry {
-    ($game:ty, $($(#[doc = $about:literal])+ $variant:ident = $name:literal: $dodger:ty,)+) => {
+    ($game:ty, $($(#[doc = $about:literal])+ $variant:ident = $name:literal: $dodger:ty,)+ $(; $advise:item)?) => {
         /// Any one of this game's handcrafted dodgers.
         #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
         #[non_exhaustive]
@@ -95,6 +105,8 @@ macro_rules! registry {
 
         impl $crate::Registry for $game {
             type Handcrafted = Handcrafted;
+
+            $($advise)?
 
             fn roster() -> Vec<$crate::AgentInfo> {
                 use sidestep_core::config::Config;

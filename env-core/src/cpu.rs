@@ -16,12 +16,29 @@ pub(crate) fn may_use_avx2() -> bool {
     is_x86_feature_detected!("avx2") && !PLAIN.load(Ordering::Relaxed)
 }
 
-/// Runs `work`, compiled for AVX2 if the CPU has it. That covers only what is inlined into `work`,
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn may_use_avx512() -> bool {
+    may_use_avx2()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
+}
+
+/// Runs `work`, compiled for AVX-512 or AVX2 if the CPU has it. That covers only what is inlined into `work`,
 /// which is why the path of a step is marked `inline(always)`.
 #[inline(always)]
-pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if may_use_avx2() {
+    if may_use_avx512() {
+        #[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl")]
+        fn widest<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the CPU has just been found to have the features.
+        return unsafe { widest(work) };
+    } else if may_use_avx2() {
         #[target_feature(enable = "avx2")]
         fn wide<T>(work: impl FnOnce() -> T) -> T {
             work()

@@ -25,6 +25,8 @@ mod trig;
 pub use action::{Action, ActionError, ActionSpace, Actions, Aim};
 pub use batch::{Autoreset, Batch, BatchError, Reset};
 pub use cpu::allow_vector_instructions;
+#[doc(hidden)]
+pub use cpu::vectorised;
 pub use env::{Env, Episode, Outcome, RoundEnd, Schedule, Watcher};
 pub use game::{Game, Projectile, Turn};
 pub use row_configs::RowConfigs;

@@ -3,9 +3,10 @@
 use serde::Serialize;
 use serde_json::Value;
 use sidestep_agents::league::{NamedAgent, Suite};
-use sidestep_agents::{AgentInfo, Registry, for_game};
+use sidestep_agents::{AgentInfo, GameName, Registry, for_game};
 use sidestep_core::ActionSpace;
 use sidestep_core::config::{Config, KeyInfo};
+use sidestep_core::duel::GunName;
 use sidestep_core::fields::Field;
 
 use crate::flags::GameFlags;
@@ -26,6 +27,8 @@ struct Listing {
     agents: Vec<&'static str>,
     shooters: &'static [&'static str],
     agent_details: Vec<AgentInfo>,
+    /// Only the duel's guns have any.
+    shooter_details: Vec<AgentInfo>,
     suites: Vec<SuiteInfo>,
     config: Vec<KeyInfo>,
     observation: Vec<Field>,
@@ -53,12 +56,15 @@ impl Args {
                 AgentInfo { name, about: "The policy that comes with Sidestep.", options: Vec::new() };
             G::roster().into_iter().find(|agent| agent.name == name).unwrap_or(learned)
         };
+        let guns = GunName::ALL.iter().filter(|_| self.game.game == GameName::Duel);
+        let guns = guns.map(|gun| AgentInfo { name: gun.name(), about: gun.about(), options: gun.options() });
         let suites = Suite::built_in().filter(|(_, suite)| suite.game == Some(self.game.game));
         Ok(Listing {
             game: G::NAME,
             agent_details: agents.iter().map(details).collect(),
             agents,
             shooters: G::SHOOTERS,
+            shooter_details: guns.collect(),
             suites: suites.map(|(name, suite)| SuiteInfo { name, about: suite.about }).collect(),
             config: G::Config::keys(),
             observation: G::fields(&config),
@@ -72,14 +78,19 @@ impl Args {
 
 impl Listing {
     fn sections(&self) -> Vec<String> {
-        let agents = self.agent_details.iter().map(|agent| {
-            let options = agent.options.iter().map(|option| key(option, "    "));
-            [entry(agent.name, agent.about)].into_iter().chain(options).collect::<Vec<_>>().join("\n")
-        });
+        let described = |player: &AgentInfo| {
+            let options = player.options.iter().map(|option| key(option, "    "));
+            [entry(player.name, player.about)].into_iter().chain(options).collect::<Vec<_>>().join("\n")
+        };
+        let agents = self.agent_details.iter().map(described);
+        let mut shooters: Vec<_> = self.shooter_details.iter().map(described).collect();
+        if shooters.is_empty() {
+            shooters.push(format!("  {}", self.shooters.join(", ")));
+        }
         let observation = format!("Observation: {} floats", self.observation.len());
         [
             section("Agents (options go after a colon: AGENT:KEY=VALUE)", agents),
-            section("Shooters", [format!("  {}", self.shooters.join(", "))]),
+            section("Shooters", shooters),
             section("Suites", self.suites.iter().map(|suite| entry(suite.name, &suite.about))),
             section("Config keys, with their defaults", self.config.iter().map(|info| key(info, "  "))),
             section(&observation, field_lines(&self.observation)),

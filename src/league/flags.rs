@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use sidestep_agents::Registry;
-use sidestep_agents::league::{DEFAULT_BATTLES, Leaderboard, League, NamedAgent, Suite, label};
+use sidestep_agents::league::{AgentKind, DEFAULT_BATTLES, Leaderboard, League, NamedAgent, Suite};
 use sidestep_agents::record::Recording;
 use sidestep_core::config::canonical;
 
@@ -19,7 +19,8 @@ pub struct LeagueFlags {
     /// renames one [default: all that `sidestep list` shows]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub agents: Vec<String>,
-    /// The shooters that each agent meets [default: the config's `shooter`]
+    /// The shooters that each agent meets: names, or names with options (knn:neighbours=8); LABEL=SHOOTER
+    /// renames one [default: the config's `shooter`]
     #[arg(long, value_name = "X,Y", value_delimiter = ',')]
     pub shooters: Vec<String>,
     /// Battles of each agent against each shooter
@@ -51,20 +52,7 @@ impl LeagueFlags {
         if self.agents.is_empty() {
             return NamedAgent::<G>::built_in().into_iter().map(Into::into).collect();
         }
-        let mut agents: Vec<String> = Vec::new();
-        for piece in filled(&self.agents) {
-            match agents.last_mut() {
-                // A comma may also stand between two options of one agent.
-                Some(last)
-                    if last.contains(':')
-                        && G::handcrafted(&format!("{}:{piece}", label(last).1)).is_ok() =>
-                {
-                    *last = format!("{last}:{piece}");
-                }
-                _ => agents.push(piece.into()),
-            }
-        }
-        agents
+        AgentKind::<G>::split_list(&self.agents)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::registry::FromOptions;
 /// Picks the safest point that it can reach, and drives there.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GotoSurfer {
-    surf: Surf,
+    pub(super) surf: Surf,
     models: Models,
     plan: Plan,
 }

@@ -12,7 +12,7 @@ use crate::registry::FromOptions;
 /// Avoids the three simple aims.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GunPrediction {
-    surf: Surf,
+    pub(super) surf: Surf,
     direction: i8,
 }
 

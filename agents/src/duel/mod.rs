@@ -1,16 +1,21 @@
-//! The duel's handcrafted dodgers. A new one is a file, and a line in the registry and in `honest`.
+//! The duel's handcrafted dodgers. A new one is a file, and a line in the registry and in each match below.
 
 mod goto_surfer;
 mod gun_prediction;
 mod oracle;
+mod policy_dodger;
 mod random;
 mod still;
 mod surf;
 mod surfer;
 
-use sidestep_core::duel::Duel;
+use sidestep_core::duel::{Drive, Duel};
+use sidestep_core::random::Key;
 
-use crate::Dodger;
+pub use policy_dodger::PolicyDodger;
+
+use self::surf::Pace;
+use crate::{Dodger, Privileged};
 
 crate::registry::registry! { Duel,
     /// Never moves.
@@ -25,6 +30,15 @@ crate::registry::registry! { Duel,
     GotoSurfer = "goto-surfer": goto_surfer::GotoSurfer,
     /// Cheats: it sees the bullets, and so shows the floor.
     Oracle = "oracle": oracle::Oracle,
+    ;
+    fn advise(dodger: &mut Handcrafted, duel: &Duel, new_round: Option<Key>, frame_skip: u32) -> Drive {
+        // An action that lasts one turn can be corrected in the next, and needs no foresight.
+        let pace = (frame_skip > 1).then_some(Pace { action: duel.action_kind(), frame_skip });
+        if let Some(surf) = dodger.surf() {
+            surf.pace = pace;
+        }
+        dodger.play(duel, new_round)
+    }
 }
 
 impl Handcrafted {
@@ -38,6 +52,17 @@ impl Handcrafted {
             Self::Surfer(dodger) => Some(dodger),
             Self::GotoSurfer(dodger) => Some(dodger),
             Self::Oracle(_) => None,
+        }
+    }
+
+    /// Its waves, if it looks ahead at all.
+    fn surf(&mut self) -> Option<&mut surf::Surf> {
+        match self {
+            Self::Still(_) | Self::Random(_) => None,
+            Self::GunPrediction(dodger) => Some(&mut dodger.surf),
+            Self::Surfer(dodger) => Some(&mut dodger.surf),
+            Self::GotoSurfer(dodger) => Some(&mut dodger.surf),
+            Self::Oracle(dodger) => Some(&mut dodger.surf),
         }
     }
 }

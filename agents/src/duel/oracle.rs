@@ -14,7 +14,7 @@ use crate::registry::FromOptions;
 /// A go-to surfer that knows where on each wave the bullet is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Oracle {
-    surf: Surf,
+    pub(super) surf: Surf,
     plan: Plan,
 }
 

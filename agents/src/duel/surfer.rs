@@ -11,7 +11,7 @@ use crate::registry::FromOptions;
 /// Compares going on, stopping and reversing anew on every turn.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Surfer {
-    surf: Surf,
+    pub(super) surf: Surf,
     models: Models,
     direction: i8,
 }

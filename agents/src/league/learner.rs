@@ -1,57 +1,49 @@
 //! A policy as an agent of the league.
 
+use std::sync::Arc;
+
 use sidestep_core::config::Settings;
-use sidestep_core::random::{Purpose, Stream};
-use sidestep_core::{Action, Env, Game};
+use sidestep_core::random::Purpose;
+use sidestep_core::{Env, Game};
 
 use super::{Agent, Runner};
-use crate::policy::{Policy, PolicyError};
+use crate::policy::{Policy, PolicyError, PolicyRunner};
 
 impl Policy {
     /// This policy as an agent of the game `G`, which plays under its own observation, action and
     /// frame skip.
     pub fn agent<G: Game>(self) -> Result<impl Agent<G> + Send + use<G>, PolicyError> {
         self.config::<G>(&G::Config::default())?;
-        Ok(Learner { settings: self.header().settings::<G>()?, policy: self })
+        Ok(PolicyAgent { settings: self.header().settings::<G>()?, policy: self.into() })
     }
 }
 
 /// A policy that is known to fit its game.
-struct Learner {
-    policy: Policy,
+struct PolicyAgent {
+    policy: Arc<Policy>,
     settings: Settings,
 }
 
-impl<G: Game> Agent<G> for Learner {
+impl<G: Game> Agent<G> for PolicyAgent {
     fn settings(&self) -> Settings {
         self.settings.clone()
     }
 
     fn team(&self, _: &G::Config, rows: usize) -> Box<dyn Runner<G> + '_> {
-        let rows = vec![(Action::Discrete(0), Stream::default()); rows];
-        Box::new(Rows { policy: &self.policy, observation: vec![0.0; self.policy.inputs()], rows })
+        Box::new(PolicyRunner::new(self.policy.clone(), rows))
     }
 }
 
-struct Rows<'a> {
-    policy: &'a Policy,
-    observation: Vec<f32>,
-    /// Each row's last action, and its own random numbers.
-    rows: Vec<(Action, Stream)>,
-}
-
-impl<G: Game> Runner<G> for Rows<'_> {
+impl<G: Game> Runner<G> for PolicyRunner {
     fn decide(&mut self, envs: &[Env<G>]) {
-        for ((action, dice), env) in self.rows.iter_mut().zip(envs).filter(|(_, env)| env.end().is_none()) {
-            if env.turn() == 0 {
-                *dice = env.key().stream(Purpose::Agent);
-            }
-            env.game().observe(&mut self.observation);
-            *action = self.policy.act(&self.observation, dice);
+        for (row, env) in envs.iter().enumerate().filter(|(_, env)| env.turn() == 0) {
+            self.start_round(row, env.key().stream(Purpose::Agent));
         }
+        let playing = (0..envs.len()).filter(|&row| envs[row].end().is_none());
+        self.act(playing, |row, out| envs[row].game().observe(out));
     }
 
     fn command(&self, row: usize, game: &G) -> G::Command {
-        game.command(self.rows[row].0)
+        game.command(self.action(row))
     }
 }

@@ -38,7 +38,7 @@ pub use error::LeagueError;
 pub use estimate::Estimate;
 pub use leaderboard::{Leaderboard, Pool, Timing, Variant};
 pub use matches::Match;
-pub use named::{NamedAgent, label};
+pub use named::{AgentKind, NamedAgent, java_class, label};
 pub use plan::{DEFAULT_BATTLES, Fixture, League, MAX_BATTLES};
 pub use ranking::{Difference, Place, Ranking};
 pub use suite::Suite;

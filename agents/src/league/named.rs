@@ -1,9 +1,10 @@
-//! Where what a user types becomes an agent.
+//! Where what a user types becomes an agent. Every command, the server and the real engine ask here.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use sidestep_core::Game;
-use sidestep_core::config::canonical;
+use sidestep_core::config::{Spelling, canonical};
 
 use super::agent::PerBattle;
 use super::{Agent, LeagueError};
@@ -16,6 +17,17 @@ pub struct NamedAgent<G: Game> {
     pub name: String,
     /// The agent.
     pub agent: Box<dyn Agent<G> + Send>,
+}
+
+/// What the name of an agent stands for.
+#[derive(Clone)]
+pub enum AgentKind<G: Registry> {
+    /// A built-in dodger that has learned nothing yet.
+    Handcrafted(G::Handcrafted),
+    /// A policy, which is known to fit the game.
+    Policy(Arc<Policy>),
+    /// The class of a robot that only the real engine can play.
+    Java(String),
 }
 
 impl<G: Game> NamedAgent<G> {
@@ -34,27 +46,90 @@ impl<G: Registry> NamedAgent<G> {
         G::roster().iter().map(|agent| agent.name).chain([LEARNED]).collect()
     }
 
-    /// The agent that `text` names: a name, a name with options, or the path of a policy.
-    /// `LABEL=` before any of these gives it another name on the leaderboard.
+    /// The agent that `text` names, as [`AgentKind::parse`] reads it.
     pub fn named(text: &str) -> Result<Self, LeagueError> {
-        let (name, agent) = label(text.trim());
-        Ok(Self { name, agent: recruit(agent)? })
+        let (name, kind) = AgentKind::parse(text)?;
+        Self::of_kind(name, kind)
+    }
+
+    /// An agent that Sidestep's own engine can play.
+    pub fn of_kind(name: String, kind: AgentKind<G>) -> Result<Self, LeagueError> {
+        let agent: Box<dyn Agent<G> + Send> = match kind {
+            AgentKind::Handcrafted(dodger) => Box::new(PerBattle(move || dodger.clone())),
+            AgentKind::Policy(policy) => {
+                let agent = Arc::unwrap_or_clone(policy).agent::<G>();
+                Box::new(agent.map_err(|problem| LeagueError::Policy { agent: name.clone(), problem })?)
+            }
+            AgentKind::Java(class) => return Err(AgentError::Java { class }.into()),
+        };
+        Ok(Self { name, agent })
     }
 }
 
-/// The agent of a name or a path.
-fn recruit<G: Registry>(agent: &str) -> Result<Box<dyn Agent<G> + Send>, LeagueError> {
-    if let Some(policy) = Policy::named::<G>(agent) {
-        let refuse = |problem| LeagueError::Policy { agent: agent.into(), problem };
-        return Ok(Box::new(policy.and_then(Policy::agent::<G>).map_err(refuse)?));
+impl<G: Registry> AgentKind<G> {
+    /// The name to show for `text`, and what it stands for: a name, a name with options, the path of
+    /// a policy, or `java:CLASS`. `LABEL=` before any of these is the name to show.
+    pub fn parse(text: &str) -> Result<(String, Self), LeagueError> {
+        let (name, agent) = label(text.trim());
+        let kind = match Policy::named::<G>(agent).filter(|_| java_class(agent).is_none()) {
+            Some(policy) => Self::policy(text.trim(), policy)?,
+            None => Self::built_in(agent)?,
+        };
+        Ok((name, kind))
     }
-    let dodger = G::handcrafted(agent).map_err(|mut error| {
-        if let AgentError::Unknown { allowed, .. } = &mut error {
-            *allowed = [NamedAgent::<G>::built_in(), vec!["or the path of a .safetensors policy"]].concat();
+
+    /// The same without a label, and without opening any file, as a server must.
+    pub fn built_in(name: &str) -> Result<Self, LeagueError> {
+        if let Some(class) = java_class(name) {
+            return Ok(Self::Java(class.into()));
         }
-        error
-    })?;
-    Ok(Box::new(PerBattle(move || dodger.clone())))
+        if let Some(policy) = Policy::built_in::<G>(name) {
+            return Self::policy(name, Ok(policy));
+        }
+        let dodger = G::handcrafted(name).map_err(|mut error| {
+            if let AgentError::Unknown { allowed, .. } = &mut error {
+                allowed.extend([LEARNED, "or the path of a .safetensors policy"]);
+            }
+            error
+        });
+        Ok(Self::Handcrafted(dodger?))
+    }
+
+    /// A policy that has been read, once it is sure to fit the game. Errors call it `name`.
+    pub fn policy(name: &str, read: Result<Policy, crate::policy::PolicyError>) -> Result<Self, LeagueError> {
+        let fitting = read.and_then(|policy| policy.config::<G>(&G::Config::default()).map(|_| policy));
+        let policy = fitting.map_err(|problem| LeagueError::Policy { agent: name.into(), problem })?;
+        Ok(Self::Policy(policy.into()))
+    }
+
+    /// The agents of a list that was cut at every comma, though one may also stand between two
+    /// options, or within a path.
+    pub fn split_list(pieces: &[String]) -> Vec<String> {
+        let mut whole = Vec::new();
+        let mut rest = pieces;
+        while !rest.is_empty() {
+            let (agent, after) = rest.split_at(Self::path_length(rest).unwrap_or(1));
+            whole.push(agent.join(","));
+            rest = after;
+        }
+        let filled = whole.iter().map(String::as_str).filter(|piece| !piece.trim().is_empty());
+        Spelling::split_list(filled, |text| G::handcrafted(label(text).1).is_ok())
+    }
+
+    /// How many of the first `pieces` make the path of one policy.
+    fn path_length(pieces: &[String]) -> Option<usize> {
+        let length = 1 + pieces.iter().position(|piece| Policy::is_path(piece))?;
+        let joined = pieces[..length].join(",");
+        // A path that is not there is still taken whole, so that the error is about the file.
+        let starts_like_a_path = pieces[0].contains('/') && !pieces[0].contains(':');
+        (Path::new(label(joined.trim()).1).is_file() || starts_like_a_path).then_some(length)
+    }
+}
+
+/// The class that `name` gives, if it has the form `java:CLASS`.
+pub fn java_class(name: &str) -> Option<&str> {
+    let (prefix, class) = name.split_once(':')?;
+    prefix.trim().eq_ignore_ascii_case("java").then_some(class.trim())
 }
 
 /// Splits `text` into the name to show and the agent.
@@ -62,11 +137,11 @@ pub fn label(text: &str) -> (String, &str) {
     if Path::new(text).is_file() {
         return (text.into(), text);
     }
-    match (text.split_once('='), text.split_once(':')) {
-        (Some((label, agent)), _) if !label.is_empty() && !label.contains(':') => {
-            (label.trim().into(), agent.trim())
-        }
-        (_, Some((name, options))) => (format!("{}:{}", canonical(name, '-'), options.to_lowercase()), text),
-        _ => (canonical(text, '-'), text),
-    }
+    let name = match (Spelling::split_label(text), java_class(text), text.split_once(':')) {
+        ((Some(label), agent), ..) => return (label.into(), agent),
+        (_, Some(class), _) => format!("java:{class}"),
+        (_, _, Some((name, options))) => format!("{}:{}", canonical(name, '-'), options.to_lowercase()),
+        _ => canonical(text, '-'),
+    };
+    (name, text)
 }

@@ -93,8 +93,9 @@ impl Policy {
     /// The bytes of its file. Equal policies give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut arrays: Vec<(String, ArrayViewD<'_, f32>)> = Vec::new();
+        let weights: Vec<_> = self.network.layers.iter().map(Layer::weight).collect();
         for (index, layer) in self.network.layers.iter().enumerate() {
-            arrays.push((format!("layers.{index}.weight"), layer.weight().into_dyn()));
+            arrays.push((format!("layers.{index}.weight"), weights[index].view().into_dyn()));
             arrays.push((format!("layers.{index}.bias"), layer.bias().into_dyn()));
         }
         if let Some(Scaling { mean, std }) = &self.network.scaling {

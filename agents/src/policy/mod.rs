@@ -22,7 +22,9 @@ pub(crate) mod choice;
 
 mod file;
 mod header;
+mod layer;
 mod network;
+mod runner;
 mod shipped;
 
 use std::path::Path;
@@ -34,8 +36,11 @@ use sidestep_core::{Action, ActionSpace, Game};
 
 pub use choice::Choice;
 pub use header::{FORMAT, Header, Normalisation};
+pub(crate) use layer::Layer;
+pub(crate) use network::Scaling;
 pub use network::{Activation, Network};
-pub(crate) use network::{Layer, Scaling};
+pub use runner::PolicyRunner;
+pub(crate) use runner::Row;
 pub use shipped::LEARNED;
 
 /// A network, with all that it takes to play it.
@@ -85,11 +90,18 @@ impl Policy {
     /// The policy of an agent as users name it: `learned`, or a path that ends in `.safetensors`.
     /// `None` for any other name.
     pub fn named<G: Game>(agent: &str) -> Option<Result<Self, PolicyError>> {
-        let (name, path) = (agent.trim(), Path::new(agent.trim()));
-        if name.eq_ignore_ascii_case(LEARNED) {
-            return G::NAME.parse().ok().map(Self::shipped).map(Ok);
-        }
-        path.extension().filter(|ending| ending.eq_ignore_ascii_case("safetensors")).map(|_| Self::load(path))
+        let file = || Self::is_path(agent).then(|| Self::load(agent.trim().as_ref()));
+        Self::built_in::<G>(agent).map(Ok).or_else(file)
+    }
+
+    /// The shipped policy of this name.
+    pub(crate) fn built_in<G: Game>(name: &str) -> Option<Self> {
+        G::NAME.parse().ok().filter(|_| name.trim().eq_ignore_ascii_case(LEARNED)).map(Self::shipped)
+    }
+
+    /// Whether `agent` is meant as the path of a policy.
+    pub(crate) fn is_path(agent: &str) -> bool {
+        Path::new(agent.trim()).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("safetensors"))
     }
 
     /// What it was made for.
@@ -144,10 +156,14 @@ impl Policy {
     /// CPU. `dice` should be the round's `Purpose::Agent` stream, and is left alone unless the
     /// policy samples.
     pub fn act(&self, observation: &[f32], dice: &mut Stream) -> Action {
-        let mut outputs = self.network.forward(observation);
+        self.choose(&mut self.network.forward(observation), dice)
+    }
+
+    /// The action for the network's `outputs`, which may be overwritten.
+    fn choose(&self, outputs: &mut [f32], dice: &mut Stream) -> Action {
         match (self.header.choice, self.header.is_continuous()) {
-            (Choice::Best, false) => Action::Discrete(choice::best(&outputs)),
-            (Choice::Sample, false) => Action::Discrete(choice::sample(&mut outputs, dice)),
+            (Choice::Best, false) => Action::Discrete(choice::best(outputs)),
+            (Choice::Sample, false) => Action::Discrete(choice::sample(outputs, dice)),
             (choice, true) => Action::Continuous(std::array::from_fn(|axis| {
                 let log_std = self.log_std.as_ref().filter(|_| choice == Choice::Sample);
                 let noise = log_std.map_or(0.0, |log_std| choice::noise(log_std[axis], dice));

@@ -2,8 +2,8 @@
 
 use super::rules::{MAX_SPEED, MAX_TURN};
 use super::steering::Orbit;
-use super::{Drive, Percept};
-use crate::geometry::limit;
+use super::{Drive, Motion, Percept, Setup};
+use crate::geometry::{Point, limit};
 use crate::{Action, ActionSpace};
 
 crate::names! {
@@ -32,11 +32,17 @@ impl ActionKind {
     /// What `action` means to a robot that has just been told `percept`.
     #[inline]
     pub fn drive(self, action: Action, percept: &Percept) -> Drive {
-        let (setup, motion) = (&percept.setup, &percept.me.motion);
+        let enemy = percept.scan.as_ref().map(|scan| scan.motion.position);
+        self.drive_at(action, &percept.setup, &percept.me.motion, enemy)
+    }
+
+    /// The same for a robot in `motion`, such as one in a future that a dodger plays ahead.
+    #[inline]
+    pub fn drive_at(self, action: Action, setup: &Setup, motion: &Motion, enemy: Option<Point>) -> Drive {
         match action {
             Action::Discrete(choice) if self == Self::Orbit => {
                 // Until the radar finds the shooter, the middle of the field stands in for it.
-                let centre = percept.scan.map_or(setup.field * 0.5, |scan| scan.motion.position);
+                let centre = enemy.unwrap_or(setup.field * 0.5);
                 Orbit { centre, distance: 650.0, lean: 0.8 }.drive(setup, motion, 1.0 - f64::from(choice))
             }
             Action::Discrete(choice) => Drive {

@@ -7,6 +7,7 @@ mod danger;
 mod go_to;
 mod models;
 mod options;
+mod pace;
 mod predictor;
 mod shadows;
 mod true_surfing;
@@ -19,6 +20,7 @@ pub use danger::Danger;
 pub use go_to::Plan;
 pub use models::Models;
 pub use options::SurfOptions;
+pub use pace::Pace;
 pub use predictor::{Future, Predictor};
 pub use true_surfing::true_surf;
 
@@ -57,15 +59,24 @@ pub struct Surf {
     /// In the order that they arrive.
     threats: Vec<Threat>,
     bullets: OwnBullets,
+    /// Whose actions it plans for, as a teacher. That is set before every turn.
+    #[serde(skip)]
+    pub pace: Option<Pace>,
 }
 
 impl Surf {
     pub fn new(options: SurfOptions) -> Self {
-        Self { options, tracker: Tracker::default(), threats: Vec::new(), bullets: OwnBullets::default() }
+        Self {
+            options,
+            tracker: Tracker::default(),
+            threats: Vec::new(),
+            bullets: OwnBullets::default(),
+            pace: None,
+        }
     }
 
     pub fn start_round(&mut self) {
-        *self = Self::new(self.options.clone());
+        *self = Self { pace: self.pace, ..Self::new(self.options.clone()) };
     }
 
     /// Takes in a percept. True if the picture has changed, so that an old plan may be a bad one.
@@ -110,13 +121,23 @@ impl Surf {
         }
         let arrival = |threat: &Threat| threat.wave.turns_to(position, percept.turn);
         self.threats.sort_by(|a, b| arrival(a).total_cmp(&arrival(b)));
-        changed
+        // A pupil strays from any plan.
+        changed || self.pace.is_some()
     }
 
-    /// The means to look ahead from `percept`, once the enemy has been seen.
+    /// The means to look ahead from `percept`, once the enemy has been seen and there is a choice to make.
     pub fn predictor<'a>(&'a self, percept: &'a Percept) -> Option<Predictor<'a>> {
+        if self.pace.is_some_and(|pace| !pace.begins_step(percept.turn)) {
+            return None;
+        }
         let threats = &self.threats[..self.threats.len().min(self.options.waves)];
-        Some(Predictor::new(percept, self.tracker.enemy()?.motion.position, threats, &self.options))
+        Some(Predictor::new(
+            percept,
+            self.tracker.enemy()?.motion.position,
+            threats,
+            &self.options,
+            self.pace,
+        ))
     }
 
     pub fn belief(&self, percept: &Percept) -> Belief {

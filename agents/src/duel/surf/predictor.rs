@@ -1,13 +1,14 @@
 //! Precise prediction: plays the dodger's own moves forward by the real drive rules, and adds up
 //! the danger of every angle that it covers on the way.
 
+use sidestep_core::Action;
 use sidestep_core::duel::rules::{HALF_WIDTH, bullet_damage};
 use sidestep_core::duel::steering::Orbit;
 use sidestep_core::duel::{Drive, Motion, Percept, Setup, Span, Wave};
 use sidestep_core::geometry::Point;
 
 use super::options::MOST_WAVES;
-use super::{SurfOptions, Threat, cover};
+use super::{Pace, SurfOptions, Threat, cover};
 
 /// Each wave counts three quarters of the one before: there is still time to think again.
 const WEIGHTS: [f64; MOST_WAVES] = [1.0, 0.75, 0.5625, 0.421875];
@@ -23,6 +24,8 @@ pub struct Future {
     pub turn: u32,
     /// The offsets covered on each wave.
     covered: [Option<Span>; MOST_WAVES],
+    /// Under a [`Pace`], the action of the step that it is in.
+    held: Action,
 }
 
 /// Plays futures against the waves that arrive first.
@@ -33,6 +36,7 @@ pub struct Predictor<'a> {
     orbit: Orbit,
     threats: &'a [Threat],
     exact_spans: bool,
+    pace: Option<Pace>,
 }
 
 impl<'a> Predictor<'a> {
@@ -41,9 +45,10 @@ impl<'a> Predictor<'a> {
         enemy: Point,
         threats: &'a [Threat],
         options: &SurfOptions,
+        pace: Option<Pace>,
     ) -> Self {
         let orbit = Orbit { centre: enemy, distance: options.distance, lean: LEAN };
-        Self { percept, setup: &percept.setup, orbit, threats, exact_spans: options.exact_spans }
+        Self { percept, setup: &percept.setup, orbit, threats, exact_spans: options.exact_spans, pace }
     }
 
     /// How many waves it looks at.
@@ -55,23 +60,26 @@ impl<'a> Predictor<'a> {
     pub fn now(&self) -> Future {
         let covered =
             std::array::from_fn(|index| self.threats.get(index)?.covered.filter(|_| self.exact_spans));
-        Future { motion: self.percept.me.motion, turn: self.percept.turn, covered }
+        Future { motion: self.percept.me.motion, turn: self.percept.turn, covered, held: Action::Discrete(0) }
     }
 
     /// One turn's drive round the enemy: clockwise at 1, counter-clockwise at −1, stopping at 0.
     #[inline]
     pub fn drive(&self, motion: &Motion, direction: i8) -> Drive {
-        self.orbit.drive(self.setup, motion, direction.into())
+        match self.pace {
+            Some(pace) => self.hold(pace, pace.choose(self.setup, &self.orbit, motion, direction), motion),
+            None => self.orbit.drive(self.setup, motion, direction.into()),
+        }
     }
 
     /// Plays one turn of that drive.
     #[inline]
     pub fn step(&self, future: &mut Future, direction: i8) {
-        future.turn += 1;
         // A robot at rest is taken to stay as it is. It would only turn on the spot.
-        if direction != 0 || future.motion.velocity != 0.0 {
-            future.motion = self.advance(&future.motion, direction);
+        if self.pace.is_some() || !self.rests(future, direction) {
+            self.advance(future, direction);
         }
+        future.turn += 1;
         let position = future.motion.position;
         for (threat, covered) in self.threats.iter().zip(&mut future.covered) {
             let wave = &threat.wave;
@@ -96,7 +104,7 @@ impl<'a> Predictor<'a> {
     /// Plays `direction` until wave `index` has passed.
     pub fn ride(&self, mut future: Future, direction: i8, index: usize) -> Future {
         while !self.has_passed(&future, index) {
-            if direction == 0 && future.motion.velocity == 0.0 && self.exact_spans {
+            if self.rests(&future, direction) && self.exact_spans {
                 return self.wait(future, index);
             }
             self.step(&mut future, direction);
@@ -154,19 +162,42 @@ impl<'a> Predictor<'a> {
     /// The offsets on `wave` that the dodger's centre can still get to.
     pub fn reachable(&self, wave: &Wave) -> Span {
         let [low, high] = [-1, 1].map(|direction| {
-            let Future { mut motion, mut turn, .. } = self.now();
-            while wave.turns_to(motion.position, turn) > 1.0 {
-                (motion, turn) = (self.advance(&motion, direction), turn + 1);
+            let mut future = self.now();
+            while wave.turns_to(future.motion.position, future.turn) > 1.0 {
+                self.advance(&mut future, direction);
+                future.turn += 1;
             }
-            wave.offset(motion.position)
+            wave.offset(future.motion.position)
         });
         Span { low: low.min(high), high: low.max(high) }
     }
 
+    /// Whether the dodger stands, and goes on standing under `direction`.
     #[inline]
-    fn advance(&self, motion: &Motion, direction: i8) -> Motion {
-        let next = self.setup.rules.advance(motion, self.drive(motion, direction));
+    fn rests(&self, future: &Future, direction: i8) -> bool {
+        let may_choose = self.pace.is_none_or(|pace| pace.begins_step(future.turn));
+        direction == 0 && future.motion.velocity == 0.0 && may_choose
+    }
+
+    /// Moves the dodger through the turn after that of `future`.
+    #[inline]
+    fn advance(&self, future: &mut Future, direction: i8) {
+        let drive = match self.pace {
+            Some(pace) => {
+                if pace.begins_step(future.turn) {
+                    future.held = pace.choose(self.setup, &self.orbit, &future.motion, direction);
+                }
+                self.hold(pace, future.held, &future.motion)
+            }
+            None => self.drive(&future.motion, direction),
+        };
+        let next = self.setup.rules.advance(&future.motion, drive);
         let position = self.setup.inside(next.position);
-        if position == next.position { next } else { Motion { position, velocity: 0.0, ..next } }
+        future.motion =
+            if position == next.position { next } else { Motion { position, velocity: 0.0, ..next } };
+    }
+
+    fn hold(&self, pace: Pace, action: Action, motion: &Motion) -> Drive {
+        pace.action.drive_at(action, self.setup, motion, Some(self.orbit.centre))
     }
 }
