@@ -15,6 +15,7 @@ pub mod train;
 mod dodger;
 mod games;
 mod registry;
+mod stored;
 mod teacher;
 
 pub use dodger::{Dodger, Privileged};

@@ -78,17 +78,16 @@ impl<G: Game, W: Watcher<G>> Watcher<G> for Option<W> {
 
 /// One environment: a game, and where it stands in its run of battles.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[serde(bound = "", from = "crate::stored::Env<G>", into = "crate::stored::Env<G>")]
 pub struct Env<G: Game> {
-    game: G,
-    schedule: Schedule,
-    key: Key,
-    turn: u32,
-    end: Option<RoundEnd>,
-    last_round: Tally,
+    pub(crate) game: G,
+    pub(crate) schedule: Schedule,
+    pub(crate) key: Key,
+    pub(crate) turn: u32,
+    pub(crate) end: Option<RoundEnd>,
+    pub(crate) last_round: Tally,
     /// The rounds of this episode that came before this one.
-    #[serde(default)]
-    earlier_rounds: Tally,
+    pub(crate) earlier_rounds: Tally,
 }
 
 impl<G: Game> Env<G> {

@@ -11,6 +11,8 @@ pub mod fields;
 pub mod geometry;
 pub mod random;
 pub mod scene;
+#[doc(hidden)]
+pub mod stored;
 
 mod action;
 mod batch;
@@ -18,7 +20,6 @@ mod cpu;
 mod env;
 mod game;
 mod row_configs;
-mod stored;
 mod tally;
 mod trig;
 

@@ -64,6 +64,17 @@ def test_a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing(make_vec):
     assert envs.snapshot() == before
 
 
+def test_an_index_out_of_range_is_refused_by_name_though_no_step_would_use_it_yet(make_vec):
+    envs = make_vec(DUEL, 1)
+    envs.reset(seed=0)
+    play(envs, 5)
+    # A moment gains a field, which takes its old segment and is not read.
+    snapshot = reseal(envs.snapshot(), b"\x83\xa6driven", b"\x84\xa6driven")
+    snapshot = reseal(snapshot, b"\xa7segment", b"\xa7segment\x2d\xa3old")
+    with pytest.raises(sidestep.RefusedError, match=r"Moment.segment is 45; allowed: 0 to 44"):
+        envs.restore(snapshot)
+
+
 def test_configure_takes_hold_in_each_environments_next_round(env_id, make_vec):
     envs = make_vec(env_id, 2, max_turns=6, autoreset_mode="same-step")
     envs.reset(seed=0)

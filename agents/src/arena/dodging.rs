@@ -1,6 +1,5 @@
 //! `brainworks` and its two wrong cousins, which differ from it only in their [`Choice`].
 
-use serde::{Deserialize, Serialize};
 use sidestep_core::arena::dodge::{Belief, Choice, draw};
 use sidestep_core::arena::{Arena, Move, Percept, SPEED, TURNS_PER_SECOND, Tile};
 use sidestep_core::config::Any;
@@ -28,13 +27,13 @@ pub type Greedy = Dodging<1>;
 pub type Uniform = Dodging<2>;
 
 /// Follows the shortest path until a missile threatens, and then holds one of the safe options.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Dodging<const CHOICE: usize> {
-    options: Options,
+    pub(crate) options: Options,
     /// The dodge that is under way.
-    dodge: Option<Belief>,
-    turns_left: usize,
-    dice: Stream,
+    pub(crate) dodge: Option<Belief>,
+    pub(crate) turns_left: usize,
+    pub(crate) dice: Stream,
 }
 
 impl<const CHOICE: usize> FromOptions for Dodging<CHOICE> {

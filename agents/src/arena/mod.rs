@@ -1,6 +1,6 @@
 //! The arena's handcrafted dodgers. A new one is a file, and a line in the registry below.
 
-mod dodging;
+pub(crate) mod dodging;
 mod straight;
 
 use sidestep_core::arena::Arena;

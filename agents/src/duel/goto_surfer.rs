@@ -1,6 +1,5 @@
 //! `goto-surfer`: go-to surfing, over models that learn the enemy's gun.
 
-use serde::{Deserialize, Serialize};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept};
 use sidestep_core::random::Stream;
 
@@ -9,11 +8,11 @@ use crate::Dodger;
 use crate::registry::FromOptions;
 
 /// Picks the safest point that it can reach, and drives there.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct GotoSurfer {
-    pub(super) surf: Surf,
-    models: Models,
-    plan: Plan,
+    pub(crate) surf: Surf,
+    pub(crate) models: Models,
+    pub(crate) plan: Plan,
 }
 
 impl FromOptions for GotoSurfer {

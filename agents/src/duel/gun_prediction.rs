@@ -1,7 +1,6 @@
 //! `gun-prediction`: lays the head-on, linear and circular bullets on every wave and avoids all
 //! three. It learns nothing, and has no answer to any other gun.
 
-use serde::{Deserialize, Serialize};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept, Wave};
 use sidestep_core::random::Stream;
 
@@ -10,10 +9,10 @@ use crate::Dodger;
 use crate::registry::FromOptions;
 
 /// Avoids the three simple aims.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct GunPrediction {
-    pub(super) surf: Surf,
-    direction: i8,
+    pub(crate) surf: Surf,
+    pub(crate) direction: i8,
 }
 
 struct SimpleAims;

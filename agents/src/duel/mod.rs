@@ -1,13 +1,13 @@
 //! The duel's handcrafted dodgers. A new one is a file, and a line in the registry and in each match below.
 
-mod goto_surfer;
-mod gun_prediction;
-mod oracle;
+pub(crate) mod goto_surfer;
+pub(crate) mod gun_prediction;
+pub(crate) mod oracle;
 mod policy_dodger;
-mod random;
+pub(crate) mod random;
 mod still;
-mod surf;
-mod surfer;
+pub(crate) mod surf;
+pub(crate) mod surfer;
 
 use sidestep_core::duel::{Drive, Duel};
 use sidestep_core::random::Key;

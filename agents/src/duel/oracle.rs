@@ -2,7 +2,6 @@
 //!
 //! It is the one agent that is a [`Privileged`] and not a [`Dodger`](crate::Dodger).
 
-use serde::{Deserialize, Serialize};
 use sidestep_core::Game;
 use sidestep_core::duel::{Belief, Drive, Duel, Percept, Wave};
 use sidestep_core::random::Key;
@@ -12,10 +11,10 @@ use crate::Privileged;
 use crate::registry::FromOptions;
 
 /// A go-to surfer that knows where on each wave the bullet is.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Oracle {
-    pub(super) surf: Surf,
-    plan: Plan,
+    pub(crate) surf: Surf,
+    pub(crate) plan: Plan,
 }
 
 struct Truth<'a>(&'a Duel);

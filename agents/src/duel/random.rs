@@ -1,6 +1,5 @@
 //! `random`: spreads itself over the escape angles, and never adapts.
 
-use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::MAX_SPEED;
 use sidestep_core::duel::steering::{Orbit, head};
 use sidestep_core::duel::{Drive, Duel, Percept};
@@ -13,11 +12,11 @@ use crate::registry::FromOptions;
 const LEG: f64 = 0.017;
 
 /// Circles the shooter, and changes direction and speed at random.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Random {
-    direction: f64,
-    speed: f64,
-    dice: Stream,
+    pub(crate) direction: f64,
+    pub(crate) speed: f64,
+    pub(crate) dice: Stream,
 }
 
 impl FromOptions for Random {

@@ -1,6 +1,5 @@
 //! `surfer`: true surfing, over models that learn the enemy's gun.
 
-use serde::{Deserialize, Serialize};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept};
 use sidestep_core::random::Stream;
 
@@ -9,11 +8,11 @@ use crate::Dodger;
 use crate::registry::FromOptions;
 
 /// Compares going on, stopping and reversing anew on every turn.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Surfer {
-    pub(super) surf: Surf,
-    models: Models,
-    direction: i8,
+    pub(crate) surf: Surf,
+    pub(crate) models: Models,
+    pub(crate) direction: i8,
 }
 
 impl FromOptions for Surfer {

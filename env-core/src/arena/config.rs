@@ -8,7 +8,7 @@ use super::{Aim, Arms, Map, MapError, MapName, RewardKind, TURNS_PER_SECOND};
 use crate::Episode;
 use crate::config::{Any, Choices, Described};
 
-pub(super) const MAX_HUNTERS: usize = 8;
+pub(crate) const MAX_HUNTERS: usize = 8;
 
 crate::config! {
     /// The arena's config.

@@ -48,19 +48,19 @@ impl Percept {
 }
 
 /// One battle of the arena.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Arena {
-    percept: Percept,
-    hunters: Vec<Hunter>,
-    tactics: Tactics,
-    reward: RewardKind,
-    turns_left: u32,
-    tally: Tally,
+    pub(crate) percept: Percept,
+    pub(crate) hunters: Vec<Hunter>,
+    pub(crate) tactics: Tactics,
+    pub(crate) reward: RewardKind,
+    pub(crate) turns_left: u32,
+    pub(crate) tally: Tally,
     /// The battle for which the map was generated, if it was.
-    generated_for: Option<Key>,
+    pub(crate) generated_for: Option<Key>,
     // Boxed, since they are large and seldom used: the rest of a batch then fits the cache.
-    goal_dice: Box<Stream>,
-    blur_dice: Box<Stream>,
+    pub(crate) goal_dice: Box<Stream>,
+    pub(crate) blur_dice: Box<Stream>,
 }
 
 impl Arena {

@@ -2,8 +2,6 @@
 
 use std::cell::RefCell;
 
-use serde::{Deserialize, Serialize};
-
 use super::planner::{Limits, Planner, Pursuit};
 use super::world::Order;
 use super::{Aim, Arms, Body, Cell, Map, Percept, SPEED, Supply, TURNS_PER_SECOND, Weapon, World};
@@ -25,19 +23,19 @@ thread_local! {
 }
 
 /// What all the hunters of a round have in common.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Tactics {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tactics {
     pub aim: Aim,
     pub arms: Arms,
     pub limits: Limits,
 }
 
 /// What a hunter means to do. Its body is in the [`World`].
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Hunter {
-    pursuit: Pursuit,
-    planned_for: Cell,
-    plan_age: u32,
+    pub(crate) pursuit: Pursuit,
+    pub(crate) planned_for: Cell,
+    pub(crate) plan_age: u32,
 }
 
 impl Hunter {

@@ -56,7 +56,7 @@ pub trait Grid {
 
 /// Where `cell` comes when a grid of `size` is read row by row, if it lies within.
 #[inline]
-pub(super) fn index((width, height): (usize, usize), Cell(x, y): Cell) -> Option<usize> {
+pub(crate) fn index((width, height): (usize, usize), Cell(x, y): Cell) -> Option<usize> {
     let (x, y) = (x as usize, y as usize);
     (x < width && y < height).then(|| y * width + x)
 }

@@ -1,7 +1,5 @@
 //! Getting there, although each search is cut off.
 
-use serde::{Deserialize, Serialize};
-
 use super::Cell;
 use super::planner::{Grid, Limits, Planner};
 
@@ -27,14 +25,14 @@ use super::planner::{Grid, Limits, Planner};
 /// }
 /// # Ok::<(), sidestep_core::arena::MapError>(())
 /// ```
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Pursuit {
     /// Apart from the rest, since it is read on every turn.
-    next: Option<Cell>,
+    pub(crate) next: Option<Cell>,
     /// The cells to walk after it, last first.
-    ahead: Vec<Cell>,
-    doublings: u32,
-    nearest: Option<f64>,
+    pub(crate) ahead: Vec<Cell>,
+    pub(crate) doublings: u32,
+    pub(crate) nearest: Option<f64>,
 }
 
 impl Pursuit {

@@ -3,8 +3,6 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
 use super::planner::{Grid, index};
 use super::{Cell, Map, Move, TILE};
 use crate::geometry::Point;
@@ -22,22 +20,22 @@ thread_local! {
 }
 
 /// The dodger's way to its goal.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Route {
-    entries: Vec<u32>,
-    farthest: f64,
+    pub(crate) entries: Vec<u32>,
+    pub(crate) farthest: f64,
     /// Kept while the dodger stays in its cell: in a large batch, `entries` is out of the cache.
-    leg: Option<Leg>,
-    way: Point,
-    remaining: f64,
+    pub(crate) leg: Option<Leg>,
+    pub(crate) way: Point,
+    pub(crate) remaining: f64,
 }
 
 /// One step of the way, and how far it is from there.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Leg {
-    from: Cell,
-    to: Cell,
-    beyond: f64,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    pub from: Cell,
+    pub to: Cell,
+    pub beyond: f64,
 }
 
 impl Route {

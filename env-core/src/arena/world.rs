@@ -140,7 +140,7 @@ pub struct World {
 
 impl World {
     /// The most missiles that one hunter can have in flight.
-    pub(super) const MISSILES_EACH: usize = (LONGEST_FLIGHT / Weapon::Plasma.reload()) as usize + 1;
+    pub(crate) const MISSILES_EACH: usize = (LONGEST_FLIGHT / Weapon::Plasma.reload()) as usize + 1;
 
     /// The dodger's body.
     #[inline]

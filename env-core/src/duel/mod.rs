@@ -17,7 +17,7 @@ mod belief;
 mod config;
 mod controller;
 mod game;
-mod observation;
+pub(crate) mod observation;
 mod percept;
 mod reward;
 mod target;

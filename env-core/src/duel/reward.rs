@@ -1,7 +1,5 @@
 //! What a turn pays.
 
-use serde::{Deserialize, Serialize};
-
 use super::rules::START_ENERGY;
 use super::{Controller, DODGER, Event, Percept, SHOOTER, World};
 use crate::geometry::Point;
@@ -25,10 +23,10 @@ crate::names! {
 }
 
 /// Pays the dodger through one round.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Reward {
-    kind: RewardKind,
-    lead: f64,
+    pub kind: RewardKind,
+    pub lead: f64,
 }
 
 impl Reward {

@@ -1,28 +1,42 @@
 //! A duel, as format 1 has it: a shooter, and perhaps a gun for the dodger.
 
-use serde::{Deserialize, Serialize};
-
+use super::allowed::{Checked, Each, field};
+use super::sound::{self, NUMBER};
 use crate::Tally;
+use crate::duel::observation::Kind;
 use crate::duel::shooters::{Gunner, Mover};
-use crate::duel::{self, ActionKind, Command, Controller, Observer, Percept, Reward, World};
+use crate::duel::{self, ActionKind, Command, Controller, Observer, Percept, RewardKind, World};
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Duel {
-    world: World,
-    percepts: [Percept; 2],
-    commands: [Command; 2],
-    shooter: Shooter,
-    dodger_gun: Option<Gunner>,
-    observer: Observer,
-    action: ActionKind,
-    reward: Reward,
-    tally: Tally,
+crate::stored! {
+    struct Duel {
+        world: World;
+        percepts: [Percept; 2], in Each(sound::percept);
+        commands: [Command; 2];
+        shooter: Shooter;
+        dodger_gun: Option<Gunner>;
+        observer: Observer, in started;
+        action: ActionKind;
+        reward: duel::Reward;
+        tally: Tally, in sound::tally;
+    }
+
+    struct Shooter {
+        gunner: Gunner;
+        mover: Mover;
+    }
+
+    struct Reward for duel::Reward {
+        kind: RewardKind;
+        lead: f64, in NUMBER;
+    }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Shooter {
-    gunner: Gunner,
-    mover: Mover,
+/// An observer learns its frame skip as a round starts, and divides by it.
+fn started(observer: &Observer) -> Checked {
+    match &observer.0 {
+        Kind::Waves { watcher, .. } => field("frame_skip", &watcher.frame_skip, 1..=sound::MOST_TURNS),
+        Kind::Scan(_) | Kind::Percept(_) => Ok(()),
+    }
 }
 
 impl From<duel::Duel> for Duel {

@@ -1,6 +1,5 @@
 //! Where on one wave the bullet may be.
 
-use serde::{Deserialize, Serialize};
 use sidestep_core::duel::{Span, Wave};
 
 /// The bins reach a little past the escape angle, as a robot's body does.
@@ -56,11 +55,11 @@ impl Density {
 }
 
 /// The chances of where one wave's bullet is.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Danger {
     /// The chance that it lies below each edge of the bins, so that any span takes two look-ups.
-    below: Vec<f32>,
-    escape_angle: f64,
+    pub(crate) below: Vec<f32>,
+    pub(crate) escape_angle: f64,
     /// Where it cannot be. They do not overlap.
     pub shadows: Vec<Span>,
 }

@@ -1,6 +1,5 @@
 //! Go-to surfing: pick the safest point that can be reached on each wave, and drive there.
 
-use serde::{Deserialize, Serialize};
 use sidestep_core::duel::Drive;
 
 use super::{Future, Predictor};
@@ -11,10 +10,10 @@ const BEAM: usize = 4;
 const STRIDE: u32 = 2;
 
 /// The way to the point chosen on the first wave: go in `direction`, and from the turn `until`, stop.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Plan {
-    direction: i8,
-    until: u32,
+    pub(crate) direction: i8,
+    pub(crate) until: u32,
 }
 
 /// One way through the waves so far.

@@ -9,10 +9,9 @@ mod models;
 mod options;
 mod pace;
 mod predictor;
-mod shadows;
+pub(crate) mod shadows;
 mod true_surfing;
 
-use serde::{Deserialize, Serialize};
 use sidestep_core::duel::tracker::EndedWave;
 use sidestep_core::duel::{Belief, BelievedWave, Percept, Span, Tracker, Wave};
 
@@ -39,28 +38,27 @@ pub trait Forecaster {
 }
 
 /// A wave, and what is thought of it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Threat {
     pub wave: Wave,
     pub danger: Danger,
     /// The offsets that the dodger has covered while the wave crossed it.
     pub covered: Option<Span>,
     /// The first turn in which its bullet could have hit.
-    contact: Option<u32>,
+    pub(crate) contact: Option<u32>,
     /// Whether the shot is only expected.
-    expected: bool,
+    pub(crate) expected: bool,
 }
 
 /// The waves that threaten a dodger.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Surf {
-    options: SurfOptions,
-    tracker: Tracker,
+    pub(crate) options: SurfOptions,
+    pub(crate) tracker: Tracker,
     /// In the order that they arrive.
-    threats: Vec<Threat>,
-    bullets: OwnBullets,
+    pub(crate) threats: Vec<Threat>,
+    pub(crate) bullets: OwnBullets,
     /// Whose actions it plans for, as a teacher. That is set before every turn.
-    #[serde(skip)]
     pub pace: Option<Pace>,
 }
 
@@ -83,7 +81,8 @@ impl Surf {
     pub fn update(&mut self, percept: &Percept, forecaster: &mut impl Forecaster) -> bool {
         self.tracker.update(percept);
         forecaster.watch(percept, &self.tracker);
-        self.threats.retain(|threat| !threat.expected);
+        // A wave of a later turn can come only from a damaged snapshot, and would take ages to play out.
+        self.threats.retain(|threat| !threat.expected && threat.wave.turn <= percept.turn);
 
         let mut changed = self.end_threats(percept, forecaster);
         let heard = self.tracker.new_wave().copied();

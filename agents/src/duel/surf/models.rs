@@ -1,7 +1,6 @@
 //! The surfers' danger model: several guesses at how the enemy aims, each weighted by how well it
 //! has foretold bullets.
 
-use serde::{Deserialize, Serialize};
 use sidestep_core::duel::learning::{Memory, Traits, VirtualWaves};
 use sidestep_core::duel::rules::{MAX_POWER, bullet_speed, escape_angle};
 use sidestep_core::duel::tracker::EndedWave;
@@ -63,19 +62,19 @@ const TRUST: f32 = 0.3;
 const FLOOR: f32 = 0.004;
 
 /// The forecaster of both surfers.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Models {
-    weighted: bool,
-    flattener: bool,
-    weights: [f32; MODELS],
+    pub(crate) weighted: bool,
+    pub(crate) flattener: bool,
+    pub(crate) weights: [f32; MODELS],
     /// Guess factors, for each recipe.
-    memories: Vec<Memory<f32>>,
+    pub(crate) memories: Vec<Memory<f32>>,
     /// What each model said of the waves in flight, by the turn of their shots.
-    forecasts: Vec<(u32, Vec<Danger>)>,
+    pub(crate) forecasts: Vec<(u32, Vec<Danger>)>,
     /// Each with the situation, and the guess factor of one radian.
-    waves: VirtualWaves<(Situation, f32)>,
-    speed: f64,
-    turn: u32,
+    pub(crate) waves: VirtualWaves<(Situation, f32)>,
+    pub(crate) speed: f64,
+    pub(crate) turn: u32,
 }
 
 impl Models {

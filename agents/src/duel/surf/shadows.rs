@@ -9,18 +9,18 @@ use sidestep_core::geometry::Point;
 /// Within this of a wall, a bullet may have ended before it is tested against others.
 const WALL_MARGIN: f64 = 3.0;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct OwnBullet {
-    id: u32,
-    origin: Point,
-    step: Point,
-    fired: u32,
-    ended: Option<u32>,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OwnBullet {
+    pub id: u32,
+    pub origin: Point,
+    pub step: Point,
+    pub fired: u32,
+    pub ended: Option<u32>,
 }
 
 /// The dodger's bullets, for as long as they can shade a wave.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct OwnBullets(Vec<OwnBullet>);
+pub(crate) struct OwnBullets(Vec<OwnBullet>);
 
 impl OwnBullets {
     /// Takes in a percept. True if a bullet was fired, or ended before its wall.

@@ -24,13 +24,13 @@ impl Traits {
 }
 
 /// The last so many situations, each with a note of what came of it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Memory<T> {
-    traits: Vec<Traits>,
-    notes: Vec<T>,
-    capacity: usize,
+    pub(crate) traits: Vec<Traits>,
+    pub(crate) notes: Vec<T>,
+    pub(crate) capacity: usize,
     /// Where the next entry goes.
-    next: usize,
+    pub(crate) next: usize,
 }
 
 impl<T: Copy> Memory<T> {

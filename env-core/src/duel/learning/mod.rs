@@ -3,7 +3,7 @@
 mod difference;
 mod memory;
 mod nearest;
-mod virtual_waves;
+pub(crate) mod virtual_waves;
 
 pub(crate) use difference::{BLOCK, STRIDE, add_differences, difference};
 pub use memory::{Memory, Traits};

@@ -2,30 +2,28 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
 use crate::cpu::{prefetch_end, prefetch_first};
 use crate::duel::{Setup, Target};
 use crate::geometry::Point;
 
 /// An aim that could have been taken, with the gun's `note` of the moment.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct VirtualWave<T> {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct VirtualWave<T> {
     /// Single precision is ample for learning, and halves what a turn reads.
-    origin: [f32; 2],
+    pub origin: [f32; 2],
     /// The way to the target then, of any length.
-    axis: [f32; 2],
-    speed: f32,
-    turn: u32,
-    note: T,
+    pub axis: [f32; 2],
+    pub speed: f32,
+    pub turn: u32,
+    pub note: T,
 }
 
 /// The waves on their way, oldest first.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct VirtualWaves<T> {
-    waves: VecDeque<VirtualWave<T>>,
+    pub(crate) waves: VecDeque<VirtualWave<T>>,
     /// The turn of the last wave that was faster than the one before it.
-    overtaking: u32,
+    pub(crate) overtaking: u32,
 }
 
 impl<T> Default for VirtualWaves<T> {

@@ -13,29 +13,29 @@ const FINDS: usize = 32;
 /// How many of them are laid on a wave.
 pub(super) const SUSPECTS: usize = 4;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Evidence {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Evidence {
     /// The fading shares of found bullets that matched the head-on, linear and circular aim, or none.
     pub matches: [f32; 4],
     pub hits: u32,
     pub waves: u32,
     /// The share of about the last 30 waves that hit.
     pub recent_hit_rate: f32,
-    finds: Vec<Find>,
+    pub finds: Vec<Find>,
 }
 
 /// A bullet that was found.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Find {
-    traits: Traits,
-    guess_factor: f32,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Find {
+    pub traits: Traits,
+    pub guess_factor: f32,
     /// From 1 down, as later waves show that the gun has moved on.
-    trust: f32,
+    pub trust: f32,
 }
 
 /// Where a wave's bullet may well be, by what happened in like situations.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Suspect {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Suspect {
     pub guess_factor: f32,
     /// From 0 to 1.
     pub weight: f32,
@@ -43,7 +43,7 @@ pub(super) struct Suspect {
 
 /// The dodger as it was aimed at, scaled so that a difference of 1 in any makes another situation.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Traits([f32; 4]);
+pub(crate) struct Traits([f32; 4]);
 
 impl Evidence {
     pub const HEAP: usize = FINDS * size_of::<Find>();

@@ -1,12 +1,12 @@
 //! What a policy sees, made from the dodger's percepts.
 
-mod evidence;
+pub(crate) mod evidence;
 mod oracle;
-mod percept;
-mod scan;
-mod visits;
-mod wave_view;
-mod waves;
+pub(crate) mod percept;
+pub(crate) mod scan;
+pub(crate) mod visits;
+pub(crate) mod wave_view;
+pub(crate) mod waves;
 
 use serde::{Deserialize, Serialize};
 
@@ -58,10 +58,10 @@ impl ObservationKind {
 
 /// Follows the dodger's percepts through a battle, and writes its observations.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Observer(Kind);
+pub struct Observer(pub(crate) Kind);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-enum Kind {
+pub(crate) enum Kind {
     Scan(Recent),
     Waves { watcher: Box<WaveWatcher>, oracle: bool },
     Percept(Box<PerceptWatcher>),

@@ -144,7 +144,7 @@ impl Happenings {
 }
 
 /// All that the `percept` observation remembers: the events of a step, so that a frame skip hides none.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct PerceptWatcher {
     pub frame_skip: u32,
     pub happenings: Happenings,

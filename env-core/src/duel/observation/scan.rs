@@ -1,7 +1,5 @@
 //! The `scan` observation: the percept, scaled, and nothing worked out from it.
 
-use serde::{Deserialize, Serialize};
-
 use crate::duel::rules::{MAX_POWER, MAX_SPEED, START_ENERGY, START_HEAT};
 use crate::duel::{Event, Percept};
 use crate::fields::{Signed, Unit};
@@ -32,16 +30,16 @@ crate::observation! {
 }
 
 /// What has happened since the last observation, so that a frame skip hides no shot.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Recent {
-    frame_skip: u32,
-    turns_left: u32,
-    enemy_energy: Option<f64>,
-    enemy_energy_change: f64,
-    hit_by_power: f64,
-    bullet_hit_power: f64,
-    hit_wall: bool,
-    hit_robot: bool,
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Recent {
+    pub frame_skip: u32,
+    pub turns_left: u32,
+    pub enemy_energy: Option<f64>,
+    pub enemy_energy_change: f64,
+    pub hit_by_power: f64,
+    pub bullet_hit_power: f64,
+    pub hit_wall: bool,
+    pub hit_robot: bool,
 }
 
 impl Recent {
@@ -77,7 +75,7 @@ impl Recent {
     }
 
     #[inline(always)]
-    pub fn view(&self, percept: &Percept) -> ScanView {
+    pub(super) fn view(&self, percept: &Percept) -> ScanView {
         let (me, field, enemy) = (&percept.me, percept.setup.field, percept.scan.unwrap_or_default());
         let facing = me.motion.facing;
         let way = (enemy.motion.position - me.motion.position) * (1.0 / enemy.distance.max(1.0));

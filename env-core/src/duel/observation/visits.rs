@@ -3,8 +3,6 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
 use super::evidence::{SUSPECTS, Suspect, weightiest};
 use crate::cpu::{prefetch, prefetch_end, prefetch_first};
 use crate::duel::rules::{HALF_WIDTH, MAX_POWER, bullet_speed, escape_angle};
@@ -18,25 +16,25 @@ const MIDDLE: f32 = (BINS / 2) as f32;
 const SEGMENTS: usize = 3 * 5 * 3;
 
 /// The counts of one battle, by kind of situation and guess factor.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Visits {
+#[derive(Clone, Debug)]
+pub(crate) struct Visits {
     /// One for each of the last turns, as far back as a bullet would still be flying.
-    moments: VecDeque<Moment>,
+    pub moments: VecDeque<Moment>,
     /// The angle that the dodger has driven clockwise around the enemy in this round. Differences
     /// of it stand in for offsets on a wave, and take no arctangent.
-    driven: f32,
+    pub driven: f32,
     /// Those of the last shot.
-    speed: f32,
-    bins_per_radian: f32,
-    counts: Vec<[u8; BINS]>,
+    pub speed: f32,
+    pub bins_per_radian: f32,
+    pub counts: Vec<[u8; BINS]>,
 }
 
 /// A turn on which the enemy could have aimed.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Moment {
-    driven: f32,
-    direction: i8,
-    segment: u8,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub driven: f32,
+    pub direction: i8,
+    pub segment: u8,
 }
 
 impl Default for Visits {

@@ -1,7 +1,5 @@
 //! One wave of the `waves` observation: where the dodger can get to on it, and what may be there.
 
-use serde::{Deserialize, Serialize};
-
 use super::evidence::{SUSPECTS, Suspect};
 use crate::duel::rules::{MAX_POWER, MAX_SPEED};
 use crate::duel::{BelievedWave, Percept, Span, Wave};
@@ -43,8 +41,8 @@ crate::observation! {
 }
 
 /// What the observation keeps beside each of the tracker's waves.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Note {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Note {
     /// The wave's own `turn`, which tells it from the others.
     pub turn: u32,
     pub dice: f32,

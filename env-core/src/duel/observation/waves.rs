@@ -5,8 +5,6 @@
 //! `orbit` action, and otherwise whichever way round the dodger's nose points. A policy so learns
 //! each dodge once, and not once more for its mirror image.
 
-use serde::{Deserialize, Serialize};
-
 use super::evidence::Evidence;
 use super::visits::Visits;
 use super::wave_view::{Note, WaveView};
@@ -81,19 +79,19 @@ crate::observation! {
 }
 
 /// All that the `waves` observation remembers.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct WaveWatcher {
-    tracker: Tracker,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct WaveWatcher {
+    pub tracker: Tracker,
     /// One for each of the tracker's waves, in their order.
-    notes: Vec<Note>,
-    orbits: bool,
-    frame_skip: u32,
-    exposure: f32,
+    pub notes: Vec<Note>,
+    pub orbits: bool,
+    pub frame_skip: u32,
+    pub exposure: f32,
     /// The last turn of the step that `exposure` belongs to.
-    exposed_until: u32,
-    evidence: Evidence,
-    visits: Visits,
-    dice: Stream,
+    pub exposed_until: u32,
+    pub evidence: Evidence,
+    pub visits: Visits,
+    pub dice: Stream,
 }
 
 impl WaveWatcher {
@@ -147,7 +145,7 @@ impl WaveWatcher {
     }
 
     #[inline(always)]
-    pub fn view(&self, percept: &Percept) -> WavesView {
+    pub(super) fn view(&self, percept: &Percept) -> WavesView {
         let Some(enemy) = self.tracker.enemy() else { return WavesView::default() };
         let (setup, me, seen) = (&percept.setup, &percept.me.motion, self.tracker.me_as_target());
         let (side, away, evidence) = (self.side(percept), seen.axis(), &self.evidence);

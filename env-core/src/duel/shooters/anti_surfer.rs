@@ -3,8 +3,6 @@
 //! hit against the angle that made it. A surfer with a flattener also keeps away from where it has
 //! been in like situations, and then the gun fires where it has been in the less alike.
 
-use serde::{Deserialize, Serialize};
-
 use super::contest::{Contest, DECAY};
 use super::votes::{Factor, Scale, Votes};
 use super::{BuiltIn, Gun, Sight};
@@ -28,17 +26,16 @@ crate::config! {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct AntiSurfer {
-    #[serde(default)]
-    options: AntiSurferOptions,
+    pub options: AntiSurferOptions,
     /// Each with whether it was a hit.
-    visits: Memory<(Factor, bool)>,
-    waves: VirtualWaves<(Traits, Scale)>,
+    pub visits: Memory<(Factor, bool)>,
+    pub waves: VirtualWaves<(Traits, Scale)>,
     /// A bullet hits just before its wave reaches the dodger's centre.
-    has_hit: bool,
+    pub has_hit: bool,
     /// Between expecting the dodger to repeat its nearest visits, and to shun them.
-    contest: Contest<[f32; 2]>,
+    pub contest: Contest<[f32; 2]>,
 }
 
 fn traits(sight: &Sight<'_>) -> Traits {

@@ -1,8 +1,5 @@
 //! Keeps the score between several ways to aim, by which would have hit on each real shot.
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-
 use super::Sight;
 use super::votes::HALF_PROFILE;
 use crate::duel::Setup;
@@ -12,11 +9,10 @@ use crate::duel::learning::VirtualWaves;
 pub(super) const DECAY: f32 = 0.995;
 
 /// `Aims` is an array with a float for each way to aim.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(bound = "Aims: Serialize + DeserializeOwned")]
-pub(super) struct Contest<Aims> {
-    scores: Aims,
-    waves: VirtualWaves<Aims>,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Contest<Aims> {
+    pub scores: Aims,
+    pub waves: VirtualWaves<Aims>,
 }
 
 impl<const N: usize> Contest<[f32; N]> {

@@ -1,7 +1,5 @@
 //! The `guess-factor` gun: counts where the target ends up, and fires at the commonest place.
 
-use serde::{Deserialize, Serialize};
-
 use super::{BuiltIn, Gun, Sight};
 use crate::config::Any;
 use crate::duel::learning::VirtualWaves;
@@ -25,13 +23,12 @@ crate::config! {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct GuessFactor {
-    #[serde(default)]
-    options: GuessFactorOptions,
-    visits: Vec<[u16; BINS]>,
+    pub options: GuessFactorOptions,
+    pub visits: Vec<[u16; BINS]>,
     /// Each with its segment and the target's direction.
-    waves: VirtualWaves<(u8, i8)>,
+    pub waves: VirtualWaves<(u8, i8)>,
 }
 
 impl GuessFactor {

@@ -1,7 +1,5 @@
 //! When to fire and with what power, whichever gun aims.
 
-use serde::{Deserialize, Serialize};
-
 use super::{AnyGun, Gun, GunName, NamedGun, Sight};
 use crate::Aim;
 use crate::config::Spelling;
@@ -16,21 +14,20 @@ const RESERVE: f64 = 0.05;
 const AIMING_TURNS: f64 = 5.0;
 
 /// Fires a gun whenever it is cold and on its aim. A bullet so flies along the last turn's aim.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Gunner {
-    gun: AnyGun,
+    pub(crate) gun: AnyGun,
     /// How the config spelt the gun, if with more than its name.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    spelling: Option<Box<Spelling>>,
-    target: Option<Target>,
-    powers: Power,
+    pub(crate) spelling: Option<Box<Spelling>>,
+    pub(crate) target: Option<Target>,
+    pub(crate) powers: Power,
     /// The power of the next shot.
-    power: f64,
+    pub(crate) power: f64,
     /// The offset that the gun last chose.
-    offset: f64,
+    pub(crate) offset: f64,
     /// The heading that the gun was last told to take, if that was an aim at a scanned target.
-    aim: Option<f64>,
-    dice: Box<Stream>,
+    pub(crate) aim: Option<f64>,
+    pub(crate) dice: Box<Stream>,
 }
 
 impl Default for Gunner {

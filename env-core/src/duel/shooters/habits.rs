@@ -2,8 +2,6 @@
 //! played forward. A guess factor holds only at the distance and angle that it was seen from, but
 //! a habit holds from anywhere.
 
-use serde::{Deserialize, Serialize};
-
 use super::Sight;
 use super::trail::{Trail, log};
 use crate::cpu::prefetch_end;
@@ -12,11 +10,11 @@ use crate::duel::learning::{Neighbour, difference, nearest, promising};
 const CAPACITY: usize = 512;
 const NEIGHBOURS: usize = 8;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Habits {
+#[derive(Clone, Debug)]
+pub(crate) struct Habits {
     /// The driving of each turn of `trail`.
-    moments: Vec<Moment>,
-    trail: Trail<CAPACITY>,
+    pub moments: Vec<Moment>,
+    pub trail: Trail<CAPACITY>,
 }
 
 /// Speed, turn rate and gear; the last speed and turn rate; the speed before that; for how long the

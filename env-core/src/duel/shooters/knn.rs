@@ -3,8 +3,6 @@
 //! A surfer with a flattener works out that same angle and stays off it. Against one, it pays to
 //! weigh the neighbours by lot, so that the densest angle cannot be foreseen.
 
-use serde::{Deserialize, Serialize};
-
 use super::contest::{Contest, DECAY};
 use super::habits::Habits;
 use super::votes::{Factor, Scale, Votes};
@@ -28,25 +26,24 @@ crate::config! {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Knn {
-    #[serde(default)]
-    options: KnnOptions,
+    pub options: KnnOptions,
     /// Real shots are kept apart, and so for the whole battle: only they show how a dodger reacts.
-    shots: Memory<Factor>,
+    pub shots: Memory<Factor>,
     /// Every other turn of late, which soon covers a movement that does not react.
-    turns: Memory<Factor>,
-    waves: VirtualWaves<Note>,
-    habits: Habits,
+    pub turns: Memory<Factor>,
+    pub waves: VirtualWaves<Note>,
+    pub habits: Habits,
     /// Between weighing the neighbours by nearness alone, by lot as well, and going by habits.
-    contest: Contest<[f32; 3]>,
+    pub contest: Contest<[f32; 3]>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Note {
-    traits: Traits,
-    scale: Scale,
-    real: bool,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Note {
+    pub traits: Traits,
+    pub scale: Scale,
+    pub real: bool,
 }
 
 fn traits(sight: &Sight<'_>, cooling: f64) -> Traits {

@@ -6,21 +6,21 @@
 
 pub mod simple;
 
-mod anti_surfer;
-mod contest;
-mod guess_factor;
+pub(crate) mod anti_surfer;
+pub(crate) mod contest;
+pub(crate) mod guess_factor;
 mod gun;
-mod gunner;
-mod habits;
-mod knn;
-mod movement;
+pub(crate) mod gunner;
+pub(crate) mod habits;
+pub(crate) mod knn;
+pub(crate) mod movement;
 mod named;
 mod own;
-mod pattern;
+pub(crate) mod pattern;
 mod registry;
-mod trail;
-mod virtual_guns;
-mod votes;
+pub(crate) mod trail;
+pub(crate) mod virtual_guns;
+pub(crate) mod votes;
 
 pub(crate) use gun::BuiltIn;
 pub use gun::{Gun, Sight};

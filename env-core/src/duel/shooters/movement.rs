@@ -2,8 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use serde::{Deserialize, Serialize};
-
 use crate::duel::rules::MAX_SPEED;
 use crate::duel::steering::{Orbit, head, smooth};
 use crate::duel::{Drive, Percept};
@@ -25,20 +23,20 @@ crate::names! {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Mover {
-    movement: Movement,
-    whim: Box<Whim>,
+    pub movement: Movement,
+    pub whim: Box<Whim>,
 }
 
 /// The present choices of a mover that makes them at random.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Whim {
-    until: u32,
-    direction: f64,
-    way: Point,
-    speed: f64,
-    dice: Stream,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Whim {
+    pub until: u32,
+    pub direction: f64,
+    pub way: Point,
+    pub speed: f64,
+    pub dice: Stream,
 }
 
 impl Mover {

@@ -1,7 +1,5 @@
 //! The `pattern` gun: finds the target's recent moves in its past, and plays what followed forward.
 
-use serde::{Deserialize, Serialize};
-
 use super::trail::{Trail, log};
 use super::{BuiltIn, Gun, Sight};
 use crate::cpu::prefetch_end;
@@ -23,14 +21,13 @@ crate::config! {
 }
 
 /// The log, as a column for each thing that a search runs along.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Pattern {
-    #[serde(default)]
-    options: PatternOptions,
-    speeds: Vec<u8>,
+    pub options: PatternOptions,
+    pub speeds: Vec<u8>,
     /// Toward the gun or away from it, so that a move matches its mirror image.
-    turns: Vec<u8>,
-    trail: Trail<CAPACITY>,
+    pub turns: Vec<u8>,
+    pub trail: Trail<CAPACITY>,
 }
 
 impl Pattern {

@@ -71,10 +71,10 @@ impl Gun for Circular {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Random {
     /// The next shot's share of the escape angle, once drawn.
-    share: Option<f64>,
+    pub share: Option<f64>,
 }
 
 impl Gun for Random {

@@ -1,7 +1,5 @@
 //! Where the target has been, so that a gun can play a piece of its past forward from the present.
 
-use serde::{Deserialize, Serialize};
-
 use super::Sight;
 use super::votes::Votes;
 use crate::cpu::{prefetch_end, prefetch_first};
@@ -13,21 +11,21 @@ const FINE: f64 = 8.0;
 const SECTOR: f64 = std::f64::consts::TAU / 16384.0;
 
 /// The target's last poses, oldest first.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Trail<const CAPACITY: usize> {
-    poses: Vec<Pose>,
+#[derive(Clone, Debug)]
+pub(crate) struct Trail<const CAPACITY: usize> {
+    pub poses: Vec<Pose>,
     /// Whether the target last moved astern. Which end leads makes no difference to a pose.
-    astern: bool,
-    new_round: bool,
+    pub astern: bool,
+    pub new_round: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Pose {
-    x: u16,
-    y: u16,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pose {
+    pub x: u16,
+    pub y: u16,
     /// The way that it travels, in 14 bits, then whether that is clockwise round the gun, then
     /// whether this is a round's first turn.
-    travel: u16,
+    pub travel: u16,
 }
 
 impl Pose {

@@ -1,8 +1,6 @@
 //! The `virtual-guns` gun: aims every other gun at each shot, sees which would have hit, and fires
 //! the one that is doing best.
 
-use serde::{Deserialize, Serialize};
-
 use super::contest::Contest;
 use super::{AnyGun, BuiltIn, Gun, GunName, Sight};
 use crate::duel::Setup;
@@ -19,12 +17,11 @@ crate::config! {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct VirtualGuns {
-    #[serde(default)]
-    options: VirtualGunsOptions,
-    guns: [AnyGun; RIVALS],
-    contest: Contest<[f32; RIVALS]>,
+    pub options: VirtualGunsOptions,
+    pub guns: [AnyGun; RIVALS],
+    pub contest: Contest<[f32; RIVALS]>,
 }
 
 impl BuiltIn for VirtualGuns {

@@ -4,7 +4,7 @@ use super::Sight;
 use crate::duel::rules::escape_angle;
 
 /// A guess factor in a byte, from −`SCALE` to `SCALE`.
-pub(super) type Factor = i8;
+pub(crate) type Factor = i8;
 const SCALE: f64 = 100.0;
 const BINS: usize = 256;
 /// Half the width that a robot shows to a bullet, on average over bearings and speeds.
@@ -12,7 +12,7 @@ pub(super) const HALF_PROFILE: f64 = 24.0;
 
 /// Turns offsets on a wave into guess factors and back.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
-pub(super) struct Scale(f32);
+pub(crate) struct Scale(f32);
 
 impl Scale {
     /// For a wave that starts now.

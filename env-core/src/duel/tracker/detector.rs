@@ -24,23 +24,23 @@ pub struct Shot {
 }
 
 /// Keeps the books on the enemy's energy through one round.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Detector {
-    last_scan: Option<Scan>,
-    last_scan_turn: u32,
+    pub last_scan: Option<Scan>,
+    pub last_scan_turn: u32,
     /// By how much the enemy's speed grew between its last two scans.
-    acceleration: f64,
+    pub acceleration: f64,
     /// The change in its energy since the last scan that is accounted for.
-    booked: f64,
+    pub booked: f64,
     /// The same, but not to show in a scan until the next turn.
-    deferred: f64,
-    own_energy: Option<f64>,
-    zapping: bool,
-    turn: u32,
-    gun_heat: f64,
+    pub deferred: f64,
+    pub own_energy: Option<f64>,
+    pub zapping: bool,
+    pub turn: u32,
+    pub gun_heat: f64,
     /// The first turn in which its gun could fire, once that has come.
-    ready: Option<u32>,
-    last_power: f64,
+    pub ready: Option<u32>,
+    pub last_power: f64,
 }
 
 impl Default for Detector {

@@ -26,19 +26,19 @@ pub struct EndedWave {
 }
 
 /// What one robot knows of the shots fired at it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Tracker {
-    detector: Detector,
+    pub(crate) detector: Detector,
     /// This robot as the enemy saw it on the last four turns, indexed by turn.
-    seen: [Target; 4],
+    pub(crate) seen: [Target; 4],
     /// The turn of the round's first scan.
-    met: Option<u32>,
+    pub(crate) met: Option<u32>,
     /// Whether it has been given any percept.
-    started: bool,
-    turn: u32,
-    waves: Vec<Wave>,
-    ended: Vec<EndedWave>,
-    heard: bool,
+    pub(crate) started: bool,
+    pub(crate) turn: u32,
+    pub(crate) waves: Vec<Wave>,
+    pub(crate) ended: Vec<EndedWave>,
+    pub(crate) heard: bool,
 }
 
 impl Tracker {

@@ -24,7 +24,7 @@ pub enum BulletState {
 }
 
 /// A bullet.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bullet {
     /// Robot r's k-th shot has the id 2k + r.
     pub id: u32,
@@ -39,7 +39,7 @@ pub struct Bullet {
     /// Its power.
     pub power: f64,
     /// Where its most recent segment starts.
-    previous: Point,
+    pub(crate) previous: Point,
 }
 
 impl Bullet {

@@ -9,7 +9,7 @@ const SIDE: f64 = 2.0 * HALF_WIDTH;
 
 /// The engine keeps the low corner in single precision, and does not always refresh it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct HitBox([f32; 2]);
+pub(crate) struct HitBox([f32; 2]);
 
 impl HitBox {
     #[inline]

@@ -1,12 +1,10 @@
 //! Classic Robocode 1.9.3.9, one on one. `docs/rules-classic.md` states these rules in words.
 
 mod bullets;
-mod hit_box;
+pub(crate) mod hit_box;
 mod order;
 mod radar;
 mod robots;
-
-use serde::{Deserialize, Serialize};
 
 pub use bullets::{Bullet, BulletState};
 pub use order::Order;
@@ -18,7 +16,7 @@ use super::{INACTIVITY_TIME, Setup};
 use crate::duel::{Command, Event, Percept, Scan};
 
 /// The true state of a classic round.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
     /// The field, and the settings that robots know of.
     pub setup: Setup,
@@ -36,7 +34,7 @@ pub struct World {
     pub inactivity_time: u32,
     /// Energy lost toward the next reset of the idle count. It outlasts the round.
     pub idle_pool: f64,
-    idle: u32,
+    pub(crate) idle: u32,
 }
 
 impl World {

@@ -4,8 +4,6 @@ use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, PI, TAU};
 use std::hint::select_unpredictable;
 use std::iter::zip;
 
-use serde::{Deserialize, Serialize};
-
 use super::World;
 use super::hit_box::HitBox;
 use crate::duel::rules::{
@@ -22,7 +20,7 @@ const RADAR_TURN: f64 = 45f64.to_radians();
 const LEAST_ENERGY: f64 = 0.01;
 
 /// A robot.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Robot {
     /// All that it knows of itself.
     pub status: Status,
@@ -30,15 +28,15 @@ pub struct Robot {
     pub alive: bool,
     /// The shots that it has fired in this round.
     pub shots: u32,
-    pub(super) hit_box: HitBox,
+    pub(crate) hit_box: HitBox,
     /// Where its radar pointed before the last turn.
-    pub(super) swept_from: f64,
+    pub(crate) swept_from: f64,
     /// It moved or turned something in the last turn, which makes it scan.
-    pub(super) stirred: bool,
+    pub(crate) stirred: bool,
     /// It has been at zero energy in this turn, which cancels its drive.
-    stalled: bool,
+    pub(crate) stalled: bool,
     /// It was at fault in a collision, and so cannot turn its body in the next turn.
-    jammed: bool,
+    pub(crate) jammed: bool,
 }
 
 impl Robot {

@@ -47,8 +47,8 @@ pub struct Intent {
 }
 
 /// What the server keeps of a bot and does not report.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Hidden {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Hidden {
     pub intent: Intent,
     /// The unit vector along its body.
     pub facing: Point,

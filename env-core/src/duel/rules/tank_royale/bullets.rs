@@ -38,15 +38,15 @@ impl Bullet {
 }
 
 /// A bullet and its path, on which every point is worked out afresh from the origin.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Flight {
-    bullet: Bullet,
-    origin: Point,
-    way: Point,
-    age: f64,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Flight {
+    pub bullet: Bullet,
+    pub origin: Point,
+    pub way: Point,
+    pub age: f64,
     /// Where it will be in the next turn. Hits are tested on the segment from here to there.
-    ahead: Point,
-    spent: bool,
+    pub ahead: Point,
+    pub spent: bool,
 }
 
 impl Flight {

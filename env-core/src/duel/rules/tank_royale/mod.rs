@@ -3,8 +3,8 @@
 //! This world keeps the server's own units, degrees counter-clockwise from east, since some rules
 //! turn on their last digit. `translate` turns them into the duel's.
 
-mod bots;
-mod bullets;
+pub(crate) mod bots;
+pub(crate) mod bullets;
 mod radar;
 mod translate;
 
@@ -36,7 +36,7 @@ pub enum Event {
 }
 
 /// The true state of a Tank Royale round.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
     /// The field, and the settings that bots know of.
     pub setup: Setup,
@@ -46,11 +46,11 @@ pub struct World {
     pub bots: [Bot; 2],
     /// The turns without a hit after which bots lose energy.
     pub inactivity_time: u32,
-    hidden: [bots::Hidden; 2],
-    flights: Vec<bullets::Flight>,
+    pub(crate) hidden: [bots::Hidden; 2],
+    pub(crate) flights: Vec<bullets::Flight>,
     /// The last turn's events but for its scans, which are worked out only when asked for.
-    events: Vec<Event>,
-    idle: u32,
+    pub(crate) events: Vec<Event>,
+    pub(crate) idle: u32,
 }
 
 impl World {
