@@ -207,9 +207,7 @@ impl Worker {
         while is_wanted() {
             // The queue is read first, so that no request overtakes a step that was asked for before it.
             let request = queue.try_recv().ok();
-            board.serve(|actions, observations| {
-                self.service.run(|service| in_place(service)?.step_in_place(actions, observations))
-            });
+            board.serve(|buffers| self.service.run(|service| in_place(service)?.step_in_place(buffers)));
             if request.is_some() {
                 return request;
             }

@@ -96,7 +96,8 @@ def _mask(rows: ArrayLike, count: int) -> Array:
     array = _spaces.as_array(rows, "`rows`", allowed)
     if array.dtype == bool and array.shape == (count,):
         return array
-    are_indices = array.dtype.kind in "iu" and np.all((array >= 0) & (array < count))
-    if array.ndim > 1 or not (are_indices or array.size == 0):
+    if array.ndim > 1 or (array.dtype.kind not in "iu" and array.size):
         raise RefusedError(f"`rows` cannot be {rows!r:.80}; allowed: {allowed}")
+    if array.size and (strays := array[(array < 0) | (array >= count)]).size:
+        raise RefusedError(f"`rows` cannot hold {strays[0]}; allowed: {allowed}")
     return np.isin(np.arange(count), array)

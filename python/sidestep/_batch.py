@@ -1,5 +1,6 @@
 """A batch of environments on a server, under every interface of this package."""
 
+import os
 import re
 import warnings
 from collections.abc import Mapping, Sequence
@@ -9,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sidestep import _seeds
-from sidestep._config import wire_config, wire_variants
+from sidestep._config import policy_file, wire_config, wire_variants
 from sidestep._connection import Connection
 from sidestep._errors import RefusedError, ResetNeeded, ServerTimeout, SidestepError, UnknownKeyword
 from sidestep._stepper import Pending, Stepper
-from sidestep._wire import Array, Arrays, Message, plain
+from sidestep._wire import Array, Arrays, Message, Outcome, plain
 
 _BULLETS = 16
 _FRAMES_PER_REQUEST = 64
@@ -27,8 +28,11 @@ _STEP_INTERRUPTED = _INTERRUPTED.format("step")
 class Batch:
     """A session that `make` opened, and whether it may be stepped. A copy has a session of its own."""
 
-    #: The resets that have made learning guns forget in mid-battle. The first release's pickles lack it.
+    # The first release's pickles lack these two.
+    #: The resets that have made learning guns forget in mid-battle.
     _reseeds = 0
+    #: The file of a teacher that is a policy. A copy needs it, wherever that is made.
+    _policy: Array | None = None
 
     def __init__(
         self,
@@ -40,7 +44,7 @@ class Batch:
         endpoint: str | None = None,
         timeout: float | None = None,
         threads: int | None = None,
-        teacher: str | None = None,
+        teacher: str | os.PathLike[str] | None = None,
         true_bullets: bool | int = False,
         percept: bool = False,
         context: bool = False,
@@ -49,6 +53,7 @@ class Batch:
         **config: Any,
     ) -> None:
         self._address = (endpoint, timeout)
+        self._policy = policy_file(teacher)
         optional = {"threads": threads, "context": context, "max_episode_steps": max_episode_steps}
         self._keys = {
             "game": game,
@@ -73,7 +78,8 @@ class Batch:
 
     def _open(self, **keys: Any) -> None:
         connection = Connection(*self._address)
-        self.description, _ = connection.open("make", **self._keys, **keys)
+        arrays = {} if self._policy is None else {"teacher_policy": self._policy}
+        self.description, _ = connection.open("make", arrays, **self._keys, **keys)
         self._stepper = Stepper(connection, self.description)
         #: The step that `send` began.
         self._sent: Pending | None = None
@@ -110,13 +116,13 @@ class Batch:
             self._count_reseed()
         return arrays
 
-    def step(self, actions: ArrayLike) -> Arrays:
+    def step(self, actions: ArrayLike) -> Outcome:
         return self._finish(self._start(actions))
 
     def send(self, actions: ArrayLike) -> None:
         self._sent = self._start(actions)
 
-    def recv(self) -> Arrays:
+    def recv(self) -> Outcome:
         pending = self._sent
         if pending is None:
             if self._why_reset:
@@ -167,14 +173,14 @@ class Batch:
             self._undo(error)
             raise
 
-    def _finish(self, pending: Pending) -> Arrays:
+    def _finish(self, pending: Pending) -> Outcome:
         try:
-            arrays = pending()
+            outcome = pending()
         except SidestepError as error:
             self._undo(error)
             raise
         self._why_reset = None
-        return arrays
+        return outcome
 
     def _change(self, op: str, **arrays: Array) -> Message:
         """A call that puts every environment in a known state, and drops a step that was sent."""

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import time
 import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -13,16 +12,13 @@ import numpy as np
 from sidestep import _memory, _wire
 from sidestep._connection import Connection
 from sidestep._errors import RefusedError, ServerError
-from sidestep._wire import Array, Arrays
+from sidestep._waiter import Waiter
+from sidestep._wire import Array, Arrays, Outcome
 
 _LINE = 64
 _WORD = 4
 # Observations of fewer bytes are copied, which costs less than lending a page.
 _LEAST_LENT = 8 << 10
-# How often a waiting client looks whether the server is still there, in nanoseconds.
-_PATIENCE = 50_000_000
-# A step that ends sooner than this is waited for awake, in seconds.
-_LONGEST_SPIN = 40e-6
 _MOST_LAYOUTS = 256
 _FLOAT32 = np.dtype(np.float32)
 
@@ -38,19 +34,23 @@ class Board:
         self._connection = connection
         self._bell = _memory.Semaphore(buffer, offsets["bell"])
         self._answered = _memory.Semaphore(buffer, offsets["answered"])
+        self._waiter = Waiter(self._answered, connection.check)
         memory = memoryview(buffer).cast("B")
         self._asked = memory[offsets["asked"] :][:_WORD].cast("I")
         self._header_length = memory[offsets["header_length"] :][:_WORD].cast("I")
         self._reply = memory[offsets["reply"] :]
         self._actions: Array = np.ndarray(actions.shape, actions.dtype, buffer, offsets["actions"])
         self._observations: Array = np.ndarray(observations, np.float32, buffer, offsets["observations"])
+        rows = len(actions)
+        self._rewards: Array = np.ndarray(rows, np.float64, buffer, offsets["rewards"])
+        self._terminated: Array = np.ndarray(rows, bool, buffer, offsets["terminated"])
+        self._truncated: Array = np.ndarray(rows, bool, buffer, offsets["truncated"])
         #: Where each array of a reply lies, by the reply's header. Few headers differ.
         self._layouts: dict[bytes, list[tuple[str, Array]]] = {}
         self._most_pages = layout["pages"] if self._observations.nbytes >= _LEAST_LENT else 0
         self._pages: list[_Page] = []
         self._page: _Page | None = None
         self._is_unanswered = False
-        self._is_quick = False
         #: Whether this is a forked child's copy, which must not be used.
         self.is_inherited = False
         _boards.add(self)
@@ -65,34 +65,24 @@ class Board:
         self._asked[0] = 1 + page.number if page else 1
         self._bell.post()
 
-    def answer(self) -> Arrays:
+    def answer(self) -> Outcome:
         """Waits for the step, and returns arrays that are the caller's own."""
-        self._wait()
+        if self.is_inherited:
+            self._connection.demand_usable()
+        self._waiter.wait()
         self._is_unanswered = False
-        header = self._reply[: self._header_length[0]].tobytes()
-        arrays = {}
-        for name, view in self._layouts.get(header) or self._learn(header):
-            arrays[name] = view.copy()
-        arrays["observations"] = self._page.lend() if self._page else self._observations.copy()
-        return arrays
+        length = self._header_length[0]
+        others = self._others(self._reply[:length].tobytes()) if length else {}
+        observations = self._page.lend() if self._page else self._observations.copy()
+        return observations, self._rewards.copy(), self._terminated.copy(), self._truncated.copy(), others
 
     def give_up_lent_pages(self) -> None:
         for page in self._pages:
-            if page.is_lent():
+            if page.loan() is not None:
                 page.give_up()
 
-    def _wait(self) -> None:
-        start = time.monotonic()
-        if self.is_inherited:
-            self._connection.check(start)
-        if self._is_quick:
-            while time.monotonic() - start < _LONGEST_SPIN:
-                os.sched_yield()
-                if not self._answered.try_wait():
-                    return
-        while not self._answered.wait(_PATIENCE):
-            self._connection.check(start)
-        self._is_quick = time.monotonic() - start < _LONGEST_SPIN
+    def _others(self, header: bytes) -> Arrays:
+        return {name: view.copy() for name, view in self._layouts.get(header) or self._learn(header)}
 
     def _learn(self, text: bytes) -> list[tuple[str, Array]]:
         header = json.loads(text)
@@ -112,7 +102,7 @@ class Board:
     def _free_page(self) -> "_Page | None":
         """A page that no array refers to. Without one, the observations are copied."""
         for page in self._pages:
-            if page.is_shared and not page.is_lent():
+            if page.is_shared and page.loan() is None:
                 return page
         self._pages = [page for page in self._pages if page.is_shared]
         if len(self._pages) == self._most_pages:
@@ -147,17 +137,15 @@ class _Page:
         with open(path, "r+b", buffering=0) as file:
             self._buffer = _memory.mapped(file.fileno())
             self._give_up = weakref.finalize(self, _make_private, self._buffer, os.dup(file.fileno()))
-        self._loan: Callable[[], Array | None] = lambda: None
+        #: Returns the array that it is lent to, or None.
+        self.loan: Callable[[], Array | None] = lambda: None
         self.is_shared = True
 
     def lend(self) -> Array:
         # Every view of this array has it as its base, and so keeps it alive.
         array: Array = np.ndarray(self._shape, _FLOAT32, self._buffer)
-        self._loan = weakref.ref(array)
+        self.loan = weakref.ref(array)
         return array
-
-    def is_lent(self) -> bool:
-        return self._loan() is not None
 
     def give_up(self) -> None:
         """Leaves the page to its array for good, as dropping it does."""

@@ -1,12 +1,17 @@
 """Keywords as the config that a server takes."""
 
 import os
+import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from sidestep._errors import RefusedError
-from sidestep._wire import is_list, plain
+from sidestep._wire import Array, is_list, plain
+
+# The most MiB of a file, as on the command line.
+_LARGEST_MAP, _LARGEST_POLICY = 8, 256
 
 
 def wire_config(keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -20,6 +25,17 @@ def wire_variants(variants: Any) -> list[dict[str, Any]]:
         allowed = "a list of one or more dictionaries of config keys"
         raise RefusedError(f"`variants` cannot be {variants!r:.80}; allowed: {allowed}")
     return [wire_config(keys) for keys in variants]
+
+
+def policy_file(teacher: Any) -> Array | None:
+    """The bytes of a `teacher` that is the path of a policy, and not a name."""
+    is_path = isinstance(teacher, str) and teacher.strip().lower().endswith(".safetensors")
+    if not (is_path or isinstance(teacher, os.PathLike)):
+        return None
+    try:
+        return np.frombuffer(_read(teacher.strip() if is_path else teacher, _LARGEST_POLICY), np.uint8)
+    except (OSError, ValueError) as error:
+        raise RefusedError(f"cannot read the teacher {teacher}: {error}") from None
 
 
 def _setting(key: str, value: Any) -> Any:
@@ -41,6 +57,14 @@ def _map(value: Any) -> Any:
     if not (is_path or isinstance(value, os.PathLike)):
         return value
     try:
-        return Path(value).read_text("utf-8-sig")
+        return re.sub("\r\n?", "\n", _read(value, _LARGEST_MAP).decode("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise RefusedError(f"cannot read the map {value}: {error}") from None
+
+
+def _read(path: Any, mebibytes: int) -> bytes:
+    with open(path, "rb") as file:
+        contents = file.read((mebibytes << 20) + 1)
+    if len(contents) > mebibytes << 20:
+        raise ValueError(f"it is too long; allowed: up to {mebibytes} MiB")
+    return contents

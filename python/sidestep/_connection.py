@@ -46,10 +46,10 @@ class Connection:
     def is_closed(self) -> bool:
         return not self._free.alive
 
-    def open(self, op: str, **keys: Any) -> Message:
+    def open(self, op: str, arrays: Arrays | None = None, **keys: Any) -> Message:
         """Opens the session that later calls go to."""
         try:
-            header, arrays = self.call(op, **_wire.plain(keys))
+            header, arrays = self.call(op, arrays, **_wire.plain(keys))
             self._session.token = header["session"]
         except BaseException:
             self._free()
@@ -63,19 +63,19 @@ class Connection:
         return self.receive(self.send(op, arrays, **keys))
 
     def send(self, op: str, arrays: Arrays | None = None, **keys: Any) -> Ticket:
-        self._demand_usable()
+        self.demand_usable()
         header = {"op": op, "session": self._session.token, **keys}
         return self._line.send(header, arrays or {}, self._part, self._timeout)
 
     def receive(self, ticket: Ticket) -> Message:
-        self._demand_usable()
+        self.demand_usable()
         header, arrays = self._line.receive(ticket, self._timeout)
         _wire.raise_refusal(header)
         return header, arrays
 
     def check(self, start: float) -> None:
         """Raises if a wait that began at `start`, by the monotonic clock, should be given up."""
-        self._demand_usable()
+        self.demand_usable()
         self._line.check(start, self._timeout)
 
     def close(self) -> None:
@@ -87,7 +87,8 @@ class Connection:
                 self.call("close")
         self._free()
 
-    def _demand_usable(self) -> None:
+    def demand_usable(self) -> None:
+        """Raises if the session is closed, or is another process's."""
         if os.getpid() != self._session.pid:
             raise ServerError(
                 "these environments belong to the process that this one was forked from; make new ones "

@@ -11,7 +11,7 @@ from sidestep._base import Base
 from sidestep._batch import Batch
 from sidestep._errors import RefusedError
 from sidestep._info import Info
-from sidestep._wire import Array, Arrays
+from sidestep._wire import Array, Arrays, Outcome
 
 Observation = NDArray[np.float32]
 Step = tuple[Observation, float, bool, bool, Info]
@@ -87,12 +87,7 @@ def _present(arrays: Arrays) -> tuple[Observation, Info]:
     return arrays["observations"][0], _info.of_one(arrays)
 
 
-def _result(arrays: Arrays) -> Step:
-    observation, info = _present(arrays)
-    return (
-        observation,
-        arrays["rewards"].item(),
-        arrays["terminated"].item(),
-        arrays["truncated"].item(),
-        info,
-    )
+def _result(outcome: Outcome) -> Step:
+    observations, rewards, terminated, truncated, others = outcome
+    info = _info.of_one(others) if others else {}
+    return observations[0], rewards.item(), terminated.item(), truncated.item(), info

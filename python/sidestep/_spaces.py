@@ -41,9 +41,15 @@ def wire_actions(actions: ArrayLike, description: dict[str, Any]) -> Array:
     kind = array.dtype.kind
     if not choices and kind in "biuf":
         return np.asarray(array.clip(-1.0, 1.0), np.float32)
-    if kind in "biu" or (kind == "f" and np.all((array == np.round(array)) & (np.abs(array) < 2**15))):
-        return array.astype(np.int64, copy=False)
-    raise RefusedError(f"the actions cannot be {array!r:.80}; allowed: {allowed}")
+    if kind not in "biuf":
+        raise RefusedError(f"the actions cannot be {array!r:.80}; allowed: {allowed}")
+    # The server would be sent another number for these.
+    if kind == "f" or array.dtype == np.uint64:
+        is_whole = (array == np.round(array)) & (np.abs(array) < 2**15)
+        if not np.all(is_whole):
+            row = np.argmin(is_whole)
+            raise RefusedError(f"action {row} cannot be {array.flat[row]}; allowed: {allowed}")
+    return array.astype(np.int64, copy=False)
 
 
 def blank_actions(description: dict[str, Any]) -> Array:

@@ -11,10 +11,10 @@ from sidestep import _info, _spaces
 from sidestep._board import Board, unless_unshareable
 from sidestep._connection import Connection
 from sidestep._line import Ticket
-from sidestep._wire import Array, Arrays
+from sidestep._wire import Array, Outcome
 
 #: Waits for a step that has begun.
-Pending = Callable[[], Arrays]
+Pending = Callable[[], Outcome]
 
 
 class Stepper:
@@ -52,6 +52,8 @@ class Stepper:
         with unless_unshareable():
             self._board = Board(self._connection, self._blank, observations)
 
-    def _receive(self, ticket: Ticket) -> Arrays:
+    def _receive(self, ticket: Ticket) -> Outcome:
         header, arrays = self._connection.receive(ticket)
-        return arrays | _info.counts_as_arrays(header, len(self._blank))
+        take = arrays.pop
+        arrays |= _info.counts_as_arrays(header)
+        return take("observations"), take("rewards"), take("terminated"), take("truncated"), arrays

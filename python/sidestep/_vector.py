@@ -13,7 +13,7 @@ from sidestep._base import Base
 from sidestep._batch import Batch
 from sidestep._errors import RefusedError
 from sidestep._info import Info
-from sidestep._wire import Array, Arrays
+from sidestep._wire import Array, Outcome
 
 Observations = NDArray[np.float32]
 Step = tuple[Observations, Array, Array, Array, Info]
@@ -27,7 +27,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
     - ``endpoint``: a running server to join, in place of a private one.
     - ``threads``: the most threads that the server uses for these environments.
     - ``timeout``: the seconds to wait for a reply. By default, as long as the server lives.
-    - ``teacher``: a handcrafted dodger, whose action for each state is ``info["teacher_action"]``.
+    - ``teacher``: a dodger's name or a policy's path. Its action for each state is ``info["teacher_action"]``.
     - ``true_bullets``: True, or how many, for ``info["true_bullets"]``.
     - ``percept``: True for ``info["percept"]``.
     - ``context``: True for the shooter, the round and the episode's counts in every ``info``.
@@ -71,7 +71,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
         self.closed = False
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
-        return arrays["observations"], _info.of_state(arrays, mask)
+        return arrays["observations"], _info.of_state(arrays, self.num_envs, mask)
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays each environment's action. The arrays are the caller's to keep and to change."""
@@ -89,7 +89,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
         """Goes back to a `snapshot`, config and all, and returns what `reset` would of that state."""
         arrays = self._batch.restore(snapshot)
         self.closed = False
-        return arrays["observations"], _info.of_state(arrays)
+        return arrays["observations"], _info.of_state(arrays, self.num_envs)
 
     def render(self) -> Any:
         """A tuple of pictures, one for each environment and 0.9 MB each."""
@@ -105,9 +105,11 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
         return self.num_envs
 
 
-def _result(arrays: Arrays) -> Step:
-    info = _info.of_step(arrays)
-    return arrays["observations"], arrays["rewards"], arrays["terminated"], arrays["truncated"], info
+def _result(outcome: Outcome) -> Step:
+    observations, rewards, terminated, truncated, others = outcome
+    if not others:
+        return outcome
+    return observations, rewards, terminated, truncated, _info.of_step(others, terminated, truncated)
 
 
 def _mode(name: AutoresetMode | str) -> AutoresetMode:

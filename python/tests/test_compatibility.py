@@ -1,4 +1,4 @@
-"""What users wrote and stored with the first release. The other formats are tested from Rust."""
+"""What users wrote and stored with a release. The other formats are tested from Rust."""
 
 import hashlib
 import json
@@ -8,10 +8,11 @@ from types import SimpleNamespace
 
 import gymnasium as gym
 import pytest
-from helpers import ARENA, DUEL, ROOT
+from helpers import ARENA, DUEL, ROOT, assert_same, play
 
 STORED = ROOT / "tests/compatibility"
 STATES = SimpleNamespace(**runpy.run_path(STORED / "states.py"))
+STATES_2 = SimpleNamespace(**runpy.run_path(STORED / "states_2.py"))
 FUTURES = json.loads((STATES.FOLDER / "futures.json").read_text())
 # Each with a digest of the future that it had in the release that took it.
 SNAPSHOTS = [
@@ -54,6 +55,16 @@ def test_a_pickle_of_the_first_release_has_its_future_and_so_has_its_copy(closin
     copy = closing(pickle.loads(pickle.dumps(env)))
     assert STATES.play(env, STATES.FUTURE_STEPS) == FUTURES[file]
     assert STATES.play(copy, STATES.FUTURE_STEPS) == FUTURES[file]
+
+
+@pytest.mark.parametrize("name", STATES_2.CASES)
+def test_a_snapshot_and_a_pickle_of_format_2_have_their_future(closing, name):
+    restored = closing(STATES_2.blank(name))
+    restored.restore((STATES_2.FOLDER / f"{name}.bin").read_bytes())
+    unpickled = closing(pickle.loads((STATES_2.FOLDER / f"{name}.pickle").read_bytes()))
+    expected = play(closing(STATES_2.played(name)), 300)
+    for envs in restored, unpickled:
+        assert_same(play(envs, 300), expected)
 
 
 def test_a_program_of_the_first_release_still_runs():

@@ -4,9 +4,10 @@ import pickle
 import struct
 
 import numpy as np
+import psutil
 import pytest
 import sidestep
-from helpers import ARENA, BRIEF, DUEL, EXTRAS, MAGIC, assert_same, play, python, reseal
+from helpers import ARENA, BRIEF, DUEL, EXTRAS, MAGIC, assert_same, play, python, reseal, server_of
 
 
 def test_a_snapshot_has_the_same_future_in_another_process(env_id, make_vec, tmp_path):
@@ -174,3 +175,21 @@ def test_a_map_is_read_by_the_client_and_never_by_the_server(make_vec, client, o
         make_vec(ARENA, 2, map="lost.map")
     reply = client.exchange(client.frames("make", game="arena", config={"map": str(own_map)}))
     assert reply["error"]["kind"] == "invalid"
+
+
+def test_a_file_too_long_for_a_map_is_refused_unread(make_vec, tmp_path):
+    with (tmp_path / "huge.map").open("wb") as file:
+        file.truncate(4 << 30)
+    with pytest.raises(sidestep.RefusedError, match=r"huge\.map: it is too long; allowed: up to 8 MiB"):
+        make_vec(ARENA, 1, map=["open", tmp_path / "huge.map"])
+
+
+def test_restored_environments_share_a_large_map(make_vec):
+    rows = ("".join("@" if x % 8 < 3 and y % 8 < 3 else "." for x in range(256)) for y in range(256))
+    envs = make_vec(ARENA, 64, map="\n".join(rows), hunters=1, threads=1)
+    envs.reset(seed=0)
+    server = psutil.Process(server_of(envs).pid)
+    snapshot, before = envs.snapshot(), server.memory_info().rss
+    envs.restore(snapshot)
+    # The old batch and the new stand side by side for a moment.
+    assert server.memory_info().rss < 2.5 * before

@@ -9,6 +9,7 @@ import signal
 import socket
 import threading
 import time
+from types import SimpleNamespace
 
 import gymnasium as gym
 import numpy as np
@@ -18,6 +19,7 @@ import sidestep
 from bare_client import Client, Refusal
 from gymnasium.vector import AutoresetMode
 from helpers import BRIEF, DUEL, EXTRAS, assert_same, eventually, play, python, server_of
+from sidestep._waiter import Waiter
 
 
 def shared_mappings(pid):
@@ -228,6 +230,39 @@ def test_threads_share_the_private_server(make_vec):
         assert_same(list(threads.map(run, range(8))), list(map(run, range(8))))
 
 
+def test_a_wait_that_lost_the_cpu_is_followed_by_a_sleep_and_not_by_a_spin(monkeypatch):
+    clock, calls = [0.0], []
+
+    def crowded_yield():
+        calls.append("yield")
+        clock[0] += 0.004
+
+    monkeypatch.setattr("sidestep._waiter.monotonic", lambda: clock[0])
+    monkeypatch.setattr("sidestep._waiter.sched_yield", crowded_yield)
+    semaphore = SimpleNamespace(try_wait=lambda: -1, wait=lambda _: calls.append("sleep") or True)
+    waiter = Waiter(semaphore, check=None)
+    for _ in range(5):
+        waiter.wait()
+    assert calls == ["sleep", "yield", "sleep", "sleep", "sleep", "sleep"]
+    clock[0] += 1
+    waiter.wait()
+    assert calls[6:] == ["yield", "sleep"]
+
+
+def test_a_killed_server_leaves_no_file_and_its_arrays_stay_whole(make_vec, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    envs = make_vec(DUEL, 256)
+    envs.reset(seed=0)
+    observations = play(envs, 1)[0][0]
+    expected = observations.copy()
+    server_of(envs).kill()
+    server_of(envs).wait()
+    with pytest.raises(sidestep.ServerError, match="lost the server"):
+        play(envs, 1)
+    assert_same(observations, expected)
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_long_wait_in_one_thread_holds_up_no_other(make_vec):
     slow, quick = (
         make_vec(DUEL, 2048, frame_skip=1000, max_turns=1000, shooter="knn", threads=1),
@@ -296,7 +331,7 @@ def test_a_reply_that_takes_longer_than_the_heartbeat_allows_still_comes(server,
         far.close()
 
 
-@pytest.mark.parametrize("count", [32767, 32768, 32769])
+@pytest.mark.parametrize("count", [32768, *(pytest.param(n, marks=pytest.mark.slow) for n in (32767, 32769))])
 def test_long_arrays_go_both_ways_in_parts(server, make_vec, count):
     keys = {"shooter": "head-on", "observation": "scan"}
     near, far = make_vec(DUEL, count, **keys), make_vec(DUEL, count, endpoint=server.endpoint, **keys)

@@ -27,7 +27,7 @@ impl Door {
 
 impl Memory {
     pub fn new(bytes: usize) -> io::Result<(Self, Door)> {
-        let file = unnamed_file()?;
+        let file = system::unnamed_file()?;
         file.set_len(bytes as u64)?;
         Ok((Self(Arc::new(MmapRaw::map_raw(&file)?)), Door(file)))
     }
@@ -56,11 +56,8 @@ impl Memory {
 
     /// Sets up a semaphore at `offset`.
     pub fn semaphore(&self, offset: usize) -> io::Result<Semaphore> {
-        // SAFETY: `place` has checked the bounds and the alignment.
-        match unsafe { libc::sem_init(place(&self.0, offset), 1, 0) } {
-            0 => Ok(Semaphore { map: self.0.clone(), offset }),
-            _ => Err(io::Error::last_os_error()),
-        }
+        system::set_up_semaphore(&self.0, offset)?;
+        Ok(Semaphore { map: self.0.clone(), offset })
     }
 }
 
@@ -99,11 +96,32 @@ fn place<T>(map: &MmapRaw, offset: usize) -> *mut T {
 }
 
 #[cfg(target_os = "linux")]
-fn unnamed_file() -> io::Result<File> {
-    Ok(rustix::fs::memfd_create("sidestep", rustix::fs::MemfdFlags::CLOEXEC)?.into())
+mod system {
+    use super::{File, MmapRaw, io, place};
+
+    pub fn unnamed_file() -> io::Result<File> {
+        Ok(rustix::fs::memfd_create("sidestep", rustix::fs::MemfdFlags::CLOEXEC)?.into())
+    }
+
+    pub fn set_up_semaphore(map: &MmapRaw, offset: usize) -> io::Result<()> {
+        // SAFETY: `place` has checked the bounds and the alignment.
+        match unsafe { libc::sem_init(place(map, offset), 1, 0) } {
+            0 => Ok(()),
+            _ => Err(io::Error::last_os_error()),
+        }
+    }
 }
 
+/// Elsewhere `share` is refused, and steps go by message.
 #[cfg(not(target_os = "linux"))]
-fn unnamed_file() -> io::Result<File> {
-    Err(io::ErrorKind::Unsupported.into())
+mod system {
+    use super::{File, MmapRaw, io};
+
+    pub fn unnamed_file() -> io::Result<File> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn set_up_semaphore(_: &MmapRaw, _: usize) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }

@@ -6,15 +6,16 @@
 //! choice, which it can hand out as an array and use again once nothing refers to that.
 
 mod memory;
+mod spin;
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Release};
-use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 pub(crate) use self::memory::Semaphore;
 use self::memory::{Door, Memory};
+use self::spin::Spinner;
 use crate::protocol::{Refusal, Reply};
 
 /// Every part of the board starts on a cache line of its own.
@@ -25,26 +26,33 @@ const BELL: usize = 0;
 const ANSWERED: usize = LINE;
 /// A word that asks for a step: one more than the number of the page for its observations.
 const ASKED: usize = 2 * LINE;
-/// A word that holds the length of the reply's header.
+/// A word that holds the length of the reply's header, or 0 if the step has no more to tell.
 const HEADER_LENGTH: usize = ASKED + size_of::<u32>();
 const ACTIONS: usize = 3 * LINE;
 /// Room for a reply's header, and for the gaps between its arrays.
 const HEADER_ROOM: usize = 16 << 10;
 /// Pages beside page 0, which is part of the board.
 pub(crate) const PAGES: usize = 3;
-/// A client that comes back sooner than this is waited for awake. One that takes longer is doing
-/// work of its own, and needs the CPU.
-const LONGEST_SPIN: Duration = Duration::from_micros(40);
 
 /// A service that can be stepped from a board.
 pub(crate) trait InPlace {
     fn room(&self) -> Room;
-    /// Plays `actions`, and writes `observations`. The reply has all else.
-    fn step_in_place(&mut self, actions: &[u8], observations: &mut [f32]) -> Result<Reply, Refusal>;
+    /// Plays the actions of `buffers`, and fills the others. The reply has all else.
+    fn step_in_place(&mut self, buffers: Buffers<'_>) -> Result<Reply, Refusal>;
 }
 
-/// The bytes that the parts of a step take, at most.
+/// The arrays that every step has.
+pub(crate) struct Buffers<'a> {
+    pub actions: &'a [u8],
+    pub observations: &'a mut [f32],
+    pub rewards: &'a mut [f64],
+    pub terminated: &'a mut [u8],
+    pub truncated: &'a mut [u8],
+}
+
+/// The bytes that the parts of a step of `rows` environments take, at most.
 pub(crate) struct Room {
+    pub rows: usize,
     pub actions: usize,
     pub observations: usize,
     pub other_arrays: usize,
@@ -58,10 +66,11 @@ pub(crate) struct Board {
     door: Option<Door>,
     bell: Semaphore,
     answered: Semaphore,
-    actions: Range<usize>,
-    observations: Range<usize>,
+    /// Where the [`Buffers`] lie, in their order.
+    buffers: [Range<usize>; 5],
+    page_size: usize,
     reply: Range<usize>,
-    client_is_quick: bool,
+    spinner: Spinner,
 }
 
 impl Board {
@@ -73,7 +82,10 @@ impl Board {
         };
         let actions = ACTIONS..ACTIONS + room.actions;
         let observations = after(&actions, room.observations);
-        let reply = after(&observations, HEADER_ROOM + room.other_arrays);
+        let rewards = after(&observations, room.rows * size_of::<f64>());
+        let terminated = after(&rewards, room.rows);
+        let truncated = after(&terminated, room.rows);
+        let reply = after(&truncated, HEADER_ROOM + room.other_arrays);
         let (memory, door) = Memory::new(reply.end).map_err(unshareable)?;
         let offsets = json!({
             "bell": BELL,
@@ -82,6 +94,9 @@ impl Board {
             "header_length": HEADER_LENGTH,
             "actions": actions.start,
             "observations": observations.start,
+            "rewards": rewards.start,
+            "terminated": terminated.start,
+            "truncated": truncated.start,
             "reply": reply.start,
         });
         let layout = way_in(&door)?.and("offsets", offsets).and("pages", PAGES);
@@ -91,17 +106,17 @@ impl Board {
             memory,
             pages: Default::default(),
             door: Some(door),
-            actions,
-            observations,
+            buffers: [actions, observations, rewards, terminated, truncated],
+            page_size: room.observations,
             reply,
-            client_is_quick: false,
+            spinner: Spinner::new(),
         };
         Ok((board, layout))
     }
 
     /// Makes page `number` anew. Whatever the client has of the old one is never written again.
     pub fn new_page(&mut self, number: usize) -> Result<Reply, Refusal> {
-        let (page, door) = Memory::new(self.observations.len()).map_err(unshareable)?;
+        let (page, door) = Memory::new(self.page_size).map_err(unshareable)?;
         let reply = way_in(&door)?;
         self.pages[number - 1] = Some(page);
         self.door = Some(door);
@@ -115,38 +130,37 @@ impl Board {
 
     /// Waits for the bell.
     pub fn wait(&mut self) {
-        let start = Instant::now();
-        while self.client_is_quick && start.elapsed() < LONGEST_SPIN {
-            if self.bell.try_wait() {
-                return;
-            }
-            std::thread::yield_now();
-        }
-        self.bell.wait();
-        self.client_is_quick = start.elapsed() < LONGEST_SPIN;
+        self.spinner.wait(|| self.bell.try_wait(), || self.bell.wait());
     }
 
     /// If the client has asked for a step, has `step` play it and tells the client.
-    pub fn serve(&mut self, step: impl FnOnce(&[u8], &mut [f32]) -> Result<Reply, Refusal>) {
+    pub fn serve(&mut self, step: impl FnOnce(Buffers<'_>) -> Result<Reply, Refusal>) {
         let Some(page) = self.memory.word(ASKED).swap(0, Acquire).checked_sub(1) else { return };
         self.door = None;
-        let answer = self.buffers(page as usize).and_then(|(actions, out)| step(actions, out));
-        if !self.write(answer) {
+        let answer = self.buffers(page as usize).and_then(step);
+        if answer.as_ref().is_ok_and(Reply::is_empty) {
+            self.memory.word(HEADER_LENGTH).store(0, Release);
+        } else if !self.write(answer) {
             self.write(Err(Refusal::internal("the reply is too long for the shared memory")));
         }
         self.answered.post();
     }
 
-    /// The actions, and the observations of `page`.
-    fn buffers(&mut self, page: usize) -> Result<(&[u8], &mut [f32]), Refusal> {
-        let [actions, own] = self.memory.parts([self.actions.clone(), self.observations.clone()]);
-        if page == 0 {
-            return Ok((actions, bytemuck::cast_slice_mut(own)));
-        }
-        match self.pages.get_mut(page - 1) {
-            Some(Some(memory)) => Ok((actions, memory.numbers(0..own.len()))),
-            _ => Err(Refusal::invalid(format!("there is no page {page}; ask for it with `share`"))),
-        }
+    /// The board's buffers, with the observations of `page`.
+    fn buffers(&mut self, page: usize) -> Result<Buffers<'_>, Refusal> {
+        let [actions, own, rewards, terminated, truncated] = self.memory.parts(self.buffers.clone());
+        let observations = match page.checked_sub(1).map(|index| self.pages.get_mut(index)) {
+            None => bytemuck::cast_slice_mut(own),
+            Some(Some(Some(memory))) => memory.numbers(0..self.page_size),
+            _ => return Err(Refusal::invalid(format!("there is no page {page}; ask for it with `share`"))),
+        };
+        Ok(Buffers {
+            actions,
+            observations,
+            rewards: bytemuck::cast_slice_mut(rewards),
+            terminated,
+            truncated,
+        })
     }
 
     /// Lays out the frames of `answer`, each from the start of a line. False if they do not fit.

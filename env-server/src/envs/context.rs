@@ -137,8 +137,7 @@ fn arrays(prefix: &str, rows: &[(&str, Standing)]) -> Vec<Array> {
         Array::of(&name("turn"), standings().map(|standing| i64::from(standing.turn))),
         Array::flags(&name("round_ended"), standings().map(|standing| standing.ended.is_some())),
     ];
-    let ended = standings().enumerate().filter_map(|(row, standing)| Some((row, standing.ended.as_ref()?)));
-    arrays.extend(columns(&name(ROUND), rows.len(), ended));
-    arrays.extend(columns(&name(EPISODE), rows.len(), standings().map(|it| &it.episode).enumerate()));
+    arrays.extend(columns(&name(ROUND), standings().map(|standing| standing.ended.unwrap_or_default())));
+    arrays.extend(columns(&name(EPISODE), standings().map(|standing| standing.episode)));
     arrays
 }

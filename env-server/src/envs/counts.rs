@@ -3,7 +3,7 @@
 use serde_json::json;
 use sidestep_core::Tally;
 
-use crate::protocol::{Array, Element, Reply};
+use crate::protocol::{Array, Reply};
 
 /// What the names of a round's arrays start with.
 pub(super) const ROUND: &str = "";
@@ -46,34 +46,20 @@ impl Counts {
         reply.and(self.name, lists)
     }
 
-    /// `reply`, with a mask over all `rows` and an array for each count. That is the quickest to read.
-    pub fn in_arrays(&self, rows: usize, reply: Reply) -> Reply {
-        let tallies = self.tallies.iter().map(|(row, tally)| (*row, tally));
-        let mask = column(self.name, rows, tallies.clone(), |_| 1u8).into_flags();
-        reply.with([mask]).with(columns(self.prefix, rows, tallies))
+    /// `reply`, with the same lists as arrays. Headers then seldom differ, and a client can remember them.
+    pub fn in_arrays(&self, reply: Reply) -> Reply {
+        let rows = Array::of(self.name, self.tallies.iter().map(|&(row, _)| row as i64));
+        reply.with([rows]).with(columns(self.prefix, self.tallies.iter().map(|(_, tally)| *tally)))
     }
 }
 
-/// An array over all `rows` for each count, with zeros for the rows that `tallies` leaves out.
-pub(super) fn columns<'a>(
-    prefix: &str,
-    rows: usize,
-    tallies: impl Iterator<Item = (usize, &'a Tally)> + Clone,
-) -> [Array; 4] {
+/// An array for each count.
+pub(super) fn columns(prefix: &str, tallies: impl ExactSizeIterator<Item = Tally> + Clone) -> [Array; 4] {
     let name = |count| [prefix, count].concat();
     [
-        column(&name("shots"), rows, tallies.clone(), |tally| tally.shots as i64),
-        column(&name("hits"), rows, tallies.clone(), |tally| tally.hits as i64),
-        column(&name("damage"), rows, tallies.clone(), |tally| tally.damage),
-        column(&name("goals"), rows, tallies, |tally| tally.goals as i64),
+        Array::of(&name("shots"), tallies.clone().map(|tally| tally.shots as i64)),
+        Array::of(&name("hits"), tallies.clone().map(|tally| tally.hits as i64)),
+        Array::of(&name("damage"), tallies.clone().map(|tally| tally.damage)),
+        Array::of(&name("goals"), tallies.map(|tally| tally.goals as i64)),
     ]
-}
-
-fn column<'a, T: Element>(
-    name: &str,
-    rows: usize,
-    tallies: impl Iterator<Item = (usize, &'a Tally)>,
-    count: fn(&Tally) -> T,
-) -> Array {
-    Array::filled(name, &[rows], |out| tallies.for_each(|(row, tally)| out[row] = count(tally)))
 }

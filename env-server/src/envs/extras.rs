@@ -1,46 +1,32 @@
 //! What a client can ask to be told beside the observation: a teacher's action, the true bullets
 //! and the raw percept.
 
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
-use sidestep_agents::{Privileged, Registry};
+use sidestep_agents::{Registry, SavedTeacher, Teacher};
 use sidestep_core::{Action, ActionSpace, Autoreset, Env, Projectile, Watcher};
 
 use super::Make;
+use super::teacher::Chosen;
 use super::watchers::Followed;
 use crate::protocol::{Array, Refusal};
 
 /// Position, velocity and damage.
 const BULLET_WIDTH: usize = 5;
-/// Room for what a handcrafted dodger learns in a battle.
+/// Room for what a teacher learns in a battle.
 const TEACHER_FOOTPRINT: usize = 256 << 10;
 
 /// The extras that a session was made with.
 pub(super) struct Extras<G: Registry> {
-    /// The teacher's name, as it was given.
-    pub teacher: Option<String>,
-    /// The teacher as it starts a battle.
-    novice: Option<Arc<G::Handcrafted>>,
+    pub teacher: Option<Chosen<G>>,
     bullets: usize,
     percept: bool,
     /// Whether the last state of an episode is gone by the time that its extras are written.
     keep_endings: bool,
 }
 
-/// A dodger that is shown every turn, and says what it would do.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(super) struct Teacher<G: Registry> {
-    dodger: G::Handcrafted,
-    advice: G::Command,
-}
-
 /// Follows one environment for its extras.
 #[derive(Clone)]
 pub(super) struct Follower<G: Registry> {
     pub teacher: Option<Teacher<G>>,
-    novice: Option<Arc<G::Handcrafted>>,
     keep_ending: bool,
     /// The last state of the round that ended last, and the advice for it.
     ending: Option<(G, G::Command)>,
@@ -48,7 +34,7 @@ pub(super) struct Follower<G: Registry> {
 
 impl<G: Registry> Follower<G> {
     fn advice(&self) -> G::Command {
-        self.teacher.as_ref().map(|teacher| teacher.advice).unwrap_or_default()
+        self.teacher.as_ref().map(Teacher::advice).unwrap_or_default()
     }
 }
 
@@ -56,26 +42,18 @@ impl<G: Registry> Watcher<G> for Box<Follower<G>> {
     fn see(&mut self, env: &Env<G>) {
         if env.end().is_some() {
             self.ending = self.keep_ending.then(|| (env.game().clone(), self.advice()));
-            return;
         }
-        let new_round = (env.turn() == 0).then(|| env.key());
-        if new_round.is_some_and(|key| key.round == 0) {
-            let novice = self.novice.as_deref().cloned();
-            self.teacher = novice.map(|dodger| Teacher { dodger, advice: G::Command::default() });
-        }
-        if let Some(teacher) = &mut self.teacher {
-            teacher.advice = teacher.dodger.play(env.game(), new_round);
-        }
+        self.teacher.see(env);
     }
 }
 
 impl<G: Registry> Extras<G> {
-    pub fn new(make: &Make) -> Result<Self, Refusal> {
-        let novice = make.teacher.as_deref().map(G::handcrafted).transpose()?.map(Arc::new);
-        let any = novice.is_some() || make.true_bullets > 0 || make.percept;
+    /// Those that `make` asks for. It may have come with the file of its teacher's `policy`.
+    pub fn new(make: &Make, policy: Option<&[u8]>) -> Result<Self, Refusal> {
+        let teacher = Chosen::new(make.teacher.as_deref(), policy)?;
+        let any = teacher.is_some() || make.true_bullets > 0 || make.percept;
         Ok(Self {
-            teacher: make.teacher.clone(),
-            novice,
+            teacher,
             bullets: make.true_bullets,
             percept: make.percept,
             keep_endings: any && make.autoreset == Autoreset::SameStep,
@@ -91,26 +69,31 @@ impl<G: Registry> Extras<G> {
     pub fn footprint(&self, config: &G::Config) -> usize {
         let games = G::footprint(config) * (1 + usize::from(self.keep_endings));
         let reply = G::fields(config).len() * size_of::<f32>() + self.room();
-        games + 3 * reply + if self.novice.is_some() { TEACHER_FOOTPRINT } else { 0 }
+        games + 3 * reply + if self.teacher.is_some() { TEACHER_FOOTPRINT } else { 0 }
     }
 
     /// A follower for `env`, which is at the start of a battle.
     pub fn follower(&self, env: &Env<G>) -> Option<Box<Follower<G>>> {
-        let mut follower = self.resume(None);
+        let mut follower = self.follower_with(self.teacher.as_ref().map(|teacher| teacher.novice.clone()));
         follower.see(env);
         follower
     }
 
-    /// A follower that carries on with `teacher`.
-    pub fn resume(&self, teacher: Option<Teacher<G>>) -> Option<Box<Follower<G>>> {
-        (self.novice.is_some() || self.keep_endings).then(|| {
-            Box::new(Follower {
-                teacher,
-                novice: self.novice.clone(),
-                keep_ending: self.keep_endings,
-                ending: None,
-            })
-        })
+    /// A follower that carries on with the teacher that was `saved` beside `env`.
+    pub fn resume(
+        &self,
+        saved: Option<SavedTeacher<G>>,
+        env: &Env<G>,
+    ) -> Result<Option<Box<Follower<G>>>, &'static str> {
+        let resumed = |teacher: &Chosen<G>| {
+            saved.and_then(|saved| teacher.novice.resume(saved, env)).ok_or("a row lacks its teacher")
+        };
+        Ok(self.follower_with(self.teacher.as_ref().map(resumed).transpose()?))
+    }
+
+    fn follower_with(&self, teacher: Option<Teacher<G>>) -> Option<Box<Follower<G>>> {
+        (teacher.is_some() || self.keep_endings)
+            .then(|| Box::new(Follower { teacher, keep_ending: self.keep_endings, ending: None }))
     }
 
     /// The extras of every environment as it stands.
@@ -137,7 +120,7 @@ impl<G: Registry> Extras<G> {
     ) -> Vec<Array> {
         let (mut arrays, count) = (Vec::new(), states.len());
         let games = states.clone().map(|(game, _)| game);
-        if self.novice.is_some() {
+        if self.teacher.is_some() {
             let actions = states.map(|(game, advice)| game.action(advice));
             arrays.push(actions_array(&format!("{prefix}teacher_action"), space, actions));
         }

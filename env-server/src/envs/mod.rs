@@ -6,6 +6,7 @@ mod extras;
 mod render;
 mod snapshot;
 mod step;
+mod teacher;
 mod variants;
 mod watchers;
 
@@ -44,7 +45,7 @@ sidestep_core::config! {
         /// The most threads to work on.
         threads: usize = 1024, in 1..=1024;
         /// A dodger whose action is reported for each state.
-        teacher: Option<String> = None, in Rule("the name of a handcrafted dodger", |_| true);
+        teacher: Option<String> = None, in Rule("the name of a dodger", |_| true);
         /// How many true bullets are reported.
         true_bullets: usize = 0, in 0..=1024;
         /// Whether the raw percept is reported.
@@ -72,14 +73,16 @@ sidestep_core::config! {
 
 /// Reads a `make`.
 pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
-    let make: Make = request.keys(&[])?;
-    Ok(Opening { threads: make.threads, rows: make.envs, open: Box::new(move |lease| open(&make, lease)) })
+    let make: Make = request.keys(&[teacher::POLICY])?;
+    let policy = request.array(teacher::POLICY).map(|file| file.bytes.clone());
+    let (threads, rows) = (make.threads, make.envs);
+    Ok(Opening { threads, rows, open: Box::new(move |lease| open(&make, policy.as_deref(), lease)) })
 }
 
 /// Environment i stands at the start of seed i.
-fn open(make: &Make, lease: Lease) -> Result<Opened, Refusal> {
+fn open(make: &Make, policy: Option<&[u8]>, lease: Lease) -> Result<Opened, Refusal> {
     for_game!(make.game, G => {
-        let envs = Envs::<G>::new(make, lease)?;
+        let envs = Envs::<G>::new(make, policy, lease)?;
         let reply = envs.description();
         Ok((Box::new(envs), reply))
     })
@@ -121,9 +124,9 @@ impl<G: Registry> Service for Envs<G> {
 }
 
 impl<G: Registry> Envs<G> {
-    fn new(make: &Make, mut lease: Lease) -> Result<Self, Refusal> {
+    fn new(make: &Make, policy: Option<&[u8]>, mut lease: Lease) -> Result<Self, Refusal> {
         let base = G::Config::from_settings(&make.config)?;
-        let extras = Extras::new(make)?;
+        let extras = Extras::new(make, policy)?;
         // An absurd number of environments is refused before a list of them is made.
         lease.reserve(make.envs, 0)?;
         let configs = variants::in_turn::<G>(base, &make.variants, make.envs)?;

@@ -11,11 +11,10 @@ use flate2::{Compression, Crc};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sidestep_agents::Registry;
+use sidestep_agents::{Registry, SavedTeacher};
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Autoreset, Batch, Env, RowConfigs, Watcher};
 
-use super::extras::Teacher;
 use super::variants::{self, Variants};
 use super::watchers::Watchers;
 use super::{Envs, mean_footprint};
@@ -57,7 +56,8 @@ impl<G: Registry> Envs<G> {
         let most = self.lease.limits.message.saturating_sub(HEADER);
         stream.write_all(&self.written_preface()?).map_err(Refusal::internal)?;
         for (env, Watchers { follower, .. }) in self.batch.envs().iter().zip(self.batch.watchers()) {
-            write(&mut stream, &Row { env, teacher: follower.as_ref().and_then(|it| it.teacher.as_ref()) })?;
+            let teacher = follower.as_ref().and_then(|follower| Some(follower.teacher.as_ref()?.save()));
+            write(&mut stream, &Row { env, teacher })?;
             if stream.get_ref().get_ref().len() > most {
                 break;
             }
@@ -91,9 +91,10 @@ impl<G: Registry> Envs<G> {
         let mut rows = Vec::with_capacity(self.len());
         for _ in 0..self.len() {
             // An environment may still be in a round that began under a larger config.
-            let row: Row<Env<G>, Teacher<G>> =
+            let row: Row<Env<G>, SavedTeacher<G>> =
                 read(&mut stream, (INFLATION * footprint).max(LONGEST_PREFACE))?;
-            rows.push(Watchers::row(row.env, self.extras.resume(row.teacher)));
+            let follower = self.extras.resume(row.teacher, &row.env).map_err(damaged)?;
+            rows.push(Watchers::row(row.env, follower));
         }
         let width = self.batch.width();
         guarded(|| {
@@ -110,7 +111,7 @@ impl<G: Registry> Envs<G> {
             game: G::NAME.into(),
             envs: self.len(),
             autoreset: self.batch.autoreset(),
-            teacher: self.extras.teacher.clone(),
+            teacher: self.extras.teacher.as_ref().map(|teacher| teacher.identity.clone()),
             config: self.configs.base().settings(),
             rows: Variants::of(&self.configs),
         }
@@ -205,7 +206,7 @@ fn unseal(snapshot: &[u8]) -> Result<&[u8], Refusal> {
     }
 }
 
-fn checksum(bytes: &[u8]) -> [u8; 4] {
+pub(super) fn checksum(bytes: &[u8]) -> [u8; 4] {
     let mut crc = Crc::new();
     crc.update(bytes);
     crc.sum().to_le_bytes()

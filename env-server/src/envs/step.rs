@@ -2,11 +2,11 @@
 
 use ndarray::{ArrayView1, ArrayView2, ArrayViewMut2};
 use sidestep_agents::Registry;
-use sidestep_core::{Action, ActionSpace, Actions, Autoreset, BatchError};
+use sidestep_core::{Action, ActionSpace, Actions, Autoreset, BatchError, Outcome};
 
 use super::counts::Counts;
 use super::{Envs, context};
-use crate::board::{InPlace, Room};
+use crate::board::{Buffers, InPlace, Room};
 use crate::protocol::{Array, Refusal, Reply, Request};
 use crate::spaces::observations;
 
@@ -17,8 +17,8 @@ enum Form {
     Arrays,
 }
 
-/// Room in a reply for one row's reward, flags and counts.
-const OUTCOME_ROOM: usize = 128;
+/// Room in a reply for one row's counts.
+const COUNTS_ROOM: usize = 128;
 
 impl<G: Registry> Envs<G> {
     pub(super) fn step(&mut self, request: &Request) -> Result<Reply, Refusal> {
@@ -28,18 +28,23 @@ impl<G: Registry> Envs<G> {
             observations(count, width, |out| stepped = self.batch.step(actions, out))
         })?;
         stepped?;
-        Ok(self.outcomes(Reply::default().with([observations]), Form::Header))
-    }
-
-    /// `reply`, with all that the last step came to but its observations.
-    fn outcomes(&self, reply: Reply, form: Form) -> Reply {
-        let outcomes = self.batch.outcomes();
-        let outcomes = outcomes.as_slice().expect("outcomes are contiguous");
-        let mut reply = reply.with([
+        let outcomes = self.outcomes();
+        let reply = Reply::default().with([
+            observations,
             Array::of("rewards", outcomes.iter().map(|outcome| outcome.reward)),
             Array::flags("terminated", outcomes.iter().map(|outcome| outcome.terminated)),
             Array::flags("truncated", outcomes.iter().map(|outcome| outcome.truncated)),
         ]);
+        Ok(self.with_info(reply, Form::Header))
+    }
+
+    fn outcomes(&self) -> &[Outcome] {
+        self.batch.outcomes().to_slice().expect("outcomes are contiguous")
+    }
+
+    /// `reply`, with all that Gymnasium's `info` is to have of the last step. Often that is nothing.
+    fn with_info(&self, mut reply: Reply, form: Form) -> Reply {
+        let outcomes = self.outcomes();
         let ended: Vec<_> = (0..outcomes.len()).filter(|&row| outcomes[row].round_ended).collect();
         let is_over = |row: &usize| outcomes[*row].terminated || outcomes[*row].truncated;
         let over: Vec<_> = ended.iter().copied().filter(is_over).collect();
@@ -61,7 +66,7 @@ impl<G: Registry> Envs<G> {
             [Counts::of_rounds(ended.iter().map(round)), Counts::of_battles(over.iter().filter_map(battle))];
         all.iter().filter(|counts| !counts.is_empty()).fold(reply, |reply, counts| match form {
             Form::Header => counts.in_header(reply),
-            Form::Arrays => counts.in_arrays(self.len(), reply),
+            Form::Arrays => counts.in_arrays(reply),
         })
     }
 
@@ -92,15 +97,17 @@ impl<G: Registry> InPlace for Envs<G> {
         let observation = self.batch.width() * size_of::<f32>();
         // Extras can come twice, and observations a second time, as those of an episode's end.
         let context = if self.tells_context { context::ROOM } else { 0 };
-        let others = OUTCOME_ROOM + observation + 2 * (self.extras.room() + context);
+        let others = COUNTS_ROOM + observation + 2 * (self.extras.room() + context);
         Room {
+            rows: self.len(),
             actions: self.len() * action,
             observations: self.len() * observation,
             other_arrays: self.len() * others,
         }
     }
 
-    fn step_in_place(&mut self, actions: &[u8], observations: &mut [f32]) -> Result<Reply, Refusal> {
+    fn step_in_place(&mut self, buffers: Buffers<'_>) -> Result<Reply, Refusal> {
+        let Buffers { actions, observations, rewards, terminated, truncated } = buffers;
         let count = self.len();
         let actions = match self.batch.action_space() {
             ActionSpace::Discrete(_) => Actions::Discrete(ArrayView1::from(bytemuck::cast_slice(actions))),
@@ -110,6 +117,11 @@ impl<G: Registry> InPlace for Envs<G> {
         };
         let observations = ArrayViewMut2::from_shape((count, self.batch.width()), observations);
         self.batch.step(actions, observations.map_err(Refusal::internal)?)?;
-        Ok(self.outcomes(Reply::default(), Form::Arrays))
+        for (row, outcome) in self.outcomes().iter().enumerate() {
+            rewards[row] = outcome.reward;
+            terminated[row] = outcome.terminated.into();
+            truncated[row] = outcome.truncated.into();
+        }
+        Ok(self.with_info(Reply::default(), Form::Arrays))
     }
 }

@@ -5,7 +5,7 @@ pub(crate) mod parts;
 mod reply;
 mod request;
 
-pub(crate) use array::{Array, Element};
+pub(crate) use array::Array;
 pub(crate) use reply::{Refusal, Reply};
 pub(crate) use request::{MOST_FRAMES, Op, Request};
 

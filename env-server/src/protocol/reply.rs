@@ -33,6 +33,11 @@ impl Reply {
         self
     }
 
+    /// Whether it has neither a key nor an array.
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty() && self.arrays.is_empty()
+    }
+
     /// The frames that answer the request `id`.
     pub fn encode(id: Value, answer: Result<Self, Refusal>) -> impl Iterator<Item = Vec<u8>> {
         let reply = Self { id, ..answer.unwrap_or_else(|refusal| Self::default().and("error", refusal)) };
@@ -61,12 +66,16 @@ pub(crate) enum Kind {
 }
 
 impl Refusal {
-    /// A message quotes what was sent, which can be of any length.
+    /// A message quotes what was sent, which can be of any length. Its end says what is allowed.
     const LONGEST: usize = 2000;
 
     pub fn new(kind: Kind, message: impl Display) -> Self {
         let mut message = message.to_string();
-        message.truncate(message.floor_char_boundary(Self::LONGEST));
+        if message.len() > Self::LONGEST {
+            let kept = (Self::LONGEST - '…'.len_utf8()) / 2;
+            let middle = message.floor_char_boundary(kept)..message.ceil_char_boundary(message.len() - kept);
+            message.replace_range(middle, "…");
+        }
         Self { kind, message }
     }
 

@@ -1,0 +1,39 @@
+//! The teacher that a client asks for: by its name, or by the bytes of a policy.
+
+use sidestep_agents::league::AgentKind;
+use sidestep_agents::policy::Policy;
+use sidestep_agents::{Registry, Teacher};
+
+use super::snapshot::checksum;
+use crate::protocol::Refusal;
+
+/// The array of `make` that holds a policy's file.
+pub(super) const POLICY: &str = "teacher_policy";
+
+/// The teacher of a session.
+pub(super) struct Chosen<G: Registry> {
+    /// What a snapshot knows it by. That is a policy's contents, since its path may change.
+    pub identity: String,
+    /// As it is before it has seen anything.
+    pub novice: Teacher<G>,
+}
+
+impl<G: Registry> Chosen<G> {
+    /// The teacher whose `policy` was sent, or else the built-in one of that `name`, if there is either.
+    pub fn new(name: Option<&str>, policy: Option<&[u8]>) -> Result<Option<Self>, Refusal> {
+        let (identity, kind) = match (name, policy) {
+            (name, Some(file)) => (
+                format!("policy {:08x}", u32::from_le_bytes(checksum(file))),
+                AgentKind::policy(name.unwrap_or(POLICY), Policy::from_bytes(file))?,
+            ),
+            (Some(path), None) if path.trim().to_lowercase().ends_with(".safetensors") => {
+                return Err(Refusal::invalid(format!(
+                    "the server opens no file, such as {path}; allowed: its bytes, as the array `{POLICY}`"
+                )));
+            }
+            (Some(name), None) => (name.into(), AgentKind::built_in(name)?),
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(Self { identity, novice: Teacher::new(kind)? }))
+    }
+}

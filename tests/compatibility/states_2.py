@@ -1,0 +1,47 @@
+"""Snapshots of format 2, and pickles that hold them. Run when the format was new, this wrote states-2/."""
+
+import os
+import pickle
+from pathlib import Path
+from typing import Any
+
+import gymnasium as gym
+import sidestep  # noqa: F401
+
+HERE = Path(__file__).parent
+FOLDER = HERE / "states-2"
+DUEL, ARENA = "sidestep/Duel-v0", "sidestep/Arena-v0"
+BATTLE = {"episode": "battle", "max_turns": 70}
+# A pickle keeps a path as it was given, so this is a relative one.
+POLICY = os.path.relpath(HERE / "policy-1.safetensors")
+#: By name: the id, the keywords that a restore must match, and those that a snapshot brings.
+CASES: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
+    "variants": (DUEL, {}, {"variants": [{"shooter": "linear"}, {"shooter": "knn", "power": 1} | BATTLE]}),
+    "policy-teacher": (DUEL, {"teacher": POLICY}, {"shooter": "linear"}),
+    "paced-teacher": (DUEL, {"teacher": "goto-surfer"}, {"shooter": "circular", "frame_skip": 3}),
+    "arena": (ARENA, {"teacher": "learned"}, {"variants": [{"map": "open"}, {"hunters": 2} | BATTLE]}),
+}
+
+
+def blank(name: str, **keys: Any) -> Any:
+    """Environments that the snapshot of this name can be restored into."""
+    env_id, fixed, _ = CASES[name]
+    return gym.make_vec(env_id, 2, context=True, **fixed, **keys)
+
+
+def played(name: str) -> Any:
+    """The environments as they stood when they were stored."""
+    envs = blank(name, **CASES[name][2])
+    envs.reset(seed=0)
+    for step in range(120):
+        envs.step([step // 10 % 9] * 2)
+    return envs
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    for name in CASES:
+        envs = played(name)
+        (FOLDER / f"{name}.bin").write_bytes(envs.snapshot())
+        (FOLDER / f"{name}.pickle").write_bytes(pickle.dumps(envs))
+        envs.close()
