@@ -16,6 +16,7 @@ from sidestep._config import wire_config
 from sidestep._errors import RefusedError
 from sidestep._evaluate import Policies, entrants
 from sidestep._league import DEFAULT_BATTLES, Folder, League, Part, Policy
+from sidestep._rllib import RunnerSeeds
 
 __all__ = ["evaluate", "local_cluster", "rllib_env"]
 
@@ -85,11 +86,4 @@ def rllib_env(env_config: Mapping[str, Any]) -> gymnasium.vector.VectorEnv[Any, 
     """
     if "num_envs" not in env_config:
         raise RefusedError("rllib_env makes batches; set gym_env_vectorize_mode='vector_entry_point'")
-    return _SpreadSeeds(gymnasium.make_vec(**{"threads": 1, **env_config}))
-
-
-class _SpreadSeeds(gymnasium.vector.VectorWrapper):
-    """RLlib's runners have consecutive seeds, so s + i would give neighbours the same episodes."""
-
-    def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        return self.env.reset(seed=seed << 32 if isinstance(seed, int) else seed, options=options)
+    return RunnerSeeds(gymnasium.make_vec(**{"threads": 1, **env_config}))

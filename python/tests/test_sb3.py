@@ -39,7 +39,7 @@ def test_attributes_methods_and_pictures(make_sb3):
     envs.env_method("configure", power=1)
     assert envs.get_attr("config", 0)[0]["power"] == 1
     with pytest.raises(ValueError, match="`indices` cannot be 0"):
-        envs.env_method("configure", power=2, indices=0)
+        envs.env_method("snapshot", indices=0)
     assert envs.render().shape == (960, 1280, 3)
 
 
