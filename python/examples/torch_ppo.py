@@ -1,5 +1,8 @@
 """Teaches a dodger with PPO in plain PyTorch, from top to bottom. Needs `torch`."""
 
+import argparse
+import time
+
 import gymnasium as gym
 import sidestep
 import torch
@@ -9,14 +12,24 @@ from torch.distributions import Categorical
 SHOOTERS = ["head-on", "linear", "circular", "random", "guess-factor"]
 # Few choices, each held for three turns, are the quickest to learn.
 CONFIG = {"action": "orbit", "frame_skip": 3}
-ENVS, STEPS, UPDATES, MINIBATCH = 256, 64, 100, 1024
+ENVS, STEPS, MINIBATCH = 256, 64, 1024
 LEARNING_RATE, GAMMA, LAMBDA, CLIP, ENTROPY = 2e-3, 0.94, 0.8, 0.2, 0.003
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--cartpole", action="store_true", help="learn EnvPool's CartPole, to compare speeds")
+parser.add_argument("--updates", type=int, default=100, help=f"how many, each of {ENVS * STEPS} samples")
+flags = parser.parse_args()
 
 torch.manual_seed(0)
 # More threads only slow a network this small.
 torch.set_num_threads(1)
 
-envs = gym.make_vec("sidestep/Duel-v0", ENVS, shooter=SHOOTERS, reward="near-miss", **CONFIG)
+if flags.cartpole:
+    import envpool
+
+    envs = envpool.make("CartPole-v1", env_type="gymnasium", num_envs=ENVS)
+else:
+    envs = gym.make_vec("sidestep/Duel-v0", ENVS, shooter=SHOOTERS, reward="near-miss", **CONFIG)
 
 
 def network(outputs):
@@ -29,13 +42,14 @@ def network(outputs):
 actor, critic = network(envs.single_action_space.n), network(1)
 parameters = [*actor.parameters(), *critic.parameters()]
 optimiser = torch.optim.Adam(parameters, LEARNING_RATE, eps=1e-5)
-schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, UPDATES)
+schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, flags.updates)
 
 observation = torch.from_numpy(envs.reset(seed=0)[0])
 # The step after an episode's end only resets it, so nothing may be learned from that step.
 is_filler = torch.zeros(ENVS, dtype=torch.bool)
 
-for _ in range(UPDATES):
+start = time.perf_counter()
+for _ in range(flags.updates):
     with torch.no_grad():
         rollout = []
         for _ in range(STEPS):
@@ -72,6 +86,7 @@ for _ in range(UPDATES):
         nn.utils.clip_grad_norm_(parameters, 0.5)
         optimiser.step()
     schedule.step()
+print(f"{flags.updates * ENVS * STEPS / (time.perf_counter() - start):.0f} samples a second")
 envs.close()
 
 
@@ -80,6 +95,7 @@ def policy(observations):
     return actor(torch.from_numpy(observations)).argmax(1)
 
 
-agents = {"torch-ppo": policy, "random": "random", "surfer": "surfer"}
-for place in sidestep.evaluate(agents, shooters=SHOOTERS, battles=2, seed=1, **CONFIG)["ranking"]:
-    print(f"{place['agent']:10} hit rate {place['hit_rate']:.1%}")
+if not flags.cartpole:
+    agents = {"torch-ppo": policy, "random": "random", "surfer": "surfer"}
+    for place in sidestep.evaluate(agents, shooters=SHOOTERS, battles=2, seed=1, **CONFIG)["ranking"]:
+        print(f"{place['agent']:10} hit rate {place['hit_rate']:.1%}")
