@@ -27,7 +27,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
     - ``endpoint``: a running server to join, in place of a private one.
     - ``threads``: the most threads that the server uses for these environments.
     - ``timeout``: the seconds to wait for a reply. By default, as long as the server lives.
-    - ``teacher``: a dodger's name or a policy's path. Its action for each state is ``info["teacher_action"]``.
+    - ``teacher``: a dodger's name or a policy's path, for ``info["teacher_action"]``.
     - ``true_bullets``: True, or how many, for ``info["true_bullets"]``.
     - ``percept``: True for ``info["percept"]``.
     - ``context``: True for the shooter, the round and the episode's counts in every ``info``.

@@ -4,7 +4,6 @@ import copy
 import pickle
 import warnings
 
-import gymnasium as gym
 import numpy as np
 import pytest
 import sidestep
