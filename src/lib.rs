@@ -13,6 +13,7 @@ pub mod signals;
 mod commands;
 mod league;
 mod maps;
+mod scenario;
 mod traces;
 
 use std::ffi::OsString;

@@ -23,7 +23,7 @@ fn visit(value: &mut Value, is_map: bool, folder: &Path) -> anyhow::Result<()> {
             table.iter_mut().try_for_each(|(key, value)| visit(value, canonical(key, '_') == "map", folder))
         }
         Value::Array(items) => items.iter_mut().try_for_each(|item| visit(item, is_map, folder)),
-        Value::String(word) if is_map && !word.contains('\n') && word.parse::<MapName>().is_err() => {
+        Value::String(word) if is_map && !word.contains(['\n', '\r']) && word.parse::<MapName>().is_err() => {
             let path = folder.join(&word);
             if path.is_file() {
                 let text = read_text(&path, Limit::MAP)?;

@@ -136,10 +136,40 @@ fn a_scenario_file_gives_the_same_however_it_was_saved() {
     assert_eq!((expected[0].length, &expected[1].cells[..]), (6.0, &[Cell(4, 2)][..]));
     let windows = |text: &str| format!("\u{feff}{}\r\n\r\n", text.replace('\n', "\r\n"));
     assert_eq!(solve(&windows(YARD), &windows(clean)), expected);
+    assert_eq!(solve(&YARD.replace('\n', "\r"), &clean.replace('\n', "\r")), expected);
     assert_eq!(
         solve(YARD, &clean.replace('\t', " ").replace("yard", "my yard").replace(" 3", " 3.0")),
         expected
     );
+}
+
+#[test]
+fn a_map_is_scaled_to_the_size_that_a_problem_gives() {
+    let folder = tempfile::tempdir().unwrap();
+    let yard = write(folder.path(), "yard.map", YARD);
+    let doubled =
+        write(folder.path(), "doubled.map", &("....@@....\n".repeat(4) + &"..........\n".repeat(2)));
+    let large = write(folder.path(), "large.scen", "version 1\n0 yard.map 10 6 3 0 6 0 11\n");
+    let small = write(folder.path(), "small.scen", "version 1\n0 yard.map 5 3 1 0 3 0 6\n");
+    assert_eq!(path(&yard, &large, &EXACT)[0].length, 11.0);
+    for scenarios in [&large, &small] {
+        assert_eq!(path(&yard, scenarios, &EXACT), path(&doubled, scenarios, &EXACT));
+    }
+    assert_eq!(json(["path", &yard, &large])["paths"][0]["scaled_to"], serde_json::json!([10, 6]));
+    let table = String::from_utf8(common::sidestep(["path", &yard, &large]).stdout).unwrap();
+    assert!(table.contains("scaled to the problems' 10 × 6"), "{table}");
+}
+
+#[test]
+fn a_file_that_is_far_too_long_is_refused_with_its_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let yard = write(folder.path(), "yard.map", YARD);
+    let huge = write(folder.path(), "huge", "");
+    fs::File::options().write(true).open(&huge).unwrap().set_len(4 << 30).unwrap();
+    refused(eval(&["--set", &format!("map={huge}")]), &["huge", "a map", "8 MiB"]);
+    refused(["path", &huge, &yard], &["huge", "a map", "8 MiB"]);
+    refused(["path", &yard, &huge], &["huge", "a scenario", "64 MiB"]);
+    refused(["replay", &huge], &["huge", "a recording", "512 MiB"]);
 }
 
 #[test]
@@ -149,7 +179,9 @@ fn a_bad_scenario_or_flag_is_refused() {
     for (problem, words) in [
         ("", ["bad.scen", "no problems"]),
         ("0 yard.map 5 3 0 0 4", ["line 2", "expected 9"]),
-        ("0 yard.map 9 9 0 0 4 0 1", ["line 2", "9 × 9"]),
+        ("0 yard.map 9 9 0 0 4 0 1", ["goal (4, 0)", "scaled to the problem's 9 × 9"]),
+        ("0 yard.map 5 0 0 0 4 0 1", ["5 × 0", "1 to 2048"]),
+        ("0 yard.map 5000000 3 0 0 4 0 1", ["5000000 × 3", "1 to 2048"]),
         ("0 yard.map 5 3 2 0 4 0 1", ["line 2", "start (2, 0)"]),
         ("0 yard.map 5 3 0 0 4 -1 1", ["line 2", "goal (4, -1)"]),
         ("0 yard.map 5 3 0 nan 4 0 1", ["line 2", "`nan`"]),
@@ -178,6 +210,8 @@ fn a_map_plays_alike_by_path_or_text_and_from_a_config_or_suite() {
     for flags in [["--set", &format!("map={file}")], ["--config", &config], ["--suite", &suite]] {
         assert_eq!(battles(&flags), expected);
     }
+
+    assert_eq!(battles(&["--set", &format!("map={}", YARD.replace('\n', "\r"))]), expected);
 
     let listed = format!("map=[open,{}]", write(folder.path(), "yard.map", YARD));
     let maps = json(eval(&["--set", &listed]))["config"]["map"].take();

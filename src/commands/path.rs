@@ -2,18 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use rayon::prelude::*;
 use serde::Serialize;
-use sidestep_core::arena::planner::{Grid, Limits, Plan, Planner};
+use sidestep_core::arena::planner::{Limits, Plan, Planner};
 use sidestep_core::arena::{Cell, Map};
 use sidestep_core::random::{Key, Purpose};
 
 use crate::flags::{Limit, Threads, read_text};
 use crate::output;
-
-/// The most tiles along a side. Moving AI's largest maps have about 1,500.
-const MAX_SIDE: usize = 2048;
+use crate::scenario::{MAX_SIDE, Problem, Scaled, problems};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -40,14 +38,6 @@ pub struct Args {
     /// Print JSON, with every path's cells
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Clone, Copy, Serialize)]
-struct Problem {
-    start: Cell,
-    goal: Cell,
-    /// The length that the file gives.
-    optimal: f64,
 }
 
 #[derive(Serialize)]
@@ -83,7 +73,13 @@ impl Args {
         let solve = |planner: &mut Planner, (number, &problem): (usize, &Problem)| {
             let mut dice =
                 Key { seed, battle: number as u64, ..Key::default() }.stream(Purpose::ShooterMovement);
-            let plan = planner.search(&map, problem.start, problem.goal, limits, || dice.uniform());
+            let roll = || dice.uniform();
+            let plan = match problem.scaled_to {
+                None => planner.search(&map, problem.start, problem.goal, limits, roll),
+                Some(size) => {
+                    planner.search(&Scaled { map: &map, size }, problem.start, problem.goal, limits, roll)
+                }
+            };
             Solution { problem, plan: plan.clone() }
         };
         let numbered = problems.par_iter().enumerate();
@@ -94,58 +90,19 @@ impl Args {
         }
         let mut table =
             output::table(["start", "goal", "reached", "length", "optimal", "iterations", "expansions"]);
-        for Solution { problem: Problem { start, goal, optimal }, plan } in paths {
+        for Solution { problem: Problem { start, goal, optimal, .. }, plan } in paths {
             let [start, goal] = [start, goal].map(|Cell(x, y)| format!("{x}, {y}"));
             let reached = if plan.reached { "yes" } else { "no" }.into();
             let [length, optimal] = [plan.length, optimal].map(|length| format!("{length:.3}"));
             let [iterations, expansions] = [plan.iterations, plan.expansions].map(|count| count.to_string());
             table.add_row([start, goal, reached, length, optimal, iterations, expansions]);
         }
-        output::print(table)
+        output::print(table)?;
+        match problems.iter().find_map(|problem| problem.scaled_to) {
+            Some((width, height)) => {
+                output::print(format!("\nThe map was scaled to the problems' {width} × {height}."))
+            }
+            None => Ok(()),
+        }
     }
-}
-
-/// The problems of a scenario file, in order.
-fn problems(text: &str, map: &Map) -> anyhow::Result<Vec<Problem>> {
-    let lines =
-        (1..).zip(text.lines()).map(|(number, line)| (number, line.split_whitespace().collect::<Vec<_>>()));
-    let problems = lines
-        .filter(|(_, words)| words.first().is_some_and(|word| !word.eq_ignore_ascii_case("version")))
-        .map(|(number, words)| problem(&words, map).with_context(|| format!("line {number}")))
-        .collect::<anyhow::Result<Vec<_>>>()?;
-    ensure!(!problems.is_empty(), "the file has no problems in it");
-    Ok(problems)
-}
-
-fn problem(words: &[&str], map: &Map) -> anyhow::Result<Problem> {
-    // The map's name may have spaces in it, so the numbers are counted from the end.
-    let [_bucket, _, .., width, height, start_x, start_y, goal_x, goal_y, optimal] = *words else {
-        anyhow::bail!(
-            "{} fields; expected 9: bucket, map, width, height, start x and y, goal x and y, optimal length",
-            words.len()
-        );
-    };
-    let number = |word: &str| {
-        word.parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite())
-            .with_context(|| format!("`{word}` is not a number"))
-    };
-    let (columns, rows) = map.size();
-    ensure!(
-        (number(width)?, number(height)?) == (columns as f64, rows as f64),
-        "the problem is for a map of {width} × {height}, and this one is {columns} × {rows}"
-    );
-    let cell = |name, x, y| {
-        let (across, down) = (number(x)?, number(y)?);
-        let cell = Cell(across as i32, down as i32);
-        let whole = across.fract() == 0.0 && down.fract() == 0.0;
-        ensure!(whole && map.is_open(cell), "the {name} ({x}, {y}) is not a floor tile of the map");
-        Ok(cell)
-    };
-    Ok(Problem {
-        start: cell("start", start_x, start_y)?,
-        goal: cell("goal", goal_x, goal_y)?,
-        optimal: number(optimal)?,
-    })
 }
