@@ -81,6 +81,10 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     fn projectiles(&self) -> impl Iterator<Item = Projectile>;
     /// A picture of the truth.
     fn scene(&self) -> Scene;
+    /// The same over the waves of [`belief`](Self::belief), if the game and the observation have waves.
+    fn scene_with_waves(&self) -> Option<Scene> {
+        None
+    }
 }
 
 /// What one turn came to.

@@ -28,11 +28,13 @@ _STEP_INTERRUPTED = _INTERRUPTED.format("step")
 class Batch:
     """A session that `make` opened, and whether it may be stepped. A copy has a session of its own."""
 
-    # The first release's pickles lack these two.
+    # The first release's pickles lack these.
     #: The resets that have made learning guns forget in mid-battle.
     _reseeds = 0
     #: The file of a teacher that is a policy. A copy needs it, wherever that is made.
     _policy: Array | None = None
+    #: Whether pictures show the waves.
+    _render_waves = False
 
     def __init__(
         self,
@@ -50,8 +52,10 @@ class Batch:
         context: bool = False,
         variants: Sequence[Mapping[str, Any]] | None = None,
         max_episode_steps: int | None = None,
+        render_waves: bool = False,
         **config: Any,
     ) -> None:
+        self._render_waves = render_waves
         self._address = (endpoint, timeout)
         self._policy = policy_file(teacher)
         optional = {"threads": threads, "context": context, "max_episode_steps": max_episode_steps}
@@ -149,8 +153,10 @@ class Batch:
 
     def render(self) -> list[Array]:
         rows, frames = range(self.rows), list[Array]()
+        keys: dict[str, Any] = {"waves": self._render_waves} if self._render_waves else {}
         for first in rows[::_FRAMES_PER_REQUEST]:
-            _, arrays = self.connection.call("render", rows=list(rows[first : first + _FRAMES_PER_REQUEST]))
+            keys["rows"] = list(rows[first : first + _FRAMES_PER_REQUEST])
+            _, arrays = self.connection.call("render", **keys)
             frames.extend(arrays["frames"])
         return frames
 

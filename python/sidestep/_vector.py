@@ -32,6 +32,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
     - ``percept``: True for ``info["percept"]``.
     - ``context``: True for the shooter, the round and the episode's counts in every ``info``.
     - ``variants``: a list of dictionaries of config keys. Environment i plays number i modulo their count.
+    - ``render_waves``: True for pictures with the waves that the observation tracks.
     - ``max_episode_steps``: the steps after which a round is truncated.
     """
 

@@ -272,4 +272,9 @@ impl Game for Duel {
         }
         Scene { size: setup.field, shapes }
     }
+
+    fn scene_with_waves(&self) -> Option<Scene> {
+        let Scene { size, shapes } = self.scene();
+        Some(Scene { size, shapes: [super::picture::waves(&self.belief()?, size), shapes].concat() })
+    }
 }

@@ -19,6 +19,7 @@ mod controller;
 mod game;
 pub(crate) mod observation;
 mod percept;
+mod picture;
 mod reward;
 mod target;
 

@@ -68,6 +68,8 @@ sidestep_core::config! {
     struct Render {
         /// The environments to draw.
         rows: Vec<usize> = vec![0], in Rule("a list of up to 64 rows", |rows: &Vec<usize>| rows.len() <= 64);
+        /// Whether the waves are drawn too.
+        waves: bool = false, in Any;
     }
 }
 
@@ -104,7 +106,7 @@ impl<G: Registry> Service for Envs<G> {
             Op::Step => self.step(request),
             Op::Reset => self.reset(request),
             Op::Configure => self.configure(request),
-            Op::Render => self.render(&request.keys::<Render>(&[])?.rows),
+            Op::Render => self.render(&request.keys(&[])?),
             Op::Snapshot => {
                 request.keys::<()>(&[])?;
                 Ok(Reply::default().with([Array::blob("snapshot", self.snapshot()?)]))
@@ -216,16 +218,16 @@ impl<G: Registry> Envs<G> {
         Ok(self.with_configs(Reply::default()))
     }
 
-    fn render(&self, rows: &[usize]) -> Result<Reply, Refusal> {
+    fn render(&self, Render { rows, waves }: &Render) -> Result<Reply, Refusal> {
         if let Some(row) = rows.iter().find(|&&row| row >= self.len()) {
             return Err(Refusal::invalid(format!("there is no row {row}; allowed: 0 to {}", self.len() - 1)));
         }
+        let scenes = rows.iter().map(|&row| render::scene(self.batch.envs()[row].game(), *waves));
+        let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
         let frames =
             Array::filled("frames", &[rows.len(), render::HEIGHT, render::WIDTH, 3], |out: &mut [u8]| {
                 let frames = out.as_chunks_mut().0.par_chunks_mut(render::HEIGHT * render::WIDTH);
-                frames
-                    .zip(rows)
-                    .for_each(|(frame, &row)| render::draw(&self.batch.envs()[row].game().scene(), frame));
+                frames.zip(&scenes).for_each(|(frame, scene)| render::draw(scene, frame));
             });
         Ok(Reply::default().with([frames]))
     }
