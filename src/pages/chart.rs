@@ -1,76 +1,74 @@
-//! Charts as SVG. What is drawn in black takes the page's ink, so they suit light and dark alike.
+//! What a chart shows. `script/charts.js` has Chart.js draw it.
 
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
 use serde::Serialize;
 
-use super::axis::Axis;
+/// Lines or points over two axes.
+#[derive(Serialize)]
+pub struct Chart {
+    pub x: Axis,
+    pub y: Axis,
+    pub series: Vec<Series>,
+}
 
-/// A chart is drawn this much larger than it is shown, as plotters rounds to whole pixels.
-const ZOOM: i32 = 4;
-const SIZE: (i32, i32) = (360 * ZOOM, 240 * ZOOM);
-const LETTER: i32 = 14 * ZOOM;
+/// One axis.
+#[derive(Serialize)]
+pub struct Axis {
+    title: String,
+    scale: Scale,
+    percent: bool,
+}
+
+impl Axis {
+    /// Shares are known by their title, and shown in percent.
+    pub fn new(title: &str, scale: Scale) -> Self {
+        Self { title: title.into(), scale, percent: ["hit rate", "survival"].contains(&title) }
+    }
+}
+
+/// How values are spread along an axis.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scale {
+    /// Evenly, around the values.
+    Linear,
+    /// Evenly, from zero.
+    FromZero,
+    /// Evenly, with ticks at whole numbers.
+    Count,
+    /// Shares, by square root. A surfer's 2% and a sitting target's 90% can then both be read.
+    Root,
+    /// By logarithm.
+    Log,
+}
+
+/// Points that are joined by a line.
+#[derive(Serialize)]
+pub struct Series {
+    pub name: String,
+    pub mark: Mark,
+    pub points: Vec<Point>,
+}
+
+/// The narrow type of `y` drops the noise in a mean's last digits, which an axis would zoom in on.
+#[derive(Serialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f32,
+}
 
 /// How one series is told from the others: by shape as well as by colour.
 #[derive(Clone, Copy, Serialize)]
 pub struct Mark {
     glyph: char,
-    colour: (u8, u8, u8),
+    colour: &'static str,
 }
 
 impl Mark {
     /// The mark of the series with this number.
     pub fn new(series: usize) -> Self {
         const GLYPHS: [char; 10] = ['●', '■', '▲', '◆', '▼', '○', '□', '△', '◇', '▽'];
-        const COLOURS: [u32; 7] = [0x2f86d6, 0xd97b00, 0x009e73, 0xd05fa2, 0x8c6ff0, 0xe0503c, 0x7f8794];
-        let [_, red, green, blue] = COLOURS[series % COLOURS.len()].to_be_bytes();
-        Self { glyph: GLYPHS[series % GLYPHS.len()], colour: (red, green, blue) }
+        const COLOURS: [&str; 7] =
+            ["#2f86d6", "#d97b00", "#009e73", "#d05fa2", "#8c6ff0", "#e0503c", "#7f8794"];
+        Self { glyph: GLYPHS[series % GLYPHS.len()], colour: COLOURS[series % COLOURS.len()] }
     }
-}
-
-/// Points that are joined by a line.
-pub struct Series {
-    pub mark: Mark,
-    pub points: Vec<(f64, f64)>,
-}
-
-/// An `<svg>` element with a line for each of `series`, and marks on those that have few points.
-pub fn draw(x: &Axis, y: &Axis, series: &[Series]) -> anyhow::Result<minijinja::Value> {
-    const MOST_MARKS: usize = 40;
-    let mut svg = String::new();
-    let area = SVGBackend::with_string(&mut svg, (SIZE.0 as u32, SIZE.1 as u32)).into_drawing_area();
-    let mut chart = ChartBuilder::on(&area)
-        .margin_top(8 * ZOOM)
-        .margin_right(16 * ZOOM)
-        .x_label_area_size(38 * ZOOM)
-        .y_label_area_size(60 * ZOOM)
-        .build_cartesian_2d(x.clone(), y.clone())?;
-    chart
-        .configure_mesh()
-        .x_desc(&x.title)
-        .y_desc(&y.title)
-        .x_labels(8)
-        .y_labels(7)
-        .max_light_lines(0)
-        .light_line_style(TRANSPARENT)
-        .bold_line_style(BLACK.mix(0.15).stroke_width(ZOOM as u32))
-        .axis_style(BLACK.mix(0.5).stroke_width(ZOOM as u32))
-        .set_all_tick_mark_size(3 * ZOOM)
-        .label_style(("sans-serif", LETTER))
-        .draw()?;
-    // The first series goes on top.
-    for Series { mark, points } in series.iter().rev() {
-        let colour = RGBColor(mark.colour.0, mark.colour.1, mark.colour.2);
-        chart.draw_series([PathElement::new(points.clone(), colour.stroke_width(3 * ZOOM as u32 / 2))])?;
-        if points.len() <= MOST_MARKS {
-            let size = if points.len() == 1 { 4 * LETTER / 3 } else { 6 * LETTER / 7 };
-            let style =
-                ("sans-serif", size).into_font().color(&colour).pos(Pos::new(HPos::Center, VPos::Center));
-            chart
-                .draw_series(points.iter().map(|&at| Text::new(mark.glyph.to_string(), at, style.clone())))?;
-        }
-    }
-    area.present()?;
-    drop((chart, area));
-    Ok(minijinja::Value::from_safe_string(svg))
 }

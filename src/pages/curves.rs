@@ -7,8 +7,7 @@ use indicatif::HumanCount;
 use minijinja::context;
 use sidestep_agents::store;
 
-use super::axis::{Axis, Scale};
-use super::chart::{self, Mark, Series};
+use super::chart::{Axis, Chart, Mark, Point, Scale, Series};
 use crate::flags::{Limit, read_text};
 
 /// A longer run's rows are averaged down to this many points.
@@ -37,28 +36,28 @@ fn page(name: &str, metrics: &str) -> anyhow::Result<String> {
     let rows: Vec<Row> = table.records().map(|row| row?.deserialize(None)).collect::<Result<_, _>>()?;
     let (steps, seconds) = rows.last().map_or((0, 0.0), |row| (row.0, row.1));
 
-    let x = Axis::new("steps", Scale::FromZero, rows.iter().map(|row| row.0 as f64));
-    let mut curves = Vec::new();
+    let mut charts = Vec::new();
     for (column, heading) in headings.iter().skip(2).enumerate() {
-        let (title, points) = (heading.replace('_', " "), points(&rows, column));
-        if let Some(&(_, last)) = points.last() {
-            let y = Axis::new(&title, Scale::Linear, points.iter().map(|point| point.1));
-            let last = y.read(last);
-            curves.push(context! { title, last, chart => chart::draw(&x, &y, &[Series { mark: Mark::new(0), points }])? });
+        let series =
+            Series { name: heading.replace('_', " "), mark: Mark::new(0), points: points(&rows, column) };
+        if !series.points.is_empty() {
+            let y = Axis::new(&series.name, Scale::Linear);
+            charts.push(Chart { x: Axis::new("steps", Scale::Count), y, series: vec![series] });
         }
     }
     let facts = [format!("{} steps", HumanCount(steps)), format!("{:.1} minutes", seconds / 60.0)];
-    super::render("curves.html", context! { name, facts, curves })
+    super::render("curves.html", context! { name, facts, charts })
 }
 
 /// One figure against the steps.
-fn points(rows: &[Row], column: usize) -> Vec<(f64, f64)> {
+fn points(rows: &[Row], column: usize) -> Vec<Point> {
     let point =
         |row: &Row| Some((row.0 as f64, row.2[column].filter(|&figure| (figure as f32).is_finite())?));
     let points: Vec<_> = rows.iter().filter_map(point).collect();
     let mean = |run: &[(f64, f64)]| {
-        let share = 1.0 / run.len() as f64;
-        run.iter().fold((0.0, 0.0), |sum, point| (sum.0 + share * point.0, sum.1 + share * point.1))
+        let steps: f64 = run.iter().map(|point| point.0).sum();
+        let figures: f64 = run.iter().map(|point| point.1).sum();
+        Point { x: steps / run.len() as f64, y: (figures / run.len() as f64) as f32 }
     };
     points.chunks(points.len().div_ceil(MOST_POINTS).max(1)).map(mean).collect()
 }

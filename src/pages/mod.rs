@@ -4,7 +4,6 @@ pub mod curves;
 pub(crate) mod replay;
 pub(crate) mod report;
 
-mod axis;
 mod chart;
 
 use std::sync::LazyLock;
@@ -45,16 +44,24 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
 /// imports of each other are left out.
 fn inline(path: &str) -> minijinja::Value {
     let assets = embed![
+        "script/address.js",
         "script/arena.js",
+        "script/charts.js",
         "script/duel.js",
+        "script/options.js",
         "script/player.js",
         "script/svg.js",
+        "script/tags.js",
         "script/timeline.js",
         "script/viewer.js",
+        "script/wounds.js",
         "style/field.css",
         "style/page.css",
+        "style/phone.css",
         "style/replay.css",
         "style/report.css",
+        "vendor/LICENSE",
+        "vendor/chart.umd.min.js",
     ];
     let (_, text) = assets.iter().find(|(known, _)| *known == path).expect("the asset is listed");
     let lines: Vec<_> = text.lines().filter(|line| !line.starts_with("import ")).collect();

@@ -11,7 +11,7 @@ use minijinja::context;
 use serde::Serialize;
 use sidestep_agents::record::About;
 use sidestep_agents::record::PLAIN;
-use sidestep_agents::record::arena::{Round, RoundError};
+use sidestep_agents::record::arena::{Header, Log, Plan, RoundError};
 use sidestep_core::Game;
 use sidestep_core::arena::Arena;
 use sidestep_core::duel::Duel;
@@ -80,15 +80,16 @@ impl Replay {
         })
     }
 
-    fn arena(Round { header, frames }: &Round) -> anyhow::Result<Self> {
-        let hunters = (1..frames[0].bodies.len()).map(|hunter| format!("hunter {hunter}"));
+    fn arena(Log { header, entries, .. }: &Log) -> anyhow::Result<Self> {
+        let Header { map, tile, radius, health, .. } = header;
+        let hunters = (1..entries[0].frame.bodies.len()).map(|hunter| format!("hunter {hunter}"));
         Ok(Self {
             template: "arena.html",
             about: About::of(&header.notes),
             roles: ["dodger".into()].into_iter().chain(hunters).collect(),
             setting: Arena::NAME.into(),
             turns_per_second: Arena::TURNS_PER_SECOND,
-            packed: pack(&(header, frames))?,
+            packed: pack(&(context! { ahead => Plan::AHEAD, map, tile, radius, health }, entries))?,
         })
     }
 }

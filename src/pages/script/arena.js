@@ -1,69 +1,111 @@
-// A round of the arena: missiles, the dodger's nine options, and the hunters' paths.
+// A round of the arena: bodies, missiles and their bursts, and the hunters' paths.
 
-import { flashes, html, projectile, side, svg, through, trail } from "./svg.js";
+import { compass, MOVES, showOptions } from "./options.js";
+import { flashes, projectile, side, svg, through, trail } from "./svg.js";
 import { view } from "./viewer.js";
+import { wounds } from "./wounds.js";
 
-/** The nine options in the order of the actions, each with its arrow and its step in tiles. */
-const MOVES = [
-  ["stand", "•", 0, 0],
-  ["north", "↑", 0, -1],
-  ["north-east", "↗\ufe0e", 1, -1],
-  ["east", "→", 1, 0],
-  ["south-east", "↘\ufe0e", 1, 1],
-  ["south", "↓", 0, 1],
-  ["south-west", "↙\ufe0e", -1, 1],
-  ["west", "←", -1, 0],
-  ["north-west", "↖\ufe0e", -1, -1],
-];
+/** The turns for which a burst stays in sight. */
+const AFTERGLOW = 6;
+/** From the middle of a hunter's diamond to its corner, in radii of a body. */
+const CORNER = 1.3;
 
-function arena({ map, tile, radius, health }, frames) {
+function arena(stage, frames) {
+  const { map, tile, radius, health } = stage;
+  const players = frames[0].bodies.length;
+  // Several hunters each wear their number, so they need no names, and room for the digit.
+  const isCrowd = players > 2;
+  const bodySize = (pixel) => Math.max(radius, (isCrowd ? 7 : 6) * pixel);
   const centre = (cell) => cell.map((index) => (index + 0.5) * tile);
-  const bodySize = (pixel) => Math.max(radius, 6 * pixel);
   const place = (player, turn) => pair(frames[turn].bodies[player].position);
-  const rises = (count) =>
-    frames.flatMap((frame, turn) => (frame[count] > frames[turn - 1]?.[count] ? turn : []));
-  const hits = rises("hits").map((turn) => ({ turn, player: 0, place: place(0, turn) }));
+  const hits = wounds(stage, frames).map((wound) => ({ ...wound, player: 0, place: place(0, wound.turn) }));
+  const tells = frames.some((frame) => frame.belief);
+  const pathOf = wholePaths(frames, stage.ahead);
 
   return {
     size: [map[0].length * tile, map.length * tile],
     lastTurn: frames.length - 1,
-    players: frames[0].bodies.length,
-    clearance: (player, pixel) => (player === 0 ? 3.3 : 1.4) * bodySize(pixel),
+    players,
     fullLevel: health,
     shots: frames.flatMap(({ shots }, turn) => (shots ? { turn, player: 1 } : [])),
     hits,
     stops: hits.map((hit) => hit.turn),
-    goals: rises("goals"),
-    lacks: { options: !frames.some((frame) => frame.belief) },
+    goals: frames.flatMap(({ goals }, turn) => (goals > frames[turn - 1]?.goals ? turn : [])),
+    lacks: { options: !tells },
     ground: [tiles(map, tile, /~+/g, "pit"), tiles(map, tile, /#+/g, "wall")],
-    place,
     level: (player, turn) => frames[turn].bodies[player].health,
     readings(player, turn) {
-      const { bodies, hits, goals } = frames[turn];
+      const frame = frames[turn];
       const position = place(player, turn).map((value) => value.toFixed(2));
-      const own = { health: bodies[player].health.toFixed(0), position: position.join(", ") };
-      return player === 0 ? { ...own, "hits taken": `${hits}`, goals: `${goals}` } : own;
+      const own = { health: frame.bodies[player].health.toFixed(0), position: position.join(", ") };
+      if (player > 0) return own;
+      const wound = hits.findLast((hit) => hit.turn <= turn);
+      const last = wound ? `turn ${wound.turn}: ${wound.story}` : "none";
+      return { ...own, "hits taken": `${frame.hits}`, goals: `${frame.goals}`, "last wound": last };
+    },
+    tags(turn, pixel, names) {
+      const { bodies, goal, belief } = frames[turn];
+      const size = bodySize(pixel);
+      const tag = (body, player) => ({
+        place: place(player, turn),
+        clearance: (player === 0 && belief ? 3.3 : CORNER) * size,
+        kind: side(player),
+        name: player > 0 && isCrowd ? "" : names[player],
+        share: body.health / health,
+      });
+      return [...bodies.map(tag), { place: centre(goal), clearance: 1.4 * size, kind: "goal", name: "goal" }];
+    },
+    obstacles(turn, pixel) {
+      const { bodies, missiles, goal } = frames[turn];
+      const ends = (missile) => [pair(missile.position), tailOf(missile)];
+      return [
+        ...bodies.map((_, player) => ({ place: place(player, turn), radius: CORNER * bodySize(pixel) })),
+        ...missiles.flatMap((one) => ends(one).map((place) => ({ place, radius: missileSize(one, pixel) }))),
+        { place: centre(goal), radius: 1.4 * bodySize(pixel) },
+      ];
     },
     draw(turn, pixel) {
-      const { bodies, missiles, power_ups, goal, belief } = frames[turn];
+      const { bodies, missiles, owners, power_ups, goal, belief } = frames[turn];
       const layer = (name, nodes) => svg("g", { "data-layer": name }, ...nodes);
-      const path = ({ path }, player) =>
-        svg("path", { class: "path", d: through([place(player, turn), ...path.map(centre)]) });
+      const path = (_, player) => {
+        const d = through([place(player, turn), ...pathOf(player, turn).map(centre)]);
+        return svg("path", { class: `path ${side(player)}`, d });
+      };
       const size = bodySize(pixel);
-      showOptions(belief);
+      const recent = frames.slice(Math.max(0, turn + 1 - AFTERGLOW), turn + 1).reverse();
+      showOptions(frames[turn], tells);
       return [
-        ...power_ups.map(([cell, supply]) => powerUp(centre(cell), supply, size)),
-        flag(centre(goal), size, pixel),
+        ...power_ups.map(([cell, supply]) => powerUp(centre(cell), supply, Math.max(radius, 6 * pixel))),
+        flag(centre(goal), size),
         layer("paths", bodies.map(path)),
         trail(0, turn, (then) => place(0, then)),
         layer("options", belief ? compass(belief, place(0, turn), size) : []),
-        ...bodies.map(({ health }, player) => body(player, place(player, turn), health, size)),
+        layer("missiles", flashes(hits, turn, 2.4 * size)),
+        ...bodies.map(({ health }, player) => body(player, place(player, turn), health, size, isCrowd)),
         layer("missiles", [
-          ...missiles.flatMap((one) => missile(one, pixel)),
-          ...flashes(hits, turn, 2 * size),
+          ...recent.flatMap(({ bursts = [] }, age) => bursts.map((one) => burst(one, age, pixel))),
+          // Recordings of the first release do not say whose a missile is.
+          ...missiles.flatMap((one, index) => missile(one, owners?.[index] ?? (isCrowd ? null : 1), pixel)),
         ]),
       ];
     },
+  };
+}
+
+/** A function from a body and a turn to its path. One of `ahead` cells goes on in the body's last plan. */
+function wholePaths(frames, ahead) {
+  const plans = frames.flatMap(({ plans = [] }, turn) => plans.map((plan) => ({ ...plan, turn })));
+  return (player, turn) => {
+    const { path } = frames[turn].bodies[player];
+    const plan = path.length === ahead && plans.findLast((one) => one.body === player && one.turn <= turn);
+    if (!plan) return path;
+    const cells = [plan.start];
+    for (const digit of plan.moves) {
+      const [x, y] = cells.at(-1);
+      const [, , across, down] = MOVES[digit];
+      cells.push([x + across, y + down]);
+    }
+    return cells.slice(cells.findIndex(([x, y]) => x === path[0][0] && y === path[0][1]));
   };
 }
 
@@ -78,24 +120,21 @@ function tiles(map, tile, pattern, kind) {
 }
 
 /** The dodger is round, and a hunter is a diamond. */
-function body(player, place, health, r) {
-  const corner = 1.3 * r;
+function body(player, place, health, r, isNumbered) {
+  const corner = CORNER * r;
   const diamond = `M0 ${-corner}L${corner} 0 0 ${corner} ${-corner} 0Z`;
+  const number = svg("text", { class: "number", y: 3.7, transform: `scale(${r / 7})` }, `${player}`);
+  const hunter = [svg("path", { class: "hull", d: diamond }), ...(isNumbered ? [number] : [])];
   return svg(
     "g",
     { class: `body ${side(player)} ${health > 0 ? "" : "dead"}`, transform: `translate(${place})` },
-    player === 0 ? svg("circle", { class: "hull", r }) : svg("path", { class: "hull", d: diamond }),
+    ...(player === 0 ? [svg("circle", { class: "hull", r })] : hunter),
   );
 }
 
-function flag(place, size, pixel) {
-  return svg(
-    "g",
-    { class: "goal", transform: `translate(${place})` },
-    svg("circle", { r: 1.4 * size }),
-    svg("circle", { r: 0.6 * size }),
-    svg("text", { class: "tag", y: (1.4 * size) / pixel + 13, transform: `scale(${pixel})` }, "goal"),
-  );
+function flag(place, size) {
+  const rings = [1.4, 0.6].map((share) => svg("circle", { r: share * size }));
+  return svg("g", { class: "goal", transform: `translate(${place})` }, ...rings);
 }
 
 function powerUp(place, supply, size) {
@@ -107,51 +146,27 @@ function powerUp(place, supply, size) {
   );
 }
 
-function missile({ weapon, position, velocity, burst, splash_radius }, pixel) {
-  const tail = [position.x - 0.8 * velocity.x, position.y - 0.8 * velocity.y];
+const tailOf = ({ position, velocity }) => [position.x - 0.8 * velocity.x, position.y - 0.8 * velocity.y];
+
+const missileSize = ({ weapon }, pixel) => Math.max(3, pixel * (weapon === "rocket" ? 4.5 : 2.5));
+
+function missile(one, owner, pixel) {
+  const { position, burst, splash_radius } = one;
   return [
     svg("path", { class: "flight", d: through([pair(position), pair(burst)]) }),
     svg("circle", { class: "splash", cx: burst.x, cy: burst.y, r: splash_radius }),
-    projectile(1, pair(position), tail, Math.max(3, pixel * (weapon === "rocket" ? 4.5 : 2.5))),
+    projectile(owner, pair(position), tailOf(one), missileSize(one, pixel)),
   ];
 }
 
-/** Around the dodger, a spoke for each option that is the longer the likelier, or else a cross. */
-function compass({ options, chances, chosen }, [x, y], size) {
-  return MOVES.flatMap(([name, , across, down], move) => {
-    if (name === "stand") return [];
-    const out = (distance) => {
-      const share = (distance * size) / Math.hypot(across, down);
-      return [x + across * share, y + down * share];
-    };
-    if (options[move].struck && !chances[move]) {
-      const [[cx, cy], arm] = [out(2.6), 0.45 * size];
-      const d = `M${cx - arm} ${cy - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
-      return svg("path", { class: "struck", d });
-    }
-    const d = through([out(1.5), out(2 + 5 * Math.sqrt(chances[move]))]);
-    return svg("path", { class: name === chosen ? "option chosen" : "option", d });
-  });
-}
-
-/** The same in words, as a table of three by three. */
-function showOptions(belief) {
-  const cell = ([name, arrow, across, down], move) => {
-    const [struck, chance] = [belief?.options[move].struck, belief?.chances[move]];
-    const words = [struck && `✕ ${struck}`, belief && (chance || !struck) && `${Math.round(100 * chance)}%`];
-    return html(
-      "div",
-      {
-        class: `${struck ? "out" : ""} ${name === belief?.chosen ? "chosen" : ""}`,
-        style: `grid-area: ${down + 2} / ${across + 2}`,
-        title: name,
-      },
-      html("span", {}, arrow),
-      html("span", {}, words.filter(Boolean).join(" ")),
-    );
-  };
-  document.getElementById("options").replaceChildren(...MOVES.map(cell));
-  document.getElementById("verdict").textContent = belief ? `chose ${belief.chosen}` : "not dodging now";
+/** A ring where a missile burst, and the last of its flight, which for a close shot is all of it. */
+function burst({ owner, from, position, splash_radius }, age, pixel) {
+  return svg(
+    "g",
+    { class: `burst ${side(owner)}`, opacity: 1 - age / AFTERGLOW },
+    svg("path", { d: through([pair(from), pair(position)]) }),
+    svg("circle", { cx: position.x, cy: position.y, r: Math.max(splash_radius, 3 * pixel) }),
+  );
 }
 
 view(arena);

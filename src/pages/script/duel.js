@@ -4,6 +4,9 @@ import { flashes, projectile, side, svg, through, trail } from "./svg.js";
 import { view } from "./viewer.js";
 
 const HALF_BODY = 18;
+/** How far a robot's gun and corners stand out from its middle. */
+const BODY_REACH = 26;
+const FULL_ENERGY = 100;
 /** How far behind a wave's front its worst danger reaches. */
 const DANGER_DEPTH = 46;
 
@@ -13,9 +16,12 @@ const along = ([x, y], heading, distance) => [
   y - distance * Math.cos(heading),
 ];
 
+const bulletSize = ({ power }, pixel) => Math.max(2.5 + power, 2.5 * pixel);
+
 function duel({ field, rules, has_dodger }, frames) {
   const flip = ({ x, y }) => [x, field.y - y];
   const place = (player, turn) => flip(frames[turn].robots[player].position);
+  const tail = ({ position, heading, power }) => along(flip(position), heading, -2.5 * (20 - 3 * power));
   const shots = frames.flatMap(({ turn, shots }) => shots.map(({ owner }) => ({ turn, player: owner })));
   const hits = frames.flatMap(({ turn, hits }) =>
     hits.map(({ owner, position }) => ({ turn, player: 1 - owner, place: flip(position) })),
@@ -28,8 +34,7 @@ function duel({ field, rules, has_dodger }, frames) {
     size: [field.x, field.y],
     lastTurn: frames.length - 1,
     players: 2,
-    clearance: () => 1.5 * HALF_BODY,
-    fullLevel: 100,
+    fullLevel: FULL_ENERGY,
     shots,
     hits,
     stops: hits.filter((hit) => hit.player === 0 || !has_dodger).map((hit) => hit.turn),
@@ -40,7 +45,6 @@ function duel({ field, rules, has_dodger }, frames) {
       shadows: never((wave) => wave.shadows.length),
     },
     ground: [grid(field)],
-    place,
     level: (player, turn) => frames[turn].robots[player].energy,
     readings(player, turn) {
       const { position, energy } = frames[turn].robots[player];
@@ -50,14 +54,27 @@ function duel({ field, rules, has_dodger }, frames) {
         "hits taken": `${count(hits, player, turn)} of ${count(shots, 1 - player, turn)} shots`,
       };
     },
+    tags: (turn, _pixel, names) =>
+      frames[turn].robots.map(({ energy }, player) => ({
+        place: place(player, turn),
+        clearance: BODY_REACH,
+        kind: side(player),
+        name: names[player],
+        share: energy / FULL_ENERGY,
+      })),
+    obstacles(turn, pixel) {
+      const { robots, bullets } = frames[turn];
+      const ends = (bullet) => [flip(bullet.position), tail(bullet)];
+      return [
+        ...robots.map((_, player) => ({ place: place(player, turn), radius: BODY_REACH })),
+        ...bullets.flatMap((one) => ends(one).map((place) => ({ place, radius: bulletSize(one, pixel) }))),
+      ];
+    },
     draw(turn, pixel) {
       const { robots, bullets, belief } = frames[turn];
       const waves = (belief?.waves ?? []).map((wave) => ({ ...wave, origin: flip(wave.origin) }));
       const layer = (name, nodes) => svg("g", { "data-layer": name }, ...nodes);
-      const bullet = ({ owner, position, heading, power }) => {
-        const tail = along(flip(position), heading, -2.5 * (20 - 3 * power));
-        return projectile(owner, flip(position), tail, Math.max(2.5 + power, 2.5 * pixel));
-      };
+      const bullet = (one) => projectile(one.owner, flip(one.position), tail(one), bulletSize(one, pixel));
       return [
         ...robots.map((_, player) => trail(player, turn, (then) => place(player, then))),
         layer("danger", waves.flatMap(danger)),

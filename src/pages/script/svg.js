@@ -16,8 +16,8 @@ export const svg = (tag, attributes, ...children) =>
 /** Path data through points, each `[x, y]`. */
 export const through = (points) => (points.length ? `M${points.join("L")}` : "");
 
-/** The class that gives a player its colour. */
-export const side = (player) => (player === 0 ? "dodger" : "shooter");
+/** The classes that give a player its colour. `null` is a shooter, but it is not known which. */
+export const side = (player) => (player === 0 ? "dodger" : `shooter shooter-${player ?? "unknown"}`);
 
 /** Where a body was in the turns up to this one. */
 export function trail(player, turn, place) {

@@ -1,7 +1,9 @@
 // The replay page, for either game: it draws the turn that the player is at, and wires the controls.
 
+import { turnInAddress, updateAddress } from "./address.js";
 import { Player } from "./player.js";
-import { html, side, svg } from "./svg.js";
+import { html } from "./svg.js";
+import { Tags } from "./tags.js";
 import { drawTimeline } from "./timeline.js";
 
 /**
@@ -9,31 +11,34 @@ import { drawTimeline } from "./timeline.js";
  * @property {number[]} size The field's width and height.
  * @property {number} lastTurn
  * @property {number} players
- * @property {(player: number, pixel: number) => number} clearance How far a name keeps from its body.
  * @property {number} fullLevel The energy or health that a player starts with.
  * @property {{turn: number, player: number}[]} shots By who fired.
- * @property {{turn: number, player: number}[]} hits By who was hit.
+ * @property {{turn: number, player: number, kind?: string}[]} hits By who was hit. A kind is one of `MARKS`.
  * @property {number[]} stops The turns that "Next hit" goes to.
  * @property {number[]} [goals]
  * @property {Object<string, boolean>} lacks The layers that have nothing to show.
  * @property {SVGElement[]} ground What never moves.
  * @property {(player: number, turn: number) => number} level
- * @property {(player: number, turn: number) => number[]} place
  * @property {(player: number, turn: number) => Object<string, string>} readings
  * @property {(turn: number, pixel: number) => SVGElement[]} draw `pixel` is one pixel in field units.
+ * @property {(turn: number, pixel: number, names: string[]) => Tag[]} tags
+ * @property {(turn: number, pixel: number) => Obstacle[]} obstacles What no tag may cover.
  */
 
 const byId = (id) => document.getElementById(id);
 const switches = [...document.querySelectorAll(".layer input")];
 const cards = [...document.querySelectorAll(".player")];
+const names = cards.map((card) => card.querySelector(".name").textContent);
 
 /** Shows the round in this page. `open` makes a Game of its stage and frames. */
 export async function view(open) {
   const game = open(...(await unpack(byId("round").textContent)));
+  const tags = new Tags(game.size);
   let pixel = 1;
-  const player = new Player(game.lastTurn, Number(byId("round").dataset.turnsPerSecond), () =>
-    show(game, player, pixel),
-  );
+  const player = new Player(game.lastTurn, Number(byId("round").dataset.turnsPerSecond), () => {
+    show(game, player, tags, pixel);
+    updateAddress(player);
+  });
 
   const field = byId("field");
   field.setAttribute("viewBox", `0 0 ${game.size.join(" ")}`);
@@ -48,11 +53,15 @@ export async function view(open) {
   drawTimeline(game, (turn) => player.seek(turn));
   listen(game, player);
 
-  const followAddress = () => player.seek(Number(location.hash.match(/^#turn=(\d+)$/)?.[1] ?? 0));
+  const followAddress = () => player.seek(turnInAddress());
   addEventListener("hashchange", followAddress);
+  const measure = () => {
+    pixel = game.size[0] / Math.max(field.getBoundingClientRect().width, 1);
+  };
+  measure();
   followAddress();
   new ResizeObserver(() => {
-    pixel = game.size[0] / Math.max(field.clientWidth, 1);
+    measure();
     player.show();
   }).observe(field);
 }
@@ -62,9 +71,9 @@ function unpack(base64) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-function show(game, { turn, playing }, pixel) {
-  const tags = cards.map((_, player) => tag(game, player, turn, pixel));
-  byId("scene").replaceChildren(...game.draw(turn, pixel), ...tags);
+function show(game, { turn, playing }, tags, pixel) {
+  const labels = tags.draw(game.tags(turn, pixel, names), game.obstacles(turn, pixel), pixel);
+  byId("scene").replaceChildren(...game.draw(turn, pixel), ...labels);
   for (const { name, checked } of switches) {
     for (const layer of document.querySelectorAll(`[data-layer=${name}]`)) {
       layer.classList.toggle("off", !checked);
@@ -72,32 +81,14 @@ function show(game, { turn, playing }, pixel) {
   }
   cards.forEach((card, player) => {
     const readings = Object.entries(game.readings(player, turn));
-    const rows = readings.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]);
-    card.querySelector("dl").replaceChildren(...rows);
+    const row = ([name, value]) =>
+      html("div", { "data-reading": name }, html("dt", {}, name), html("dd", {}, value));
+    card.querySelector("dl").replaceChildren(...readings.map(row));
   });
   byId("scrub").value = turn;
   byId("clock").textContent = `Turn ${turn} of ${game.lastTurn}`;
   // A click is lost if what it began on is replaced before it ends.
   byId("play").firstChild.data = playing ? "Pause" : "Play";
-}
-
-/** A player's name and gauge. They keep their size on any screen, and stay inside the field. */
-function tag(game, player, turn, pixel) {
-  const letters = [...cards[player].querySelector(".name").textContent];
-  const name = letters.length > 20 ? `${letters.slice(0, 19).join("")}…` : letters.join("");
-  const [x, y] = game.place(player, turn);
-  const margin = (4 + Math.max(18, 3.7 * name.length)) * pixel;
-  const lift = game.clearance(player, pixel) + 5 * pixel;
-  const top = y - lift < 22 * pixel ? y + lift + 18 * pixel : y - lift;
-  const left = Math.max(margin, Math.min(game.size[0] - margin, x));
-  const share = Math.max(0, Math.min(1, game.level(player, turn) / game.fullLevel));
-  const bars = [1, share].map((part) => svg("rect", { x: -18, y: -2, width: 36 * part, height: 4 }));
-  return svg(
-    "g",
-    { class: side(player), transform: `translate(${left} ${top}) scale(${pixel})` },
-    svg("text", { class: "tag", y: -7 }, name),
-    svg("g", { class: "gauge", "data-layer": "levels" }, ...bars),
-  );
 }
 
 function listen(game, player) {

@@ -1,13 +1,13 @@
 // What the tests of one file share: a browser, and a folder to make pages in.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { launch, sidestep } from "../tools/browser.js";
+import { isFirefox, launch, sidestep } from "../tools/browser.js";
 
 /** Names that would end a script, start a tag, leave an attribute, or be worked out. */
 export const AWKWARD = ["</script><b>", '"><b>{{7*7}}', "=1+1"];
@@ -28,9 +28,13 @@ export const run = (line, ...more) =>
 /** The lines of a recording or a trace. */
 export const lines = (file) => gunzipSync(readFileSync(file)).toString().trim().split("\n").map(JSON.parse);
 
+/** Firefox cannot be told to feign these, and Playwright asks for each unless it is null. */
+const MEDIA = isFirefox ? { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null } : {};
+
 /** Opens `file` for `use`, and demands that nothing is logged and nothing but pages is asked for. */
 export async function visit(file, use, options = {}) {
-  const page = await browser.newPage({ offline: true, ...options });
+  const page = await browser.newPage({ offline: true, ...options, ...MEDIA });
+  page.setDefaultTimeout(120_000);
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
@@ -46,8 +50,29 @@ export async function visit(file, use, options = {}) {
   }
 }
 
+/** Records one round, and returns its file. */
+export function record(name, flags, ...more) {
+  run(`eval --battles 1 --set rounds=1 --keep first --record @${name} ${flags}`, ...more);
+  return join(scratch(name), readdirSync(scratch(name))[0]);
+}
+
+/** Visits the replay of a recording or a trace. */
+export function replay(file, use, options) {
+  run("replay --html @page.html", file);
+  const ready = async (page) => {
+    await page.getByText(/^Turn 0 of/).waitFor();
+    await use(page);
+  };
+  return visit(scratch("page.html"), ready, options);
+}
+
+export const scrub = (page, turn) => page.getByRole("slider").fill(`${turn}`);
+export const turnShown = async (page) => Number((await page.textContent("#clock")).split(" ")[1]);
+export const texts = (page, selector) => page.locator(selector).allTextContents();
+
 export const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
 
 export async function assertFits(page) {
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
+  const overhang = () => document.documentElement.scrollWidth - document.documentElement.clientWidth;
+  assert.equal(await page.evaluate(overhang), 0);
 }

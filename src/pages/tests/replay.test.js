@@ -1,27 +1,10 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../tools/browser.js";
-import { AWKWARD, assertFits, lines, PHONE, run, scratch, visit } from "./fixture.js";
+import { AWKWARD, assertFits, lines, PHONE, record, replay, scratch, scrub, turnShown } from "./fixture.js";
 
-/** Records one round, and returns its file. */
-function record(name, flags, ...more) {
-  run(`eval --battles 1 --set rounds=1 --keep first --record @${name} ${flags}`, ...more);
-  return join(scratch(name), readdirSync(scratch(name))[0]);
-}
-
-function replay(file, use, options) {
-  run("replay --html @page.html", file);
-  const ready = async (page) => {
-    await page.getByText(/^Turn 0 of/).waitFor();
-    await use(page);
-  };
-  return visit(scratch("page.html"), ready, options);
-}
-
-const scrub = (page, turn) => page.getByRole("slider").fill(`${turn}`);
-const turnShown = async (page) => Number((await page.textContent("#clock")).split(" ")[1]);
 const shapes = (page, layer) => page.locator(`#field [data-layer=${layer}] > *:visible`).count();
 
 /** Where the browser has drawn what `selector` matches, in the game's units from the top left. */
@@ -101,7 +84,7 @@ test("keys and mouse play, step, scrub and find the hits", () => {
       await page.getByRole("button", { name }).click();
       assert.equal(await turnShown(page), turn, name);
     }
-    assert.equal(await page.locator("#marks .hit").count(), hits.length);
+    assert.equal(await page.locator("#marks button.hit").count(), hits.length);
     await page.getByTitle(`Hit on turn ${first}`, { exact: true }).click();
     assert.equal(await turnShown(page), first);
     await page.getByRole("slider").click();

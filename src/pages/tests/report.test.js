@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { AWKWARD, assertFits, PHONE, run, scratch, visit } from "./fixture.js";
+import { AWKWARD, assertFits, PHONE, run, scratch, texts, visit } from "./fixture.js";
 
-const texts = (page, selector) => page.locator(selector).allTextContents();
 const percent = (share) => `${(100 * share).toFixed(2)}%`;
 
 test("the report shows the result, and leads to its replays and back", () => {
@@ -16,7 +15,7 @@ test("the report shows the result, and leads to its replays and back", () => {
       ranking.map((place) => percent(place.hit_rate)),
     );
     assert.deepEqual(
-      await texts(page, ".ranking .note"),
+      await texts(page, ".ranking .interval"),
       ranking.map((place) => place.hit_rate_ci.map(percent).join(" to ")),
     );
     assert.deepEqual(
@@ -24,18 +23,8 @@ test("the report shows the result, and leads to its replays and back", () => {
       cells.map((cell) => percent(cell.hit_rate)),
     );
 
-    // Each agent has a shape of its own, on each of its three rounds. `still` lies above `random`.
-    assert.deepEqual(await texts(page, ".ranking .mark"), ["●", "■"]);
-    const chart = page.getByRole("img", { name: "Hit rate by round against linear" });
-    const heights = (glyph) =>
-      chart.getByText(glyph).evaluateAll((marks) => marks.map((mark) => mark.getBoundingClientRect().y));
-    const [random, still] = [await heights("●"), await heights("■")];
-    assert.deepEqual([random.length, still.length], [3, 3]);
-    assert.ok(Math.max(...still) < Math.min(...random));
-    assert.equal(
-      await page.getByRole("img", { name: "against time per decision" }).getByText(/●|■/).count(),
-      2,
-    );
+    const key = await texts(page, ".heat-key span");
+    assert.deepEqual([key[0], key.at(-1)], [0, Math.max(...cells.map((cell) => cell.hit_rate))].map(percent));
 
     assert.equal(await page.locator(".heat a").count(), 12);
     await page.getByRole("link", { name: "worst" }).last().click();
@@ -56,7 +45,10 @@ test("awkward names stay text in a suite's report, which fits a phone", () => {
     const names = (await texts(page, "th[scope=row]")).map((text) => text.slice(1));
     assert.deepEqual(new Set(names), new Set([first, second]));
     for (const name of [first, formula]) assert.ok((await texts(page, "h2")).includes(`Ranking in ${name}`));
-    assert.equal(await page.locator("script, th b, h2 b, li b").count(), 0);
+    assert.equal(await page.locator("main script, th b, h2 b, li b").count(), 0);
+    assert.equal(await page.getByRole("columnheader", { name: "µs per decision" }).count(), 1);
+    assert.ok((await page.textContent(".facts")).includes(`a suite of the variants ${first}, ${formula}`));
+    assert.doesNotMatch(await page.innerText("main"), /learns/);
     await assertFits(page);
     await page.getByRole("link", { name: "last" }).last().click();
     await page.getByText(/^Turn 0 of/).waitFor();
@@ -65,16 +57,26 @@ test("awkward names stay text in a suite's report, which fits a phone", () => {
   return visit(scratch("arena/index.html"), check, PHONE);
 });
 
-test("a run's folder gets a curve for each of its figures", () => {
-  mkdirSync(scratch("run"));
-  const rows = ["1000,1.0,,2", "2000,2.0,0.5,1.5", "3000,3.0,0.125,1"];
-  writeFileSync(scratch("run/metrics.csv"), [`steps,seconds,hit_rate,${AWKWARD[0]}`, ...rows].join("\r\n"));
-  run("report --curves @run");
-  const check = async (page) => {
-    assert.deepEqual(await texts(page, "figcaption"), ["hit rate ends at 12.5%", `${AWKWARD[0]} ends at 1`]);
-    assert.equal(await page.getByText("●").count(), 5);
-    assert.equal(await page.locator("b").count(), 0);
-    await assertFits(page);
-  };
-  return visit(scratch("run/index.html"), check, PHONE);
+test("a report names its suite and its rule set", async () => {
+  for (const [flags, facts] of [
+    ["--suite five-guns", "suite five-guns · classic rules."],
+    [
+      "--suite full-duel --shooters linear --set rounds=1 --set rules=tank-royale",
+      "suite full-duel, with changes to rounds, rules, shooter · tank-royale rules.",
+    ],
+    ["--shooters linear", "classic rules."],
+  ]) {
+    run(`eval --agents still --battles 1 --out @named ${flags}`);
+    await visit(scratch("named/index.html"), async (page) => {
+      assert.equal(await page.textContent(".facts b"), facts);
+    });
+  }
+});
+
+test("a cell with no shots has no rate", () => {
+  run("eval --agents still --shooters linear --battles 2 --set max_turns=5 --out @quiet");
+  return visit(scratch("quiet/index.html"), async (page) => {
+    assert.equal((await page.innerText(".heat tbody td")).trim(), "no shots");
+    assert.doesNotMatch(await page.innerText("main"), /0\.00%|NaN/);
+  });
 });

@@ -1,10 +1,10 @@
-// The built `sidestep` command, and a real Chromium to open its pages in.
+// The built `sidestep` command, and a real browser to open its pages in.
 
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 
@@ -14,17 +14,27 @@ export function sidestep(...args) {
   return execFileSync(process.env.SIDESTEP_COMMAND ?? built, args, { encoding: "utf8" });
 }
 
-/** Starts the Chromium on PATH, or the one that CHROMIUM names. */
-export function launch() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+/** The program that the environment's `variable` names, or else the first of `names` on PATH. */
+function program(variable, names) {
   const places = process.env.PATH.split(delimiter).flatMap((folder) =>
     names.map((name) => join(folder, name)),
   );
-  const executablePath = process.env.CHROMIUM ?? places.find(existsSync);
-  if (!executablePath)
-    throw new Error(`none of ${names.join(", ")} is on PATH; install one, or set CHROMIUM`);
+  const found = process.env[variable] ?? places.find(existsSync);
+  if (!found) throw new Error(`none of ${names.join(", ")} is on PATH; install one, or set ${variable}`);
+  return found;
+}
+
+export const isFirefox = process.env.PAGES_BROWSER === "firefox";
+
+/** Starts the system's Chromium, or with PAGES_BROWSER=firefox its Firefox. */
+export function launch() {
+  if (isFirefox) {
+    // This channel drives an unpatched Firefox, over WebDriver BiDi.
+    const executablePath = program("FIREFOX", ["firefox-esr", "firefox"]);
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
   return chromium.launch({
-    executablePath,
+    executablePath: program("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
     // Chromium refuses its sandbox to root.
     chromiumSandbox: process.getuid?.() !== 0,
     args: [

@@ -1,0 +1,71 @@
+//! A leaderboard's charts: the hit rate over the rounds, and what a decision costs.
+
+use minijinja::{Value, context};
+use sidestep_agents::league::{ByRound, Place, Ranking};
+use sidestep_core::Measure;
+
+use super::{Grid, Report};
+use crate::league::tables::heading;
+use crate::pages::chart::{Axis, Chart, Point, Scale, Series};
+
+impl Report<'_> {
+    fn series(&self, agent: &str, points: Vec<Point>) -> Series {
+        Series { name: agent.into(), mark: self.mark(agent), points }
+    }
+
+    /// For each shooter of one variant, every agent's hit rate over the rounds of a battle.
+    pub(super) fn rounds(&self, grid: &Grid<'_>) -> Vec<Value> {
+        let chart = |shooter: &&str| {
+            let pools = grid.agents.iter().filter_map(|agent| self.pool(agent, shooter, grid.variant));
+            Chart {
+                x: Axis::new("round", Scale::Count),
+                y: Axis::new("hit rate", Scale::Root),
+                series: pools.map(|pool| self.series(pool.agent, hit_rates(&pool.by_round()))).collect(),
+            }
+        };
+        let charts: Vec<_> = grid.shooters.iter().map(chart).collect();
+        let mut points = charts.iter().flat_map(|chart| &chart.series).flat_map(|series| &series.points);
+        if points.all(|point| point.x <= 1.0) {
+            return Vec::new();
+        }
+        grid.shooters.iter().zip(&charts).map(|(shooter, chart)| context! { shooter, chart }).collect()
+    }
+
+    /// The hit rate, and the figure that ranks if that is another, against the cost of a decision.
+    pub(super) fn costs(&self, ranking: &Ranking<'_>) -> Vec<Chart> {
+        let mut charts = Vec::new();
+        for (index, measure) in self.leaderboard.measures.iter().enumerate() {
+            let dot = |place: &Place<'_>| {
+                // The clock cannot tell shorter times apart, and a logarithm has no place for zero.
+                let x = self.cost(place.agent)?.clamp(0.01, 1e9);
+                let y = place.means[index] as f32;
+                y.is_finite().then(|| self.series(place.agent, vec![Point { x, y }]))
+            };
+            let series: Vec<_> = ranking.places.iter().filter_map(dot).collect();
+            let is_hit_rate = measure.name == Measure::HIT_RATE.name;
+            if !series.is_empty() && (index == 0 || is_hit_rate) {
+                let scale = if is_hit_rate { Scale::Root } else { Scale::FromZero };
+                let x = Axis::new("µs per decision", Scale::Log);
+                charts.push(Chart { x, y: Axis::new(&heading(measure), scale), series });
+            }
+        }
+        charts
+    }
+}
+
+/// The hit rate by round, from 1. A long battle's later rounds differ ever less, and are pooled.
+fn hit_rates(ByRound { shots, hits }: &ByRound) -> Vec<Point> {
+    const UNPOOLED: usize = 12;
+    let (mut points, mut start) = (Vec::new(), 0);
+    while start < shots.len() {
+        let pooled = if shots.len() <= UNPOOLED { 1 } else { 1 + start / 3 };
+        let end = shots.len().min(start + pooled);
+        let [shots, hits] =
+            [shots, hits].map(|counts| counts[start..end].iter().map(|&n| n as f64).sum::<f64>());
+        if shots > 0.0 {
+            points.push(Point { x: (start + 1 + end) as f64 / 2.0, y: (hits / shots) as f32 });
+        }
+        start = end;
+    }
+    points
+}

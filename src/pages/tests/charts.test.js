@@ -1,0 +1,144 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { isFirefox } from "../tools/browser.js";
+import { AWKWARD, assertFits, PHONE, run, scratch, texts, visit } from "./fixture.js";
+
+/** What Chart.js has made of a canvas: the top of its y axis, and where each series' points are drawn. */
+const plotted = (canvas) =>
+  canvas.evaluate((canvas) => {
+    const chart = Chart.getChart(canvas);
+    const places = ({ label }, index) => [
+      label,
+      chart.getDatasetMeta(index).data.map(({ x, y }) => ({ x, y })),
+    ];
+    return { top: chart.scales.y.max, series: Object.fromEntries(chart.data.datasets.map(places)) };
+  });
+
+/** Writes a run's metrics, and returns the page of its curves. */
+function curves(name, rows) {
+  mkdirSync(scratch(name));
+  writeFileSync(scratch(`${name}/metrics.csv`), rows.join("\r\n"));
+  return JSON.parse(run(`report --curves @${name} --json`)).html;
+}
+
+test("the embedded library is the locked release, and a page with charts has its licence", () => {
+  const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), "utf8");
+  assert.ok(read("vendor/chart.umd.min.js") === read("node_modules/chart.js/dist/chart.umd.min.js"));
+  const page = readFileSync(curves("licence", ["steps,seconds,kl", "1,1,1"]), "utf8");
+  assert.ok(page.includes(read("node_modules/chart.js/LICENSE.md").trim()));
+});
+
+test("a chart tells its values on hover, and makes room when an agent is hidden", () => {
+  const flags = "--agents surfer,still --shooters linear --battles 2 --set rounds=3 --set max_turns=400";
+  const { cells } = JSON.parse(run(`eval ${flags} --out @duel --json`));
+  return visit(scratch("duel/index.html"), async (page) => {
+    const canvas = page.getByRole("img", { name: "Hit rate by round against linear" });
+    const before = await plotted(canvas);
+    const { surfer, still } = before.series;
+    assert.deepEqual([surfer.length, still.length], [3, 3]);
+    assert.ok(still.every((point, round) => point.y < surfer[round].y));
+
+    await canvas.hover({ position: { x: still[1].x, y: still[1].y + 10 } });
+    const told = await page.waitForFunction(() => {
+      const { title, body, opacity } = Chart.getChart(document.querySelector("canvas")).tooltip;
+      return opacity > 0 && [...title, ...body.flatMap((item) => item.lines)];
+    });
+    const rate = ({
+      agent,
+      runs: [
+        {
+          by_round: { hits, shots },
+        },
+      ],
+    }) => `${agent}: ${Number(((100 * hits[1]) / shots[1]).toPrecision(3))}%`;
+    assert.deepEqual(await told.jsonValue(), ["round: 2", ...cells.map(rate).reverse()]);
+
+    await page.getByRole("checkbox", { name: "still" }).first().uncheck();
+    const after = await plotted(canvas);
+    assert.deepEqual([after.series.surfer.length, after.series.still.length], [3, 0]);
+    assert.ok(after.top < before.top / 1.5, `${after.top} after ${before.top}`);
+
+    const costs = await plotted(page.getByRole("img", { name: "against time per decision" }));
+    assert.ok(costs.series.still[0].y < costs.series.surfer[0].y);
+  });
+});
+
+test("a run gets a curve for each figure, and its high first values can be left out", () => {
+  const rows = [
+    `steps,seconds,hit_rate,${AWKWARD[0]}`,
+    "1000,1.0,,2000",
+    "2000,2.0,0.5,1.5",
+    "3000,3.0,0.125,1",
+  ];
+  const check = async (page) => {
+    assert.deepEqual(await texts(page, "figcaption"), ["hit rate ends at 12.5%", `${AWKWARD[0]} ends at 1`]);
+    assert.equal(await page.locator("b").count(), 0);
+    await assertFits(page);
+
+    const canvas = page.locator("canvas").last();
+    assert.ok((await plotted(canvas)).top >= 2000);
+    await page.getByRole("slider").fill("1");
+    assert.equal(await page.textContent("output"), "2,000");
+    assert.ok((await plotted(canvas)).top < 2);
+  };
+  return visit(curves("run", rows), check, PHONE);
+});
+
+test("the labels of an axis differ, and are neither cut nor overprinted", () => {
+  const figures = {
+    tiny: [1e-9, 2e-9, 4e-9],
+    negative: [-123456.7, -123456.9, -123457.3],
+    constant: [0.0003, 0.0003, 0.0003],
+    zero: [0, 0, 0],
+    close: [1.000001, 1.000002, 1.000004],
+    vast: [-3e38, 0, 3e38],
+    single: ["", 7, ""],
+  };
+  const row = (steps, index) => [steps, index, ...Object.values(figures).map((values) => values[index])];
+  const rows = [["steps", "seconds", ...Object.keys(figures)], ...[1e9, 1.001e9, 1.002e9].map(row)];
+  const check = async (page) => {
+    const axes = await page.evaluate(() =>
+      Object.values(Chart.instances).flatMap((chart) =>
+        Object.values(chart.scales).map((scale) => ({
+          name: `${scale.id} of ${chart.scales.y.options.title.text}`,
+          size: [chart.width, chart.height],
+          labels: scale.getLabelItems().map(({ label, font, options }) => {
+            chart.ctx.font = font.string;
+            const { width } = chart.ctx.measureText(label);
+            const [x, y] = options.translation;
+            return { label, left: x - (options.textAlign === "right" ? width : width / 2), width, y };
+          }),
+        })),
+      ),
+    );
+    assert.equal(axes.length, 2 * Object.keys(figures).length);
+    for (const { name, size, labels } of axes) {
+      const about = `${name}: ${JSON.stringify(labels)}`;
+      assert.ok(
+        labels.length >= 2 && new Set(labels.map(({ label }) => label)).size === labels.length,
+        about,
+      );
+      labels.forEach(({ left, width, y }, index) => {
+        assert.ok(left >= 0 && left + width <= size[0] && y >= 6 && y <= size[1], about);
+        const next = labels[index + 1];
+        assert.ok(!next || left + width < next.left || Math.abs(y - next.y) >= 12, about);
+      });
+    }
+  };
+  return visit(curves("awkward", rows), check, PHONE);
+});
+
+test("charts follow a change of theme", { skip: isFirefox && "Firefox cannot be told a theme" }, () =>
+  visit(curves("theme", ["steps,seconds,kl", "1,1,1"]), async (page) => {
+    for (const colorScheme of ["dark", "light"]) {
+      await page.emulateMedia({ colorScheme });
+      await page.waitForFunction(() => {
+        const canvas = document.querySelector("canvas");
+        return (
+          Chart.getChart(canvas).scales.y.getLabelItems()[0].options.color === getComputedStyle(canvas).color
+        );
+      });
+    }
+  }),
+);

@@ -1,0 +1,98 @@
+// A replay can be read and pointed at, on a phone too.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertFits, lines, PHONE, record, replay, scrub, turnShown } from "./fixture.js";
+
+const ROUNDS = {
+  duel: record(
+    "duel",
+    "--agents a-dodger-with-a-long-name=random --shooters circular --set dodger_gun=linear --set shooter_movement=orbit --set power=1",
+  ),
+  arena: record("arena", "--game arena --agents brainworks --shooters leading --set map=open"),
+  crowd: record(
+    "crowd",
+    "--game arena --agents brainworks --shooters leading --set map=open --set hunters=8 --set health=1000",
+  ),
+};
+
+/** In the page: over the turns of a round, how often the dodger has its name, and what its tags cover. */
+function surveyTags() {
+  const slider = document.getElementById("scrub");
+  const boxes = (selector) =>
+    [...document.querySelectorAll(`#field ${selector}`)].map((node) => node.getBoundingClientRect());
+  // A text's box has a pixel or two of air around its letters.
+  const overlap = (a, b) =>
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 &&
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
+  const survey = { turns: 0, named: 0, covered: [] };
+  for (let turn = 0; turn <= Math.min(slider.max, 600); turn += 3) {
+    slider.value = turn;
+    slider.dispatchEvent(new Event("input"));
+    const tags = boxes(".label");
+    const things = [...tags, ...boxes(".hull"), ...boxes(".bullet circle")];
+    if (tags.some((tag) => things.some((thing) => thing !== tag && overlap(tag, thing)))) {
+      survey.covered.push(turn);
+    }
+    survey.turns += 1;
+    survey.named += boxes(".label.dodger .tag").length;
+  }
+  return survey;
+}
+
+for (const [name, file] of Object.entries(ROUNDS)) {
+  test(`on a phone, the ${name}'s tags cover nothing, and its field and panel fit one screen`, () => {
+    const check = async (page) => {
+      const { turns, named, covered } = await page.evaluate(surveyTags);
+      assert.deepEqual(covered, []);
+      assert.ok(named > 0.8 * turns, `named in ${named} of ${turns} turns`);
+
+      await assertFits(page);
+      const { y, height } = await page.locator(".players").boundingBox();
+      assert.ok(y + height <= PHONE.viewport.height, `the panel ends at ${y + height}`);
+    };
+    return replay(file, check, PHONE);
+  });
+}
+
+/** Plasma hits in every other turn. */
+const pelted = record(
+  "pelted",
+  "--game arena --agents straight --shooters leading --seed 1 --set map=open --set hunters=8 --set health=5000 --set max_turns=600",
+);
+
+test("a click on a mark opens its own turn, however close its neighbours are", () =>
+  replay(pelted, async (page) => {
+    const marks = await page.$$eval("#marks button.hit", (buttons) =>
+      buttons.map((button) => {
+        const { x, y, width, height } = button.nextSibling.getBoundingClientRect();
+        const turn = Number(button.title.split(" ").at(-1));
+        return { turn, x: x + width / 2, y: y + height / 2 };
+      }),
+    );
+    // Glyphs are 10 pixels wide, and a pointer moves by whole ones.
+    const gap = (mark) =>
+      Math.min(...marks.map((other) => (other === mark ? 99 : Math.abs(other.x - mark.x))));
+    const crowded = marks.filter((mark) => gap(mark) > 2 && gap(mark) < 6).slice(0, 6);
+    assert.ok(crowded.length >= 3);
+    for (const { turn, x, y } of crowded) {
+      await page.mouse.click(x, y);
+      assert.equal(await turnShown(page), turn);
+    }
+  }));
+
+test("the address follows the turn, and adds nothing to the history", () =>
+  replay(ROUNDS.duel, async (page) => {
+    const visited = await page.evaluate(() => history.length);
+    const reaches = (turn) => page.waitForFunction((hash) => location.hash === hash, `#turn=${turn}`);
+    await scrub(page, 40);
+    await page.keyboard.press("ArrowRight");
+    await reaches(41);
+    await page.reload();
+    await page.getByText("Turn 41 of").waitFor();
+
+    await page.getByLabel("Speed").selectOption("16");
+    await page.getByRole("button", { name: "Play" }).click();
+    await reaches(lines(ROUNDS.duel).length - 1);
+    assert.equal(await page.evaluate(() => history.length), visited);
+  }));
