@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use sidestep_agents::league::NamedAgent;
+use sidestep_agents::league::{NamedAgent, label};
 use sidestep_agents::record::Pick;
 use sidestep_agents::{Registry, for_game};
 
 use crate::flags::Threads;
-use crate::league::{LeagueFlags, OutputFlags, check_folder, progress, replays};
+use crate::league::{LeagueFlags, OutputFlags, Unfinished, check_folder, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,16 +43,29 @@ impl Args {
         self.output.check()?;
         self.record.as_deref().map_or(Ok(()), check_folder)?;
 
-        self.threads.pool()?.install(|| {
-            let bar = progress(league.rounds() * named.len() as u64);
-            let (leaderboard, mut recordings) = match self.record {
-                Some(_) => league.record(&named, &|rounds| bar.inc(rounds))?,
-                None => (league.play_with(&named, &|rounds| bar.inc(rounds))?, Vec::new()),
-            };
-            bar.finish_and_clear();
-            recordings.retain(|recording| self.keep.contains(&recording.about.pick));
-            let published = self.output.publish(&leaderboard, &recordings);
-            self.record.as_deref().map_or(Ok(()), |folder| replays::save(folder, &recordings)).and(published)
-        })
+        let identities: Vec<_> =
+            agents.iter().zip(&named).map(|(text, named)| identity(text, named)).collect();
+        let players: Vec<_> = named.iter().map(|named| &named.name).zip(&identities).collect();
+        let unfinished = Unfinished::begin(&league, &(&players, self.record.is_some()), &self.output, || ())?;
+        let sheet = unfinished.sheet();
+        // A built-in agent's own name says all that there is to say.
+        for (name, identity) in players.into_iter().filter(|(name, identity)| name != identity) {
+            sheet.identify(name, identity);
+        }
+
+        let pool = self.threads.pool()?;
+        let bar = progress(league.rounds() * named.len() as u64);
+        pool.install(|| match self.record {
+            Some(_) => league.record_on(sheet, &named, &|rounds| bar.inc(rounds)),
+            None => league.play_on(sheet, &named, &|rounds| bar.inc(rounds)),
+        })?;
+        drop(bar);
+        let record = self.record.as_deref().map(|folder| (folder, &self.keep[..]));
+        pool.install(|| unfinished.publish(&self.output, record))
     }
+}
+
+/// What the agent that was typed as `text` is: a digest of its weights, or its name without any label.
+fn identity<G: Registry>(text: &str, named: &NamedAgent<G>) -> String {
+    named.agent.identity().unwrap_or_else(|| label(label(text).1).0)
 }

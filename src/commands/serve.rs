@@ -41,7 +41,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
+        // It would report a closed stderr on stderr, and panic.
+        tracing_subscriber::fmt()
+            .with_writer(io::stderr)
+            .with_target(false)
+            .log_internal_errors(false)
+            .init();
         let bind = if self.private { Server::bind_private } else { Server::bind };
         let server = bind(&self.bind, self.limits())?;
         let stopper = server.stopper();

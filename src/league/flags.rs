@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use sidestep_agents::Registry;
-use sidestep_agents::league::{AgentKind, DEFAULT_BATTLES, Leaderboard, League, NamedAgent, Suite};
+use sidestep_agents::league::{AgentKind, DEFAULT_BATTLES, Leaderboard, League, NamedAgent, Side, Suite};
 use sidestep_agents::record::Recording;
 use sidestep_core::config::canonical;
 
@@ -80,6 +80,9 @@ pub struct OutputFlags {
     /// Print the result as one JSON document
     #[arg(long)]
     pub json: bool,
+    /// Whom to rank: agents, or shooters by how badly the agents do against them
+    #[arg(long, value_name = "WHOM", default_value_t)]
+    pub rank: Side,
 }
 
 impl OutputFlags {
@@ -88,13 +91,29 @@ impl OutputFlags {
         self.out.as_deref().map_or(Ok(()), folder::check)
     }
 
-    /// Prints the leaderboard, and if asked to saves it, with replays of any `recordings`.
+    /// Saves the leaderboard if asked to, with replays of any `recordings`, and prints it. Saving
+    /// comes first, since printing can block or fail, and a failure of either does not stop the other.
     pub fn publish(&self, leaderboard: &Leaderboard, recordings: &[Recording]) -> anyhow::Result<()> {
-        if self.json {
-            output::print_json(leaderboard)?;
-        } else {
-            output::print(tables::markdown(leaderboard, tables::Medium::Terminal).trim_end())?;
-        }
+        let leaderboard = self.view(leaderboard.clone());
+        let saved = self.save(&leaderboard, recordings);
+        saved.and(self.print(&leaderboard))
+    }
+
+    /// `leaderboard`, with the side ranked that was asked for.
+    pub(super) fn view(&self, mut leaderboard: Leaderboard) -> Leaderboard {
+        leaderboard.ranked = self.rank;
+        leaderboard
+    }
+
+    pub(super) fn save(&self, leaderboard: &Leaderboard, recordings: &[Recording]) -> anyhow::Result<()> {
         self.out.as_deref().map_or(Ok(()), |out| folder::save(out, leaderboard, recordings))
+    }
+
+    pub(super) fn print(&self, leaderboard: &Leaderboard) -> anyhow::Result<()> {
+        if self.json {
+            output::print_json(leaderboard)
+        } else {
+            output::print(tables::markdown(leaderboard, tables::Medium::Terminal).trim_end())
+        }
     }
 }

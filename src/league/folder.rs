@@ -1,6 +1,7 @@
 //! The folder that `--out` fills.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
@@ -11,48 +12,66 @@ use sidestep_agents::store;
 use super::replays;
 use super::tables::{self, Medium};
 use crate::flags::{Limit, read_text};
+use crate::output;
 use crate::pages::{INDEX, report};
 
 /// The file that holds the whole result. The others are made from it.
 pub const RESULT: &str = "leaderboard.json";
+const CSV: &str = "leaderboard.csv";
+const MARKDOWN: &str = "leaderboard.md";
 
-/// Makes `folder`, and tries that it can be written to.
+/// Makes `folder`, and tries that it can be locked and written to.
 pub fn check(folder: &Path) -> anyhow::Result<()> {
-    let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    probe.map(drop).with_context(|| format!("cannot write to the folder {}", folder.display()))
+    let _lock = lock(folder)?;
+    tempfile::tempfile_in(folder).map(drop).with_context(|| unwritable(folder))
+}
+
+/// Makes `folder`, and waits until no other command is writing to it. It is ours until the value
+/// is dropped. The lock is on the folder itself, so it leaves no file, and it ends with the process.
+pub fn lock(folder: &Path) -> anyhow::Result<File> {
+    let open = fs::create_dir_all(folder).and_then(|()| File::open(folder));
+    open.and_then(|file| file.lock().map(|()| file)).with_context(|| unwritable(folder))
+}
+
+fn unwritable(folder: &Path) -> String {
+    format!("cannot write to the folder {}", folder.display())
+}
+
+/// The result in a JSON file.
+pub fn read(file: &Path) -> anyhow::Result<Leaderboard> {
+    Leaderboard::from_json(&read_text(file, Limit::RESULT)?).with_context(|| file.display().to_string())
 }
 
 /// Writes the leaderboard in every form, with a replay of each of `recordings` that belongs to it.
 pub fn save(folder: &Path, leaderboard: &Leaderboard, recordings: &[Recording]) -> anyhow::Result<()> {
-    let files = [
-        (RESULT, serde_json::to_string(leaderboard)? + "\n"),
-        ("leaderboard.csv", tables::csv(leaderboard)?),
-        ("leaderboard.md", tables::markdown(leaderboard, Medium::File)),
-    ];
+    let _lock = lock(folder)?;
     if !holds(folder, leaderboard) {
         let replays = folder.join(RESULT).exists().then_some(replays::FOLDER);
-        set_aside(folder, files.iter().map(|(name, _)| *name).chain([INDEX]).chain(replays))?;
+        set_aside(folder, [RESULT, CSV, MARKDOWN, INDEX].into_iter().chain(replays))?;
     }
-    for (name, text) in files {
-        store::save(&folder.join(name), text.as_bytes())?;
-    }
+    save_json(&folder.join(RESULT), leaderboard)?;
+    store::save(&folder.join(CSV), tables::csv(leaderboard)?.as_bytes())?;
+    store::save(&folder.join(MARKDOWN), tables::markdown(leaderboard, Medium::File).as_bytes())?;
     let present = replays::of_result(folder)?;
     let links = replays::publish(folder, leaderboard, recordings.iter().chain(&present))?;
     Ok(store::save(&folder.join(INDEX), report::page(leaderboard, &links)?.as_bytes())?)
 }
 
-/// Whether `folder` already has this very result, its timing aside.
-fn holds(folder: &Path, leaderboard: &Leaderboard) -> bool {
-    let saved = read_text(&folder.join(RESULT), Limit::RESULT)
-        .ok()
-        .and_then(|text| Leaderboard::from_json(&text).ok());
-    saved.is_some_and(|saved| {
-        (saved.cells(), &saved.variants, &saved.engine)
-            == (leaderboard.cells(), &leaderboard.variants, &leaderboard.engine)
+/// Writes the leaderboard as JSON alone.
+pub fn save_json(file: &Path, leaderboard: &Leaderboard) -> std::io::Result<()> {
+    store::save_with(file, |writer| {
+        serde_json::to_writer(&mut *writer, leaderboard)?;
+        writeln!(writer)
     })
 }
 
-/// Moves those of `names` that exist to a new folder under `earlier`, and says so.
+/// Whether `folder` already has this very result, its timing aside.
+fn holds(folder: &Path, leaderboard: &Leaderboard) -> bool {
+    read(&folder.join(RESULT)).is_ok_and(|saved| saved.has_the_battles_of(leaderboard))
+}
+
+/// Moves those of `names` that exist to a new folder under `earlier`, and says so. The caller must
+/// hold the folder's [`lock`].
 pub fn set_aside<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> anyhow::Result<()> {
     let present: Vec<_> = names.filter(|name| folder.join(name).exists()).collect();
     if present.is_empty() {
@@ -63,6 +82,6 @@ pub fn set_aside<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> any
     fs::create_dir_all(&aside)
         .and_then(|()| present.iter().try_for_each(|name| fs::rename(folder.join(name), aside.join(name))))
         .with_context(|| format!("cannot move the earlier files to {}", aside.display()))?;
-    eprintln!("note: the earlier files are now in {}", aside.display());
+    output::note(format!("note: the earlier files are now in {}", aside.display()));
     Ok(())
 }

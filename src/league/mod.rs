@@ -5,13 +5,15 @@ pub mod tables;
 
 mod flags;
 mod folder;
+mod unfinished;
 
 use std::io::IsTerminal;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub use flags::{LeagueFlags, OutputFlags};
-pub use folder::{RESULT, check as check_folder};
+pub use folder::{RESULT, check as check_folder, read as read_result};
+pub use unfinished::{FOLDER as UNFINISHED, Unfinished};
 
 /// A bar that counts `rounds` on stderr, if that is a terminal. It goes when it is dropped.
 pub fn progress(rounds: u64) -> ProgressBar {

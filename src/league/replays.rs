@@ -10,7 +10,7 @@ use sidestep_agents::league::{Cell, Leaderboard};
 use sidestep_agents::record::{About, Recording};
 use sidestep_agents::store;
 
-use super::folder::set_aside;
+use super::folder::{lock, set_aside};
 use crate::flags::{Limit, read_bytes};
 use crate::pages::report::Link;
 use crate::pages::{INDEX, replay};
@@ -20,6 +20,7 @@ pub const FOLDER: &str = "replays";
 
 /// Writes `recordings` into `folder`. Other files of their names are set aside.
 pub fn save(folder: &Path, recordings: &[Recording]) -> anyhow::Result<()> {
+    let _lock = lock(folder)?;
     let differs = |recording: &&Recording| {
         fs::read(folder.join(&recording.name)).is_ok_and(|earlier| earlier != recording.bytes)
     };

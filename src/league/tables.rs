@@ -1,9 +1,9 @@
 //! A leaderboard as Markdown and as CSV.
 
-use std::fmt::Write;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use comfy_table::{CellAlignment, Table};
-use sidestep_agents::league::{Estimate, Leaderboard, Place, Ranking};
+use sidestep_agents::league::{Estimate, Leaderboard, Place, Pool, Ranking, Side};
 use sidestep_core::Measure;
 
 use crate::output;
@@ -35,50 +35,68 @@ pub fn markdown(leaderboard: &Leaderboard, medium: Medium) -> String {
     let mut sections = Vec::new();
     let several = leaderboard.variants.len() > 1;
     if several {
-        sections.extend(["## All variants".into(), ranks(leaderboard, &leaderboard.ranking(), medium)]);
+        sections.extend(["## All variants".into(), ranks(leaderboard, &leaderboard.ranking(), true, medium)]);
     }
     for variant in &leaderboard.variants {
         let ranking = leaderboard.ranking_in(&variant.name);
         sections.extend(several.then(|| format!("## {}", medium.text(&variant.name))));
-        sections.push(ranks(leaderboard, &ranking, medium));
+        sections.push(ranks(leaderboard, &ranking, !several, medium));
         sections.push(grid(leaderboard, &variant.name, medium).to_string());
     }
     sections.push(method(leaderboard).iter().map(|line| medium.text(line)).collect::<Vec<_>>().join("\n"));
     sections.join("\n\n") + "\n"
 }
 
-fn ranks(leaderboard: &Leaderboard, ranking: &Ranking<'_>, medium: Medium) -> String {
+/// An agent's cost is its mean over the whole league, so it is shown only if the ranking `is_whole`.
+fn ranks(leaderboard: &Leaderboard, ranking: &Ranking<'_>, is_whole: bool, medium: Medium) -> String {
+    let side = leaderboard.ranked;
+    let has_costs = is_whole && side == Side::Agents;
     if ranking.places.is_empty() {
-        return "Nobody is ranked, as there is no shooter that every agent has met.".into();
+        let [player, opponent] = [side, side.opponents()].map(Side::player);
+        return format!(
+            "Nobody is ranked, as there is no {opponent} that every {player} has met and has a figure for."
+        );
     }
     let measures = leaderboard.measures;
-    let mut headings = vec!["rank".into(), "agent".into(), heading(&measures[0]), "95% interval".into()];
-    headings.extend(measures[1..].iter().map(heading).chain(["µs per decision".into()]));
+    let score = &measures[0];
+    let mut headings = vec!["rank".into(), side.player().into(), heading(score), "95% interval".into()];
+    headings.push("lead over next".into());
+    headings.extend(measures[1..].iter().map(heading));
+    headings.extend(has_costs.then(|| "µs per decision".into()));
     let mut table = output::table(headings);
-    for place in &ranking.places {
+    for (index, place) in ranking.places.iter().enumerate() {
         let mut row = vec![rank(ranking, place), medium.text(place.agent)];
-        row.extend([figure(&measures[0], place.score.value), interval(&measures[0], place.score)]);
+        row.extend([
+            figure(score, place.score.value),
+            interval(score, place.score),
+            lead(score, ranking, index),
+        ]);
         row.extend(measures.iter().zip(&place.means).skip(1).map(|(measure, &mean)| figure(measure, mean)));
-        let time = leaderboard.timing.microseconds_per_decision.get(place.agent);
-        row.push(time.map_or("-".into(), |time| format!("{time:.2}")));
+        if has_costs {
+            let time = leaderboard.timing.microseconds_per_decision.get(place.agent);
+            row.push(time.map_or("-".into(), |time| format!("{time:.2}")));
+        }
         table.add_row(row);
     }
     align_figures(table, 2).to_string()
 }
 
+/// A row for each of the ranked side, and a column for each of their opponents.
 fn grid(leaderboard: &Leaderboard, variant: &str, medium: Medium) -> Table {
-    let (measure, pools) = (&leaderboard.measures[0], leaderboard.pools());
+    let measure = &leaderboard.measures[0];
+    let side = leaderboard.ranked;
+    let mut figures = HashMap::new();
+    for pool in leaderboard.pools().iter().filter(|pool| pool.variant == variant) {
+        let shown = figure(measure, pool.figure(measure).unwrap_or(f64::NAN));
+        figures.insert((side.of(pool), side.opponents().of(pool)), shown);
+    }
     let (agents, shooters) = leaderboard.axes(variant);
+    let (players, opponents) = if side == Side::Agents { (agents, shooters) } else { (shooters, agents) };
     let mut table =
-        output::table([heading(measure)].into_iter().chain(shooters.iter().map(|name| medium.text(name))));
-    for agent in agents {
-        let cell = |&shooter: &&str| {
-            let pool = pools
-                .iter()
-                .find(|pool| (pool.agent, pool.shooter, pool.variant) == (agent, shooter, variant));
-            pool.map_or("-".into(), |pool| figure(measure, measure.of(&pool.tally())))
-        };
-        table.add_row([medium.text(agent)].into_iter().chain(shooters.iter().map(cell)));
+        output::table([heading(measure)].into_iter().chain(opponents.iter().map(|name| medium.text(name))));
+    for player in players {
+        let cell = |&opponent: &&str| figures.get(&(player, opponent)).map_or("-".into(), String::clone);
+        table.add_row([medium.text(player)].into_iter().chain(opponents.iter().map(cell)));
     }
     align_figures(table, 1)
 }
@@ -90,36 +108,66 @@ fn align_figures(mut table: Table, names: usize) -> Table {
 
 /// Sentences on how the figures were made.
 pub fn method(leaderboard: &Leaderboard) -> Vec<String> {
-    let (pools, ranking) = (leaderboard.pools(), leaderboard.ranking());
-    let battles = || pools.iter().map(|pool| pool.battles());
-    let mut played = match (battles().min().unwrap_or(0), battles().max().unwrap_or(0)) {
-        (1, 1) => "1 battle a cell, which is too few for an interval".into(),
-        (least, most) if least == most => format!("{most} battles a cell"),
-        (least, most) => format!("{least} to {most} battles a cell"),
-    };
-    let mut seeds: Vec<_> = leaderboard.cells().iter().map(|cell| cell.seed).collect();
-    seeds.sort_unstable();
-    seeds.dedup();
-    let seeds: Vec<_> = seeds.iter().map(u64::to_string).collect();
-    let _ = write!(played, "; {} {}.", if seeds.len() == 1 { "seed" } else { "seeds" }, seeds.join(", "));
-
-    let mut lines = vec![played];
-    if ranking.places.windows(2).any(|pair| pair[0].rank == pair[1].rank) {
-        lines.push("Ranks with = are ties: the paired difference between neighbours may be zero.".into());
+    let pools = leaderboard.pools();
+    let ranking = leaderboard.ranking();
+    let mut lines = vec![format!("{}; {}.", battles(&pools), seeds(leaderboard))];
+    if ranking.lead(0).is_some() {
+        lines.push("A lead is paired by start, and has its 95% interval beside it.".into());
     }
-    for place in ranking.places.iter().filter(|place| place.runs > 1) {
-        lines.push(format!("{} pools {} runs, and its intervals are across them.", place.agent, place.runs));
+    let is_tie = |pair: &[Place<'_>]| pair[0].rank == pair[1].rank && pair[0].score.known().is_some();
+    if ranking.places.windows(2).any(is_tie) {
+        lines
+            .push("Ranks with = are ties: the paired difference between any two of them may be zero.".into());
+    }
+    let mut runs: BTreeMap<&str, BTreeSet<u32>> = BTreeMap::new();
+    for cell in leaderboard.cells() {
+        runs.entry(&cell.agent).or_default().insert(cell.run);
+    }
+    for (agent, runs) in runs.iter().filter(|(_, runs)| runs.len() > 1) {
+        lines.push(format!("{agent} pools {} runs, and its intervals are across them.", runs.len()));
     }
     if !ranking.over.is_empty() && ranking.over.len() * ranking.places.len() < pools.len() {
-        let shooters: Vec<_> = ranking.over.iter().map(|(_, shooter)| *shooter).collect();
-        lines
-            .push(format!("Only the shooters that every agent met count for rank: {}.", shooters.join(", ")));
+        let side = leaderboard.ranked;
+        let names: Vec<_> = ranking.over.iter().map(|(_, opponent)| *opponent).collect();
+        let has_all_figures = pools.iter().all(|pool| pool.figure(&leaderboard.measures[0]).is_some());
+        let shots = if has_all_figures { "" } else { ", with shots fired," };
+        lines.push(format!(
+            "Only the {} that every {} met{shots} count for rank: {}.",
+            side.opponents(),
+            side.player(),
+            names.join(", ")
+        ));
     }
     lines
 }
 
-/// A place's rank, with `=` if it is shared.
+fn battles(pools: &[Pool<'_>]) -> String {
+    let counts = || pools.iter().map(Pool::battles);
+    match (counts().min().unwrap_or(0), counts().max().unwrap_or(0)) {
+        (1, 1) => "1 battle a cell, which is too few for an interval".into(),
+        (least, most) if least == most => format!("{most} battles a cell"),
+        (least, most) => format!("{least} to {most} battles a cell"),
+    }
+}
+
+fn seeds(leaderboard: &Leaderboard) -> String {
+    const MOST_LISTED: usize = 20;
+    let seeds: BTreeSet<_> = leaderboard.cells().iter().map(|cell| cell.seed).collect();
+    let seeds: Vec<_> = seeds.iter().map(u64::to_string).collect();
+    match &seeds[..] {
+        [only] => format!("seed {only}"),
+        [first, .., last] if seeds.len() > MOST_LISTED => {
+            format!("{} seeds from {first} to {last}", seeds.len())
+        }
+        _ => format!("seeds {}", seeds.join(", ")),
+    }
+}
+
+/// A place's rank, with `=` if it is shared. A player with no score has none.
 pub fn rank(ranking: &Ranking<'_>, place: &Place<'_>) -> String {
+    if place.score.known().is_none() {
+        return "-".into();
+    }
     let shared = ranking.places.iter().filter(|other| other.rank == place.rank).count() > 1;
     format!("{}{}", place.rank, if shared { "=" } else { "" })
 }
@@ -129,9 +177,12 @@ pub fn heading(measure: &Measure) -> String {
     measure.name.replace('_', " ")
 }
 
-/// A figure as people read it: shares in percent.
+/// A figure as people read it: shares in percent. NaN stands for no figure.
 pub fn figure(measure: &Measure, value: f64) -> String {
     match measure.name {
+        "hit_rate" if value.is_nan() => "no shots".into(),
+        _ if value.is_nan() => "-".into(),
+        _ if value == f64::NEG_INFINITY => "-∞".into(),
         _ if value.is_infinite() => "∞".into(),
         "hit_rate" => format!("{:.2}%", 100.0 * value),
         "survival" => format!("{:.1}%", 100.0 * value),
@@ -143,6 +194,12 @@ pub fn figure(measure: &Measure, value: f64) -> String {
 /// The same for an interval.
 pub fn interval(measure: &Measure, estimate: Estimate) -> String {
     estimate.interval.map(|end| figure(measure, end)).join(" to ")
+}
+
+/// The lead of the place at `index` over the next, with its interval. Empty if it has none.
+pub fn lead(measure: &Measure, ranking: &Ranking<'_>, index: usize) -> String {
+    let shown = |lead: Estimate| format!("{} ({})", figure(measure, lead.value), interval(measure, lead));
+    ranking.lead(index).map(shown).unwrap_or_default()
 }
 
 /// A row for each cell.
@@ -164,7 +221,7 @@ pub fn csv(leaderboard: &Leaderboard) -> anyhow::Result<String> {
             [pool.runs.len() as u64, pool.battles() as u64, tally.shots, tally.hits].map(|n| n.to_string()),
         );
         for measure in leaderboard.measures {
-            row.push(measure.of(&tally).to_string());
+            row.push(pool.figure(measure).map(|figure| figure.to_string()).unwrap_or_default());
             if bounded(measure) {
                 row.extend(pool.estimate(measure).interval.map(|end| end.to_string()));
             }

@@ -17,8 +17,10 @@ const MOST_POINTS: usize = 300;
 type Row = (u64, f64, Vec<Option<f64>>);
 
 /// Draws the `metrics.csv` of the folder `run` as the `index.html` beside it, whose path it returns.
+/// If that is a leaderboard's page, the curves are `curves.html`.
 pub fn save(run: &Path) -> anyhow::Result<PathBuf> {
-    let (metrics, index) = (run.join("metrics.csv"), run.join(super::INDEX));
+    let metrics = run.join("metrics.csv");
+    let index = run.join(if run.join(crate::league::RESULT).exists() { "curves.html" } else { super::INDEX });
     let name = std::path::absolute(run)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let page =
         page(&name, &read_text(&metrics, Limit::METRICS)?).with_context(|| metrics.display().to_string())?;

@@ -6,11 +6,16 @@ mod common;
 mod bench;
 mod eval;
 mod intervals;
+mod keeping;
+mod merging;
+mod own_gun;
+mod ranking;
 mod recording;
 mod report;
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -36,8 +41,18 @@ impl Scratch {
         self.0.path().join(name).display().to_string()
     }
 
+    /// The command of `line`, which works in this folder and has its cache there.
+    fn command(&self, line: &str) -> Command {
+        let mut command = common::command(self.words(line));
+        command.current_dir(self.0.path()).env("XDG_CACHE_HOME", self.path("cache"));
+        command
+    }
+
+    /// The document that `line` prints, without its timing.
     fn json(&self, line: &str) -> Value {
-        let mut document = common::json(self.words(line));
+        let output = self.command(line).arg("--json").output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        let mut document: Value = serde_json::from_slice(&output.stdout).unwrap();
         document.as_object_mut().unwrap().remove("timing");
         document
     }

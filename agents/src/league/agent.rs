@@ -11,6 +11,12 @@ pub trait Agent<G: Game>: Sync {
     /// `action` and `frame_skip`.
     fn settings(&self) -> Settings;
 
+    /// What tells it from other agents of its name, such as the [`digest`](super::digest) of its
+    /// weights. See [`Leaderboard::identify`](super::Leaderboard::identify).
+    fn identity(&self) -> Option<String> {
+        None
+    }
+
     /// How many battles it likes to play in one batch. No result may depend on it.
     fn rows(&self) -> usize {
         1

@@ -88,11 +88,6 @@ impl Cell {
         self.battles.binary_search_by_key(&battle, |known| known.battle)
     }
 
-    /// Whether both are against the same shooter of the same variant.
-    pub(super) fn same_fixture(&self, other: &Self) -> bool {
-        self.shooter == other.shooter && self.variant == other.variant
-    }
-
     /// Takes in the battles of `other` that are not here yet.
     pub(super) fn join(&mut self, other: Self) {
         let new: Vec<_> = other.battles.iter().filter(|battle| self.find(battle.battle).is_err()).collect();

@@ -1,16 +1,29 @@
 //! A leaderboard as JSON. Only the counts are read back: every figure is made from them again.
 
+use std::collections::BTreeMap;
+
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Game, Measure};
 
-use super::{Battle, ByRound, Cell, Estimate, Leaderboard, LeagueError, Pool, Ranking, Timing, Variant};
+use super::{
+    Battle, ByRound, Cell, Difference, Estimate, Leaderboard, LeagueError, Pool, Ranking, Side, Timing,
+    Variant,
+};
 use crate::{GameName, for_game};
 
 const FORMAT: u64 = 1;
 /// No league counts this far, and sums of such counts cannot overflow.
 const MAX_COUNT: u64 = 1 << 40;
+
+/// What is read first, since a later format may differ in all else.
+#[derive(Deserialize)]
+struct Versioned {
+    #[serde(default)]
+    format: Value,
+}
 
 #[derive(Deserialize)]
 struct Stored {
@@ -20,7 +33,16 @@ struct Stored {
     variants: Vec<Variant>,
     cells: Vec<StoredCell>,
     #[serde(default)]
+    identities: Vec<StoredIdentity>,
+    #[serde(default)]
     timing: Timing,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredIdentity {
+    agent: String,
+    run: u32,
+    identity: String,
 }
 
 #[derive(Deserialize)]
@@ -47,34 +69,77 @@ struct StoredBattle {
     battle: Battle,
 }
 
+/// A list that is written as it is made. The pairs of many agents would not fit in memory as JSON.
+struct Streamed<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+/// The list of a ranking's places.
+struct Places<'a>(&'a Leaderboard, Ranking<'a>);
+
+/// An entry of `variants`.
+#[derive(Serialize)]
+struct RankedVariant<'a> {
+    name: &'a str,
+    config: &'a Settings,
+    ranking: Places<'a>,
+}
+
+/// An entry of `differences`.
+struct Pair<'a>(Side, &'a Difference<'a>);
+
 impl Serialize for Leaderboard {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let ranking = self.ranking();
-        let variant = |Variant { name, config }: &Variant| json!({ "name": name, "config": config, "ranking": self.places(&self.ranking_in(name)) });
-        let over =
-            ranking.over.iter().map(|(variant, shooter)| json!({ "variant": variant, "shooter": shooter }));
-        let differences = ranking.differences.iter().map(|pair| {
-            let Estimate { value, interval } = pair.estimate;
-            json!({
-                "agent": pair.agent, "other": pair.other,
-                "difference": value, "difference_ci": interval, "tie": pair.is_tie(),
+        let mut document = serializer.serialize_map(None)?;
+        document.serialize_entry("format", &FORMAT)?;
+        document.serialize_entry("version", env!("CARGO_PKG_VERSION"))?;
+        document.serialize_entry("game", self.game)?;
+        document.serialize_entry("engine", &self.engine)?;
+        document.serialize_entry("config", &self.config)?;
+        self.write_ranking(&mut document)?;
+        let variants = || {
+            self.variants.iter().map(|Variant { name, config }| RankedVariant {
+                name,
+                config,
+                ranking: Places(self, self.ranking_in(name)),
             })
-        });
-        json!({
-            "format": FORMAT,
-            "version": env!("CARGO_PKG_VERSION"),
-            "game": self.game,
-            "engine": self.engine,
-            "config": self.config,
-            "ranked_by": self.measures[0].name,
-            "ranked_over": Value::from_iter(over),
-            "ranking": self.places(&ranking),
-            "differences": Value::from_iter(differences),
-            "variants": Value::from_iter(self.variants.iter().map(variant)),
-            "cells": Value::from_iter(self.pools().iter().map(|pool| self.cell(pool))),
-            "timing": self.timing,
-        })
-        .serialize(serializer)
+        };
+        document.serialize_entry("variants", &Streamed(variants))?;
+        document
+            .serialize_entry("cells", &Streamed(|| self.pools().into_iter().map(|pool| self.cell(&pool))))?;
+        if !self.identities.is_empty() {
+            let stored = |((agent, run), identity)| StoredIdentity { agent, run, identity };
+            document.serialize_entry(
+                "identities",
+                &Vec::from_iter(self.identities.clone().into_iter().map(stored)),
+            )?;
+        }
+        document.serialize_entry("timing", &self.timing)?;
+        document.end()
+    }
+}
+
+impl Serialize for Places<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(leaderboard, ranking) = self;
+        serializer.collect_seq((0..ranking.places.len()).map(|index| leaderboard.place(ranking, index)))
+    }
+}
+
+impl Serialize for Pair<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(side, difference) = self;
+        let mut entry = serializer.serialize_map(Some(5))?;
+        entry.serialize_entry(side.player(), difference.agent)?;
+        entry.serialize_entry("other", difference.other)?;
+        entry.serialize_entry("difference", &json!(difference.estimate.value))?;
+        entry.serialize_entry("difference_ci", &json!(difference.estimate.interval))?;
+        entry.serialize_entry("tie", &difference.is_tie())?;
+        entry.end()
     }
 }
 
@@ -82,24 +147,40 @@ impl Leaderboard {
     /// Reads a document that this or an earlier release wrote.
     pub fn from_json(text: &str) -> Result<Self, LeagueError> {
         let foreign = |error: serde_json::Error| LeagueError::NotAResult(error.to_string());
-        let document: Value = serde_json::from_str(text).map_err(foreign)?;
-        match document["format"].as_u64() {
+        let Versioned { format } = serde_json::from_str(text).map_err(foreign)?;
+        match format.as_u64() {
             Some(1..=FORMAT) => {}
             Some(found @ 1..) => return Err(LeagueError::Newer { found, known: FORMAT }),
             _ => return Err(LeagueError::NotAResult("it has no `format` number".into())),
         }
-        let stored: Stored = serde_json::from_value(document).map_err(foreign)?;
+        let stored: Stored = serde_json::from_str(text).map_err(foreign)?;
         for_game!(stored.game, G => stored.read::<G>())
     }
 
-    fn places(&self, ranking: &Ranking<'_>) -> Value {
-        let places = ranking.places.iter().map(|place| {
-            let mut entry = json!({ "rank": place.rank, "agent": place.agent });
-            self.write_figures(&mut entry, &place.means, place.score, place.hit_rate);
-            (entry["runs"], entry["tied_with"]) = (json!(place.runs), json!(place.tied_with));
-            entry
-        });
-        places.collect()
+    fn write_ranking<M: SerializeMap>(&self, document: &mut M) -> Result<(), M::Error> {
+        let places = Places(self, self.ranking());
+        let Ranking { over, differences, .. } = &places.1;
+        let opponent = self.ranked.opponents().player();
+        let over = || over.iter().map(|(variant, name)| json!({ "variant": variant, opponent: name }));
+        document.serialize_entry("ranked_by", self.measures[0].name)?;
+        document.serialize_entry("ranked_over", &Streamed(over))?;
+        document.serialize_entry("ranking", &places)?;
+        document.serialize_entry(
+            "differences",
+            &Streamed(|| differences.iter().map(|pair| Pair(self.ranked, pair))),
+        )
+    }
+
+    fn place(&self, ranking: &Ranking<'_>, index: usize) -> Value {
+        let place = &ranking.places[index];
+        let lead = ranking.lead(index);
+        let mut entry = json!({ "rank": place.rank, self.ranked.player(): place.agent });
+        self.write_figures(&mut entry, &place.means, place.score, place.hit_rate);
+        entry["runs"] = json!(place.runs);
+        entry["tied_with"] = json!(place.tied_with);
+        entry["lead"] = json!(lead.map(|lead| lead.value));
+        entry["lead_ci"] = json!(lead.map(|lead| lead.interval));
+        entry
     }
 
     fn cell(&self, pool: &Pool<'_>) -> Value {
@@ -108,7 +189,8 @@ impl Leaderboard {
             "agent": pool.agent, "shooter": pool.shooter, "variant": pool.variant,
             "shots": tally.shots, "hits": tally.hits,
         });
-        let figures: Vec<_> = self.measures.iter().map(|measure| measure.of(&tally)).collect();
+        let figures: Vec<_> =
+            self.measures.iter().map(|measure| pool.figure(measure).unwrap_or(f64::NAN)).collect();
         let [score, hit_rate] = [self.measures[0], Measure::HIT_RATE].map(|measure| pool.estimate(&measure));
         self.write_figures(&mut entry, &figures, score, hit_rate);
         let runs = pool.runs.iter().map(|&cell| {
@@ -118,10 +200,12 @@ impl Leaderboard {
         let battles = pool.runs.iter().flat_map(|cell| {
             cell.battles.iter().map(|&battle| json!(StoredBattle { run: cell.run, battle }))
         });
-        (entry["runs"], entry["battles"]) = (runs.collect(), battles.collect());
+        entry["runs"] = runs.collect();
+        entry["battles"] = battles.collect();
         entry
     }
 
+    /// A figure that is NaN, and an end that is infinite, become `null`.
     fn write_figures(&self, entry: &mut Value, figures: &[f64], score: Estimate, hit_rate: Estimate) {
         for (index, (Measure { name, .. }, figure)) in self.measures.iter().zip(figures).enumerate() {
             entry[name] = json!(figure);
@@ -134,15 +218,15 @@ impl Leaderboard {
 
 impl Stored {
     fn read<G: Game>(mut self) -> Result<Leaderboard, LeagueError> {
-        // Keys that were added since it was written take their defaults.
         for config in self.variants.iter_mut().map(|variant| &mut variant.config).chain([&mut self.config]) {
-            *config = G::Config::from_settings(config)?.settings();
+            complete::<G>(config)?;
         }
         let mut leaderboard = Leaderboard::new::<G>(self.config, self.variants, self.timing);
         leaderboard.engine = self.engine;
         if self.cells.is_empty() {
             return Err(LeagueError::NotAResult("it has no cells".into()));
         }
+        let mut cells = Vec::new();
         for stored in self.cells {
             let damaged = |problem| {
                 LeagueError::NotAResult(format!("`{}` against `{}` {problem}", stored.agent, stored.shooter))
@@ -150,14 +234,37 @@ impl Stored {
             if !leaderboard.variants.iter().any(|variant| variant.name == stored.variant) {
                 return Err(damaged("is of no listed variant"));
             }
-            stored.cells().map_err(damaged)?.into_iter().for_each(|cell| leaderboard.add(cell));
+            cells.extend(stored.cells().map_err(damaged)?);
+        }
+        leaderboard.add_all(cells);
+        for StoredIdentity { agent, run, identity } in self.identities {
+            leaderboard.identities.insert((agent, run), identity);
         }
         Ok(leaderboard)
     }
 }
 
+/// Checks a stored config, and gives the keys that were added since their defaults. Its shooters
+/// stay as they are written: one may be a user's own gun, which no config can make again.
+fn complete<G: Game>(config: &mut Settings) -> Result<(), LeagueError> {
+    let is_texts = |list: &&Value| list.as_array().is_some_and(|items| items.iter().all(Value::is_string));
+    let shooters = config.get("shooter").filter(is_texts).cloned();
+    if shooters.is_some() {
+        config.remove("shooter");
+    }
+    *config = G::Config::from_settings(config)?.settings();
+    if let Some(shooters) = shooters {
+        config.set("shooter", shooters);
+    }
+    Ok(())
+}
+
 impl StoredCell {
     fn cells(&self) -> Result<Vec<Cell>, &'static str> {
+        let mut by_run: BTreeMap<u32, Vec<Battle>> = BTreeMap::new();
+        for stored in &self.battles {
+            by_run.entry(stored.run).or_default().push(stored.battle);
+        }
         let cell = |run: &StoredRun| Cell {
             agent: self.agent.clone(),
             shooter: self.shooter.clone(),
@@ -165,7 +272,7 @@ impl StoredCell {
             run: run.run,
             seed: run.seed,
             settings: run.settings.clone(),
-            battles: self.battles.iter().filter(|one| one.run == run.run).map(|one| one.battle).collect(),
+            battles: by_run.remove(&run.run).unwrap_or_default(),
             by_round: run.by_round.clone(),
         };
         let cells: Vec<_> = self.runs.iter().map(cell).collect();
@@ -178,10 +285,9 @@ impl StoredCell {
                 && [tally.damage, tally.distance].iter().all(|sum| (0.0..1e100).contains(sum))
                 && counts.iter().all(|&count| count < MAX_COUNT)
         };
-        let listed: usize = cells.iter().map(|cell| cell.battles.len()).sum();
         if cells.is_empty() || cells.iter().any(|cell| cell.battles.is_empty()) {
             Err("has no battles")
-        } else if listed != self.battles.len() {
+        } else if !by_run.is_empty() {
             Err("has a battle of no listed run")
         } else if !cells.iter().all(|cell| cell.battles.is_sorted_by(|a, b| a.battle < b.battle)) {
             Err("has battles out of order")

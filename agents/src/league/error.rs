@@ -39,4 +39,22 @@ pub enum LeagueError {
     Ambiguous { first: String, second: String },
     #[error("there is no result to merge")]
     NoResults,
+    #[error(
+        "cells against `{shooter}` fit the variants `{first}` and `{second}` alike; \
+         play them in a suite whose variant has one of those names"
+    )]
+    TwoHomes { shooter: String, first: String, second: String },
+    #[error(
+        "`{agent}` has several runs with seed {seed}, and nothing tells which of its parts belong together; \
+         merge each run's parts by themselves first"
+    )]
+    AmbiguousRuns { agent: String, seed: u64 },
+    #[error(
+        "the shooter `{label}` is `{first}` in one result and `{second}` in another; give each its own label"
+    )]
+    TwoGuns { label: String, first: String, second: String },
+    #[error("no result has the shooter `{name}`; allowed: {allowed}")]
+    UnmetShooter { name: String, allowed: String },
+    #[error("{results}: {problem}")]
+    Among { results: String, problem: Box<LeagueError> },
 }

@@ -20,11 +20,31 @@ const FEW_EVENTS: f64 = 10.0;
 /// A figure and its 95% interval. An end that the battles cannot bound is infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
-    /// The figure.
+    /// The figure. It is NaN if there is none, as for the hit rate of a cell with no shots.
     pub value: f64,
     /// The least and the greatest value that fit the battles.
     pub interval: [f64; 2],
 }
+
+impl Estimate {
+    /// The figure, if there is one.
+    pub fn known(&self) -> Option<f64> {
+        Some(self.value).filter(|value| !value.is_nan())
+    }
+
+    pub(super) fn may_be_zero(&self) -> bool {
+        let [low, high] = self.interval;
+        low <= 0.0 && 0.0 <= high
+    }
+
+    pub(super) fn negated(self) -> Self {
+        let [low, high] = self.interval;
+        Self { value: -self.value, interval: [-high, -low] }
+    }
+}
+
+/// A seed and a battle's number, which together fix the starts of its rounds.
+type Start = (u64, u32);
 
 /// A figure, with the error that each battle and each run brings to it.
 pub(super) struct Sample {
@@ -35,48 +55,67 @@ pub(super) struct Sample {
     events: f64,
     /// The denominator that would give one ratio of independent events the same variance.
     exposure: f64,
-    by_start: BTreeMap<(u64, u32), f64>,
-    by_run: BTreeMap<u32, f64>,
+    /// In the order of the starts.
+    by_start: Vec<(Start, f64)>,
+    starts: Units,
+    /// The squared reach across runs. Runs of one name may be different policies, which more
+    /// battles would not bring together.
+    run_reach: f64,
 }
 
 impl Sample {
-    /// The mean of `measure` over `pools`, which are one agent's.
+    /// The mean of `measure` over those of one player's `pools` that have a figure.
     pub fn new(measure: &Measure, pools: &[&Pool<'_>]) -> Self {
-        let (mut by_start, mut by_run) = (BTreeMap::new(), BTreeMap::new());
-        let (mut value, mut events, mut trials, mut inverse_exposure) = (0.0, 0.0, 0.0, 0.0);
+        let pools: Vec<_> = pools.iter().filter_map(|pool| Some((pool, pool.figure(measure)?))).collect();
         let count = pools.len() as f64;
-        for pool in pools {
-            let tally = pool.tally();
-            let (ratio, (numerator, denominator)) = (measure.of(&tally), (measure.ratio)(&tally));
+        let mut by_start: BTreeMap<Start, f64> = BTreeMap::new();
+        let mut by_run: BTreeMap<&str, BTreeMap<u32, f64>> = BTreeMap::new();
+        let [mut sum, mut events, mut trials, mut inverse_exposure] = [0.0; 4];
+        for (pool, ratio) in pools {
+            let (numerator, denominator) = (measure.ratio)(&pool.tally());
             let weight = 1.0 / (denominator * count);
-            (value, events, trials) = (value + ratio, events + numerator, trials + denominator);
+            sum += ratio;
+            events += numerator;
+            trials += denominator;
             inverse_exposure += weight / count;
+            let by_run = by_run.entry(pool.agent).or_default();
             for cell in &pool.runs {
                 for battle in &cell.battles {
                     let (above, below) = (measure.ratio)(&battle.tally);
-                    let error = if denominator > 0.0 { (above - ratio * below) * weight } else { 0.0 };
+                    let error = (above - ratio * below) * weight;
                     *by_start.entry((cell.seed, battle.battle)).or_default() += error;
                     *by_run.entry(cell.run).or_default() += error;
                 }
             }
         }
         let is_share = measure.name == Measure::HIT_RATE.name;
-        let events = if is_share { f64::min(events, trials - events) } else { events };
-        Self { value: value / count, is_share, events, exposure: 1.0 / inverse_exposure, by_start, by_run }
+        let run_reach =
+            |runs: &BTreeMap<u32, f64>| Units::new(runs.len()).squared_reach(runs.values().copied());
+        Self {
+            value: sum / count,
+            is_share,
+            events: if is_share { f64::min(events, trials - events) } else { events },
+            exposure: 1.0 / inverse_exposure,
+            starts: Units::new(by_start.len()),
+            by_start: by_start.into_iter().collect(),
+            run_reach: by_run.values().filter(|runs| runs.len() > 1).map(run_reach).sum(),
+        }
     }
 
     /// The figure, with a score interval: Wilson's, at the dispersion that the battles show. It
     /// stays in range, and does not shrink to a point when nothing hits.
     pub fn estimate(&self) -> Estimate {
-        let (value, ceiling) = (self.value, if self.is_share { 1.0 } else { f64::INFINITY });
-        let reach = squared_reach(self.by_start.values(), self.by_start.len()).max(self.run_reach());
-        let independent = t_squared(self.by_start.len()) / self.exposure;
+        let value = self.value;
+        let ceiling = self.ceiling();
+        let reach =
+            self.starts.squared_reach(self.by_start.iter().map(|&(_, error)| error)).max(self.run_reach);
+        let independent = self.starts.t_squared / self.exposure;
         let scale = match reach / self.unit_variance() {
             shown if self.events >= FEW_EVENTS && shown > f64::EPSILON => shown,
             shown if self.events > 0.0 => shown.max(independent),
             _ => independent,
         };
-        if !scale.is_finite() {
+        if value.is_nan() || !scale.is_finite() {
             return Estimate { value, interval: [0.0, ceiling] };
         }
         // The roots of (value − x)² = scale · x · (1 − x), without the last factor for a count.
@@ -88,41 +127,61 @@ impl Sample {
 
     /// This figure less `other`, paired wherever they met the same starts.
     pub fn minus(&self, other: &Self) -> Estimate {
-        let mut by_start = self.by_start.clone();
-        for (start, error) in &other.by_start {
-            *by_start.entry(*start).or_default() -= error;
-        }
-        let battles = self.by_start.len().min(other.by_start.len());
-        let mut reach = squared_reach(by_start.values(), battles).max(self.run_reach() + other.run_reach());
+        let starts = if self.starts.count < other.starts.count { self.starts } else { other.starts };
+        let errors = paired_errors(&self.by_start, &other.by_start);
+        let mut reach = starts.squared_reach(errors).max(self.run_reach + other.run_reach);
         if self.events + other.events < FEW_EVENTS {
             let variance = |side: &Self| side.unit_variance() / side.exposure;
-            reach = reach.max(t_squared(battles) * (variance(self) + variance(other)));
+            reach = reach.max(starts.t_squared * (variance(self) + variance(other)));
         }
-        let (value, reach) = (self.value - other.value, reach.sqrt());
-        let most = if self.is_share { 1.0 } else { f64::INFINITY };
-        Estimate { value, interval: [(value - reach).max(-most), (value + reach).min(most)] }
+        let value = self.value - other.value;
+        let reach = reach.sqrt();
+        // If there is no figure these ends are NaN, and `max` and `min` give the widest instead.
+        let low = (value - reach).max(-self.ceiling());
+        let high = (value + reach).min(self.ceiling());
+        Estimate { value, interval: [low, high] }
+    }
+
+    fn ceiling(&self) -> f64 {
+        if self.is_share { 1.0 } else { f64::INFINITY }
     }
 
     /// The variance of one independent event.
     fn unit_variance(&self) -> f64 {
         if self.is_share { self.value * (1.0 - self.value) } else { self.value }
     }
-
-    /// Runs of one name may be different policies, which more battles would not bring together.
-    fn run_reach(&self) -> f64 {
-        if self.by_run.len() > 1 { squared_reach(self.by_run.values(), self.by_run.len()) } else { 0.0 }
-    }
 }
 
-/// The square of half a 95% interval, from the errors that `units` independent units bring.
-fn squared_reach<'a>(errors: impl Iterator<Item = &'a f64>, units: usize) -> f64 {
-    if units < 2 {
-        return f64::INFINITY;
-    }
-    let variance = errors.map(|error| error * error).sum::<f64>() * units as f64 / (units - 1) as f64;
-    t_squared(units) * variance
+/// For each start that either side met, in order: our error less theirs.
+fn paired_errors<'a>(ours: &'a [(Start, f64)], theirs: &'a [(Start, f64)]) -> impl Iterator<Item = f64> + 'a {
+    let mut sides = [ours, theirs].map(|side| side.iter().peekable());
+    std::iter::from_fn(move || {
+        let next = sides.iter_mut().filter_map(|side| side.peek().map(|(start, _)| *start)).min()?;
+        let [ours, theirs] = sides.each_mut().map(|side| side.next_if(|(start, _)| *start == next));
+        let error = |met: Option<&(Start, f64)>| met.map_or(0.0, |&(_, error)| error);
+        Some(error(ours) - error(theirs))
+    })
 }
 
-fn t_squared(units: usize) -> f64 {
-    if units < 2 { f64::INFINITY } else { StudentsT::ppf(0.975, (units - 1) as f64).powi(2) }
+/// A number of independent units, with the square of Student's t for a 95% interval over them.
+#[derive(Clone, Copy)]
+struct Units {
+    count: usize,
+    t_squared: f64,
+}
+
+impl Units {
+    fn new(count: usize) -> Self {
+        let t = if count < 2 { f64::INFINITY } else { StudentsT::ppf(0.975, (count - 1) as f64) };
+        Self { count, t_squared: t.powi(2) }
+    }
+
+    /// The square of half a 95% interval, from the `errors` that the units bring.
+    fn squared_reach(self, errors: impl Iterator<Item = f64>) -> f64 {
+        if self.count < 2 {
+            return f64::INFINITY;
+        }
+        let squares: f64 = errors.map(|error| error * error).sum();
+        self.t_squared * (squares * self.count as f64 / (self.count - 1) as f64)
+    }
 }

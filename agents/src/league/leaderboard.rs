@@ -1,14 +1,16 @@
 //! The result of a league: its cells, and what they were played under.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::Hash;
+use std::mem;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sidestep_core::config::Settings;
+use sidestep_core::config::{Settings, Spelling, canonical};
 use sidestep_core::{Game, Measure, Tally};
 
 use super::estimate::Sample;
-use super::{ByRound, Cell, Estimate};
+use super::{ByRound, Cell, Estimate, LeagueError, Side};
 use crate::record::About;
 
 /// The result of a league. It serialises as the document that `eval --json` prints.
@@ -26,7 +28,11 @@ pub struct Leaderboard {
     pub variants: Vec<Variant>,
     /// All that depends on the clock.
     pub timing: Timing,
+    /// Whom its [`ranking`](Self::ranking) and its document rank. It begins as the agents.
+    pub ranked: Side,
     pub(super) cells: Vec<Cell>,
+    /// By agent and run.
+    pub(super) identities: BTreeMap<(String, u32), String>,
 }
 
 /// One named config of a league.
@@ -63,8 +69,59 @@ pub struct Pool<'a> {
 
 impl Leaderboard {
     pub(super) fn new<G: Game>(config: Settings, variants: Vec<Variant>, timing: Timing) -> Self {
-        let engine = "sidestep".into();
-        Self { game: G::NAME, measures: G::MEASURES, engine, config, variants, timing, cells: Vec::new() }
+        Self {
+            game: G::NAME,
+            measures: G::MEASURES,
+            engine: "sidestep".into(),
+            config,
+            variants,
+            timing,
+            ranked: Side::Agents,
+            cells: Vec::new(),
+            identities: BTreeMap::new(),
+        }
+    }
+
+    /// A result of the same league, in which nothing has been played.
+    pub(super) fn blank(&self) -> Self {
+        Self { cells: Vec::new(), identities: BTreeMap::new(), ..self.clone() }
+    }
+
+    /// Whether both hold the same battles of the same players, however long those took.
+    pub fn has_the_battles_of(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|result| result.pools().into_iter().flat_map(|pool| pool.runs));
+        (&self.variants, &self.engine, &self.identities)
+            == (&other.variants, &other.engine, &other.identities)
+            && ours.eq(theirs)
+    }
+
+    /// This result with the cells against `shooters` alone, in any letter case.
+    pub fn only_against(mut self, shooters: &[impl AsRef<str>]) -> Result<Self, LeagueError> {
+        let met = distinct(self.cells.iter().map(|cell| cell.shooter.as_str()));
+        let find = |name: &str| {
+            let exact = met.iter().find(|&&known| known == name);
+            let found =
+                exact.or_else(|| met.iter().find(|known| canonical(known, '-') == canonical(name, '-')));
+            let unmet = || LeagueError::UnmetShooter { name: name.into(), allowed: met.join(", ") };
+            found.map(|&known| known.to_owned()).ok_or_else(unmet)
+        };
+        let chosen =
+            shooters.iter().map(|name| find(name_of(name.as_ref()))).collect::<Result<HashSet<_>, _>>()?;
+
+        self.cells.retain(|cell| chosen.contains(&cell.shooter));
+        let runs: HashSet<_> = self.cells.iter().map(|cell| (&cell.agent, cell.run)).collect();
+        self.identities.retain(|(agent, run), _| runs.contains(&(agent, *run)));
+        self.variants.retain(|variant| self.cells.iter().any(|cell| cell.variant == variant.name));
+        for variant in &mut self.variants {
+            let kept: Value =
+                variant.spellings().filter(|&spelling| chosen.contains(name_of(spelling))).collect();
+            variant.config.set("shooter", kept);
+        }
+        if let [only] = &self.variants[..] {
+            self.config = only.config.clone();
+        }
+        Ok(self)
     }
 
     /// Every run of every agent against every shooter.
@@ -93,26 +150,45 @@ impl Leaderboard {
             });
             pools[place].runs.push(cell);
         }
+        pools.iter_mut().for_each(|pool| pool.runs.sort_by_key(|cell| cell.run));
         pools
     }
 
-    pub(super) fn add(&mut self, cell: Cell) {
-        let same = |known: &&mut Cell| {
-            known.agent == cell.agent && known.run == cell.run && known.same_fixture(&cell)
-        };
-        match self.cells.iter_mut().rev().find(same) {
-            Some(known) => known.join(cell),
-            None => self.cells.push(cell),
+    /// Takes in `cells`, and joins those that hold battles of one run in one fixture.
+    pub(super) fn add_all(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        let mut places = HashMap::new();
+        for cell in mem::take(&mut self.cells).into_iter().chain(cells) {
+            let key = (cell.agent.clone(), cell.run, cell.variant.clone(), cell.shooter.clone());
+            let place = *places.entry(key).or_insert(self.cells.len());
+            match self.cells.get_mut(place) {
+                Some(known) => known.join(cell),
+                None => self.cells.push(cell),
+            }
         }
     }
 }
 
 impl Variant {
-    /// The shooters of its config, each once.
+    /// The shooters of its config, each once, by the names that their cells have.
     pub(super) fn shooters(&self) -> Vec<&str> {
-        let names = self.config.get("shooter").and_then(Value::as_array);
-        distinct(names.into_iter().flatten().filter_map(Value::as_str))
+        distinct(self.spellings().map(name_of))
     }
+
+    /// The shooters of its config as they are written there, with labels and options.
+    pub(super) fn spellings(&self) -> impl Iterator<Item = &str> {
+        let listed = self.config.get("shooter").and_then(Value::as_array);
+        listed.into_iter().flatten().filter_map(Value::as_str)
+    }
+
+    /// How the config writes the shooter whose cells have this `name`.
+    pub(super) fn spelling_of(&self, name: &str) -> Option<&str> {
+        self.spellings().find(|spelling| name_of(spelling) == name)
+    }
+}
+
+/// What cells call the shooter that a config writes as `spelling`.
+fn name_of(spelling: &str) -> &str {
+    Spelling::split_label(spelling).0.unwrap_or(spelling)
 }
 
 impl Pool<'_> {
@@ -133,6 +209,12 @@ impl Pool<'_> {
         sum
     }
 
+    /// Its figure of `measure`. A cell with no shots has no hit rate.
+    pub fn figure(&self, measure: &Measure) -> Option<f64> {
+        let (numerator, denominator) = (measure.ratio)(&self.tally());
+        (denominator > 0.0).then(|| numerator / denominator)
+    }
+
     /// The hit rate or the ranking figure, with its interval.
     pub fn estimate(&self, measure: &Measure) -> Estimate {
         Sample::new(measure, &[self]).estimate()
@@ -140,12 +222,7 @@ impl Pool<'_> {
 }
 
 /// Each of `items` once, in the order that they first come.
-pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = Vec::new();
-    for item in items {
-        if !seen.contains(&item) {
-            seen.push(item);
-        }
-    }
-    seen
+pub(super) fn distinct<T: Copy + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(|&item| seen.insert(item)).collect()
 }

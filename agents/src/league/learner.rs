@@ -29,6 +29,10 @@ impl<G: Game> Agent<G> for PolicyAgent {
         self.settings.clone()
     }
 
+    fn identity(&self) -> Option<String> {
+        Some(super::digest(&self.policy.to_bytes()))
+    }
+
     fn team(&self, _: &G::Config, rows: usize) -> Box<dyn Runner<G> + '_> {
         Box::new(PolicyRunner::new(self.policy.clone(), rows))
     }

@@ -20,6 +20,7 @@ mod cell;
 mod document;
 mod error;
 mod estimate;
+mod identity;
 mod leaderboard;
 mod learner;
 mod matches;
@@ -29,6 +30,7 @@ mod plan;
 mod play;
 mod ranking;
 mod reel;
+mod scoresheet;
 mod stopwatch;
 mod suite;
 
@@ -36,11 +38,13 @@ pub use agent::{Agent, Runner};
 pub use cell::{Battle, ByRound, Cell};
 pub use error::LeagueError;
 pub use estimate::Estimate;
+pub use identity::digest;
 pub use leaderboard::{Leaderboard, Pool, Timing, Variant};
 pub use matches::Match;
 pub use named::{AgentKind, NamedAgent, java_class, label};
 pub use plan::{DEFAULT_BATTLES, Fixture, League, MAX_BATTLES};
-pub use ranking::{Difference, Place, Ranking};
+pub use ranking::{Difference, Place, Ranking, Side};
+pub use scoresheet::Scoresheet;
 pub use suite::Suite;
 
 // Released names.

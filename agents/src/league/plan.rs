@@ -84,7 +84,7 @@ impl<G: Game> League<G> {
     /// one fixture are joined.
     pub fn leaderboard(&self, cells: impl IntoIterator<Item = Cell>, timing: Timing) -> Leaderboard {
         let mut leaderboard = Leaderboard::new::<G>(self.config.clone(), self.variants.clone(), timing);
-        cells.into_iter().for_each(|cell| leaderboard.add(cell));
+        leaderboard.add_all(cells);
         leaderboard
     }
 }

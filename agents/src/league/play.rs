@@ -1,29 +1,38 @@
 //! Playing a whole league on all threads.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 use sidestep_core::Game;
 
-use super::leaderboard::distinct;
 use super::reel::Reel;
 use super::stopwatch::Stopwatch;
-use super::{Cell, Fixture, Leaderboard, League, LeagueError, Match, NamedAgent, Timing};
+use super::{Cell, Fixture, Leaderboard, League, LeagueError, Match, NamedAgent, Scoresheet, Timing};
 use crate::record::{Record, Recording};
+
+/// Is told whenever so many more rounds have ended.
+type Progress<'a> = &'a (dyn Fn(u64) + Sync);
+
+/// Turns the rounds that a cell has kept into files.
+type Develop<G> = fn(&Reel<G>, &Cell) -> Vec<Recording>;
 
 /// One agent in one fixture, which may be played as several matches.
 struct Pairing<'a, G: Game> {
     named: &'a NamedAgent<G>,
     fixture: Fixture<G>,
-    reel: Option<Mutex<Reel<G>>>,
+    /// If it is recorded: what its matches have come to so far.
+    recorded: Option<(Develop<G>, Mutex<Option<Played<G>>>)>,
 }
 
-/// What one match came to.
-struct Played {
+/// What one or more matches of a pairing came to.
+struct Played<G: Game> {
     cell: Cell,
-    stopwatch: Stopwatch,
+    reel: Reel<G>,
+    deciding: Duration,
+    decisions: u64,
 }
 
 impl<G: Game> League<G> {
@@ -34,8 +43,7 @@ impl<G: Game> League<G> {
 
     /// The rounds that each agent plays.
     pub fn rounds(&self) -> u64 {
-        let rounds = |fixture: &Fixture<G>| u64::from(G::schedule(&fixture.config).rounds);
-        self.fixtures().iter().map(|fixture| u64::from(fixture.battles) * rounds(fixture)).sum()
+        self.fixtures().iter().map(|fixture| rounds(fixture, fixture.battles as usize)).sum()
     }
 
     /// As [`play`](Self::play), and tells `progress` whenever so many more rounds have ended.
@@ -44,38 +52,43 @@ impl<G: Game> League<G> {
         agents: &[NamedAgent<G>],
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Leaderboard, LeagueError> {
-        let start = Instant::now();
-        let pairings = self.pairings(agents, false)?;
-        Ok(self.sum_up(play_all(&pairings, progress), start))
+        let sheet = self.scoresheet();
+        self.play_on(&sheet, agents, progress)?;
+        Ok(sheet.result().0)
+    }
+
+    /// A sheet on which nothing has been played.
+    pub fn scoresheet(&self) -> Scoresheet {
+        Scoresheet::new(self.leaderboard([], Timing::default()), Vec::new())
+    }
+
+    /// As [`play_with`](Self::play_with), but plays only the battles that `sheet` lacks, and enters
+    /// them as they end. `progress` is first told of the rounds that the sheet already has.
+    pub fn play_on(
+        &self,
+        sheet: &Scoresheet,
+        agents: &[NamedAgent<G>],
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<(), LeagueError> {
+        play_all(&self.pairings(agents, None)?, sheet, progress);
+        Ok(())
     }
 
     fn pairings<'a>(
         &self,
         agents: &'a [NamedAgent<G>],
-        record: bool,
+        develop: Option<Develop<G>>,
     ) -> Result<Vec<Pairing<'a, G>>, LeagueError> {
         check_names(agents)?;
         let mut pairings = Vec::new();
         for named in agents {
             for fixture in self.fixtures() {
                 let fixture = fixture.under(&named.agent.settings())?;
-                pairings.push(Pairing { named, fixture, reel: record.then(Mutex::default) });
+                let recorded = develop.map(|develop| (develop, Mutex::default()));
+                pairings.push(Pairing { named, fixture, recorded });
             }
         }
         Ok(pairings)
-    }
-
-    fn sum_up(&self, played: Vec<Played>, start: Instant) -> Leaderboard {
-        let mut timing = Timing { seconds: start.elapsed().as_secs_f64(), ..Timing::default() };
-        for agent in distinct(played.iter().map(|played| &played.cell.agent)) {
-            let own = played.iter().filter(|played| played.cell.agent == *agent);
-            let time: Duration = own.clone().map(|played| played.stopwatch.time()).sum();
-            let decisions: usize = own.map(|played| played.stopwatch.decisions).sum();
-            timing
-                .microseconds_per_decision
-                .insert(agent.clone(), 1e6 * time.as_secs_f64() / decisions as f64);
-        }
-        self.leaderboard(played.into_iter().map(|played| played.cell), timing)
     }
 }
 
@@ -86,50 +99,66 @@ impl<G: Record> League<G> {
         agents: &[NamedAgent<G>],
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<(Leaderboard, Vec<Recording>), LeagueError> {
-        let start = Instant::now();
-        let pairings = self.pairings(agents, true)?;
-        let leaderboard = self.sum_up(play_all(&pairings, progress), start);
-        let reels = pairings.into_par_iter().map(|pairing| pairing.reel?.into_inner().ok());
-        let cells = reels.zip(leaderboard.cells());
-        let recordings =
-            cells.flat_map_iter(|(reel, cell)| reel.unwrap_or_default().recordings(cell)).collect();
-        Ok((leaderboard, recordings))
+        let sheet = self.scoresheet();
+        self.record_on(&sheet, agents, progress)?;
+        Ok(sheet.result())
+    }
+
+    /// As [`play_on`](Self::play_on), and records. A cell's worst round is known only at its end, so
+    /// cells are entered whole, and those that `sheet` begins with must be whole too.
+    pub fn record_on(
+        &self,
+        sheet: &Scoresheet,
+        agents: &[NamedAgent<G>],
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<(), LeagueError> {
+        play_all(&self.pairings(agents, Some(Reel::recordings))?, sheet, progress);
+        Ok(())
     }
 }
 
 fn check_names<G: Game>(agents: &[NamedAgent<G>]) -> Result<(), LeagueError> {
-    for (index, named) in agents.iter().enumerate() {
-        if agents[..index].iter().any(|earlier| earlier.name == named.name) {
-            return Err(LeagueError::NameTaken(named.name.clone()));
-        }
+    let mut taken = HashSet::new();
+    if let Some(twice) = agents.iter().find(|named| !taken.insert(&named.name)) {
+        return Err(LeagueError::NameTaken(twice.name.clone()));
     }
     if agents.is_empty() { Err(LeagueError::NoAgents) } else { Ok(()) }
 }
 
-/// Cuts `battles` into runs of at most `rows`.
-fn shares(battles: u32, rows: usize) -> impl Iterator<Item = Range<u32>> {
-    let rows = rows.clamp(1, battles as usize);
-    (0..battles).step_by(rows).map(move |first| first..battles.min(first + rows as u32))
+fn rounds<G: Game>(fixture: &Fixture<G>, battles: usize) -> u64 {
+    battles as u64 * u64::from(G::schedule(&fixture.config).rounds)
 }
 
-fn play_all<G: Game>(pairings: &[Pairing<'_, G>], progress: &(dyn Fn(u64) + Sync)) -> Vec<Played> {
+/// Cuts `battles` into unbroken ranges of at most `rows`.
+fn shares(battles: &[u32], rows: usize) -> impl Iterator<Item = Range<u32>> {
+    let unbroken = battles.chunk_by(|a, b| a + 1 == *b);
+    unbroken.flat_map(move |run| run.chunks(rows.max(1))).map(|share| share[0]..share[0] + share.len() as u32)
+}
+
+fn play_all<G: Game>(pairings: &[Pairing<'_, G>], sheet: &Scoresheet, progress: Progress<'_>) {
+    for own in pairings.chunk_by(|a, b| a.named.name == b.named.name) {
+        let NamedAgent { name, agent } = own[0].named;
+        if let Some(identity) = agent.identity() {
+            sheet.identify(name, &identity);
+        }
+    }
     let mut matches = Vec::new();
     for pairing in pairings {
-        let shares = shares(pairing.fixture.battles, pairing.named.agent.rows());
-        matches.extend(shares.map(|battles| (pairing, battles)));
+        let missing = sheet.missing(&pairing.named.name, &pairing.fixture);
+        if let kept @ 1.. = pairing.fixture.battles as usize - missing.len() {
+            progress(rounds(&pairing.fixture, kept));
+        }
+        matches.extend(shares(&missing, pairing.named.agent.rows()).map(|battles| (pairing, battles)));
     }
-    matches
-        .into_par_iter()
-        .with_max_len(1)
-        .map(|(pairing, battles)| pairing.play(battles, progress))
-        .collect()
+    let matches = matches.into_par_iter().with_max_len(1);
+    matches.for_each(|(pairing, battles)| pairing.enter(pairing.play(battles, progress), sheet));
 }
 
 impl<G: Game> Pairing<'_, G> {
-    fn play(&self, battles: Range<u32>, progress: &(dyn Fn(u64) + Sync)) -> Played {
+    fn play(&self, battles: Range<u32>, progress: Progress<'_>) -> Played<G> {
         let mut runner = self.named.agent.team(&self.fixture.config, battles.len());
         let mut game = Match::new(&self.named.name, &self.fixture, battles);
-        if self.reel.is_some() {
+        if self.recorded.is_some() {
             game = game.recorded();
         }
         let mut stopwatch = Stopwatch::default();
@@ -140,9 +169,39 @@ impl<G: Game> Pairing<'_, G> {
                 rounds => progress(rounds),
             }
         }
-        if let Some((reel, own)) = self.reel.as_ref().zip(game.reel()) {
-            reel.lock().expect("joining reels does not panic").join(own);
+        let mut reel = Reel::default();
+        game.reel().into_iter().for_each(|own| reel.join(own));
+        Played {
+            cell: game.cell().clone(),
+            reel,
+            deciding: stopwatch.time(),
+            decisions: stopwatch.decisions as u64,
         }
-        Played { cell: game.cell().clone(), stopwatch }
+    }
+
+    /// Enters a match at once, or if it is recorded, with the last of its cell's.
+    fn enter(&self, mut played: Played<G>, sheet: &Scoresheet) {
+        let mut recordings = Vec::new();
+        if let Some((develop, waiting)) = &self.recorded {
+            let mut waiting = waiting.lock().expect("joining matches does not panic");
+            if let Some(earlier) = waiting.take() {
+                played.join(earlier);
+            }
+            if played.cell.battles.len() < self.fixture.battles as usize {
+                *waiting = Some(played);
+                return;
+            }
+            recordings = develop(&played.reel, &played.cell);
+        }
+        sheet.enter_recorded(played.cell, played.deciding, played.decisions, recordings);
+    }
+}
+
+impl<G: Game> Played<G> {
+    fn join(&mut self, other: Self) {
+        self.cell.join(other.cell);
+        self.reel.join(&other.reel);
+        self.deciding += other.deciding;
+        self.decisions += other.decisions;
     }
 }

@@ -1,38 +1,55 @@
 //! Who is better than whom, and who cannot be told apart.
 
+use std::collections::{HashMap, HashSet};
+
 use sidestep_core::Measure;
 
 use super::estimate::Sample;
 use super::leaderboard::distinct;
 use super::{Estimate, Leaderboard, Pool};
 
-/// The agents, best first, by their mean over the shooters that all of them met.
+/// Past this many places only neighbours are listed as pairs, since all pairs would fill gigabytes.
+const MOST_PAIRED: usize = 1000;
+
+sidestep_core::names! {
+    /// Whom a ranking ranks.
+    pub enum Side {
+        /// The agents, by how well they do against the shooters.
+        Agents = "agents",
+        /// The shooters, by how badly the agents do against them.
+        Shooters = "shooters",
+    }
+}
+
+/// One side's players, best first, by their mean over the opponents that all of them met.
+///
+/// The fields are named for a ranking of agents. In one of [`Side::Shooters`], the two swap roles.
 #[derive(Clone, Debug, Default)]
 pub struct Ranking<'a> {
     /// The variant and the shooter of each cell that counts. If there is none, nobody is ranked.
     pub over: Vec<(&'a str, &'a str)>,
     /// The agents.
     pub places: Vec<Place<'a>>,
-    /// Every pair of them, the better first.
+    /// Every pair of them, the better first. Past 1,000 agents, only the neighbours.
     pub differences: Vec<Difference<'a>>,
 }
 
 /// One agent's place.
 #[derive(Clone, Debug)]
 pub struct Place<'a> {
-    /// From 1. It is that of the agent above, unless the two can be told apart.
+    /// From 1. Agents share a rank only if no two of them can be told apart.
     pub rank: usize,
     /// Its name.
     pub agent: &'a str,
     /// How many runs of that name are pooled.
     pub runs: usize,
-    /// The figure that it is ranked by.
+    /// The figure that it is ranked by. An agent that has none is placed last.
     pub score: Estimate,
     /// Its hit rate, which in the duel is the same.
     pub hit_rate: Estimate,
-    /// Its mean of each of the game's measures.
+    /// Its mean of each of the game's measures, over the cells that have it. NaN if none has.
     pub means: Vec<f64>,
-    /// The agents that it cannot be told apart from.
+    /// The agents that it cannot be told apart from, of those that it is paired with.
     pub tied_with: Vec<&'a str>,
 }
 
@@ -47,82 +64,194 @@ pub struct Difference<'a> {
     pub estimate: Estimate,
 }
 
+impl Side {
+    /// The word for one of its players: `agent` or `shooter`.
+    pub fn player(self) -> &'static str {
+        match self {
+            Self::Agents => "agent",
+            Self::Shooters => "shooter",
+        }
+    }
+
+    /// The side that it plays against.
+    pub fn opponents(self) -> Self {
+        match self {
+            Self::Agents => Self::Shooters,
+            Self::Shooters => Self::Agents,
+        }
+    }
+
+    /// Whether it wants more of `measure`.
+    pub fn wants_more(self, measure: &Measure) -> bool {
+        measure.higher_is_better == (self == Self::Agents)
+    }
+
+    /// Its player in `pool`.
+    pub fn of<'a>(self, pool: &Pool<'a>) -> &'a str {
+        match self {
+            Self::Agents => pool.agent,
+            Self::Shooters => pool.shooter,
+        }
+    }
+}
+
 impl Difference<'_> {
     /// Whether the interval allows that there is no difference.
     pub fn is_tie(&self) -> bool {
-        let [low, high] = self.estimate.interval;
-        low <= 0.0 && 0.0 <= high
+        self.estimate.may_be_zero()
     }
 }
 
 impl Leaderboard {
-    /// The ranking over all variants.
+    /// The ranking of the [`ranked`](Self::ranked) side over all variants.
     pub fn ranking(&self) -> Ranking<'_> {
-        rank(self.measures, &self.pools())
+        self.ranking_of(self.ranked, None)
     }
 
-    /// The ranking within one variant.
+    /// The same within one variant.
     pub fn ranking_in(&self, variant: &str) -> Ranking<'_> {
-        let mut pools = self.pools();
-        pools.retain(|pool| pool.variant == variant);
-        rank(self.measures, &pools)
+        self.ranking_of(self.ranked, Some(variant))
     }
 
-    /// The agents of one variant, the best first, and its shooters.
+    /// The ranking of either side, within one variant or over all.
+    pub fn ranking_of(&self, side: Side, variant: Option<&str>) -> Ranking<'_> {
+        let (over, entries) = self.standings(side, variant);
+        let (places, samples): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+        let mut ranking = Ranking { over, places, differences: Vec::new() };
+        ranking.compare(&samples);
+        ranking
+    }
+
+    /// The agents of one variant and its shooters. The ranked side has the best first.
     pub fn axes(&self, variant: &str) -> (Vec<&str>, Vec<&str>) {
-        let cells = self.cells.iter().filter(|cell| cell.variant == variant);
-        let ranked = self.ranking_in(variant).places.into_iter().map(|place| place.agent);
-        let agents = distinct(ranked.chain(cells.clone().map(|cell| cell.agent.as_str())));
-        (agents, distinct(cells.map(|cell| cell.shooter.as_str())))
+        let pools = self.pools_in(Some(variant));
+        let (_, entries) = self.standings(self.ranked, Some(variant));
+        let axis = |side: Side| {
+            let placed = entries.iter().filter(|_| side == self.ranked).map(|(place, _)| place.agent);
+            distinct(placed.chain(pools.iter().map(|pool| side.of(pool))))
+        };
+        (axis(Side::Agents), axis(Side::Shooters))
+    }
+
+    fn pools_in(&self, variant: Option<&str>) -> Vec<Pool<'_>> {
+        let mut pools = self.pools();
+        pools.retain(|pool| variant.is_none_or(|variant| pool.variant == variant));
+        pools
+    }
+
+    /// The cells that count, and the players in order of their scores, not yet compared.
+    fn standings(&self, side: Side, variant: Option<&str>) -> (Vec<Opponent<'_>>, Vec<(Place<'_>, Sample)>) {
+        let pools = self.pools_in(variant);
+        let players = distinct(pools.iter().map(|pool| side.of(pool)));
+        let opponents = distinct(pools.iter().map(|pool| opponent(side, pool)));
+        let grid: Grid<'_, '_> =
+            pools.iter().map(|pool| ((side.of(pool), opponent(side, pool)), pool)).collect();
+        let over = fair_opponents(&self.measures[0], &grid, &players, opponents);
+        if over.is_empty() {
+            return (over, Vec::new());
+        }
+        let enter = |&player| {
+            let own: Vec<_> = over.iter().map(|&opponent| grid[&(player, opponent)]).collect();
+            enter(self.measures, player, &own)
+        };
+        let mut entries: Vec<_> = players.iter().map(enter).collect();
+        let sign = if side.wants_more(&self.measures[0]) { -1.0 } else { 1.0 };
+        let badness = |place: &Place<'_>| place.score.known().map_or(f64::INFINITY, |score| sign * score);
+        entries.sort_by(|(a, _), (b, _)| badness(a).total_cmp(&badness(b)));
+        (over, entries)
     }
 }
 
-fn rank<'a>(measures: &[Measure], pools: &[Pool<'a>]) -> Ranking<'a> {
-    let fixture = |pool: &Pool<'a>| (pool.variant, pool.shooter);
-    let agents = distinct(pools.iter().map(|pool| pool.agent));
-    let mut over = distinct(pools.iter().map(fixture));
-    over.retain(|&met| pools.iter().filter(|pool| fixture(pool) == met).count() == agents.len());
-    if over.is_empty() {
-        return Ranking::default();
+impl Ranking<'_> {
+    /// How much better the place at `index` did than the next, with the paired interval. The last
+    /// has no lead, and nobody leads a player that has no score.
+    pub fn lead(&self, index: usize) -> Option<Estimate> {
+        let count = self.places.len();
+        if index + 1 >= count {
+            return None;
+        }
+        // The pairs are listed place by place, and each place's begin with its neighbour.
+        let earlier_pairs = if count > MOST_PAIRED { index } else { index * (2 * count - index - 1) / 2 };
+        let difference = self.differences.get(earlier_pairs)?.estimate;
+        // The better one comes first, so a difference below zero means that less is better.
+        Some(if difference.known()? < 0.0 { difference.negated() } else { difference })
     }
 
-    let enter = |agent| {
-        let counts = |pool: &&Pool<'a>| pool.agent == agent && over.contains(&fixture(pool));
-        let own: Vec<_> = pools.iter().filter(counts).collect();
-        let sample = Sample::new(&measures[0], &own);
-        let mean = |measure: &Measure| {
-            own.iter().map(|pool| measure.of(&pool.tally())).sum::<f64>() / own.len() as f64
-        };
-        let place = Place {
-            rank: 1,
-            agent,
-            runs: distinct(own.iter().flat_map(|pool| &pool.runs).map(|cell| cell.run)).len(),
-            score: sample.estimate(),
-            hit_rate: Sample::new(&Measure::HIT_RATE, &own).estimate(),
-            means: measures.iter().map(mean).collect(),
-            tied_with: Vec::new(),
-        };
-        (place, sample)
-    };
-    let mut entries: Vec<_> = agents.into_iter().map(enter).collect();
-    let sign = if measures[0].higher_is_better { -1.0 } else { 1.0 };
-    entries.sort_by(|(a, _), (b, _)| (sign * a.score.value).total_cmp(&(sign * b.score.value)));
-    let (mut places, samples): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+    /// Fills in the differences, the ties and the ranks, from each place's sample.
+    fn compare(&mut self, samples: &[Sample]) {
+        let count = samples.len();
+        let reach = if count > MOST_PAIRED { 1 } else { count };
+        for upper in 0..count {
+            for lower in (upper + 1..count).take(reach) {
+                let difference = Difference {
+                    agent: self.places[upper].agent,
+                    other: self.places[lower].agent,
+                    estimate: samples[upper].minus(&samples[lower]),
+                };
+                if difference.is_tie() {
+                    self.places[upper].tied_with.push(difference.other);
+                    self.places[lower].tied_with.push(difference.agent);
+                }
+                self.differences.push(difference);
+            }
+        }
 
-    let mut differences = Vec::new();
-    for upper in 0..places.len() {
-        for lower in upper + 1..places.len() {
-            let (agent, other) = (places[upper].agent, places[lower].agent);
-            let difference = Difference { agent, other, estimate: samples[upper].minus(&samples[lower]) };
-            if difference.is_tie() {
-                places[upper].tied_with.push(other);
-                places[lower].tied_with.push(agent);
+        // A tie with the neighbour is not enough: a chain of those can join the best to the worst.
+        let mut first_of_rank = 0;
+        for (index, sample) in samples.iter().enumerate() {
+            let has_score = |index: usize| self.places[index].score.known().is_some();
+            let ties_all =
+                samples[first_of_rank..index].iter().all(|above| above.minus(sample).may_be_zero());
+            if !ties_all || has_score(index) != has_score(first_of_rank) {
+                first_of_rank = index;
             }
-            if lower == upper + 1 {
-                places[lower].rank = if difference.is_tie() { places[upper].rank } else { lower + 1 };
-            }
-            differences.push(difference);
+            self.places[index].rank = first_of_rank + 1;
         }
     }
-    Ranking { over, places, differences }
+}
+
+/// A variant, and a player of the other side.
+type Opponent<'a> = (&'a str, &'a str);
+
+/// The pool of each player against each opponent that it met.
+type Grid<'a, 'p> = HashMap<(&'a str, Opponent<'a>), &'p Pool<'a>>;
+
+fn opponent<'a>(side: Side, pool: &Pool<'a>) -> Opponent<'a> {
+    (pool.variant, side.opponents().of(pool))
+}
+
+/// Those of `opponents` against which every player has a figure. A player that has no figure at
+/// all, as one that was never shot at, does not spoil the ranking of the others.
+fn fair_opponents<'a>(
+    measure: &Measure,
+    grid: &Grid<'a, '_>,
+    players: &[&'a str],
+    mut opponents: Vec<Opponent<'a>>,
+) -> Vec<Opponent<'a>> {
+    opponents.retain(|&opponent| players.iter().all(|&player| grid.contains_key(&(player, opponent))));
+    let has_figure = |player, opponent| grid[&(player, opponent)].figure(measure).is_some();
+    let mut scored = players.to_vec();
+    scored.retain(|&player| opponents.iter().any(|&opponent| has_figure(player, opponent)));
+    opponents.retain(|&opponent| scored.iter().all(|&player| has_figure(player, opponent)));
+    opponents
+}
+
+/// A player's figures over `pools`, and the sample behind its score.
+fn enter<'a>(measures: &[Measure], player: &'a str, pools: &[&Pool<'a>]) -> (Place<'a>, Sample) {
+    let sample = Sample::new(&measures[0], pools);
+    let mean = |measure: &Measure| {
+        let figures: Vec<_> = pools.iter().filter_map(|pool| pool.figure(measure)).collect();
+        figures.iter().sum::<f64>() / figures.len() as f64
+    };
+    let runs: HashSet<_> = pools.iter().flat_map(|pool| &pool.runs).map(|cell| cell.run).collect();
+    let place = Place {
+        rank: 1,
+        agent: player,
+        runs: runs.len(),
+        score: sample.estimate(),
+        hit_rate: Sample::new(&Measure::HIT_RATE, pools).estimate(),
+        means: measures.iter().map(mean).collect(),
+        tied_with: Vec::new(),
+    };
+    (place, sample)
 }

@@ -1,0 +1,93 @@
+//! Several results as one leaderboard.
+//!
+//! Each cell is first given its variant, then its run. Both are decided from all results at once,
+//! so that their order decides nothing.
+
+mod runs;
+mod variants;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::{Leaderboard, LeagueError, Timing};
+
+impl Leaderboard {
+    /// One leaderboard of all `results`, which must be of one game. Their order is that of the
+    /// cells, and has no other effect.
+    ///
+    /// Cells of one name and seed belong to one run, unless they differ in [identity](Self::identify)
+    /// or disagree about a battle. So the parts of a league that was spread over machines come
+    /// together again, and a battle that is given twice counts once. Other runs of that name are
+    /// pooled. A part that could be of either of two runs is refused.
+    pub fn merge(results: impl IntoIterator<Item = Self>) -> Result<Self, LeagueError> {
+        merge(results.into_iter().collect()).map_err(|clash| clash.problem)
+    }
+
+    /// The same for results that have names, such as their files'. An error names those at fault.
+    pub fn merge_named(results: impl IntoIterator<Item = (String, Self)>) -> Result<Self, LeagueError> {
+        const MOST_NAMED: usize = 6;
+        let (names, results): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+        merge(results).map_err(|Clash { among, problem }| {
+            let mut named: Vec<_> =
+                among.iter().take(MOST_NAMED).map(|&index| names[index].as_str()).collect();
+            named.extend((among.len() > MOST_NAMED).then_some("others"));
+            match named.is_empty() {
+                true => problem,
+                false => LeagueError::Among { results: named.join(" and "), problem: Box::new(problem) },
+            }
+        })
+    }
+}
+
+/// Why results do not merge, and the places of those that it is about.
+struct Clash {
+    among: BTreeSet<usize>,
+    problem: LeagueError,
+}
+
+impl Clash {
+    fn new(among: impl IntoIterator<Item = usize>, problem: LeagueError) -> Self {
+        Self { among: among.into_iter().collect(), problem }
+    }
+}
+
+fn merge(mut results: Vec<Leaderboard>) -> Result<Leaderboard, Clash> {
+    let widest = variants::widest(&results).ok_or(Clash::new([], LeagueError::NoResults))?;
+    let mut merged = results[widest].blank();
+    for (index, result) in results.iter().enumerate() {
+        alike("game", &json!(merged.game), &json!(result.game))
+            .and_then(|()| alike("engine", &json!(merged.engine), &json!(result.engine)))
+            .map_err(|problem| Clash::new([widest, index], problem))?;
+    }
+    runs::part_the_unnamed(&mut results);
+    merged.timing = mean_timing(&results);
+    merged.variants = variants::unite(widest, &mut results)?;
+    if let [only] = &merged.variants[..] {
+        merged.config = only.config.clone();
+    }
+    runs::gather(&mut merged, results)?;
+    Ok(merged)
+}
+
+fn alike(key: &str, first: &Value, second: &Value) -> Result<(), LeagueError> {
+    // A value can be a whole map.
+    let shown = |value: &Value| format!("{:.80}", value.to_string());
+    if first == second {
+        return Ok(());
+    }
+    Err(LeagueError::Unlike { key: key.into(), first: shown(first), second: shown(second) })
+}
+
+fn mean_timing(results: &[Leaderboard]) -> Timing {
+    let mut times: BTreeMap<&String, Vec<f64>> = BTreeMap::new();
+    for (agent, time) in results.iter().flat_map(|result| &result.timing.microseconds_per_decision) {
+        times.entry(agent).or_default().push(*time);
+    }
+    let mean =
+        |(agent, times): (&String, Vec<f64>)| (agent.clone(), times.iter().sum::<f64>() / times.len() as f64);
+    Timing {
+        seconds: results.iter().map(|result| result.timing.seconds).sum(),
+        microseconds_per_decision: times.into_iter().map(mean).collect(),
+    }
+}
