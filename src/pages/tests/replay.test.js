@@ -105,7 +105,7 @@ test("keys and mouse play, step, scrub and find the hits", () => {
     await page.getByText(`Turn ${turns.length} of`).waitFor();
     assert.equal(await page.textContent("#play"), "Play");
 
-    await page.goto(`${page.url()}#turn=7`);
+    await page.goto(new URL("#turn=7", page.url()).href);
     await page.getByText("Turn 7 of").waitFor();
   });
 });
