@@ -30,14 +30,14 @@ test("the embedded library is the locked release, and a page with charts has its
 });
 
 test("a chart tells its values on hover, and makes room when an agent is hidden", () => {
-  const flags = "--agents surfer,still --shooters linear --battles 2 --set rounds=3 --set max_turns=400";
+  const flags = "--agents random,still --shooters linear --battles 2 --set rounds=3 --set max_turns=400";
   const { cells } = JSON.parse(run(`eval ${flags} --out @duel --json`));
   return visit(scratch("duel/index.html"), async (page) => {
     const canvas = page.getByRole("img", { name: "Hit rate by round against linear" });
     const before = await plotted(canvas);
-    const { surfer, still } = before.series;
-    assert.deepEqual([surfer.length, still.length], [3, 3]);
-    assert.ok(still.every((point, round) => point.y < surfer[round].y));
+    const { random, still } = before.series;
+    assert.deepEqual([random.length, still.length], [3, 3]);
+    assert.ok(still.every((point, round) => point.y < random[round].y));
 
     await canvas.hover({ position: { x: still[1].x, y: still[1].y + 10 } });
     const told = await page.waitForFunction(() => {
@@ -56,11 +56,11 @@ test("a chart tells its values on hover, and makes room when an agent is hidden"
 
     await page.getByRole("checkbox", { name: "still" }).first().uncheck();
     const after = await plotted(canvas);
-    assert.deepEqual([after.series.surfer.length, after.series.still.length], [3, 0]);
+    assert.deepEqual([after.series.random.length, after.series.still.length], [3, 0]);
     assert.ok(after.top < before.top / 1.5, `${after.top} after ${before.top}`);
 
     const costs = await plotted(page.getByRole("img", { name: "against time per decision" }));
-    assert.ok(costs.series.still[0].y < costs.series.surfer[0].y);
+    assert.ok(costs.series.still[0].y < costs.series.random[0].y);
   });
 });
 

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { isFirefox, launch, sidestep } from "../tools/browser.js";
+import { launch, sidestep } from "../tools/browser.js";
 
 /** Names that would end a script, start a tag, leave an attribute, or be worked out. */
 export const AWKWARD = ["</script><b>", '"><b>{{7*7}}', "=1+1"];
@@ -28,12 +28,9 @@ export const run = (line, ...more) =>
 /** The lines of a recording or a trace. */
 export const lines = (file) => gunzipSync(readFileSync(file)).toString().trim().split("\n").map(JSON.parse);
 
-/** Firefox cannot be told to feign these, and Playwright asks for each unless it is null. */
-const MEDIA = isFirefox ? { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null } : {};
-
 /** Opens `file` for `use`, and demands that nothing is logged and nothing but pages is asked for. */
 export async function visit(file, use, options = {}) {
-  const page = await browser.newPage({ offline: true, ...options, ...MEDIA });
+  const page = await browser.newPage({ offline: true, ...options });
   page.setDefaultTimeout(120_000);
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));

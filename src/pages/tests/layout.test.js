@@ -19,8 +19,15 @@ const ROUNDS = {
 /** In the page: over the turns of a round, how often the dodger has its name, and what its tags cover. */
 function surveyTags() {
   const slider = document.getElementById("scrub");
-  const boxes = (selector) =>
-    [...document.querySelectorAll(`#field ${selector}`)].map((node) => node.getBoundingClientRect());
+  // Firefox pads `getBoundingClientRect` with room for the sharpest corner that a stroke could have.
+  const box = (node) => {
+    const { x, y, width, height } = node.getBBox();
+    const { p1, p2, p3, p4 } = DOMQuad.fromRect({ x, y, width, height });
+    return new DOMQuad(
+      ...[p1, p2, p3, p4].map((corner) => corner.matrixTransform(node.getScreenCTM())),
+    ).getBounds();
+  };
+  const boxes = (selector) => [...document.querySelectorAll(`#field ${selector}`)].map(box);
   // A text's box has a pixel or two of air around its letters.
   const overlap = (a, b) =>
     Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 &&

@@ -29,7 +29,8 @@ export const isFirefox = process.env.PAGES_BROWSER === "firefox";
 /** Starts the system's Chromium, or with PAGES_BROWSER=firefox its Firefox. */
 export function launch() {
   if (isFirefox) {
-    // This channel drives an unpatched Firefox, over WebDriver BiDi.
+    // This channel drives an unpatched Firefox, over WebDriver BiDi. Playwright is held at 1.64, since later
+    // ones begin with `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 does not know.
     const executablePath = program("FIREFOX", ["firefox-esr", "firefox"]);
     return firefox.launch({ channel: "moz-firefox", executablePath });
   }
