@@ -1,4 +1,4 @@
-//! The page of a leaderboard.
+//! The page of a leaderboard. Its players are the side that is ranked, and their opponents the other.
 
 mod charts;
 mod heat;
@@ -7,7 +7,7 @@ mod setting;
 use std::collections::HashMap;
 
 use minijinja::{Value, context};
-use sidestep_agents::league::{Cell, Leaderboard, Place, Pool, Ranking, Variant};
+use sidestep_agents::league::{Cell, Estimate, Leaderboard, Place, Pool, Ranking, Side, Variant};
 use sidestep_core::Measure;
 
 use super::chart::Mark;
@@ -22,33 +22,37 @@ pub struct Link<'a> {
 
 struct Report<'a> {
     leaderboard: &'a Leaderboard,
-    links: &'a [Link<'a>],
     /// By agent, shooter and variant.
+    links: HashMap<[&'a str; 3], Vec<&'a Link<'a>>>,
+    /// By player, opponent and variant.
     pools: HashMap<[&'a str; 3], Pool<'a>>,
     /// The figure that ranks.
     measure: &'a Measure,
-    /// Each agent's mark, which it has in all charts.
+    /// Each player's mark, which it has in all charts.
     marks: HashMap<&'a str, Mark>,
 }
 
 /// Who met whom in one variant.
 struct Grid<'a> {
     variant: &'a str,
-    agents: Vec<&'a str>,
-    shooters: Vec<&'a str>,
+    players: Vec<&'a str>,
+    opponents: Vec<&'a str>,
 }
 
 /// The page of `leaderboard`, with `links` in their cells.
 pub fn page(leaderboard: &Leaderboard, links: &[Link<'_>]) -> anyhow::Result<String> {
+    let side = leaderboard.ranked;
     let ranking = leaderboard.ranking();
     let report = Report::new(leaderboard, &ranking, links);
     let values = context! {
         game => leaderboard.game,
         engine => leaderboard.engine,
+        player => side.player(),
+        opponent => side.opponents().player(),
         setting => setting::setting(leaderboard),
         method => method(leaderboard),
         headings => leaderboard.measures.iter().map(heading).collect::<Vec<_>>(),
-        higher_is_better => report.measure.higher_is_better,
+        higher_is_better => side.wants_more(report.measure),
         has_replays => !links.is_empty(),
         places => report.places(&ranking),
         costs => report.costs(&ranking),
@@ -58,65 +62,85 @@ pub fn page(leaderboard: &Leaderboard, links: &[Link<'_>]) -> anyhow::Result<Str
 }
 
 impl<'a> Report<'a> {
-    fn new(leaderboard: &'a Leaderboard, ranking: &Ranking<'a>, links: &'a [Link<'a>]) -> Self {
+    fn new(leaderboard: &'a Leaderboard, ranking: &Ranking<'a>, all_links: &'a [Link<'a>]) -> Self {
+        let side = leaderboard.ranked;
         let pools = leaderboard.pools();
         let ranked = ranking.places.iter().map(|place| place.agent);
         let mut marks = HashMap::new();
-        for agent in ranked.chain(pools.iter().map(|pool| pool.agent)) {
+        for player in ranked.chain(pools.iter().map(|pool| side.of(pool))) {
             let next = Mark::new(marks.len());
-            marks.entry(agent).or_insert(next);
+            marks.entry(player).or_insert(next);
         }
-        let pools = pools.into_iter().map(|pool| ([pool.agent, pool.shooter, pool.variant], pool)).collect();
+        let mut links: HashMap<_, Vec<_>> = HashMap::new();
+        for link in all_links {
+            let Cell { agent, shooter, variant, .. } = link.cell;
+            links.entry([agent, shooter, variant].map(String::as_str)).or_default().push(link);
+        }
+        let keyed = |pool: Pool<'a>| ([side.of(&pool), side.opponents().of(&pool), pool.variant], pool);
+        let pools = pools.into_iter().map(keyed).collect();
         Self { leaderboard, links, pools, measure: &leaderboard.measures[0], marks }
     }
 
-    fn mark(&self, agent: &str) -> Mark {
-        self.marks[agent]
+    fn player(&self, name: &str) -> Value {
+        context! { name, mark => self.marks[name] }
     }
 
-    fn agent(&self, name: &str) -> Value {
-        context! { name, mark => self.mark(name) }
+    fn pool<'b>(&'b self, player: &'b str, opponent: &'b str, variant: &'b str) -> Option<&'b Pool<'b>> {
+        self.pools.get(&[player, opponent, variant])
     }
 
-    fn pool<'b>(&'b self, agent: &'b str, shooter: &'b str, variant: &'b str) -> Option<&'b Pool<'b>> {
-        self.pools.get(&[agent, shooter, variant])
-    }
-
-    /// The mean time of an agent's decisions, over all variants.
-    fn cost(&self, agent: &str) -> Option<f64> {
-        self.leaderboard.timing.microseconds_per_decision.get(agent).copied()
+    /// The mean time of a player's decisions, over all variants. Shooters are not timed.
+    fn cost(&self, player: &str) -> Option<f64> {
+        let Leaderboard { timing, ranked, .. } = self.leaderboard;
+        timing.microseconds_per_decision.get(player).copied().filter(|_| *ranked == Side::Agents)
     }
 
     /// The sections of one variant.
     fn variant(&self, variant: &Variant) -> Value {
         let (agents, shooters) = self.leaderboard.axes(&variant.name);
-        let grid = Grid { variant: &variant.name, agents, shooters };
+        let grid = match self.leaderboard.ranked {
+            Side::Agents => Grid { variant: &variant.name, players: agents, opponents: shooters },
+            Side::Shooters => Grid { variant: &variant.name, players: shooters, opponents: agents },
+        };
+        // With one variant, its ranking is the page's first.
+        let has_own_ranking = self.leaderboard.variants.len() > 1;
         context! {
             name => variant.name,
             rules => setting::rules(variant),
             config => variant.config.iter().map(|(key, value)| (key, value.to_string())).collect::<Vec<_>>(),
-            places => self.places(&self.leaderboard.ranking_in(&variant.name)),
+            places => has_own_ranking.then(|| self.places(&self.leaderboard.ranking_in(&variant.name))),
             heat => self.heat(&grid),
             rounds => self.rounds(&grid),
         }
     }
 
+    /// A figure that ranks, and its interval if there is a figure.
+    fn estimate(&self, estimate: Estimate) -> Value {
+        context! {
+            figure => figure(self.measure, estimate.value),
+            interval => estimate.known().map(|_| interval(self.measure, estimate)),
+        }
+    }
+
     /// The rows of a ranking. A bar's ends are in percent of the widest.
     fn places(&self, ranking: &Ranking<'_>) -> Vec<Value> {
-        let ends = ranking.places.iter().flat_map(|place| [place.score.value, place.score.interval[1]]);
+        let scores = ranking.places.iter().map(|place| place.score).filter(|score| score.known().is_some());
+        let ends = scores.flat_map(|score| [score.value, score.interval[1]]);
         let widest = ends.filter(|end| end.is_finite()).fold(f64::MIN_POSITIVE, f64::max);
-        let row = |place: &Place<'_>| {
-            let ([low, high], value) = (place.score.interval, place.score.value);
-            let figures = self.leaderboard.measures.iter().zip(&place.means);
+        let percent = |end: f64| format!("{:.2}%", 100.0 * (end / widest).min(1.0));
+        let row = |(index, place): (usize, &Place<'_>)| {
+            let [low, high] = place.score.interval;
+            let others = self.leaderboard.measures.iter().zip(&place.means).skip(1);
             context! {
                 rank => rank(ranking, place),
-                agent => self.agent(place.agent),
-                figures => figures.map(|(measure, &mean)| figure(measure, mean)).collect::<Vec<_>>(),
-                interval => interval(self.measure, place.score),
-                bar => [low, value, high].map(|end| format!("{:.2}%", 100.0 * (end / widest).min(1.0))),
+                player => self.player(place.agent),
+                score => self.estimate(place.score),
+                bar => place.score.known().map(|value| [low, value, high].map(percent)),
+                lead => ranking.lead(index).map(|lead| self.estimate(lead)),
+                figures => others.map(|(measure, &mean)| figure(measure, mean)).collect::<Vec<_>>(),
                 cost => self.cost(place.agent).map(|cost| format!("{cost:.2}")),
             }
         };
-        ranking.places.iter().map(row).collect()
+        ranking.places.iter().enumerate().map(row).collect()
     }
 }

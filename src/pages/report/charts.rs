@@ -9,26 +9,29 @@ use crate::league::tables::heading;
 use crate::pages::chart::{Axis, Chart, Point, Scale, Series};
 
 impl Report<'_> {
-    fn series(&self, agent: &str, points: Vec<Point>) -> Series {
-        Series { name: agent.into(), mark: self.mark(agent), points }
+    fn series(&self, player: &str, points: Vec<Point>) -> Series {
+        Series { name: player.into(), mark: self.marks[player], points }
     }
 
-    /// For each shooter of one variant, every agent's hit rate over the rounds of a battle.
+    /// For each opponent in one variant, every player's hit rate over the rounds of a battle.
     pub(super) fn rounds(&self, grid: &Grid<'_>) -> Vec<Value> {
-        let chart = |shooter: &&str| {
-            let pools = grid.agents.iter().filter_map(|agent| self.pool(agent, shooter, grid.variant));
+        let chart = |opponent: &&str| {
+            let line = |player: &&str| {
+                let pool = self.pool(player, opponent, grid.variant)?;
+                Some(self.series(player, hit_rates(&pool.by_round())))
+            };
             Chart {
                 x: Axis::new("round", Scale::Count),
                 y: Axis::new("hit rate", Scale::Root),
-                series: pools.map(|pool| self.series(pool.agent, hit_rates(&pool.by_round()))).collect(),
+                series: grid.players.iter().filter_map(line).collect(),
             }
         };
-        let charts: Vec<_> = grid.shooters.iter().map(chart).collect();
+        let charts: Vec<_> = grid.opponents.iter().map(chart).collect();
         let mut points = charts.iter().flat_map(|chart| &chart.series).flat_map(|series| &series.points);
         if points.all(|point| point.x <= 1.0) {
             return Vec::new();
         }
-        grid.shooters.iter().zip(&charts).map(|(shooter, chart)| context! { shooter, chart }).collect()
+        grid.opponents.iter().zip(&charts).map(|(opponent, chart)| context! { opponent, chart }).collect()
     }
 
     /// The hit rate, and the figure that ranks if that is another, against the cost of a decision.

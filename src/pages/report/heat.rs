@@ -1,10 +1,10 @@
-//! The heat map of agent against shooter, and its key.
+//! The heat map of player against opponent, and its key.
 
 use minijinja::{Value, context};
 use sidestep_agents::league::Pool;
 
 use super::{Grid, Report};
-use crate::league::tables::{figure, interval};
+use crate::league::tables::figure;
 
 /// The heats that the key has a swatch for.
 const KEY: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -12,34 +12,32 @@ const KEY: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 impl Report<'_> {
     /// The heat map of one variant. All variants share one scale.
     pub(super) fn heat(&self, grid: &Grid<'_>) -> Value {
-        let figures = self.pools.values().map(|pool| self.measure.of(&pool.tally()));
-        let hottest = figures.fold(0.0, f64::max);
+        let hottest = self.pools.values().filter_map(|pool| pool.figure(self.measure)).fold(0.0, f64::max);
         // Hit rates crowd near zero, and a root spreads them.
         let root = if self.measure.higher_is_better { 1.0 } else { 2.0 };
+        let heat = |figure: f64| if figure > 0.0 { (figure / hottest).powf(1.0 / root) } else { 0.0 };
         let cell = |pool: &Pool<'_>| {
-            let (estimate, tally) = (pool.estimate(self.measure), pool.tally());
-            let (_, denominator) = (self.measure.ratio)(&tally);
-            let heat = if estimate.value > 0.0 { (estimate.value / hottest).powf(1.0 / root) } else { 0.0 };
-            let links =
-                self.links.iter().filter(|link| pool.runs.iter().any(|run| std::ptr::eq(*run, link.cell)));
+            let estimate = pool.estimate(self.measure);
+            let tally = pool.tally();
+            let links = self.links.get(&[pool.agent, pool.shooter, pool.variant]).into_iter().flatten();
             context! {
-                figure => (denominator > 0.0).then(|| figure(self.measure, estimate.value)),
-                interval => interval(self.measure, estimate),
+                score => self.estimate(estimate),
                 shots => tally.shots,
                 hits => tally.hits,
-                heat => format!("{heat:.2}"),
+                heat => estimate.known().map(|figure| format!("{:.2}", heat(figure))),
                 links => links.map(|link| (&link.label, &link.address)).collect::<Vec<_>>(),
             }
         };
-        let row = |&agent: &&str| {
-            let cells = grid.shooters.iter().map(|shooter| self.pool(agent, shooter, grid.variant).map(cell));
-            context! { agent => self.agent(agent), cells => cells.collect::<Vec<_>>() }
+        let row = |&player: &&str| {
+            let pools = grid.opponents.iter().map(|opponent| self.pool(player, opponent, grid.variant));
+            let cells: Vec<_> = pools.map(|pool| pool.map(cell)).collect();
+            context! { player => self.player(player), cells }
         };
         let swatch =
             |&heat: &f64| context! { heat, figure => figure(self.measure, hottest * heat.powf(root)) };
         context! {
-            shooters => grid.shooters,
-            rows => grid.agents.iter().map(row).collect::<Vec<_>>(),
+            opponents => grid.opponents,
+            rows => grid.players.iter().map(row).collect::<Vec<_>>(),
             key => KEY.iter().filter(|_| hottest > 0.0).map(swatch).collect::<Vec<_>>(),
         }
     }

@@ -35,6 +35,37 @@ test("the report shows the result, and leads to its replays and back", () => {
   });
 });
 
+for (const [player, opponent, better] of [
+  ["agent", "shooter", "Lower"],
+  ["shooter", "agent", "Higher"],
+]) {
+  test(`the ${player}s are ranked, each with its lead over the next`, () => {
+    const flags = "--agents random,still,surfer --shooters head-on,linear,random --battles 3 --set rounds=2";
+    const result = JSON.parse(run(`eval ${flags} --set max_turns=300 --rank ${player}s --out @sides --json`));
+    const names = result.ranking.map((place) => place[player]);
+    return visit(scratch("sides/index.html"), async (page) => {
+      const shown = async (table) => (await texts(page, `${table} tbody th`)).map((text) => text.slice(1));
+      assert.deepEqual(await shown(".ranking"), names);
+      assert.deepEqual(await shown(".heat"), names);
+      assert.equal(await page.textContent(".ranking thead .name"), player);
+      assert.ok((await page.innerText("main")).includes(`over the ${opponent}s. ${better} is better`));
+
+      const lead = ({ lead, lead_ci }) => `${percent(lead)} (${lead_ci.map(percent).join(" to ")})`;
+      assert.deepEqual(await texts(page, ".lead"), [...result.ranking.slice(0, -1).map(lead), ""]);
+
+      const opponents = await texts(page, ".heat thead th");
+      const rate = (name, other) =>
+        percent(result.cells.find((cell) => cell[player] === name && cell[opponent] === other).hit_rate);
+      assert.deepEqual(
+        await texts(page, ".heat b"),
+        names.flatMap((name) => opponents.map((other) => rate(name, other))),
+      );
+      assert.deepEqual(await texts(page, "figcaption"), opponents);
+      assert.equal((await page.innerText("main")).includes("µs per decision"), player === "agent");
+    });
+  });
+}
+
 test("awkward names stay text in a suite's report, which fits a phone", () => {
   const [first, second, formula] = AWKWARD;
   const variants = [first, formula].map((name, index) => `[variants.'${name}']\nhunters = ${index + 1}\n`);
