@@ -8,6 +8,7 @@ use std::path::Path;
 
 use flate2::read::GzDecoder;
 use sidestep_agents::record::arena::{Burst, Entry, Log, Plan, Round};
+use sidestep_core::arena::planner::Grid;
 use sidestep_core::arena::{DODGER, Map};
 
 fn unzip(file: &Path) -> String {
@@ -73,18 +74,19 @@ fn maze(side: usize) -> String {
 
 #[test]
 fn long_paths_are_written_once_and_read_back_whole() {
-    let map = maze(64);
-    let text = record(&format!("--agents straight --set hunters=2 --set max_turns=100 --set map={map}"));
+    let map = maze(Map::MAX_SIDE);
+    let text = record(&format!("--agents straight --set hunters=8 --set max_turns=400 --set map={map}"));
+    assert!(text.len() < 2_000_000, "{} bytes", text.len());
     let Round { frames, .. } = text.parse().unwrap();
-    let whole = serde_json::to_string(&frames).unwrap().len();
-    assert!(text.len() < whole / 4, "{} bytes, and {whole} with whole paths", text.len());
+    let cells: usize = frames.iter().flat_map(|frame| &frame.bodies).map(|body| body.path.len()).sum();
+    assert!(cells > 5_000_000, "{cells} cells");
 
     let Log { entries, .. } = text.parse().unwrap();
     let map: Map = map.parse().unwrap();
     for (frame, entry) in frames.iter().zip(&entries) {
         for (body, written) in frame.bodies.iter().zip(&entry.frame.bodies) {
             assert_eq!(body.path[..body.path.len().min(Plan::AHEAD)], written.path);
-            assert!(body.path.iter().all(|cell| map.reachable().contains(cell)));
+            assert!(body.path.iter().all(|&cell| map.is_open(cell)));
         }
     }
 }

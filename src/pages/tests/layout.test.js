@@ -62,6 +62,18 @@ for (const [name, file] of Object.entries(ROUNDS)) {
   });
 }
 
+test("on a phone that lies on its side, the controls and the panel are in sight too", () => {
+  const viewport = { width: 740, height: 360 };
+  const check = async (page) => {
+    await assertFits(page);
+    for (const part of [".controls", ".players"]) {
+      const { y, height } = await page.locator(part).boundingBox();
+      assert.ok(y + height <= viewport.height, `${part} ends at ${y + height}`);
+    }
+  };
+  return replay(ROUNDS.crowd, check, { viewport });
+});
+
 /** Plasma hits in every other turn. */
 const pelted = record(
   "pelted",

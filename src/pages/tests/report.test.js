@@ -61,6 +61,10 @@ for (const [player, opponent, better] of [
         names.flatMap((name) => opponents.map((other) => rate(name, other))),
       );
       assert.deepEqual(await texts(page, "figcaption"), opponents);
+      const tops = await page.$$eval("figcaption + * canvas", (canvases) =>
+        canvases.map((canvas) => Chart.getChart(canvas).scales.y.max),
+      );
+      assert.equal(new Set(tops).size === 1, player === "agent", `${tops}`);
       assert.equal((await page.innerText("main")).includes("µs per decision"), player === "agent");
     });
   });
