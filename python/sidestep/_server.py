@@ -3,8 +3,10 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
+from typing import Any
 
 from sidestep._command import executable
 from sidestep._errors import ServerError
@@ -14,6 +16,11 @@ from sidestep._line import Line
 _LONGEST_FOLDER = 70
 # It listens already, so only a machine that is all but stuck takes long.
 _CONNECT_SECONDS = 60.0
+# Ctrl-C in a terminal or a notebook is meant for the client alone. A session of its own would also do, but
+# Linux shares the CPU between sessions, and then neither side could yield it to the other.
+_OWN_GROUP: dict[str, Any] = (
+    {"process_group": 0} if sys.version_info >= (3, 11) else {"start_new_session": True}
+)
 
 
 class PrivateServer:
@@ -35,8 +42,7 @@ class PrivateServer:
             [executable(), "serve", "--bind", endpoint, "--private", "--until-stdin-closes"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            # Ctrl-C in a terminal or a notebook is meant for the client alone.
-            start_new_session=True,
+            **_OWN_GROUP,
         )
         try:
             assert self.process.stdout

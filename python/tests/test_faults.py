@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 
 import gymnasium as gym
@@ -132,6 +133,11 @@ def test_ctrl_c_in_a_terminal_spares_the_private_server():
     time.sleep(0.05)
     os.killpg(client.pid, signal.SIGINT)
     assert client.communicate()[0] == b"True\n"
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="Python 3.10 cannot ask for this")
+def test_the_private_server_is_in_the_clients_session_so_that_each_can_yield_to_the_other(make_vec):
+    assert os.getsid(server_of(make_vec(DUEL, 1)).pid) == os.getsid(0)
 
 
 def test_a_killed_client_leaves_no_server_and_no_file_even_if_it_had_forked(tmp_path):

@@ -28,7 +28,8 @@ def test_torchrl_makes_it_by_id(any_id, frame_skip):
 def test_torchrl_wraps_a_vector(any_id):
     from torchrl.envs import GymEnv
 
-    env = GymEnv(any_id, num_envs=2)
+    # Its workers are fresh processes, so the id names the module to import, as for any package's.
+    env = GymEnv(any_id if any_id == "CartPole-v1" else f"sidestep:{any_id}", num_envs=2)
     assert env.rollout(3).shape == (2, 3)
     env.close()
 
@@ -102,7 +103,7 @@ def test_tianshou_collects(any_id):
     envs = DummyVectorEnv([lambda: gym.make(any_id, **keys)] * 2)
     policy = RandomActionPolicy(gym.spaces.Discrete(2))
     collected = Collector(policy, envs, VectorReplayBuffer(100, 2)).collect(
-        n_step=20, reset_before_collect=True
+        n_step=20, random=True, reset_before_collect=True
     )
     assert collected.n_collected_episodes == 4
     envs.close()
