@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sidestep import _memory, _wire
+from sidestep import _info, _memory, _wire
 from sidestep._connection import Connection
 from sidestep._errors import RefusedError, ServerError
 from sidestep._waiter import Waiter
@@ -36,15 +36,25 @@ class Board:
         self._answered = _memory.Semaphore(buffer, offsets["answered"])
         self._waiter = Waiter(self._answered, connection.check)
         memory = memoryview(buffer).cast("B")
-        self._asked = memory[offsets["asked"] :][:_WORD].cast("I")
-        self._header_length = memory[offsets["header_length"] :][:_WORD].cast("I")
+
+        def word(name: str) -> memoryview:
+            return memory[offsets[name] :][:_WORD].cast("I")
+
+        def column(name: str, dtype: type) -> Array:
+            return np.ndarray(len(actions), dtype, buffer, offsets[name])
+
+        self._asked = word("asked")
+        self._rounds = word("rounds")
+        self._header_length = word("header_length")
         self._reply = memory[offsets["reply"] :]
         self._actions: Array = np.ndarray(actions.shape, actions.dtype, buffer, offsets["actions"])
         self._observations: Array = np.ndarray(observations, np.float32, buffer, offsets["observations"])
-        rows = len(actions)
-        self._rewards: Array = np.ndarray(rows, np.float64, buffer, offsets["rewards"])
-        self._terminated: Array = np.ndarray(rows, bool, buffer, offsets["terminated"])
-        self._truncated: Array = np.ndarray(rows, bool, buffer, offsets["truncated"])
+        self._rewards = column("rewards", np.float64)
+        self._terminated = column("terminated", bool)
+        self._truncated = column("truncated", bool)
+        #: The ``info`` of the rounds that have ended, masks and all.
+        self._counts = [(name, column(name, dtype)) for name, dtype in _info.COUNTS.items()]
+        self._counts += [(f"_{name}", column("round_ended", bool)) for name in _info.COUNTS]
         #: Where each array of a reply lies, by the reply's header. Few headers differ.
         self._layouts: dict[bytes, list[tuple[str, Array]]] = {}
         self._most_pages = layout["pages"] if self._observations.nbytes >= _LEAST_LENT else 0
@@ -71,32 +81,39 @@ class Board:
             self._connection.demand_usable()
         self._waiter.wait()
         self._is_unanswered = False
-        length = self._header_length[0]
-        others = self._others(self._reply[:length].tobytes()) if length else {}
+        counts = {name: view.copy() for name, view in self._counts} if self._rounds[0] else {}
+        others = self._read_reply(counts) if self._header_length[0] else {}
         observations = self._page.lend() if self._page else self._observations.copy()
-        return observations, self._rewards.copy(), self._terminated.copy(), self._truncated.copy(), others
+        step = observations, self._rewards.copy(), self._terminated.copy(), self._truncated.copy(), counts
+        return step, others
 
     def give_up_lent_pages(self) -> None:
         for page in self._pages:
             if page.loan() is not None:
                 page.give_up()
 
-    def _others(self, header: bytes) -> Arrays:
-        return {name: view.copy() for name, view in self._layouts.get(header) or self._learn(header)}
+    def _read_reply(self, counts: Arrays) -> Arrays:
+        """Returns the reply's arrays, and adds those that its header lists to `counts`."""
+        text = self._reply[: self._header_length[0]].tobytes()
+        layout = self._layouts.get(text)
+        if layout is None:
+            header = json.loads(text)
+            _wire.raise_refusal(header)
+            layout = self._layout(header, len(text))
+            if listed := _info.of_counts(header, len(self._rewards)):
+                counts |= listed
+            elif len(self._layouts) < _MOST_LAYOUTS:
+                self._layouts[text] = layout
+        return {name: view.copy() for name, view in layout}
 
-    def _learn(self, text: bytes) -> list[tuple[str, Array]]:
-        header = json.loads(text)
-        _wire.raise_refusal(header)
+    def _layout(self, header: dict[str, Any], end: int) -> list[tuple[str, Array]]:
+        """Each array of the reply whose header stops at `end`."""
         layout: list[tuple[str, Array]] = []
-        end = len(text)
         for entry in header["arrays"]:
             start = end + -end % _LINE
             view: Array = np.ndarray(entry["shape"], entry["dtype"], self._reply, start)
             layout.append((entry["name"], view))
             end = start + view.nbytes
-        if len(self._layouts) == _MOST_LAYOUTS:
-            self._layouts.clear()
-        self._layouts[text] = layout
         return layout
 
     def _free_page(self) -> "_Page | None":

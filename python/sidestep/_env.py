@@ -84,10 +84,10 @@ class Env(Base, gymnasium.Env[Observation, Any]):
 
 
 def _present(arrays: Arrays) -> tuple[Observation, Info]:
-    return arrays["observations"][0], _info.of_one(arrays)
+    return arrays["observations"][0], _info.of_one(arrays, {})
 
 
 def _result(outcome: Outcome) -> Step:
-    observations, rewards, terminated, truncated, others = outcome
-    info = _info.of_one(others) if others else {}
+    (observations, rewards, terminated, truncated, counts), others = outcome
+    info = _info.of_one(others, counts) if others or counts else {}
     return observations[0], rewards.item(), terminated.item(), truncated.item(), info

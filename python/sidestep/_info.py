@@ -9,35 +9,39 @@ from sidestep._wire import Array, Arrays
 
 Info = dict[str, Any]
 
-_COUNT_TYPES = {"shots": np.int64, "hits": np.int64, "damage": np.float64, "goals": np.int64}
-#: The counts that come when a round ends, and when a battle that is an episode ends, by their rows' names.
-_COUNTS = {"rounds": tuple(_COUNT_TYPES), "battles": tuple(f"episode_{name}" for name in _COUNT_TYPES)}
-_CONTEXT = ("shooter", "battle", "round", "turn", "round_ended", *_COUNTS["rounds"], *_COUNTS["battles"])
+COUNTS = {"shots": np.int64, "hits": np.int64, "damage": np.float64, "goals": np.int64}
+#: What the names of counts start with, for a round that ends and for a battle that ends as an episode.
+_PREFIXES = {"rounds": "", "battles": "episode_"}
+_CONTEXT = (
+    "shooter",
+    "battle",
+    "round",
+    "turn",
+    "round_ended",
+    *COUNTS,
+    *(f"episode_{one}" for one in COUNTS),
+)
 _EXTRAS = ("teacher_action", "true_bullets", "percept")
 #: A reply that tells of every environment's state has one of these.
 _STATE_SIGNS = (*_EXTRAS, "shooter")
 
 
-def counts_as_arrays(header: dict[str, Any]) -> Arrays:
-    """The counts that a message lists in its header, as a board gives them."""
-    arrays: Arrays = {}
-    for ended, names in _COUNTS.items():
+def of_counts(header: dict[str, Any], count: int) -> Info:
+    """The ``info`` of the rounds and battles that `header` lists, for `count` environments."""
+    info: Info = {}
+    for ended, prefix in _PREFIXES.items():
         if lists := header.get(ended):
-            arrays[ended] = np.array(lists["rows"])
-            for name, (count, dtype) in zip(names, _COUNT_TYPES.items(), strict=True):
-                arrays[name] = np.array(lists[count], dtype)
-    return arrays
+            columns: Arrays = {prefix + name: np.array(lists[name], dtype) for name, dtype in COUNTS.items()}
+            info |= _in_rows(columns, np.array(lists["rows"]), count)
+    return info
 
 
-def of_one(arrays: Arrays) -> Info:
+def of_one(arrays: Arrays, counts: Info) -> Info:
     """The ``info`` of a single environment."""
     info = {name: arrays[name][0] for name in _EXTRAS if name in arrays}
     if "shooter" in arrays:
         return info | {name: _column(arrays, name).item() for name in _CONTEXT}
-    for ended, names in _COUNTS.items():
-        if ended in arrays:
-            info |= {name: arrays[name].item() for name in names}
-    return info
+    return info | {name: counts[name].item() for name in _names(counts)}
 
 
 def of_state(arrays: Arrays, count: int, mask: Array | None = None) -> Info:
@@ -48,33 +52,32 @@ def of_state(arrays: Arrays, count: int, mask: Array | None = None) -> Info:
     return _with_masks(columns, np.ones(count, bool))
 
 
-def of_step(arrays: Arrays, terminated: Array, truncated: Array) -> Info:
+def of_step(arrays: Arrays, counts: Info, terminated: Array, truncated: Array) -> Info:
     """The ``info`` of a vector's step."""
-    count = len(terminated)
-    info = {} if arrays.keys().isdisjoint(_STATE_SIGNS) else of_state(arrays, count)
+    info = {} if arrays.keys().isdisjoint(_STATE_SIGNS) else of_state(arrays, len(terminated))
     if "final_observations" in arrays:
-        return info | _of_same_step_reset(arrays, terminated | truncated)
-    for ended, names in _COUNTS.items():
-        if ended in arrays:
-            info |= _in_rows({name: arrays[name] for name in names}, arrays[ended], count)
-    return info
+        return info | _of_same_step_reset(arrays, counts, terminated | truncated)
+    return info | counts
 
 
-def _of_same_step_reset(arrays: Arrays, over: Array) -> Info:
+def _of_same_step_reset(arrays: Arrays, counts: Info, over: Array) -> Info:
     """The counts of a step that has reset some environments, and all that this hides of their episodes."""
     rows = np.flatnonzero(over)
     finals = {name: _column(arrays, f"final_{name}") for name in _state_names(arrays)}
     final_info = _in_rows(finals, rows, len(over))
     info: Info = {}
-    for ended, names in _COUNTS.items():
-        if ended in arrays:
-            is_final = over[arrays[ended]]
-            for target, chosen in (final_info, is_final), (info, ~is_final):
-                counts = {name: arrays[name][chosen] for name in names}
-                target.update(_in_rows(counts, arrays[ended][chosen], len(over)))
+    # Where an episode is a battle, a round can end without it.
+    if counts and (going_on := counts["_shots"] & ~over).any():
+        rounds = {name: counts[name] for name in COUNTS}
+        info = _only(rounds, going_on)
+        counts = counts | _only(rounds, over)
     observations = np.fromiter(arrays["final_observations"], object, len(rows))
     info |= _in_rows({"final_obs": observations}, rows, len(over))
-    return info | _with_masks({"final_info": final_info}, over)
+    return info | _with_masks({"final_info": final_info | counts}, over)
+
+
+def _names(info: Info) -> list[str]:
+    return [name for name in info if not name.startswith("_")]
 
 
 def _state_names(arrays: Arrays) -> list[str]:

@@ -54,6 +54,5 @@ class Stepper:
 
     def _receive(self, ticket: Ticket) -> Outcome:
         header, arrays = self._connection.receive(ticket)
-        take = arrays.pop
-        arrays |= _info.counts_as_arrays(header)
-        return take("observations"), take("rewards"), take("terminated"), take("truncated"), arrays
+        take, counts = arrays.pop, _info.of_counts(header, len(self._blank))
+        return (take("observations"), take("rewards"), take("terminated"), take("truncated"), counts), arrays

@@ -107,10 +107,11 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
 
 
 def _result(outcome: Outcome) -> Step:
-    observations, rewards, terminated, truncated, others = outcome
+    step, others = outcome
     if not others:
-        return outcome
-    return observations, rewards, terminated, truncated, _info.of_step(others, terminated, truncated)
+        return step
+    observations, rewards, terminated, truncated, counts = step
+    return observations, rewards, terminated, truncated, _info.of_step(others, counts, terminated, truncated)
 
 
 def _mode(name: AutoresetMode | str) -> AutoresetMode:

@@ -7,7 +7,7 @@ from time import monotonic
 from sidestep._memory import Semaphore
 
 # A step that ends sooner than this is waited for awake, in seconds.
-_LONGEST_SPIN = 40e-6
+_LONGEST_SPIN = 100e-6
 # A spin that ends later than this has yielded the CPU to a busy thread. The kernel would have run a
 # woken sleeper ahead of that.
 _CROWDED = 500e-6
@@ -42,4 +42,4 @@ class Waiter:
             spent = monotonic() - start
         if spent > _CROWDED:
             self._rests_until = start + min(spent * _REST, _LONGEST_REST)
-        return has_come
+        return bool(has_come)

@@ -18,8 +18,8 @@ PROTOCOL = 1
 Array = NDArray[Any]
 Arrays = dict[str, Array]
 Message = tuple[dict[str, Any], Arrays]
-#: A step's observations, rewards, `terminated` and `truncated`, and the arrays that make its `info`.
-Outcome = tuple[Array, Array, Array, Array, Arrays]
+#: A step as Gymnasium's vectors return it, with only the counts in its `info`, and the arrays for the rest.
+Outcome = tuple[tuple[Array, Array, Array, Array, dict[str, Any]], Arrays]
 
 # `dtype.name` takes microseconds.
 _NAMES = {np.dtype(name): name for name in ("bool", "uint8", "int64", "uint64", "float32", "float64")}

@@ -5,6 +5,7 @@
 //! session writes its reply there and rings back. Observations go straight to a *page* of the client's
 //! choice, which it can hand out as an array and use again once nothing refers to that.
 
+mod buffers;
 mod memory;
 mod spin;
 
@@ -13,6 +14,8 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use serde_json::{Value, json};
 
+use self::buffers::Places;
+pub(crate) use self::buffers::{Buffers, Room};
 pub(crate) use self::memory::Semaphore;
 use self::memory::{Door, Memory};
 use self::spin::Spinner;
@@ -28,7 +31,7 @@ const ANSWERED: usize = LINE;
 const ASKED: usize = 2 * LINE;
 /// A word that holds the length of the reply's header, or 0 if the step has no more to tell.
 const HEADER_LENGTH: usize = ASKED + size_of::<u32>();
-const ACTIONS: usize = 3 * LINE;
+const BUFFERS: usize = 3 * LINE;
 /// Room for a reply's header, and for the gaps between its arrays.
 const HEADER_ROOM: usize = 16 << 10;
 /// Pages beside page 0, which is part of the board.
@@ -41,23 +44,6 @@ pub(crate) trait InPlace {
     fn step_in_place(&mut self, buffers: Buffers<'_>) -> Result<Reply, Refusal>;
 }
 
-/// The arrays that every step has.
-pub(crate) struct Buffers<'a> {
-    pub actions: &'a [u8],
-    pub observations: &'a mut [f32],
-    pub rewards: &'a mut [f64],
-    pub terminated: &'a mut [u8],
-    pub truncated: &'a mut [u8],
-}
-
-/// The bytes that the parts of a step of `rows` environments take, at most.
-pub(crate) struct Room {
-    pub rows: usize,
-    pub actions: usize,
-    pub observations: usize,
-    pub other_arrays: usize,
-}
-
 /// The memory that one session shares with its client.
 pub(crate) struct Board {
     memory: Memory,
@@ -66,8 +52,7 @@ pub(crate) struct Board {
     door: Option<Door>,
     bell: Semaphore,
     answered: Semaphore,
-    /// Where the [`Buffers`] lie, in their order.
-    buffers: [Range<usize>; 5],
+    buffers: Places,
     page_size: usize,
     reply: Range<usize>,
     spinner: Spinner,
@@ -76,29 +61,18 @@ pub(crate) struct Board {
 impl Board {
     /// A board with `room`, and the reply that tells the client its layout.
     pub fn new(room: &Room) -> Result<(Self, Reply), Refusal> {
-        let after = |part: &Range<usize>, bytes| {
-            let start = part.end.next_multiple_of(LINE);
-            start..start + bytes
+        let mut offsets =
+            json!({ "bell": BELL, "answered": ANSWERED, "asked": ASKED, "header_length": HEADER_LENGTH });
+        let mut end = BUFFERS;
+        let mut place = |(name, bytes): (&str, usize)| {
+            let start = end.next_multiple_of(LINE);
+            offsets[name] = start.into();
+            end = start + bytes;
+            start..end
         };
-        let actions = ACTIONS..ACTIONS + room.actions;
-        let observations = after(&actions, room.observations);
-        let rewards = after(&observations, room.rows * size_of::<f64>());
-        let terminated = after(&rewards, room.rows);
-        let truncated = after(&terminated, room.rows);
-        let reply = after(&truncated, HEADER_ROOM + room.other_arrays);
+        let buffers = room.buffers().map(&mut place);
+        let reply = place(("reply", HEADER_ROOM + room.other_arrays));
         let (memory, door) = Memory::new(reply.end).map_err(unshareable)?;
-        let offsets = json!({
-            "bell": BELL,
-            "answered": ANSWERED,
-            "asked": ASKED,
-            "header_length": HEADER_LENGTH,
-            "actions": actions.start,
-            "observations": observations.start,
-            "rewards": rewards.start,
-            "terminated": terminated.start,
-            "truncated": truncated.start,
-            "reply": reply.start,
-        });
         let layout = way_in(&door)?.and("offsets", offsets).and("pages", PAGES);
         let board = Self {
             bell: memory.semaphore(BELL).map_err(unshareable)?,
@@ -106,7 +80,7 @@ impl Board {
             memory,
             pages: Default::default(),
             door: Some(door),
-            buffers: [actions, observations, rewards, terminated, truncated],
+            buffers,
             page_size: room.observations,
             reply,
             spinner: Spinner::new(),
@@ -130,7 +104,12 @@ impl Board {
 
     /// Waits for the bell.
     pub fn wait(&mut self) {
-        self.spinner.wait(|| self.bell.try_wait(), || self.bell.wait());
+        let poll = || {
+            // An empty job keeps the pool's other threads awake too.
+            rayon::join(|| (), || ());
+            self.bell.try_wait()
+        };
+        self.spinner.wait(poll, || self.bell.wait());
     }
 
     /// If the client has asked for a step, has `step` play it and tells the client.
@@ -148,19 +127,13 @@ impl Board {
 
     /// The board's buffers, with the observations of `page`.
     fn buffers(&mut self, page: usize) -> Result<Buffers<'_>, Refusal> {
-        let [actions, own, rewards, terminated, truncated] = self.memory.parts(self.buffers.clone());
-        let observations = match page.checked_sub(1).map(|index| self.pages.get_mut(index)) {
-            None => bytemuck::cast_slice_mut(own),
-            Some(Some(Some(memory))) => memory.numbers(0..self.page_size),
-            _ => return Err(Refusal::invalid(format!("there is no page {page}; ask for it with `share`"))),
-        };
-        Ok(Buffers {
-            actions,
-            observations,
-            rewards: bytemuck::cast_slice_mut(rewards),
-            terminated,
-            truncated,
-        })
+        let mut buffers = Buffers::new(self.memory.parts(self.buffers.clone()));
+        if let Some(index) = page.checked_sub(1) {
+            let missing = || Refusal::invalid(format!("there is no page {page}; ask for it with `share`"));
+            let page = self.pages.get_mut(index).and_then(Option::as_mut).ok_or_else(missing)?;
+            buffers.observations = page.numbers(0..self.page_size);
+        }
+        Ok(buffers)
     }
 
     /// Lays out the frames of `answer`, each from the start of a line. False if they do not fit.

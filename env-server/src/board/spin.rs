@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 /// A client that comes back sooner than this is waited for awake. One that takes longer is doing
 /// work of its own, and needs the CPU.
-const LONGEST: Duration = Duration::from_micros(40);
+const LONGEST: Duration = Duration::from_micros(200);
 /// A spin that ends later than this has yielded the CPU to a busy thread. The kernel would have
 /// run a woken sleeper ahead of that.
 const CROWDED: Duration = Duration::from_micros(500);

@@ -1,4 +1,4 @@
-//! The counts of the rounds and battles that a step has ended, in the two forms that a reply gives them.
+//! The counts of rounds and of episodes, as a reply gives them.
 
 use serde_json::json;
 use sidestep_core::Tally;
@@ -10,47 +10,21 @@ pub(super) const ROUND: &str = "";
 /// What the names of an episode's arrays start with.
 pub(super) const EPISODE: &str = "episode_";
 
-/// The tallies of some rows.
-pub(super) struct Counts {
-    /// What they are the counts of.
-    name: &'static str,
-    prefix: &'static str,
-    tallies: Vec<(usize, Tally)>,
-}
-
-impl Counts {
-    pub fn of_rounds(tallies: impl Iterator<Item = (usize, Tally)>) -> Self {
-        Self { name: "rounds", prefix: ROUND, tallies: tallies.collect() }
+/// `reply`, with a list of the rows that have `tallies` and one for each count, unless there are none.
+pub(super) fn tell(reply: Reply, key: &str, tallies: impl Iterator<Item = (usize, Tally)>) -> Reply {
+    let (rows, tallies): (Vec<_>, Vec<_>) = tallies.unzip();
+    if rows.is_empty() {
+        return reply;
     }
-
-    /// For battles that are episodes.
-    pub fn of_battles(tallies: impl Iterator<Item = (usize, Tally)>) -> Self {
-        Self { name: "battles", prefix: EPISODE, tallies: tallies.collect() }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.tallies.is_empty()
-    }
-
-    /// `reply`, with a list of the rows and one for each count. That is the shortest to send.
-    pub fn in_header(&self, reply: Reply) -> Reply {
-        let tallies = || self.tallies.iter().map(|(_, tally)| tally);
-        let list = |count: fn(&Tally) -> u64| tallies().map(count).collect::<Vec<_>>();
-        let lists = json!({
-            "rows": self.tallies.iter().map(|(row, _)| row).collect::<Vec<_>>(),
-            "shots": list(|tally| tally.shots),
-            "hits": list(|tally| tally.hits),
-            "goals": list(|tally| tally.goals),
-            "damage": tallies().map(|tally| tally.damage).collect::<Vec<_>>(),
-        });
-        reply.and(self.name, lists)
-    }
-
-    /// `reply`, with the same lists as arrays. Headers then seldom differ, and a client can remember them.
-    pub fn in_arrays(&self, reply: Reply) -> Reply {
-        let rows = Array::of(self.name, self.tallies.iter().map(|&(row, _)| row as i64));
-        reply.with([rows]).with(columns(self.prefix, self.tallies.iter().map(|(_, tally)| *tally)))
-    }
+    let list = |count: fn(&Tally) -> u64| tallies.iter().map(count).collect::<Vec<_>>();
+    let lists = json!({
+        "rows": rows,
+        "shots": list(|tally| tally.shots),
+        "hits": list(|tally| tally.hits),
+        "goals": list(|tally| tally.goals),
+        "damage": tallies.iter().map(|tally| tally.damage).collect::<Vec<_>>(),
+    });
+    reply.and(key, lists)
 }
 
 /// An array for each count.

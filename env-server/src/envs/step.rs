@@ -2,22 +2,14 @@
 
 use ndarray::{ArrayView1, ArrayView2, ArrayViewMut2};
 use sidestep_agents::Registry;
-use sidestep_core::{Action, ActionSpace, Actions, Autoreset, BatchError, Outcome};
+use sidestep_core::{Action, ActionSpace, Actions, Autoreset, BatchError, Outcome, Tally};
 
-use super::counts::Counts;
-use super::{Envs, context};
+use super::{Envs, context, counts};
 use crate::board::{Buffers, InPlace, Room};
 use crate::protocol::{Array, Refusal, Reply, Request};
 use crate::spaces::observations;
 
-/// Where a reply has the counts of what has ended.
-#[derive(Clone, Copy)]
-enum Form {
-    Header,
-    Arrays,
-}
-
-/// Room in a reply for one row's counts.
+/// Room in a reply for the counts of one row's battle, which are text.
 const COUNTS_ROOM: usize = 128;
 
 impl<G: Registry> Envs<G> {
@@ -35,39 +27,39 @@ impl<G: Registry> Envs<G> {
             Array::flags("terminated", outcomes.iter().map(|outcome| outcome.terminated)),
             Array::flags("truncated", outcomes.iter().map(|outcome| outcome.truncated)),
         ]);
-        Ok(self.with_info(reply, Form::Header))
+        let ended = self.ended_rows();
+        Ok(self.with_info(counts::tell(reply, "rounds", self.rounds(&ended)), &ended))
     }
 
     fn outcomes(&self) -> &[Outcome] {
         self.batch.outcomes().to_slice().expect("outcomes are contiguous")
     }
 
-    /// `reply`, with all that Gymnasium's `info` is to have of the last step. Often that is nothing.
-    fn with_info(&self, mut reply: Reply, form: Form) -> Reply {
-        let outcomes = self.outcomes();
-        let ended: Vec<_> = (0..outcomes.len()).filter(|&row| outcomes[row].round_ended).collect();
-        let is_over = |row: &usize| outcomes[*row].terminated || outcomes[*row].truncated;
-        let over: Vec<_> = ended.iter().copied().filter(is_over).collect();
-        // The context has the counts already.
-        if !self.tells_context {
-            reply = self.with_counts(reply, &ended, &over, form);
-        }
-        if self.batch.autoreset() == Autoreset::SameStep && !over.is_empty() {
-            reply = self.with_finals(reply, &over);
-        }
-        self.with_state(reply)
+    /// The rows in which the last step ended a round.
+    fn ended_rows(&self) -> Vec<usize> {
+        let outcomes = self.outcomes().iter().enumerate();
+        outcomes.filter(|(_, outcome)| outcome.round_ended).map(|(row, _)| row).collect()
     }
 
-    /// `reply`, with the counts of the rows whose round has `ended`, and of those whose episode is `over`.
-    fn with_counts(&self, reply: Reply, ended: &[usize], over: &[usize], form: Form) -> Reply {
-        let round = |&row: &usize| (row, *self.batch.envs()[row].last_round());
-        let battle = |&row: &usize| Some((row, self.batch.watchers()[row].witness.ended_battle()?));
-        let all =
-            [Counts::of_rounds(ended.iter().map(round)), Counts::of_battles(over.iter().filter_map(battle))];
-        all.iter().filter(|counts| !counts.is_empty()).fold(reply, |reply, counts| match form {
-            Form::Header => counts.in_header(reply),
-            Form::Arrays => counts.in_arrays(reply),
-        })
+    /// The counts of the rounds that have `ended`, unless the context has them already.
+    fn rounds(&self, ended: &[usize]) -> impl ExactSizeIterator<Item = (usize, Tally)> {
+        let told = if self.tells_context { &[] } else { ended };
+        told.iter().map(|&row| (row, *self.batch.envs()[row].last_round()))
+    }
+
+    /// `reply`, with all else that Gymnasium's `info` is to have of the last step. Often that is nothing.
+    fn with_info(&self, mut reply: Reply, ended: &[usize]) -> Reply {
+        let outcomes = self.outcomes();
+        let is_over = |row: &usize| outcomes[*row].terminated || outcomes[*row].truncated;
+        let over = ended.iter().copied().filter(is_over);
+        if !self.tells_context {
+            let battle = |row: usize| Some((row, self.batch.watchers()[row].witness.ended_battle()?));
+            reply = counts::tell(reply, "battles", over.clone().filter_map(battle));
+        }
+        if self.batch.autoreset() == Autoreset::SameStep && ended.iter().any(is_over) {
+            reply = self.with_finals(reply, &over.collect::<Vec<_>>());
+        }
+        self.with_state(reply)
     }
 
     /// `reply`, with the last states of the episodes that a same-step reset has hidden in `rows`.
@@ -107,7 +99,7 @@ impl<G: Registry> InPlace for Envs<G> {
     }
 
     fn step_in_place(&mut self, buffers: Buffers<'_>) -> Result<Reply, Refusal> {
-        let Buffers { actions, observations, rewards, terminated, truncated } = buffers;
+        let Buffers { actions, observations, outcomes, rounds } = buffers;
         let count = self.len();
         let actions = match self.batch.action_space() {
             ActionSpace::Discrete(_) => Actions::Discrete(ArrayView1::from(bytemuck::cast_slice(actions))),
@@ -117,11 +109,9 @@ impl<G: Registry> InPlace for Envs<G> {
         };
         let observations = ArrayViewMut2::from_shape((count, self.batch.width()), observations);
         self.batch.step(actions, observations.map_err(Refusal::internal)?)?;
-        for (row, outcome) in self.outcomes().iter().enumerate() {
-            rewards[row] = outcome.reward;
-            terminated[row] = outcome.terminated.into();
-            truncated[row] = outcome.truncated.into();
-        }
-        Ok(self.with_info(Reply::default(), Form::Arrays))
+        let ended = self.ended_rows();
+        outcomes.write(self.outcomes());
+        rounds.write(self.rounds(&ended));
+        Ok(self.with_info(Reply::default(), &ended))
     }
 }
