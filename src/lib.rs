@@ -21,6 +21,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// The binaries' allocator. It keeps blocks of one size together, so each part of thousands of
+/// environments lies in a dense array of its own. Scattered, they would cost a wait for a page each.
+#[doc(hidden)]
+pub use mimalloc::MiMalloc as Allocator;
+
 /// Runs the `sidestep` command with `arguments`, the first being the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     output::exit(commands::Command::parse_from(arguments).run())

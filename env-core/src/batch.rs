@@ -1,11 +1,11 @@
 //! Many environments, stepped together.
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis};
+use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2};
 use rayon::prelude::*;
 
 use crate::config::{ConfigError, Settings};
-use crate::cpu::prefetch;
 use crate::row_configs::check_spaces;
+use crate::rows::{Rows, floats};
 use crate::{ActionError, ActionSpace, Actions, Aim, Env, Game, Outcome, RowConfigs, Watcher};
 
 /// Fewer rows than this are stepped sooner than another thread can be handed them.
@@ -65,7 +65,7 @@ pub struct Batch<G: Game, W = ()> {
     width: usize,
     envs: Vec<Env<G>>,
     watchers: Vec<W>,
-    outcomes: Array1<Outcome>,
+    outcomes: Vec<Outcome>,
     finals: Array2<f32>,
 }
 
@@ -131,7 +131,7 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
 
     /// What the last step or reset came to.
     pub fn outcomes(&self) -> ArrayView1<'_, Outcome> {
-        self.outcomes.view()
+        ArrayView1::from(&self.outcomes)
     }
 
     /// Under [`Autoreset::SameStep`], the last observation of each episode that the last step
@@ -217,13 +217,13 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
             first: 0,
             envs: &mut self.envs,
             watchers: &mut self.watchers,
-            outcomes: self.outcomes.view_mut(),
+            outcomes: &mut self.outcomes,
             observations,
             finals: self.finals.view_mut(),
         };
         // Long runs prefetch best, and eight to a thread still share the work evenly.
         let grain = GRAIN.max(count / (8 * rayon::current_num_threads()));
-        rows.for_each(grain, &|row, env, watcher, last| {
+        rows.step(grain, &|row, env, watcher, last| {
             let config = configs.of(row);
             if autoreset == Autoreset::NextStep && env.end().is_some() {
                 let mut outcome = Outcome::default();
@@ -243,9 +243,8 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
     /// [`Env::play_turn`] does. The aim is for a gun that is outside. No episode is restarted.
     pub fn play_turn(&mut self, steer: impl Fn(usize, &Env<G>) -> Option<(G::Command, Aim)> + Sync) {
         let configs = &self.configs;
-        let outcomes = self.outcomes.as_slice_mut().expect("outcomes are contiguous");
-        let rows = self.envs.par_iter_mut().zip(&mut self.watchers).zip(outcomes).with_min_len(GRAIN);
-        rows.enumerate().for_each(|(row, ((env, watcher), outcome))| {
+        let rows = self.envs.par_iter_mut().zip(&mut self.watchers).zip(&mut self.outcomes);
+        rows.with_min_len(GRAIN).enumerate().for_each(|(row, ((env, watcher), outcome))| {
             *outcome = steer(row, env).map_or_else(Outcome::default, |(command, aim)| {
                 env.hand_aim(aim);
                 env.play_turn(configs.of(row), command, watcher)
@@ -258,72 +257,4 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
 fn standing<G: Game>(env: &Env<G>) -> Outcome {
     let round_started = env.turn() == 0;
     Outcome { round_started, battle_started: round_started && env.key().round == 0, ..Outcome::default() }
-}
-
-fn floats<'a>(array: &'a mut ArrayViewMut2<'_, f32>) -> &'a mut [f32] {
-    array.as_slice_mut().expect("observations are in standard layout")
-}
-
-/// A run of neighbouring rows, which can be halved between threads without allocating.
-struct Rows<'a, G: Game, W> {
-    first: usize,
-    envs: &'a mut [Env<G>],
-    watchers: &'a mut [W],
-    outcomes: ArrayViewMut1<'a, Outcome>,
-    observations: ArrayViewMut2<'a, f32>,
-    finals: ArrayViewMut2<'a, f32>,
-}
-
-impl<G: Game, W: Send> Rows<'_, G, W> {
-    fn for_each(
-        mut self,
-        grain: usize,
-        step: &(impl Fn(usize, &mut Env<G>, &mut W, &mut [f32]) -> Outcome + Sync),
-    ) {
-        if self.envs.len() >= 2 * grain {
-            let (left, right) = self.halve();
-            rayon::join(|| left.for_each(grain, step), || right.for_each(grain, step));
-            return;
-        }
-        let (width, final_width) = (self.observations.ncols(), self.finals.ncols());
-        let (observations, finals) = (floats(&mut self.observations), floats(&mut self.finals));
-        for (i, watcher) in self.watchers.iter_mut().enumerate() {
-            let (env, ahead) = self.envs[i..].split_first_mut().expect("a watcher has an environment");
-            // In two bursts, as the CPU can wait for only so many lines at once.
-            if let Some([next, second, _, fourth]) = ahead.first_chunk() {
-                prefetch(fourth);
-                second.game().prefetch(2);
-                next.game().prefetch(3);
-            }
-            self.outcomes[i] =
-                step(self.first + i, env, watcher, &mut finals[i * final_width..][..final_width]);
-            if let Some(third) = ahead.get(2) {
-                third.game().prefetch(1);
-            }
-            if width > 0 {
-                env.game().observe(&mut observations[i * width..][..width]);
-            }
-        }
-    }
-
-    fn halve(self) -> (Self, Self) {
-        let half = self.envs.len() / 2;
-        let envs = self.envs.split_at_mut(half);
-        let watchers = self.watchers.split_at_mut(half);
-        let outcomes = self.outcomes.split_at(Axis(0), half);
-        let observations = self.observations.split_at(Axis(0), half);
-        let finals = self.finals.split_at(Axis(0), half);
-        let rows = |first, envs, watchers, outcomes, observations, finals| Self {
-            first,
-            envs,
-            watchers,
-            outcomes,
-            observations,
-            finals,
-        };
-        (
-            rows(self.first, envs.0, watchers.0, outcomes.0, observations.0, finals.0),
-            rows(self.first + half, envs.1, watchers.1, outcomes.1, observations.1, finals.1),
-        )
-    }
 }

@@ -85,9 +85,10 @@ pub struct Env<G: Game> {
     pub(crate) key: Key,
     pub(crate) turn: u32,
     pub(crate) end: Option<RoundEnd>,
-    pub(crate) last_round: Tally,
+    /// These two are on the heap, out of the way of what each turn reads.
+    pub(crate) last_round: Box<Tally>,
     /// The rounds of this episode that came before this one.
-    pub(crate) earlier_rounds: Tally,
+    pub(crate) earlier_rounds: Box<Tally>,
 }
 
 impl<G: Game> Env<G> {
@@ -100,8 +101,16 @@ impl<G: Game> Env<G> {
     pub fn at(config: &G::Config, seed: u64, battle: u64, round: u32) -> Self {
         let schedule = G::schedule(config);
         let key = Key { run: schedule.run, seed, battle, round };
-        let (game, nothing) = (G::new(config, key), Tally::default());
-        Self { game, schedule, key, turn: 0, end: None, last_round: nothing, earlier_rounds: nothing }
+        let game = G::new(config, key);
+        Self {
+            game,
+            schedule,
+            key,
+            turn: 0,
+            end: None,
+            last_round: Box::default(),
+            earlier_rounds: Box::default(),
+        }
     }
 
     /// The game, truth and all.
@@ -140,7 +149,7 @@ impl<G: Game> Env<G> {
 
     /// The counts of this episode so far. Its `rounds` are those that have ended.
     pub fn episode_tally(&self) -> Tally {
-        [self.earlier_rounds, self.round_tally()].into_iter().sum()
+        [*self.earlier_rounds, self.round_tally()].into_iter().sum()
     }
 
     /// As [`Game::hand_aim`].
@@ -213,7 +222,7 @@ impl<G: Game> Env<G> {
     /// Starts the next episode, and marks in `outcome` what has begun.
     pub fn restart(&mut self, config: &G::Config, watcher: &mut impl Watcher<G>, outcome: &mut Outcome) {
         let new_battle = self.schedule.episode == Episode::Battle || self.is_last_round();
-        self.earlier_rounds = Tally::default();
+        *self.earlier_rounds = Tally::default();
         self.start_round(new_battle, config, watcher, outcome);
     }
 
@@ -226,11 +235,11 @@ impl<G: Game> Env<G> {
         outcome: &mut Outcome,
     ) {
         self.end = Some(end);
-        self.last_round = self.round_tally();
+        *self.last_round = self.round_tally();
         outcome.round_ended = true;
         watcher.see(self);
         if self.schedule.episode == Episode::Battle && !self.is_last_round() {
-            self.earlier_rounds += self.last_round;
+            *self.earlier_rounds += *self.last_round;
             self.start_round(false, config, watcher, outcome);
         } else {
             outcome.terminated = end == RoundEnd::Terminated;

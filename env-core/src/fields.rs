@@ -27,6 +27,13 @@ pub trait Fields {
     /// Writes the floats to the start of `out`.
     fn write(&self, out: &mut [f32]);
 
+    /// Hands the floats to `take`, in order.
+    fn each_float(&self, take: &mut impl FnMut(f32)) {
+        let mut floats = vec![0.0; Self::LEN];
+        self.write(&mut floats);
+        floats.into_iter().for_each(take);
+    }
+
     /// The name and bounds of each float, in order.
     fn fields() -> Vec<Field> {
         let mut fields = Vec::with_capacity(Self::LEN);
@@ -74,6 +81,11 @@ macro_rules! leaf {
             fn write(&self, out: &mut [f32]) {
                 out[0] = self.0;
             }
+
+            #[inline(always)]
+            fn each_float(&self, take: &mut impl FnMut(f32)) {
+                take(self.0);
+            }
         }
     };
 }
@@ -94,11 +106,42 @@ impl<T: Fields, const N: usize> Fields for [T; N] {
         (0..N).for_each(|index| T::describe(&format!("{path}.{index}"), fields));
     }
 
-    #[inline(always)]
+    #[inline]
     fn write(&self, out: &mut [f32]) {
         for (item, out) in self.iter().zip(out[..Self::LEN].chunks_exact_mut(T::LEN)) {
             item.write(out);
         }
+    }
+
+    #[inline(always)]
+    fn each_float(&self, take: &mut impl FnMut(f32)) {
+        for item in self {
+            item.each_float(take);
+        }
+    }
+}
+
+/// Something that is all zeros while it is absent. Unlike an `Option`, it is made without a branch.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Maybe<T> {
+    pub present: bool,
+    pub value: T,
+}
+
+impl<T: Fields> Fields for Maybe<T> {
+    const LEN: usize = T::LEN;
+
+    fn describe(path: &str, fields: &mut Vec<Field>) {
+        T::describe(path, fields);
+    }
+
+    fn write(&self, out: &mut [f32]) {
+        if self.present { self.value.write(out) } else { out[..T::LEN].fill(0.0) }
+    }
+
+    #[inline(always)]
+    fn each_float(&self, take: &mut impl FnMut(f32)) {
+        self.value.each_float(&mut |float| take(if self.present { float } else { 0.0 }));
     }
 }
 
@@ -137,7 +180,7 @@ macro_rules! observation {
                 );)*
             }
 
-            #[inline(always)]
+            #[inline]
             fn write(&self, out: &mut [f32]) {
                 let out = &mut out[..<Self as $crate::fields::Fields>::LEN];
                 $(
@@ -145,6 +188,11 @@ macro_rules! observation {
                     $crate::fields::Fields::write(&self.$field, part);
                 )*
                 debug_assert!(out.is_empty());
+            }
+
+            #[inline(always)]
+            fn each_float(&self, take: &mut impl FnMut(f32)) {
+                $($crate::fields::Fields::each_float(&self.$field, take);)*
             }
         }
     )+};

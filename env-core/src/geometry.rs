@@ -16,6 +16,8 @@ pub struct Point {
     pub y: f64,
 }
 
+crate::lanes::lanewise!(impl Point { x: f64, y: f64 });
+
 impl Point {
     /// The point (`x`, `y`).
     #[inline]
@@ -165,8 +167,11 @@ pub fn limit(value: f64, size: f64) -> f64 {
 /// `angle` as a heading, in [0, 2π).
 #[inline]
 pub fn wrap_heading(angle: f64) -> f64 {
-    let angle = if (angle - PI).abs() < 2.9 * PI { angle } else { less_whole_turns(angle) };
-    angle + (if angle < 0.0 { TAU } else { 0.0 } - if angle >= TAU { TAU } else { 0.0 })
+    if (0.0..TAU).contains(&angle) {
+        return angle + 0.0; // and not −0
+    }
+    let rest = less_whole_turns(angle);
+    rest + if rest < 0.0 { TAU } else { 0.0 }
 }
 
 /// `angle` as a bearing, in [−π, π).

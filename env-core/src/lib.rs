@@ -19,8 +19,11 @@ mod batch;
 mod cpu;
 mod env;
 mod game;
+mod lanes;
 mod row_configs;
+mod rows;
 mod tally;
+mod transpose;
 mod trig;
 
 pub use action::{Action, ActionError, ActionSpace, Actions, Aim};

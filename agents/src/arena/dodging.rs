@@ -69,7 +69,9 @@ impl<const CHOICE: usize> Dodging<CHOICE> {
 
 impl<const CHOICE: usize> Dodger<Arena> for Dodging<CHOICE> {
     fn start_round(&mut self, _: u32, dice: Stream) {
-        (self.dodge, self.turns_left, self.dice) = (None, 0, dice);
+        self.dodge = None;
+        self.turns_left = 0;
+        self.dice = dice;
     }
 
     fn decide(&mut self, percept: &Percept) -> Move {

@@ -205,9 +205,11 @@ impl Game for Arena {
         world.start_round(hunters, config.health, &mut key.stream(Purpose::Start));
         self.hunters.resize_with(hunters, Hunter::default);
         self.hunters.iter_mut().for_each(|hunter| hunter.restart(&world.map));
-        (*self.goal_dice, *self.blur_dice) =
-            (key.stream(Purpose::Goals), key.stream(Purpose::ShooterMovement));
-        (self.reward, self.turns_left, self.tally) = (config.reward, config.max_turns, Tally::default());
+        *self.goal_dice = key.stream(Purpose::Goals);
+        *self.blur_dice = key.stream(Purpose::ShooterMovement);
+        self.reward = config.reward;
+        self.turns_left = config.max_turns;
+        self.tally = Tally::default();
         self.next_goal();
     }
 

@@ -110,7 +110,8 @@ impl Sides {
     pub const fn of(mut sides: &[Move]) -> Self {
         let mut bits = 0;
         while let [side, rest @ ..] = sides {
-            (bits, sides) = (bits | 1 << *side as u16, rest);
+            bits = bits | 1 << *side as u16;
+            sides = rest;
         }
         Self(bits)
     }

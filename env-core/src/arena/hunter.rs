@@ -90,7 +90,8 @@ impl Hunter {
             PLANNER.with_borrow_mut(|planner| {
                 self.pursuit.replan(planner, map, (here, target), limits, || dice.uniform());
             });
-            (self.planned_for, self.plan_age) = (target, 0);
+            self.planned_for = target;
+            self.plan_age = 0;
         }
         self.pursuit.next(here).map_or(Point::default(), |next| (Map::centre(next) - position).unit() * SPEED)
     }

@@ -183,7 +183,8 @@ impl Planner {
                 }
                 if branch.cell == goal {
                     // The bound may have risen past a shorter path, so the iteration goes on for those.
-                    (plan.reached, bound) = (true, branch.cost - ROUNDING);
+                    plan.reached = true;
+                    bound = branch.cost - ROUNDING;
                     continue;
                 }
                 if spent(plan.expansions, limits.max_expansions) {
@@ -199,11 +200,13 @@ impl Planner {
                     if visit.search != *search {
                         let distance = cell.distance(goal);
                         nearest = if distance < nearest.0 { (distance, cell) } else { nearest };
-                        (visit.search, visit.guess) = (*search, distance * (1.0 + limits.blur * roll()));
+                        visit.search = *search;
+                        visit.guess = distance * (1.0 + limits.blur * roll());
                     } else if cost > visit.cost - ROUNDING {
                         continue;
                     }
-                    (visit.cost, visit.step) = (cost, step);
+                    visit.cost = cost;
+                    visit.step = step;
                     let next = Branch { cell, cost, estimate: cost + visit.guess };
                     if next.estimate > bound { fringe.push(next) } else { stack.push(next) }
                 }

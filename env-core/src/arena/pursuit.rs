@@ -55,7 +55,8 @@ impl Pursuit {
 
         let gap = plan.cells.last().unwrap_or(&here).distance(target);
         if plan.reached || !plan.cut_off {
-            (self.doublings, self.nearest) = (self.doublings.saturating_sub(1), None);
+            self.doublings = self.doublings.saturating_sub(1);
+            self.nearest = None;
         } else if self.nearest.is_some_and(|nearest| gap >= nearest) {
             self.doublings += 1;
         } else {
@@ -81,6 +82,8 @@ impl Pursuit {
     pub(super) fn restart(&mut self, cells: usize) {
         self.ahead.clear();
         self.ahead.reserve(cells);
-        (self.next, self.doublings, self.nearest) = (None, 0, None);
+        self.next = None;
+        self.doublings = 0;
+        self.nearest = None;
     }
 }

@@ -93,7 +93,8 @@ impl Route {
             self.look_up(map, here).unwrap_or(Leg { from: here, to: goal, beyond: self.farthest })
         });
         let way = Map::centre(leg.to) - position;
-        (self.leg, self.way) = (Some(leg), way.unit());
+        self.leg = Some(leg);
+        self.way = way.unit();
         self.remaining = (way.length() + leg.beyond).min(self.farthest);
     }
 

@@ -70,7 +70,8 @@ impl Body {
     fn hurt(&mut self, damage: f64) {
         self.health = (self.health - damage).max(0.0);
         if !self.is_alive() {
-            (self.wait, self.target) = (RESPAWN, None);
+            self.wait = RESPAWN;
+            self.target = None;
         }
     }
 }
@@ -181,7 +182,8 @@ impl World {
             supply,
             wait: 0,
         }));
-        (self.goal, self.full_health) = (start, health);
+        self.goal = start;
+        self.full_health = health;
     }
 
     /// Moves the goal to any other reachable cell.
@@ -195,9 +197,11 @@ impl World {
     #[inline]
     pub(super) fn step(&mut self, orders: &[Order], tally: &mut Tally, mut witness: impl FnMut(Event)) {
         for (owner, (body, order)) in self.bodies.iter_mut().zip(orders).enumerate() {
-            (body.velocity, body.target) = (self.map.slide(body.position, order.step), order.target);
+            body.velocity = self.map.slide(body.position, order.step);
+            body.target = order.target;
             if let (Some((weapon, spot)), Some(target)) = (order.shot, order.target) {
-                (body.ammunition, body.wait) = (body.ammunition - weapon.cost(), weapon.reload());
+                body.ammunition = body.ammunition - weapon.cost();
+                body.wait = weapon.reload();
                 let flight = weapon.flight(&self.map, body.position, spot);
                 self.missiles.push(Missile { weapon, flight, owner, target, age: 0 });
             }

@@ -16,8 +16,8 @@ use crate::random::{Key, Purpose};
 pub struct Controller {
     /// The script that drives, unless the body is outside.
     pub(crate) body: Option<Mover>,
-    /// None holds its fire.
-    pub(crate) gunner: Option<Gunner>,
+    /// None holds its fire, and then takes no room.
+    pub(crate) gunner: Option<Box<Gunner>>,
 }
 
 impl Controller {
@@ -66,7 +66,7 @@ impl Controller {
 
     /// Who fires its gun, if it has one.
     pub fn gunner(&self) -> Option<&Gunner> {
-        self.gunner.as_ref()
+        self.gunner.as_deref()
     }
 
     /// Whether it will fire again with `energy`.
@@ -88,7 +88,7 @@ pub struct Shooter(pub(crate) Controller);
 
 impl Default for Shooter {
     fn default() -> Self {
-        Self(Controller { body: Some(Mover::default()), gunner: Some(Gunner::default()) })
+        Self(Controller { body: Some(Mover::default()), gunner: Some(Box::default()) })
     }
 }
 

@@ -6,7 +6,7 @@ use super::rules::{HALF_WIDTH, bullet_damage};
 use super::shooters::Gunner;
 use super::{
     ActionKind, Belief, Command, Controller, Drive, DuelConfig, Event, GunName, Observer, Percept, Reward,
-    Rules, Setup, World,
+    Rules, Setup, World, hints, observation,
 };
 use crate::cpu::vectorised;
 use crate::fields::Field;
@@ -63,9 +63,8 @@ impl Duel {
     #[inline(always)]
     fn play(&mut self, drive: Drive) -> Turn {
         let before = self.percepts[DODGER].me.motion.position;
-        for seat in [DODGER, SHOOTER] {
-            self.commands[seat] = self.controllers[seat].decide(&self.percepts[seat], drive);
-        }
+        self.commands[DODGER] = self.controllers[DODGER].decide(&self.percepts[DODGER], drive);
+        self.commands[SHOOTER] = self.controllers[SHOOTER].decide(&self.percepts[SHOOTER], drive);
 
         self.world.step(&self.commands);
         self.world.tell(&mut self.percepts);
@@ -115,7 +114,7 @@ impl Game for Duel {
             higher_is_better: false,
         },
     ];
-    const PERCEPT_FIELDS: &'static [&'static str] = super::observation::BASIC_COLUMNS;
+    const PERCEPT_FIELDS: &'static [&'static str] = observation::BASIC_COLUMNS;
     const TURNS_PER_SECOND: u32 = 30;
 
     type Config = DuelConfig;
@@ -143,7 +142,7 @@ impl Game for Duel {
             let lists = 4 * Event::ROOM * size_of::<Event>() + 200 * setup.most_bullets();
             lists + config.observation.footprint(&setup) + shooter.unwrap_or(0) + dodger_gun.unwrap_or(0)
         };
-        size_of::<Self>() + 1024 + config.setups().map(on).max().unwrap_or(0)
+        size_of::<Self>() + 2 * size_of::<Gunner>() + 1280 + config.setups().map(on).max().unwrap_or(0)
     }
 
     fn new(config: &DuelConfig, key: Key) -> Self {
@@ -191,11 +190,7 @@ impl Game for Duel {
 
     #[inline(always)]
     fn prefetch(&self, hops: usize) {
-        self.world.prefetch(hops);
-        if let Some(gunner) = self.controllers[SHOOTER].gunner() {
-            gunner.prefetch(hops);
-        }
-        self.observer.prefetch(hops);
+        hints::duel(self, hops);
     }
 
     #[inline]
@@ -203,11 +198,13 @@ impl Game for Duel {
         &self.percepts[DODGER]
     }
 
+    #[inline]
     fn observe(&self, out: &mut [f32]) {
-        vectorised(
-            #[inline(always)]
-            || self.observer.write(self.percept(), self.world.flights(SHOOTER), out),
-        );
+        self.observer.write(self.percept(), self.world.flights(SHOOTER), out);
+    }
+
+    fn observe_all<'a>(duels: impl ExactSizeIterator<Item = &'a Self>, out: &mut [f32]) {
+        observation::write_all(duels, out);
     }
 
     #[inline]

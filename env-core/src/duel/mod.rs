@@ -17,6 +17,7 @@ mod belief;
 mod config;
 mod controller;
 mod game;
+mod hints;
 pub(crate) mod observation;
 mod percept;
 mod picture;

@@ -35,7 +35,7 @@ impl Reward {
     }
 
     /// The pay for the turn that took the dodger from `before` to what `told` says.
-    #[inline(always)]
+    #[inline]
     pub fn pay(&mut self, world: &World, shooter: &Controller, told: &[Percept; 2], before: Point) -> f64 {
         let (dodger, shooter_energy) = (&told[DODGER], told[SHOOTER].me.energy);
         let lead = if world.alive(DODGER) { dodger.me.energy - shooter_energy } else { FLOOR };

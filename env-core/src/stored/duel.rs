@@ -13,7 +13,7 @@ crate::stored! {
         percepts: [Percept; 2], in Each(sound::percept);
         commands: [Command; 2];
         shooter: Shooter;
-        dodger_gun: Option<Gunner>;
+        dodger_gun: Option<Box<Gunner>>;
         observer: Observer, in started;
         action: ActionKind;
         reward: duel::Reward;
@@ -21,7 +21,7 @@ crate::stored! {
     }
 
     struct Shooter {
-        gunner: Gunner;
+        gunner: Box<Gunner>;
         mover: Mover;
     }
 

@@ -20,13 +20,21 @@ crate::stored! {
 impl<G: Game> From<crate::Env<G>> for Env<G> {
     fn from(env: crate::Env<G>) -> Self {
         let crate::Env { game, schedule, key, turn, end, last_round, earlier_rounds } = env;
-        Self { game, schedule, key, turn, end, last_round, earlier_rounds }
+        Self { game, schedule, key, turn, end, last_round: *last_round, earlier_rounds: *earlier_rounds }
     }
 }
 
 impl<G: Game> From<Env<G>> for crate::Env<G> {
     fn from(stored: Env<G>) -> Self {
         let Env { game, schedule, key, turn, end, last_round, earlier_rounds } = stored;
-        Self { game, schedule, key, turn, end, last_round, earlier_rounds }
+        Self {
+            game,
+            schedule,
+            key,
+            turn,
+            end,
+            last_round: last_round.into(),
+            earlier_rounds: earlier_rounds.into(),
+        }
     }
 }

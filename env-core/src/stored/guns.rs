@@ -24,7 +24,8 @@ const LONGEST_LOG: usize = 4096;
 const FASTEST_LOGGED: u8 = 40;
 
 crate::stored! {
-    struct Gunner for gunner::Gunner {
+    /// With nothing left to learn.
+    struct Gunner {
         gun: AnyGun;
         #[serde(default)]
         spelling: Option<Box<Spelling>>;
@@ -119,7 +120,7 @@ crate::stored! {
     struct Pose for trail::Pose {
         x: u16;
         y: u16;
-        travel: u16;
+        travel: trail::Travel;
     }
 
     /// A ring, in which `next` follows the last entry until it is full.
@@ -141,6 +142,21 @@ crate::stored! {
         speed: f32;
         turn: u32;
         note: T;
+    }
+}
+
+impl From<gunner::Gunner> for Gunner {
+    fn from(mut gunner: gunner::Gunner) -> Self {
+        gunner.catch_up();
+        let gunner::Gunner { gun, backlog: _, spelling, target, powers, power, offset, aim, dice } = gunner;
+        Self { gun, spelling, target, powers, power, offset, aim, dice }
+    }
+}
+
+impl From<Gunner> for gunner::Gunner {
+    fn from(stored: Gunner) -> Self {
+        let Gunner { gun, spelling, target, powers, power, offset, aim, dice } = stored;
+        Self { gun, backlog: Default::default(), spelling, target, powers, power, offset, aim, dice }
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
+use arrayvec::ArrayVec;
+
 use super::allowed::{Checked, Each, Length, fields};
 use super::sound::{self, COUNT, IN_FLIGHT, NUMBER, POWER, TURN};
 use crate::duel::observation::{evidence, percept, scan, visits, wave_view, waves};
-use crate::duel::tracker::{self, EndedWave};
+use crate::duel::tracker::{self, EndedWave, InFlight};
 use crate::duel::{Scan, Span, Target, Wave};
 use crate::random::Stream;
 
@@ -31,7 +33,7 @@ crate::stored! {
 
     struct WaveWatcher for waves::WaveWatcher {
         tracker: tracker::Tracker;
-        notes: Vec<wave_view::Note>, in IN_FLIGHT;
+        notes: InFlight<wave_view::Note>, in IN_FLIGHT;
         orbits: bool;
         frame_skip: u32;
         exposure: f32;
@@ -54,11 +56,11 @@ crate::stored! {
         hits: u32, in COUNT;
         waves: u32, in COUNT;
         recent_hit_rate: f32;
-        finds: Vec<evidence::Find>, in Length(0..=32);
+        finds: ArrayVec<evidence::Find, 32>;
     }
 
     struct Find for evidence::Find {
-        traits: evidence::Traits;
+        traits as posture: evidence::Posture;
         guess_factor: f32;
         trust: f32;
     }
@@ -88,7 +90,7 @@ crate::stored! {
         met: Option<u32>;
         started: bool;
         turn: u32;
-        waves: Vec<Wave>, in IN_FLIGHT, in Each(sound::wave);
+        waves: InFlight<Wave>, in IN_FLIGHT, in Each(sound::wave);
         ended: Vec<EndedWave>, in IN_FLIGHT, in Each(ended_wave);
         heard: bool;
     }

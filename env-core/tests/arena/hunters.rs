@@ -25,7 +25,8 @@ fn each_attacks_the_closest_enemy_even_if_that_is_a_hunter() {
 fn one_that_runs_low_fetches_the_matching_power_up_which_comes_back() {
     for (supply, health, ammunition) in [(Supply::Health, 60.0, 40), (Supply::Ammunition, 200.0, 3)] {
         let mut arena = edited(&placed(HALL, "", &[Cell(8, 1), Cell(8, 4)]), |world| {
-            (world.bodies[HUNTER].health, world.bodies[HUNTER].ammunition) = (health, ammunition);
+            world.bodies[HUNTER].health = health;
+            world.bodies[HUNTER].ammunition = ammunition;
             world.bodies[DODGER].health = 1e6;
         });
         let is_there =
@@ -71,7 +72,8 @@ fn first_rocket(shooter: &str, blocked: bool) -> (Point, f64) {
     arena.turn(Move::Stand);
     arena = edited(&arena, |world| {
         world.bodies[DODGER].velocity = Move::North.direction() * SPEED;
-        (world.bodies[HUNTER].position, world.bodies[HUNTER].wait) = (Map::centre(Cell(3, 4)), 0);
+        world.bodies[HUNTER].position = Map::centre(Cell(3, 4));
+        world.bodies[HUNTER].wait = 0;
         let mut oncoming = rocket(here + Point::new(900.0, 0.0), Point::new(-45.0, 0.0), 15.0);
         oncoming.flight.splash_radius = 1.0;
         world.missiles.extend(blocked.then_some(oncoming));

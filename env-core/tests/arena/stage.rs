@@ -35,7 +35,9 @@ pub fn edited(arena: &Arena, edit: impl FnOnce(&mut World)) -> Arena {
 pub fn placed(map: &str, keys: &str, cells: &[Cell]) -> Arena {
     edited(&arena(map, &format!("hunters={} {keys}", cells.len() - 1), 0), |world| {
         for (body, &cell) in world.bodies.iter_mut().zip(cells) {
-            (body.position, body.home, body.wait) = (Map::centre(cell), cell, 0);
+            body.position = Map::centre(cell);
+            body.home = cell;
+            body.wait = 0;
         }
     })
 }

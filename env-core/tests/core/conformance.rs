@@ -75,6 +75,15 @@ fn vector_instructions_change_nothing<G: Game>(words: &str) {
     assert!(plain == wide);
 }
 
+fn a_step_observes_each_row_as_it_would_alone<G: Game>(words: &str) {
+    // The last rows do not fill the lanes.
+    let mut batch = batch::<G>(words, 0..13, Autoreset::NextStep);
+    for time in 0..300 {
+        let (together, _) = step(&mut batch, time);
+        assert_eq!(together.mapv(f32::to_bits), observe(&batch).mapv(f32::to_bits), "step {time}");
+    }
+}
+
 fn observations_keep_their_bounds_and_have_distinct_names<G: Game>(words: &str) {
     let mut batch = batch::<G>(words, 0..20, Autoreset::SameStep);
     let fields = G::fields(batch.config());
@@ -176,6 +185,7 @@ macro_rules! conform {
         mod $name {
             conform!(@tests $game, $words:
                 threads_and_neighbours_change_nothing vector_instructions_change_nothing
+                a_step_observes_each_row_as_it_would_alone
                 observations_keep_their_bounds_and_have_distinct_names
                 reseeding_equals_making_afresh a_battle_owes_nothing_to_the_one_before
                 starts_do_not_depend_on_earlier_play saved_state_has_the_same_future a_refused_step_changes_nothing

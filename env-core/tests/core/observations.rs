@@ -138,7 +138,8 @@ fn mirrored(percept: &Percept) -> Percept {
         percept.scan.map(|scan| Scan::new(image.me.motion.position, motion(scan.motion), scan.energy));
     for event in &mut image.events {
         if let Event::HitByBullet { bullet, .. } = event {
-            (bullet.position, bullet.heading) = (point(bullet.position), -bullet.heading);
+            bullet.position = point(bullet.position);
+            bullet.heading = -bullet.heading;
         }
     }
     image

@@ -192,7 +192,7 @@ fn changing_some_rows_keeps_the_rest_and_does_not_grow() {
 #[test]
 fn the_percept_observation_loses_no_event_to_a_frame_skip() {
     let config = battle(
-        "observation=percept frame_skip=4 shooter=random dodger_gun=random power=0.1 gun_cooling_rate=1",
+        "episode=round observation=percept frame_skip=4 shooter=random dodger_gun=random power=0.1 gun_cooling_rate=1",
     );
     let column = |name| Percept::COLUMNS.iter().position(|&known| known == name).unwrap();
     let (mut env, mut out) = (Env::<Duel>::new(&config, 1), vec![0.0; Percept::COLUMNS.len()]);

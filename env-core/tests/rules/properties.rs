@@ -35,7 +35,8 @@ fn play(rules: Rules, seed: u64, mut check: impl FnMut(Turn<'_>)) {
     while percepts[0].turn < 440 && world.alive(0) && world.alive(1) {
         for (command, percept) in commands.iter_mut().zip(&percepts) {
             if dice.chance(0.1) {
-                (command.drive, command.fire) = (whim(&mut dice), dice.between(0.0, 3.0));
+                command.drive = whim(&mut dice);
+                command.fire = dice.between(0.0, 3.0);
             }
             let aim = percept.scan.unwrap().bearing + dice.between(-0.3, 0.3);
             command.gun_turn = wrap_bearing(aim - percept.me.gun_heading);

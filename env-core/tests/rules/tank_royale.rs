@@ -59,7 +59,8 @@ fn a_shot_needs_more_energy_than_it_asks_for_and_is_charged_in_full() {
 #[test]
 fn a_wall_can_kill() {
     let mut world = world([1.0, 100.0]);
-    (world.bots[0].x, world.bots[0].speed) = (778.0, 8.0);
+    world.bots[0].x = 778.0;
+    world.bots[0].speed = 8.0;
     world.step([drive(8.0), None]);
     assert_eq!(world.events(), [Event::BotHitWall { bot: 1 }, Event::Death { bot: 1 }]);
     assert!(world.is_over());

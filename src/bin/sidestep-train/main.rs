@@ -27,6 +27,9 @@ const INTERRUPTED: u8 = 130;
 
 static STOP: AtomicBool = AtomicBool::new(false);
 
+#[global_allocator]
+static ALLOCATOR: sidestep::Allocator = sidestep::Allocator;
+
 fn main() -> ExitCode {
     output::exit(run(&Args::parse()))
 }

@@ -106,7 +106,8 @@ impl Surf {
         for threat in &mut self.threats {
             cover(&mut threat.covered, threat.wave.hit_span(percept.setup.rules, position, percept.turn));
             if threat.covered.is_some() && threat.contact.is_none() {
-                (threat.contact, touched) = (Some(percept.turn + 1), true);
+                threat.contact = Some(percept.turn + 1);
+                touched = true;
             }
         }
         if self.options.shadows {

@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::difference;
-use super::nearest::{MOST_ENTRIES, Neighbour, nearest};
-use crate::cpu::prefetch_end;
+use super::differences;
+use super::nearest::{MOST_ENTRIES, Neighbour, Search};
 
 /// A situation as sixteen bytes, each scaled by how much it matters. One vector instruction
 /// compares two of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, bytemuck::Pod, bytemuck::Zeroable,
+)]
+#[repr(transparent)]
 pub struct Traits([u8; 16]);
 
 impl Traits {
@@ -45,13 +47,6 @@ impl<T: Copy> Memory<T> {
         capacity * (size_of::<Traits>() + size_of::<T>())
     }
 
-    /// Hints at where the next entry goes.
-    #[inline]
-    pub(crate) fn prefetch(&self) {
-        prefetch_end(&self.traits[..self.next]);
-        prefetch_end(&self.notes[..self.next]);
-    }
-
     /// Adds an entry, in place of the oldest if it is full.
     #[inline]
     pub fn remember(&mut self, traits: Traits, note: T) {
@@ -59,7 +54,8 @@ impl<T: Copy> Memory<T> {
             self.traits.push(traits);
             self.notes.push(note);
         } else {
-            (self.traits[self.next], self.notes[self.next]) = (traits, note);
+            self.traits[self.next] = traits;
+            self.notes[self.next] = note;
         }
         self.next = if self.next + 1 == self.capacity { 0 } else { self.next + 1 };
     }
@@ -67,21 +63,26 @@ impl<T: Copy> Memory<T> {
     /// The `wanted` entries nearest to `traits`, at most 128, nearest first. Ties go to the newer.
     #[inline(always)]
     pub fn nearest(&self, traits: Traits, wanted: usize) -> impl Iterator<Item = (Neighbour, T)> {
+        /// The entries whose distances are worked out at a time.
+        const PIECE: usize = 1280;
+
         let (count, next) = (self.traits.len(), self.next);
-        let (newer, older) = self.traits.split_at(next);
-        let entries = newer.iter().rev().chain(older.iter().rev()).enumerate().map(move |(age, entry)| {
-            Neighbour { distance: difference(&entry.0, &traits.0), age: age as u32 }
-        });
-        nearest(entries, wanted).map(move |entry| {
-            let age = entry.age as usize;
-            (entry, self.notes[if age < next { next - 1 - age } else { count + next - 1 - age }])
-        })
+        // In a ring, this turns a place into an age, and an age back into a place.
+        let mirror = move |index: usize| next + usize::from(index >= next) * count - 1 - index;
+        let mut search = Search::new(wanted);
+        for (piece, entries) in self.traits.chunks(PIECE).enumerate() {
+            let distances = &mut [0; PIECE][..entries.len()];
+            differences(bytemuck::cast_slice(entries), &traits.0, distances);
+            search.sift(distances, |place| mirror(piece * PIECE + place));
+        }
+        search.finish().map(move |entry| (entry, self.notes[mirror(entry.age as usize)]))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::duel::learning::difference::difference;
     use crate::random::{Key, Purpose};
 
     #[test]

@@ -5,8 +5,8 @@ mod memory;
 mod nearest;
 pub(crate) mod virtual_waves;
 
-pub(crate) use difference::{BLOCK, STRIDE, add_differences, difference};
+pub(crate) use difference::{BLOCK, OVERRUN, STRIDE, add_differences, differences};
 pub use memory::{Memory, Traits};
 pub use nearest::Neighbour;
-pub(crate) use nearest::{Nearest, nearest, promising};
+pub(crate) use nearest::{Nearest, Search};
 pub use virtual_waves::VirtualWaves;

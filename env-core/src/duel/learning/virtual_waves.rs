@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use crate::cpu::{prefetch_end, prefetch_first};
 use crate::duel::{Setup, Target};
 use crate::geometry::Point;
 
@@ -54,14 +53,6 @@ impl<T: Copy> VirtualWaves<T> {
         self.overtaking = 0;
     }
 
-    /// Hints at the oldest waves, and at where the next goes.
-    #[inline]
-    pub(crate) fn prefetch(&self) {
-        let (older, newer) = self.waves.as_slices();
-        prefetch_first::<2, _>(older);
-        prefetch_end(if newer.is_empty() { older } else { newer });
-    }
-
     /// Starts a wave from the gun at `turn`.
     #[inline]
     pub fn send(&mut self, target: &Target, turn: u32, speed: f64, note: T) {
@@ -85,7 +76,12 @@ impl<T: Copy> VirtualWaves<T> {
             let reach = f64::from(turn.saturating_sub(wave.turn)) * f64::from(wave.speed) + margin;
             if reach * reach > way.dot(way) {
                 visit(wave.note, widen(wave.axis).angle_to(way));
-                self.waves.remove(index);
+                // Taking the first is much the commonest, and much the cheapest.
+                if index == 0 {
+                    self.waves.pop_front()
+                } else {
+                    self.waves.remove(index)
+                };
             } else if wave.turn >= self.overtaking {
                 // Waves outrun their gun, so with no faster one behind, all the rest lie inside this one.
                 break;

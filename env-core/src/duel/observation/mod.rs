@@ -7,6 +7,7 @@ pub(crate) mod scan;
 pub(crate) mod visits;
 pub(crate) mod wave_view;
 pub(crate) mod waves;
+mod waves_view;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,11 +16,13 @@ pub(super) use percept::BASIC_COLUMNS;
 use self::oracle::OracleView;
 use self::percept::PerceptWatcher;
 use self::scan::{Recent, ScanView};
-use self::waves::{WaveWatcher, WavesView};
+use self::waves::WaveWatcher;
+use self::waves_view::WavesView;
 use super::rules::Flight;
-use super::{Belief, DuelConfig, Percept, Setup};
+use super::{Belief, Duel, DuelConfig, Percept, Setup};
 use crate::fields::{Field, Fields};
 use crate::random::Key;
+use crate::{Game, lanes};
 
 crate::names! {
     /// The values of the config's `observation`.
@@ -97,26 +100,18 @@ impl Observer {
     }
 
     /// Writes the observation for the percept last seen. Only `oracle` looks at `true_bullets`.
-    #[inline(always)]
+    #[inline]
     pub fn write(&self, percept: &Percept, true_bullets: impl Iterator<Item = Flight>, out: &mut [f32]) {
         match &self.0 {
             Kind::Scan(recent) => recent.view(percept).write(out),
             Kind::Percept(watcher) => watcher.write(percept, out),
             Kind::Waves { watcher, oracle } => {
-                watcher.view(percept).write(out);
+                watcher.write(percept, out);
                 if *oracle {
                     OracleView::new(percept, watcher.side(percept), true_bullets)
                         .write(&mut out[WavesView::LEN..]);
                 }
             }
-        }
-    }
-
-    /// As [`Game::prefetch`](crate::Game::prefetch).
-    #[inline]
-    pub(crate) fn prefetch(&self, hops: usize) {
-        if let Kind::Waves { watcher, .. } = &self.0 {
-            watcher.prefetch(hops);
         }
     }
 
@@ -127,4 +122,18 @@ impl Observer {
             Kind::Waves { watcher, .. } => Some(watcher.belief(percept)),
         }
     }
+}
+
+/// As [`Game::observe_all`]. The duels have the same spaces, and so one kind of observer.
+pub(super) fn write_all<'a>(duels: impl ExactSizeIterator<Item = &'a Duel>, out: &mut [f32]) {
+    let width = out.len() / duels.len().max(1);
+    // Only `waves` has enough sums to be worth laying out in lanes.
+    if width != WavesView::LEN {
+        return out.chunks_exact_mut(width.max(1)).zip(duels).for_each(|(out, duel)| duel.observe(out));
+    }
+    let glances = duels.map(|duel| match &duel.observer.0 {
+        Kind::Waves { watcher, .. } => watcher.glance(duel.percept()),
+        _ => unreachable!("no other observation is as wide"),
+    });
+    lanes::observe::<WavesView, { WavesView::LEN }>(glances, out);
 }

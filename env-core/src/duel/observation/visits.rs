@@ -4,7 +4,6 @@
 use std::collections::VecDeque;
 
 use super::evidence::{SUSPECTS, Suspect, weightiest};
-use crate::cpu::{prefetch, prefetch_end, prefetch_first};
 use crate::duel::rules::{HALF_WIDTH, MAX_POWER, bullet_speed, escape_angle};
 use crate::duel::{Setup, Target, Wave};
 
@@ -62,7 +61,8 @@ impl Visits {
 
     /// Takes bullets to fly at `speed` from now on.
     pub fn expect(&mut self, speed: f64) {
-        (self.speed, self.bins_per_radian) = (speed as f32, MIDDLE / escape_angle(speed) as f32);
+        self.speed = speed as f32;
+        self.bins_per_radian = MIDDLE / escape_angle(speed) as f32;
     }
 
     /// Takes in one turn of the dodger, as the enemy sees it.
@@ -88,23 +88,6 @@ impl Visits {
         });
     }
 
-    #[inline]
-    pub fn prefetch(&self, hops: usize) {
-        match hops {
-            1 => prefetch(self),
-            2 => {
-                let (older, newer) = self.moments.as_slices();
-                prefetch_first::<0, _>(older);
-                prefetch_end(if newer.is_empty() { older } else { newer });
-            }
-            _ => {
-                if let Some(next) = self.moments.front() {
-                    prefetch(&self.counts[usize::from(next.segment)]);
-                }
-            }
-        }
-    }
-
     /// The commonest places in situations like that of `wave`, the very commonest first.
     pub fn habits(&self, wave: &Wave) -> [Suspect; SUSPECTS] {
         let bins = self.counts[usize::from(segment(&wave.target))].iter().zip(0u8..);
@@ -120,7 +103,7 @@ impl Visits {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn segment(target: &Target) -> u8 {
     let (speed, before) = (target.motion.velocity.abs(), target.previous_velocity.abs());
     15 * (u8::from(target.distance >= 540.0) + u8::from(target.distance >= 720.0))

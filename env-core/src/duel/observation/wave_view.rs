@@ -2,13 +2,13 @@
 
 use super::evidence::{SUSPECTS, Suspect};
 use crate::duel::rules::{MAX_POWER, MAX_SPEED};
-use crate::duel::{BelievedWave, Percept, Span, Wave};
-use crate::fields::{Signed, Unit};
+use crate::duel::{BelievedWave, Motion, Percept, Setup, Span, Wave};
+use crate::fields::{Maybe, Signed, Unit};
 use crate::geometry::{Point, at_least, at_most};
+use crate::lanes::{each, lanewise};
 
 /// Each sample's share of the way from where braking would end, back or on to the reach's end.
-/// The eighth only fills the vector.
-const SHARES: [f32; 8] = [-1.0, -2.0 / 3.0, -1.0 / 3.0, 0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0, 0.0];
+const SHARES: [f32; SAMPLES] = [-1.0, -2.0 / 3.0, -1.0 / 3.0, 0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0];
 const SAMPLES: usize = 7;
 /// A bullet that passes this far from a sample no longer shows in it.
 const NEAR: f32 = 60.0;
@@ -52,71 +52,104 @@ pub(crate) struct Note {
     pub covered: Option<Span>,
 }
 
+lanewise! {
+    /// All that the view of a wave needs of it and its note.
+    pub(super) struct WaveGlance {
+        present: bool,
+        origin: Point,
+        axis: Point,
+        radius: f64,
+        speed: f64,
+        power: f64,
+        escape_angle: f64,
+        direction: f64,
+        simple_aims: [f64; 3],
+        dice: f32,
+        suspects: [Suspect; SUSPECTS],
+        habits: [Suspect; SUSPECTS],
+    }
+}
+
 impl WaveView {
     /// `side` is the sign of a clockwise offset.
     #[inline(always)]
-    pub fn of(percept: &Percept, wave: Option<(&Wave, &Note)>, side: f64) -> Self {
-        let Some((wave, note)) = wave else { return Self::default() };
-        let reach = Reach::new(percept, wave, side);
-        let offset = wave.offset(percept.me.motion.position);
+    pub fn of(setup: &Setup, me: &Motion, wave: &WaveGlance, side: f64) -> Maybe<Self> {
+        let reach = Reach::new(setup, me, wave, side);
+        let offset = wave.axis.angle_to(me.position - wave.origin);
+        let own = (side * offset / wave.escape_angle) as f32;
+        let direction = (side * wave.direction) as f32;
 
         // From here on, lengths are along the wave, from the dodger.
-        let (own, direction) =
-            ((side * offset / wave.escape_angle) as f32, (side * wave.target.direction) as f32);
         let escape = (reach.distance * wave.escape_angle) as f32;
-        let aims = wave.simple_aims.map(|aim| (side * (aim - offset) * reach.distance) as f32);
-        let lengths = |suspects: &[Suspect; SUSPECTS]| {
-            suspects.map(|suspect| (suspect.guess_factor * direction - own) * escape)
-        };
-        let (suspects, habits) = (lengths(&note.suspects), lengths(&note.habits));
-        let [back, stop, on] = [reach.back, reach.stop, reach.on].map(|length| length as f32);
-        let mut places = SHARES;
-        for share in &mut places {
-            *share = stop + *share * if *share < 0.0 { stop - back } else { on - stop };
-        }
+        let length_to = |suspect: Suspect| (suspect.guess_factor * direction - own) * escape;
+        let aims = each(wave.simple_aims, |aim| (side * (aim - offset) * reach.distance) as f32);
+        let (back, stop, on) = (reach.back as f32, reach.stop as f32, reach.on as f32);
+        let places = each(SHARES, |share| stop + share * if share < 0.0 { stop - back } else { on - stop });
 
-        let [mut found, mut visited, mut aimed] = [[0.0; SHARES.len()]; 3];
-        for (&at, suspect) in suspects.iter().zip(&note.suspects) {
-            for (found, place) in found.iter_mut().zip(&places) {
-                *found += suspect.weight * nearness(at - place);
-            }
-        }
-        for (&at, habit) in habits.iter().zip(&note.habits) {
-            for (visited, place) in visited.iter_mut().zip(&places) {
-                *visited = greater(*visited, habit.weight * nearness(at - place));
-            }
-        }
-        for aim in aims {
-            for (aimed, place) in aimed.iter_mut().zip(&places) {
-                *aimed = greater(*aimed, nearness(aim - place));
-            }
-        }
-        let weight = note.suspects[0].weight;
+        let shows = |suspect: Suspect, place: f32| suspect.weight * nearness(length_to(suspect) - place);
+        let found = |place| each(wave.suspects, |suspect| shows(suspect, place)).iter().sum::<f32>();
+        let visited = |place| greatest(each(wave.habits, |habit| shows(habit, place)));
+        let aimed = |place| greatest(each(aims, |aim| nearness(aim - place)));
+        let likeliest = |suspect: Suspect| if suspect.weight > 0.0 { length_to(suspect) } else { 0.0 };
 
-        Self {
+        let value = Self {
             present: true.into(),
             turns_to_impact: ((reach.turns + 3.0) * (1.0 / 48.0)).into(),
             power: (wave.power * (1.0 / MAX_POWER)).into(),
             offset: own.into(),
             direction: direction.into(),
-            dice: note.dice.into(),
+            dice: wave.dice.into(),
             reach_back: squash(back, 100.0),
             reach_on: squash(on, 100.0),
-            aims: aims.map(|aim| squash(aim, 50.0)),
-            suspect: squash(if weight > 0.0 { suspects[0] } else { 0.0 }, 50.0),
-            suspect_weight: weight.into(),
-            habit: squash(if note.habits[0].weight > 0.0 { habits[0] } else { 0.0 }, 50.0),
-            found: samples(found),
-            visited: samples(visited),
-            aimed: samples(aimed),
-        }
+            aims: each(aims, |aim| squash(aim, 50.0)),
+            suspect: squash(likeliest(wave.suspects[0]), 50.0),
+            suspect_weight: wave.suspects[0].weight.into(),
+            habit: squash(likeliest(wave.habits[0]), 50.0),
+            found: each(
+                places,
+                #[inline(always)]
+                |place| found(place).into(),
+            ),
+            visited: each(
+                places,
+                #[inline(always)]
+                |place| visited(place).into(),
+            ),
+            aimed: each(
+                places,
+                #[inline(always)]
+                |place| aimed(place).into(),
+            ),
+        };
+        Maybe { present: wave.present, value }
     }
 }
 
 impl Note {
+    /// This note and its `wave`, at the end of `turn`.
+    #[inline]
+    pub(super) fn glance(&self, wave: &Wave, turn: u32) -> WaveGlance {
+        WaveGlance {
+            present: true,
+            origin: wave.origin,
+            axis: wave.axis,
+            radius: wave.radius(turn),
+            speed: wave.speed,
+            power: wave.power,
+            escape_angle: wave.escape_angle,
+            direction: wave.target.direction,
+            simple_aims: wave.simple_aims,
+            dice: self.dice,
+            suspects: self.suspects,
+            habits: self.habits,
+        }
+    }
+
     /// `wave` for a replay, with the found bullets as its danger.
     pub fn believed(&self, percept: &Percept, wave: &Wave) -> BelievedWave {
-        let (reach, offset) = (Reach::new(percept, wave, 1.0), wave.offset(percept.me.motion.position));
+        let me = &percept.me.motion;
+        let reach = Reach::new(&percept.setup, me, &self.glance(wave, percept.turn), 1.0);
+        let offset = wave.offset(me.position);
         let escape = (reach.distance * wave.escape_angle) as f32;
         let found = |step: i8| {
             let guess_factor = f32::from(step) / 15.0 * wave.target.direction as f32;
@@ -145,11 +178,10 @@ struct Reach {
 
 impl Reach {
     #[inline(always)]
-    fn new(percept: &Percept, wave: &Wave, side: f64) -> Self {
-        let (setup, me) = (&percept.setup, &percept.me.motion);
+    fn new(setup: &Setup, me: &Motion, wave: &WaveGlance, side: f64) -> Self {
         let way = me.position - wave.origin;
         let distance = at_least(way.length(), 1.0);
-        let turns = (distance - wave.radius(percept.turn)) / wave.speed;
+        let turns = (distance - wave.radius) / wave.speed;
         let (along, time): (Point, f64) = (way.right() * (side / distance), at_least(turns, 1.0));
 
         // Only part of each step is along the wave, though given time the body can turn to it.
@@ -175,11 +207,10 @@ fn run(speed: f64, turns: f64) -> f64 {
         + (left - gaining) * MAX_SPEED
 }
 
-#[inline(always)]
-fn samples(lanes: [f32; 8]) -> [Unit; SAMPLES] {
-    // If the compiler sees that the last lane is unused, it splits all the work on them into 4, 2 and 1.
-    let [samples @ .., _] = std::hint::black_box(lanes.map(Unit::from));
-    samples
+/// The greatest of `values`, or 0.
+#[inline]
+fn greatest<const N: usize>(values: [f32; N]) -> f32 {
+    values.iter().fold(0.0, |most, &value| greater(most, value))
 }
 
 /// 1 for a bullet that passes through the middle, down to 0 for one that is `NEAR` to either side.
@@ -203,7 +234,7 @@ fn squash(length: f32, half: f32) -> Signed {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::duel::{Drive, Motion, Rules};
+    use crate::duel::{Drive, Rules};
 
     #[test]
     fn a_run_is_as_long_as_the_rules_make_it() {

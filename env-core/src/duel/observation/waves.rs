@@ -1,116 +1,54 @@
-//! The `waves` observation: what a surfer knows, as seen from the dodger. docs/observations.md
-//! defines each field.
-//!
-//! Sideways quantities are positive the way that the policy's own "go" leads: clockwise under the
-//! `orbit` action, and otherwise whichever way round the dodger's nose points. A policy so learns
-//! each dodge once, and not once more for its mirror image.
+//! What the `waves` observation remembers from turn to turn.
 
 use super::evidence::Evidence;
 use super::visits::Visits;
-use super::wave_view::{Note, WaveView};
-use crate::cpu::{prefetch, prefetch_first};
-use crate::duel::rules::{HALF_WIDTH, MAX_SPEED, MAX_TURN, START_ENERGY};
-use crate::duel::tracker::EndedWave;
-use crate::duel::{ActionKind, Belief, DuelConfig, Motion, Percept, Setup, Tracker, Wave};
-use crate::fields::{Signed, Unit};
-use crate::geometry::Point;
+use super::wave_view::{Note, WaveGlance};
+use super::waves_view::{Glance, WavesView};
+use crate::duel::tracker::{EndedWave, InFlight};
+use crate::duel::{ActionKind, Belief, DuelConfig, Percept, Setup, Tracker, Wave};
+use crate::fields::Fields;
+use crate::lanes::View;
 use crate::random::{Key, Purpose, Stream};
 
-/// Room to a wall beyond this makes no difference.
-const FAR: f64 = 250.0;
-/// A wall that is nearer than this starts to push.
-const CLOSE: f64 = 80.0;
-
-crate::observation! {
-    pub(super) struct WavesView {
-        distance: Unit,
-        lateral_speed: Signed,
-        advancing_speed: Signed,
-        velocity: Signed,
-        previous_velocity: Signed,
-        turn_rate: Signed,
-        /// The heading against the bearing from the enemy. At a cosine of 1 the nose points away.
-        heading_sin: Signed,
-        heading_cos: Signed,
-        /// Of four times that bearing. A classic hit box never turns, so it is narrowest at a cosine of 1.
-        slant_sin: Signed,
-        slant_cos: Signed,
-        /// To the corner that is farthest from the enemy.
-        corner: Way,
-        /// To the wall that is farthest from the enemy, straight across from it.
-        far_wall: Way,
-        /// Away from the walls that are close.
-        walls: Way,
-        room: Room,
-        energy: Unit,
-        enemy_energy: Unit,
-        enemy_gun_heat: Unit,
-        enemy_lateral_speed: Signed,
-        enemy_advancing_speed: Signed,
-        experience: Unit,
-        hit_rate: Unit,
-        recent_hit_rate: Unit,
-        /// How likely a random shot would have hit, on the waves that ended in this step.
-        exposure: Unit,
-        matches: Matches,
-        waves: [WaveView; 2],
-    }
-
-    /// A vector, as the dodger's body sees it.
-    pub(super) struct Way {
-        right: Signed,
-        ahead: Signed,
-    }
-
-    pub(super) struct Room {
-        orbit_on: Unit,
-        orbit_back: Unit,
-        ahead: Unit,
-        astern: Unit,
-        away: Unit,
-    }
-
-    pub(super) struct Matches {
-        head_on: Unit,
-        linear: Unit,
-        circular: Unit,
-        none: Unit,
-    }
-}
-
 /// All that the `waves` observation remembers.
+///
+/// It is one block of memory, and what each turn reads lies together in the middle. Many small blocks
+/// would each cost a wait for its page.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub(crate) struct WaveWatcher {
-    pub tracker: Tracker,
+    pub dice: Stream,
+    pub evidence: Evidence,
     /// One for each of the tracker's waves, in their order.
-    pub notes: Vec<Note>,
+    pub notes: InFlight<Note>,
     pub orbits: bool,
     pub frame_skip: u32,
     pub exposure: f32,
     /// The last turn of the step that `exposure` belongs to.
     pub exposed_until: u32,
-    pub evidence: Evidence,
     pub visits: Visits,
-    pub dice: Stream,
+    pub tracker: Tracker,
 }
 
 impl WaveWatcher {
     pub fn footprint(setup: &Setup) -> usize {
-        let waves = setup.most_bullets() * (size_of::<Wave>() + size_of::<Note>());
-        size_of::<Self>() + Evidence::HEAP + Visits::footprint(setup) + waves + 4 * size_of::<EndedWave>()
+        let waves = setup.most_bullets().next_power_of_two() * (size_of::<Wave>() + size_of::<Note>());
+        size_of::<Self>() + Visits::footprint(setup) + waves + 4 * size_of::<EndedWave>()
     }
 
     pub fn start_round(&mut self, config: &DuelConfig, key: Key) {
         if key.round == 0 {
-            self.evidence.forget();
+            self.evidence = Evidence::default();
             self.visits.forget();
         }
         let setup = config.setup_in(key);
         self.visits.start_round(&setup);
         self.notes.clear();
-        self.notes.reserve_exact(setup.most_bullets());
-        (self.orbits, self.frame_skip) = (config.action == ActionKind::Orbit, config.frame_skip);
-        (self.exposure, self.exposed_until, self.dice) = (0.0, 0, key.stream(Purpose::Observation));
+        self.orbits = config.action == ActionKind::Orbit;
+        self.frame_skip = config.frame_skip;
+        self.exposure = 0.0;
+        self.exposed_until = 0;
+        self.dice = key.stream(Purpose::Observation);
     }
 
     #[inline(always)]
@@ -144,74 +82,38 @@ impl WaveWatcher {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn view(&self, percept: &Percept) -> WavesView {
-        let Some(enemy) = self.tracker.enemy() else { return WavesView::default() };
-        let (setup, me, seen) = (&percept.setup, &percept.me.motion, self.tracker.me_as_target());
-        let (side, away, evidence) = (self.side(percept), seen.axis(), &self.evidence);
-        let on = away.right() * side;
-        let room = |way| Unit::from(setup.room(me.position, way) * (1.0 / FAR));
-        let slant = away.turned(away).turned(away.turned(away));
-        let [corner, far_wall] = refuges(setup, seen.gun);
-        let ((low, high), margin) = (setup.bounds(), Point::new(CLOSE, CLOSE));
-        let [head_on, linear, circular, none] = evidence.matches.map(Unit::from);
-        let [first, second] = self.nearest(percept);
-
-        WavesView {
-            distance: (seen.distance * 1e-3).into(),
-            lateral_speed: (on.dot(me.step()) / MAX_SPEED).into(),
-            advancing_speed: (-away.dot(me.step()) / MAX_SPEED).into(),
-            velocity: (me.velocity / MAX_SPEED).into(),
-            previous_velocity: (seen.previous_velocity / MAX_SPEED).into(),
-            turn_rate: (seen.turn_rate * (1.0 / MAX_TURN)).into(),
-            heading_sin: away.cross(me.facing).into(),
-            heading_cos: away.dot(me.facing).into(),
-            slant_sin: (side * slant.x).into(),
-            slant_cos: slant.y.into(),
-            corner: Way::toward(me, corner),
-            far_wall: Way::toward(me, far_wall),
-            walls: Way::new(
-                me,
-                (me.position.limited(low + margin, high - margin) - me.position) * (1.0 / CLOSE),
-            ),
-            room: Room {
-                orbit_on: room(on),
-                orbit_back: room(-on),
-                ahead: room(me.facing),
-                astern: room(-me.facing),
-                away: room(away),
-            },
-            energy: (percept.me.energy * (0.5 / START_ENERGY)).into(),
-            enemy_energy: (enemy.energy * (0.5 / START_ENERGY)).into(),
-            enemy_gun_heat: (self.tracker.enemy_gun_heat() * (1.0 / 1.6)).into(),
-            enemy_lateral_speed: (on.dot(enemy.motion.step()) / MAX_SPEED).into(),
-            enemy_advancing_speed: (away.dot(enemy.motion.step()) / MAX_SPEED).into(),
-            experience: (evidence.waves as f32 / (evidence.waves as f32 + 200.0)).into(),
-            hit_rate: (5.0 * evidence.hits as f32 / (evidence.waves as f32 + 10.0)).into(),
-            recent_hit_rate: (3.0 * evidence.recent_hit_rate).into(),
-            exposure: (if percept.turn <= self.exposed_until { self.exposure } else { 0.0 }).into(),
-            matches: Matches { head_on, linear, circular, none },
-            // Not `map`, which is never inlined and so would miss the vector instructions.
-            waves: [WaveView::of(percept, first, side), WaveView::of(percept, second, side)],
-        }
+    /// Writes the observation of this one duel, which is the plain twin of many at once.
+    pub fn write(&self, percept: &Percept, out: &mut [f32]) {
+        WavesView::of(self.glance(percept)).write(out);
     }
 
-    #[inline]
-    pub fn prefetch(&self, hops: usize) {
-        match hops {
-            1 => {
-                prefetch(&self.tracker);
-                prefetch(&self.notes);
-                prefetch(&self.exposure);
-                prefetch(&self.evidence);
-            }
-            2 => {
-                prefetch_first::<3, _>(self.tracker.waves());
-                prefetch_first::<3, _>(&self.notes);
-            }
-            _ => {}
+    #[inline(always)]
+    pub(super) fn glance(&self, percept: &Percept) -> Glance {
+        let Some(enemy) = self.tracker.enemy() else { return Glance::default() };
+        let seen = self.tracker.me_as_target();
+        let [first, second] = self.nearest(percept);
+        Glance {
+            met: true,
+            setup: percept.setup,
+            side: self.side(percept),
+            me: percept.me.motion,
+            previous_velocity: seen.previous_velocity,
+            turn_rate: seen.turn_rate,
+            energy: percept.me.energy,
+            enemy: seen.gun,
+            enemy_step: enemy.motion.step(),
+            enemy_energy: enemy.energy,
+            enemy_gun_heat: self.tracker.enemy_gun_heat(),
+            distance: seen.distance,
+            away: seen.axis(),
+            waves_ended: self.evidence.waves as f32,
+            hits: self.evidence.hits as f32,
+            recent_hit_rate: self.evidence.recent_hit_rate,
+            exposure: if percept.turn <= self.exposed_until { self.exposure } else { 0.0 },
+            matches: self.evidence.matches,
+            first: self.wave_glance(first, percept.turn),
+            second: self.wave_glance(second, percept.turn),
         }
-        self.visits.prefetch(hops);
     }
 
     pub fn belief(&self, percept: &Percept) -> Belief {
@@ -227,7 +129,8 @@ impl WaveWatcher {
                 self.notes.iter().find(|note| note.turn == ended.wave.turn).and_then(|note| note.covered);
             self.evidence.learn(ended, covered);
             if turn > self.exposed_until {
-                (self.exposure, self.exposed_until) = (0.0, turn.next_multiple_of(self.frame_skip));
+                self.exposure = 0.0;
+                self.exposed_until = turn.next_multiple_of(self.frame_skip);
             }
             self.exposure +=
                 covered.map_or(0.0, |span| (span.width() / (2.0 * ended.wave.escape_angle)) as f32);
@@ -248,42 +151,28 @@ impl WaveWatcher {
         }
     }
 
-    /// The two waves that arrive first.
-    #[inline(always)]
-    fn nearest(&self, percept: &Percept) -> [Option<(&Wave, &Note)>; 2] {
-        let (mut first, mut second) = ((f64::INFINITY, None), (f64::INFINITY, None));
-        for (wave, note) in self.tracker.waves().iter().zip(&self.notes) {
+    /// The places of the two waves that arrive first.
+    #[inline]
+    fn nearest(&self, percept: &Percept) -> [usize; 2] {
+        let none = (f64::INFINITY, usize::MAX);
+        let [mut first, mut second] = [none; 2];
+        for (place, wave) in self.tracker.waves().iter().enumerate() {
             let turns = wave.turns_to(percept.me.motion.position, percept.turn);
             if turns < first.0 {
-                (first, second) = ((turns, Some((wave, note))), first);
+                second = first;
+                first = (turns, place);
             } else if turns < second.0 {
-                second = (turns, Some((wave, note)));
+                second = (turns, place);
             }
         }
         [first.1, second.1]
     }
-}
 
-impl Way {
     #[inline]
-    fn new(me: &Motion, vector: Point) -> Self {
-        Self { right: me.facing.cross(vector).into(), ahead: me.facing.dot(vector).into() }
+    fn wave_glance(&self, place: usize, turn: u32) -> WaveGlance {
+        match (self.tracker.waves().get(place), self.notes.get(place)) {
+            (Some(wave), Some(note)) => note.glance(wave, turn),
+            _ => WaveGlance::default(),
+        }
     }
-
-    /// Of length 1/2 at a distance of 100, and never 1.
-    #[inline]
-    fn toward(me: &Motion, place: Point) -> Self {
-        let way = place - me.position;
-        Self::new(me, way * (1.0 / (way.length() + 100.0)))
-    }
-}
-
-/// The corner that is farthest from `enemy`, and the nearest point to it of the farthest wall.
-#[inline]
-fn refuges(setup: &Setup, enemy: Point) -> [Point; 2] {
-    let middle = setup.field * 0.5;
-    let flee = |middle: f64, enemy: f64| middle + (middle - HALF_WIDTH).copysign(middle - enemy);
-    let corner = Point::new(flee(middle.x, enemy.x), flee(middle.y, enemy.y));
-    let sideways = (corner.x - enemy.x).abs() > (corner.y - enemy.y).abs();
-    [corner, if sideways { Point::new(corner.x, enemy.y) } else { Point::new(enemy.x, corner.y) }]
 }

@@ -225,6 +225,11 @@ pub struct Motion {
     pub velocity: f64,
 }
 
+crate::lanes::lanewise! {
+    impl Setup { rules: Rules, field: Point, gun_cooling_rate: f64, wall_damage: bool }
+    impl Motion { position: Point, heading: f64, facing: Point, velocity: f64 }
+}
+
 impl Motion {
     /// A robot at `position`.
     #[inline(always)]

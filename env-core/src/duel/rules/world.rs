@@ -4,7 +4,6 @@ use rayon::iter::Either;
 use serde::{Deserialize, Serialize};
 
 use super::{Rules, Setup, classic, tank_royale};
-use crate::cpu::{prefetch, prefetch_first};
 use crate::duel::{Command, Percept, Status};
 use crate::geometry::Point;
 use crate::random::{Key, Purpose, Stream};
@@ -83,16 +82,6 @@ impl World {
         match self {
             Self::Classic(world, _) => world.tell(percepts),
             Self::TankRoyale(world) => world.tell(percepts),
-        }
-    }
-
-    /// As [`Game::prefetch`](crate::Game::prefetch).
-    #[inline]
-    pub(crate) fn prefetch(&self, hops: usize) {
-        match self {
-            Self::Classic(world, _) if hops == 1 => prefetch_first::<3, _>(&world.bullets),
-            Self::TankRoyale(world) if hops == 1 => prefetch(&**world),
-            _ => {}
         }
     }
 

@@ -4,10 +4,11 @@
 //! been in like situations, and then the gun fires where it has been in the less alike.
 
 use super::contest::{Contest, DECAY};
-use super::votes::{Factor, Scale, Votes};
-use super::{BuiltIn, Gun, Sight};
+use super::votes::{Factor, Scale, Spread, Votes};
+use super::{BuiltIn, Gun, Lesson, Sight};
 use crate::duel::learning::{Memory, Traits, VirtualWaves};
-use crate::duel::{Event, Setup};
+use crate::duel::rules::escape_angle;
+use crate::duel::{Setup, Target};
 use crate::random::Stream;
 
 /// For the traits of a `Situation`.
@@ -38,13 +39,14 @@ pub(crate) struct AntiSurfer {
     pub contest: Contest<[f32; 2]>,
 }
 
-fn traits(sight: &Sight<'_>) -> Traits {
-    Traits::new(sight.target.situation(&sight.percept.setup, sight.speed), &WEIGHTS)
+fn traits(setup: &Setup, target: &Target, speed: f64) -> Traits {
+    Traits::new(target.situation(setup, speed), &WEIGHTS)
 }
 
 impl BuiltIn for AntiSurfer {
     type Options = AntiSurferOptions;
     const SEARCHES: bool = true;
+    const LEARNS: bool = true;
 
     fn new(options: AntiSurferOptions) -> Self {
         Self {
@@ -62,11 +64,17 @@ impl BuiltIn for AntiSurfer {
             + Contest::<[f32; 2]>::footprint(setup)
     }
 
-    #[inline]
-    fn prefetch(&self, hops: usize) {
-        if hops == 1 {
-            self.waves.prefetch();
-            self.contest.prefetch();
+    fn learn(&mut self, setup: &Setup, lessons: &[Lesson]) {
+        self.contest.learn(lessons, DECAY);
+        for &Lesson { ref target, turn, speed, decisive, hit, .. } in lessons {
+            self.has_hit |= hit;
+            self.waves.break_on(target, turn, 0.0, |(traits, scale), offset| {
+                self.visits.remember(traits, (scale.factor(offset), std::mem::take(&mut self.has_hit)));
+            });
+            if decisive {
+                let note = (traits(setup, target, speed), Scale::new(target, escape_angle(speed)));
+                self.waves.send(target, turn, speed, note);
+            }
         }
     }
 }
@@ -78,27 +86,14 @@ impl Gun for AntiSurfer {
         self.has_hit = false;
     }
 
-    fn watch(&mut self, sight: &Sight<'_>) {
-        self.has_hit |= sight.percept.events.iter().any(|event| matches!(event, Event::BulletHit { .. }));
-        self.contest.watch(sight, DECAY);
-        self.waves.break_on(sight.target, sight.percept.turn, 0.0, |(traits, scale), offset| {
-            self.visits.remember(traits, (scale.factor(offset), std::mem::take(&mut self.has_hit)));
-        });
-        if sight.decisive {
-            self.waves.send(
-                sight.target,
-                sight.percept.turn,
-                sight.speed,
-                (traits(sight), Scale::new(sight)),
-            );
-        }
-    }
-
     #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
-        let (mut repeats, mut shuns) = (Votes::new(sight), Votes::new(sight));
+        let now = traits(&sight.percept.setup, sight.target, sight.speed);
+        let spread = Spread::new(sight);
+        let mut repeats = Votes::new(&spread);
+        let mut shuns = Votes::new(&spread);
         let AntiSurferOptions { neighbours, half_life } = self.options;
-        for (rank, (neighbour, (factor, hit))) in self.visits.nearest(traits(sight), neighbours).enumerate() {
+        for (rank, (neighbour, (factor, hit))) in self.visits.nearest(now, neighbours).enumerate() {
             let weight =
                 1.0 / ((neighbour.distance as f32 + 30.0) * (neighbour.age as f32 + half_life as f32));
             let weight = if hit { -0.5 * weight } else { weight };

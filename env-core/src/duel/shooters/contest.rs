@@ -1,7 +1,7 @@
 //! Keeps the score between several ways to aim, by which would have hit on each real shot.
 
-use super::Sight;
 use super::votes::HALF_PROFILE;
+use super::{Lesson, Sight};
 use crate::duel::Setup;
 use crate::duel::learning::VirtualWaves;
 
@@ -24,20 +24,16 @@ impl<const N: usize> Contest<[f32; N]> {
         self.waves.start_round_of_shots(setup);
     }
 
-    #[inline]
-    pub fn prefetch(&self) {
-        self.waves.prefetch();
-    }
-
-    #[inline]
-    pub fn watch(&mut self, sight: &Sight<'_>, decay: f32) {
-        self.waves.break_on(sight.target, sight.percept.turn, 0.0, |aims, offset| {
-            for (score, aim) in self.scores.iter_mut().zip(aims) {
-                // Near misses count a little, which tells the aims apart in fewer shots.
-                let miss = (f64::from(aim) - offset) * sight.target.distance / (1.5 * HALF_PROFILE);
-                *score = decay * *score + (1.0 - miss * miss).max(1e-9) as f32;
-            }
-        });
+    pub fn learn(&mut self, lessons: &[Lesson], decay: f32) {
+        for Lesson { target, turn, .. } in lessons {
+            self.waves.break_on(target, *turn, 0.0, |aims, offset| {
+                for (score, aim) in self.scores.iter_mut().zip(aims) {
+                    // Near misses count a little, which tells the aims apart in fewer shots.
+                    let miss = (f64::from(aim) - offset) * target.distance / (1.5 * HALF_PROFILE);
+                    *score = decay * *score + (1.0 - miss * miss).max(1e-9) as f32;
+                }
+            });
+        }
     }
 
     /// The way that is doing best. Ties go to the first.

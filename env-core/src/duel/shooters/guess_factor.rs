@@ -1,6 +1,6 @@
 //! The `guess-factor` gun: counts where the target ends up, and fires at the commonest place.
 
-use super::{BuiltIn, Gun, Sight};
+use super::{BuiltIn, Gun, Lesson, Sight};
 use crate::config::Any;
 use crate::duel::learning::VirtualWaves;
 use crate::duel::rules::HALF_WIDTH;
@@ -44,6 +44,7 @@ impl GuessFactor {
 
 impl BuiltIn for GuessFactor {
     type Options = GuessFactorOptions;
+    const LEARNS: bool = true;
 
     fn new(options: GuessFactorOptions) -> Self {
         Self { options, visits: vec![[0; BINS]; SEGMENTS], waves: VirtualWaves::default() }
@@ -53,33 +54,33 @@ impl BuiltIn for GuessFactor {
         size_of::<[[u16; BINS]; SEGMENTS]>() + VirtualWaves::<(u8, i8)>::footprint(setup)
     }
 
-    #[inline]
-    fn prefetch(&self, hops: usize) {
-        if hops == 1 {
-            self.waves.prefetch();
+    fn learn(&mut self, _: &Setup, lessons: &[Lesson]) {
+        for Lesson { target, turn, speed, decisive, .. } in lessons {
+            self.waves.break_on(target, *turn, HALF_WIDTH, |(segment, direction), offset| {
+                count(&mut self.visits[usize::from(segment)], offset * f64::from(direction));
+            });
+            if self.options.virtual_waves || *decisive {
+                let note = (self.segment(target), target.direction as i8);
+                self.waves.send(target, *turn, *speed, note);
+            }
         }
     }
+}
+
+/// Counts a visit at `offset`, which is positive the way that the target was going.
+#[inline]
+fn count(visits: &mut [u16; BINS], offset: f64) {
+    let bin = ((offset / BIN_WIDTH + MIDDLE as f64 + 0.5) as usize).min(BINS - 1);
+    // Only a battle many times the usual length fills a count.
+    if visits[bin] == u16::MAX {
+        *visits = visits.map(|count| count / 2);
+    }
+    visits[bin] += 1;
 }
 
 impl Gun for GuessFactor {
     fn start_round(&mut self, setup: &Setup) {
         self.waves.start_round(setup);
-    }
-
-    fn watch(&mut self, sight: &Sight<'_>) {
-        self.waves.break_on(sight.target, sight.percept.turn, HALF_WIDTH, |(segment, direction), offset| {
-            let bin = (offset * f64::from(direction) / BIN_WIDTH + MIDDLE as f64 + 0.5) as usize;
-            let (visits, bin) = (&mut self.visits[usize::from(segment)], bin.min(BINS - 1));
-            // Only a battle many times the usual length fills a count.
-            if visits[bin] == u16::MAX {
-                *visits = visits.map(|count| count / 2);
-            }
-            visits[bin] += 1;
-        });
-        if self.options.virtual_waves || sight.decisive {
-            let note = (self.segment(sight.target), sight.target.direction as i8);
-            self.waves.send(sight.target, sight.percept.turn, sight.speed, note);
-        }
     }
 
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {

@@ -1,5 +1,6 @@
 //! What a gun is, and what it is shown.
 
+use super::Lesson;
 use crate::config::Config;
 use crate::duel::{Percept, Setup, Target};
 use crate::random::Stream;
@@ -49,6 +50,9 @@ pub(crate) trait BuiltIn: Gun {
     type Options: Config;
     /// Whether aiming is dear enough to do only when it decides a shot.
     const SEARCHES: bool = false;
+    /// Whether it is given its turns by [`learn`](Self::learn), just before it aims, and not one by
+    /// one by [`watch`](Gun::watch). That is faster for a gun with a large memory.
+    const LEARNS: bool = false;
 
     fn new(options: Self::Options) -> Self;
 
@@ -57,6 +61,6 @@ pub(crate) trait BuiltIn: Gun {
         0
     }
 
-    /// As [`Game::prefetch`](crate::Game::prefetch).
-    fn prefetch(&self, _hops: usize) {}
+    /// Takes in turns that have been [put by](super::backlog), oldest first.
+    fn learn(&mut self, _setup: &Setup, _lessons: &[Lesson]) {}
 }

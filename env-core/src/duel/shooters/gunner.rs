@@ -1,5 +1,8 @@
 //! When to fire and with what power, whichever gun aims.
 
+use serde::{Deserialize, Serialize};
+
+use super::backlog::{self, Backlog};
 use super::{AnyGun, Gun, GunName, NamedGun, Sight};
 use crate::Aim;
 use crate::config::Spelling;
@@ -14,9 +17,11 @@ const RESERVE: f64 = 0.05;
 const AIMING_TURNS: f64 = 5.0;
 
 /// Fires a gun whenever it is cold and on its aim. A bullet so flies along the last turn's aim.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "crate::stored::Gunner", into = "crate::stored::Gunner")]
 pub struct Gunner {
     pub(crate) gun: AnyGun,
+    pub(crate) backlog: Backlog,
     /// How the config spelt the gun, if with more than its name.
     pub(crate) spelling: Option<Box<Spelling>>,
     pub(crate) target: Option<Target>,
@@ -34,6 +39,7 @@ impl Default for Gunner {
     fn default() -> Self {
         Self {
             gun: GunName::default().into(),
+            backlog: Backlog::default(),
             spelling: None,
             target: None,
             powers: Power::fixed(MAX_POWER),
@@ -58,12 +64,14 @@ impl Gunner {
         key: Key,
         purpose: Purpose,
     ) {
+        self.catch_up();
         let spelling = gun.detail.as_ref().map(|detail| &detail.spelling);
         if key.round == 0 || gun.gun != self.name() || spelling != self.spelling.as_deref() {
             self.gun = gun.make();
             self.spelling = spelling.cloned().map(Box::new);
         }
         self.gun.start_round(&config.setup_in(key));
+        self.backlog.lessons.reserve_exact(if self.gun.learns() { backlog::LONGEST } else { 0 });
         self.target = None;
         self.aim = None;
         self.offset = 0.0;
@@ -111,12 +119,11 @@ impl Gunner {
         let speed = bullet_speed(self.power);
         let decisive = cooling <= 1.0 && !firing && self.can_fire(me.energy);
         let sight = Sight { percept, target: &target, speed, cooling, decisive, firing };
-        self.gun.watch(&sight);
-        // A gun that searches does so twice: to swing near its aim, and for the aim that counts.
-        let swings = cooling > 2.0 && cooling <= 3.0;
+        self.show(&sight);
         if cooling > AIMING_TURNS {
             self.offset = 0.0;
-        } else if !self.gun.searches() || decisive || swings {
+        } else if self.aims(cooling, decisive) {
+            self.catch_up();
             self.offset = self.gun.aim(&sight, &mut self.dice);
         }
 
@@ -147,9 +154,38 @@ impl Gunner {
         (((energy - RESERVE) / self.powers.low).ceil() - 1.0).max(0.0)
     }
 
+    /// Whether its gun will most likely be asked to aim when it is told `percept`.
     #[inline]
-    pub(crate) fn prefetch(&self, hops: usize) {
-        self.gun.prefetch(hops);
+    pub(crate) fn is_about_to_aim(&self, percept: &Percept) -> bool {
+        let cooling = percept.me.gun_heat / percept.setup.gun_cooling_rate;
+        cooling > 0.0 && self.aims(cooling, cooling <= 1.0)
+    }
+
+    /// A gun that searches does so twice: to swing near its aim, and for the aim that counts.
+    #[inline]
+    fn aims(&self, cooling: f64, decisive: bool) -> bool {
+        let swings = cooling > 2.0 && cooling <= 3.0;
+        cooling <= AIMING_TURNS && (!self.gun.searches() || decisive || swings)
+    }
+
+    #[inline]
+    fn show(&mut self, sight: &Sight<'_>) {
+        if !self.gun.learns() {
+            return self.gun.watch(sight);
+        }
+        if self.backlog.lessons.len() == backlog::LONGEST {
+            self.catch_up();
+        }
+        self.backlog.put_by(sight);
+    }
+
+    /// Has the gun learn all that has been put by for it.
+    #[inline]
+    pub(crate) fn catch_up(&mut self) {
+        if !self.backlog.lessons.is_empty() {
+            self.gun.learn(&self.backlog.setup, &self.backlog.lessons);
+            self.backlog.lessons.clear();
+        }
     }
 
     fn draw_power(&mut self) {

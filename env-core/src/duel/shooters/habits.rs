@@ -4,8 +4,9 @@
 
 use super::Sight;
 use super::trail::{Trail, log};
-use crate::cpu::prefetch_end;
-use crate::duel::learning::{Neighbour, difference, nearest, promising};
+use super::votes::Spread;
+use crate::duel::Target;
+use crate::duel::learning::{Search, differences};
 
 const CAPACITY: usize = 512;
 const NEIGHBOURS: usize = 8;
@@ -35,18 +36,11 @@ impl Habits {
     }
 
     #[inline]
-    pub fn prefetch(&self) {
-        prefetch_end(&self.moments);
-        self.trail.prefetch();
-    }
-
-    #[inline]
-    pub fn watch(&mut self, sight: &Sight<'_>) {
-        self.trail.record(sight);
-        let target = sight.target;
+    pub fn record(&mut self, target: &Target) {
+        self.trail.record(target);
         let speed = (target.motion.velocity.abs() * 4.0 + 0.5) as u8;
         let turn = (target.turn_rate * target.direction * 120.0 + 128.5) as u8;
-        let gear = 6 * u8::from(self.trail.is_astern());
+        let gear = 6 * u8::from(self.trail.astern);
         let [last_speed, last_turn, last_gear, earlier_speed, _, _, held, held_before] =
             self.moments.last().copied().unwrap_or_default();
         // Passing the gun mirrors the turn rate, which is no change in the driving.
@@ -62,20 +56,15 @@ impl Habits {
 
     /// The clockwise offset at which most of the nearest moments' futures end.
     #[inline(always)]
-    pub fn aim(&self, sight: &Sight<'_>) -> f64 {
-        let padded = |moment: &Moment| u128::from(u64::from_le_bytes(*moment)).to_le_bytes();
-        let Some(now) = self.moments.last().map(padded) else { return 0.0 };
+    pub fn aim(&self, sight: &Sight<'_>, spread: &Spread) -> f64 {
+        let Some(now) = self.moments.last() else { return 0.0 };
         // What followed a later moment is not yet known for a whole flight.
         let flight = (sight.target.distance / sight.speed) as usize + 1;
-        let mut distances = [0; CAPACITY];
-        let distances = &mut distances[..self.moments.len().saturating_sub(flight)];
-        for (distance, moment) in distances.iter_mut().zip(&self.moments) {
-            *distance = difference(&padded(moment), &now) as u16;
-        }
-        let entries = promising(distances, NEIGHBOURS).map(|place| Neighbour {
-            distance: distances[place].into(),
-            age: (self.moments.len() - 1 - place) as u32,
-        });
-        self.trail.aim(sight, nearest(entries, NEIGHBOURS), 1.0)
+        let known = self.moments.len().saturating_sub(flight);
+        let distances = &mut [0; CAPACITY][..known];
+        differences(&self.moments[..known], now, distances);
+        let mut search = Search::new(NEIGHBOURS);
+        search.sift(distances, |place| self.moments.len() - 1 - place);
+        self.trail.aim(sight, spread, search.finish(), 1.0)
     }
 }

@@ -5,10 +5,11 @@
 
 use super::contest::{Contest, DECAY};
 use super::habits::Habits;
-use super::votes::{Factor, Scale, Votes};
-use super::{BuiltIn, Gun, Sight};
-use crate::duel::Setup;
+use super::votes::{Factor, Scale, Spread, Votes};
+use super::{BuiltIn, Gun, Lesson, Sight};
 use crate::duel::learning::{Memory, Traits, VirtualWaves};
+use crate::duel::rules::escape_angle;
+use crate::duel::{Setup, Target};
 use crate::random::Stream;
 
 /// For the traits of a `Situation`, and then the gun's own cooling.
@@ -46,14 +47,17 @@ pub(crate) struct Note {
     pub real: bool,
 }
 
-fn traits(sight: &Sight<'_>, cooling: f64) -> Traits {
-    let situation = sight.target.situation(&sight.percept.setup, sight.speed);
-    Traits::new(situation.into_iter().chain([(cooling as f32 / 8.0).min(1.0)]), &WEIGHTS)
+#[inline]
+fn traits(setup: &Setup, target: &Target, speed: f64, cooling: f64) -> Traits {
+    let mut values = [(cooling as f32 / 8.0).min(1.0); WEIGHTS.len()];
+    values[..WEIGHTS.len() - 1].copy_from_slice(&target.situation(setup, speed));
+    Traits::new(values, &WEIGHTS)
 }
 
 impl BuiltIn for Knn {
     type Options = KnnOptions;
     const SEARCHES: bool = true;
+    const LEARNS: bool = true;
 
     fn new(options: KnnOptions) -> Self {
         Self {
@@ -73,13 +77,20 @@ impl BuiltIn for Knn {
             + Contest::<[f32; 3]>::footprint(setup)
     }
 
-    #[inline]
-    fn prefetch(&self, hops: usize) {
-        if hops == 1 {
-            self.waves.prefetch();
-            self.turns.prefetch();
-            self.habits.prefetch();
-            self.contest.prefetch();
+    fn learn(&mut self, setup: &Setup, lessons: &[Lesson]) {
+        self.contest.learn(lessons, DECAY);
+        lessons.iter().for_each(|lesson| self.habits.record(&lesson.target));
+        for lessons in lessons.chunk_by(|earlier, later| earlier.speed == later.speed) {
+            let escape_angle = escape_angle(lessons[0].speed);
+            for &Lesson { ref target, turn, speed, cooling, decisive, .. } in lessons {
+                self.waves.break_on(target, turn, 0.0, |note, offset| {
+                    let memory = if note.real { &mut self.shots } else { &mut self.turns };
+                    memory.remember(note.traits, note.scale.factor(offset));
+                });
+                let traits = traits(setup, target, speed, cooling);
+                let note = Note { traits, scale: Scale::new(target, escape_angle), real: decisive };
+                self.waves.send(target, turn, speed, note);
+            }
         }
     }
 }
@@ -91,21 +102,12 @@ impl Gun for Knn {
         self.contest.start_round(setup);
     }
 
-    fn watch(&mut self, sight: &Sight<'_>) {
-        self.contest.watch(sight, DECAY);
-        self.habits.watch(sight);
-        self.waves.break_on(sight.target, sight.percept.turn, 0.0, |note, offset| {
-            let memory = if note.real { &mut self.shots } else { &mut self.turns };
-            memory.remember(note.traits, note.scale.factor(offset));
-        });
-        let note =
-            Note { traits: traits(sight, sight.cooling), scale: Scale::new(sight), real: sight.decisive };
-        self.waves.send(sight.target, sight.percept.turn, sight.speed, note);
-    }
-
     #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
-        let (now, mut plain, mut by_lot) = (traits(sight, 1.0), Votes::new(sight), Votes::new(sight));
+        let now = traits(&sight.percept.setup, sight.target, sight.speed, 1.0);
+        let spread = Spread::new(sight);
+        let mut plain = Votes::new(&spread);
+        let mut by_lot = Votes::new(&spread);
         let neighbours = self.options.neighbours;
         // Neighbouring turns tell much the same story, so each counts for less than a shot.
         for (memory, wanted, worth) in
@@ -121,6 +123,6 @@ impl Gun for Knn {
                 }
             }
         }
-        self.contest.enter(sight, [plain.winner(), by_lot.winner(), self.habits.aim(sight)])
+        self.contest.enter(sight, [plain.winner(), by_lot.winner(), self.habits.aim(sight, &spread)])
     }
 }

@@ -7,6 +7,7 @@
 pub mod simple;
 
 pub(crate) mod anti_surfer;
+pub(crate) mod backlog;
 pub(crate) mod contest;
 pub(crate) mod guess_factor;
 mod gun;
@@ -22,6 +23,7 @@ pub(crate) mod trail;
 pub(crate) mod virtual_guns;
 pub(crate) mod votes;
 
+pub(crate) use backlog::Lesson;
 pub(crate) use gun::BuiltIn;
 pub use gun::{Gun, Sight};
 pub use gunner::Gunner;

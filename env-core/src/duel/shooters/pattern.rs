@@ -1,10 +1,10 @@
 //! The `pattern` gun: finds the target's recent moves in its past, and plays what followed forward.
 
 use super::trail::{Trail, log};
-use super::{BuiltIn, Gun, Sight};
-use crate::cpu::prefetch_end;
+use super::votes::Spread;
+use super::{BuiltIn, Gun, Lesson, Sight};
 use crate::duel::Setup;
-use crate::duel::learning::{BLOCK, Nearest, Neighbour, STRIDE, add_differences, nearest, promising};
+use crate::duel::learning::{BLOCK, Nearest, OVERRUN, STRIDE, Search, add_differences};
 use crate::random::Stream;
 
 /// The turns that it can hold.
@@ -56,16 +56,16 @@ impl Pattern {
         for (distance, last) in distances.iter_mut().zip(lasts) {
             *distance += 64 * u16::from(last.abs_diff(lasts[now]));
         }
-        let entries = promising(distances, self.options.matches)
-            .map(|place| Neighbour { distance: distances[place].into(), age: (now - place) as u32 });
-        nearest(entries, self.options.matches)
+        let mut search = Search::new(self.options.matches);
+        search.sift(distances, |place| now - place);
+        search.finish()
     }
 }
 
 /// `log`, with room after it for a search to read past its end.
-#[inline(always)]
-fn padded(log: &[u8]) -> [u8; CAPACITY + STRIDE] {
-    let mut padded = [0; CAPACITY + STRIDE];
+#[inline]
+fn padded(log: &[u8]) -> [u8; CAPACITY + OVERRUN] {
+    let mut padded = [0; CAPACITY + OVERRUN];
     padded[..log.len()].copy_from_slice(log);
     padded
 }
@@ -73,6 +73,7 @@ fn padded(log: &[u8]) -> [u8; CAPACITY + STRIDE] {
 impl BuiltIn for Pattern {
     type Options = PatternOptions;
     const SEARCHES: bool = true;
+    const LEARNS: bool = true;
 
     fn new(options: PatternOptions) -> Self {
         let [speeds, turns] = [(); 2].map(|()| Vec::with_capacity(CAPACITY));
@@ -83,12 +84,11 @@ impl BuiltIn for Pattern {
         2 * CAPACITY + Trail::<CAPACITY>::FOOTPRINT
     }
 
-    #[inline]
-    fn prefetch(&self, hops: usize) {
-        if hops == 1 {
-            prefetch_end(&self.speeds);
-            prefetch_end(&self.turns);
-            self.trail.prefetch();
+    fn learn(&mut self, _: &Setup, lessons: &[Lesson]) {
+        for Lesson { target, .. } in lessons {
+            log::<CAPACITY, _>(&mut self.speeds, (target.motion.velocity.abs() * 4.0 + 0.5) as u8);
+            log::<CAPACITY, _>(&mut self.turns, (target.turn_rate * target.direction * 120.0 + 128.5) as u8);
+            self.trail.record(target);
         }
     }
 }
@@ -98,22 +98,17 @@ impl Gun for Pattern {
         self.trail.start_round();
     }
 
-    fn watch(&mut self, sight: &Sight<'_>) {
-        let target = sight.target;
-        log::<CAPACITY, _>(&mut self.speeds, (target.motion.velocity.abs() * 4.0 + 0.5) as u8);
-        log::<CAPACITY, _>(&mut self.turns, (target.turn_rate * target.direction * 120.0 + 128.5) as u8);
-        self.trail.record(sight);
-    }
-
     #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
-        self.trail.aim(sight, self.matches((sight.target.distance / sight.speed) as usize + 1), 100.0)
+        let flight = (sight.target.distance / sight.speed) as usize + 1;
+        self.trail.aim(sight, &Spread::new(sight), self.matches(flight), 100.0)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::duel::learning::Neighbour;
 
     #[test]
     fn the_matches_are_those_of_comparing_each_lead_up_in_turn() {

@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::own::Own;
-use super::{BuiltIn, Gun, Sight, anti_surfer, guess_factor, knn, pattern, simple, virtual_guns};
+use super::{
+    BuiltIn, Gun, Lesson, Sight, anti_surfer, backlog, guess_factor, knn, pattern, simple, virtual_guns,
+};
 use crate::Aim;
 use crate::config::{Config, ConfigError, KeyInfo, Settings};
-use crate::cpu::{prefetch, vectorised};
+use crate::cpu::vectorised;
 use crate::duel::{Percept, Setup};
 use crate::random::Stream;
 
@@ -87,10 +89,17 @@ macro_rules! registry {
                 }
             }
 
-            #[inline(always)]
-            pub fn prefetch(&self, hops: usize) {
+            #[inline]
+            pub fn learns(&self) -> bool {
                 match self {
-                    $(Self::$variant(gun) => gun.prefetch(hops),)+
+                    $(Self::$variant(_) => <$gun>::LEARNS,)+
+                    Self::Outside(_) | Self::Own(_) => false,
+                }
+            }
+
+            pub fn learn(&mut self, setup: &Setup, lessons: &[Lesson]) {
+                match self {
+                    $(Self::$variant(gun) => gun.learn(setup, lessons),)+
                     Self::Outside(_) | Self::Own(_) => {}
                 }
             }
@@ -145,7 +154,7 @@ registry! {
     /// Fires anywhere within the escape angle.
     Random = "random": simple::Random,
     /// Fires where the dodger has most often ended up, by its distance and speed.
-    GuessFactor = "guess-factor": guess_factor::GuessFactor,
+    GuessFactor = "guess-factor": Box<guess_factor::GuessFactor>,
     /// Finds the dodger's recent moves in its past, and plays what followed forward.
     Pattern = "pattern": Box<pattern::Pattern>,
     /// Fires at the densest angle among the nearest past situations.
@@ -166,18 +175,18 @@ impl From<GunName> for AnyGun {
 impl<G: BuiltIn> BuiltIn for Box<G> {
     type Options = G::Options;
     const SEARCHES: bool = G::SEARCHES;
+    const LEARNS: bool = G::LEARNS;
 
     fn new(options: G::Options) -> Self {
         Box::new(G::new(options))
     }
 
     fn footprint(setup: &Setup) -> usize {
-        size_of::<G>() + G::footprint(setup)
+        size_of::<G>() + G::footprint(setup) + backlog::LONGEST * size_of::<Lesson>()
     }
 
-    #[inline]
-    fn prefetch(&self, hops: usize) {
-        if hops == 1 { prefetch::<G>(self) } else { G::prefetch(self, hops - 1) }
+    fn learn(&mut self, setup: &Setup, lessons: &[Lesson]) {
+        G::learn(self, setup, lessons);
     }
 }
 

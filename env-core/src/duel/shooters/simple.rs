@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BuiltIn, Gun, Sight};
+use super::{BuiltIn, Gun, Lesson, Sight};
 use crate::duel::rules::escape_angle;
 use crate::duel::{Setup, Target};
 use crate::geometry::{Point, at_most};
@@ -106,7 +106,22 @@ macro_rules! without_options {
     )+};
 }
 
-without_options!(HeadOn, Linear, Circular, Random);
+without_options!(HeadOn, Linear, Circular);
+
+impl BuiltIn for Random {
+    type Options = ();
+
+    fn new((): ()) -> Self {
+        Self::default()
+    }
+
+    /// As one of `virtual-guns`, which hands on its own lessons.
+    fn learn(&mut self, _: &Setup, lessons: &[Lesson]) {
+        if lessons.iter().any(|lesson| lesson.firing) {
+            self.share = None;
+        }
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -1,14 +1,21 @@
 //! Where the target has been, so that a gun can play a piece of its past forward from the present.
 
 use super::Sight;
-use super::votes::Votes;
-use crate::cpu::{prefetch_end, prefetch_first};
+use super::votes::{Spread, Votes};
+use crate::cpu::prefetch_first;
+use crate::duel::Target;
 use crate::duel::learning::Nearest;
 use crate::geometry::Point;
 
-/// Positions are kept in eighths of a unit, and headings in 14 bits.
+/// Positions are kept in eighths of a unit.
 const FINE: f64 = 8.0;
-const SECTOR: f64 = std::f64::consts::TAU / 16384.0;
+/// Headings are kept as one of this many sectors.
+const SECTORS: u16 = 1 << 14;
+const SECTOR: f64 = std::f64::consts::TAU / SECTORS as f64;
+/// The turns of a future that are tried at once. Few bullets fly for longer.
+const AT_ONCE: usize = 48;
+/// A future that ends farther outside the field than this is not believed.
+const MOST_OUTSIDE: f64 = 40.0;
 
 /// The target's last poses, oldest first.
 #[derive(Clone, Debug)]
@@ -19,28 +26,37 @@ pub(crate) struct Trail<const CAPACITY: usize> {
     pub new_round: bool,
 }
 
+/// Six bytes, since thousands are kept for each environment.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pose {
     pub x: u16,
     pub y: u16,
-    /// The way that it travels, in 14 bits, then whether that is clockwise round the gun, then
-    /// whether this is a round's first turn.
-    pub travel: u16,
+    pub travel: Travel,
+}
+
+/// The way that the target travels.
+#[bitfield_struct::bitfield(u16)]
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct Travel {
+    /// Whether this is a round's first turn.
+    starts_round: bool,
+    /// Whether it goes clockwise round the gun.
+    clockwise: bool,
+    #[bits(14)]
+    sector: u16,
 }
 
 impl Pose {
+    #[inline]
     fn position(self) -> Point {
         Point::new(self.x.into(), self.y.into()) * (1.0 / FINE)
     }
 
     /// The unit vectors along its travel, and across that toward the gun's side.
-    fn frame(self) -> (Point, Point) {
-        let ahead = Point::along(f64::from(self.travel >> 2) * SECTOR);
-        (ahead, if self.travel & 2 == 0 { -ahead.right() } else { ahead.right() })
-    }
-
-    fn starts_round(self) -> bool {
-        self.travel & 1 == 1
+    #[inline]
+    fn frame(self) -> [Point; 2] {
+        let ahead = Point::along(f64::from(self.travel.sector()) * SECTOR);
+        [ahead, ahead.right() * if self.travel.clockwise() { 1.0 } else { -1.0 }]
     }
 }
 
@@ -54,70 +70,110 @@ impl<const CAPACITY: usize> Trail<CAPACITY> {
     pub const FOOTPRINT: usize = CAPACITY * size_of::<Pose>();
 
     pub fn start_round(&mut self) {
-        (self.astern, self.new_round) = (false, true);
-    }
-
-    pub fn is_astern(&self) -> bool {
-        self.astern
-    }
-
-    #[inline]
-    pub fn prefetch(&self) {
-        prefetch_end(&self.poses);
+        self.astern = false;
+        self.new_round = true;
     }
 
     /// Adds this turn's pose.
     #[inline]
-    pub fn record(&mut self, sight: &Sight<'_>) {
-        let (target, motion) = (sight.target, &sight.target.motion);
+    pub fn record(&mut self, target: &Target) {
+        let motion = &target.motion;
         self.astern = (motion.velocity < 0.0) | ((motion.velocity == 0.0) & self.astern);
-        let travel = (((motion.heading / SECTOR + 0.5) as u16) << 2) ^ (u16::from(self.astern) << 15);
-        let pose = Pose {
-            x: (motion.position.x * FINE + 0.5) as u16,
-            y: (motion.position.y * FINE + 0.5) as u16,
-            travel: travel
-                | u16::from(target.direction > 0.0) << 1
-                | u16::from(std::mem::take(&mut self.new_round)),
-        };
-        log::<CAPACITY, _>(&mut self.poses, pose);
+        let heading = (motion.heading / SECTOR + 0.5) as u16;
+        let sector = heading.wrapping_add(u16::from(self.astern) * (SECTORS / 2)) % SECTORS;
+        let travel = Travel::new()
+            .with_sector(sector)
+            .with_clockwise(target.direction > 0.0)
+            .with_starts_round(std::mem::take(&mut self.new_round));
+        let fine = |length: f64| (length * FINE + 0.5) as u16;
+        log::<CAPACITY, _>(
+            &mut self.poses,
+            Pose { x: fine(motion.position.x), y: fine(motion.position.y), travel },
+        );
     }
 
     /// The clockwise offset at which most of the futures of these past `moments` end. The nearer count
     /// for more, though less so the greater `slack` is.
     #[inline(always)]
-    pub fn aim(&self, sight: &Sight<'_>, moments: Nearest, slack: f32) -> f64 {
-        for moment in moments.clone() {
-            prefetch_first::<48, _>(&self.poses[self.poses.len().saturating_sub(1 + moment.age as usize)..]);
-        }
-        let mut votes = Votes::new(sight);
-        for moment in moments {
-            if let Some(offset) = self.replay(sight, moment.age as usize) {
-                let distance = moment.distance as f32 + slack;
-                votes.add_offset(offset, 1.0 / (distance * distance));
+    pub fn aim(&self, sight: &Sight<'_>, spread: &Spread, moments: Nearest, slack: f32) -> f64 {
+        let since = |age: u32| &self.poses[self.poses.len().saturating_sub(1 + age as usize)..];
+        moments.clone().for_each(|moment| prefetch_first::<AT_ONCE, _>(since(moment.age)));
+
+        let mut votes = Votes::new(spread);
+        if let Some(&now) = self.poses.last() {
+            let replay = Replay::new(sight, now);
+            for moment in moments.filter(|moment| (moment.age as usize) < self.poses.len()) {
+                if let Some(offset) = replay.offset(since(moment.age)) {
+                    let distance = moment.distance as f32 + slack;
+                    votes.add_offset(offset, 1.0 / (distance * distance));
+                }
             }
         }
         votes.winner()
     }
+}
 
-    /// The offset at which a bullet meets the target if it now does what it did `age` turns ago. None if that
-    /// runs into the end of a round, or well out of the field.
-    #[inline(always)]
-    fn replay(&self, sight: &Sight<'_>, age: usize) -> Option<f64> {
-        let (&then, later) = self.poses[self.poses.len().checked_sub(1 + age)?..].split_first()?;
-        let ((ahead, inward), (was_ahead, was_inward)) = (self.poses.last()?.frame(), then.frame());
-        let (start, gun) = (sight.target.motion.position, sight.target.gun);
-        let mut flown = 0.0;
-        for pose in later.iter().take_while(|pose| !pose.starts_round()) {
-            let moved = pose.position() - then.position();
-            let way = start - gun + ahead * moved.dot(was_ahead) + inward * moved.dot(was_inward);
-            flown += sight.speed;
-            if flown * flown >= way.dot(way) {
-                let inside = sight.percept.setup.inside(gun + way);
-                return (inside.distance(gun + way) < 40.0)
-                    .then(|| sight.target.axis().angle_to(inside - gun));
-            }
+/// Plays pieces of the past forward from the present, while a bullet flies.
+struct Replay<'a> {
+    sight: &'a Sight<'a>,
+    frame: [Point; 2],
+    /// How far the bullet has flown after each number of turns.
+    flown: [f64; AT_ONCE + 1],
+}
+
+impl<'a> Replay<'a> {
+    #[inline]
+    fn new(sight: &'a Sight<'a>, now: Pose) -> Self {
+        let mut flown = [0.0; AT_ONCE + 1];
+        for turn in 0..AT_ONCE {
+            flown[turn + 1] = flown[turn] + sight.speed;
         }
-        None
+        Self { sight, frame: now.frame(), flown }
+    }
+
+    /// The offset at which the bullet meets a target that now moves as it did through `poses`. None if
+    /// that runs into the end of a round, or well out of the field.
+    #[inline(always)]
+    fn offset(&self, poses: &[Pose]) -> Option<f64> {
+        let Target { motion, gun, .. } = *self.sight.target;
+        let (&then, later) = poses.split_first()?;
+        let ([ahead, inward], [was_ahead, was_inward]) = (self.frame, then.frame());
+        let way_to = |position: Point| {
+            let moved = position - then.position();
+            motion.position - gun + ahead * moved.dot(was_ahead) + inward * moved.dot(was_inward)
+        };
+        let meets = |position: Point, flown: f64| flown * flown >= way_to(position).dot(way_to(position));
+
+        let skipped = later.first_chunk().map_or(0, |poses| self.uneventful_turns(poses, meets));
+        let mut flown = self.flown[skipped];
+        let &last = later[skipped..].iter().find(|&&pose| {
+            flown += self.sight.speed;
+            pose.travel.starts_round() || meets(pose.position(), flown)
+        })?;
+
+        let end = gun + way_to(last.position());
+        let inside = self.sight.percept.setup.inside(end);
+        let believed = !last.travel.starts_round() && inside.distance(end) < MOST_OUTSIDE;
+        believed.then(|| self.sight.target.axis().angle_to(inside - gun))
+    }
+
+    /// How many of `poses` come before any that starts a round or `meets` the bullet. Loops that never
+    /// leave early run on vectors, so this is sooner found than by trying each in turn.
+    #[inline(always)]
+    fn uneventful_turns(&self, poses: &[Pose; AT_ONCE], meets: impl Fn(Point, f64) -> bool) -> usize {
+        let [mut xs, mut ys, mut starts] = [[0; AT_ONCE]; 3];
+        for (turn, pose) in poses.iter().enumerate() {
+            xs[turn] = i32::from(pose.x);
+            ys[turn] = i32::from(pose.y);
+            starts[turn] = i32::from(pose.travel.starts_round());
+        }
+        let mut first = AT_ONCE;
+        for turn in 0..AT_ONCE {
+            let position = Point::new(xs[turn].into(), ys[turn].into()) * (1.0 / FINE);
+            let ends = (starts[turn] != 0) | meets(position, self.flown[turn + 1]);
+            first = first.min(if ends { turn } else { AT_ONCE });
+        }
+        first
     }
 }
 
@@ -128,4 +184,42 @@ pub(super) fn log<const CAPACITY: usize, T>(entries: &mut Vec<T>, entry: T) {
         entries.drain(..CAPACITY / 8);
     }
     entries.push(entry);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::duel::{Drive, Motion, Percept, Rules};
+    use crate::random::Stream;
+
+    #[test]
+    fn a_replay_ends_where_trying_each_turn_does() {
+        let mut dice = Stream::default();
+        let mut trail = Trail::<512>::default();
+        let mut target =
+            Target::new(Point::new(50.0, 50.0), Motion::new(Point::new(400.0, 300.0), 0.0, 0.0), 0.0, 430.0);
+        for turn in 0..500 {
+            if turn % 170 == 0 {
+                trail.start_round();
+            }
+            let drive = Drive { speed: dice.between(-8.0, 8.0), turn: dice.between(-0.2, 0.2) };
+            target.motion = Rules::Classic.advance(&target.motion, drive);
+            trail.record(&target);
+        }
+        let percept = &Percept::default();
+        let sight =
+            Sight { percept, target: &target, speed: 11.0, cooling: 0.0, decisive: true, firing: false };
+        let replay = Replay::new(&sight, trail.poses[499]);
+        let mut met = 0;
+        for start in 0..400 {
+            // With one pose too few to try them at once, the plain loop does it all.
+            if let Some(plain) = replay.offset(&trail.poses[start..start + AT_ONCE]) {
+                assert_eq!(replay.offset(&trail.poses[start..]), Some(plain));
+                met += 1;
+            } else if trail.poses[start + 1..start + 20].iter().any(|pose| pose.travel.starts_round()) {
+                assert_eq!(replay.offset(&trail.poses[start..]), None);
+            }
+        }
+        assert!(met > 200, "{met}");
+    }
 }

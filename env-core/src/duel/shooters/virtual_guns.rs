@@ -2,7 +2,7 @@
 //! the one that is doing best.
 
 use super::contest::Contest;
-use super::{AnyGun, BuiltIn, Gun, GunName, Sight};
+use super::{AnyGun, BuiltIn, Gun, GunName, Lesson, Sight};
 use crate::duel::Setup;
 use crate::random::Stream;
 
@@ -27,6 +27,7 @@ pub(crate) struct VirtualGuns {
 impl BuiltIn for VirtualGuns {
     type Options = VirtualGunsOptions;
     const SEARCHES: bool = true;
+    const LEARNS: bool = true;
 
     fn new(options: VirtualGunsOptions) -> Self {
         let guns = std::array::from_fn(|index| GunName::ALL[index].into());
@@ -38,12 +39,9 @@ impl BuiltIn for VirtualGuns {
         guns.sum::<usize>() + Contest::<[f32; RIVALS]>::footprint(setup)
     }
 
-    #[inline]
-    fn prefetch(&self, hops: usize) {
-        self.guns.iter().for_each(|gun| gun.prefetch(hops));
-        if hops == 1 {
-            self.contest.prefetch();
-        }
+    fn learn(&mut self, setup: &Setup, lessons: &[Lesson]) {
+        self.guns.iter_mut().for_each(|gun| gun.learn(setup, lessons));
+        self.contest.learn(lessons, self.options.decay as f32);
     }
 }
 
@@ -51,11 +49,6 @@ impl Gun for VirtualGuns {
     fn start_round(&mut self, setup: &Setup) {
         self.guns.iter_mut().for_each(|gun| gun.start_round(setup));
         self.contest.start_round(setup);
-    }
-
-    fn watch(&mut self, sight: &Sight<'_>) {
-        self.guns.iter_mut().for_each(|gun| gun.watch(sight));
-        self.contest.watch(sight, self.options.decay as f32);
     }
 
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {

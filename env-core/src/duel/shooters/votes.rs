@@ -1,12 +1,15 @@
 //! Finds the angle that would have hit most often, among angles that the target has ended up at.
 
 use super::Sight;
+use crate::duel::Target;
 use crate::duel::rules::escape_angle;
 
 /// A guess factor in a byte, from −`SCALE` to `SCALE`.
 pub(crate) type Factor = i8;
 const SCALE: f64 = 100.0;
 const BINS: usize = 256;
+/// Bins are added to in whole runs of this many, which is a vector's worth.
+const RUN: usize = 16;
 /// Half the width that a robot shows to a bullet, on average over bearings and speeds.
 pub(super) const HALF_PROFILE: f64 = 24.0;
 
@@ -17,8 +20,8 @@ pub(crate) struct Scale(f32);
 impl Scale {
     /// For a wave that starts now.
     #[inline]
-    pub fn new(sight: &Sight<'_>) -> Self {
-        Self((sight.target.direction * SCALE / escape_angle(sight.speed)) as f32)
+    pub fn new(target: &Target, escape_angle: f64) -> Self {
+        Self((target.direction * SCALE / escape_angle) as f32)
     }
 
     #[inline]
@@ -28,45 +31,107 @@ impl Scale {
     }
 }
 
-/// Weights by guess factor.
-pub(super) struct Votes {
+/// How one vote is spread over the bins: wherever a shot would hit, and most at the middle.
+pub(crate) struct Spread {
     scale: Scale,
-    /// How near a bullet must be to hit, in bins.
-    half_width: f32,
-    bins: [f32; BINS],
+    /// The bins to each side that get a share.
+    reach: usize,
+    /// By a bin's distance from the vote's own, plus `BINS`.
+    shares: [f32; 2 * BINS],
 }
 
-impl Votes {
+impl Spread {
+    #[inline(always)]
     pub fn new(sight: &Sight<'_>) -> Self {
-        let scale = Scale::new(sight);
+        let scale = Scale::new(sight.target, escape_angle(sight.speed));
         let half_width = (HALF_PROFILE / sight.target.distance.max(HALF_PROFILE)) as f32 * scale.0.abs();
-        Self { scale, half_width, bins: [0.0; BINS] }
+        let width = 1.5 * half_width + 1.0;
+        let reach = (width as usize).min(BINS - 1);
+        let mut shares = [0.0; 2 * BINS];
+        for (bins, share) in (-(reach as i32)..).zip(&mut shares[BINS - reach..=BINS + reach]) {
+            let apart = bins as f32 * (1.0 / width);
+            *share = 1.0 - apart * apart;
+        }
+        Self { scale, reach, shares }
+    }
+}
+
+/// Weights by guess factor.
+#[repr(C, align(64))]
+pub(super) struct Votes<'a> {
+    bins: [f32; BINS],
+    spread: &'a Spread,
+}
+
+impl<'a> Votes<'a> {
+    #[inline]
+    pub fn new(spread: &'a Spread) -> Self {
+        Self { bins: [0.0; BINS], spread }
     }
 
-    /// Adds `weight` wherever a shot would hit a target at `factor`, and most at its middle.
+    /// Adds a vote for a target at `factor`.
     #[inline(always)]
     pub fn add(&mut self, factor: Factor, weight: f32) {
-        let (middle, width) = (i32::from(factor) + BINS as i32 / 2, 1.5 * self.half_width + 1.0);
-        let (first, end) = ((middle - width as i32).max(0), (middle + width as i32 + 1).min(BINS as i32));
-        for (step, bin) in self.bins[first as usize..end as usize].iter_mut().enumerate() {
-            let apart = (first - middle + step as i32) as f32 * (1.0 / width);
-            *bin += weight * (1.0 - apart * apart);
+        let Spread { reach, shares, .. } = self.spread;
+        let middle = (i32::from(factor) + BINS as i32 / 2) as usize;
+        let runs = self.bins.as_chunks_mut::<RUN>().0;
+        let shares = shares[BINS - middle..].as_chunks::<RUN>().0;
+        // Always as many runs as the widest case needs, so that the loop is predicted.
+        let first = middle.saturating_sub(*reach) / RUN;
+        for (bins, shares) in
+            runs[first..].iter_mut().zip(&shares[first..]).take((2 * reach).div_ceil(RUN) + 1)
+        {
+            *bins = std::array::from_fn(|bin| bins[bin] + weight * shares[bin]);
         }
     }
 
     /// Adds a vote for a clockwise `offset`.
-    #[inline(always)]
+    #[inline]
     pub fn add_offset(&mut self, offset: f64, weight: f32) {
-        self.add(self.scale.factor(offset), weight);
+        self.add(self.spread.scale.factor(offset), weight);
     }
 
-    /// The clockwise offset with the most weight, or head-on if none has any.
+    /// The clockwise offset with the most weight, or head-on if none has any. Ties go to the lowest.
     #[inline(always)]
     pub fn winner(&self) -> f64 {
-        // Positive floats sort as their bits do, and the greatest of integers is found many at a time.
-        let bits = self.bins.map(|weight| weight.to_bits().cast_signed());
-        let most = bits.iter().fold(1, |most, &weight| most.max(weight));
-        let best = bits.iter().position(|&weight| weight == most).unwrap_or(BINS / 2);
-        f64::from((best as f32 - (BINS / 2) as f32) / self.scale.0)
+        // Positive floats sort as their bits do, and integers are compared many at a time.
+        let bits = |weight: &f32| weight.to_bits().cast_signed();
+        let most = self.bins.iter().map(bits).fold(1, i32::max);
+        let mut best = BINS as i32;
+        for (bin, weight) in self.bins.iter().enumerate() {
+            best = best.min(bin as i32 + BINS as i32 * i32::from(bits(weight) != most));
+        }
+        let factor = if best == BINS as i32 { 0 } else { best - BINS as i32 / 2 };
+        f64::from(factor as f32 / self.spread.scale.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::duel::{Motion, Percept};
+    use crate::geometry::Point;
+    use crate::random::Stream;
+
+    #[test]
+    fn votes_equal_adding_to_each_bin_in_turn() {
+        let mut dice = Stream::default();
+        for _ in 0..300 {
+            let distance = dice.between(1.0, 30.0).powi(2);
+            let target = &Target::new(Point::default(), Motion::default(), 0.0, distance);
+            let (percept, speed) = (&Percept::default(), dice.between(11.0, 19.7));
+            let spread =
+                Spread::new(&Sight { percept, target, speed, cooling: 0.0, decisive: true, firing: false });
+            let mut votes = Votes::new(&spread);
+            let mut plain = [0.0; BINS];
+            for _ in 0..20 {
+                let (middle, weight) = (dice.below(BINS), dice.between(-1.0, 1.0) as f32);
+                votes.add((middle as i32 - BINS as i32 / 2) as Factor, weight);
+                for (bin, sum) in plain.iter_mut().enumerate() {
+                    *sum += weight * spread.shares[BINS + bin - middle];
+                }
+            }
+            assert_eq!(votes.bins, plain);
+        }
     }
 }

@@ -173,7 +173,8 @@ impl Format for Header {
     fn start(&self) -> World {
         let mut world = World::default();
         world.start(self.setup(), self.robots.map(classic::Robot::from));
-        (world.inactivity_time, world.idle_pool) = (self.inactivity_time, self.idle_pool);
+        world.inactivity_time = self.inactivity_time;
+        world.idle_pool = self.idle_pool;
         world
     }
 

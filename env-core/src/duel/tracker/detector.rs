@@ -84,7 +84,8 @@ impl Detector {
             }
             self.acceleration = scan.motion.velocity.abs() - last.motion.velocity.abs();
         }
-        (self.last_scan, self.last_scan_turn) = (Some(scan), self.turn);
+        self.last_scan = Some(scan);
+        self.last_scan_turn = self.turn;
         shot
     }
 

@@ -5,6 +5,7 @@ mod detector;
 mod wave;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 pub(crate) use detector::Detector;
 pub use detector::Shot;
@@ -27,26 +28,30 @@ pub struct EndedWave {
 
 /// What one robot knows of the shots fired at it.
 #[derive(Clone, Debug, Default)]
+#[repr(C)] // In the order that they are needed in: on every turn, or now and then.
 pub struct Tracker {
     pub(crate) detector: Detector,
-    /// This robot as the enemy saw it on the last four turns, indexed by turn.
-    pub(crate) seen: [Target; 4],
     /// The turn of the round's first scan.
     pub(crate) met: Option<u32>,
     /// Whether it has been given any percept.
     pub(crate) started: bool,
-    pub(crate) turn: u32,
-    pub(crate) waves: Vec<Wave>,
-    pub(crate) ended: Vec<EndedWave>,
     pub(crate) heard: bool,
+    pub(crate) turn: u32,
+    pub(crate) ended: Vec<EndedWave>,
+    /// This robot as the enemy saw it on the last four turns, indexed by turn.
+    pub(crate) seen: [Target; 4],
+    pub(crate) waves: InFlight<Wave>,
 }
+
+/// Something for each wave in flight. On the usual field they fit without a place on the heap.
+pub(crate) type InFlight<T> = SmallVec<[T; 7]>;
 
 impl Tracker {
     /// Takes in a percept. Call it for every turn; one that is not later than the last starts a round.
     #[inline(always)]
     pub fn update(&mut self, percept: &Percept) {
         if percept.turn <= self.turn || !self.started {
-            self.start_round(percept);
+            self.start_round();
         }
         self.turn = percept.turn;
         self.ended.clear();
@@ -122,11 +127,12 @@ impl Tracker {
     }
 
     #[cold]
-    fn start_round(&mut self, percept: &Percept) {
-        (self.detector, self.met, self.started) = (Detector::default(), None, true);
+    fn start_round(&mut self) {
+        self.detector = Detector::default();
+        self.met = None;
+        self.started = true;
         self.waves.clear();
         self.ended.clear();
-        self.waves.reserve(percept.setup.most_bullets());
         self.ended.reserve(4);
     }
 

@@ -68,7 +68,7 @@ impl Bullet {
 }
 
 impl World {
-    #[inline(always)]
+    #[inline]
     pub(super) fn fire(&mut self, owner: usize, request: f64) {
         let me = &self.robots[owner].status;
         if request != 0.0 && me.gun_heat == 0.0 && me.energy != 0.0 {
@@ -159,7 +159,8 @@ impl World {
     fn hit_bullet(&mut self, first: usize, second: usize) {
         for index in [first, second] {
             let bullet = &mut self.bullets[index];
-            (bullet.state, bullet.position) = (BulletState::HitBullet, bullet.previous);
+            bullet.state = BulletState::HitBullet;
+            bullet.position = bullet.previous;
         }
         for (mine, theirs) in [(first, second), (second, first)] {
             let (bullet, other) = (self.bullets[mine].sighting(), self.bullets[theirs].sighting());

@@ -40,8 +40,12 @@ pub struct World {
 impl World {
     /// Starts a round with these robots, in the memory of the last one.
     pub fn start(&mut self, setup: Setup, robots: [Robot; 2]) {
-        (self.setup, self.robots, self.inactivity_time) = (setup, robots, INACTIVITY_TIME);
-        (self.turn, self.idle, self.idle_pool) = (0, 0, 0.0);
+        self.setup = setup;
+        self.robots = robots;
+        self.inactivity_time = INACTIVITY_TIME;
+        self.turn = 0;
+        self.idle = 0;
+        self.idle_pool = 0.0;
         self.order.clear();
         self.order.bullets.reserve(2 * setup.most_bullets());
         self.bullets.clear();
@@ -96,7 +100,9 @@ impl World {
         let scan = Scan::new(first.motion.position, second.motion, second.energy);
         for (robot, scan) in [scan, scan.returned(first.motion, first.energy)].into_iter().enumerate() {
             let percept = &mut percepts[robot];
-            (percept.turn, percept.me, percept.scan) = (self.turn, self.robots[robot].status, Some(scan));
+            percept.turn = self.turn;
+            percept.me = self.robots[robot].status;
+            percept.scan = Some(scan);
             percept.events.clear();
             if !self.events[robot].is_empty() {
                 percept.events.extend_from_slice(&self.events[robot]);

@@ -25,7 +25,7 @@ impl Order {
 
     /// Shuffles as the engine does, but spends no draw where the order cannot change the round:
     /// on robots too far apart to touch, or on bullets that all have one owner.
-    #[inline(always)]
+    #[inline]
     pub fn shuffle(&mut self, robots: &[Robot; 2], bullets: &[Bullet], dice: &mut Stream) {
         // Each robot can move, and each box can be a move out of date.
         const TOUCHING: f64 = 2.0 * HALF_WIDTH + 4.0 * MAX_SPEED;

@@ -47,13 +47,15 @@ impl Robot {
 
     #[inline]
     pub(super) fn begin_turn(&mut self) {
-        (self.stalled, self.stirred) = (self.status.energy == 0.0, false);
+        self.stalled = self.status.energy == 0.0;
+        self.stirred = false;
     }
 
     pub(super) fn gain(&mut self, energy: f64) {
         self.status.energy += energy;
         if self.status.energy < LEAST_ENERGY {
-            (self.status.energy, self.stalled) = (0.0, true);
+            self.status.energy = 0.0;
+            self.stalled = true;
         }
     }
 
@@ -162,7 +164,7 @@ impl World {
             self.zap(index);
         }
         let robot = &mut self.robots[index];
-        robot.stirred = zip(before, pose(robot.status)).fold(false, |moved, (was, is)| moved | (was != is));
+        robot.stirred = zip(before, pose(robot.status)).map(|(was, is)| (was - is).abs()).sum::<f64>() != 0.0;
     }
 
     /// Slides back along the heading. In a corner only the first wall counts.
@@ -179,7 +181,8 @@ impl World {
             (wall, Point::new(slope.map_or(0.0, |slope| cure.y * slope), cure.y))
         };
         let motion = &mut robot.status.motion;
-        (motion.position, motion.velocity) = (self.setup.inside(position + slide), 0.0);
+        motion.position = self.setup.inside(position + slide);
+        motion.velocity = 0.0;
         robot.hit_box = HitBox::around(motion.position);
         if self.setup.wall_damage {
             robot.gain(-wall_damage(velocity));

@@ -80,8 +80,11 @@ impl Default for Intent {
 
 impl Intent {
     pub(super) fn halt(&mut self) {
-        (self.target_speed, self.firepower) = (0.0, 0.0);
-        (self.turn_rate, self.gun_turn_rate, self.radar_turn_rate) = (0.0, 0.0, 0.0);
+        self.target_speed = 0.0;
+        self.firepower = 0.0;
+        self.turn_rate = 0.0;
+        self.gun_turn_rate = 0.0;
+        self.radar_turn_rate = 0.0;
     }
 }
 
@@ -111,7 +114,8 @@ impl Bot {
 
     #[inline]
     fn place(&mut self, position: Point) {
-        (self.x, self.y) = (position.x, position.y);
+        self.x = position.x;
+        self.y = position.y;
     }
 
     /// Drives along the old direction and then turns, as if the field were empty and had no walls.
@@ -220,8 +224,8 @@ impl World {
         let pose = |bot: &Bot| (bot.position(), bot.direction, bot.gun_direction, bot.radar_direction);
         for ((bot, hidden), before) in self.bots.iter_mut().zip(&mut self.hidden).zip(&before) {
             bot.pull_back(before.position(), &self.setup);
-            (hidden.scanning, hidden.shown_energy) =
-                (hidden.intent.rescan || pose(bot) != pose(before), bot.energy);
+            hidden.scanning = hidden.intent.rescan || pose(bot) != pose(before);
+            hidden.shown_energy = bot.energy;
         }
     }
 

@@ -52,7 +52,8 @@ pub(crate) struct Flight {
 impl Flight {
     #[inline]
     fn advance(&mut self) {
-        (self.bullet.x, self.bullet.y) = (self.ahead.x, self.ahead.y);
+        self.bullet.x = self.ahead.x;
+        self.bullet.y = self.ahead.y;
         self.age += 1.0;
         self.ahead = self.origin + self.way * (bullet_speed(self.bullet.power) * (self.age + 1.0));
     }
@@ -141,7 +142,8 @@ impl World {
         for older in 0..self.flights.len() {
             for newer in older + 1..self.flights.len() {
                 if self.flights[older].meets(&self.flights[newer]) {
-                    (self.flights[older].spent, self.flights[newer].spent) = (true, true);
+                    self.flights[older].spent = true;
+                    self.flights[newer].spent = true;
                     let (bullet, other) = (self.flights[older].bullet, self.flights[newer].bullet);
                     self.events.push(Event::BulletHitBullet { bullet, other });
                 }
@@ -160,7 +162,8 @@ impl World {
                     energy: victim.energy,
                 });
                 self.bots[owner].energy += bullet_bonus(bullet.power);
-                (flight.spent, self.idle) = (true, 0);
+                flight.spent = true;
+                self.idle = 0;
             }
         }
         self.flights.retain(|flight| !flight.spent);

@@ -56,8 +56,12 @@ pub struct World {
 impl World {
     /// Starts a round with these bots, in the memory of the last one.
     pub fn start(&mut self, setup: Setup, bots: [Bot; 2]) {
-        (self.setup, self.bots, self.hidden) = (setup, bots, bots.map(bots::Hidden::new));
-        (self.turn, self.idle, self.inactivity_time) = (0, 0, INACTIVITY_TIME);
+        self.setup = setup;
+        self.bots = bots;
+        self.hidden = bots.map(bots::Hidden::new);
+        self.turn = 0;
+        self.idle = 0;
+        self.inactivity_time = INACTIVITY_TIME;
         self.flights.clear();
         self.flights.reserve(2 * setup.most_bullets());
         self.events.clear();

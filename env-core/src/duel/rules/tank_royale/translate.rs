@@ -73,7 +73,9 @@ impl World {
         let scan = Scan::new(first.motion.position, second.motion, self.hidden[1].shown_energy);
         let seen = [(first, scan), (second, scan.returned(first.motion, self.hidden[0].shown_energy))];
         for (index, (percept, (me, scan))) in percepts.iter_mut().zip(seen).enumerate() {
-            (percept.turn, percept.me, percept.scan) = (self.turn, me, Some(scan));
+            percept.turn = self.turn;
+            percept.me = me;
+            percept.scan = Some(scan);
             percept.events.clear();
             for &event in &self.events {
                 self.translate(event, index, &me.motion, &mut percept.events);

@@ -1,0 +1,122 @@
+//! What the coming turn of a duel will read from the heap, so that the batch can fetch it early.
+//! No result depends on this file: a hint that is missing or wrong only costs time.
+
+use std::collections::VecDeque;
+
+use super::observation::Kind;
+use super::observation::wave_view::Note;
+use super::observation::waves::WaveWatcher;
+use super::shooters::{AnyGun, Gunner};
+use super::{Duel, Percept, SHOOTER, Wave, World};
+use crate::cpu::{prefetch, prefetch_between, prefetch_end, prefetch_first};
+
+/// As many bullets as usually fly at once.
+const USUAL: usize = 3;
+
+/// As [`Game::prefetch`](crate::Game::prefetch).
+#[inline(always)]
+pub(super) fn duel(duel: &Duel, hops: usize) {
+    match &duel.world {
+        World::Classic(world, _) if hops == 2 => prefetch_first::<USUAL, _>(&world.bullets),
+        World::TankRoyale(world) if hops == 1 => prefetch(&**world),
+        _ => {}
+    }
+    if let Kind::Waves { watcher, .. } = &duel.observer.0 {
+        waves(watcher, hops);
+    }
+    match duel.controllers[SHOOTER].gunner() {
+        Some(gunner) if hops == 1 => prefetch(gunner),
+        Some(gunner) if gunner.gun.learns() => learner(gunner, &duel.percepts[SHOOTER], hops - 1),
+        _ => {}
+    }
+}
+
+fn learner(gunner: &Gunner, percept: &Percept, hops: usize) {
+    let lessons = &gunner.backlog.lessons;
+    if hops == 1 {
+        prefetch_first::<1, _>(&lessons[lessons.len()..]);
+    }
+    if gunner.is_about_to_aim(percept) {
+        if hops == 2 {
+            prefetch(&lessons[..]);
+            prefetch(&*gunner.dice);
+        }
+        gun(&gunner.gun, hops);
+    }
+}
+
+#[inline(always)]
+fn waves(watcher: &WaveWatcher, hops: usize) {
+    let WaveWatcher { tracker, notes, evidence, visits, .. } = watcher;
+    match hops {
+        1 => {
+            prefetch_between(&watcher.orbits, &tracker.waves, USUAL * size_of::<Wave>());
+            prefetch_between(&evidence.matches, notes, USUAL * size_of::<Note>());
+        }
+        2 => {
+            queue(&visits.moments);
+        }
+        3 => {
+            if let Some(next) = visits.moments.front() {
+                prefetch(&visits.counts[usize::from(next.segment)]);
+            }
+            // A shot is about to be heard.
+            if tracker.enemy_gun_heat() == 0.0 {
+                prefetch(&evidence.finds);
+                prefetch(&watcher.dice);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Where a gun will write what it has to learn.
+fn gun(any: &AnyGun, hops: usize) {
+    match (any, hops) {
+        (AnyGun::GuessFactor(gun), 1) => prefetch(&**gun),
+        (AnyGun::Pattern(gun), 1) => prefetch(&**gun),
+        (AnyGun::Knn(gun), 1) => prefetch(&**gun),
+        (AnyGun::AntiSurfer(gun), 1) => prefetch(&**gun),
+        (AnyGun::VirtualGuns(gun), 1) => prefetch(&**gun),
+        (AnyGun::GuessFactor(gun), 2) => whole_queue(&gun.waves.waves),
+        (AnyGun::Pattern(gun), 2) => {
+            prefetch_end(&gun.speeds);
+            prefetch_end(&gun.turns);
+            prefetch_end(&gun.trail.poses);
+        }
+        (AnyGun::Knn(gun), 2) => {
+            whole_queue(&gun.waves.waves);
+            queue(&gun.contest.waves.waves);
+            for memory in [&gun.shots, &gun.turns] {
+                prefetch_end(&memory.traits[..memory.next]);
+                prefetch_end(&memory.notes[..memory.next]);
+            }
+            prefetch_end(&gun.habits.moments);
+            prefetch_end(&gun.habits.trail.poses);
+        }
+        (AnyGun::AntiSurfer(gun), 2) => {
+            queue(&gun.waves.waves);
+            queue(&gun.contest.waves.waves);
+            prefetch(&gun.visits.notes[..]);
+        }
+        (AnyGun::VirtualGuns(virtual_guns), 2..) => {
+            queue(&virtual_guns.contest.waves.waves);
+            virtual_guns.guns.iter().for_each(|rival| gun(rival, hops - 1));
+        }
+        _ => {}
+    }
+}
+
+/// Both of its ends.
+#[inline]
+fn queue<T>(items: &VecDeque<T>) {
+    let (older, newer) = items.as_slices();
+    prefetch_end(&older[..0]);
+    prefetch_end(if newer.is_empty() { older } else { newer });
+}
+
+fn whole_queue<T>(items: &VecDeque<T>) {
+    let (older, newer) = items.as_slices();
+    prefetch(older);
+    prefetch(newer);
+}
