@@ -151,6 +151,7 @@ pub(crate) fn observe<V: View, const WIDTH: usize>(
     }
 }
 
+#[allow(clippy::needless_range_loop, reason = "the lane is the second index")]
 fn view_lanes<V: View, const WIDTH: usize>(
     inputs: &<V::From as Lanewise>::Columns,
     outputs: &mut [[f32; LANES]; WIDTH],

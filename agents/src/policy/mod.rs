@@ -30,7 +30,7 @@ mod shipped;
 use std::path::Path;
 
 use ndarray::Array1;
-use sidestep_core::config::{Config, ConfigError};
+use sidestep_core::config::{Config, ConfigError, canonical};
 use sidestep_core::random::Stream;
 use sidestep_core::{Action, ActionSpace, Game};
 
@@ -96,7 +96,8 @@ impl Policy {
 
     /// The shipped policy of this name.
     pub(crate) fn built_in<G: Game>(name: &str) -> Option<Self> {
-        G::NAME.parse().ok().filter(|_| name.trim().eq_ignore_ascii_case(LEARNED)).map(Self::shipped)
+        let is_shipped = [LEARNED, shipped::FIRST].contains(&canonical(name, '-').as_str());
+        G::NAME.parse().ok().filter(|_| is_shipped).map(Self::shipped)
     }
 
     /// Whether `agent` is meant as the path of a policy.

@@ -5,6 +5,8 @@ use crate::GameName;
 
 /// The name of the agent that plays a game's shipped policy.
 pub const LEARNED: &str = "learned";
+/// The name of the first release's, which stays when `learned` is a better one. Today they are the same.
+pub(super) const FIRST: &str = "learned-1";
 
 impl Policy {
     /// The policy of the agent `learned` in `game`.

@@ -138,7 +138,7 @@ pub fn draw(chances: &[f64; Move::COUNT], mut roll: f64) -> Move {
     let mut drawn = Move::Stand;
     for (&option, chance) in Move::ALL.iter().zip(chances).filter(|&(_, &chance)| chance > 0.0) {
         drawn = option;
-        roll = roll - chance;
+        roll -= chance;
         if roll < 0.0 {
             break;
         }

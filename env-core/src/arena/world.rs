@@ -200,7 +200,7 @@ impl World {
             body.velocity = self.map.slide(body.position, order.step);
             body.target = order.target;
             if let (Some((weapon, spot)), Some(target)) = (order.shot, order.target) {
-                body.ammunition = body.ammunition - weapon.cost();
+                body.ammunition -= weapon.cost();
                 body.wait = weapon.reload();
                 let flight = weapon.flight(&self.map, body.position, spot);
                 self.missiles.push(Missile { weapon, flight, owner, target, age: 0 });

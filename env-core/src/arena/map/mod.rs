@@ -185,11 +185,11 @@ impl Map {
                 return 1.0;
             }
             if x.1 < y.1 {
-                cell.0 = cell.0 + x.0;
-                x.1 = x.1 + x.2;
+                cell.0 += x.0;
+                x.1 += x.2;
             } else {
-                cell.1 = cell.1 + y.0;
-                y.1 = y.1 + y.2;
+                cell.1 += y.0;
+                y.1 += y.2;
             }
             if self.tile(cell) == Tile::Wall {
                 return share;
