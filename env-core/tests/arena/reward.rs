@@ -29,8 +29,8 @@ proptest! {
         let (mut sum, mut discount) = (0.0, 1.0);
         for _ in 0..600 {
             let turn = arena.turn(wander(&arena, &mut dice));
-            sum = sum + discount * turn.reward;
-            discount = discount * gamma;
+            sum += discount * turn.reward;
+            discount *= gamma;
             prop_assert!(sum >= death.reward - 1e-9);
             if turn.over {
                 break;

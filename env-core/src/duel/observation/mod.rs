@@ -127,13 +127,14 @@ impl Observer {
 /// As [`Game::observe_all`]. The duels have the same spaces, and so one kind of observer.
 pub(super) fn write_all<'a>(duels: impl ExactSizeIterator<Item = &'a Duel>, out: &mut [f32]) {
     let width = out.len() / duels.len().max(1);
+    let mut duels = duels.peekable();
     // Only `waves` has enough sums to be worth laying out in lanes.
-    if width != WavesView::LEN {
+    if !duels.peek().is_some_and(|duel| matches!(duel.observer.0, Kind::Waves { oracle: false, .. })) {
         return out.chunks_exact_mut(width.max(1)).zip(duels).for_each(|(out, duel)| duel.observe(out));
     }
     let glances = duels.map(|duel| match &duel.observer.0 {
         Kind::Waves { watcher, .. } => watcher.glance(duel.percept()),
-        _ => unreachable!("no other observation is as wide"),
+        _ => panic!("the duels of a batch must have the same observation"),
     });
     lanes::observe::<WavesView, { WavesView::LEN }>(glances, out);
 }
