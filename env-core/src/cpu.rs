@@ -107,7 +107,7 @@ pub(crate) fn prefetch<T: ?Sized>(value: &T) {
 #[inline(always)]
 pub(crate) fn prefetch_between<A, B>(first: &A, last: &B, bytes: usize) {
     let (first, last) = (std::ptr::from_ref(first), std::ptr::from_ref(last));
-    prefetch_bytes(first.cast(), last.addr() - first.addr() + bytes);
+    prefetch_bytes(first.cast(), last.addr().saturating_sub(first.addr()) + bytes);
 }
 
 /// The same for the first `N` places of a list, filled or not: a loop over its true length would

@@ -55,15 +55,15 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     fn hand_aim(&mut self, _aim: Aim) {}
 
     /// Hints at what the coming turn will read, of all that lies `hops` pointers away. The batch
-    /// calls this for 1 to 4 in order, a row's time apart, so no hop has to be waited for.
+    /// calls this for 1, 2 and 3 in order, a row's time apart, so no hop has to be waited for.
     fn prefetch(&self, _hops: usize) {}
 
     /// What the dodger was told after the last turn.
     fn percept(&self) -> &Self::Percept;
     /// Writes the observation, of [`fields`](Self::fields) floats.
     fn observe(&self, out: &mut [f32]);
-    /// Writes the observation of each of `games`, one after another, until `out` is full. A game may
-    /// work on several at once.
+    /// Writes the observation of each of `games`, which have the same spaces, one after another. `out`
+    /// holds exactly those, or is empty if none is wanted. A game may work on several at once.
     fn observe_all<'a>(games: impl ExactSizeIterator<Item = &'a Self>, out: &mut [f32]) {
         let width = out.len() / games.len().max(1);
         out.chunks_exact_mut(width.max(1)).zip(games).for_each(|(out, game)| game.observe(out));

@@ -19,7 +19,7 @@ pub(crate) struct Rows<'a, G: Game, W> {
 }
 
 impl<G: Game, W: Send> Rows<'_, G, W> {
-    /// Steps and observes each row, in runs of at least `grain`. `step` is given the row's place in
+    /// Steps and observes each row, in runs of about `grain` or more. `step` is given the row's place in
     /// the batch, and where its final observation goes.
     pub fn step(
         mut self,
@@ -71,22 +71,21 @@ impl<G: Game, W: Send> Rows<'_, G, W> {
 }
 
 /// Thousands of environments do not fit the cache, and waiting for one's state would take longer than
-/// its turn. So each is fetched over the five rows before it: itself, then what it points to, hop by
+/// its turn. So each is fetched over the four rows before it: itself, then what it points to, hop by
 /// hop. That is done in two bursts, as a CPU can wait for only so many lines at once.
 #[inline]
 fn look_ahead_before<G: Game>(later: &[Env<G>]) {
-    if let Some([_, second, third, _, fifth]) = later.first_chunk() {
-        prefetch(fifth);
-        third.game().prefetch(2);
-        second.game().prefetch(3);
+    if let Some([next, _, third, fourth]) = later.first_chunk() {
+        prefetch(fourth);
+        third.game().prefetch(1);
+        next.game().prefetch(3);
     }
 }
 
 #[inline]
 fn look_ahead_after<G: Game>(later: &[Env<G>]) {
-    if let Some([next, _, _, fourth]) = later.first_chunk() {
-        fourth.game().prefetch(1);
-        next.game().prefetch(4);
+    if let Some([_, _, third]) = later.first_chunk() {
+        third.game().prefetch(2);
     }
 }
 

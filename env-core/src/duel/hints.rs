@@ -26,7 +26,9 @@ pub(super) fn duel(duel: &Duel, hops: usize) {
     }
     match duel.controllers[SHOOTER].gunner() {
         Some(gunner) if hops == 1 => prefetch(gunner),
-        Some(gunner) if gunner.gun.learns() => learner(gunner, &duel.percepts[SHOOTER], hops - 1),
+        Some(gunner) if gunner.gun.learns() => {
+            learner(gunner, &duel.percepts[SHOOTER], hops.saturating_sub(1))
+        }
         _ => {}
     }
 }
@@ -99,9 +101,11 @@ fn gun(any: &AnyGun, hops: usize) {
             queue(&gun.contest.waves.waves);
             prefetch(&gun.visits.notes[..]);
         }
-        (AnyGun::VirtualGuns(virtual_guns), 2..) => {
+        // Its rivals lie a hop too far, and are waited for all at once.
+        (AnyGun::VirtualGuns(virtual_guns), 2) => {
             queue(&virtual_guns.contest.waves.waves);
-            virtual_guns.guns.iter().for_each(|rival| gun(rival, hops - 1));
+            virtual_guns.guns.iter().for_each(|rival| gun(rival, 1));
+            virtual_guns.guns.iter().for_each(|rival| gun(rival, 2));
         }
         _ => {}
     }

@@ -17,9 +17,10 @@ use self::oracle::OracleView;
 use self::percept::PerceptWatcher;
 use self::scan::{Recent, ScanView};
 use self::waves::WaveWatcher;
-use self::waves_view::WavesView;
+use self::waves_view::{Glance, WavesView};
 use super::rules::Flight;
-use super::{Belief, Duel, DuelConfig, Percept, Setup};
+use super::{Belief, Duel, DuelConfig, Percept, SHOOTER, Setup};
+use crate::cpu::vectorised;
 use crate::fields::{Field, Fields};
 use crate::random::Key;
 use crate::{Game, lanes};
@@ -76,7 +77,8 @@ impl Observer {
         Self(match config.observation {
             ObservationKind::Scan => Kind::Scan(Recent::default()),
             ObservationKind::Percept => Kind::Percept(Box::default()),
-            kind => Kind::Waves { watcher: Box::default(), oracle: kind == ObservationKind::Oracle },
+            ObservationKind::Waves => Kind::Waves { watcher: Box::default(), oracle: false },
+            ObservationKind::Oracle => Kind::Waves { watcher: Box::default(), oracle: true },
         })
     }
 
@@ -100,7 +102,7 @@ impl Observer {
     }
 
     /// Writes the observation for the percept last seen. Only `oracle` looks at `true_bullets`.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, percept: &Percept, true_bullets: impl Iterator<Item = Flight>, out: &mut [f32]) {
         match &self.0 {
             Kind::Scan(recent) => recent.view(percept).write(out),
@@ -130,11 +132,18 @@ pub(super) fn write_all<'a>(duels: impl ExactSizeIterator<Item = &'a Duel>, out:
     let mut duels = duels.peekable();
     // Only `waves` has enough sums to be worth laying out in lanes.
     if !duels.peek().is_some_and(|duel| matches!(duel.observer.0, Kind::Waves { oracle: false, .. })) {
-        return out.chunks_exact_mut(width.max(1)).zip(duels).for_each(|(out, duel)| duel.observe(out));
+        return vectorised(
+            #[inline(always)]
+            || {
+                for (out, duel) in out.chunks_exact_mut(width.max(1)).zip(duels) {
+                    duel.observer.write(duel.percept(), duel.world.flights(SHOOTER), out);
+                }
+            },
+        );
     }
     let glances = duels.map(|duel| match &duel.observer.0 {
         Kind::Waves { watcher, .. } => watcher.glance(duel.percept()),
-        _ => panic!("the duels of a batch must have the same observation"),
+        Kind::Scan(_) | Kind::Percept(_) => Glance::default(),
     });
     lanes::observe::<WavesView, { WavesView::LEN }>(glances, out);
 }

@@ -6,7 +6,7 @@
 use super::Sight;
 use crate::duel::{Event, Setup, Target};
 
-/// The most turns that are put by. A gun that fires at top power aims once in so many.
+/// The most turns that are put by. A gun at top power usually fires once in so many.
 pub(super) const LONGEST: usize = 16;
 
 /// What a gun can learn from in one turn's [`Sight`].

@@ -50,8 +50,8 @@ pub(crate) trait BuiltIn: Gun {
     type Options: Config;
     /// Whether aiming is dear enough to do only when it decides a shot.
     const SEARCHES: bool = false;
-    /// Whether it is given its turns by [`learn`](Self::learn), just before it aims, and not one by
-    /// one by [`watch`](Gun::watch). That is faster for a gun with a large memory.
+    /// Whether it is given its turns by [`learn`](Self::learn), several at a time but all before it
+    /// aims, and never by [`watch`](Gun::watch). That is faster for a gun with a large memory.
     const LEARNS: bool = false;
 
     fn new(options: Self::Options) -> Self;
@@ -61,6 +61,7 @@ pub(crate) trait BuiltIn: Gun {
         0
     }
 
-    /// Takes in turns that have been [put by](super::backlog), oldest first.
+    /// Takes in turns that have been [put by](super::backlog), oldest first. It is called if
+    /// [`LEARNS`](Self::LEARNS) is set, and for every rival of `virtual-guns`, in place of `watch`.
     fn learn(&mut self, _setup: &Setup, _lessons: &[Lesson]) {}
 }
