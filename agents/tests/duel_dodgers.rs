@@ -71,6 +71,17 @@ fn the_oracle_is_all_but_never_hit() {
 }
 
 #[test]
+fn the_oracle_gets_through_a_barrage() {
+    for rules in ["classic", "tank-royale"] {
+        let barrage = format!("power=0.1 gun_cooling_rate=1 rounds=3 max_turns=400 rules={rules}");
+        for gun in ["head-on", "linear", "knn"] {
+            let [oracle, random] = ["oracle", "random"].map(|agent| hit_rate(agent, gun, &barrage));
+            assert!(oracle < 0.03 && random > 0.1, "{rules}, {gun}: {oracle} against {random}");
+        }
+    }
+}
+
+#[test]
 fn every_option_changes_how_a_surfer_plays() {
     let words = "shooter=guess-factor dodger_gun=random rounds=4 field=[400,400]";
     for agent in ["surfer", "goto-surfer"] {

@@ -1,5 +1,6 @@
 //! The duel's handcrafted dodgers. A new one is a file, and a line in the registry and in each match below.
 
+mod barrage;
 pub(crate) mod goto_surfer;
 pub(crate) mod gun_prediction;
 pub(crate) mod oracle;

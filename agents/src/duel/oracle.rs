@@ -3,9 +3,10 @@
 //! It is the one agent that is a [`Privileged`] and not a [`Dodger`](crate::Dodger).
 
 use sidestep_core::Game;
-use sidestep_core::duel::{Belief, Drive, Duel, Percept, Wave};
+use sidestep_core::duel::{Belief, Drive, Duel, Percept, Setup, Wave};
 use sidestep_core::random::Key;
 
+use super::barrage;
 use super::surf::{Danger, Forecaster, Plan, Surf, SurfOptions};
 use crate::Privileged;
 use crate::registry::FromOptions;
@@ -36,15 +37,24 @@ impl FromOptions for Oracle {
     }
 }
 
+impl Oracle {
+    /// Whether guns cool faster than usual. A teacher surfs all the same, at its pupil's pace.
+    fn faces_a_barrage(&self, setup: &Setup) -> bool {
+        setup.gun_cooling_rate > Setup::default().gun_cooling_rate && self.surf.pace.is_none()
+    }
+}
+
 impl Privileged<Duel> for Box<Oracle> {
     fn play(&mut self, duel: &Duel, new_round: Option<Key>) -> Drive {
         if new_round.is_some() {
             self.surf.start_round();
         }
-        let changed = self.surf.update(duel.percept(), &mut Truth(duel));
-        self.surf
-            .predictor(duel.percept())
-            .map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, changed))
+        let percept = duel.percept();
+        let changed = self.surf.update(percept, &mut Truth(duel));
+        if let Some(enemy) = percept.scan.filter(|_| self.faces_a_barrage(&percept.setup)) {
+            return barrage::drive(percept, enemy.motion.position, duel.projectiles());
+        }
+        self.surf.predictor(percept).map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, changed))
     }
 
     fn belief(&self, duel: &Duel) -> Option<Belief> {
