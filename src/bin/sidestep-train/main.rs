@@ -49,7 +49,7 @@ fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> 
         None => Run::start(plan, args.device, &args.out)?,
     };
     if run.progress().spent >= 1.0 {
-        eprintln!("This run has spent its budget. Give a larger --minutes or --steps to go on.");
+        output::note("This run has spent its budget. Give a larger --minutes or --steps to go on.");
     }
 
     let bar =
@@ -67,7 +67,7 @@ fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> 
     bar.finish_and_clear();
     draw_curves(args);
     if let Err(error @ TrainError::Diverged { .. }) = trained {
-        eprintln!("error: {error}. Try a lower `learning_rate`.");
+        output::note(format!("error: {error}. Try a lower `learning_rate`."));
         return Ok(ExitCode::FAILURE);
     }
     trained?;
@@ -86,7 +86,7 @@ fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> 
         output::print(format!("{}\nSaved {}", describe::<G>(progress), policy.display()))?;
     }
     if progress.spent < 1.0 {
-        eprintln!("Stopped early. Add --resume to go on.");
+        output::note("Stopped early. Add --resume to go on.");
         return Ok(ExitCode::from(INTERRUPTED));
     }
     Ok(ExitCode::SUCCESS)
@@ -95,7 +95,7 @@ fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> 
 /// A page that cannot be drawn is no reason to stop training.
 fn draw_curves(args: &Args) {
     if let Err(error) = curves::save(&args.out) {
-        eprintln!("warning: {error:#}");
+        output::note(format!("warning: {error:#}"));
     }
 }
 
