@@ -134,6 +134,8 @@ fn flags_go_over_a_variant_and_that_over_its_suite() {
     scratch
         .write("windows.toml", format!("\u{feff}{}", scratch.read("suite-1.toml").replace('\n', "\r\n\r\n")));
     assert_eq!(scratch.json(&format!("{line} --suite @windows.toml")), result);
+    scratch.write("pointed.toml", scratch.read("suite-1.toml").replace("format = 1", "format = 1.0"));
+    assert_eq!(scratch.json(&format!("{line} --suite @pointed.toml")), result);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::{SMALL, Scratch};
 
-/// `still` is soon done, and the others take seconds.
+/// `still` is soon done, and the others take a while.
 const LONG: &str =
     "eval --agents still,surfer,goto-surfer --shooters knn --battles 4 --set rounds=6 --threads 1";
 
@@ -27,7 +27,8 @@ fn signal(child: &Child, name: &str) {
     );
 }
 
-/// Starts `line`, and waits until it has kept some battles in the folder `out`.
+/// Starts `line`, and leaves it paused once it has kept some battles in the folder `out`. It is let
+/// run only in short bursts, so that it does not end first on however fast a machine.
 fn under_way(scratch: &Scratch, line: &str) -> Child {
     let mut child = scratch.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let has_kept = || {
@@ -37,7 +38,10 @@ fn under_way(scratch: &Scratch, line: &str) -> Child {
     let start = Instant::now();
     while !has_kept() {
         assert!(child.try_wait().unwrap().is_none() && start.elapsed().as_secs() < 300, "nothing was kept");
-        sleep(Duration::from_millis(10));
+        signal(&child, "-CONT");
+        sleep(Duration::from_millis(5));
+        signal(&child, "-STOP");
+        sleep(Duration::from_millis(200));
     }
     child
 }
@@ -141,6 +145,7 @@ fn a_league_that_is_interrupted_or_killed_carries_on_to_the_same_result() {
         let line = format!("{LONG} --out @out {flags}");
         let child = under_way(&scratch, &line);
         signal(&child, name);
+        signal(&child, "-CONT");
         let stopped = child.wait_with_output().unwrap();
         assert!(!stopped.status.success());
         let kept = battles(&scratch.json("report @out"));

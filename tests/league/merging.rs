@@ -187,3 +187,23 @@ fn thousands_of_results_merge() {
     let ranking = merged.ranking();
     assert_eq!([merged.cells().len(), ranking.places.len(), ranking.places[0].runs], [2000, 1001, 1000]);
 }
+
+#[test]
+fn a_stored_result_keeps_its_identities_and_its_labelled_guns() {
+    let scratch = Scratch::new();
+    scratch.stored("result-1-with-identities.json");
+    scratch.stored("policy-1.safetensors");
+    let stored: Value = serde_json::from_str(&scratch.read("result-1-with-identities.json")).unwrap();
+    let read = scratch.json("report @result-1-with-identities.json");
+    for key in ["cells", "ranking", "identities"] {
+        assert_eq!(read[key], stored[key], "{key}");
+    }
+    assert_eq!(read["config"]["shooter"], json!(["linear", "wide=knn:neighbours=64"]));
+
+    // The same file is still the same policy, and a part that it plays now joins the stored run.
+    scratch.json("eval --agents mine=policy-1.safetensors --shooters head-on --set rounds=1 --out @new");
+    assert_eq!(
+        scratch.json("report @result-1-with-identities.json @new")["identities"],
+        stored["identities"]
+    );
+}

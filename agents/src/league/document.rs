@@ -148,7 +148,7 @@ impl Leaderboard {
     pub fn from_json(text: &str) -> Result<Self, LeagueError> {
         let foreign = |error: serde_json::Error| LeagueError::NotAResult(error.to_string());
         let Versioned { format } = serde_json::from_str(text).map_err(foreign)?;
-        match format.as_u64() {
+        match whole(&format) {
             Some(1..=FORMAT) => {}
             Some(found @ 1..) => return Err(LeagueError::Newer { found, known: FORMAT }),
             _ => return Err(LeagueError::NotAResult("it has no `format` number".into())),
@@ -228,11 +228,11 @@ impl Stored {
         }
         let mut cells = Vec::new();
         for stored in self.cells {
-            let damaged = |problem| {
+            let damaged = |problem: &str| {
                 LeagueError::NotAResult(format!("`{}` against `{}` {problem}", stored.agent, stored.shooter))
             };
             if !leaderboard.variants.iter().any(|variant| variant.name == stored.variant) {
-                return Err(damaged("is of no listed variant"));
+                return Err(damaged(&format!("is of the variant `{}`, which is not listed", stored.variant)));
             }
             cells.extend(stored.cells().map_err(damaged)?);
         }
@@ -242,6 +242,11 @@ impl Stored {
         }
         Ok(leaderboard)
     }
+}
+
+/// The whole number that `value` is, whether it is written as `1` or as `1.0`.
+pub(super) fn whole(value: &Value) -> Option<u64> {
+    value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as u64)
 }
 
 /// Checks a stored config, and gives the keys that were added since their defaults. Its shooters

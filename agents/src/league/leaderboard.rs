@@ -187,7 +187,7 @@ impl Variant {
 }
 
 /// What cells call the shooter that a config writes as `spelling`.
-fn name_of(spelling: &str) -> &str {
+pub(super) fn name_of(spelling: &str) -> &str {
     Spelling::split_label(spelling).0.unwrap_or(spelling)
 }
 

@@ -1,10 +1,10 @@
 //! What a league plays.
 
-use serde_json::Value;
 use sidestep_core::Game;
-use sidestep_core::config::{Config, Settings, Spelling};
+use sidestep_core::config::{Config, Settings};
 use sidestep_core::duel::{Duel, NamedGun};
 
+use super::leaderboard::{distinct, name_of};
 use super::{Cell, Leaderboard, LeagueError, Suite, Timing, Variant};
 
 /// The battles of a cell, unless told otherwise.
@@ -61,9 +61,9 @@ impl<G: Game> League<G> {
             let bad_variant = |problem| LeagueError::Variant { variant: name.into(), problem };
             let config = shared.with(&keys).map_err(bad_variant)?.with(settings)?;
             let variant = Variant { name: name.into(), config: config.settings() };
-            for spelling in spellings(&variant.config) {
+            for spelling in distinct(variant.spellings()) {
                 let alone = Settings::default().and("shooter", vec![spelling]).and("episode", "battle");
-                let shooter = Spelling::split_label(spelling).0.unwrap_or(spelling).into();
+                let shooter = name_of(spelling).into();
                 let (variant, config) = (name.into(), config.with(&alone)?);
                 league.fixtures.push(Fixture { variant, shooter, config, seed, battles });
             }
@@ -109,13 +109,6 @@ impl League<Duel> {
         }
         Ok(Self { fixtures, ..self })
     }
-}
-
-/// The shooters of `config`, once each, with their labels and options.
-fn spellings(config: &Settings) -> Vec<&str> {
-    let listed = config.get("shooter").and_then(Value::as_array).into_iter().flatten();
-    let mut seen = std::collections::HashSet::new();
-    listed.filter_map(Value::as_str).filter(|&spelling| seen.insert(spelling)).collect()
 }
 
 impl<G: Game> Fixture<G> {

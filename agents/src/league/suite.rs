@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use sidestep_core::config::Settings;
 
 use super::LeagueError;
+use super::document::whole;
 use crate::GameName;
 use crate::record::PLAIN;
 
@@ -51,10 +52,10 @@ impl Suite {
 
     /// The same, from the file's keys.
     pub fn from_settings(mut keys: Settings) -> Result<Self, LeagueError> {
-        match keys.remove("format").map_or(Some(FORMAT), |format| format.as_u64()) {
+        match keys.remove("format").map_or(Some(FORMAT), |format| whole(&format)) {
             Some(1..=FORMAT) => {}
             Some(found @ 1..) => return Err(LeagueError::Newer { found, known: FORMAT }),
-            _ => return Err(LeagueError::NotASuite(format!("`format` must be {FORMAT}"))),
+            _ => return Err(LeagueError::NotASuite(format!("`format` must be the number {FORMAT}"))),
         }
         let Written { about, game, config, variants } = serde_json::to_value(keys)
             .and_then(serde_json::from_value)
