@@ -23,8 +23,10 @@ type Develop<G> = fn(&Reel<G>, &Cell) -> Vec<Recording>;
 struct Pairing<'a, G: Game> {
     named: &'a NamedAgent<G>,
     fixture: Fixture<G>,
-    /// If it is recorded: what its matches have come to so far.
-    recorded: Option<(Develop<G>, Mutex<Option<Played<G>>>)>,
+    /// `None` unless it is recorded.
+    develop: Option<Develop<G>>,
+    /// What the matches of a recorded cell have come to so far.
+    waiting: Mutex<Option<Played<G>>>,
 }
 
 /// What one or more matches of a pairing came to.
@@ -84,8 +86,7 @@ impl<G: Game> League<G> {
         for named in agents {
             for fixture in self.fixtures() {
                 let fixture = fixture.under(&named.agent.settings())?;
-                let recorded = develop.map(|develop| (develop, Mutex::default()));
-                pairings.push(Pairing { named, fixture, recorded });
+                pairings.push(Pairing { named, fixture, develop, waiting: Mutex::default() });
             }
         }
         Ok(pairings)
@@ -158,7 +159,7 @@ impl<G: Game> Pairing<'_, G> {
     fn play(&self, battles: Range<u32>, progress: Progress<'_>) -> Played<G> {
         let mut runner = self.named.agent.team(&self.fixture.config, battles.len());
         let mut game = Match::new(&self.named.name, &self.fixture, battles);
-        if self.recorded.is_some() {
+        if self.develop.is_some() {
             game = game.recorded();
         }
         let mut stopwatch = Stopwatch::default();
@@ -182,8 +183,8 @@ impl<G: Game> Pairing<'_, G> {
     /// Enters a match at once, or if it is recorded, with the last of its cell's.
     fn enter(&self, mut played: Played<G>, sheet: &Scoresheet) {
         let mut recordings = Vec::new();
-        if let Some((develop, waiting)) = &self.recorded {
-            let mut waiting = waiting.lock().expect("joining matches does not panic");
+        if let Some(develop) = self.develop {
+            let mut waiting = self.waiting.lock().expect("joining matches does not panic");
             if let Some(earlier) = waiting.take() {
                 played.join(earlier);
             }

@@ -21,7 +21,7 @@ impl Leaderboard {
     /// together again, and a battle that is given twice counts once. Other runs of that name are
     /// pooled. A part that could be of either of two runs is refused.
     pub fn merge(results: impl IntoIterator<Item = Self>) -> Result<Self, LeagueError> {
-        merge(results.into_iter().collect()).map_err(|clash| clash.problem)
+        merge(results.into_iter().collect()).map_err(|clash| *clash.problem)
     }
 
     /// The same for results that have names, such as their files'. An error names those at fault.
@@ -32,9 +32,10 @@ impl Leaderboard {
             let mut named: Vec<_> =
                 among.iter().take(MOST_NAMED).map(|&index| names[index].as_str()).collect();
             named.extend((among.len() > MOST_NAMED).then_some("others"));
-            match named.is_empty() {
-                true => problem,
-                false => LeagueError::Among { results: named.join(" and "), problem: Box::new(problem) },
+            if named.is_empty() {
+                *problem
+            } else {
+                LeagueError::Among { results: named.join(" and "), problem }
             }
         })
     }
@@ -43,12 +44,12 @@ impl Leaderboard {
 /// Why results do not merge, and the places of those that it is about.
 struct Clash {
     among: BTreeSet<usize>,
-    problem: LeagueError,
+    problem: Box<LeagueError>,
 }
 
 impl Clash {
     fn new(among: impl IntoIterator<Item = usize>, problem: LeagueError) -> Self {
-        Self { among: among.into_iter().collect(), problem }
+        Self { among: among.into_iter().collect(), problem: Box::new(problem) }
     }
 }
 
