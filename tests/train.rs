@@ -1,4 +1,4 @@
-//! The trainer, as users run it. These need libtorch, so `./x test --full` runs them.
+//! The trainer, as users run it. These need libtorch, which `./x test` fetches.
 #![cfg(feature = "train")]
 
 mod common;
@@ -149,6 +149,25 @@ fn a_checkpoint_of_the_first_format_resumes() {
 
     expect(out, "--resume --steps 1000", 0, &[]);
     assert!(reported(out).last().unwrap() >= &1000);
+}
+
+#[test]
+fn each_sitting_has_an_event_file_of_its_own_that_sorts_last() {
+    let folder = tempfile::tempdir().unwrap();
+    let event_files = || {
+        let paths = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let mut paths: Vec<_> = paths.filter(|path| path.to_string_lossy().contains("tfevents")).collect();
+        paths.sort();
+        paths.iter().map(|path| fs::read(path).unwrap()).collect::<Vec<_>>()
+    };
+    expect(folder.path(), &format!("{TINY} --steps 1000"), 0, &[]);
+    for steps in [2000, 3000] {
+        let before = event_files();
+        expect(folder.path(), &format!("--resume --steps {steps}"), 0, &[]);
+        let mut after = event_files();
+        let newest = after.pop().unwrap();
+        assert!(after == before && String::from_utf8_lossy(&newest).contains("entropy"));
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What a policy's outputs mean: a softmax over choices, or the means of a Gaussian.
 
-use ndarray::{ArrayView2, ArrayViewMut2, Axis};
+use ndarray::{Array2, ArrayViewMut2, Axis};
 use sidestep_core::random::Stream;
 use sidestep_core::{Action, ActionSpace};
 use tch::{Device, Kind, Tensor};
@@ -42,13 +42,11 @@ impl Distribution {
     }
 
     /// Draws `actions`, [rows, width], for `outputs`, [outputs, rows]. A Gaussian's are not clipped.
-    pub fn sample(
-        &self,
-        outputs: ArrayView2<'_, f32>,
-        dice: &mut Stream,
-        mut actions: ArrayViewMut2<'_, f32>,
-    ) {
-        let (log_std, mut logits) = (self.log_std().map(floats), vec![0.0; outputs.nrows()]);
+    pub fn sample(&self, outputs: &Tensor, dice: &mut Stream, mut actions: ArrayViewMut2<'_, f32>) {
+        let shape = (outputs.size()[0] as usize, actions.nrows());
+        let outputs = Array2::from_shape_vec(shape, floats(outputs)).expect("a column for each row");
+        let log_std = self.log_std().map(floats);
+        let mut logits = vec![0.0; outputs.nrows()];
         for (outputs, mut action) in outputs.axis_iter(Axis(1)).zip(actions.outer_iter_mut()) {
             match &log_std {
                 None => {
@@ -63,7 +61,7 @@ impl Distribution {
     }
 
     /// The log-probability of each row of `actions`, and the mean entropy.
-    pub fn judge(&self, outputs: &Tensor, actions: &Tensor) -> (Tensor, Tensor) {
+    pub fn log_probabilities_and_entropy(&self, outputs: &Tensor, actions: &Tensor) -> (Tensor, Tensor) {
         match self {
             Self::Softmax => {
                 let logs = outputs.log_softmax(0, None);
@@ -73,10 +71,9 @@ impl Distribution {
             Self::Gaussian { log_std } => {
                 let log_peak = -(log_std + 0.5 * std::f64::consts::TAU.ln()).sum(None);
                 let misses = ((actions.tr() - outputs) / log_std.exp().unsqueeze(1)).square();
-                (
-                    &log_peak - misses.sum_dim_intlist(0, false, None) * 0.5,
-                    0.5 * Action::AXES as f64 - log_peak,
-                )
+                let logs = &log_peak - misses.sum_dim_intlist(0, false, None) * 0.5;
+                let entropy = 0.5 * Action::AXES as f64 - log_peak;
+                (logs, entropy)
             }
         }
     }
@@ -88,8 +85,9 @@ mod tests {
 
     #[track_caller]
     fn check(distribution: &Distribution, outputs: [f32; 2], action: &[f32], expected: [f64; 2]) {
-        let (outputs, action) = (Tensor::from_slice(&outputs), Tensor::from_slice(action));
-        let (log, entropy) = distribution.judge(&outputs.unsqueeze(1), &action.unsqueeze(0));
+        let outputs = Tensor::from_slice(&outputs).unsqueeze(1);
+        let action = Tensor::from_slice(action).unsqueeze(0);
+        let (log, entropy) = distribution.log_probabilities_and_entropy(&outputs, &action);
         let found = [log.double_value(&[0]), entropy.double_value(&[])];
         assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4), "{found:?}");
     }

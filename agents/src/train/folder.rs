@@ -20,7 +20,6 @@ const CHECKPOINT: &str = "checkpoint.msgpack";
 const CONFIG: &str = "config.toml";
 const POLICY: &str = "policy.safetensors";
 const METRICS: &str = "metrics.csv";
-const EVENTS: &str = "events.out.tfevents.sidestep";
 const LOCK: &str = ".lock";
 
 /// A run at the end of an update. It is stored with a CRC-32C after it.
@@ -40,6 +39,8 @@ pub struct Folder {
     path: PathBuf,
     /// When the run would have begun, had it never stopped.
     start: f64,
+    /// TensorBoard's file for this sitting.
+    events: PathBuf,
     _lock: File,
 }
 
@@ -48,7 +49,8 @@ impl Folder {
     pub(super) fn create(path: &Path) -> Result<Self, TrainError> {
         fs::create_dir_all(path).map_err(|error| cannot_write(path, &error))?;
         let folder = Self::lock(path)?;
-        if [CHECKPOINT, CONFIG, POLICY, METRICS, EVENTS].iter().any(|name| path.join(name).exists()) {
+        let files = [CHECKPOINT, CONFIG, POLICY, METRICS, tensorboard::FIRST_FILE];
+        if files.iter().any(|name| path.join(name).exists()) {
             return Err(TrainError::Occupied(path.into()));
         }
         Ok(folder)
@@ -77,7 +79,9 @@ impl Folder {
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => Err(TrainError::Busy(path.into())),
             // Some network file systems have no locks, which is no reason not to train.
-            _ => Ok(Self { path: path.into(), start: 0.0, _lock: lock }),
+            _ => {
+                Ok(Self { path: path.into(), start: 0.0, events: tensorboard::next_file(path), _lock: lock })
+            }
         }
     }
 
@@ -109,25 +113,36 @@ impl Folder {
         store::save(&self.policy(), &policy.to_bytes())
     }
 
-    /// Writes the config, and the metrics anew: a killed run may have reported past its checkpoint.
-    pub(super) fn begin(&mut self, config: &str, seconds: f64, reports: &[Report]) -> io::Result<()> {
+    /// Begins a sitting at the checkpoint's `steps` and `seconds`. A killed run may have reported past
+    /// them, so the metrics are written anew, and TensorBoard is told to drop what came later.
+    pub(super) fn begin(
+        &mut self,
+        config: &str,
+        steps: u64,
+        seconds: f64,
+        reports: &[Report],
+    ) -> io::Result<()> {
         self.start = tensorboard::now() - seconds;
-        let (mut csv, mut events) = (Vec::new(), tensorboard::opening(self.start));
-        for report in reports {
-            csv.extend(report.to_csv(csv.is_empty()));
-            events.extend(tensorboard::record(report, self.start));
-        }
         store::save(&self.path.join(CONFIG), config.as_bytes())?;
+
+        let csv: Vec<u8> =
+            reports.iter().enumerate().flat_map(|(row, report)| report.to_csv(row == 0)).collect();
         store::save(&self.path.join(METRICS), &csv)?;
-        store::save(&self.path.join(EVENTS), &events)
+
+        let events = if self.events.ends_with(tensorboard::FIRST_FILE) {
+            let records = reports.iter().flat_map(|report| tensorboard::record(report, self.start));
+            tensorboard::opening(0).into_iter().chain(records).collect()
+        } else {
+            tensorboard::opening(steps + 1)
+        };
+        store::save(&self.events, &events)
     }
 
     /// Appends, as TensorBoard and `tail -f` follow a file that grows.
     pub(super) fn report(&self, report: &Report, first: bool) -> io::Result<()> {
-        for (name, bytes) in
-            [(METRICS, report.to_csv(first)), (EVENTS, tensorboard::record(report, self.start))]
-        {
-            let path = self.path.join(name);
+        let row = (self.path.join(METRICS), report.to_csv(first));
+        let record = (self.events.clone(), tensorboard::record(report, self.start));
+        for (path, bytes) in [row, record] {
             let file = File::options().create(true).append(true).open(&path);
             file.and_then(|mut file| file.write_all(&bytes)).map_err(|error| cannot_write(&path, &error))?;
         }

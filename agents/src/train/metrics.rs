@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sidestep_core::{Game, Tally};
 
 /// What one update came to.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Update {
     /// The rounds that ended in its rollout.
     pub tally: Tally,

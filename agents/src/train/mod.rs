@@ -5,14 +5,15 @@
 
 mod advantage;
 mod distribution;
+mod environments;
 mod folder;
 mod hardware;
 mod metrics;
 mod model;
+mod moments;
 mod optimiser;
 mod plan;
 mod ppo;
-mod rollout;
 mod run;
 mod state;
 mod tensorboard;
@@ -52,7 +53,10 @@ pub enum TrainError {
         "`{key}` is {was} in the run to resume, not {now}; only its budget, checkpoints and `choice` may change"
     )]
     Changed { key: String, was: String, now: String },
-    #[error("libtorch finds no CUDA GPU, or the trainer was built without SIDESTEP_CUDA=1; use --device cpu")]
+    #[error(
+        "libtorch finds no CUDA GPU; use --device cpu. If there is one, the trainer needs CUDA's libraries, \
+         which `SIDESTEP_CUDA=1 ./x train --device cuda` fetches and links"
+    )]
     NoGpu,
     #[error("the loss turned NaN or infinite after {steps} steps; the last good checkpoint is kept")]
     Diverged { steps: u64 },

@@ -97,7 +97,8 @@ impl<G: Game> Plan<G> {
         if let Some(format) = settings.get("format").and_then(Value::as_u64).filter(|&n| n > FORMAT) {
             return Err(TrainError::Newer(format));
         }
-        let (own, mut rest) = (TrainConfig::keys(), settings.clone());
+        let own = TrainConfig::keys();
+        let mut rest = settings.clone();
         let mut train = Settings::default();
         for key in &own {
             rest.remove(key.name).into_iter().for_each(|value| train.set(key.name, value));

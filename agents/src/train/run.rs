@@ -61,6 +61,7 @@ impl<G: Game> Run<G> {
             }
         }
         let Checkpoint { seconds, reports, state, .. } = folder.checkpoint::<IgnoredAny>()?;
+        // Battles that cannot be read are no reason to give up what was learned.
         let battles = folder.checkpoint().ok().map(|whole| whole.battles);
         let mut trainer = Trainer::new(plan, device)?;
         if !trainer.restore(state, battles) {
@@ -75,8 +76,10 @@ impl<G: Game> Run<G> {
         &mut self,
         mut watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Result<(), TrainError> {
-        let (clock, before) = (Instant::now(), self.seconds);
-        let (mut reported, mut saved) = (self.progress().spent, self.seconds);
+        let clock = Instant::now();
+        let before = self.seconds;
+        let mut reported = self.progress().spent;
+        let mut saved = self.seconds;
         while self.progress().spent < 1.0 && watch(self.progress()).is_continue() {
             let update = self.trainer.update(1.0 - self.progress().spent)?;
             self.unreported.push(update);
@@ -100,7 +103,9 @@ impl<G: Game> Run<G> {
 
     /// How far it has come.
     pub fn progress(&self) -> Progress<'_> {
-        let (train, steps, seconds) = (&self.trainer.plan.train, self.trainer.steps, self.seconds);
+        let train = &self.trainer.plan.train;
+        let steps = self.trainer.steps;
+        let seconds = self.seconds;
         let share = |used: f64, budget: f64| if budget > 0.0 { used / budget } else { 0.0 };
         let spent = share(steps as f64, train.steps as f64).max(share(seconds, 60.0 * train.minutes));
         Progress { spent: spent.min(1.0), steps, seconds, report: self.reports.last() }
@@ -119,7 +124,7 @@ impl<G: Game> Run<G> {
     ) -> Result<Self, TrainError> {
         let mut run = Self { trainer, folder, seconds, reports, unreported: Vec::new() };
         run.save()?;
-        run.folder.begin(&run.trainer.plan.to_toml(), seconds, &run.reports)?;
+        run.folder.begin(&run.trainer.plan.to_toml(), run.trainer.steps, seconds, &run.reports)?;
         Ok(run)
     }
 

@@ -8,12 +8,11 @@ use sidestep_core::random::Stream;
 use sidestep_core::{Env, Game};
 use tch::Tensor;
 
+use super::environments::Environments;
 use super::model::floats;
+use super::moments::Moments;
 use super::ppo::Trainer;
-use super::rollout::{Environments, Moments};
 use crate::policy::{Header, Normalisation, Policy, Scaling};
-
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// All that a trainer has learned, and where its draws stand.
 #[derive(Debug, Serialize, Deserialize)]
@@ -25,12 +24,10 @@ pub(super) struct State {
     dice: Stream,
 }
 
-/// The battles under way. They hold a game's private state, so only the version that saved them
-/// takes them up; any other starts new ones, and loses nothing that was learned.
+/// The battles under way, in the format that snapshots have.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(super) struct Battles<G: Game> {
-    version: String,
     envs: Vec<Env<G>>,
 }
 
@@ -71,7 +68,7 @@ impl<G: Game> Trainer<G> {
     }
 
     pub fn battles(&self) -> Battles<G> {
-        Battles { version: VERSION.into(), envs: self.envs.envs().cloned().collect() }
+        Battles { envs: self.envs.envs().cloned().collect() }
     }
 
     /// Takes up `state`, and `battles` if it can. False if they were not saved under this trainer's plan.
@@ -84,13 +81,14 @@ impl<G: Game> Trainer<G> {
             for (tensor, saved) in self.tensors().zip(&state.tensors) {
                 tensor.detach().copy_(&Tensor::from_slice(saved).view_as(tensor));
             }
-            let usable =
-                |saved: &Battles<G>| saved.version == VERSION && saved.envs.len() == self.plan.train.envs;
+            let usable = |saved: &Battles<G>| saved.envs.len() == self.plan.train.envs;
             self.envs = match battles.filter(usable) {
                 Some(battles) => Environments::from_envs(&self.plan, battles.envs),
                 None => Environments::new(&self.plan, state.steps),
             };
-            (self.steps, self.moments, self.dice) = (state.steps, state.moments, state.dice);
+            self.steps = state.steps;
+            self.moments = state.moments;
+            self.dice = state.dice;
         }
         fits
     }
@@ -106,21 +104,17 @@ mod tests {
     use sidestep_core::duel::Duel;
 
     use super::*;
+    use crate::train::folder::Checkpoint;
     use crate::train::{DeviceName, Plan};
 
     #[test]
-    fn the_battles_of_another_version_are_started_anew() {
-        let plan = Plan::<Duel>::new(&Settings::from_toml("envs = 2\nrollout = 4").unwrap()).unwrap();
-        let mut trainer = Trainer::new(plan.clone(), DeviceName::Cpu).unwrap();
-        trainer.update(1.0).unwrap();
-        for (version, turn) in [(VERSION, 4), ("0.0.1", 0)] {
-            let mut resumed = Trainer::new(plan.clone(), DeviceName::Cpu).unwrap();
-            assert!(
-                resumed
-                    .restore(trainer.state(), Some(Battles { version: version.into(), ..trainer.battles() }))
-            );
-            assert_eq!(resumed.policy(), trainer.policy());
-            assert!(resumed.envs.envs().all(|env| env.turn() == turn));
+    fn the_first_releases_battles_are_taken_up_and_without_them_new_ones_start() {
+        let bytes = include_bytes!("../../../tests/compatibility/checkpoint-1.msgpack");
+        for with_battles in [true, false] {
+            let saved: Checkpoint<Battles<Duel>> = rmp_serde::from_slice(bytes).unwrap();
+            let mut trainer = Trainer::new(Plan::new(&saved.settings).unwrap(), DeviceName::Cpu).unwrap();
+            assert!(trainer.restore(saved.state, with_battles.then_some(saved.battles)));
+            assert!(trainer.envs.envs().all(|env| (env.turn() > 0) == with_battles));
         }
     }
 

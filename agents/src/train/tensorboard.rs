@@ -1,10 +1,16 @@
 //! Reports as TensorBoard reads them: `Event` messages, each in a TFRecord frame.
 
+use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use prost::Message;
 
 use super::Report;
+
+/// The file of a run's first sitting.
+pub(super) const FIRST_FILE: &str = "events.out.tfevents.sidestep";
+/// A `SessionLog`'s `START`.
+const START: i32 = 1;
 
 /// The fields that we use of TensorFlow's `event.proto` and `summary.proto`.
 #[derive(Message)]
@@ -17,6 +23,14 @@ struct Event {
     file_version: Option<String>,
     #[prost(message, optional, tag = "5")]
     summary: Option<Summary>,
+    #[prost(message, optional, tag = "7")]
+    session_log: Option<SessionLog>,
+}
+
+#[derive(Message)]
+struct SessionLog {
+    #[prost(int32, tag = "1")]
+    status: i32,
 }
 
 #[derive(Message)]
@@ -38,9 +52,21 @@ pub(super) fn now() -> f64 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()
 }
 
-/// The record that a file begins with.
-pub(super) fn opening(start: f64) -> Vec<u8> {
-    frame(&Event { wall_time: start, file_version: Some("brain.Event:2".into()), ..Event::default() })
+/// The file that follows those in `folder`. A running TensorBoard reads them in the order of their
+/// names, and never goes back over what it has read, so no file may be written anew.
+pub(super) fn next_file(folder: &Path) -> PathBuf {
+    let later = (2..).map(|sitting| format!("{FIRST_FILE}.{sitting:06}"));
+    let mut paths = std::iter::once(FIRST_FILE.into()).chain(later).map(|name| folder.join(name));
+    paths.find(|path| !path.exists()).expect("there is no end to them")
+}
+
+/// The records that a file begins with. They make a reader drop what it has from `step` on.
+pub(super) fn opening(step: u64) -> Vec<u8> {
+    let wall_time = now();
+    let version = Event { wall_time, file_version: Some("brain.Event:2".into()), ..Event::default() };
+    let start =
+        Event { wall_time, step, session_log: Some(SessionLog { status: START }), ..Event::default() };
+    [frame(&version), frame(&start)].concat()
 }
 
 /// The record of one report, in a run that began at `start`.
@@ -49,7 +75,7 @@ pub(super) fn record(report: &Report, start: f64) -> Vec<u8> {
         value.map(|value| Scalar { tag: name.clone(), simple_value: Some(value as f32) })
     };
     let summary = Some(Summary { values: report.figures.iter().filter_map(scalar).collect() });
-    frame(&Event { wall_time: start + report.seconds, step: report.steps, file_version: None, summary })
+    frame(&Event { wall_time: start + report.seconds, step: report.steps, summary, ..Event::default() })
 }
 
 fn frame(event: &Event) -> Vec<u8> {

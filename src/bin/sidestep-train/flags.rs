@@ -50,7 +50,8 @@ impl Args {
     /// Flags lie over `--set`, that over the file, and that over a resumed run's own settings.
     pub fn settings(&self, resumed: Option<&Folder>) -> anyhow::Result<Settings> {
         let read = |config, set| GameFlags { game: GameName::default(), config, set }.settings();
-        let (file, mut given) = (read(self.config.clone(), Vec::new())?, read(None, self.set.clone())?);
+        let file = read(self.config.clone(), Vec::new())?;
+        let mut given = read(None, self.set.clone())?;
         let flags = [
             ("game", self.game.map(|game| game.name().into())),
             ("seed", self.seed.map(Into::into)),

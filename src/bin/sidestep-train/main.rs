@@ -72,7 +72,8 @@ fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> 
     }
     trained?;
 
-    let (progress, policy) = (run.progress(), run.folder().policy());
+    let progress = run.progress();
+    let policy = run.folder().policy();
     if args.json {
         let hit_rate = progress.report.and_then(|report| report.figure("hit_rate"));
         output::print_json(&serde_json::json!({

@@ -1,12 +1,10 @@
-//! The environments that a trainer plays in, and how their observations are standardised.
+//! The environments that a trainer plays in.
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis, s};
-use serde::{Deserialize, Serialize};
+use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis, s};
 use sidestep_core::random::{Purpose, spread_seed};
 use sidestep_core::{ActionSpace, Actions, Autoreset, Batch, Env, Game, Outcome, Tally};
 
 use super::Plan;
-use crate::policy::Scaling;
 
 /// A batch for each of the plan's variants, stepped as one.
 #[derive(Debug)]
@@ -29,7 +27,8 @@ impl<G: Game> Environments<G> {
     /// Takes up `envs` as they stand.
     pub fn from_envs(plan: &Plan<G>, envs: Vec<Env<G>>) -> Self {
         let mut observations = Array2::zeros((envs.len(), G::fields(&plan.game).len()));
-        let (mut rows, mut first) = (envs.into_iter().map(|env| (env, ())), 0);
+        let mut rows = envs.into_iter().map(|env| (env, ()));
+        let mut first = 0;
         let batch = |(config, count): (&G::Config, usize)| {
             let batch =
                 Batch::from_rows(config.clone(), rows.by_ref().take(count).collect(), Autoreset::SameStep);
@@ -42,8 +41,8 @@ impl<G: Game> Environments<G> {
 
     /// Each variant, with how many environments play it.
     fn shares(plan: &Plan<G>) -> impl Iterator<Item = (&G::Config, usize)> {
-        let (envs, count) = (plan.train.envs, plan.variants.len());
-        plan.variants.iter().enumerate().map(move |(index, config)| (config, (envs + index) / count))
+        let share = |index| (plan.train.envs + index) / plan.variants.len();
+        plan.variants.iter().enumerate().map(move |(index, config)| (config, share(index)))
     }
 
     /// The config of each row.
@@ -97,45 +96,7 @@ fn step_all<G: Game>(batches: &mut [Batch<G>], actions: ArrayView2<'_, f32>, out
     }
     let (left, right) = batches.split_at_mut(batches.len() / 2);
     let rows = left.iter().map(|batch| batch.envs().len()).sum();
-    let (actions, out) = (actions.split_at(Axis(0), rows), out.split_at(Axis(0), rows));
-    rayon::join(|| step_all(left, actions.0, out.0), || step_all(right, actions.1, out.1));
-}
-
-/// The sums behind the mean and the deviation of each field, over the whole run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Moments {
-    count: f64,
-    sums: Vec<f64>,
-    squares: Vec<f64>,
-}
-
-impl Moments {
-    /// Keeps a field that hardly ever moves from being blown up when it does.
-    const LEAST_VARIANCE: f64 = 0.01;
-
-    /// Starts from a guess of 0 ± 0.5, which counts as one observation.
-    pub fn new(width: usize) -> Self {
-        Self { count: 1.0, sums: vec![0.0; width], squares: vec![0.25; width] }
-    }
-
-    pub fn width(&self) -> usize {
-        self.sums.len().min(self.squares.len())
-    }
-
-    pub fn add(&mut self, observations: ArrayView2<'_, f32>) {
-        self.count += observations.nrows() as f64;
-        for (index, field) in observations.axis_iter(Axis(1)).enumerate() {
-            self.sums[index] += field.iter().map(|&value| f64::from(value)).sum::<f64>();
-            self.squares[index] += field.iter().map(|&value| f64::from(value * value)).sum::<f64>();
-        }
-    }
-
-    pub fn scaling(&self) -> Scaling {
-        let mean = Array1::from(self.sums.clone()) / self.count;
-        let variance = Array1::from(self.squares.clone()) / self.count - &mean * &mean;
-        Scaling {
-            mean: mean.mapv(|mean| mean as f32),
-            std: variance.mapv(|variance| (variance + Self::LEAST_VARIANCE).sqrt() as f32),
-        }
-    }
+    let (left_actions, right_actions) = actions.split_at(Axis(0), rows);
+    let (left_out, right_out) = out.split_at(Axis(0), rows);
+    rayon::join(|| step_all(left, left_actions, left_out), || step_all(right, right_actions, right_out));
 }
