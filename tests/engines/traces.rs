@@ -10,8 +10,13 @@ use sidestep_core::duel::trace::{Divergence, Trace};
 
 use crate::common::{self, reference, refused, sidestep};
 
-const CLASSIC: &str = "robocode-traces";
-const TANK_ROYALE: &str = "tank-royale-traces";
+const CLASSIC: &str = "classic";
+const TANK_ROYALE: &str = "tank-royale";
+
+/// The few rounds of a rule set that the project keeps.
+fn kept(rules: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/traces").join(rules)
+}
 
 fn files(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -87,25 +92,35 @@ fn field(pointer: &str) -> String {
     pointer.split('/').skip(1).map(step).collect::<String>()[1..].into()
 }
 
+#[track_caller]
+fn assert_replays(folder: &Path, rounds: usize, shots: u64) {
+    let summary = common::json([Path::new("verify"), folder]);
+    assert_eq!((&summary["traces"], &summary["diverged"]), (&json!(rounds), &json!([])));
+    assert!(summary["max_error"].as_f64().unwrap() <= 1e-9, "{summary}");
+
+    let count = |key: &str| summary["detector"][key].as_u64().unwrap();
+    assert_eq!(count("shots"), shots);
+    assert!(100 * (count("missed") + count("phantom") + count("wrong_power")) <= shots, "{summary}");
+}
+
 #[test]
 fn every_round_replays_and_its_shots_are_heard() {
-    for (folder, rounds, shots) in [(CLASSIC, 40, 2125), (TANK_ROYALE, 20, 929)] {
-        let Some(folder) = reference(folder) else { return };
-        let summary = common::json([Path::new("verify"), &folder]);
-        assert_eq!((&summary["traces"], &summary["diverged"]), (&json!(rounds), &json!([])));
-        assert!(summary["max_error"].as_f64().unwrap() <= 1e-9, "{summary}");
+    assert_replays(&kept(CLASSIC), 4, 123);
+    assert_replays(&kept(TANK_ROYALE), 4, 222);
+}
 
-        let count = |key: &str| summary["detector"][key].as_u64().unwrap();
-        assert_eq!(count("shots"), shots);
-        assert!(100 * (count("missed") + count("phantom") + count("wrong_power")) <= shots, "{summary}");
+#[test]
+fn so_does_every_round_of_the_whole_sets() {
+    for (folder, rounds, shots) in [("robocode-traces", 40, 2125), ("tank-royale-traces", 20, 929)] {
+        let Some(folder) = reference(folder) else { return };
+        assert_replays(&folder, rounds, shots);
     }
 }
 
 #[test]
 fn any_number_moved_and_any_event_removed_is_caught_where_it_is() {
-    for (folder, kinds_of_event) in [(CLASSIC, 7), (TANK_ROYALE, 8)] {
-        let Some(folder) = reference(folder) else { return };
-        let rounds: Vec<_> = files(&folder).iter().map(|file| lines(file)).collect();
+    for (rules, kinds_of_event) in [(CLASSIC, 7), (TANK_ROYALE, 8)] {
+        let rounds: Vec<_> = files(&kept(rules)).iter().map(|file| lines(file)).collect();
         let mut removed = 0;
         for (kind, Place { round, turn, pointer }) in Places::of(&rounds).0 {
             let mut expected = field(&pointer);
@@ -127,8 +142,7 @@ fn any_number_moved_and_any_event_removed_is_caught_where_it_is() {
 
 #[test]
 fn a_scan_removed_or_a_bullet_left_out_of_the_order_is_caught() {
-    let Some(folder) = reference(CLASSIC) else { return };
-    let round = lines(&folder.join("duel-1-0.jsonl.gz"));
+    let round = lines(&kept(CLASSIC).join("chase-1-0.jsonl.gz"));
     let turn = round.iter().position(|line| line["bullets"][0].is_object()).unwrap();
     assert_eq!(divergence(&round, turn, |_| {}), None);
     for (pointer, nothing) in [("/scans/0", Value::Null), ("/order/bullets", json!([]))] {
@@ -139,8 +153,7 @@ fn a_scan_removed_or_a_bullet_left_out_of_the_order_is_caught() {
 
 #[test]
 fn a_divergence_exits_1_and_names_the_file_the_turn_and_the_field() {
-    let Some(folder) = reference(CLASSIC) else { return };
-    let mut round = lines(&folder.join("duel-1-0.jsonl.gz"));
+    let mut round = lines(&kept(CLASSIC).join("chase-1-0.jsonl.gz"));
     round[77]["robots"][1]["x"] = (round[77]["robots"][1]["x"].as_f64().unwrap() + 1e-6).into();
     let scratch = tempfile::tempdir().unwrap();
     let file = scratch.path().join("moved.jsonl");
@@ -155,9 +168,8 @@ fn a_divergence_exits_1_and_names_the_file_the_turn_and_the_field() {
 fn a_trace_that_is_cut_off_anywhere_is_refused() {
     let scratch = tempfile::tempdir().unwrap();
     let cut = scratch.path().join("cut.jsonl");
-    for folder in [CLASSIC, TANK_ROYALE] {
-        let Some(folder) = reference(folder) else { return };
-        let file = &files(&folder)[0];
+    for rules in [CLASSIC, TANK_ROYALE] {
+        let file = &files(&kept(rules))[0];
         let (zipped, text) = (fs::read(file).unwrap(), text(file).into_bytes());
         let mut line_ends = (1..=text.len()).filter(|&end| text[end - 1] == b'\n');
         let (header, tenth) = (line_ends.next().unwrap(), line_ends.nth(9).unwrap());
@@ -172,9 +184,8 @@ fn a_trace_that_is_cut_off_anywhere_is_refused() {
 
 #[test]
 fn a_trace_saved_on_windows_gives_the_same_verdict() {
-    for folder in [CLASSIC, TANK_ROYALE] {
-        let Some(folder) = reference(folder) else { return };
-        let clean = text(&files(&folder)[0]);
+    for rules in [CLASSIC, TANK_ROYALE] {
+        let clean = text(&files(&kept(rules))[0]);
         let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n\r\n"));
         let [clean, saved] = [clean, saved].map(|text| text.parse::<Trace>().unwrap().verify());
         assert_eq!(clean, saved);

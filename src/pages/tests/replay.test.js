@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../tools/browser.js";
@@ -59,10 +59,8 @@ test("a recorded duel shows the positions of its trace", async () => {
   await assertShowsDuel(record("royale", `--agents random ${FIGHT} --set rules=tank-royale`));
 });
 
-for (const name of ["robocode-traces/duel-1-0.jsonl.gz", "tank-royale-traces/10-wide.jsonl.gz"]) {
-  const file = join(root, "../shared", name);
-  const skip = !existsSync(file) && !process.env.CI && `no ${file}`;
-  test(`so does the real engine's ${name}`, { skip }, () => assertShowsDuel(file));
+for (const name of ["classic/chase-1-0.jsonl.gz", "tank-royale/10-wide.jsonl.gz"]) {
+  test(`so does the real engine's ${name}`, () => assertShowsDuel(join(root, "tests/traces", name)));
 }
 
 test("keys and mouse play, step, scrub and find the hits", () => {
