@@ -5,6 +5,7 @@ The git URL is the checkout's own, so those two tests see its last commit.
 
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -48,6 +49,7 @@ def test_the_sdist_builds_a_wheel_that_installs(tmp_path):
     # This makes the sdist, and then the wheel from nothing but the sdist, as pip would.
     run("uv", "build", "--quiet", "--out-dir", tmp_path, cwd=ROOT)
     (wheel,) = tmp_path.glob("*.whl")
+    assert re.search(r"-manylinux_2_\d+_", wheel.name)
     names = zipfile.ZipFile(wheel).namelist()
     assert [name.rsplit("/")[-1] for name in names if "/scripts/" in name] == ["sidestep"]
     assert "sidestep/py.typed" in names
