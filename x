@@ -3,11 +3,12 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")" && pwd)
 release=${CARGO_TARGET_DIR:-$root/target}/release
+tools=$root/.tools
 
 usage() {
   cat <<'END'
-./x test [--full]   the tests; --full adds the slow ones: packaging, SB3, Ray and training
-./x lint            rustfmt, clippy, ruff, mypy, and the pages' checks
+./x test [--full]   the tests, with a short training; --full adds the slow ones: packaging, SB3 and Ray
+./x lint            rustfmt, clippy, ruff, mypy, the pages' checks, and the Rust API against the release's
 ./x train [FLAGS]   train a dodger with PPO (./x train --help)
 ./x bench           measure every speed figure into results/speed
 ./x results [NAME]  make one folder of results/ again, or all of them
@@ -15,8 +16,37 @@ END
 }
 
 need_uv() {
-  export PATH=$PATH:$root/.tools/bin
-  command -v uv >/dev/null || python3 -m pip install --quiet --target "$root/.tools" uv
+  export PATH=$PATH:$tools/bin
+  command -v uv >/dev/null && return
+  python3 -m pip install --quiet --target "$tools/uv" uv
+  mkdir -p "$tools/bin" && ln -sf ../uv/bin/uv "$tools/bin"
+}
+
+# Installs a package of conda-forge, and puts its PROGRAM first on the path.
+#   from_conda_forge PROGRAM PACKAGE
+from_conda_forge() {
+  export PATH=$tools/$1/bin:$PATH
+  [ -e "$tools/$1/complete" ] && return
+  echo "Fetching $2 from conda-forge" >&2
+  need_uv
+  uv run --quiet --no-project --with 'py-rattler>=0.9,<0.31' python - "$2" "$tools/$1" <<'END'
+import asyncio, sys, rattler
+
+async def fetch(package, folder):
+    found = await rattler.solve(["conda-forge"], [package], virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(found, folder, show_progress=False)
+
+asyncio.run(fetch(*sys.argv[1:]))
+END
+  touch "$tools/$1/complete"
+}
+
+# The versions are those that uv.lock covers.
+need_python() {
+  need_uv
+  python3 -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' ||
+    from_conda_forge python3 'python 3.11.*'
+  UV_PYTHON=$(python3 -c 'import sys; print(sys.executable)') && export UV_PYTHON
 }
 
 # The real browsers and the real engine, which only the tests need.
@@ -32,15 +62,29 @@ need_debian() {
 }
 
 need_npm() {
+  { command -v npm && node -e 'process.exit(Number(parseInt(process.versions.node) < 20))'; } &>/dev/null ||
+    from_conda_forge node 'nodejs 20.*'
   [ src/pages/node_modules/.package-lock.json -nt src/pages/package-lock.json ] ||
     npm --prefix src/pages ci --silent
 }
 
+# PyTorch's wheel holds libtorch. On the CPU it needs two of CUDA's libraries, and on a GPU all of them.
 need_libtorch() {
-  [ -d "${LIBTORCH:-$root/.libtorch/torch}" ] && return
-  rm -rf "$root/.libtorch"
-  python3 -m pip install --no-deps --no-compile --target "$root/.libtorch" \
-    torch==2.15.0 nvidia-cuda-cupti==13.2.86 nvidia-cuda-runtime==13.2.86
+  [ -z "${LIBTORCH:-}" ] || return 0
+  local device=cpu packages=(--no-deps torch==2.15.0 nvidia-cuda-cupti==13.2.86 nvidia-cuda-runtime==13.2.86)
+  [ "${SIDESTEP_CUDA:-0}" = 0 ] || device=cuda packages=(torch==2.15.0)
+  [ -e "$root/.libtorch/complete-$device" ] && return
+  echo "Fetching libtorch for $device" >&2
+  need_uv
+  # Only its libraries are used, so it need not suit the machine's Python.
+  uv pip install --quiet --python-version 3.11 --target "$root/.libtorch" "${packages[@]}"
+  touch "$root/.libtorch/complete-$device"
+}
+
+# Optimising it would cost many minutes, and save seconds.
+need_semver_checks() {
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
+    cargo install --quiet --locked --root "$tools" cargo-semver-checks@0.51.0
 }
 
 # Runs a command in the Python environment NAME, which `uv sync FLAGS` fills. The package is read
@@ -66,25 +110,26 @@ task=${1:-}
 shift || true
 case $task in
   test)
-    cd "$root" && need_debian && need_uv && need_npm
-    cargo test --release --locked
+    cd "$root"
+    need_debian; need_python; need_npm; need_libtorch
+    cargo test --release --locked --features train
     npm --prefix src/pages test
     in_python test "" pytest
     if [ "${1:-}" = --full ]; then
       # RLlib holds Gymnasium at 1.2.2, so every test runs again on that.
       in_python full "--no-group newest --group video --group libraries --extra sb3 --extra rllib" pytest -m ""
-      need_libtorch
-      cargo test --release --locked --features train --lib --test train
     fi
     ;;
   lint)
-    cd "$root" && need_uv && need_npm && need_libtorch
+    cd "$root"
+    need_python; need_npm; need_libtorch; need_semver_checks
     cargo fmt --all --check
     cargo clippy --release --locked --all-targets --features train -- -D warnings
     npm --prefix src/pages run lint
     in_python test "" ruff format --check
     in_python test "" ruff check
     in_python test "" mypy
+    python3 tests/compatibility/api.py
     ;;
   train)
     need_libtorch
@@ -93,7 +138,8 @@ case $task in
     ;;
   bench) exec "$0" results speed ;;
   results)
-    cd "$root" && need_uv
+    cd "$root" && need_python
+    [[ animation != ${1:-*} ]] || need_npm
     [[ speed != ${1:-*} ]] || need_libtorch
     export root release && export -f in_python leaderboard
     for script in results/${1:-*}/make.sh; do bash -euo pipefail "$script"; done
