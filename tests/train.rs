@@ -117,9 +117,11 @@ fn a_folder_that_holds_a_run_is_only_ever_continued() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path();
     expect(out, "--resume", 2, &["no checkpoint"]);
-    let mut child = start(out, &format!("{TINY} --minutes 0.1"), 1);
+    let mut child = start(out, &format!("{TINY} --minutes 2 --set checkpoint_seconds=1000"), 1);
     expect(out, "--resume", 2, &["another run"]);
-    assert!(child.wait().unwrap().success());
+    child.kill().unwrap();
+    child.wait().unwrap();
+    expect(out, "--resume --steps 2000", 0, &[]);
 
     let before = policy(out);
     expect(out, TINY, 2, &["already holds a run", "--resume"]);
