@@ -54,7 +54,7 @@ impl<'a> Engine<'a> {
             [index] => Ok(index),
             [] => bail!(
                 "unknown robot `java:{name}`; --robots names the folder that holds its jar, or the top folder \
-                 of its compiled package. Allowed now: {}",
+                 of its compiled package. It must be compiled for this Java or an earlier one. Allowed now: {}",
                 list(&|robot| !PUPPETS.contains(&robot))
             ),
             _ => bail!("`java:{name}` could be any of {}; name one", list(&fits)),

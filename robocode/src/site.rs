@@ -1,6 +1,7 @@
 //! The scratch folder of one run, and the JVMs that work in it. None outlives the run.
 
 use std::collections::BTreeMap;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -14,7 +15,7 @@ use crate::{Install, RobotFiles};
 /// The classes of the robots that our own players act through, by seat.
 pub const PUPPETS: [&str; 2] = ["sidestep.Dodger", "sidestep.Shooter"];
 
-const SOURCES: [(&str, &str); 8] = [
+const SOURCES: [(&str, &str); 9] = [
     ("Dodger.java", include_str!("../java/sidestep/Dodger.java")),
     ("Host.java", include_str!("../java/sidestep/Host.java")),
     ("Link.java", include_str!("../java/sidestep/Link.java")),
@@ -23,6 +24,7 @@ const SOURCES: [(&str, &str); 8] = [
     ("Referee.java", include_str!("../java/sidestep/Referee.java")),
     ("Reins.java", include_str!("../java/sidestep/Reins.java")),
     ("Shooter.java", include_str!("../java/sidestep/Shooter.java")),
+    ("SystemLoader.java", include_str!("../java/sidestep/SystemLoader.java")),
 ];
 
 const JVM_FLAGS: &[&str] = &[
@@ -32,6 +34,7 @@ const JVM_FLAGS: &[&str] = &[
     "--add-opens=java.base/sun.net.www.protocol.jar=ALL-UNNAMED",
     // The puppet could not talk to us from the sandbox.
     "-DNOSECURITY=true",
+    "-Djava.system.class.loader=sidestep.SystemLoader",
     "-DlogMessages=false",
     "-Djava.awt.headless=true",
     // Only one thread runs at a time, for a few seconds in all.
@@ -43,6 +46,8 @@ const JVM_FLAGS: &[&str] = &[
     // Standard output is the link.
     "-XX:+DisplayVMOutputToStderr",
     "-Xlog:disable",
+    // One about our class loader would stand in every report of a crash.
+    "-XX:-PrintWarnings",
 ];
 
 /// Set, so that the engine does not spend seconds measuring it. The bridge lifts the limit.
@@ -104,9 +109,11 @@ impl Site {
         let mut child = Command::new("java")
             .args(JVM_FLAGS)
             .arg("-cp")
-            .arg(env::join_paths([&self.install.jar, &self.path.join("classes")])?)
+            .arg(env::join_paths([&self.install.class_path, &self.path.join("classes")])?)
             .arg("sidestep.Host")
             .current_dir(home)
+            // Ctrl-C in a terminal is for this process, which first keeps the finished battles.
+            .process_group(0)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(fs::File::create(home.join("log"))?)

@@ -16,6 +16,7 @@ import robocode.control.RobotSpecification;
 
 /** Runs the engine in the current folder, and plays each battle that it is asked for. */
 public final class Host {
+    private static final Path ROBOTS = Path.of("robots");
     private static final int INACTIVITY_TIME = 450;
     private static final int TICK_MILLIS = 100;
 
@@ -37,7 +38,11 @@ public final class Host {
         });
         new Thread(Host::keepWatch).start();
 
-        PlainJars.unpack(Path.of("robots"));
+        PlainJars.unpack(ROBOTS);
+        List<Path> places = new ArrayList<>(PlainJars.files(ROBOTS, ".jar"));
+        places.add(ROBOTS);
+        SystemLoader.leaveToRobots(places);
+
         RobocodeEngine engine = new RobocodeEngine(new File("").getAbsoluteFile());
         RobotSpecification[] known = engine.getLocalRepository();
         List<String> names = new ArrayList<>();

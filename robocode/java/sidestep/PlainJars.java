@@ -34,7 +34,8 @@ final class PlainJars {
         }
     }
 
-    private static List<Path> files(Path folder, String ending) throws IOException {
+    /** The files anywhere in {@code folder} whose names have this ending. */
+    static List<Path> files(Path folder, String ending) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {
             return paths.filter(path -> path.toString().endsWith(ending) && Files.isRegularFile(path))
                     .collect(Collectors.toList());

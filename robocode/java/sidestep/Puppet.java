@@ -127,9 +127,10 @@ public abstract class Puppet extends AdvancedRobot {
     }
 
     private static String sighting(Bullet bullet, int owner) {
-        // A bullet's hash code is its number among its owner's.
+        // A bullet's hash code is its number among its owner's. From 1.9.4.1 that gains a million a round, and wraps.
+        long id = Integer.toUnsignedLong(2 * bullet.hashCode() + owner);
         return object(
-                "id", 2 * bullet.hashCode() + owner, "position", point(bullet.getX(), bullet.getY()),
+                "id", id, "position", point(bullet.getX(), bullet.getY()),
                 "heading", bullet.getHeadingRadians(), "power", bullet.getPower());
     }
 

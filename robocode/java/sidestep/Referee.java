@@ -120,8 +120,9 @@ final class Referee extends BattleAdaptor {
         for (IBulletSnapshot bullet : snapshot.getBullets()) {
             // The engine counts a dying robot's explosion as a bullet.
             if (!bullet.isExplosion()) {
+                long id = Integer.toUnsignedLong(bullet.getBulletId());
                 bullets.add(object(
-                        "id", bullet.getBulletId(), "owner", bullet.getOwnerIndex(), "power", bullet.getPower(),
+                        "id", id, "owner", bullet.getOwnerIndex(), "power", bullet.getPower(),
                         "state", quote(bullet.getState().name())));
             }
         }
