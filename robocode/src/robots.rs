@@ -1,8 +1,9 @@
 //! The files of users' Java robots. The engine writes beside its robots, so it is given copies.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{fs, io};
 
 use anyhow::{Context, ensure};
 
@@ -41,6 +42,15 @@ impl RobotFiles {
             }
         }
         Ok(())
+    }
+
+    /// Each file's place, size and time of change: enough to notice that a robot was built again.
+    pub fn stamps(&self) -> io::Result<Vec<(String, u64, SystemTime)>> {
+        let stamp = |(place, source): (&PathBuf, &PathBuf)| {
+            let metadata = source.metadata()?;
+            Ok((place.display().to_string(), metadata.len(), metadata.modified()?))
+        };
+        self.files.iter().map(stamp).collect()
     }
 
     /// Copies them all into `folder`.

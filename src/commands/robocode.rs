@@ -1,15 +1,17 @@
 //! `sidestep robocode`.
 
+use std::mem;
 use std::path::PathBuf;
 
 use anyhow::ensure;
 use sidestep_agents::GameName;
+use sidestep_agents::league::Scoresheet;
 use sidestep_core::duel::Duel;
-use sidestep_robocode::{Agent, Install, Programme, RobotFiles, Site, Stopper, java_class};
+use sidestep_robocode::{Agent, Install, Programme, RobotFiles, Shooters, Site, Stopper};
 
 use crate::flags::Threads;
-use crate::league::{LeagueFlags, OutputFlags, progress};
-use crate::signals;
+use crate::league::{LeagueFlags, OutputFlags, Unfinished, progress};
+use crate::{output, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,6 +24,12 @@ pub struct Args {
     /// The folder of a Robocode install [default: Debian's]
     #[arg(long, value_name = "DIR")]
     robocode_home: Option<PathBuf>,
+    /// For the Python package: the name of a policy that is asked on stdout, and answers on stdin
+    #[arg(long, hide = true, conflicts_with = "agents")]
+    outside_agent: Option<String>,
+    /// The same for one of --shooters; may be repeated
+    #[arg(long, hide = true)]
+    outside_gun: Vec<String>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -32,44 +40,54 @@ impl Args {
     pub fn run(mut self) -> anyhow::Result<()> {
         let game = self.league.game.game;
         ensure!(game == GameName::Duel, "`--game` cannot be {game} in Robocode; allowed: duel");
-        let java_shooters = self.take_java_shooters();
+        let shooters = Shooters::parse(&mem::take(&mut self.league.shooters), &self.outside_gun)?;
         let league = self.league.league::<Duel>()?;
         let agents = self.agents()?;
-        let scripted = java_shooters.is_empty() || !self.league.shooters.is_empty();
-        let programme = Programme::new(&league, &agents, scripted, &java_shooters)?;
+        let programme = Programme::new(league, &agents, &shooters)?;
 
         let install = Install::find(self.robocode_home.as_deref())?;
         let mut robots = RobotFiles::default();
-        let has_java = !java_shooters.is_empty() || agents.iter().any(|agent| agent.class().is_some());
-        if has_java && install.samples.is_dir() {
+        if programme.has_java() && install.samples.is_dir() {
             robots.add_at("sample".as_ref(), &install.samples)?;
         }
         self.robots.iter().try_for_each(|source| robots.add(source))?;
         self.output.check()?;
 
         let stopper = Stopper::default();
-        let on_stop = stopper.clone();
-        signals::on_stop(move || on_stop.exit(130))?;
-        let site = Site::new(install, robots, &stopper)?;
-        let bar = progress(programme.rounds());
-        let leaderboard = self.threads.pool()?.install(|| programme.play(&site, &|| bar.inc(1)))?;
-        drop(bar);
-        self.output.publish(&leaderboard, &[])
+        let stop = {
+            let stopper = stopper.clone();
+            move || stopper.exit(130)
+        };
+        if programme.has_outside() {
+            // Nothing is kept, as there is no telling whether the next caller's players are the same.
+            signals::on_stop(stop)?;
+            let sheet = programme.league().scoresheet();
+            self.play(&programme, &Site::new(install, robots, &stopper)?, &sheet)?;
+            return self.output.publish(&sheet.result().0, &[]);
+        }
+
+        let engine = (install.jar.display().to_string(), install.jar.metadata()?.modified()?);
+        let dodgers: Vec<_> = agents.iter().map(|agent| (&agent.name, &agent.identity)).collect();
+        // The rounds tell whether the config's guns are met beside the Java robots.
+        let players = (engine, robots.stamps()?, dodgers, shooters.classes(), programme.rounds());
+        let unfinished = Unfinished::begin(programme.league(), &players, &self.output, stop)?;
+        self.play(&programme, &Site::new(install, robots, &stopper)?, unfinished.sheet())?;
+        unfinished.publish(&self.output, None)
     }
 
-    /// Takes the Java robots out of `--shooters`, since no config can name them.
-    fn take_java_shooters(&mut self) -> Vec<String> {
-        let mut names = Vec::new();
-        self.league.shooters.retain(|shooter| {
-            let name = java_class(shooter).map(|class| format!("java:{class}"));
-            let is_scripted = name.is_none() && !shooter.trim().is_empty();
-            names.extend(name.filter(|name| !names.contains(name)));
-            is_scripted
-        });
-        names
+    fn play(&self, programme: &Programme<'_>, site: &Site, sheet: &Scoresheet) -> anyhow::Result<()> {
+        let bar = progress(programme.rounds());
+        let warnings =
+            self.threads.pool()?.install(|| programme.play(site, sheet, &|rounds| bar.inc(rounds)))?;
+        drop(bar);
+        warnings.iter().for_each(|warning| output::note(format!("warning: {warning}")));
+        Ok(())
     }
 
     fn agents(&self) -> anyhow::Result<Vec<Agent>> {
+        if let Some(name) = &self.outside_agent {
+            return Ok(vec![Agent::outside(name)]);
+        }
         let mut agents = (self.league.agents::<Duel>().iter().map(|text| Agent::named(text)))
             .collect::<Result<Vec<_>, _>>()?;
         if self.league.agents.is_empty() {

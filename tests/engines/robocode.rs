@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -38,9 +38,10 @@ static ROBOTS: LazyLock<PathBuf> = LazyLock::new(|| {
     folder
 });
 
-/// The arguments for one battle of each agent against each shooter, with `more` after them.
+/// The arguments for each agent against each shooter, with `more` after them. One battle is the default.
 fn league(agents: &str, shooters: &str, more: &str) -> Vec<String> {
-    let line = format!("robocode --agents {agents} --shooters {shooters} --battles 1 --set rounds=2 {more}");
+    let battles = if more.contains("--battles") { "" } else { "--battles 1" };
+    let line = format!("robocode --agents {agents} --shooters {shooters} {battles} --set rounds=2 {more}");
     let robots =
         |word: &str| word.strip_prefix("ROBOTS/").map(|rest| ROBOTS.join(rest).display().to_string());
     line.split_whitespace().map(|word| robots(word).unwrap_or(word.into())).collect()
@@ -64,6 +65,19 @@ fn stamps(folder: &Path) -> BTreeMap<PathBuf, SystemTime> {
         }
     }
     found
+}
+
+fn wait_until(is_done: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !is_done() {
+        assert!(Instant::now() < deadline);
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn send(signal: &str, process: &Child) {
+    let kill = format!("kill -{signal} {}", process.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 #[test]
@@ -187,13 +201,6 @@ fn no_jvm_outlives_an_interrupt_or_a_kill() {
     if !is_installed() {
         return;
     }
-    let wait_until = |is_done: &dyn Fn() -> bool| {
-        let deadline = Instant::now() + Duration::from_secs(60);
-        while !is_done() {
-            assert!(Instant::now() < deadline);
-            std::thread::sleep(Duration::from_millis(20));
-        }
-    };
     for signal in ["INT", "KILL"] {
         let scratch = tempfile::tempdir().unwrap();
         let works_in_scratch = |process: fs::DirEntry| {
@@ -202,28 +209,105 @@ fn no_jvm_outlives_an_interrupt_or_a_kill() {
         let has_jvm = || fs::read_dir("/proc").unwrap().flatten().any(works_in_scratch);
         let mut run = command(league("random", "head-on", "--set rounds=100000"));
         let mut run = run.env("TMPDIR", scratch.path()).stderr(Stdio::null()).spawn().unwrap();
-        wait_until(&|| stamps(scratch.path()).keys().any(|path| path.ends_with("robot.database")));
+        wait_until(|| stamps(scratch.path()).keys().any(|path| path.ends_with("robot.database")));
         assert!(has_jvm());
 
-        let kill = format!("kill -{signal} {}", run.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        send(signal, &run);
         if run.wait().unwrap().code() == Some(130) {
             assert!(!has_jvm() && stamps(scratch.path()).is_empty());
         } else {
             assert_eq!(signal, "KILL");
-            wait_until(&|| !has_jvm());
+            wait_until(|| !has_jvm());
         }
     }
 }
 
 #[test]
-#[cfg(unix)]
+fn an_interrupt_keeps_the_finished_battles_and_the_same_command_carries_on() {
+    if !is_installed() {
+        return;
+    }
+    // Each battle of a Java robot starts a JVM, so the last ends seconds after the first.
+    let arguments =
+        |more: &str| league("still,java:sample.Walls", "linear", &format!("--battles 3 --threads 1 {more}"));
+    let out = tempfile::tempdir().unwrap();
+    let saving = arguments(&format!("--json --out {}", out.path().display()));
+    let run = command(&saving).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let places = || out.path().join("unfinished").read_dir().into_iter().flatten().flatten();
+    wait_until(|| places().any(|place| place.path().join("leaderboard.json").exists()));
+    send("INT", &run);
+    let stopped = run.wait_with_output().unwrap();
+    assert_eq!(stopped.status.code(), Some(130));
+    assert!(String::from_utf8_lossy(&stopped.stderr).contains("the same command carries on"));
+    let kept = common::json(["report".as_ref(), out.path()]);
+    assert_eq!(kept["engine"], "robocode 1.9.3.9");
+
+    let carried_on = common::sidestep(&saving);
+    assert!(String::from_utf8_lossy(&carried_on.stderr).contains("carrying on from"));
+    let result: Value = serde_json::from_slice(&carried_on.stdout).unwrap();
+    assert_eq!(result["cells"], common::json(arguments(""))["cells"]);
+    assert_eq!(places().count(), 0);
+}
+
+#[test]
+fn the_result_is_saved_though_it_cannot_be_printed() {
+    if !is_installed() {
+        return;
+    }
+    let out = tempfile::tempdir().unwrap();
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
+    let mut run = command(league("still", "head-on", &format!("--out {}", out.path().display())));
+    assert_eq!(run.stdout(full).output().unwrap().status.code(), Some(2));
+    assert_eq!(count(&common::json(["report".as_ref(), out.path()])["cells"][0], "hits"), 14);
+}
+
+#[test]
+fn players_take_labels_and_options_as_in_the_simulation() {
+    if !is_installed() {
+        return;
+    }
+    let shooters = "knn,near=knn:neighbours=1,same=knn,walls=java:sample.Walls";
+    let result = common::json(league("mine=random", shooters, "--rank shooters"));
+    let names: Vec<_> = result["cells"].as_array().unwrap().iter().map(|cell| &cell["shooter"]).collect();
+    assert_eq!(names, ["knn", "near", "same", "walls"]);
+    assert_eq!(result["ranking"].as_array().unwrap().len(), 4);
+    assert_eq!(result["identities"][0]["identity"], "random");
+    let battles = battles(&result);
+    assert_eq!(battles[0], battles[2]);
+    assert_ne!(battles[0], battles[1]);
+}
+
+#[test]
+fn each_battle_draws_its_field_from_a_list() {
+    if !is_installed() {
+        return;
+    }
+    let play = |field: &str| {
+        let arguments =
+            league("still", "head-on", &format!("--battles 8 --set max_turns=5 --set field={field}"));
+        common::json(arguments)["cells"][0]["battles"].as_array().unwrap().clone()
+    };
+    let [small, large, mixed] = ["[400,400]", "[1000,900]", "[[400,400],[1000,900]]"].map(play);
+    let [on_small, on_large] =
+        [small, large].map(|only| mixed.iter().filter(|one| only.contains(one)).count());
+    assert!(on_small > 0 && on_large > 0 && on_small + on_large == 8, "{on_small} and {on_large}");
+}
+
+#[test]
 fn an_install_elsewhere_plays_as_debians_does() {
     if !is_installed() {
         return;
     }
-    let home = tempfile::tempdir().unwrap();
-    std::os::unix::fs::symlink(Path::new(JAR).parent().unwrap(), home.path().join("libs")).unwrap();
+    // The engine takes "build" in its path for a sign that it runs from its own source tree.
+    let home = tempfile::TempDir::with_prefix("build-").unwrap();
+    let libs = home.path().join("libs");
+    fs::create_dir(&libs).unwrap();
+    for jar in Path::new(JAR).parent().unwrap().read_dir().unwrap().map(Result::unwrap) {
+        let name = jar.file_name().to_string_lossy().into_owned();
+        if name.starts_with("robocode") || name == "picocontainer.jar" {
+            fs::copy(jar.path(), libs.join(name)).unwrap();
+        }
+    }
     let play = |more: &str| common::json(league("still", "head-on", more))["cells"].clone();
     assert_eq!(play(&format!("--robocode-home {}", home.path().display())), play(""));
 }
@@ -251,5 +335,14 @@ fn what_the_real_engine_cannot_play_is_refused() {
         ("lost.safetensors", "", "lost.safetensors: cannot read the policy"),
     ] {
         refused(league(agents, "head-on", more), &[cause]);
+    }
+    for (shooters, cause) in [
+        ("sniper", "there is no shooter `sniper`"),
+        ("knn:neighbours=0", "`neighbours`"),
+        (",", "cannot be an empty list"),
+        ("linear,linear=java:sample.Walls", "two different shooters are named `linear`"),
+        ("a=java:sample.Fire,a=java:sample.Walls", "two different shooters are named `a`"),
+    ] {
+        refused(league("still", shooters, ""), &[cause]);
     }
 }

@@ -78,7 +78,23 @@ impl<G: Registry> AgentKind<G> {
         Ok((name, kind))
     }
 
-    /// The same without a label, and without opening any file, as a server must.
+    /// The same without looking at any file, as a server must.
+    pub fn parse_built_in(text: &str) -> Result<(String, Self), LeagueError> {
+        let (name, agent) = label_of_name(text.trim());
+        Ok((name, Self::built_in(agent)?))
+    }
+
+    /// What the agent that was typed as `text` is, unless its `name` says so: a digest of its weights,
+    /// or its name without the label. See [`Leaderboard::identify`](super::Leaderboard::identify).
+    pub fn identity(&self, name: &str, text: &str) -> Option<String> {
+        let identity = match self {
+            Self::Policy(policy) => super::digest(&policy.to_bytes()),
+            _ => label_of_name(Spelling::split_label(text).1).0,
+        };
+        (identity != name).then_some(identity)
+    }
+
+    /// What a name with no label stands for, without looking at any file.
     pub fn built_in(name: &str) -> Result<Self, LeagueError> {
         if let Some(class) = java_class(name) {
             return Ok(Self::Java(class.into()));
@@ -134,9 +150,11 @@ pub fn java_class(name: &str) -> Option<&str> {
 
 /// Splits `text` into the name to show and the agent.
 pub fn label(text: &str) -> (String, &str) {
-    if Path::new(text).is_file() {
-        return (text.into(), text);
-    }
+    if Path::new(text).is_file() { (text.into(), text) } else { label_of_name(text) }
+}
+
+/// The same for a `text` that is not itself the path of a file.
+fn label_of_name(text: &str) -> (String, &str) {
     let name = match (Spelling::split_label(text), java_class(text), text.split_once(':')) {
         ((Some(label), agent), ..) => return (label.into(), agent),
         (_, Some(class), _) => format!("java:{class}"),

@@ -1,0 +1,134 @@
+//! Every battle of a league, and playing them on as many engines as there are threads.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard};
+
+use anyhow::ensure;
+use rayon::prelude::*;
+use sidestep_agents::league::{Fixture, League, LeagueError, Scoresheet};
+use sidestep_core::duel::{Duel, DuelConfig, Rules};
+
+use crate::battle::Pairing;
+use crate::engine::Engine;
+use crate::{Agent, Shooters, Site};
+
+/// Every battle of a league in the real engine.
+pub struct Programme<'a> {
+    league: League<Duel>,
+    pairings: Vec<Pairing<'a>>,
+}
+
+/// Is told whenever so many more rounds have ended.
+type Progress<'a> = &'a (dyn Fn(u64) + Sync);
+
+impl<'a> Programme<'a> {
+    /// Each agent against each of `shooters`, in each variant of `league`.
+    pub fn new(league: League<Duel>, agents: &'a [Agent], shooters: &'a Shooters) -> anyhow::Result<Self> {
+        let league = if shooters.guns.is_empty() { league } else { league.against(&shooters.guns)? };
+        let meets_guns = shooters.is_empty() || !shooters.guns.is_empty();
+        let mut fixtures = Vec::new();
+        for variant in league.fixtures().chunk_by(|a, b| a.variant == b.variant) {
+            check(&variant[0].config)?;
+            fixtures.extend(variant.iter().filter(|_| meets_guns).map(|fixture| (fixture.clone(), None)));
+            for (name, class) in shooters.classes() {
+                fixtures.push((Fixture { shooter: name.into(), ..variant[0].clone() }, Some(class)));
+            }
+        }
+
+        ensure!(!agents.is_empty(), LeagueError::NoAgents);
+        let mut pairings = Vec::new();
+        for (index, agent) in agents.iter().enumerate() {
+            let is_taken = agents[..index].iter().any(|earlier| earlier.name == agent.name);
+            ensure!(!is_taken, LeagueError::NameTaken(agent.name.clone()));
+            for &(ref fixture, java_shooter) in &fixtures {
+                pairings.push(Pairing { agent, fixture: agent.adapt(fixture)?, java_shooter });
+            }
+        }
+        Ok(Self { league, pairings })
+    }
+
+    /// The league, with the guns that are met.
+    pub fn league(&self) -> &League<Duel> {
+        &self.league
+    }
+
+    /// The rounds of all battles.
+    pub fn rounds(&self) -> u64 {
+        self.pairings.iter().map(|pairing| rounds(pairing, pairing.fixture.battles as usize)).sum()
+    }
+
+    /// Whether a Java robot plays.
+    pub fn has_java(&self) -> bool {
+        self.pairings.iter().any(|pairing| pairing.classes() != [None, None])
+    }
+
+    /// Whether the calling program plays.
+    pub fn has_outside(&self) -> bool {
+        self.pairings.iter().any(Pairing::is_outside)
+    }
+
+    /// Plays the battles that `sheet` lacks, and enters each as it ends. It works on the rayon pool that
+    /// the caller runs in, a JVM to a thread. Returns warnings about robots that threw and played on.
+    pub fn play(
+        &self,
+        site: &Site,
+        sheet: &Scoresheet,
+        progress: Progress<'_>,
+    ) -> anyhow::Result<BTreeSet<String>> {
+        let first = Engine::start(site)?;
+        for class in self.pairings.iter().flat_map(Pairing::classes).flatten() {
+            first.find(class)?;
+        }
+        sheet.name_engine(&format!("robocode {}", first.version()));
+
+        let mut battles = Vec::new();
+        for pairing in &self.pairings {
+            let Agent { name, identity, .. } = pairing.agent;
+            if let Some(identity) = identity {
+                sheet.identify(name, identity);
+            }
+            let missing = sheet.missing(name, &pairing.fixture);
+            progress(rounds(pairing, pairing.fixture.battles as usize - missing.len()));
+            battles.extend(missing.into_iter().map(|battle| (pairing, battle)));
+        }
+
+        let idle = Mutex::new(vec![first]);
+        let warnings = Mutex::new(BTreeSet::new());
+        let play = |(pairing, battle): (&Pairing<'_>, u32)| {
+            let spare = lock(&idle).pop();
+            let mut engine = spare.map_or_else(|| Engine::start(site), Ok)?;
+            let played = pairing.play(&mut engine, battle, &|| progress(1))?;
+            sheet.enter(played.cell, played.deciding, played.decisions);
+            lock(&warnings).extend(played.warnings);
+            // A Java robot may leave files or threads behind, and no battle may depend on another.
+            if pairing.classes() == [None, None] {
+                lock(&idle).push(engine);
+            }
+            anyhow::Ok(())
+        };
+        // The calling program keeps one memory for each player, so it plays one battle at a time.
+        let (outside, inside): (Vec<_>, Vec<_>) =
+            battles.into_iter().partition(|(pairing, _)| pairing.is_outside());
+        outside.into_iter().try_for_each(play)?;
+        inside.into_par_iter().with_max_len(1).try_for_each(play)?;
+        Ok(std::mem::take(&mut lock(&warnings)))
+    }
+}
+
+/// Refuses what the real engine cannot be set to.
+fn check(config: &DuelConfig) -> anyhow::Result<()> {
+    let rules = config.rules;
+    ensure!(rules == Rules::Classic, "`rules` cannot be {rules} in Robocode; allowed: classic");
+    ensure!(config.wall_damage, "`wall_damage` cannot be false in Robocode; allowed: true");
+    let rate = config.gun_cooling_rate;
+    ensure!(rate >= 0.1, "`gun_cooling_rate` cannot be {rate} in Robocode; allowed: 0.1 to 1");
+    Ok(())
+}
+
+fn rounds(pairing: &Pairing<'_>, battles: usize) -> u64 {
+    battles as u64 * u64::from(pairing.fixture.config.rounds)
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().expect("nothing panics under this lock")
+}

@@ -1,0 +1,115 @@
+//! Those who answer for the puppets in one battle: the simulation's own controllers and dodgers.
+
+use anyhow::ensure;
+use sidestep_agents::Dodger;
+use sidestep_agents::duel::PolicyDodger;
+use sidestep_agents::league::AgentKind;
+use sidestep_core::duel::{Command, Controller, DODGER, Drive, Duel, DuelConfig, Observer, Percept, SHOOTER};
+use sidestep_core::random::{Key, Purpose};
+use sidestep_core::{Action, Game};
+
+use crate::{Agent, caller};
+
+pub struct Seats<'a> {
+    config: &'a DuelConfig,
+    battle: Key,
+    controllers: [Controller; 2],
+    /// What drives in the dodger's seat, unless a Java robot sits there.
+    body: Option<Body>,
+    /// The name of the shooter's gun, if that is outside.
+    outside_gun: Option<String>,
+    /// The turn that each seat is to be told of next.
+    due: [u32; 2],
+}
+
+enum Body {
+    Dodger(Box<dyn Dodger<Duel>>),
+    /// The caller's policy: what it is shown, and what it last answered.
+    Outside {
+        observer: Observer,
+        observation: Vec<f32>,
+        action: Action,
+    },
+}
+
+impl<'a> Seats<'a> {
+    /// Nobody has learned anything yet.
+    pub fn new(agent: &Agent, config: &'a DuelConfig, battle: Key) -> Self {
+        let body = match &agent.kind {
+            Some(AgentKind::Handcrafted(dodger)) => {
+                dodger.clone().honest().map(|dodger| Body::Dodger(dodger))
+            }
+            Some(AgentKind::Policy(policy)) => {
+                Some(Body::Dodger(Box::new(PolicyDodger::new(policy.clone(), config.clone(), battle))))
+            }
+            Some(AgentKind::Java(_)) => None,
+            None => Some(Body::Outside {
+                observer: Observer::new(config),
+                observation: vec![0.0; Duel::fields(config).len()],
+                action: Action::Discrete(0),
+            }),
+        };
+        let gun = config.gun_in(battle);
+        let outside_gun = gun.is_outside().then(|| gun.name());
+        Self { config, battle, controllers: Default::default(), body, outside_gun, due: [0; 2] }
+    }
+
+    /// The command of the puppet in `seat`.
+    pub fn decide(&mut self, seat: usize, percept: &Percept) -> anyhow::Result<Command> {
+        ensure!(percept.turn == self.due[seat], "the engine skipped turn {}", self.due[seat]);
+        self.due[seat] += 1;
+
+        let controller = &mut self.controllers[seat];
+        let new_round = (percept.turn == 0).then_some(Key { round: percept.round, ..self.battle });
+        if let Some(key) = new_round {
+            controller.start_round(seat, self.config, key);
+        }
+        if let Some(gun) = self.outside_gun.as_ref().filter(|_| seat == SHOOTER) {
+            controller.hand_aim(caller::aim(gun, percept)?);
+        }
+        let drive = match self.body.as_mut().filter(|_| seat == DODGER) {
+            Some(body) => body.drive(self.config, percept, new_round)?,
+            None => Drive::default(),
+        };
+        Ok(controller.decide(percept, drive))
+    }
+
+    /// Whether the shooter's puppet will fire again with `energy`.
+    pub fn can_fire(&self, energy: f64) -> bool {
+        self.controllers[SHOOTER].can_fire(energy)
+    }
+
+    /// The next percepts are the first of a round.
+    pub fn end_round(&mut self) {
+        self.due = [0; 2];
+    }
+}
+
+impl Body {
+    fn drive(
+        &mut self,
+        config: &DuelConfig,
+        percept: &Percept,
+        new_round: Option<Key>,
+    ) -> anyhow::Result<Drive> {
+        match self {
+            Self::Dodger(dodger) => {
+                if let Some(key) = new_round {
+                    dodger.start_round(key.round, key.stream(Purpose::Agent));
+                }
+                Ok(dodger.decide(percept))
+            }
+            Self::Outside { observer, observation, action } => {
+                if let Some(key) = new_round {
+                    observer.start_round(config, key);
+                }
+                observer.see(percept);
+                if percept.turn.is_multiple_of(config.frame_skip) {
+                    observer.write(percept, std::iter::empty(), observation);
+                    *action = caller::action(percept, observation, config.action.space())?;
+                }
+                Ok(config.action.drive(*action, percept))
+            }
+        }
+    }
+}
