@@ -1,13 +1,18 @@
-"""Any policy on the leaderboard."""
+"""Any policy, and any gun, on the leaderboard."""
 
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from sidestep._errors import RefusedError
-from sidestep._league import DEFAULT_BATTLES, Folder, League, Policy, prepare, publish
+from sidestep._league import League
+from sidestep._players import Policies, Shooters, entrants, shooter_list
+from sidestep._results import Folder, prepare, publish
+from sidestep._wire import is_list, plain
 
-Policies = Policy | Sequence[Policy] | Mapping[str, Policy]
+DEFAULT_BATTLES = 4
+_RANGES = {"battles": (1, 10_000), "seed": (0, 2**64 - 1), "threads": (1, 1024)}
 
 
 def evaluate(
@@ -15,9 +20,14 @@ def evaluate(
     *,
     name: str | None = None,
     game: str = "duel",
-    shooters: str | Sequence[str] | None = None,
+    shooters: Shooters | None = None,
+    suite: str | os.PathLike[str] | None = None,
     battles: int = DEFAULT_BATTLES,
     seed: int = 0,
+    rank: str = "agents",
+    engine: str = "sidestep",
+    robots: Folder | Sequence[Folder] | None = None,
+    robocode_home: Folder | None = None,
     out: Folder | None = None,
     record: Folder | None = None,
     threads: int | None = None,
@@ -30,39 +40,104 @@ def evaluate(
     `policy` is an agent as ``--agents`` takes it, or a callable from a batch of observations to a batch
     of actions. A list of these, or a dictionary by name, makes one leaderboard of them all.
 
-    A callable's rows stay in place, one to each battle against each shooter. If it has a method
+    A shooter is a name as ``--shooters`` takes it, or a callable from a batch of the shooter's
+    ``percept`` rows to their aims, in radians clockwise from head-on, or to two columns: aim and power.
+    `shooters` is one, a list or a dictionary by name. ``rank="shooters"`` ranks them.
+
+    A callable's rows stay in place, one to each of its battles. If it has a method
     ``reset(round_starts, battle_starts)``, that gets two masks over the rows whenever a round begins.
 
+    ``engine="robocode"`` plays in the real engine, where `robots` and `robocode_home` are as in
+    ``sidestep robocode``, and a callable has one row for one battle after another.
+
     `out` is a folder for the result, and `record` one for recorded rounds. `endpoint` and `timeout`
-    are for the server that a callable plays on. Other keywords are config keys.
+    are for the server that callables play on. Other keywords are config keys.
     """
-    league = League(game, config, shooters, battles, seed, record is not None, threads, endpoint, timeout)
-    prepare(out, record)
+    league = plan(
+        {"game": game, "battles": battles, "seed": seed, "threads": threads},
+        config,
+        shooters=shooters,
+        suite=suite,
+        record=record,
+        robocode=robocode_flags(engine, robots, robocode_home),
+        endpoint=endpoint,
+        timeout=timeout,
+    )
+    rank = one_of("rank", rank, "agents", "shooters")
     named = entrants(policy, name)
+    prepare(out, record)
     # So that a typo in a late entrant does not lose what the early ones played.
-    for label, agent in named[1:]:
-        league.check(label, agent)
-    return publish([league.play(label, agent) for label, agent in named], out, record)
+    for entrant in named[1:]:
+        league.check(entrant)
+    return publish([league.play(entrant) for entrant in named], rank, out, record)
 
 
-def entrants(policy: Policies, name: str | None) -> list[tuple[str | None, Policy]]:
-    """Each policy with its name. An agent's may be left to ``eval``."""
-    given: list[tuple[str | None, Policy]]
-    if callable(policy) or not isinstance(policy, Mapping | list | tuple):
-        given = [(name, policy)]  # type: ignore[list-item]
-    elif name is not None:
-        raise RefusedError("`name` is for one policy; name several by the keys of a dictionary")
-    elif isinstance(policy, Mapping):
-        given = [(str(label), one) for label, one in policy.items()]
-    else:
-        given = [(None, one) for one in policy]
-    if not given:
-        raise RefusedError("there is no policy to play; give at least one")
-    for _, one in given:
-        if not (callable(one) or isinstance(one, str | os.PathLike)):
-            raise RefusedError(f"a policy cannot be {one!r:.80}; allowed: a name, a path or a callable")
-    named = [("policy" if label is None and callable(one) else label, one) for label, one in given]
-    labels = [label or str(one) for label, one in named]
-    if twice := [label for label in labels if labels.count(label) > 1]:
-        raise RefusedError(f"two policies are named `{twice[0]}`; name them by the keys of a dictionary")
-    return named
+def plan(
+    flags: dict[str, Any],
+    config: dict[str, Any],
+    *,
+    shooters: Shooters | None,
+    suite: str | os.PathLike[str] | None,
+    record: Folder | None,
+    robocode: list[str] | None,
+    endpoint: str | None = None,
+    timeout: float | None = None,
+) -> League:
+    """The league that `evaluate`'s keywords describe, once they agree with each other."""
+    flags = {key: _flag(key, value) for key, value in flags.items() if value is not None}
+    texts, guns = (None, {}) if shooters is None else shooter_list(shooters)
+    if guns and flags.get("game") == "arena":
+        raise RefusedError("`game` cannot be 'arena' for a callable gun; allowed: duel")
+    if robocode is None:
+        for text in texts or []:
+            if re.match(r"([^:=]*=)?\s*java\s*:", text, re.IGNORECASE):
+                raise RefusedError(f"the shooter `{text}` needs the real engine; allowed: engine='robocode'")
+    elif record is not None or endpoint is not None:
+        key = "endpoint" if record is None else "record"
+        raise RefusedError(f"`{key}` cannot be given with engine='robocode'; allowed: None")
+    suite = None if suite is None else _path("suite", suite, "a suite's name, or the path of a TOML file")
+    return League(flags, config, texts, guns, suite, record is not None, robocode, endpoint, timeout)
+
+
+def robocode_flags(engine: str, robots: Any, home: Any) -> list[str] | None:
+    """The flags of ``sidestep robocode`` for these keywords, if that is the engine."""
+    if one_of("engine", engine, "sidestep", "robocode") == "sidestep":
+        if robots is not None or home is not None:
+            raise RefusedError(
+                "`robots` and `robocode_home` need the real engine; allowed: engine='robocode'"
+            )
+        return None
+    places = [] if robots is None else robots if is_list(robots) else [robots]
+    allowed = "the path of a folder or a jar, or a list of them"
+    flags = [f"--robots={_path('robots', place, allowed)}" for place in places]
+    if home is not None:
+        flags.append(f"--robocode-home={_path('robocode_home', home, 'the path of a folder')}")
+    return flags
+
+
+def one_of(key: str, value: Any, *allowed: str) -> str:
+    """Which of the `allowed` words `value` is, in any letter case."""
+    word = value.strip().lower() if isinstance(value, str) else None
+    if word is None or word not in allowed:
+        raise RefusedError(f"`{key}` cannot be {value!r:.80}; allowed: {', '.join(allowed)}")
+    return word
+
+
+def _flag(key: str, value: Any) -> int | str:
+    if key == "game":
+        return one_of(key, value, "duel", "arena")
+    low, high = _RANGES[key]
+    try:
+        digits = str(plain(value))
+    except RefusedError:
+        digits = ""
+    if not (digits.isdecimal() and len(digits) <= len(str(high)) and low <= int(digits) <= high):
+        shown = digits or repr(value)
+        raise RefusedError(f"`{key}` cannot be {shown:.80}; allowed: a whole number from {low} to {high}")
+    return int(digits)
+
+
+def _path(key: str, value: Any, allowed: str) -> str:
+    if not (isinstance(value, str | os.PathLike) and os.fspath(value)):
+        raise RefusedError(f"`{key}` cannot be {value!r:.80}; allowed: {allowed}")
+    return os.fsdecode(value)

@@ -1,148 +1,144 @@
-"""Playing one entrant's part of a league, and joining the parts."""
+"""Playing one entrant's part of a league: by the command, or on a server if a callable takes part."""
 
 import contextlib
 import dataclasses
-import itertools
+import functools
 import json
 import os
 import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from numpy.typing import ArrayLike
+import numpy as np
 
-from sidestep import _command, _spaces
+from sidestep import _command, _robocode, _session
 from sidestep._config import wire_config
 from sidestep._connection import Connection
-from sidestep._errors import RefusedError
-from sidestep._wire import Array, Arrays, plain
+from sidestep._players import POLICY, Entrant, Function
+from sidestep._results import Part
+from sidestep._wire import Arrays, Message, plain
 
-DEFAULT_BATTLES = 4
 _BRIEF = {"rounds": 1, "max_turns": 1}
-
-Folder = str | os.PathLike[str]
-Policy = str | os.PathLike[str] | Callable[[Array], ArrayLike]
-
-
-class Part(NamedTuple):
-    """What came of some of a league's battles."""
-
-    result: dict[str, Any]
-    #: The files of recorded rounds, by name.
-    recordings: dict[str, bytes]
 
 
 @dataclasses.dataclass(frozen=True)
 class League:
     """The battles that every entrant plays, and where."""
 
-    game: str
+    #: What ``eval`` and the wire both take, under the same names.
+    flags: dict[str, Any]
     config: dict[str, Any]
-    shooters: str | Sequence[str] | None
-    battles: int
-    seed: int
+    shooters: list[str] | None
+    #: The callables among the shooters, by name.
+    guns: dict[str, Function]
+    suite: str | None
     record: bool
-    threads: int | None
+    #: The flags that say where Robocode and its robots are, if that is the engine.
+    robocode: list[str] | None
     endpoint: str | None = None
     timeout: float | None = None
 
     def by_shooter(self) -> list["League"]:
-        """This league, cut into one for each shooter."""
-        with self._session("policy") as (_, description, _):
-            return [dataclasses.replace(self, shooters=[shooter]) for shooter in description["shooters"]]
+        """This league, cut into one for each shooter if a config lists them all."""
+        if self.suite is not None or self.robocode is not None:
+            return [self]
+        with self._session({}, {}) as (_, (description, _)):
+            spellings = dict.fromkeys(description["config"]["shooter"])
+        return [
+            dataclasses.replace(self, shooters=[name], guns={name: self.guns[name]})
+            if name in self.guns
+            else dataclasses.replace(self, shooters=[spelling], guns={})
+            for name, spelling in zip(description["shooters"], spellings, strict=True)
+        ]
 
-    def check(self, name: str | None, policy: Policy) -> None:
+    def check(self, entrant: Entrant) -> None:
         """Raises what `play` would for an agent that is unknown or does not fit, after one turn."""
-        if not callable(policy):
-            config = {key: value for key, value in self.config.items() if key.lower() not in _BRIEF}
-            dataclasses.replace(self, config=config | _BRIEF, battles=1, record=False).play(name, policy)
+        if callable(entrant.policy):
+            return
+        config = {key: value for key, value in self.config.items() if key.lower() not in _BRIEF}
+        brief = dataclasses.replace(
+            self, flags=self.flags | {"battles": 1}, config=config | _BRIEF, record=False
+        )
+        if self.guns or self.robocode is not None:
+            brief = dataclasses.replace(brief, shooters=["head-on"], guns={})
+        brief.play(entrant)
 
-    def play(self, name: str | None, policy: Policy) -> Part:
-        if callable(policy):
-            return self._play_callable(str(name), policy)
-        return self._play_agent(name, os.fspath(policy))
+    def play(self, entrant: Entrant) -> Part:
+        is_callable = callable(entrant.policy)
+        if self.robocode is not None:
+            played = self._play_in_robocode(entrant, self.robocode)
+        elif is_callable or self.guns:
+            played = self._play_on_server(entrant)
+        else:
+            played = self._play_by_eval(entrant)
+        return Part(*played, is_unnamed=is_callable and entrant.name is None)
 
-    def _play_agent(self, name: str | None, agent: str) -> Part:
-        if name is not None and (not name.strip() or set(name) & set(",:=")):
-            raise RefusedError(f"`name` cannot be {name!r} for `{agent}`; allowed: a text without , : or =")
-        flags = {"agents": agent if name is None else f"{name}={agent}", **self._flags()}
-        arguments = [f"--{flag}={value}" for flag, value in flags.items()]
-        arguments += [f"--set={key}={json.dumps(value)}" for key, value in plain(self._config()).items()]
+    def _play_by_eval(self, entrant: Entrant) -> tuple[dict[str, Any], dict[str, bytes]]:
         with tempfile.TemporaryDirectory() as scratch:
-            result = _command.run("eval", *arguments, *([f"--record={scratch}"] if self.record else []))
-            return Part(result, {file.name: file.read_bytes() for file in Path(scratch).iterdir()})
+            record = [f"--record={scratch}"] if self.record else []
+            result = _command.run("eval", _agent_flag(entrant), *self._arguments(self._config()), *record)
+            return result, {
+                file.name: file.read_bytes() for file in Path(scratch).iterdir() if file.is_file()
+            }
 
-    def _play_callable(self, name: str, policy: Callable[[Array], ArrayLike]) -> Part:
-        reset, seconds = getattr(policy, "reset", None), 0.0
-        with self._session(name) as (connection, description, arrays):
-            header = description
-            while header["playing"]:
-                if reset and arrays["round_starts"].any():
-                    reset(arrays["round_starts"], arrays["battle_starts"])
-                start = time.perf_counter()
-                actions = policy(arrays["observations"])
-                seconds += time.perf_counter() - start
-                header, arrays = connection.call(
-                    "step", {"actions": _spaces.wire_actions(actions, description)}
-                )
-            header, arrays = connection.call("result", seconds=seconds)
-        return Part(header["result"], {name: file.tobytes() for name, file in arrays.items()})
+    def _play_in_robocode(
+        self, entrant: Entrant, places: list[str]
+    ) -> tuple[dict[str, Any], dict[str, bytes]]:
+        arguments = [_agent_flag(entrant), *self._arguments(self.config), *places]
+        if self.shooters is not None:
+            arguments += [f"--shooters={','.join(self.shooters)}"]
+        arguments += [f"--outside-gun={name}" for name in self.guns]
+        answer = functools.partial(_robocode.answer, entrant.policy, self.guns)
+        return _command.run("robocode", *arguments, answer=answer), {}
+
+    def _play_on_server(self, entrant: Entrant) -> tuple[dict[str, Any], dict[str, bytes]]:
+        name, policy = entrant
+        arrays: Arrays = {}
+        if callable(policy):
+            keys = {"name": name or POLICY}
+        else:
+            # The command says best what is wrong with a name or a file.
+            self.check(entrant)
+            if file := entrant.file():
+                keys = {"name": str(file.name)}
+                arrays["policy"] = np.fromfile(str(file.policy), np.uint8)
+            else:
+                keys = {"agent": _agent_text(entrant)}
+        with self._session(keys, arrays) as (connection, opened):
+            header, files = _session.play(connection, opened, policy if callable(policy) else None, self.guns)
+        return header["result"], {name: file.tobytes() for name, file in files.items()}
 
     @contextlib.contextmanager
-    def _session(self, name: str) -> Iterator[tuple[Connection, dict[str, Any], Arrays]]:
-        config = wire_config(self._config())
+    def _session(self, dodger: dict[str, str], arrays: Arrays) -> Iterator[tuple[Connection, Message]]:
+        keys = self.flags | dodger | {"config": wire_config(self._config()), "record": self.record}
+        if self.guns:
+            keys["guns"] = list(self.guns)
+        if self.suite is not None:
+            # A server opens no file, so the command reads the suite and its maps.
+            keys["suite"] = _command.run("list", f"--suite={self.suite}")
         with contextlib.closing(Connection(self.endpoint, self.timeout)) as connection:
-            yield (
-                connection,
-                *connection.open("league", name=name, config=config, record=self.record, **self._flags()),
-            )
+            yield connection, connection.open("league", arrays, **keys)
 
-    def _flags(self) -> dict[str, Any]:
-        """What ``eval`` and the wire both take, under the same names."""
-        flags = {"game": self.game, "battles": self.battles, "seed": self.seed, "threads": self.threads}
-        return {flag: plain(value) for flag, value in flags.items() if value is not None}
+    def _arguments(self, config: dict[str, Any]) -> list[str]:
+        flags = self.flags if self.suite is None else self.flags | {"suite": self.suite}
+        settings = [f"--set={key}={json.dumps(value)}" for key, value in plain(config).items()]
+        return [f"--{flag}={value}" for flag, value in flags.items()] + settings
 
     def _config(self) -> dict[str, Any]:
         if self.shooters is None:
             return self.config
-        shooters = self.shooters.split(",") if isinstance(self.shooters, str) else self.shooters
         others = {key: value for key, value in self.config.items() if key.lower() != "shooter"}
-        return others | {"shooter": shooters}
+        return others | {"shooter": self.shooters}
 
 
-def prepare(*folders: Folder | None) -> None:
-    """Fails now if a result could not be saved later, when the work would be lost."""
-    for folder in folders:
-        try:
-            if folder is not None:
-                os.makedirs(folder, exist_ok=True)
-                tempfile.TemporaryFile(dir=folder).close()
-        except (OSError, TypeError) as error:
-            raise RefusedError(f"cannot write to the folder {folder}: {error}") from None
+def _agent_flag(entrant: Entrant) -> str:
+    if callable(entrant.policy):
+        return f"--outside-agent={entrant.name or POLICY}"
+    return f"--agents={_agent_text(entrant)}"
 
 
-def publish(parts: Sequence[Part], out: Folder | None, record: Folder | None) -> dict[str, Any]:
-    """One leaderboard of all `parts`, which is also saved if there is an `out`."""
-    recordings = {name: contents for part in parts for name, contents in part.recordings.items()}
-    if record is not None:
-        _save(Path(record), recordings)
-    results = {f"{index}.json": json.dumps(part.result).encode() for index, part in enumerate(parts)}
-    with tempfile.TemporaryDirectory() as scratch:
-        _save(Path(scratch), results | recordings)
-        flags = [] if out is None else [f"--out={os.fspath(out)}", f"--replays={scratch}"]
-        return _command.run("report", *(Path(scratch, name) for name in results), *flags)
-
-
-def _save(folder: Path, files: dict[str, bytes]) -> None:
-    """Writes `files` as ``eval`` does: each one whole, and with others of their names set aside."""
-    places = (folder / "earlier" / str(number) for number in itertools.count(1))
-    aside = next(place for place in places if not place.exists())
-    for name, contents in files.items():
-        file, unfinished = folder / Path(name).name, folder / f".{os.getpid()}.unfinished"
-        unfinished.write_bytes(contents)
-        if file.exists() and file.read_bytes() != contents:
-            aside.mkdir(parents=True, exist_ok=True)
-            file.rename(aside / file.name)
-        unfinished.replace(file)
+def _agent_text(entrant: Entrant) -> str:
+    name, policy = entrant
+    assert not callable(policy)
+    return os.fspath(policy) if name is None else f"{name}={os.fspath(policy)}"

@@ -1,7 +1,9 @@
 """Sidestep on a Ray cluster. Needs the extra ``ray``, or ``rllib`` for training."""
 
 import contextlib
+import json
 import os
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,12 +12,13 @@ from typing import Any, NamedTuple
 import gymnasium
 import ray
 
-from sidestep import _league
 from sidestep._cluster import local_cluster
 from sidestep._config import wire_config
 from sidestep._errors import RefusedError
-from sidestep._evaluate import Policies, entrants
-from sidestep._league import DEFAULT_BATTLES, Folder, League, Part, Policy
+from sidestep._evaluate import DEFAULT_BATTLES, one_of, plan, robocode_flags
+from sidestep._league import League
+from sidestep._players import Entrant, Policies, Shooters, entrants
+from sidestep._results import Folder, Part, prepare, publish
 from sidestep._rllib import RunnerSeeds
 
 __all__ = ["evaluate", "local_cluster", "rllib_env"]
@@ -26,9 +29,14 @@ def evaluate(
     *,
     name: str | None = None,
     game: str = "duel",
-    shooters: str | Sequence[str] | None = None,
+    shooters: Shooters | None = None,
+    suite: str | os.PathLike[str] | None = None,
     battles: int = DEFAULT_BATTLES,
     seed: int = 0,
+    rank: str = "agents",
+    engine: str = "sidestep",
+    robots: Folder | Sequence[Folder] | None = None,
+    robocode_home: Folder | None = None,
     out: Folder | None = None,
     record: Folder | None = None,
     threads: int = 1,
@@ -37,46 +45,56 @@ def evaluate(
     """`sidestep.evaluate`, with a task of `threads` CPUs for each agent against each shooter.
 
     It uses the cluster of ``ray.init`` or ``RAY_ADDRESS``, or else a `local_cluster`. Each task gets
-    its own copy of a callable, and shows it that shooter's battles alone.
+    its own copy of a callable, and shows it that shooter's battles alone. Under a suite or in
+    Robocode, an agent is one task, whose machine must have the suite's file and the robots.
     """
-    league = League(game, wire_config(config), shooters, battles, seed, record is not None, threads)
-    _league.prepare(out, record)
-    agents = [_packed(label, agent) for label, agent in entrants(policy, name)]
+    league = plan(
+        {"game": game, "battles": battles, "seed": seed, "threads": threads},
+        wire_config(config),
+        shooters=shooters,
+        suite=suite,
+        record=record,
+        robocode=robocode_flags(engine, robots, robocode_home),
+    )
+    rank = one_of("rank", rank, "agents", "shooters")
+    agents = [_packed(entrant) for entrant in entrants(policy, name)]
+    prepare(out, record)
     with contextlib.nullcontext() if ray.is_initialized() or "RAY_ADDRESS" in os.environ else local_cluster():
-        task = ray.remote(num_cpus=threads)(_play)
+        task = ray.remote(num_cpus=league.flags.get("threads"))(_play)
         shares = league.by_shooter()
         tasks = [task.remote(share, stored) for stored in map(ray.put, agents) for share in shares]
         try:
-            return _league.publish(ray.get(tasks), out, record)
+            return publish(ray.get(tasks), rank, out, record)
         finally:
             for unfinished in tasks:
                 ray.cancel(unfinished)
 
 
-class _Entrant(NamedTuple):
-    name: str | None
-    agent: Policy
+class _Packed(NamedTuple):
+    entrant: Entrant
     #: The bytes of its policy file, which another machine may lack.
-    file: bytes | None
+    contents: bytes | None
 
 
-def _packed(name: str | None, agent: Policy) -> _Entrant:
-    if not callable(agent):
-        label, _, path = os.fspath(agent).partition("=")
-        if os.path.isfile(agent):
-            return _Entrant(name, agent, Path(agent).read_bytes())
-        if os.path.isfile(path):
-            return _Entrant(name or label, path, Path(path).read_bytes())
-    return _Entrant(name, agent, None)
+def _packed(entrant: Entrant) -> _Packed:
+    file = entrant.file()
+    return _Packed(file, Path(str(file.policy)).read_bytes()) if file else _Packed(entrant, None)
 
 
-def _play(league: League, entrant: _Entrant) -> Part:
-    name, agent, file = entrant
-    if file is None or (os.path.isfile(str(agent)) and Path(str(agent)).read_bytes() == file):
-        return league.play(name, agent)
+def _play(league: League, packed: _Packed) -> Part:
+    entrant, contents = packed
+    if contents is None:
+        return league.play(entrant)
+    path = Path(str(entrant.policy))
+    if entrant.name == entrant.policy and path.is_file() and path.read_bytes() == contents:
+        return league.play(Entrant(None, entrant.policy))
+    # The name may be a path, in which can stand what no label may hold.
+    label = re.sub("[,:=]", "_", str(entrant.name))
     with tempfile.NamedTemporaryFile(suffix=".safetensors") as copy:
-        Path(copy.name).write_bytes(file)
-        return league.play(name or str(agent), copy.name)
+        Path(copy.name).write_bytes(contents)
+        part = league.play(Entrant(label, copy.name))
+    document = json.dumps(part.result).replace(json.dumps(label), json.dumps(entrant.name))
+    return part._replace(result=json.loads(document))
 
 
 def rllib_env(env_config: Mapping[str, Any]) -> gymnasium.vector.VectorEnv[Any, Any, Any]:

@@ -70,6 +70,16 @@ def eval_flags(league):
     return [f"--{key}={value}" if key in own else f"--set={key}={value}" for key, value in keys.items()]
 
 
+def counts(result):
+    """The battles of each cell."""
+    return [cell["battles"] for cell in result["cells"]]
+
+
+def erratic(observations):
+    """Depends on its own row's observation, and on nothing else."""
+    return (observations.view(np.uint32).sum(axis=1) % 9).astype(np.int64)
+
+
 def untimed(result):
     return result | {"timing": None}
 

@@ -5,18 +5,13 @@ import json
 import numpy as np
 import pytest
 import sidestep
-from helpers import ARENA, DUEL, SMALL_LEAGUE, command, eval_flags, untimed
+from helpers import ARENA, DUEL, SMALL_LEAGUE, command, counts, erratic, eval_flags, untimed
 
 STAND_STILL = 4
 
 
 def still(observations):
     return np.full(len(observations), STAND_STILL)
-
-
-def erratic(observations):
-    """Depends on its own row's observation, and on nothing else."""
-    return (observations.view(np.uint32).sum(axis=1) % 9).astype(np.int64)
 
 
 @pytest.mark.parametrize(("game", "agent"), [("duel", "surfer"), ("arena", "brainworks")])
@@ -108,6 +103,32 @@ def test_a_map_is_given_by_its_path(tmp_path, make, own_map):
         ({"game": "chess"}, "chess.*allowed: duel, arena"),
         ({"name": " "}, "`name` cannot be"),
         ({"out": "/dev/null/out"}, "cannot write to the folder"),
+        ({"out": b"out"}, "cannot write to the folder.*allowed: the path"),
+        ({"record": "a\0b"}, "cannot write to the folder.*allowed: the path"),
+        ({"battles": 1.5}, "`battles` cannot be 1.5; allowed"),
+        ({"battles": 10**5000}, "`battles` cannot be .*; allowed"),
+        ({"seed": object()}, "`seed` cannot be <object.*; allowed"),
+        ({"threads": 0}, "`threads` cannot be 0; allowed: a whole number from 1"),
+        ({"rank": "guns"}, "`rank` cannot be 'guns'; allowed: agents, shooters"),
+        ({"engine": np.zeros(2)}, "`engine` cannot be .*; allowed: sidestep, robocode"),
+        ({"robots": "robots/"}, "`robots`.*allowed: engine='robocode'"),
+        ({"shooters": ["walls=java:sample.Walls"]}, "sample.Walls.*allowed: engine='robocode'"),
+        ({"engine": "robocode", "record": "rounds"}, "`record` cannot be given with engine='robocode'"),
+        ({"engine": "robocode", "endpoint": "ipc://nowhere"}, "`endpoint` cannot be given with"),
+        ({"engine": "robocode", "robots": [3]}, "`robots` cannot be 3; allowed: the path"),
+        ({"engine": "robocode", "game": "arena"}, "arena.*allowed: duel"),
+        ({"engine": "robocode", "shooters": []}, "`shooter` cannot be.*allowed"),
+        ({"suite": "hardest"}, "unknown suite `hardest`; allowed: five-guns"),
+        ({"suite": 3}, "`suite` cannot be 3; allowed"),
+        ({"suite": "a\0b"}, "NUL"),
+        ({"shooters": 3}, "a shooter cannot be 3; allowed: a name or a callable"),
+        ({"shooters": ["linear", None]}, "a shooter cannot be None; allowed"),
+        ({"shooters": {"a=b": "linear"}}, "a shooter's name cannot be 'a=b'; allowed"),
+        ({"shooters": {"": still}}, "a gun's name cannot be ''; allowed"),
+        ({"shooters": [still, erratic]}, "two shooters are named `gun`"),
+        ({"shooters": [still, "sniper"]}, "sniper.*allowed: head-on"),
+        ({"shooters": "knn:neighbours=0"}, "neighbours.*allowed"),
+        ({"shooters": still, "game": "arena"}, "callable gun; allowed: duel"),
     ],
 )
 def test_a_bad_keyword_is_explained(policy, keys, message):
@@ -149,3 +170,51 @@ def test_a_late_typo_is_refused_before_anything_is_played():
 
 def test_a_key_need_not_be_a_string():
     assert sidestep.evaluate({1000: "still"}, **SMALL_LEAGUE["duel"])["ranking"][0]["agent"] == "1000"
+
+
+@pytest.mark.parametrize("policy", ["still", still])
+def test_a_suite_gives_what_eval_prints(policy):
+    league = {"battles": 1, "rounds": 2, "max_turns": 150}
+    result = sidestep.evaluate(policy, name="still", suite="Full_Duel", **league)
+    flags = ["--agents=still", "--suite=full-duel", "--battles=1", "--set=rounds=2", "--set=max_turns=150"]
+    assert untimed(result) == untimed(command("eval", *flags))
+
+
+def test_a_suites_file_names_its_maps_from_its_own_folder(own_map, server):
+    suite = own_map.with_name("suite.toml")
+    text = 'game = "arena"\n[variants.Own]\nmap = "own.map"\n[variants.open]\nmap = "open"\n'
+    suite.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    league = SMALL_LEAGUE["arena"] | {"suite": suite}
+    result = sidestep.evaluate([erratic, "greedy"], endpoint=server.endpoint, **league)
+    assert [variant["name"] for variant in result["variants"]] == ["Own", "open"]
+    alone = sidestep.evaluate([erratic, "greedy"], map=own_map, **SMALL_LEAGUE["arena"])
+    assert [cell["battles"] for cell in result["cells"] if cell["variant"] == "Own"] == counts(alone)
+
+
+def test_a_callable_cannot_play_variants_of_unlike_spaces(tmp_path):
+    suite = tmp_path / "suite.toml"
+    suite.write_text('[variants.a]\nobservation = "scan"\n[variants.b]\nobservation = "waves"\n')
+    with pytest.raises(sidestep.RefusedError, match="the variants `a` and `b` differ"):
+        sidestep.evaluate(still, suite=suite)
+    assert sidestep.evaluate(still, suite=suite, observation="scan", **SMALL_LEAGUE["duel"])["cells"]
+
+
+def test_shooters_take_labels_and_options_and_can_be_ranked():
+    league = SMALL_LEAGUE["duel"] | {"shooters": ["near=knn:neighbours=2", "head-on"]}
+    expected = command("eval", "--agents=still", "--rank=shooters", *eval_flags(league))
+    league["shooters"] = {"near": "knn:neighbours=2", "head-on": "head-on"}
+    for policy in ("still", still):
+        assert untimed(sidestep.evaluate(policy, name="still", rank="Shooters", **league)) == untimed(
+            expected
+        )
+
+
+@pytest.mark.parametrize("second_gun", ["linear", "circular"])
+def test_two_unnamed_callables_are_never_one_agent(second_gun, tmp_path):
+    league = SMALL_LEAGUE["duel"]
+    sidestep.evaluate(still, out=tmp_path / "a", **league | {"shooters": "linear"})
+    sidestep.evaluate(erratic, out=tmp_path / "b", **league | {"shooters": second_gun})
+    assert len({cell["agent"] for cell in command("report", tmp_path / "a", tmp_path / "b")["cells"]}) == 2
+    assert [place["agent"] for place in command("report", tmp_path / "a", tmp_path / "a")["ranking"]] == [
+        "policy"
+    ]

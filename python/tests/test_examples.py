@@ -11,13 +11,35 @@ from helpers import ROOT
 @pytest.mark.slow
 @pytest.mark.parametrize("example", ["torch_ppo", "sb3_ppo", "rllib_ppo"])
 def test_an_example_ends_with_a_lower_hit_rate_than_random(example, tmp_path):
-    script = ROOT / f"python/examples/{example}.py"
-    printed = subprocess.check_output([sys.executable, script], cwd=tmp_path, text=True)
-    print(printed)
-    rates = {agent: float(rate) for agent, rate in re.findall(r"^(\S+) +hit rate (\S+)%$", printed, re.M)}
+    rates = hit_rates(example, tmp_path)
     learner = example.replace("_", "-")
     assert rates.keys() == {learner, "random", "surfer"}
     assert rates[learner] < rates["random"]
+
+
+def hit_rates(example, folder=None):
+    script = ROOT / f"python/examples/{example}.py"
+    printed = subprocess.check_output([sys.executable, script], cwd=folder, text=True)
+    print(printed)
+    return {name: float(rate) for name, rate in re.findall(r"^(\S+) +hit rate (\S+)%$", printed, re.M)}
+
+
+def test_the_example_gun_beats_those_that_do_not_learn():
+    rates = hit_rates("own_gun")
+    assert rates["mine"] > 1.5 * max(rates["head-on"], rates["linear"])
+
+
+def test_the_example_dodger_is_hit_half_as_often_as_random():
+    rates = hit_rates("own_dodger")
+    assert rates["mine"] < rates["random"] / 2
+
+
+def test_the_code_of_the_leagues_page_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    in_simulation = (ROOT / "docs/evaluate.md").read_text().split("## In real Robocode")[0]
+    names = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", in_simulation, re.DOTALL)), names)
+    assert names["result"]["cells"][0]["shots"] > 0
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

@@ -46,6 +46,16 @@ def test_a_file_is_sent_to_workers_that_lack_it_whatever_its_folder_is_called(tm
     assert untimed(sidestep.ray.evaluate(agents, **league)) == untimed(sidestep.evaluate(agents, **league))
 
 
+@pytest.mark.parametrize("keys", [{}, {"suite": "full-duel", "rank": "shooters"}])
+def test_callable_guns_and_labelled_ones_travel_too(keys):
+    shooters = {"mine": lambda percepts: np.sin(percepts[:, 1]), "near": "knn:neighbours=2"}
+    agents, league = (
+        [lambda rows: [8] * len(rows), "learned"],
+        SMALL_LEAGUE["duel"] | keys | {"shooters": shooters},
+    )
+    assert untimed(sidestep.ray.evaluate(agents, **league)) == untimed(sidestep.evaluate(agents, **league))
+
+
 def test_a_workers_refusal_reaches_the_caller():
     with pytest.raises(sidestep.RefusedError, match="unknown agent `sensei`"):
         sidestep.ray.evaluate("sensei", shooters="linear")

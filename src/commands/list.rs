@@ -5,17 +5,20 @@ use serde_json::Value;
 use sidestep_agents::league::{NamedAgent, Suite};
 use sidestep_agents::{AgentInfo, GameName, Registry, for_game};
 use sidestep_core::ActionSpace;
-use sidestep_core::config::{Config, KeyInfo};
+use sidestep_core::config::{Config, KeyInfo, Settings};
 use sidestep_core::duel::GunName;
 use sidestep_core::fields::Field;
 
 use crate::flags::GameFlags;
-use crate::output;
+use crate::{league, output};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     game: GameFlags,
+    /// Show only this suite: its variants, and the keys of each
+    #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["game", "config", "set"])]
+    suite: Option<String>,
     /// Print JSON, which has every observation field with its bounds
     #[arg(long)]
     json: bool,
@@ -44,6 +47,10 @@ struct SuiteInfo {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
+        if let Some(name) = &self.suite {
+            let keys = league::suite(name)?.settings();
+            return if self.json { output::print_json(&keys) } else { output::print(suite_text(&keys)) };
+        }
         let listing = for_game!(self.game.game, G => self.listing::<G>())?;
         if self.json { output::print_json(&listing) } else { output::print(listing.sections().join("\n\n")) }
     }
@@ -99,6 +106,20 @@ impl Listing {
         .flatten()
         .collect()
     }
+}
+
+/// What a suite is for, the keys that its variants share, and those of each.
+fn suite_text(suite: &Settings) -> String {
+    let entries = |table: &Value| table.as_object().cloned().unwrap_or_default();
+    let lines = |table: &Value| entries(table).into_iter().map(|(key, value)| format!("\n  {key} = {value}"));
+    let part = |heading: &str, table: &Value| format!("{heading}{}", lines(table).collect::<String>());
+    let suite = serde_json::json!(suite);
+    let mut parts =
+        vec![suite["about"].as_str().unwrap_or_default().into(), part("All variants", &suite["config"])];
+    parts.extend(
+        entries(&suite["variants"]).iter().map(|(name, keys)| part(&format!("Variant {name}"), keys)),
+    );
+    parts.join("\n\n").trim_start().into()
 }
 
 fn section(heading: &str, lines: impl IntoIterator<Item = String>) -> Option<String> {

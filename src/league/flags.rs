@@ -60,7 +60,8 @@ fn filled(names: &[String]) -> impl Iterator<Item = &str> {
     names.iter().map(|name| name.trim()).filter(|name| !name.is_empty())
 }
 
-fn suite(name: &str) -> anyhow::Result<Suite> {
+/// The built-in suite of this name, or else that of the file.
+pub fn suite(name: &str) -> anyhow::Result<Suite> {
     if let Some((_, suite)) = Suite::built_in().find(|(known, _)| *known == canonical(name, '-')) {
         return Ok(suite);
     }

@@ -11,7 +11,7 @@ use std::io::IsTerminal;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-pub use flags::{LeagueFlags, OutputFlags};
+pub use flags::{LeagueFlags, OutputFlags, suite};
 pub use folder::{RESULT, check as check_folder, read as read_result};
 pub use unfinished::{FOLDER as UNFINISHED, Unfinished};
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ndarray::{ArrayView1, ArrayViewMut2};
 use sidestep_core::random::{Purpose, spread_seed};
-use sidestep_core::{ActionError, Actions, Autoreset, Batch, Env, Game, Outcome};
+use sidestep_core::{ActionError, Actions, Aim, Autoreset, Batch, Env, Game, Outcome};
 
 use super::reel::{Camera, Reel};
 use super::{Cell, Fixture, Runner};
@@ -70,6 +70,26 @@ impl<G: Game> Match<G> {
         self.advance(|row, game| runner.command(row, game), |row, game| runner.belief(row, game))
     }
 
+    /// Plays one turn, whatever the frame skip, in each battle for which `steer` gives a command.
+    /// A gun that is outside takes its row of `aims`. Returns how many rounds ended.
+    pub fn play_turn(
+        &mut self,
+        aims: &[Aim],
+        steer: impl Fn(usize, &G) -> Option<G::Command> + Sync,
+        belief: impl Fn(usize, &G) -> Option<G::Belief> + Sync,
+    ) -> u64 {
+        let camera = &self.camera;
+        self.batch.play_turn(|row, env| {
+            let command = steer(row, env.game()).filter(|_| env.end().is_none())?;
+            if let Some(camera) = camera {
+                camera.note(row, command, belief(row, env.game()));
+                camera.note_aim(row, aims[row]);
+            }
+            Some((command, aims[row]))
+        });
+        self.count_rounds()
+    }
+
     /// The counts of the rounds that have ended.
     pub fn cell(&self) -> &Cell {
         &self.cell
@@ -94,7 +114,11 @@ impl<G: Game> Match<G> {
             command
         };
         self.batch.step_with(steer, None);
+        self.count_rounds()
+    }
 
+    /// Counts the rounds that have just ended, and returns how many there were.
+    fn count_rounds(&mut self) -> u64 {
         let mut ended = 0;
         let rows = self.batch.envs().iter().zip(self.batch.outcomes()).enumerate();
         for (row, (env, outcome)) in rows.filter(|(_, (_, outcome))| outcome.round_ended) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, Mutex};
 
-use sidestep_core::{Env, Game, Tally};
+use sidestep_core::{Aim, Env, Game, Tally};
 
 use super::Cell;
 use crate::record::{About, Pick, Record, Recording, Take};
@@ -88,6 +88,11 @@ impl<G: Game> Camera<G> {
         self.takes[row].lock().expect(UNPOISONED).turns.push((command, belief));
     }
 
+    /// Notes what an outside gun was handed in that turn.
+    pub fn note_aim(&self, row: usize, aim: Aim) {
+        self.takes[row].lock().expect(UNPOISONED).aims.push(aim);
+    }
+
     /// Ends the round of `row`, which was at `place`, and begins the one that `env` has come to.
     pub fn cut(&mut self, row: usize, place: (u32, u32), env: &Env<G>) {
         let take = std::mem::replace(self.takes[row].get_mut().expect(UNPOISONED), blank(env));
@@ -96,7 +101,7 @@ impl<G: Game> Camera<G> {
 }
 
 fn blank<G: Game>(env: &Env<G>) -> Take<G> {
-    Take { start: env.game().clone(), turns: Vec::new() }
+    Take { start: env.game().clone(), turns: Vec::new(), aims: Vec::new() }
 }
 
 const UNPOISONED: &str = "nothing panics while a take is held";

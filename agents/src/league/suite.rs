@@ -1,7 +1,7 @@
 //! Suites: several named variants of a config, in one TOML file.
 
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use sidestep_core::config::Settings;
 
 use super::LeagueError;
@@ -75,6 +75,17 @@ impl Suite {
             config,
             variants: variants.into_iter().map(variant).collect::<Result<_, _>>()?,
         })
+    }
+
+    /// The keys that [`from_settings`](Self::from_settings) makes this suite from.
+    pub fn settings(&self) -> Settings {
+        let variants: Map<_, _> = self.variants().map(|(name, keys)| (name.into(), json!(keys))).collect();
+        Settings::default()
+            .and("format", FORMAT)
+            .and("about", self.about.as_str())
+            .and("game", json!(self.game))
+            .and("config", json!(self.config))
+            .and("variants", variants)
     }
 
     /// Each variant's name and own keys.

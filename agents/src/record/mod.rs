@@ -9,7 +9,7 @@ mod duel;
 mod file;
 
 use serde_json::{Map, Value};
-use sidestep_core::Game;
+use sidestep_core::{Aim, Game};
 
 pub use file::{About, PLAIN, Pick, Recording};
 
@@ -24,6 +24,8 @@ pub struct Take<G: Game> {
     pub(crate) start: G,
     /// Each turn's command, and what the agent believed as it chose it.
     pub(crate) turns: Vec<(G::Command, Option<G::Belief>)>,
+    /// Each turn's aim, if the shooter's gun may be outside.
+    pub(crate) aims: Vec<Aim>,
 }
 
 impl<G: Game> Take<G> {
@@ -33,6 +35,9 @@ impl<G: Game> Take<G> {
         let mut game = self.start.clone();
         for (turn, (command, belief)) in (0..).zip(&self.turns) {
             see(turn, &game, belief.clone().or_else(|| game.belief()));
+            if let Some(&aim) = self.aims.get(turn as usize) {
+                game.hand_aim(aim);
+            }
             game.turn(*command);
         }
         see(self.turns.len() as u32, &game, None);

@@ -117,6 +117,16 @@ impl Request {
         step: impl FnOnce(Actions<'_>) -> T,
     ) -> Result<T, Refusal> {
         self.keys::<()>(&["actions"])?;
+        self.read_actions(space, rows, step)
+    }
+
+    /// The same, whatever else the request holds.
+    pub fn read_actions<T>(
+        &self,
+        space: ActionSpace,
+        rows: usize,
+        step: impl FnOnce(Actions<'_>) -> T,
+    ) -> Result<T, Refusal> {
         let actions = self.required("actions")?;
         Ok(match space {
             ActionSpace::Discrete(_) => step(Actions::Discrete(ArrayView1::from(&actions.read(&[rows])?))),

@@ -1,0 +1,88 @@
+//! A session in which a client's policy, or its guns, play a league.
+//!
+//! Every battle of every fixture is a row of one batch, so the client is asked for all at once.
+
+mod guns;
+mod policy;
+mod rows;
+
+use sidestep_agents::league::{DEFAULT_BATTLES, League, MAX_BATTLES, Suite};
+use sidestep_agents::{GameName, for_game};
+use sidestep_core::Game;
+use sidestep_core::config::{Any, Rule, Settings};
+
+use self::guns::GunLeague;
+use self::policy::PolicyLeague;
+use crate::protocol::{Refusal, Request};
+use crate::session::Opening;
+use crate::spaces::CONFIG;
+
+/// The name of a client's policy that is given none.
+const POLICY: &str = "policy";
+
+sidestep_core::config! {
+    /// The keys of `league`.
+    struct Entry {
+        /// The game.
+        game: GameName = GameName::default(), in Any;
+        /// The game's config. Each of its shooters is met.
+        config: Settings = Settings::default(), in CONFIG;
+        /// Variants of the config, each of which is played.
+        suite: Option<Settings> = None, in Rule("an object of a suite's keys", |_| true);
+        /// The names among the config's `shooter` that are the client's own guns.
+        guns: Vec<String> = Vec::new(), in Rule("a list of texts", |_| true);
+        /// The built-in agent that dodges those guns, in place of the client.
+        agent: Option<String> = None, in Rule("an agent's name", |_| true);
+        /// The dodger's name on the leaderboard.
+        name: Option<String> = None, in Rule(
+            "a text of 1 to 1000 bytes",
+            |name: &Option<String>| name.iter().all(|name| (1..=1000).contains(&name.trim().len())),
+        );
+        /// The battles against each shooter.
+        battles: u32 = DEFAULT_BATTLES, in 1..=MAX_BATTLES;
+        /// Fixes every start and every random draw.
+        seed: u64 = 0, in 0..=u64::MAX;
+        /// Whether the first, last and worst round of each cell are recorded.
+        record: bool = false, in Any;
+        /// The most threads to work on.
+        threads: usize = 1024, in 1..=1024;
+    }
+}
+
+/// Reads a `league`.
+pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
+    let entry: Entry = request.keys(&["policy"])?;
+    let policy = request.array("policy").map(|file| file.bytes.clone());
+    let has_guns = !entry.guns.is_empty();
+    if !has_guns && (entry.agent.is_some() || policy.is_some()) {
+        return Err(Refusal::invalid("`agent` and `policy` need `guns`, or the client has nothing to play"));
+    }
+    if has_guns && entry.game != GameName::Duel {
+        let game = entry.game;
+        return Err(Refusal::invalid(format!("`game` cannot be {game} for one's own gun; allowed: duel")));
+    }
+
+    let threads = entry.threads;
+    let rows = entry.battles as usize * for_game!(entry.game, G => G::SHOOTERS.len());
+    let open = move |lease| {
+        if has_guns {
+            GunLeague::open(&entry, policy.as_deref(), lease)
+        } else {
+            for_game!(entry.game, G => PolicyLeague::<G>::open(&entry, lease))
+        }
+    };
+    Ok(Opening { threads, rows, open: Box::new(open) })
+}
+
+impl Entry {
+    /// The league of the suite, with `config` laid over it.
+    fn league<G: Game>(&self, config: &Settings) -> Result<League<G>, Refusal> {
+        let suite = self.suite.clone().map(Suite::from_settings).transpose()?.unwrap_or_default();
+        Ok(League::of_suite(&suite, config, self.battles, self.seed)?)
+    }
+
+    /// What a policy is called.
+    fn policy_name(&self) -> &str {
+        self.name.as_deref().unwrap_or(POLICY)
+    }
+}
