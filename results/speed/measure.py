@@ -83,13 +83,18 @@ def table() -> str:
     def verdict(ratio: float, target: float | None) -> str:
         return "" if target is None else f" (target {target}, {'met' if ratio >= target else '**missed**'})"
 
+    def against_first_release(row: Row) -> str:
+        """Pass by pass, since the two builds were timed one right after the other."""
+        pairs = zip(measured[row.title, NOW], measured[row.title, FIRST], strict=True)
+        gain = statistics.median(now / first for now, first in pairs)
+        return f"{gain:.2f}{verdict(gain, row.gain)}"
+
     def line(row: Row) -> str:
         rate = rates[row.title, NOW]
         ratio = rate / rates[row.base, NOW]
         cells = [row.title, f"{rate:,.0f}", f"{ratio:.2f}{verdict(ratio, row.target)}"]
         cells.append("E" if row.base == E else row.base)
-        gain = rate / rates[row.title, FIRST] if row.in_first_release else None
-        cells.append("" if gain is None else f"{gain:.2f}{verdict(gain, row.gain)}")
+        cells.append(against_first_release(row) if row.in_first_release else "")
         return f"| {' | '.join(cells)} |"
 
     spread = measured[E, NOW]
