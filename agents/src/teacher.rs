@@ -103,6 +103,10 @@ impl<G: Registry> Teacher<G> {
 impl<G: Registry> Watcher<G> for Teacher<G> {
     fn see(&mut self, env: &Env<G>) {
         if env.end().is_some() {
+            // There is nothing to advise, but an observation remembers the hit that ended a round.
+            if let (Some(Mind::DuelPolicy(dodger)), Some(env)) = (&mut self.mind, as_duel(env)) {
+                dodger.observer.see(env.game().percept());
+            }
             return;
         }
         let new_round = (env.turn() == 0).then(|| env.key());

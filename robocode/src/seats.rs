@@ -37,7 +37,7 @@ impl<'a> Seats<'a> {
     pub fn new(agent: &Agent, config: &'a DuelConfig, battle: Key) -> Self {
         let body = match &agent.kind {
             Some(AgentKind::Handcrafted(dodger)) => {
-                dodger.clone().honest().map(|dodger| Body::Dodger(dodger))
+                dodger.clone().honest().map(Body::Dodger)
             }
             Some(AgentKind::Policy(policy)) => {
                 Some(Body::Dodger(Box::new(PolicyDodger::new(policy.clone(), config.clone(), battle))))
