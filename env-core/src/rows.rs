@@ -75,17 +75,17 @@ impl<G: Game, W: Send> Rows<'_, G, W> {
 /// hop. That is done in two bursts, as a CPU can wait for only so many lines at once.
 #[inline]
 fn look_ahead_before<G: Game>(later: &[Env<G>]) {
-    if let Some([next, _, third, fourth]) = later.first_chunk() {
+    if let Some([next, second, _, fourth]) = later.first_chunk() {
         prefetch(fourth);
-        third.game().prefetch(1);
+        second.game().prefetch(2);
         next.game().prefetch(3);
     }
 }
 
 #[inline]
 fn look_ahead_after<G: Game>(later: &[Env<G>]) {
-    if let Some([_, _, third]) = later.first_chunk() {
-        third.game().prefetch(2);
+    if let Some(third) = later.get(2) {
+        third.game().prefetch(1);
     }
 }
 

@@ -36,9 +36,7 @@ impl<'a> Seats<'a> {
     /// Nobody has learned anything yet.
     pub fn new(agent: &Agent, config: &'a DuelConfig, battle: Key) -> Self {
         let body = match &agent.kind {
-            Some(AgentKind::Handcrafted(dodger)) => {
-                dodger.clone().honest().map(Body::Dodger)
-            }
+            Some(AgentKind::Handcrafted(dodger)) => dodger.clone().honest().map(Body::Dodger),
             Some(AgentKind::Policy(policy)) => {
                 Some(Body::Dodger(Box::new(PolicyDodger::new(policy.clone(), config.clone(), battle))))
             }

@@ -64,8 +64,8 @@ fn waves(watcher: &WaveWatcher, hops: usize) {
             }
             // A shot is about to be heard.
             if tracker.enemy_gun_heat() == 0.0 {
-                prefetch(&evidence.finds);
-                prefetch(&watcher.dice);
+                prefetch(&*evidence.finds);
+                prefetch(&*watcher.dice);
             }
         }
         _ => {}

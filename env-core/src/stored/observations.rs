@@ -40,7 +40,7 @@ crate::stored! {
         exposed_until: u32;
         evidence: evidence::Evidence;
         visits: visits::Visits;
-        dice: Stream;
+        dice: Box<Stream>;
     }
 
     struct Note for wave_view::Note {
@@ -56,7 +56,7 @@ crate::stored! {
         hits: u32, in COUNT;
         waves: u32, in COUNT;
         recent_hit_rate: f32;
-        finds: ArrayVec<evidence::Find, 32>;
+        finds: Box<ArrayVec<evidence::Find, 32>>;
     }
 
     struct Find for evidence::Find {

@@ -34,7 +34,7 @@ const UNTESTED: f32 = 0.005;
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Evidence {
-    pub finds: ArrayVec<Find, FINDS>,
+    pub finds: Box<ArrayVec<Find, FINDS>>,
     /// The fading shares of found bullets that matched the head-on, linear and circular aim, or none.
     pub matches: [f32; 4],
     pub hits: u32,
@@ -106,6 +106,8 @@ impl Lanewise for Suspect {
 pub(crate) struct Posture([f32; 4]);
 
 impl Evidence {
+    pub const HEAP: usize = size_of::<ArrayVec<Find, FINDS>>();
+
     /// Takes in a wave of which the dodger covered the offsets `covered`.
     pub fn learn(&mut self, ended: &EndedWave, covered: Option<Span>) {
         let wave = &ended.wave;
@@ -137,7 +139,7 @@ impl Evidence {
 
         let new =
             Find { posture: Posture::of(wave), guess_factor: wave.guess_factor(offset) as f32, trust: 1.0 };
-        for find in &mut self.finds {
+        for find in self.finds.iter_mut() {
             find.trust = fade(find.trust, OUTDATED - REPLACED * find.posture.likeness(new.posture));
         }
         if self.finds.len() < FINDS {
@@ -152,7 +154,7 @@ impl Evidence {
         let posture = Posture::of(wave);
         let middle = wave.guess_factor(covered.middle()) as f32;
         let half_width = (0.5 * covered.width() / wave.escape_angle) as f32;
-        for find in &mut self.finds {
+        for find in self.finds.iter_mut() {
             let doubt = if (find.guess_factor - middle).abs() < half_width { REFUTED } else { UNTESTED };
             find.trust = fade(find.trust, 1.0 - doubt * find.posture.likeness(posture));
         }

@@ -12,12 +12,12 @@ use crate::random::{Key, Purpose, Stream};
 
 /// All that the `waves` observation remembers.
 ///
-/// It is one block of memory, and what each turn reads lies together in the middle. Many small blocks
-/// would each cost a wait for its page.
+/// What each turn reads is one block of memory, since many small blocks would each cost a wait for its
+/// page. What only a new wave needs is kept apart.
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub(crate) struct WaveWatcher {
-    pub dice: Stream,
+    pub dice: Box<Stream>,
     pub evidence: Evidence,
     /// One for each of the tracker's waves, in their order.
     pub notes: InFlight<Note>,
@@ -33,7 +33,11 @@ pub(crate) struct WaveWatcher {
 impl WaveWatcher {
     pub fn footprint(setup: &Setup) -> usize {
         let waves = setup.most_bullets().next_power_of_two() * (size_of::<Wave>() + size_of::<Note>());
-        size_of::<Self>() + Visits::footprint(setup) + waves + 4 * size_of::<EndedWave>()
+        size_of::<(Self, Stream)>()
+            + Evidence::HEAP
+            + Visits::footprint(setup)
+            + waves
+            + 4 * size_of::<EndedWave>()
     }
 
     pub fn start_round(&mut self, config: &DuelConfig, key: Key) {
@@ -48,7 +52,7 @@ impl WaveWatcher {
         self.frame_skip = config.frame_skip;
         self.exposure = 0.0;
         self.exposed_until = 0;
-        self.dice = key.stream(Purpose::Observation);
+        *self.dice = key.stream(Purpose::Observation);
     }
 
     #[inline(always)]
