@@ -81,12 +81,15 @@ class Line:
         return ticket
 
     def end_session(self, token: str) -> None:
-        """Closes a session, now or before the next request, and waits for no reply.
+        """Closes a session, now or when the line is next used, and waits for no reply.
 
         It never waits for the lock, since the garbage collector can call it from under that.
         """
         self._ended.append(token)
-        if self._lock.acquire(blocking=False):
+        self._try_to_close_ended()
+
+    def _try_to_close_ended(self) -> None:
+        if self._ended and self._lock.acquire(blocking=False):
             try:
                 with contextlib.suppress(SidestepError):
                     self._close_ended(0)
@@ -103,6 +106,7 @@ class Line:
                 self._recover()
                 while ticket.reply is None and self._socket.get(_EVENTS) & _POLLIN:  # type: ignore[operator]
                     self._read()
+            self._try_to_close_ended()
             if ticket.reply is not None:
                 return ticket.reply
             if ticket.is_lost:
@@ -114,6 +118,7 @@ class Line:
         """Raises if a wait that began at `start` should be given up."""
         with self._lock:
             self._check(start, timeout)
+        self._try_to_close_ended()
 
     def close(self) -> None:
         with self._lock:
@@ -143,8 +148,10 @@ class Line:
     def _read(self) -> None:
         self._half_read = True
         header = json.loads(self._socket.recv())
-        if ticket := self._tickets.pop(header["id"], None):
+        if ticket := self._tickets.get(header["id"]):
             ticket.reply = header, _wire.receive_arrays(self._socket, header, ticket.part)
+            # Only now, so that an interrupt before this marks it lost.
+            del self._tickets[header["id"]]
         else:
             while self._socket.rcvmore:
                 self._socket.recv()

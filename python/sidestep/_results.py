@@ -1,5 +1,6 @@
 """Joining the parts of a league, and saving them."""
 
+import fcntl
 import hashlib
 import itertools
 import json
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sidestep import _command
-from sidestep._errors import RefusedError
+from sidestep._errors import RefusedError, SidestepError
 from sidestep._players import POLICY
 
 Folder = str | os.PathLike[str]
@@ -43,15 +44,20 @@ def prepare(*folders: Folder | None) -> None:
 def publish(parts: Sequence[Part], rank: str, out: Folder | None, record: Folder | None) -> dict[str, Any]:
     """One leaderboard of all `parts`, which is also saved if there is an `out`."""
     recordings = {name: contents for part in parts for name, contents in part.recordings.items()}
-    if record is not None:
-        _save(Path(record), recordings)
     unnamed = {"identities": [_identity([part for part in parts if part.is_unnamed])]}
     documents = [part.result | unnamed if part.is_unnamed else part.result for part in parts]
     results = {f"{index}.json": json.dumps(document).encode() for index, document in enumerate(documents)}
-    with tempfile.TemporaryDirectory() as scratch:
-        _save(Path(scratch), results | recordings)
-        flags = [] if out is None else [f"--out={os.fspath(out)}", f"--replays={scratch}"]
-        return _command.run("report", *(Path(scratch, name) for name in results), f"--rank={rank}", *flags)
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            _save(Path(scratch), results | recordings)
+            flags = [] if out is None else [f"--out={os.fspath(out)}", f"--replays={scratch}"]
+            return _command.run(
+                "report", *(Path(scratch, name) for name in results), f"--rank={rank}", *flags
+            )
+    finally:
+        # Whichever of the two folders fails, the other is still written.
+        if record is not None:
+            _save(Path(record), recordings)
 
 
 def _identity(parts: Sequence[Part]) -> dict[str, Any]:
@@ -67,6 +73,19 @@ def _identity(parts: Sequence[Part]) -> dict[str, Any]:
 
 def _save(folder: Path, files: dict[str, bytes]) -> None:
     """Writes `files` as ``eval`` does: each one whole, and with others of their names set aside."""
+    try:
+        # The commands lock a folder in the same way. Closing it lets go.
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX)
+            _write(folder, files)
+        finally:
+            os.close(handle)
+    except OSError as error:
+        raise SidestepError(f"cannot write to the folder {folder} ({error})") from None
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
     places = (folder / "earlier" / str(number) for number in itertools.count(1))
     aside = next(place for place in places if not place.exists())
     for name, contents in files.items():

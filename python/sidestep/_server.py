@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import weakref
 from typing import Any
 
 from sidestep._command import executable
@@ -44,6 +45,7 @@ class PrivateServer:
             stdout=subprocess.PIPE,
             **_OWN_GROUP,
         )
+        _started.add(self)
         try:
             assert self.process.stdout
             with self.process.stdout as output:
@@ -92,14 +94,15 @@ class PrivateServer:
 
 
 _current: PrivateServer | None = None
+_started: weakref.WeakSet[PrivateServer] = weakref.WeakSet()
 _lock = threading.RLock()
 
 
 def _disown() -> None:
     """A forked child starts a server of its own, and does not keep that of a killed parent alive."""
     global _current, _lock
-    if _current:
-        _current._release()
+    for server in _started:
+        server._release()
     _current = None
     _lock = threading.RLock()
 

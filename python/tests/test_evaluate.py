@@ -1,6 +1,8 @@
 """Policies on the leaderboard."""
 
 import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -218,3 +220,31 @@ def test_two_unnamed_callables_are_never_one_agent(second_gun, tmp_path):
     assert [place["agent"] for place in command("report", tmp_path / "a", tmp_path / "a")["ranking"]] == [
         "policy"
     ]
+
+
+def test_leagues_that_record_into_one_folder_at_once_lose_no_round(tmp_path):
+    league = {"shooters": ["linear"], "battles": 1, "rounds": 1}
+
+    def contents(folder):
+        return {file.read_bytes() for file in folder.rglob("*.jsonl.gz")}
+
+    def play(seed):
+        sidestep.evaluate("random", seed=seed, record=tmp_path / "shared", **league)
+
+    for seed in range(4):
+        sidestep.evaluate("random", seed=seed, record=tmp_path / "apart" / str(seed), **league)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(play, range(4)))
+    assert len(contents(tmp_path / "apart")) >= 4
+    assert contents(tmp_path / "shared") == contents(tmp_path / "apart")
+
+
+def test_a_result_is_saved_though_its_recordings_cannot_be(tmp_path):
+    def spoiler(observations):
+        shutil.rmtree(tmp_path / "rounds", ignore_errors=True)
+        return still(observations)
+
+    folders = {"out": tmp_path / "out", "record": tmp_path / "rounds"}
+    with pytest.raises(sidestep.SidestepError, match=r"cannot write to the folder .*rounds"):
+        sidestep.evaluate(spoiler, shooters=["linear"], battles=1, rounds=1, max_turns=50, **folders)
+    assert (tmp_path / "out" / "leaderboard.json").exists()

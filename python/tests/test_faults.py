@@ -15,6 +15,7 @@ import psutil
 import pytest
 import sidestep
 from helpers import DUEL, assert_same, eventually, play, python, reseal, server_of
+from sidestep import _line, _wire
 
 
 def is_gone(pid):
@@ -273,3 +274,19 @@ def test_a_refused_configure_or_restore_holds_no_more_memory(server, make_vec, c
     with pytest.raises(sidestep.RefusedError, match="damaged"):
         envs.restore(reseal(learning.snapshot(), b"\xa4turn", b"\xa4tune"))
     assert client.call("hello")["usage"] == held
+
+
+def test_an_interrupt_in_the_reading_of_anothers_reply_does_not_leave_it_waiting(
+    server, closing, monkeypatch
+):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    line = closing(_line.Line(server.endpoint, 10))
+    theirs, ours = (line.send({"op": "close", "session": "none"}, {}, None, 10) for _ in range(2))
+    monkeypatch.setattr(_wire, "receive_arrays", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        line.receive(ours, 10)
+    monkeypatch.undo()
+    with pytest.raises(sidestep.ServerTimeout, match="an interrupt in another thread"):
+        line.receive(theirs, 10)

@@ -1,4 +1,4 @@
-"""Pictures with the waves."""
+"""Pictures: the waves, and bodies on a large map."""
 
 import copy
 
@@ -63,3 +63,14 @@ def test_waves_that_nobody_tracks_are_refused(make_vec, env_id, keys):
     envs.reset(seed=0)
     with pytest.raises(sidestep.SidestepError, match="no waves to draw; allowed: the duel"):
         envs.render()
+
+
+def test_a_large_map_still_shows_who_is_where(make_vec):
+    blocks = "\n".join(
+        "".join("@" if x % 8 < 3 and y % 8 < 3 else "." for x in range(256)) for y in range(256)
+    )
+    envs = make_vec(ARENA, 2, map=blocks, render_mode="rgb_array")
+    envs.reset(seed=0)
+    one, other = envs.render()
+    # The two differ in where the dodger, the hunter and the goal are, and each covers 3 by 3 pixels or more.
+    assert (one != other).any(axis=2).sum() >= 2 * 3 * 9

@@ -149,6 +149,20 @@ def test_no_keyword_raises_anything_but_a_refusal(make_vec):
             assert "allowed" in str(error) or "cannot read the" in str(error), key  # noqa: PT017
 
 
+@pytest.mark.parametrize(
+    "key", ["policy", "name", "game", "shooters", "suite", "seed", "rank", "engine", "threads"]
+)
+def test_no_keyword_of_evaluate_raises_anything_but_an_error_of_ours(key):
+    league = {"policy": "still", "shooters": ["head-on"], "battles": 1, "rounds": 1, "max_turns": 5}
+    refusals = 0
+    for value in junk():
+        try:
+            sidestep.evaluate(**league | {key: value})
+        except sidestep.SidestepError:
+            refusals += 1
+    assert refusals > 0
+
+
 @pytest.mark.filterwarnings("ignore:reset.. has no options")
 @pytest.mark.parametrize("action", ["drive", "continuous"])
 def test_no_argument_raises_anything_but_a_refusal(make, make_vec, action):

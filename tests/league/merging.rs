@@ -137,6 +137,7 @@ fn an_error_names_the_files_at_fault() {
     File::create(scratch.path("huge")).unwrap().set_len(4 << 30).unwrap();
     scratch.refused("report @first @huge @fine", &[&scratch.path("huge"), "up to 512 MiB"]);
     scratch.refused("eval --suite @huge", &[&scratch.path("huge"), "up to 16 MiB"]);
+    scratch.refused("eval --config @huge", &[&scratch.path("huge"), "up to 16 MiB"]);
 }
 
 #[test]
