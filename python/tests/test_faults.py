@@ -276,9 +276,7 @@ def test_a_refused_configure_or_restore_holds_no_more_memory(server, make_vec, c
     assert client.call("hello")["usage"] == held
 
 
-def test_an_interrupt_in_the_reading_of_anothers_reply_does_not_leave_it_waiting(
-    server, closing, monkeypatch
-):
+def test_an_interrupt_while_reading_anothers_reply_does_not_leave_it_waiting(server, closing, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
