@@ -112,7 +112,9 @@ case $task in
   test)
     cd "$root"
     need_debian; need_python; need_npm; need_libtorch
-    cargo test --release --locked --features train
+    # With `train`, every binary loads libtorch, which takes half a second. So the rest is built without.
+    cargo test --release --locked --features train --package sidestep-agents --lib --package sidestep --test train
+    cargo test --release --locked
     npm --prefix src/pages test
     in_python test "" pytest
     if [ "${1:-}" = --full ]; then

@@ -208,12 +208,3 @@ fn bad_settings_are_refused_before_anything_is_written() {
     );
     assert!(!out.exists());
 }
-
-/// Loading it would add half a second to every command.
-#[test]
-#[cfg_attr(debug_assertions, ignore = "it is link-time optimisation that drops it")]
-fn the_other_commands_do_not_load_libtorch() {
-    let output = Command::new("ldd").arg(env!("CARGO_BIN_EXE_sidestep")).output().unwrap();
-    let libraries = String::from_utf8_lossy(&output.stdout);
-    assert!(libraries.contains("libc.so") && !libraries.contains("libtorch_cpu"), "{libraries}");
-}
