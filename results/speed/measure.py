@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -33,6 +34,8 @@ class Row:
     gain: float | None = None
     passes: int = PASSES
     in_first_release: bool = True
+    #: Whether the two builds run at the same time, on a core each, since the warm-up takes minutes.
+    side_by_side: bool = False
 
 
 def duel_rows(kind: str, target: float) -> list[Row]:
@@ -53,7 +56,13 @@ ROWS = [
     *duel_rows("scan", target=14),
     *duel_rows("waves", target=6),
     *(
-        Row(f"`waves`, one thread, `{gun}`", partial(Build.learning_gun, gun=gun), target=2, passes=1)
+        Row(
+            f"`waves`, one thread, `{gun}`",
+            partial(Build.learning_gun, gun=gun),
+            target=2,
+            passes=1,
+            side_by_side=True,
+        )
         for gun in LEARNING_GUNS
     ),
     Row("The arena, one thread", lambda build: build.native("--game", "arena")),
@@ -69,10 +78,13 @@ def measure_all() -> dict[tuple[str, Build], list[float]]:
     """In passes and not back to back, so that a slow minute of the machine's falls on all rows alike."""
     rates: dict[tuple[str, Build], list[float]] = {}
     for number in range(PASSES):
-        for row in ROWS:
+        for row in (row for row in ROWS if number < row.passes):
             builds = [NOW, FIRST] if row.in_first_release else [NOW]
-            for build in builds if number < row.passes else []:
-                rates.setdefault((row.title, build), []).append(row.measure(build))
+            with ThreadPoolExecutor(len(builds) if row.side_by_side else 1) as pool:
+                measured = list(pool.map(row.measure, builds))
+            print(row.title, *(f"{rate:,.0f}" for rate in measured), file=sys.stderr)
+            for build, rate in zip(builds, measured, strict=True):
+                rates.setdefault((row.title, build), []).append(rate)
     return rates
 
 
