@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 
 NOW = Build(Path(sys.argv[1]), HERE.parents[1] / "python")
 FIRST = Build(Path(sys.argv[2]), Path(sys.argv[2]) / "python")
-PASSES = 5
+PASSES = 3
 SIZES = [1, 16, 256, 1024, 4096, 16_384, 40_960]
 LEARNING_GUNS = ["guess-factor", "pattern", "knn", "anti-surfer", "virtual-guns"]
 E = "EnvPool's CartPole, two threads"
@@ -47,7 +47,7 @@ def duel_rows(kind: str, target: float) -> list[Row]:
         Row(small, lambda build: build.duel(kind, envs=256, threads=2), two),
         Row(f"{small}, from Python", lambda build: build.from_python(kind, 256), small, 0.6),
         Row(f"{one}, 40,960 duels", lambda build: build.duel(kind, envs=10 * ENVS), one, passes=1),
-        Row(f"{one}, no AVX", lambda build: build.duel(kind, "--plain"), one, passes=3),
+        Row(f"{one}, no AVX", lambda build: build.duel(kind, "--plain"), one, passes=1),
     ]
 
 
