@@ -14,8 +14,8 @@ const LANES: usize = 16;
 const GROUP: usize = 4;
 
 /// The weights from one input to neighbouring outputs.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 struct Line([f32; LANES]);
 
 /// An input that is not 0.
@@ -100,10 +100,10 @@ impl Layer {
         let mut sums = [[0.0; LANES]; N];
         for term in terms {
             let lines = &self.lines[term.line as usize + first..][..N];
-            for (sums, Line(weights)) in sums.iter_mut().zip(lines) {
-                for (sum, weight) in sums.iter_mut().zip(weights) {
-                    *sum += term.value * weight;
-                }
+            // As one flat run. Given a loop in a loop, the compiler gathers across the lines, many times slower.
+            let weights: &[f32] = bytemuck::cast_slice(lines);
+            for (sum, weight) in sums.as_flattened_mut().iter_mut().zip(weights) {
+                *sum += term.value * weight;
             }
         }
         sums
