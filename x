@@ -83,8 +83,10 @@ need_libtorch() {
 
 # Optimising it would cost many minutes, and save seconds.
 need_semver_checks() {
+  local version=0.51.0
+  [ "$(cargo semver-checks --version 2>/dev/null)" != "cargo-semver-checks $version" ] || return 0
   CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
-    cargo install --quiet --locked --root "$tools" cargo-semver-checks@0.51.0
+    cargo install --quiet --locked --root "$tools" "cargo-semver-checks@$version"
 }
 
 # Runs a command in the Python environment NAME, which `uv sync FLAGS` fills. The package is read
