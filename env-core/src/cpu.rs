@@ -51,6 +51,11 @@ pub(crate) fn may_use_avx2() -> bool {
     widest() >= AVX2
 }
 
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) fn may_use_avx2() -> bool {
+    false
+}
+
 #[cfg(target_arch = "x86_64")]
 #[inline]
 pub(crate) fn may_use_avx512() -> bool {

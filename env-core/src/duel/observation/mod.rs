@@ -20,7 +20,7 @@ use self::waves::WaveWatcher;
 use self::waves_view::{Glance, WavesView};
 use super::rules::Flight;
 use super::{Belief, Duel, DuelConfig, Percept, SHOOTER, Setup};
-use crate::cpu::vectorised;
+use crate::cpu::{may_use_avx2, vectorised};
 use crate::fields::{Field, Fields};
 use crate::random::Key;
 use crate::{Game, lanes};
@@ -130,8 +130,9 @@ impl Observer {
 pub(super) fn write_all<'a>(duels: impl ExactSizeIterator<Item = &'a Duel>, out: &mut [f32]) {
     let width = out.len() / duels.len().max(1);
     let mut duels = duels.peekable();
-    // Only `waves` has enough sums to be worth laying out in lanes.
-    if !duels.peek().is_some_and(|duel| matches!(duel.observer.0, Kind::Waves { oracle: false, .. })) {
+    // Only `waves` has enough sums to be worth laying out in lanes, and only for wide vectors.
+    let is_waves = |duel: &&Duel| matches!(duel.observer.0, Kind::Waves { oracle: false, .. });
+    if !(may_use_avx2() && duels.peek().is_some_and(is_waves)) {
         return vectorised(
             #[inline(always)]
             || {
