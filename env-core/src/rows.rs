@@ -71,21 +71,22 @@ impl<G: Game, W: Send> Rows<'_, G, W> {
 }
 
 /// Thousands of environments do not fit the cache, and waiting for one's state would take longer than
-/// its turn. So each is fetched over the four rows before it: itself, then what it points to, hop by
-/// hop. That is done in two bursts, as a CPU can wait for only so many lines at once.
+/// its turn. So each is fetched over the six rows before it: itself, then what it points to, hop by
+/// hop, with a whole step for each hop to arrive. That is done in two bursts, as a CPU can wait for only
+/// so many lines at once.
 #[inline]
 fn look_ahead_before<G: Game>(later: &[Env<G>]) {
-    if let Some([next, second, _, fourth]) = later.first_chunk() {
-        prefetch(fourth);
-        second.game().prefetch(2);
-        next.game().prefetch(3);
+    if let Some(fourth) = later.get(3) {
+        fourth.game().prefetch(1);
     }
 }
 
 #[inline]
 fn look_ahead_after<G: Game>(later: &[Env<G>]) {
-    if let Some(third) = later.get(2) {
-        third.game().prefetch(1);
+    if let Some([next, second, .., sixth]) = later.first_chunk::<6>() {
+        prefetch(sixth);
+        second.game().prefetch(2);
+        next.game().prefetch(3);
     }
 }
 

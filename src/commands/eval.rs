@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sidestep_agents::league::{NamedAgent, label};
+use sidestep_agents::league::{AgentKind, NamedAgent};
 use sidestep_agents::record::Pick;
 use sidestep_agents::{Registry, for_game};
 
@@ -39,18 +39,22 @@ impl Args {
     fn play<G: Registry>(&self) -> anyhow::Result<()> {
         let league = self.league.league::<G>()?;
         let agents = self.league.agents::<G>();
-        let named = agents.iter().map(|agent| NamedAgent::named(agent)).collect::<Result<Vec<_>, _>>()?;
+        let (mut named, mut identities) = (Vec::new(), Vec::new());
+        for text in &agents {
+            let (name, kind) = AgentKind::parse(text)?;
+            identities.push(kind.identity(&name, text.trim()));
+            named.push(NamedAgent::of_kind(name, kind)?);
+        }
         self.output.check()?;
         self.record.as_deref().map_or(Ok(()), check_folder)?;
 
-        let identities: Vec<_> =
-            agents.iter().zip(&named).map(|(text, named)| identity(text, named)).collect();
         let players: Vec<_> = named.iter().map(|named| &named.name).zip(&identities).collect();
         let unfinished = Unfinished::begin(&league, &(&players, self.record.is_some()), &self.output, || ())?;
         let sheet = unfinished.sheet();
-        // A built-in agent's own name says all that there is to say.
-        for (name, identity) in players.into_iter().filter(|(name, identity)| name != identity) {
-            sheet.identify(name, identity);
+        for (name, identity) in players {
+            if let Some(identity) = identity {
+                sheet.identify(name, identity);
+            }
         }
 
         let pool = self.threads.pool()?;
@@ -63,9 +67,4 @@ impl Args {
         let record = self.record.as_deref().map(|folder| (folder, &self.keep[..]));
         pool.install(|| unfinished.publish(&self.output, record))
     }
-}
-
-/// What the agent that was typed as `text` is: a digest of its weights, or its name without any label.
-fn identity<G: Registry>(text: &str, named: &NamedAgent<G>) -> String {
-    named.agent.identity().unwrap_or_else(|| label(label(text).1).0)
 }
