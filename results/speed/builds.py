@@ -19,7 +19,7 @@ class Build:
     binaries: Path
     package: Path
 
-    def native(self, *flags: object, envs: int = ENVS, threads: int = 1, seconds: float = 1.0) -> float:
+    def native(self, *flags: object, envs: int = ENVS, threads: int = 1, seconds: float = 0.4) -> float:
         flags = ("--envs", envs, "--threads", threads, "--seconds", seconds, *flags)
         return float(self._json("sidestep", "bench", *flags)["steps_per_second"])
 
@@ -42,7 +42,7 @@ class Build:
 
     def trainer(self) -> float:
         with tempfile.TemporaryDirectory() as folder:
-            trained = self._json("sidestep-train", "--minutes", 0.15, "--threads", 2, "--out", folder)
+            trained = self._json("sidestep-train", "--minutes", 0.1, "--threads", 2, "--out", folder)
         return float(trained["steps"] / trained["seconds"])
 
     def torch_example(self, *flags: str) -> float:

@@ -16,7 +16,8 @@ from matplotlib.figure import Figure
 
 NOW = Build(Path(sys.argv[1]), HERE.parents[1] / "python")
 FIRST = Build(Path(sys.argv[2]), Path(sys.argv[2]) / "python")
-PASSES = 3
+#: Many short passes, since a shared host's speed swings within seconds. Rows that are slow to start get few.
+PASSES, FEW = 11, 3
 SIZES = [1, 16, 256, 1024, 4096, 16_384, 40_960]
 LEARNING_GUNS = ["guess-factor", "pattern", "knn", "anti-surfer", "virtual-guns"]
 E = "EnvPool's CartPole, two threads"
@@ -46,8 +47,8 @@ def duel_rows(kind: str, target: float) -> list[Row]:
         Row(f"{two}, from Python", lambda build: build.from_python(kind), two, 0.85),
         Row(small, lambda build: build.duel(kind, envs=256, threads=2), two),
         Row(f"{small}, from Python", lambda build: build.from_python(kind, 256), small, 0.6),
-        Row(f"{one}, 40,960 duels", lambda build: build.duel(kind, envs=10 * ENVS), one, passes=1),
-        Row(f"{one}, no AVX", lambda build: build.duel(kind, "--plain"), one, passes=1),
+        Row(f"{one}, 40,960 duels", lambda build: build.duel(kind, envs=10 * ENVS), one, passes=FEW),
+        Row(f"{one}, no AVX", lambda build: build.duel(kind, "--plain"), one),
     ]
 
 
@@ -67,8 +68,8 @@ ROWS = [
     ),
     Row("The arena, one thread", lambda build: build.native("--game", "arena")),
     Row("A single `gym.make` duel", lambda build: build.from_python("waves", "single"), gain=4),
-    Row("Decisions of `learned-1` in the league", Build.decisions, gain=3),
-    Row("The trainer's samples, two threads", Build.trainer, passes=1),
+    Row("Decisions of `learned-1` in the league", Build.decisions, gain=3, passes=FEW),
+    Row("The trainer's samples, two threads", Build.trainer, passes=FEW),
     Row(CARTPOLE_EXAMPLE, lambda build: build.torch_example("--cartpole"), passes=1, in_first_release=False),
     Row("The same, on the duel", Build.torch_example, CARTPOLE_EXAMPLE, passes=1, in_first_release=False),
 ]
@@ -78,13 +79,18 @@ def measure_all() -> dict[tuple[str, Build], list[float]]:
     """In passes and not back to back, so that a slow minute of the machine's falls on all rows alike."""
     rates: dict[tuple[str, Build], list[float]] = {}
     for number in range(PASSES):
+        pair = [NOW, FIRST] if number % 2 else [FIRST, NOW]
         for row in (row for row in ROWS if number < row.passes):
-            builds = [NOW, FIRST] if row.in_first_release else [NOW]
+            builds = pair if row.in_first_release else [NOW]
             with ThreadPoolExecutor(len(builds) if row.side_by_side else 1) as pool:
                 measured = list(pool.map(row.measure, builds))
-            print(row.title, *(f"{rate:,.0f}" for rate in measured), file=sys.stderr)
             for build, rate in zip(builds, measured, strict=True):
                 rates.setdefault((row.title, build), []).append(rate)
+            print(
+                row.title,
+                *(f"{rates[row.title, b][-1]:,.0f}" for b in [NOW, FIRST] if b in builds),
+                file=sys.stderr,
+            )
     return rates
 
 
