@@ -46,6 +46,8 @@ pub enum Purpose {
     League = 9,
     /// The seeds of a trainer's environments, and its own draws.
     Trainer = 10,
+    /// What a generated gun is made of.
+    Recipe = 11,
 }
 
 impl Key {

@@ -83,6 +83,12 @@ macro_rules! range_domains {
 
 range_domains!(u32: "a whole number", u64: "a whole number", usize: "a whole number", f64: "a number");
 
+impl Described for u64 {
+    fn allowed() -> String {
+        format!("a whole number from 0 to {}", Self::MAX)
+    }
+}
+
 impl Described for bool {
     fn allowed() -> String {
         "true, false (or on, off)".into()

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::rules::{MAX_POWER, MIN_POWER};
 use super::shooters::GUNS;
+use super::shooters::generated::TRAINING_SEEDS;
 use super::{ActionKind, GunName, Movement, NamedGun, ObservationKind, RewardKind, Rules, Setup};
 use crate::Episode;
 use crate::config::{Any, Choices, Described, Rule};
@@ -24,6 +25,11 @@ crate::config! {
         rules: Rules = Rules::Classic, in Any;
         /// The shooter's gun, or a list from which each battle draws one.
         shooter: Choices<GunName> = Choices::every(&NINE), in GUNS;
+        /// The seeds from which each battle draws a `generated` gun. Those from 2^31 up are the test set.
+        gun_seeds: [u64; 2] = [TRAINING_SEEDS.start, TRAINING_SEEDS.end], in Rule(
+            "[low, high], whole numbers from 0 with low below high, which is excluded",
+            |[low, high]: &[u64; 2]| low < high,
+        );
         /// How the shooter moves, or a list from which each battle draws.
         shooter_movement: Movement = Movement::Still, in Any, more in more_movements;
         /// The power of every shot, or a range from which each shot draws its own.
@@ -64,6 +70,8 @@ enum Drawn {
     Gun,
     Movement,
     Field,
+    GunSeed,
+    DodgerGunSeed,
 }
 
 impl DuelConfig {
@@ -85,7 +93,14 @@ impl DuelConfig {
     /// The shooter's gun in the battle of `key`.
     pub fn gun_in(&self, key: Key) -> NamedGun {
         let (&gun, detail) = self.shooter.draw_detailed(&mut dice(key, Drawn::Gun));
-        NamedGun { gun, detail: detail.cloned() }
+        self.seeded(NamedGun { gun, detail: detail.cloned(), drawn_seed: None }, key, Purpose::Shooter)
+    }
+
+    /// `gun` with its seed for the battle of `key`, if it needs one. `purpose` tells whose gun it is.
+    pub(crate) fn seeded(&self, gun: NamedGun, key: Key, purpose: Purpose) -> NamedGun {
+        let what = if purpose == Purpose::DodgerGun { Drawn::DodgerGunSeed } else { Drawn::GunSeed };
+        let [low, high] = self.gun_seeds;
+        gun.seeded(|| low + dice(key, what).below(high.saturating_sub(low) as usize) as u64)
     }
 
     /// The shooter's movement in the battle of `key`.

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use super::observation::Kind;
 use super::observation::wave_view::Note;
 use super::observation::waves::WaveWatcher;
+use super::shooters::generated::way::Learned;
 use super::shooters::{AnyGun, Gunner};
 use super::{Duel, Percept, SHOOTER, Wave, World};
 use crate::cpu::{prefetch, prefetch_between, prefetch_end, prefetch_first};
@@ -80,6 +81,7 @@ fn gun(any: &AnyGun, hops: usize) {
         (AnyGun::Knn(gun), 1) => prefetch(&**gun),
         (AnyGun::AntiSurfer(gun), 1) => prefetch(&**gun),
         (AnyGun::VirtualGuns(gun), 1) => prefetch(&**gun),
+        (AnyGun::Generated(gun), 1) => prefetch(&**gun),
         (AnyGun::GuessFactor(gun), 2) => whole_queue(&gun.waves.waves),
         (AnyGun::Pattern(gun), 2) => {
             prefetch_end(&gun.speeds);
@@ -107,7 +109,33 @@ fn gun(any: &AnyGun, hops: usize) {
             virtual_guns.guns.iter().for_each(|rival| gun(rival, 1));
             virtual_guns.guns.iter().for_each(|rival| gun(rival, 2));
         }
+        (AnyGun::Generated(gun), 2) => {
+            prefetch(&gun.shots.flying[..]);
+            whole_queue(&gun.waves.waves);
+            gun.learned.iter().for_each(way);
+        }
         _ => {}
+    }
+}
+
+/// The same for one of a generated gun's ways to aim.
+fn way(learned: &Learned) {
+    match learned {
+        Learned::Neighbours(visits) => {
+            prefetch_end(&visits.traits[..visits.next]);
+            prefetch_end(&visits.notes[..visits.next]);
+        }
+        Learned::Network(layers) => prefetch(&**layers),
+        Learned::Pattern(pattern) => {
+            prefetch_end(&pattern.speeds);
+            prefetch_end(&pattern.turns);
+            prefetch_end(&pattern.trail.poses);
+        }
+        Learned::Habits(habits) => {
+            prefetch_end(&habits.moments);
+            prefetch_end(&habits.trail.poses);
+        }
+        Learned::Rule(_) | Learned::Bins(_) => {}
     }
 }
 

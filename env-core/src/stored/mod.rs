@@ -15,12 +15,14 @@ pub mod sound;
 mod arena;
 mod duel;
 mod env;
+mod generated;
 mod guns;
 mod observations;
 mod worlds;
 
 pub(crate) use duel::{Duel, Shooter};
 pub(crate) use env::Env;
+pub(crate) use generated::Generated;
 pub(crate) use guns::Gunner;
 
 /// Declares structs of format 1. Reading one checks each field against what follows its `in`, in

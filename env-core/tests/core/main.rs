@@ -3,6 +3,7 @@
 mod common;
 mod conformance;
 mod duel;
+mod generated;
 mod memory;
 mod observations;
 mod seats;

@@ -64,3 +64,14 @@ fn a_duel_steps_without_allocating_and_within_its_footprint() {
         assert!(bytes < if index < 4 { 16_000 } else { 128_000 }, "{gun}: {bytes}");
     }
 }
+
+#[test]
+fn so_does_every_generated_gun() {
+    let footprint = Duel::footprint(&common::config("shooter=generated"));
+    for seed in 0..150 {
+        let (allocations, bytes) =
+            measure::<Duel>(common::config(&format!("shooter=generated:seed={seed}")), 1);
+        assert_eq!(allocations, 0, "{seed}");
+        assert!(bytes <= footprint.min(128_000), "{seed}: {bytes} against {footprint}");
+    }
+}

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::backlog::{self, Backlog};
-use super::{AnyGun, Gun, GunName, NamedGun, Sight};
+use super::{AnyGun, Gun, GunName, NamedGun, Sight, named};
 use crate::Aim;
 use crate::config::Spelling;
 use crate::duel::rules::{MAX_POWER, MIN_POWER, bullet_speed};
@@ -54,7 +54,7 @@ impl Default for Gunner {
 impl Gunner {
     /// Starts the round `key`. The gun keeps what it has learned, unless the battle or the gun is new.
     pub fn start_round(&mut self, gun: GunName, config: &DuelConfig, key: Key, purpose: Purpose) {
-        self.start_round_with(gun.into(), config, key, purpose);
+        self.start_round_with(config.seeded(gun.into(), key, purpose), config, key, purpose);
     }
 
     pub(crate) fn start_round_with(
@@ -65,8 +65,10 @@ impl Gunner {
         purpose: Purpose,
     ) {
         self.catch_up();
-        let spelling = gun.detail.as_ref().map(|detail| &detail.spelling);
-        if key.round == 0 || gun.gun != self.name() || spelling != self.spelling.as_deref() {
+        let spelling = gun.written();
+        let is_respelt = gun.gun != self.name() || spelling != self.spelling.as_deref();
+        let is_reseeded = gun.drawn_seed.is_some() && gun.drawn_seed != self.gun.seed();
+        if key.round == 0 || is_respelt || is_reseeded {
             self.gun = gun.make();
             self.spelling = spelling.cloned().map(Box::new);
         }
@@ -138,9 +140,9 @@ impl Gunner {
         self.gun.name()
     }
 
-    /// What results call that gun.
+    /// What results call that gun, with any seed that the battle drew for it.
     pub fn shown(&self) -> String {
-        self.spelling.as_ref().map_or_else(|| self.name().to_string(), |spelling| spelling.shown())
+        named::shown(self.name(), self.spelling.as_deref(), self.gun.seed())
     }
 
     /// Whether it will fire again with `energy`.

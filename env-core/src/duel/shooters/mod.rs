@@ -4,6 +4,7 @@
 //! A new built-in gun is a file that implements [`Gun`] and `BuiltIn`, and a line at the end of
 //! `registry.rs`. A gun in another crate needs only [`Gun`] and [`NamedGun::own`].
 
+pub mod generated;
 pub mod simple;
 
 pub(crate) mod anti_surfer;

@@ -3,6 +3,7 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use super::generated::Recipe;
 use super::own::{Maker, Own};
 use super::{AnyGun, Gun, GunName};
 use crate::Aim;
@@ -16,13 +17,15 @@ pub(crate) const GUNS: Shooters<GunName> = Shooters(GunName::check_options);
 pub struct NamedGun {
     pub(crate) gun: GunName,
     pub(crate) detail: Option<Arc<Detail>>,
+    /// The seed that a battle has drawn for a generated gun whose options give none.
+    pub(crate) drawn_seed: Option<u64>,
 }
 
 impl NamedGun {
     /// The built-in gun that `text` spells, such as `linear` or `wide=knn:neighbours=64`.
     pub fn named(text: &str) -> Result<Self, ConfigError> {
         let (gun, spelling) = GUNS.one(text).map_err(|fault| refusal(format!("{text:?} ({fault})")))?;
-        Ok(Self { gun, detail: Detail::of(spelling) })
+        Ok(Self { gun, detail: Detail::of(spelling), drawn_seed: None })
     }
 
     /// A gun of one's own. `make` is called once for each battle.
@@ -43,7 +46,26 @@ impl NamedGun {
 
     /// What results call it.
     pub fn name(&self) -> String {
-        self.spelling().shown()
+        shown(self.gun, self.written(), self.drawn_seed)
+    }
+
+    /// Which of the guns it is, whatever its label and options.
+    pub fn gun(&self) -> GunName {
+        self.gun
+    }
+
+    /// The options that it was given, and any seed that it has drawn.
+    pub fn options(&self) -> Settings {
+        let given = self.written().map(|spelling| spelling.options.clone()).unwrap_or_default();
+        match self.drawn_seed {
+            Some(seed) => given.and("seed", seed),
+            None => given,
+        }
+    }
+
+    /// What it is made of, if it is generated and has its seed.
+    pub fn recipe(&self) -> Option<Recipe> {
+        given_seed(self.written()).or(self.drawn_seed).map(Recipe::of)
     }
 
     /// Whether it needs to be handed its aims.
@@ -55,8 +77,19 @@ impl NamedGun {
     pub fn choices(guns: &[Self]) -> Result<Choices<GunName>, ConfigError> {
         let spellings: Vec<_> = guns.iter().map(Self::spelling).collect();
         check_labels(&spellings).map_err(|fault| refusal(format!("this list ({fault})")))?;
-        Choices::detailed(guns.iter().map(|named| (named.gun, named.detail.clone())))
+        Choices::detailed(guns.iter().map(|named| (named.gun, named.detail())))
             .ok_or_else(|| refusal("an empty list".into()))
+    }
+
+    /// This gun, with a seed from `draw` if it needs one.
+    pub(crate) fn seeded(self, draw: impl FnOnce() -> u64) -> Self {
+        let needs_seed = self.gun == GunName::Generated && given_seed(self.written()).is_none();
+        Self { drawn_seed: needs_seed.then(draw), ..self }
+    }
+
+    /// How the config spelt it, if with more than its name.
+    pub(crate) fn written(&self) -> Option<&Spelling> {
+        self.detail.as_ref().map(|detail| &detail.spelling)
     }
 
     /// A gun that has learned nothing yet.
@@ -64,10 +97,7 @@ impl NamedGun {
         match (self.gun, self.maker()) {
             (GunName::Own, Some(make)) => AnyGun::Own(make()),
             (GunName::Own, None) => AnyGun::Outside(Aim::default()),
-            (gun, _) => {
-                let options = self.detail.as_ref().map(|detail| detail.spelling.options.clone());
-                AnyGun::new(gun, &options.unwrap_or_default()).expect("the options have been checked")
-            }
+            (gun, _) => AnyGun::new(gun, &self.options()).expect("the options have been checked"),
         }
     }
 
@@ -81,7 +111,7 @@ impl NamedGun {
         }
         let name = GunName::Own.name().into();
         let spelling = Spelling { label: Some(label.trim().into()), name, options: Settings::default() };
-        Ok(Self { gun: GunName::Own, detail: Some(Arc::new(Detail { spelling, maker })) })
+        Ok(Self { gun: GunName::Own, detail: Some(Arc::new(Detail { spelling, maker })), drawn_seed: None })
     }
 
     fn maker(&self) -> Option<&Maker> {
@@ -89,16 +119,32 @@ impl NamedGun {
     }
 
     fn spelling(&self) -> Spelling {
-        match &self.detail {
-            Some(detail) => detail.spelling.clone(),
-            None => Spelling { name: self.gun.name().into(), ..Spelling::default() },
-        }
+        let label = self.written().and_then(|spelling| spelling.label.clone());
+        Spelling { label, name: self.gun.name().into(), options: self.options() }
     }
+
+    /// What a config needs beside the name to make this very gun.
+    fn detail(&self) -> Option<Arc<Detail>> {
+        if self.drawn_seed.is_some() { Detail::of(self.spelling()) } else { self.detail.clone() }
+    }
+}
+
+/// The name of `gun` as it was `written`, followed by its `seed` if that was drawn.
+pub(super) fn shown(gun: GunName, written: Option<&Spelling>, seed: Option<u64>) -> String {
+    let name = written.map_or_else(|| gun.to_string(), Spelling::shown);
+    match seed.filter(|_| given_seed(written).is_none()) {
+        Some(seed) => format!("{name}:seed={seed}"),
+        None => name,
+    }
+}
+
+fn given_seed(written: Option<&Spelling>) -> Option<u64> {
+    written?.options.get("seed")?.as_u64()
 }
 
 impl From<GunName> for NamedGun {
     fn from(gun: GunName) -> Self {
-        Self { gun, detail: None }
+        Self { gun, detail: None, drawn_seed: None }
     }
 }
 

@@ -20,6 +20,22 @@ crate::config! {
     }
 }
 
+/// How moves are compared. The differences must add up within 16 bits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Likeness {
+    /// The turns that are searched.
+    pub memory: usize,
+    /// The weight of the speeds in each block of the lead-up, oldest first.
+    pub speeds: [u16; LEAD_UP / BLOCK],
+    /// That of the turn rates in the last block.
+    pub turns: u16,
+    /// That of the very last speed, which limits what can follow.
+    pub last_speed: u16,
+}
+
+/// That of the `pattern` gun.
+const LIKENESS: Likeness = Likeness { memory: CAPACITY, speeds: [1, 2, 4, 16], turns: 8, last_speed: 64 };
+
 /// The log, as a column for each thing that a search runs along.
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
@@ -31,18 +47,27 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
+    /// The clockwise offset at which most of the futures of its matches end.
+    #[inline(always)]
+    pub fn aim_by(&self, likeness: &Likeness, sight: &Sight<'_>) -> f64 {
+        let flight = (sight.target.distance / sight.speed) as usize + 1;
+        self.trail.aim(sight, &Spread::new(sight), self.matches(likeness, flight), 100.0)
+    }
+
     /// The past turns, by age, whose lead-up was most like the present's and which lie at least
     /// `flight` turns back.
     #[inline(always)]
-    fn matches(&self, flight: usize) -> Nearest {
-        let (speeds, turns) = (padded(&self.speeds), padded(&self.turns));
+    fn matches(&self, likeness: &Likeness, flight: usize) -> Nearest {
+        let length = self.speeds.len().min(likeness.memory);
+        let first = self.speeds.len() - length;
+        let (speeds, turns) = (padded(&self.speeds[first..]), padded(&self.turns[first..]));
         // A place is where a lead-up starts, and the present's is the last.
-        let now = self.speeds.len().saturating_sub(LEAD_UP);
-        let places = (self.speeds.len() + 1).saturating_sub(LEAD_UP + flight);
+        let now = length.saturating_sub(LEAD_UP);
+        let places = (length + 1).saturating_sub(LEAD_UP + flight);
         let mut distances = [[0; STRIDE]; CAPACITY / STRIDE];
-        for (log, block, weight) in
-            [(&speeds, 0, 1), (&speeds, 1, 2), (&speeds, 2, 4), (&turns, 3, 8), (&speeds, 3, 16)]
-        {
+        let blocks = likeness.speeds.into_iter().enumerate().map(|(block, weight)| (&speeds, block, weight));
+        let blocks = blocks.chain([(&turns, LEAD_UP / BLOCK - 1, likeness.turns)]);
+        for (log, block, weight) in blocks.filter(|&(.., weight)| weight > 0) {
             let log = &log[block * BLOCK..];
             add_differences(
                 &mut distances[..places.div_ceil(STRIDE)],
@@ -51,10 +76,9 @@ impl Pattern {
                 weight,
             );
         }
-        // The very last speed matters most of all: it limits what can follow.
         let (distances, lasts) = (&mut distances.as_flattened_mut()[..places], &speeds[LEAD_UP - 1..]);
         for (distance, last) in distances.iter_mut().zip(lasts) {
-            *distance += 64 * u16::from(last.abs_diff(lasts[now]));
+            *distance += likeness.last_speed * u16::from(last.abs_diff(lasts[now]));
         }
         let mut search = Search::new(self.options.matches);
         search.sift(distances, |place| now - place);
@@ -100,8 +124,7 @@ impl Gun for Pattern {
 
     #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
-        let flight = (sight.target.distance / sight.speed) as usize + 1;
-        self.trail.aim(sight, &Spread::new(sight), self.matches(flight), 100.0)
+        self.aim_by(&LIKENESS, sight)
     }
 }
 
@@ -134,7 +157,7 @@ mod tests {
                 ages.map(|age| Neighbour { distance: distance(age), age: age as u32 }).collect();
             expected.sort_by_key(|found| found.distance);
             expected.truncate(gun.options.matches);
-            assert_eq!(gun.matches(flight).collect::<Vec<_>>(), expected);
+            assert_eq!(gun.matches(&LIKENESS, flight).collect::<Vec<_>>(), expected);
         }
     }
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::own::Own;
 use super::{
-    BuiltIn, Gun, Lesson, Sight, anti_surfer, backlog, guess_factor, knn, pattern, simple, virtual_guns,
+    BuiltIn, Gun, Lesson, Sight, anti_surfer, backlog, generated, guess_factor, knn, pattern, simple,
+    virtual_guns,
 };
 use crate::Aim;
 use crate::config::{Config, ConfigError, KeyInfo, Settings};
@@ -161,8 +162,20 @@ registry! {
     Knn = "knn": Box<knn::Knn>,
     /// Learns from its last real shots alone, and expects the dodger to shun where it was hit.
     AntiSurfer = "anti-surfer": Box<anti_surfer::AntiSurfer>,
-    /// Scores all the other guns on every shot, and fires the best.
+    /// Scores the eight guns above on every shot, and fires the best.
     VirtualGuns = "virtual-guns": Box<virtual_guns::VirtualGuns>,
+    /// One of an endless family of guns, by its seed.
+    Generated = "generated": Box<generated::Generated>,
+}
+
+impl AnyGun {
+    /// Its seed, if it is generated.
+    pub fn seed(&self) -> Option<u64> {
+        match self {
+            Self::Generated(gun) => Some(gun.recipe.seed()),
+            _ => None,
+        }
+    }
 }
 
 impl From<GunName> for AnyGun {
