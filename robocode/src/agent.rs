@@ -6,6 +6,8 @@ use sidestep_agents::league::{AgentKind, Fixture, LeagueError};
 use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, ObservationKind};
 
+use crate::java::JavaRobot;
+
 /// An agent, and its name on the leaderboard.
 pub struct Agent {
     /// The name.
@@ -14,6 +16,8 @@ pub struct Agent {
     pub identity: Option<String>,
     /// None is outside.
     pub(crate) kind: Option<AgentKind<Duel>>,
+    /// Its class and options, if it is a Java robot.
+    pub(crate) robot: Option<JavaRobot>,
 }
 
 impl Agent {
@@ -25,12 +29,16 @@ impl Agent {
             }
             error
         })?;
-        Ok(Self { identity: kind.identity(&name, text), name, kind: Some(kind) })
+        let robot = match &kind {
+            AgentKind::Java(robot) => Some(JavaRobot::parse(robot)?),
+            _ => None,
+        };
+        Ok(Self { identity: kind.identity(&name, text), name, kind: Some(kind), robot })
     }
 
     /// A policy that the calling program plays over standard input and output.
     pub fn outside(name: &str) -> Self {
-        Self { name: name.into(), identity: None, kind: None }
+        Self { name: name.into(), identity: None, kind: None, robot: None }
     }
 
     /// Whether it is a dodger that needs to see the bullets.
@@ -40,7 +48,7 @@ impl Agent {
 
     /// Its class, if it is a Java robot.
     pub fn class(&self) -> Option<&str> {
-        if let Some(AgentKind::Java(class)) = &self.kind { Some(class) } else { None }
+        self.robot.as_ref().map(|robot| robot.class.as_str())
     }
 
     /// `fixture` under this agent's own observation, action and frame skip.

@@ -56,6 +56,7 @@ impl Pairing<'_> {
         let [first, second] =
             [DODGER, SHOOTER].map(|seat| engine.find(self.classes()[seat].unwrap_or(PUPPETS[seat])));
         let engine_seed = spread_seed(Purpose::Start, seed, config.run);
+        let dodger_may_fire = self.agent.robot.as_ref().is_none_or(|robot| robot.may_fire);
         engine.answer(&[
             &first?,
             &second?,
@@ -64,6 +65,7 @@ impl Pairing<'_> {
             &config.rounds,
             &config.gun_cooling_rate,
             &engine_seed,
+            &dodger_may_fire,
         ])?;
 
         let mut seats = Seats::new(self.agent, config, key);
@@ -130,7 +132,11 @@ impl Pairing<'_> {
     }
 
     fn name(&self, seat: usize) -> String {
-        let own = if seat == DODGER { &self.agent.name } else { &self.fixture.shooter };
-        self.classes()[seat].map_or_else(|| format!("`{own}`"), |class| format!("`java:{class}`"))
+        match (seat, &self.agent.robot, self.java_shooter) {
+            (DODGER, Some(robot), _) => format!("`{robot}`"),
+            (DODGER, None, _) => format!("`{}`", self.agent.name),
+            (_, _, Some(class)) => format!("`java:{class}`"),
+            (_, _, None) => format!("`{}`", self.fixture.shooter),
+        }
     }
 }

@@ -9,6 +9,7 @@ mod battle;
 mod caller;
 mod engine;
 mod install;
+mod java;
 mod messages;
 mod programme;
 mod robots;

@@ -5,6 +5,8 @@ use sidestep_agents::league::{java_class, label};
 use sidestep_core::config::Spelling;
 use sidestep_core::duel::NamedGun;
 
+use crate::java::JavaRobot;
+
 /// The shooters that each agent meets. With none, they are the config's.
 #[derive(Default)]
 pub struct Shooters {
@@ -29,8 +31,10 @@ impl Shooters {
             let (name, player) = label(&text);
             if outside.contains(&text) {
                 shooters.guns.push(NamedGun::outside(&text)?);
-            } else if let Some(class) = java_class(player) {
-                let robot = JavaShooter { name, class: class.into() };
+            } else if let Some(robot) = java_class(player) {
+                let JavaRobot { class, may_fire } = JavaRobot::parse(robot)?;
+                ensure!(may_fire, "`gun` cannot be off for the shooter `java:{class}`; allowed: on");
+                let robot = JavaShooter { name, class };
                 if !shooters.robots.contains(&robot) {
                     shooters.robots.push(robot);
                 }

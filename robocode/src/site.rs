@@ -15,7 +15,7 @@ use crate::{Install, RobotFiles};
 /// The classes of the robots that our own players act through, by seat.
 pub const PUPPETS: [&str; 2] = ["sidestep.Dodger", "sidestep.Shooter"];
 
-const SOURCES: [(&str, &str); 9] = [
+const SOURCES: [(&str, &str); 10] = [
     ("Dodger.java", include_str!("../java/sidestep/Dodger.java")),
     ("Host.java", include_str!("../java/sidestep/Host.java")),
     ("Link.java", include_str!("../java/sidestep/Link.java")),
@@ -23,6 +23,7 @@ const SOURCES: [(&str, &str); 9] = [
     ("Puppet.java", include_str!("../java/sidestep/Puppet.java")),
     ("Referee.java", include_str!("../java/sidestep/Referee.java")),
     ("Reins.java", include_str!("../java/sidestep/Reins.java")),
+    ("SafetyCatch.java", include_str!("../java/sidestep/SafetyCatch.java")),
     ("Shooter.java", include_str!("../java/sidestep/Shooter.java")),
     ("SystemLoader.java", include_str!("../java/sidestep/SystemLoader.java")),
 ];

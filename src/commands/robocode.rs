@@ -18,7 +18,8 @@ pub struct Args {
     #[command(flatten)]
     league: LeagueFlags,
     /// Java robots to play as java:CLASS, which run with your rights: a folder of jars and compiled
-    /// packages, or one jar; may be repeated. Robocode's samples need none
+    /// packages, or one jar; may be repeated. Robocode's samples need none. An agent java:CLASS:gun=off
+    /// cannot fire
     #[arg(long, value_name = "DIR")]
     robots: Vec<PathBuf>,
     /// The folder of a Robocode install [default: Debian's]

@@ -174,6 +174,37 @@ fn a_slow_robot_plays_the_same_from_classes_and_from_a_jar() {
 }
 
 #[test]
+fn a_robot_with_its_gun_off_sees_a_hot_gun_and_is_counted_as_our_dodgers_are() {
+    if !is_installed() {
+        return;
+    }
+    // The first rate leaves a heat of just under 0, the second of just over, and the last of exactly 0.
+    for rate in [0.1, 0.3, 1.0] {
+        let more = format!("--robots ROBOTS/jars --set gun_cooling_rate={rate}");
+        let result = common::json(league("still,Java:mine.Trigger:Gun=OFF", "head-on", &more));
+        assert_eq!(result["cells"][1]["agent"], "java:mine.Trigger:gun=off");
+        let battles = battles(&result);
+        assert_eq!(count(battles[1], "hits"), 14);
+        assert_eq!(battles[0], battles[1]);
+    }
+}
+
+#[test]
+fn only_the_agent_has_its_gun_off_when_a_robot_meets_itself() {
+    if !is_installed() {
+        return;
+    }
+    // This robot stands still, and its `fire` waits for the turn to end.
+    let agents = "still,quiet=java:sample.TrackFire:gun=off,java:sample.TrackFire:gun=on";
+    let result = common::json(league(agents, "java:sample.TrackFire", ""));
+    assert_eq!(result["identities"][0]["identity"], "java:sample.TrackFire:gun=off");
+    let [still, quiet, firing] = battles(&result)[..] else { panic!("{result}") };
+    assert_eq!(count(quiet, "deaths"), 2);
+    assert_eq!(quiet, still);
+    assert_ne!(quiet, firing);
+}
+
+#[test]
 fn a_robot_that_is_unknown_or_crashes_is_named() {
     if !is_installed() {
         return;
@@ -182,6 +213,8 @@ fn a_robot_that_is_unknown_or_crashes_is_named() {
         ("java:mine.Nobody", "head-on", ["unknown robot `java:mine.Nobody`", "java:mine.Circler"]),
         ("still", "java:mine.Thrower", ["`java:mine.Thrower` crashed", "out of ideas"]),
         ("java:mine.Unborn", "head-on", ["`java:mine.Unborn` crashed", "no parts"]),
+        ("java:mine.Trigger", "head-on", ["`java:mine.Trigger` crashed", "it fired"]),
+        ("java:mine.Thrower:gun=off", "head-on", ["`java:mine.Thrower:gun=off` crashed", "out of ideas"]),
         ("java:mine.Quitter", "head-on", ["`java:mine.Quitter`", "the JVM exited"]),
     ] {
         refused(league(agent, shooter, "--robots ROBOTS/classes"), &words);
@@ -327,6 +360,9 @@ fn what_the_real_engine_cannot_play_is_refused() {
     for (agents, more, cause) in [
         ("oracle", "", "`oracle` needs to see the bullets"),
         ("sample.Walls", "", "java:CLASS"),
+        ("java:a.B:gun=maybe", "", "of `java:a.B`: `gun` cannot be \"maybe\"; allowed: true, false"),
+        ("java:a.B:radar=off", "", "unknown key `radar` (set to \"off\"); allowed: gun"),
+        ("java:a.B:gun", "", "`gun` is not of the form KEY=VALUE"),
         ("still,still", "", "two agents are named `still`"),
         ("still", "--set rules=tank-royale", "allowed: classic"),
         ("still", "--set wall_damage=false", "`wall_damage`"),
@@ -339,6 +375,8 @@ fn what_the_real_engine_cannot_play_is_refused() {
     for (shooters, cause) in [
         ("sniper", "there is no shooter `sniper`"),
         ("knn:neighbours=0", "`neighbours`"),
+        ("java:a.B:gun=off", "`gun` cannot be off for the shooter `java:a.B`"),
+        ("java:a.B:radar=off", "unknown key `radar`"),
         (",", "cannot be an empty list"),
         ("linear,linear=java:sample.Walls", "two different shooters are named `linear`"),
         ("a=java:sample.Fire,a=java:sample.Walls", "two different shooters are named `a`"),

@@ -26,7 +26,7 @@ pub enum AgentKind<G: Registry> {
     Handcrafted(G::Handcrafted),
     /// A policy, which is known to fit the game.
     Policy(Arc<Policy>),
-    /// The class of a robot that only the real engine can play.
+    /// The class of a robot that only the real engine can play, and any options after it.
     Java(String),
 }
 
@@ -142,7 +142,7 @@ impl<G: Registry> AgentKind<G> {
     }
 }
 
-/// The class that `name` gives, if it has the form `java:CLASS`.
+/// The class that `name` gives, and any options after it, if it has the form `java:CLASS`.
 pub fn java_class(name: &str) -> Option<&str> {
     let (prefix, class) = name.split_once(':')?;
     prefix.trim().eq_ignore_ascii_case("java").then_some(class.trim())
@@ -157,7 +157,10 @@ pub fn label(text: &str) -> (String, &str) {
 fn label_of_name(text: &str) -> (String, &str) {
     let name = match (Spelling::split_label(text), java_class(text), text.split_once(':')) {
         ((Some(label), agent), ..) => return (label.into(), agent),
-        (_, Some(class), _) => format!("java:{class}"),
+        (_, Some(robot), _) => match robot.split_once(':') {
+            Some((class, options)) => format!("java:{}:{}", class.trim(), options.to_lowercase()),
+            None => format!("java:{robot}"),
+        },
         (_, _, Some((name, options))) => format!("{}:{}", canonical(name, '-'), options.to_lowercase()),
         _ => canonical(text, '-'),
     };

@@ -57,7 +57,7 @@ public final class Host {
             BattleSpecification battle = new BattleSpecification(
                     Integer.parseInt(order[4]), INACTIVITY_TIME, Double.parseDouble(order[5]), field, robots);
 
-            referee = new Referee(Long.parseUnsignedLong(order[6]));
+            referee = new Referee(Long.parseUnsignedLong(order[6]), Boolean.parseBoolean(order[7]));
             engine.addBattleListener(referee);
             engine.runBattle(battle, true);
             engine.removeBattleListener(referee);

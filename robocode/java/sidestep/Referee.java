@@ -28,13 +28,16 @@ final class Referee extends BattleAdaptor {
     private static final int PATIENCE_SECONDS = 10;
 
     private final SplittableRandom seeds;
+    private final boolean dodgerMayFire;
     private final AtomicInteger millisWaited = new AtomicInteger();
     private volatile Reins reins;
+    private volatile SafetyCatch safetyCatch;
     private volatile boolean scoring;
     private volatile int turn;
 
-    Referee(long seed) {
+    Referee(long seed, boolean dodgerMayFire) {
         seeds = new SplittableRandom(seed);
+        this.dodgerMayFire = dodgerMayFire;
         prepareRound();
     }
 
@@ -58,6 +61,7 @@ final class Referee extends BattleAdaptor {
         }
         reins = new Reins();
         reins.neverSkipTurns();
+        safetyCatch = new SafetyCatch(reins, event.getBattleRules().getGunCoolingRate());
     }
 
     @Override
@@ -75,6 +79,9 @@ final class Referee extends BattleAdaptor {
             LockSupport.parkNanos(200_000);
         }
         millisWaited.set(0);
+        if (!dodgerMayFire) {
+            safetyCatch.hold(turn);
+        }
         if (scoring && Link.ask("snapshot", describe(event.getTurnSnapshot()))[0].equals("stop")) {
             scoring = false;
             // Left alone, the shooter would idle until the zap killed it.

@@ -46,6 +46,15 @@ final class Reins {
         return (Boolean) get(robots.get(seat), "isEnergyDrained");
     }
 
+    /** Sets the heat of its gun, from which the next turn's cooling is taken. */
+    void setGunHeat(int seat, double heat) {
+        Object robot = robots.get(seat);
+        reflect(() -> {
+            field(robot.getClass(), "gunHeat").setDouble(robot, heat);
+            return null;
+        });
+    }
+
     /** Kills the robot in this seat before the next turn. */
     void kill(int seat) {
         reflect(() -> manager.getClass().getMethod("killRobot", int.class).invoke(manager, seat));
