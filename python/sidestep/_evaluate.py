@@ -11,7 +11,6 @@ from sidestep._players import Policies, Shooters, entrants, shooter_list
 from sidestep._results import Folder, prepare, publish
 from sidestep._wire import is_list, plain
 
-DEFAULT_BATTLES = 4
 _RANGES = {"battles": (1, 10_000), "seed": (0, 2**64 - 1), "threads": (1, 1024)}
 
 
@@ -22,7 +21,7 @@ def evaluate(
     game: str = "duel",
     shooters: Shooters | None = None,
     suite: str | os.PathLike[str] | None = None,
-    battles: int = DEFAULT_BATTLES,
+    battles: int | None = None,
     seed: int = 0,
     rank: str = "agents",
     engine: str = "sidestep",
@@ -36,6 +35,7 @@ def evaluate(
     **config: Any,
 ) -> dict[str, Any]:
     """Plays `battles` battles against each shooter, and returns what ``sidestep eval --json`` prints.
+    By default those are the suite's, or else 4.
 
     `policy` is an agent as ``--agents`` takes it, or a callable from a batch of observations to a batch
     of actions. A list of these, or a dictionary by name, makes one leaderboard of them all.

@@ -15,7 +15,7 @@ import ray
 from sidestep._cluster import local_cluster
 from sidestep._config import wire_config
 from sidestep._errors import RefusedError
-from sidestep._evaluate import DEFAULT_BATTLES, one_of, plan, robocode_flags
+from sidestep._evaluate import one_of, plan, robocode_flags
 from sidestep._league import League
 from sidestep._players import Entrant, Policies, Shooters, entrants
 from sidestep._results import Folder, Part, prepare, publish
@@ -31,7 +31,7 @@ def evaluate(
     game: str = "duel",
     shooters: Shooters | None = None,
     suite: str | os.PathLike[str] | None = None,
-    battles: int = DEFAULT_BATTLES,
+    battles: int | None = None,
     seed: int = 0,
     rank: str = "agents",
     engine: str = "sidestep",

@@ -32,11 +32,12 @@ GAMES = {
     for name, (env_id, steps, keys) in runpy.run_path(STORED / "states.py")["snapshots"]().items()
 }
 GAMES["percept"] = 100, {"game": "duel", "observation": "percept", "shooter": "knn:neighbours=8"}
+GAMES |= {f"generated-{seed}": (150, {"game": "duel", "shooter": f"generated:seed={seed}"}) for seed in range(6)}
 #: The values at the ends of what a config allows, and some between.
 EXTREMES = {
     "duel": {
         "rules": ["classic", "tank-royale"],
-        "shooter": ["random", "guess-factor", "pattern", "knn", "anti-surfer", "virtual-guns"],
+        "shooter": ["random", "guess-factor", "pattern", "knn", "anti-surfer", "virtual-guns", "generated"],
         "shooter_movement": ["still", "orbit", "random", "ram"],
         "dodger_gun": [None, "head-on", "pattern"],
         "observation": ["waves", "scan", "oracle", "percept"],

@@ -66,6 +66,14 @@ ROWS = [
         )
         for gun in LEARNING_GUNS
     ),
+    Row(
+        "`waves`, one thread, `generated`",
+        partial(Build.learning_gun, gun="generated"),
+        "`waves`, one thread, `knn`",
+        target=1,
+        passes=1,
+        in_first_release=False,
+    ),
     Row("The arena, one thread", lambda build: build.native("--game", "arena")),
     Row("A single `gym.make` duel", lambda build: build.from_python("waves", "single"), gain=4),
     Row("Decisions of `learned-1` in the league", Build.decisions, gain=3, passes=FEW),

@@ -1,6 +1,7 @@
 //! The subcommands, one to a file.
 
 mod bench;
+mod describe;
 mod eval;
 mod list;
 mod path;
@@ -34,6 +35,8 @@ pub enum Command {
     Path(path::Args),
     /// Show the agents, shooters, config keys and observation fields
     List(list::Args),
+    /// Say in words how a gun aims, such as the generated gun of a seed
+    Describe(describe::Args),
 }
 
 impl Command {
@@ -49,6 +52,7 @@ impl Command {
             Self::Bench(args) => args.run(),
             Self::Path(args) => args.run(),
             Self::List(args) => args.run(),
+            Self::Describe(args) => args.run(),
         }?;
         Ok(ExitCode::SUCCESS)
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use sidestep_agents::Registry;
-use sidestep_agents::league::{AgentKind, DEFAULT_BATTLES, Leaderboard, League, NamedAgent, Side, Suite};
+use sidestep_agents::league::{AgentKind, Leaderboard, League, NamedAgent, Side, Suite};
 use sidestep_agents::record::Recording;
 use sidestep_core::config::canonical;
 
@@ -23,13 +23,13 @@ pub struct LeagueFlags {
     /// renames one [default: the config's `shooter`]
     #[arg(long, value_name = "X,Y", value_delimiter = ',')]
     pub shooters: Vec<String>,
-    /// Battles of each agent against each shooter
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_BATTLES)]
-    pub battles: u32,
+    /// Battles of each agent against each shooter [default: the suite's, or else 4]
+    #[arg(long, value_name = "N")]
+    pub battles: Option<u32>,
     /// Fixes every start and every random draw
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
-    /// Play each variant of a suite: five-guns, ladder, full-duel or a TOML file
+    /// Play each variant of a suite: five-guns, ladder, full-duel, unseen, unseen-duel or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     pub suite: Option<String>,
     #[command(flatten)]
@@ -44,7 +44,7 @@ impl LeagueFlags {
             settings.set("shooter", filled(&self.shooters).collect::<Vec<_>>());
         }
         let suite = self.suite.as_deref().map(suite).transpose()?.unwrap_or_default();
-        Ok(League::of_suite(&suite, &settings, self.battles, self.seed)?)
+        Ok(League::of_suite(&suite, &settings, self.battles.unwrap_or(suite.battles()), self.seed)?)
     }
 
     /// Each agent as it was typed.

@@ -12,6 +12,7 @@ mod own_gun;
 mod ranking;
 mod recording;
 mod report;
+mod unseen;
 
 use std::fs;
 use std::path::Path;

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use ndarray::{ArrayView1, ArrayViewMut2};
-use sidestep_core::random::{Purpose, spread_seed};
 use sidestep_core::{ActionError, Actions, Aim, Autoreset, Batch, Env, Game, Outcome};
 
 use super::reel::{Camera, Reel};
@@ -24,7 +23,7 @@ pub struct Match<G: Game> {
 impl<G: Game> Match<G> {
     /// The start of the fixture's `battles`. Each is the same battle in whichever match it is played.
     pub fn new(agent: &str, fixture: &Fixture<G>, battles: Range<u32>) -> Self {
-        let seeds = battles.clone().map(|battle| spread_seed(Purpose::League, fixture.seed, battle.into()));
+        let seeds = battles.clone().map(|battle| fixture.seed_of(battle));
         Self {
             batch: Batch::new(fixture.config.clone(), seeds, Autoreset::Disabled),
             first_battle: battles.start,

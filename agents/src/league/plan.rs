@@ -3,6 +3,7 @@
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::duel::{Duel, NamedGun};
+use sidestep_core::random::{Key, Purpose, spread_seed};
 
 use super::leaderboard::{distinct, name_of};
 use super::{Cell, Leaderboard, LeagueError, Suite, Timing, Variant};
@@ -115,5 +116,17 @@ impl<G: Game> Fixture<G> {
     /// This fixture for an agent that plays under keys of its own, such as its `observation`.
     pub fn under(&self, settings: &Settings) -> Result<Self, LeagueError> {
         Ok(Self { config: self.config.with(settings)?, ..self.clone() })
+    }
+
+    /// The seed of the environment that plays `battle`.
+    pub(super) fn seed_of(&self, battle: u32) -> u64 {
+        spread_seed(Purpose::League, self.seed, battle.into())
+    }
+}
+
+impl Fixture<Duel> {
+    /// The gun that every agent meets in `battle`. A generated one has the seed that it draws there.
+    pub fn gun_in(&self, battle: u32) -> NamedGun {
+        self.config.gun_in(Key { run: self.config.run, seed: self.seed_of(battle), ..Key::default() })
     }
 }

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use sidestep_core::config::Settings;
 
-use super::LeagueError;
 use super::document::whole;
+use super::{DEFAULT_BATTLES, LeagueError, MAX_BATTLES};
 use crate::GameName;
 use crate::record::PLAIN;
 
@@ -19,6 +19,7 @@ pub struct Suite {
     pub about: String,
     /// Its game, if it names one.
     pub game: Option<GameName>,
+    battles: Option<u32>,
     /// The keys that all variants share.
     pub(super) config: Settings,
     variants: Vec<(String, Settings)>,
@@ -29,6 +30,7 @@ pub struct Suite {
 struct Written {
     about: String,
     game: Option<GameName>,
+    battles: Option<u32>,
     config: Settings,
     variants: Map<String, Value>,
 }
@@ -40,6 +42,8 @@ impl Suite {
             ("five-guns", include_str!("../../../configs/suites/five-guns.toml")),
             ("ladder", include_str!("../../../configs/suites/ladder.toml")),
             ("full-duel", include_str!("../../../configs/suites/full-duel.toml")),
+            ("unseen", include_str!("../../../configs/suites/unseen.toml")),
+            ("unseen-duel", include_str!("../../../configs/suites/unseen-duel.toml")),
         ]
         .into_iter()
         .map(|(name, text)| (name, Self::from_toml(text).expect("a built-in suite is valid")))
@@ -57,9 +61,12 @@ impl Suite {
             Some(found @ 1..) => return Err(LeagueError::Newer { found, known: FORMAT }),
             _ => return Err(LeagueError::NotASuite(format!("`format` must be the number {FORMAT}"))),
         }
-        let Written { about, game, config, variants } = serde_json::to_value(keys)
+        let Written { about, game, battles, config, variants } = serde_json::to_value(keys)
             .and_then(serde_json::from_value)
             .map_err(|error| LeagueError::NotASuite(error.to_string()))?;
+        if let Some(battles) = battles.filter(|battles| !(1..=MAX_BATTLES).contains(battles)) {
+            return Err(LeagueError::Battles(battles));
+        }
         if !(1..=MAX_VARIANTS).contains(&variants.len()) {
             let found = variants.len();
             let problem = format!("it has {found} [variants.NAME] tables; allowed: 1 to {MAX_VARIANTS}");
@@ -72,20 +79,31 @@ impl Suite {
         Ok(Self {
             about,
             game,
+            battles,
             config,
             variants: variants.into_iter().map(variant).collect::<Result<_, _>>()?,
         })
     }
 
+    /// The battles of each of its cells, unless a league is told otherwise.
+    pub fn battles(&self) -> u32 {
+        self.battles.unwrap_or(DEFAULT_BATTLES)
+    }
+
     /// The keys that [`from_settings`](Self::from_settings) makes this suite from.
     pub fn settings(&self) -> Settings {
         let variants: Map<_, _> = self.variants().map(|(name, keys)| (name.into(), json!(keys))).collect();
-        Settings::default()
+        let mut keys = Settings::default()
             .and("format", FORMAT)
             .and("about", self.about.as_str())
             .and("game", json!(self.game))
             .and("config", json!(self.config))
-            .and("variants", variants)
+            .and("variants", variants);
+        // Left out otherwise, so that a server of the first release still reads the suite.
+        if let Some(battles) = self.battles {
+            keys.set("battles", battles);
+        }
+        keys
     }
 
     /// Each variant's name and own keys.

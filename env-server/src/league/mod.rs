@@ -38,7 +38,7 @@ sidestep_core::config! {
             "a text of 1 to 1000 bytes",
             |name: &Option<String>| name.iter().all(|name| (1..=1000).contains(&name.trim().len())),
         );
-        /// The battles against each shooter.
+        /// The battles against each shooter. Left out, they are the suite's.
         battles: u32 = DEFAULT_BATTLES, in 1..=MAX_BATTLES;
         /// Fixes every start and every random draw.
         seed: u64 = 0, in 0..=u64::MAX;
@@ -51,7 +51,10 @@ sidestep_core::config! {
 
 /// Reads a `league`.
 pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
-    let entry: Entry = request.keys(&["policy"])?;
+    let mut entry: Entry = request.keys(&["policy"])?;
+    if !request.has("battles") {
+        entry.battles = entry.suite()?.battles();
+    }
     let policy = request.array("policy").map(|file| file.bytes.clone());
     let has_guns = !entry.guns.is_empty();
     if !has_guns && (entry.agent.is_some() || policy.is_some()) {
@@ -75,10 +78,13 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
 }
 
 impl Entry {
+    fn suite(&self) -> Result<Suite, Refusal> {
+        Ok(self.suite.clone().map(Suite::from_settings).transpose()?.unwrap_or_default())
+    }
+
     /// The league of the suite, with `config` laid over it.
     fn league<G: Game>(&self, config: &Settings) -> Result<League<G>, Refusal> {
-        let suite = self.suite.clone().map(Suite::from_settings).transpose()?.unwrap_or_default();
-        Ok(League::of_suite(&suite, config, self.battles, self.seed)?)
+        Ok(League::of_suite(&self.suite()?, config, self.battles, self.seed)?)
     }
 
     /// What a policy is called.

@@ -99,6 +99,11 @@ impl Request {
         Ok(K::from_settings(&self.keys)?)
     }
 
+    /// Whether the header has this key.
+    pub fn has(&self, key: &str) -> bool {
+        self.keys.get(key).is_some()
+    }
+
     /// The array of this name, if it came.
     pub fn array(&self, name: &str) -> Option<&Array> {
         self.arrays.iter().find(|array| array.name == name)

@@ -1,0 +1,89 @@
+//! The suites of generated guns, and the command that describes a gun.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use crate::{Scratch, column};
+
+const BRIEF: &str = "--set rounds=1 --set max_turns=300";
+
+#[test]
+fn both_suites_meet_the_same_hundred_test_guns() {
+    let scratch = Scratch::new();
+    let seeds = |flags: &str| {
+        let guns = scratch.json(&format!("describe {flags}"))["shooters"].take();
+        assert_eq!(column(&guns, "set"), json!(vec!["test"; 100]));
+        serde_json::from_value::<Vec<u64>>(column(&guns, "seed")).unwrap()
+    };
+    let unseen = seeds("--suite unseen");
+    assert_eq!(unseen, seeds("--suite unseen-duel"));
+    assert!(unseen.iter().all(|&seed| seed >= 1 << 31));
+    let with_another_seed: HashSet<_> = unseen.into_iter().chain(seeds("--suite unseen --seed 1")).collect();
+    assert_eq!(with_another_seed.len(), 200);
+}
+
+#[test]
+fn every_agent_meets_the_gun_that_is_described_for_a_battle() {
+    let scratch = Scratch::new();
+    let league = format!("eval --suite unseen-duel --agents still,random --battles 4 --seed 3 {BRIEF}");
+    let drawn = scratch.json(&league);
+    let guns = scratch.json("describe --suite unseen-duel --battles 4 --seed 3");
+    for battle in 0..4 {
+        let gun = guns["shooters"][battle]["shooter"].as_str().unwrap();
+        let named = scratch.json(&format!("{league} --shooters {gun}"));
+        for agent in 0..2 {
+            assert_eq!(named["cells"][agent]["shooter"], gun);
+            assert_eq!(named["cells"][agent]["battles"][battle], drawn["cells"][agent]["battles"][battle]);
+        }
+    }
+}
+
+#[test]
+fn a_suite_says_how_many_battles_unless_the_flag_does() {
+    let scratch = Scratch::new();
+    let battles = |flags: &str| {
+        let result = scratch.json(&format!("eval --agents still --set rounds=1 --set max_turns=5 {flags}"));
+        result["cells"][0]["battles"].as_array().unwrap().len()
+    };
+    assert_eq!(["--suite unseen", "--suite unseen --battles 2", "--suite ladder"].map(battles), [100, 2, 4]);
+    scratch.write("own.toml", "battles = 3.0\n[variants.own]\nshooter = 'linear'");
+    assert_eq!(battles("--suite @own.toml"), 3);
+    scratch.write("none.toml", "battles = 0\n[variants.own]");
+    scratch.refused("eval --suite @none.toml --battles 2", &["battles", "0", "10000"]);
+}
+
+#[test]
+fn training_and_test_guns_are_never_pooled() {
+    let scratch = Scratch::new();
+    scratch.json(&format!("eval --agents still --battles 2 {BRIEF} --shooters generated --out @training"));
+    scratch.json(&format!("eval --agents still --battles 2 {BRIEF} --suite unseen --out @test"));
+    scratch.refused("report @training @test", &["gun_seeds"]);
+}
+
+#[test]
+fn any_shooter_is_described_and_a_bad_one_is_refused() {
+    let scratch = Scratch::new();
+    let guns = scratch.json("describe Generated:Seed=7 wide=knn:neighbours=64 generated")["shooters"].take();
+    assert_eq!(column(&guns, "shooter"), json!(["generated:seed=7", "wide", "generated"]));
+    assert_eq!(column(&guns, "seed"), json!([7, null, null]));
+    assert_eq!(guns[0]["set"], "training");
+    assert!(guns[1]["description"][1].as_str().unwrap().starts_with("neighbours = 64: "));
+
+    let text =
+        String::from_utf8(scratch.command("describe generated:seed=7").output().unwrap().stdout).unwrap();
+    assert!(
+        text.starts_with(&format!(
+            "generated:seed=7 ({}, training set)\n",
+            guns[0]["kind"].as_str().unwrap()
+        ))
+    );
+    assert!(text.contains(guns[0]["description"][0].as_str().unwrap()));
+
+    scratch.refused("describe", &["SHOOTER"]);
+    scratch.refused("describe sniper", &["no shooter `sniper`", "generated"]);
+    scratch.refused("describe generated:seed=x", &["`seed` cannot be", "a whole number"]);
+    scratch.refused("describe knn --seed 1", &["--seed"]);
+    scratch.refused("describe --suite ladder", &["no generated gun"]);
+    scratch.refused("describe --suite unseen --battles 0", &["--battles"]);
+}
