@@ -6,10 +6,13 @@ use std::path::Path;
 
 use common::{json, refused};
 use serde_json::{Value, json};
-use sidestep_agents::policy::Policy;
-use sidestep_core::Action;
-use sidestep_core::duel::ObservationKind;
-use sidestep_core::random::Stream;
+use sidestep_agents::Teacher;
+use sidestep_agents::league::{AgentKind, League, NamedAgent, Runner};
+use sidestep_agents::policy::{Policy, PolicyRunner};
+use sidestep_core::config::Settings;
+use sidestep_core::duel::{Duel, DuelConfig, ObservationKind};
+use sidestep_core::random::{Purpose, Stream, spread_seed};
+use sidestep_core::{Action, Env, Episode, Game, Watcher};
 
 /// A file as another tool would write it, from docs/policies.md alone.
 #[derive(Clone)]
@@ -21,13 +24,31 @@ struct File {
 impl File {
     /// Random weights for `scan` and `orbit`.
     fn new() -> Self {
-        let (inputs, mut dice) = (ObservationKind::Scan.fields().len(), Stream::default());
-        let shapes = [
-            ("layers.0.weight", vec![40, inputs]),
+        Self::random([
+            ("layers.0.weight", vec![40, ObservationKind::Scan.fields().len()]),
             ("layers.0.bias", vec![40]),
             ("layers.1.weight", vec![3, 40]),
             ("layers.1.bias", vec![3]),
-        ];
+        ])
+    }
+
+    /// The same with a GRU of 20 units after a layer of 12.
+    fn recurrent() -> Self {
+        let file = Self::random([
+            ("encoder.0.weight", vec![12, ObservationKind::Scan.fields().len()]),
+            ("encoder.0.bias", vec![12]),
+            ("gru.weight_ih_l0", vec![60, 12]),
+            ("gru.weight_hh_l0", vec![60, 20]),
+            ("gru.bias_ih_l0", vec![60]),
+            ("gru.bias_hh_l0", vec![60]),
+            ("layers.0.weight", vec![3, 20]),
+            ("layers.0.bias", vec![3]),
+        ]);
+        file.with("format", 2)
+    }
+
+    fn random<const N: usize>(shapes: [(&'static str, Vec<usize>); N]) -> Self {
+        let mut dice = Stream::default();
         let tensors = shapes.map(|(name, shape): (_, Vec<usize>)| {
             let floats = (0..shape.iter().product()).map(|_| 0.3 * dice.normal() as f32).collect();
             (name, shape, floats)
@@ -44,8 +65,17 @@ impl File {
         self
     }
 
-    fn tensor(mut self, name: &'static str, shape: &[usize], floats: &[f32]) -> Self {
+    fn without(mut self, name: &str) -> Self {
         self.tensors.retain(|(known, ..)| *known != name);
+        self
+    }
+
+    fn policy(&self) -> Policy {
+        Policy::from_bytes(&self.bytes()).unwrap()
+    }
+
+    fn tensor(mut self, name: &'static str, shape: &[usize], floats: &[f32]) -> Self {
+        self = self.without(name);
         let floats = floats.iter().copied().cycle().take(shape.iter().product()).collect();
         self.tensors.push((name, shape.into(), floats));
         self
@@ -97,26 +127,114 @@ fn a_network_computes_what_the_manual_says() {
 }
 
 #[test]
-fn saving_and_loading_changes_nothing() {
-    let policy = Policy::from_bytes(&File::new().bytes()).unwrap();
-    let again = Policy::from_bytes(&policy.to_bytes()).unwrap();
-    assert_eq!((&again, again.to_bytes()), (&policy, policy.to_bytes()));
+fn a_gru_computes_what_the_manual_says() {
+    let ln_3 = 3f32.ln();
+    let cell = File::random([])
+        .with("format", 2)
+        .tensor("gru.weight_ih", &[3, 1], &[0.0, ln_3, 1.0])
+        .tensor("gru.weight_hh", &[3, 1], &[0.0, 0.0, 2.0])
+        .tensor("gru.bias_ih", &[3], &[0.0, 0.0, -0.5])
+        .tensor("gru.bias_hh", &[3], &[-ln_3, 0.0, 1.0])
+        .tensor("layers.0.bias", &[1], &[0.0]);
+    // For an input of 1 and a memory of −0.9, the reset gate is 1/4 and the update gate 3/4.
+    let remembered = 0.75 * -0.9 + 0.25 * (1.0 - 0.5 + 0.25 * (2.0 * -0.9 + 1.0f32)).tanh();
+    let alone = cell.clone().tensor("layers.0.weight", &[1, 1], &[2.0]);
+    let with_its_input = cell.tensor("layers.0.weight", &[1, 2], &[3.0, 2.0]);
+    for (file, expected) in [(alone, 2.0 * remembered), (with_its_input, 3.0 + 2.0 * remembered)] {
+        let mut memory = [-0.9];
+        let outputs = file.policy().network().step(&[1.0], &mut memory);
+        assert!((memory[0] - remembered).abs() < 1e-6 && (outputs[0] - expected).abs() < 1e-6, "{outputs:?}");
+    }
+}
+
+#[test]
+#[should_panic(expected = "has a memory; play it with `PolicyRunner`")]
+fn a_policy_with_a_memory_is_never_played_without_it() {
+    let policy = File::recurrent().policy();
+    policy.act(&vec![0.5; policy.inputs()], &mut Stream::default());
+}
+
+#[test]
+fn memory_outlasts_rounds_and_not_battles() {
+    let policy = File::recurrent().policy();
+    let config =
+        policy.config::<Duel>(&DuelConfig { rounds: 3, max_turns: 10, ..Default::default() }).unwrap();
+    let mut runner = PolicyRunner::new(policy.clone().into(), 1);
+    let mut env = Env::<Duel>::new(&config, 1);
+    for _battle in 0..2 {
+        let mut memory = vec![0.0; 20];
+        for _round in 0..3 {
+            while env.end().is_none() {
+                let mut observation = vec![0.0; policy.inputs()];
+                env.game().observe(&mut observation);
+                policy.network().step(&observation, &mut memory);
+                runner.decide(std::slice::from_ref(&env));
+                assert_eq!(runner.memory(0), memory);
+                env.step(&config, |game| runner.command(0, game), &mut ());
+            }
+            env.restart(&config, &mut (), &mut Default::default());
+        }
+    }
+}
+
+/// A teacher plays through the dodger that the real engine seats.
+#[test]
+fn a_teacher_with_a_memory_plays_as_the_league_does_through_any_snapshot() {
+    let policy = File::recurrent().policy();
+    let kind = AgentKind::<Duel>::Policy(policy.clone().into());
+    let settings = Settings::default().and("rounds", 4).and("shooter", "linear");
+    let league = League::<Duel>::new(&settings, 1, 0).unwrap();
+    let played = league.play(&[NamedAgent::of_kind("mine".into(), kind.clone()).unwrap()]).unwrap();
+
+    let base = DuelConfig {
+        episode: Episode::Battle,
+        ..sidestep_core::config::Config::from_settings(&settings).unwrap()
+    };
+    let config = policy.config::<Duel>(&base).unwrap();
+    let mut env = Env::<Duel>::new(&config, spread_seed(Purpose::League, 0, 0));
+    let novice = Teacher::new(kind).unwrap();
+    let mut teacher = novice.clone();
+    teacher.see(&env);
+    while env.end().is_none() {
+        let mut saved = serde_json::to_value(teacher.save()).unwrap();
+        teacher = novice.resume(serde_json::from_value(saved.clone()).unwrap(), &env).unwrap();
+        saved["policy"][0]["memory"] = json!([0.5]);
+        assert!(novice.resume(serde_json::from_value(saved).unwrap(), &env).is_none());
+
+        let action = env.game().action(teacher.advice());
+        env.step(&config, |game| game.command(action), &mut teacher);
+    }
+    assert_eq!(env.episode_tally(), played.cells()[0].battles[0].tally);
+}
+
+#[test]
+fn saving_and_loading_changes_nothing_and_only_a_memory_takes_format_2() {
+    for (file, format) in [(File::new(), 1), (File::new().with("format", 2), 1), (File::recurrent(), 2)] {
+        let policy = file.policy();
+        let again = Policy::from_bytes(&policy.to_bytes()).unwrap();
+        assert_eq!((&again, again.to_bytes()), (&policy, policy.to_bytes()));
+        assert_eq!(again.header().format, format);
+    }
 }
 
 #[test]
 fn a_policy_plays_under_its_own_settings_and_alike_in_any_company() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = write(folder.path(), &File::new().bytes());
-    let battles = |result: &Value| {
-        let cell = result["cells"].as_array().unwrap().iter().find(|cell| cell["agent"] == *path).unwrap();
-        cell["battles"].as_array().unwrap()[..2].to_vec()
-    };
-    let alone = eval(&path, &["--battles", "2", "--threads", "1"]);
-    let others = ["--battles", "5", "--threads", "3", "--set", "action=continuous", "--set", "frame_skip=9"];
-    assert_eq!(battles(&alone), battles(&eval(&format!("still,{path},learned"), &others)));
+    for file in [File::new(), File::recurrent()] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = write(folder.path(), &file.bytes());
+        let battles = |result: &Value| {
+            let cell =
+                result["cells"].as_array().unwrap().iter().find(|cell| cell["agent"] == *path).unwrap();
+            cell["battles"].as_array().unwrap()[..2].to_vec()
+        };
+        let alone = eval(&path, &["--battles", "2", "--threads", "1"]);
+        let others =
+            ["--battles", "5", "--threads", "3", "--set", "action=continuous", "--set", "frame_skip=9"];
+        assert_eq!(battles(&alone), battles(&eval(&format!("still,{path},learned"), &others)));
 
-    write(folder.path(), &File::new().with("choice", "best").bytes());
-    assert_ne!(battles(&alone), battles(&eval(&path, &["--battles", "2"])));
+        write(folder.path(), &file.with("choice", "best").bytes());
+        assert_ne!(battles(&alone), battles(&eval(&path, &["--battles", "2"])));
+    }
 }
 
 #[test]
@@ -129,7 +247,7 @@ fn a_bad_policy_is_refused_with_its_cause() {
         (Vec::new(), &["Mine.safetensors", "damaged"]),
         (whole[..whole.len() - 1].to_vec(), &["damaged"]),
         (b"not a policy at all".to_vec(), &["damaged"]),
-        (good().with("format", 2).with("memory", "lstm").bytes(), &["format is 2", "upgrade"]),
+        (good().with("format", 3).with("memory", "lstm").bytes(), &["format is 3", "upgrade"]),
         (good().with("game", "arena").bytes(), &["`arena`", "`duel`"]),
         (good().with("observation", "waves").bytes(), &["observation", "takes 19 floats"]),
         (good().with("observation", "pixels").bytes(), &["pixels", "waves, scan"]),
@@ -157,18 +275,47 @@ fn a_bad_policy_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_bad_gru_is_refused_with_its_cause() {
+    let good = File::recurrent;
+    let lstm =
+        good().tensor("gru.weight_ih_l0", &[80, 12], &[0.1]).tensor("gru.weight_hh_l0", &[80, 20], &[0.1]);
+    let cases: [(File, &[&str]); _] = [
+        (good().with("format", 1), &["`format` is 1", "with a GRU: 2"]),
+        (good().with("observation", "waves"), &["takes 19 floats"]),
+        (good().without("gru.weight_hh_l0"), &["gru.weight_hh_l0", "missing"]),
+        (good().without("gru.bias_ih_l0"), &["gru.bias_ih_l0", "missing"]),
+        (good().without("layers.0.weight"), &["layers.0.weight", "missing"]),
+        (lstm, &["gru.weight_hh_l0", "80 rows", "20 units has 60"]),
+        (good().tensor("gru.weight_ih_l0", &[57, 12], &[0.1]), &["gru.weight_ih_l0", "57 rows"]),
+        (good().tensor("gru.weight_ih_l0", &[60, 11], &[0.1]), &["gru.weight_ih_l0", "takes 11", "gives 12"]),
+        (good().tensor("gru.bias_hh_l0", &[20], &[0.1]), &["gru.bias_hh_l0", "expected 60"]),
+        (good().tensor("gru.weight_hh_l0", &[60, 20], &[f32::INFINITY]), &["gru.weight_hh_l0", "infinity"]),
+        (good().tensor("gru.weight_ih_l0_reverse", &[60, 12], &[0.1]), &["_reverse", "no place"]),
+        (good().tensor("gru.weight_ih_l1", &[60, 20], &[0.1]), &["gru.weight_hh_l1", "missing"]),
+        (good().tensor("layers.0.weight", &[3, 21], &[0.1]), &["takes 21", "gives 20, or 32"]),
+        (File::new().tensor("encoder.0.weight", &[19, 19], &[0.1]), &["encoder.0.weight", "no place"]),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (file, words) in cases {
+        refused(["eval", "--agents", &write(folder.path(), &file.bytes())], words);
+    }
+}
+
+#[test]
 fn no_damaged_byte_panics() {
-    let (whole, mut dice) = (File::new().bytes(), Stream::default());
+    let (files, mut dice) = ([File::new().bytes(), File::recurrent().bytes()], Stream::default());
     let mut refusals = 0;
-    for _ in 0..3000 {
+    for whole in files.iter().cycle().take(6000) {
         let mut bytes = whole.clone();
-        bytes[dice.below(600)] = b"0123456789,\"-e\xff"[dice.below(15)];
+        bytes[dice.below(900)] = b"0123456789,\"-e\xff"[dice.below(15)];
         match Policy::from_bytes(&bytes) {
-            Ok(policy) => drop(policy.act(&vec![0.5; policy.inputs()], &mut dice)),
+            Ok(policy) => {
+                PolicyRunner::new(policy.into(), 1).act([0], |_, observation| observation.fill(0.5))
+            }
             Err(_) => refusals += 1,
         }
     }
-    assert!(refusals > 1000);
+    assert!(refusals > 2000);
 }
 
 #[test]
@@ -180,6 +327,17 @@ fn a_policy_of_the_first_format_still_plays() {
         logits.iter().zip([-0.0302134, 0.0323965]).all(|(found, known)| (found - known).abs() < 1e-6),
         "{logits:?}"
     );
+    assert!(eval(path, &["--battles", "1"])["cells"][0]["shots"].as_u64().unwrap() > 0);
+}
+
+#[test]
+fn a_policy_of_the_second_format_still_plays() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/policy-2.safetensors");
+    let policy = Policy::load(path.as_ref()).unwrap();
+    let mut memory = [0.0; 8];
+    let means = [0.5, -0.5].map(|float| policy.network().step(&vec![float; policy.inputs()], &mut memory));
+    let known = [0.931678, -0.309667, 0.252651, -0.228467];
+    assert!(means.concat().iter().zip(known).all(|(found, known)| (found - known).abs() < 1e-5), "{means:?}");
     assert!(eval(path, &["--battles", "1"])["cells"][0]["shots"].as_u64().unwrap() > 0);
 }
 

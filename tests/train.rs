@@ -38,6 +38,35 @@ fn reported(out: &Path) -> Vec<u64> {
     text.lines().filter_map(|line| line.split(',').next()?.parse().ok()).collect()
 }
 
+/// The column `name` of the metrics.
+fn column(out: &Path, name: &str) -> Vec<Option<f64>> {
+    let text = fs::read_to_string(out.join("metrics.csv")).unwrap();
+    let place = text.lines().next().unwrap().split(',').position(|heading| heading == name).unwrap();
+    text.lines().skip(1).map(|line| line.split(',').nth(place).unwrap().parse().ok()).collect()
+}
+
+/// The mean of the last tenth of the figures in that column.
+fn at_the_end(out: &Path, name: &str) -> f64 {
+    let figures: Vec<f64> = column(out, name).into_iter().flatten().collect();
+    let last = &figures[figures.len() * 9 / 10..];
+    last.iter().sum::<f64>() / last.len() as f64
+}
+
+/// What the policy in `file` makes of a few observations in a row.
+fn outputs(file: &[u8]) -> Vec<f32> {
+    let policy = Policy::from_bytes(file).unwrap();
+    let mut memory = vec![0.0; policy.network().memory()];
+    let step = |float| policy.network().step(&vec![float; policy.inputs()], &mut memory);
+    [0.5, -0.25, 0.1].into_iter().flat_map(step).collect()
+}
+
+/// Flags for a run on these guns, whatever the default config has.
+fn plain(folder: &Path, shooter: &str) -> String {
+    let config = folder.join(format!("{shooter}.toml"));
+    fs::write(&config, format!("shooter = '{shooter}'\nframe_skip = 3\nlearning_rate = 6e-3")).unwrap();
+    format!("--config {}", config.display())
+}
+
 /// Starts it, and returns once it has written `rows` rows of metrics.
 fn start(out: &Path, flags: &str, rows: usize) -> Child {
     let child = train(out, flags).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
@@ -113,6 +142,127 @@ fn a_run_that_is_killed_or_interrupted_ends_as_an_unbroken_one() {
 }
 
 #[test]
+fn a_run_with_a_memory_and_a_teacher_resumes_as_an_unbroken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, broken] = ["whole", "broken"].map(|name| folder.path().join(name));
+    let flags = format!(
+        "{} {TINY} --steps 20000 --set memory=8 --set foresight=0.5 --set rounds=3 --set test_share=0.5 \
+         --teacher surfer --set teacher_share=0.5 --set checkpoint_seconds=0",
+        plain(folder.path(), "generated")
+    );
+    expect(&whole, &format!("{flags} --threads 1"), 0, &[]);
+
+    // Twice while it is taught, and once after.
+    let taught = column(&whole, "imitation_loss").iter().flatten().count();
+    assert!(taught > 10 && taught + 10 < reported(&whole).len());
+    for (flags, rows) in [(&*flags, 2), ("--resume", taught * 2 / 3), ("--resume", taught + 2)] {
+        let mut child = start(&broken, flags, rows);
+        child.kill().unwrap();
+        assert!(!child.wait().unwrap().success());
+    }
+    expect(&broken, "--resume", 0, &[]);
+    assert!(policy(&whole) == policy(&broken));
+    assert_eq!(column(&whole, "test_hit_rate").last(), column(&broken, "test_hit_rate").last());
+
+    let rows = reported(&whole).len();
+    expect(&whole, "--resume --steps 50000", 0, &[]);
+    assert!(column(&whole, "imitation_loss")[rows..].iter().all(Option::is_none));
+}
+
+/// A head-on shot flies to where the dodger was, and `scan` shows only where it is.
+#[test]
+fn a_memory_learns_to_foretell_what_the_observation_does_not_show() {
+    let folder = tempfile::tempdir().unwrap();
+    // So that both have the same to foretell.
+    let moves_at_random = "--set entropy=10 --set foresight=100";
+    let [without, with] = [0, 32].map(|memory| {
+        let out = folder.path().join(memory.to_string());
+        let flags = format!(
+            "{} {moves_at_random} --steps 240000 --set observation=scan --set frame_skip=8 \
+             --set memory={memory} --set envs=64 --set rollout=16 --set minibatch=512 --set actor=[32,32] \
+             --set critic=[] --set learning_rate=0.02",
+            plain(folder.path(), "head-on")
+        );
+        expect(&out, &flags, 0, &[]);
+        at_the_end(&out, "foresight_loss")
+    });
+    println!("a loss of {with:.2} with a memory, and {without:.2} without");
+    assert!(with < 0.8 * without);
+}
+
+#[test]
+fn a_teacher_shortens_the_start_with_either_kind_of_action() {
+    let folder = tempfile::tempdir().unwrap();
+    for action in ["drive", "continuous"] {
+        let [alone, taught] = ["", "--teacher gun-prediction --set teacher_share=2"].map(|teacher| {
+            let out = folder.path().join(format!("{action}{}", teacher.len()));
+            let flags = format!(
+                "{} --steps 60000 --set envs=32 --set rollout=16 --set minibatch=256 --set actor=[64] \
+                 --set action={action} {teacher}",
+                plain(folder.path(), "linear")
+            );
+            expect(&out, &flags, 0, &[]);
+            let agent = out.join("policy.safetensors").display().to_string();
+            let result = common::json(["eval", "--agents", &agent, "--shooters", "linear", "--battles", "1"]);
+            result["cells"][0]["hit_rate"].as_f64().unwrap()
+        });
+        println!("{action}: hit {taught:.3} of the time if taught, and {alone:.3} if not");
+        assert!(taught < 0.6 * alone);
+    }
+}
+
+#[test]
+fn a_run_starts_as_its_init_and_leaves_it_alone_until_the_critic_is_warm() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compatibility");
+    let cases = [("policy-1", ""), ("policy-1", "--set memory=6"), ("policy-2", "")];
+    for (case, (name, more)) in cases.into_iter().enumerate() {
+        let (out, init) = (folder.path().join(case.to_string()), folder.path().join("first.safetensors"));
+        fs::copy(stored.join(format!("{name}.safetensors")), &init).unwrap();
+        let first = outputs(&fs::read(&init).unwrap());
+        let flags = format!("--set envs=8 --set rollout=16 --set warm_up=3 --set bonus={{}} {more}");
+        expect(&out, &format!("{flags} --init {} --steps 384", init.display()), 0, &[]);
+        assert_eq!(outputs(&policy(&out)), first);
+
+        fs::remove_file(&init).unwrap();
+        expect(&out, "--resume --steps 385", 0, &[]);
+        let later = outputs(&policy(&out));
+        assert!(later != first && later.iter().zip(&first).all(|(a, b)| (a - b).abs() < 0.01), "{later:?}");
+    }
+}
+
+#[test]
+fn test_guns_are_reported_and_never_learned_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |name: &str, shooter, more: &str| {
+        let flags =
+            format!("{} {TINY} --steps 6000 --set max_turns=200 {more}", plain(folder.path(), shooter));
+        let output = train(&folder.path().join(name), &flags).output().unwrap();
+        assert!(output.status.success());
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+    };
+    let rate =
+        |printed: &str| serde_json::from_str::<serde_json::Value>(printed).unwrap()["test_hit_rate"].as_f64();
+    let [printed, warning] = run("tested", "generated", "--set test_share=1 --json");
+    assert!(rate(&printed).is_some() && warning.is_empty());
+    assert!(column(&folder.path().join("tested"), "test_hit_rate").iter().flatten().any(|&rate| rate > 0.0));
+    assert!(fs::read_to_string(folder.path().join("tested/index.html")).unwrap().contains("test hit rate"));
+
+    assert_eq!(rate(&run("untested", "generated", "--set test_share=0 --json")[0]), None);
+    assert!(policy(&folder.path().join("tested")) == policy(&folder.path().join("untested")));
+    assert_eq!(rate(&run("other", "linear", "--json")[0]), None);
+
+    let [printed, warning] = run("up-to", "generated", "--set test_share=1 --set gun_seeds=[0,2147483648]");
+    assert!(printed.contains("on test guns") && warning.is_empty());
+    let leaks = ["gun_seeds=[0,2147483649]", "variants=[{},{shooter='generated:seed=2147483648'}]"];
+    for (case, leak) in leaks.iter().enumerate() {
+        assert!(
+            run(&case.to_string(), "generated", &format!("--set {leak}"))[1].contains("trains on test guns")
+        );
+    }
+}
+
+#[test]
 fn a_folder_that_holds_a_run_is_only_ever_continued() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path();
@@ -141,16 +291,22 @@ fn a_folder_that_holds_a_run_is_only_ever_continued() {
 }
 
 #[test]
-fn a_checkpoint_of_the_first_format_resumes() {
-    let folder = tempfile::tempdir().unwrap();
-    let (out, stored) = (folder.path(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compatibility"));
-    fs::copy(stored.join("checkpoint-1.msgpack"), out.join("checkpoint.msgpack")).unwrap();
-    expect(out, "--resume", 0, &["spent its budget"]);
-    let network = |bytes: &[u8]| Policy::from_bytes(bytes).unwrap().network().clone();
-    assert!(network(&policy(out)) == network(&fs::read(stored.join("policy-1.safetensors")).unwrap()));
+fn stored_checkpoints_resume() {
+    for (checkpoint, its_policy) in [("checkpoint-1", "policy-1"), ("checkpoint-1-with-memory", "policy-2")] {
+        let folder = tempfile::tempdir().unwrap();
+        let (out, stored) =
+            (folder.path(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compatibility"));
+        fs::copy(stored.join(checkpoint).with_extension("msgpack"), out.join("checkpoint.msgpack")).unwrap();
+        expect(out, "--resume", 0, &["spent its budget"]);
+        let network = |bytes: &[u8]| Policy::from_bytes(bytes).unwrap().network().clone();
+        let expected = fs::read(stored.join(its_policy).with_extension("safetensors")).unwrap();
+        assert!(network(&policy(out)) == network(&expected));
 
-    expect(out, "--resume --steps 1000", 0, &[]);
-    assert!(reported(out).last().unwrap() >= &1000);
+        expect(out, "--resume --teacher oracle", 2, &["`teacher`", "oracle"]);
+        let steps = reported(out).last().unwrap() + 1000;
+        expect(out, &format!("--resume --steps {steps}"), 0, &[]);
+        assert!(reported(out).last().unwrap() >= &steps);
+    }
 }
 
 #[test]
@@ -197,6 +353,16 @@ fn bad_settings_are_refused_before_anything_is_written() {
         ("--set bonus={luck=1}", &["`luck`"]),
         ("--set variants=[{action='continuous'}]", &["`variants`", "`action`"]),
         ("--set envs=1000000 --set rollout=60000", &["GiB"]),
+        ("--set envs=4096 --set rollout=128 --set memory=2048", &["GiB"]),
+        ("--teacher surfr", &["`teacher`", "`surfr`", "goto-surfer"]),
+        ("--teacher java:a.B", &["`teacher`", "real engine"]),
+        ("--teacher surfer --set teacher_share=0", &["`teacher_share`", "above 0"]),
+        ("--game arena --set foresight=1", &["`foresight`", "duel"]),
+        ("--init nowhere.safetensors", &["cannot start from nowhere.safetensors", "No such file"]),
+        ("--init agents/weights/arena-learned.safetensors", &["`arena`", "`duel`"]),
+        ("--init learned-1 --set actor=[8]", &["`actor` is [192,192]", "this run's is [8]"]),
+        ("--init learned-1 --set action=orbit", &["`action` is \"drive\"", "orbit"]),
+        ("--init tests/compatibility/policy-2.safetensors --set memory=0 --set bonus={}", &["`memory` is 8"]),
         ("--minutes 0", &["above 0"]),
         ("--config nowhere.toml", &["nowhere.toml"]),
     ];

@@ -78,9 +78,9 @@ impl<G: Registry> Teacher<G> {
         let mut mind = self.fresh_mind(env)?;
         match (&mut mind, saved.dodger, saved.policy) {
             (Mind::Handcrafted(dodger), Some(saved), None) => *dodger = saved,
-            (Mind::Policy(runner), None, Some((row, None))) => runner.rows[0] = row,
+            (Mind::Policy(runner), None, Some((row, None))) => runner.resume(vec![row])?,
             (Mind::DuelPolicy(dodger), None, Some((row, Some(observer)))) => {
-                dodger.runner.rows[0] = row;
+                dodger.runner.resume(vec![row])?;
                 dodger.observer = observer;
             }
             _ => return None,
@@ -110,7 +110,8 @@ impl<G: Registry> Watcher<G> for Teacher<G> {
             return;
         }
         let new_round = (env.turn() == 0).then(|| env.key());
-        if new_round.is_some_and(|key| key.round == 0) {
+        // An environment may begin in the middle of a battle.
+        if new_round.is_some_and(|key| key.round == 0 || self.mind.is_none()) {
             self.mind = self.fresh_mind(env);
         }
         let frame_skip = env.schedule().frame_skip;

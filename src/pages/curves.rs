@@ -38,11 +38,19 @@ fn page(name: &str, metrics: &str) -> anyhow::Result<String> {
     let rows: Vec<Row> = table.records().map(|row| row?.deserialize(None)).collect::<Result<_, _>>()?;
     let (steps, seconds) = rows.last().map_or((0, 0.0), |row| (row.0, row.1));
 
-    let mut charts = Vec::new();
+    let mut charts: Vec<Chart> = Vec::new();
     for (column, heading) in headings.iter().skip(2).enumerate() {
-        let series =
+        let mut series =
             Series { name: heading.replace('_', " "), mark: Mark::new(0), points: points(&rows, column) };
-        if !series.points.is_empty() {
+        if series.points.is_empty() {
+            continue;
+        }
+        // A figure on test guns goes beside the same on the run's own.
+        let own = series.name.strip_prefix("test ");
+        if let Some(chart) = charts.iter_mut().find(|chart| Some(&*chart.series[0].name) == own) {
+            series.mark = Mark::new(chart.series.len());
+            chart.series.push(series);
+        } else {
             let y = Axis::new(&series.name, Scale::Linear);
             charts.push(Chart { x: Axis::new("steps", Scale::Count), y, series: vec![series] });
         }

@@ -41,6 +41,9 @@ impl<G: Game> Agent<G> for PolicyAgent {
 impl<G: Game> Runner<G> for PolicyRunner {
     fn decide(&mut self, envs: &[Env<G>]) {
         for (row, env) in envs.iter().enumerate().filter(|(_, env)| env.turn() == 0) {
+            if env.key().round == 0 {
+                self.start_battle(row);
+            }
             self.start_round(row, env.key().stream(Purpose::Agent));
         }
         let playing = (0..envs.len()).filter(|&row| envs[row].end().is_none());

@@ -8,7 +8,11 @@ use sidestep_core::config::{Config, Settings};
 use super::{Activation, Choice, PolicyError};
 
 /// The newest format of policy files.
-pub const FORMAT: u64 = 1;
+pub const FORMAT: u64 = RECURRENT_FORMAT;
+/// What a policy without memory is written in, so that every release plays it.
+pub(super) const PERCEPTRON_FORMAT: u64 = 1;
+/// The first that holds a GRU.
+pub(crate) const RECURRENT_FORMAT: u64 = 2;
 
 sidestep_core::names! {
     /// What is done to an observation before the first layer.
@@ -37,7 +41,7 @@ pub struct Header {
     pub action: Option<String>,
     /// The config's `frame_skip`.
     pub frame_skip: serde_json::Number,
-    /// What follows each layer but the last.
+    /// What follows each linear layer but the last.
     pub activation: Activation,
     /// What precedes the first.
     #[serde(default)]
@@ -53,12 +57,12 @@ pub struct Header {
 }
 
 impl Header {
-    /// The header of a ReLU network that takes the best action under `config`.
+    /// The header of a ReLU perceptron that takes the best action under `config`.
     pub fn new<G: Game>(config: &G::Config) -> Self {
         let settings = config.settings();
         let name = |key| settings.get(key).and_then(Value::as_str).map(str::to_owned);
         Self {
-            format: FORMAT,
+            format: PERCEPTRON_FORMAT,
             game: G::NAME.into(),
             observation: name("observation"),
             action: name("action"),
@@ -78,7 +82,10 @@ impl Header {
         match document["format"].as_u64() {
             Some(format) if format > FORMAT => Err(PolicyError::Newer(format)),
             Some(1..) => Self::deserialize(document).map_err(wrong),
-            _ => Err(PolicyError::Header(format!("`format` is {}; allowed: {FORMAT}", document["format"]))),
+            _ => Err(PolicyError::Header(format!(
+                "`format` is {}; allowed: 1 to {FORMAT}",
+                document["format"]
+            ))),
         }
     }
 

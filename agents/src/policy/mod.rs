@@ -1,7 +1,7 @@
 //! Learned dodgers: their file, and playing them without libtorch.
 //!
 //! ```no_run
-//! use sidestep_agents::policy::Policy;
+//! use sidestep_agents::policy::{Policy, PolicyRunner};
 //! use sidestep_core::duel::{Duel, DuelConfig};
 //! use sidestep_core::random::Purpose;
 //! use sidestep_core::{Env, Game};
@@ -9,11 +9,11 @@
 //! let policy = Policy::load("runs/duel/policy.safetensors".as_ref())?;
 //! let config = policy.config::<Duel>(&DuelConfig::default())?;
 //! let mut env = Env::<Duel>::new(&config, 1);
-//! let (mut observation, mut dice) = (vec![0.0; policy.inputs()], env.key().stream(Purpose::Agent));
+//! let mut runner = PolicyRunner::new(policy.into(), 1);
+//! runner.start_round(0, env.key().stream(Purpose::Agent));
 //! while env.end().is_none() {
-//!     env.game().observe(&mut observation);
-//!     let action = policy.act(&observation, &mut dice);
-//!     env.step(&config, |game| game.command(action), &mut ());
+//!     runner.act([0], |_, observation| env.game().observe(observation));
+//!     env.step(&config, |game| game.command(runner.action(0)), &mut ());
 //! }
 //! # Ok::<(), sidestep_agents::policy::PolicyError>(())
 //! ```
@@ -21,11 +21,13 @@
 pub(crate) mod choice;
 
 mod file;
+mod gru;
 mod header;
 mod layer;
 mod network;
 mod runner;
 mod shipped;
+mod tensors;
 
 use std::path::Path;
 
@@ -42,6 +44,12 @@ pub use network::{Activation, Network};
 pub use runner::PolicyRunner;
 pub(crate) use runner::Row;
 pub use shipped::LEARNED;
+#[cfg(feature = "train")]
+pub(crate) use {
+    gru::GATES,
+    header::RECURRENT_FORMAT,
+    tensors::{gru_names, layer_names},
+};
 
 /// A network, with all that it takes to play it.
 #[derive(Clone, Debug, PartialEq)]
@@ -156,6 +164,10 @@ impl Policy {
     /// The action for one observation under [`config`](Self::config). It has the same bits on any
     /// CPU. `dice` should be the round's `Purpose::Agent` stream, and is left alone unless the
     /// policy samples.
+    ///
+    /// # Panics
+    ///
+    /// If the policy has a [memory](Network::memory). A [`PolicyRunner`] plays any policy.
     pub fn act(&self, observation: &[f32], dice: &mut Stream) -> Action {
         self.choose(&mut self.network.forward(observation), dice)
     }

@@ -1,12 +1,13 @@
-//! A perceptron, which has the same bits on every CPU.
+//! A policy's network, which has the same bits on every CPU.
 
 use ndarray::Array1;
 use sidestep_core::vectorised;
 
+use super::gru::Gru;
 use super::layer::{Layer, Term};
 
 sidestep_core::names! {
-    /// What follows each layer but the last.
+    /// What follows each linear layer but the last.
     #[non_exhaustive]
     pub enum Activation {
         /// max(x, 0).
@@ -21,6 +22,8 @@ sidestep_core::names! {
 pub(super) struct Scratch {
     values: Vec<f32>,
     terms: Vec<Term>,
+    gates: Vec<f32>,
+    bypass: Vec<f32>,
 }
 
 /// The mean and the deviation of each input.
@@ -41,10 +44,23 @@ impl Scaling {
     }
 }
 
-/// Linear layers, with an activation between them.
+/// The part of a network that remembers, which comes before the rest.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Recurrent {
+    /// The linear layers before the memory, each followed by the activation.
+    pub encoder: Vec<Layer>,
+    /// At least one, and each reads the memory of the last.
+    pub grus: Vec<Gru>,
+    /// Whether the layers that follow take what the first GRU reads, and then the last one's memory.
+    /// Otherwise they take that memory alone.
+    pub bypassed: bool,
+}
+
+/// Linear layers with an activation between them, and perhaps a memory among them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
     pub(super) scaling: Option<Scaling>,
+    pub(super) recurrent: Option<Recurrent>,
     /// At least one, and each takes as many numbers as the last gives.
     pub(super) layers: Vec<Layer>,
     pub(super) activation: Activation,
@@ -53,7 +69,10 @@ pub struct Network {
 impl Network {
     /// How many numbers it takes.
     pub fn inputs(&self) -> usize {
-        self.layers[0].inputs()
+        match &self.recurrent {
+            Some(Recurrent { encoder, grus, .. }) => encoder.first().unwrap_or(&grus[0].input).inputs(),
+            None => self.layers[0].inputs(),
+        }
     }
 
     /// How many it gives.
@@ -61,34 +80,91 @@ impl Network {
         self.layers[self.layers.len() - 1].outputs()
     }
 
-    /// The logits, or the means of a continuous action, for one observation.
-    pub fn forward(&self, observation: &[f32]) -> Vec<f32> {
-        self.forward_in(observation, &mut Scratch::default()).to_vec()
+    /// How many it carries from step to step. A perceptron has none.
+    pub fn memory(&self) -> usize {
+        self.recurrent.iter().flat_map(|recurrent| &recurrent.grus).map(Gru::width).sum()
     }
 
-    pub(super) fn forward_in<'a>(&self, observation: &[f32], scratch: &'a mut Scratch) -> &'a mut [f32] {
+    /// The logits, or the means of a continuous action, for one observation.
+    ///
+    /// # Panics
+    ///
+    /// If it has a [`memory`](Self::memory), which only [`step`](Self::step) can be given.
+    pub fn forward(&self, observation: &[f32]) -> Vec<f32> {
+        assert!(
+            self.recurrent.is_none(),
+            "this policy has a memory; play it with `PolicyRunner` or `Network::step`"
+        );
+        self.step(observation, &mut [])
+    }
+
+    /// The same for any network. `memory` has [that many](Self::memory) numbers, which are 0 as a
+    /// battle starts, and is brought up to date.
+    pub fn step(&self, observation: &[f32], memory: &mut [f32]) -> Vec<f32> {
+        self.step_in(observation, memory, &mut Scratch::default()).to_vec()
+    }
+
+    pub(super) fn step_in<'a>(
+        &self,
+        observation: &[f32],
+        memory: &mut [f32],
+        scratch: &'a mut Scratch,
+    ) -> &'a mut [f32] {
         assert_eq!(observation.len(), self.inputs());
+        assert_eq!(memory.len(), self.memory());
         scratch.values.clear();
         scratch.values.extend_from_slice(observation);
         vectorised(
             #[inline(always)]
-            || self.propagate(scratch),
+            || self.propagate(memory, scratch),
         );
         &mut scratch.values
     }
 
     #[inline(always)]
-    fn propagate(&self, Scratch { values, terms }: &mut Scratch) {
+    fn propagate(&self, memory: &mut [f32], scratch: &mut Scratch) {
         if let Some(scaling) = &self.scaling {
-            scaling.apply(values);
+            scaling.apply(&mut scratch.values);
+        }
+        if let Some(recurrent) = &self.recurrent {
+            recurrent.apply(self.activation, memory, scratch);
         }
         for (index, layer) in self.layers.iter().enumerate() {
-            match self.activation {
-                _ if index == 0 => {}
-                Activation::Relu => values.iter_mut().for_each(|value| *value = value.max(0.0)),
-                Activation::Tanh => values.iter_mut().for_each(|value| *value = libm::tanhf(*value)),
+            if index > 0 {
+                self.activation.apply(&mut scratch.values);
             }
+            layer.apply(&mut scratch.values, &mut scratch.terms);
+        }
+    }
+}
+
+impl Recurrent {
+    #[inline(always)]
+    fn apply(&self, activation: Activation, mut memory: &mut [f32], scratch: &mut Scratch) {
+        let Scratch { values, terms, gates, bypass } = scratch;
+        for layer in &self.encoder {
             layer.apply(values, terms);
+            activation.apply(values);
+        }
+        bypass.clear();
+        if self.bypassed {
+            bypass.extend_from_slice(values);
+        }
+        for gru in &self.grus {
+            let own = memory.split_off_mut(..gru.width()).expect("the memory has a part for each");
+            gru.apply(values, own, gates, terms);
+        }
+        bypass.extend_from_slice(values);
+        std::mem::swap(values, bypass);
+    }
+}
+
+impl Activation {
+    #[inline(always)]
+    fn apply(self, values: &mut [f32]) {
+        match self {
+            Self::Relu => values.iter_mut().for_each(|value| *value = value.max(0.0)),
+            Self::Tanh => values.iter_mut().for_each(|value| *value = libm::tanhf(*value)),
         }
     }
 }

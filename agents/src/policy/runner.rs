@@ -24,13 +24,21 @@ pub(crate) struct Row {
     /// The last that it chose.
     action: Action,
     dice: Stream,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    memory: Vec<f32>,
 }
 
 impl PolicyRunner {
-    /// A runner for `rows` battles.
+    /// A runner for `rows` battles, each at its start.
     pub fn new(policy: Arc<Policy>, rows: usize) -> Self {
-        let rows = vec![Row { action: Action::Discrete(0), dice: Stream::default() }; rows];
+        let memory = vec![0.0; policy.network().memory()];
+        let rows = vec![Row { action: Action::Discrete(0), dice: Stream::default(), memory }; rows];
         Self { observation: vec![0.0; policy.inputs()], policy, rows, scratch: Scratch::default() }
+    }
+
+    /// Begins another battle in `row`, whose memory is cleared. Its first round is still to be begun.
+    pub fn start_battle(&mut self, row: usize) {
+        self.rows[row].memory.fill(0.0);
     }
 
     /// Begins a round in `row`. `dice` should be the round's `Purpose::Agent` stream.
@@ -42,8 +50,8 @@ impl PolicyRunner {
     pub fn act(&mut self, rows: impl IntoIterator<Item = usize>, mut observe: impl FnMut(usize, &mut [f32])) {
         for row in rows {
             observe(row, &mut self.observation);
-            let outputs = self.policy.network().forward_in(&self.observation, &mut self.scratch);
-            let Row { action, dice } = &mut self.rows[row];
+            let Row { action, dice, memory } = &mut self.rows[row];
+            let outputs = self.policy.network().step_in(&self.observation, memory, &mut self.scratch);
             *action = self.policy.choose(outputs, dice);
         }
     }
@@ -51,5 +59,23 @@ impl PolicyRunner {
     /// The action that was last chosen in `row`.
     pub fn action(&self, row: usize) -> Action {
         self.rows[row].action
+    }
+
+    /// What the policy remembers of the battle in `row`.
+    pub fn memory(&self, row: usize) -> &[f32] {
+        &self.rows[row].memory
+    }
+
+    /// Takes up the `saved` rows, unless they cannot be this runner's.
+    pub(crate) fn resume(&mut self, saved: Vec<Row>) -> Option<()> {
+        let width = self.policy.network().memory();
+        let fits = |row: &Row| row.memory.len() == width && row.memory.iter().all(|float| float.is_finite());
+        (saved.len() == self.rows.len() && saved.iter().all(fits)).then(|| self.rows = saved)
+    }
+
+    /// Plays on with `policy`, which has the shape of the last.
+    #[cfg(feature = "train")]
+    pub(crate) fn set_policy(&mut self, policy: Policy) {
+        self.policy = policy.into();
     }
 }

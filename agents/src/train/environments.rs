@@ -2,32 +2,56 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis, s};
 use sidestep_core::random::{Purpose, spread_seed};
-use sidestep_core::{ActionSpace, Actions, Autoreset, Batch, Env, Game, Outcome, Tally};
+use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Env, Game, Outcome, Tally};
 
 use super::Plan;
+use super::tutor::Tutor;
+
+/// An environment, and its teacher while it has one.
+pub(super) type Pupil<G> = (Env<G>, Option<Tutor<G>>);
+
+/// The environments of one variant.
+type Share<G> = Batch<G, Option<Tutor<G>>>;
 
 /// A batch for each of the plan's variants, stepped as one.
 #[derive(Debug)]
 pub(super) struct Environments<G: Game> {
-    batches: Vec<Batch<G>>,
+    batches: Vec<Share<G>>,
     observations: Array2<f32>,
 }
 
+/// An environment for each of `configs`, in the battle of the number `battle`, with the run's seeds from
+/// the `first` on. They start at different rounds, so that new and old guns are always both met.
+pub(super) fn first_envs<'a, G: Game>(
+    plan: &Plan<G>,
+    configs: impl IntoIterator<Item = &'a G::Config>,
+    first: usize,
+    battle: u64,
+) -> Vec<Env<G>> {
+    let env = |(row, config): (usize, &G::Config)| {
+        let seed = spread_seed(Purpose::Trainer, plan.train.seed, row as u64);
+        Env::at(config, seed, battle, row as u32 % G::schedule(config).rounds)
+    };
+    (first..).zip(configs).map(env).collect()
+}
+
 impl<G: Game> Environments<G> {
-    /// Starts the battle of the number `battle` in each. They start at different rounds, so that
-    /// new and old guns are always both met.
-    pub fn new(plan: &Plan<G>, battle: u64) -> Self {
-        let envs = Self::configs(plan).enumerate().map(|(row, config)| {
-            let seed = spread_seed(Purpose::Trainer, plan.train.seed, row as u64);
-            Env::at(config, seed, battle, row as u32 % G::schedule(config).rounds)
-        });
-        Self::from_envs(plan, envs.collect())
+    /// Starts the battle of the number `battle` in each, with a teacher like `tutor`.
+    pub fn new(plan: &Plan<G>, tutor: Option<&Tutor<G>>, battle: u64) -> Self {
+        let pupil = |env| {
+            let tutor = tutor.map(|tutor| tutor.join(&env));
+            (env, tutor)
+        };
+        Self::from_pupils(
+            plan,
+            first_envs(plan, Self::configs(plan), 0, battle).into_iter().map(pupil).collect(),
+        )
     }
 
-    /// Takes up `envs` as they stand.
-    pub fn from_envs(plan: &Plan<G>, envs: Vec<Env<G>>) -> Self {
-        let mut observations = Array2::zeros((envs.len(), G::fields(&plan.game).len()));
-        let mut rows = envs.into_iter().map(|env| (env, ()));
+    /// Takes up `pupils` as they stand.
+    pub fn from_pupils(plan: &Plan<G>, pupils: Vec<Pupil<G>>) -> Self {
+        let mut observations = Array2::zeros((pupils.len(), G::fields(&plan.game).len()));
+        let mut rows = pupils.into_iter();
         let mut first = 0;
         let batch = |(config, count): (&G::Config, usize)| {
             let batch =
@@ -37,6 +61,13 @@ impl<G: Game> Environments<G> {
             batch
         };
         Self { batches: Self::shares(plan).map(batch).collect(), observations }
+    }
+
+    /// Plays on without the teachers, which take far longer than the game.
+    pub fn dismiss_tutors(&mut self, plan: &Plan<G>) {
+        if self.has_tutors() {
+            *self = Self::from_pupils(plan, self.envs().map(|env| (env.clone(), None)).collect());
+        }
     }
 
     /// Each variant, with how many environments play it.
@@ -52,6 +83,30 @@ impl<G: Game> Environments<G> {
 
     pub fn envs(&self) -> impl Iterator<Item = &Env<G>> {
         self.batches.iter().flat_map(Batch::envs)
+    }
+
+    /// Each has a teacher, or none has.
+    pub fn has_tutors(&self) -> bool {
+        self.batches[0].watchers()[0].is_some()
+    }
+
+    pub fn tutors(&self) -> impl Iterator<Item = &Tutor<G>> {
+        self.batches.iter().flat_map(Batch::watchers).map_while(Option::as_ref)
+    }
+
+    /// Adds to `advice` the numbers of the action that each teacher would take now.
+    pub fn advise(&self, advice: &mut Vec<f32>) {
+        for (tutor, env) in self.tutors().zip(self.envs()) {
+            match env.game().action(tutor.advice()) {
+                Action::Discrete(choice) => advice.push(choice as f32),
+                Action::Continuous(axes) => advice.extend(axes),
+            }
+        }
+    }
+
+    /// Whether each is at the start of a battle.
+    pub fn battle_starts(&self) -> impl Iterator<Item = bool> {
+        self.batches.iter().flat_map(Batch::outcomes).map(|outcome| outcome.battle_started)
     }
 
     pub fn observations(&self) -> ArrayView2<'_, f32> {
@@ -85,7 +140,7 @@ impl<G: Game> Environments<G> {
 }
 
 /// Side by side, since one variant's share is often too small to split between threads.
-fn step_all<G: Game>(batches: &mut [Batch<G>], actions: ArrayView2<'_, f32>, out: ArrayViewMut2<'_, f32>) {
+fn step_all<G: Game>(batches: &mut [Share<G>], actions: ArrayView2<'_, f32>, out: ArrayViewMut2<'_, f32>) {
     if let [batch] = batches {
         let choices = actions.column(0).mapv(|choice| choice as i64);
         let actions = match batch.action_space() {

@@ -1,13 +1,18 @@
 //! The figures of a run, as it goes.
 
+use ndarray::Array1;
 use serde::{Deserialize, Serialize};
-use sidestep_core::{Game, Tally};
+use sidestep_core::{Game, Measure, Tally};
+
+use super::Plan;
 
 /// What one update came to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Update {
     /// The rounds that ended in its rollout.
     pub tally: Tally,
+    /// Those against the test guns.
+    pub test_tally: Tally,
     pub reward: f64,
     pub policy: PolicyLosses,
     pub value_loss: f64,
@@ -22,6 +27,9 @@ pub(super) struct PolicyLosses {
     pub entropy: f64,
     pub kl: f64,
     pub clipped: f64,
+    /// While there is a teacher.
+    pub imitation: Option<f64>,
+    pub foresight: f64,
 }
 
 /// One row of `metrics.csv`: the updates since the row before.
@@ -32,11 +40,12 @@ pub struct Report {
     /// The time trained so far.
     pub seconds: f64,
     /// The game's measures, then the learner's own figures. A measure is `None` if no round ended.
+    /// Last come `test_hit_rate`, `imitation_loss` and `foresight_loss`, in a run that has them.
     pub figures: Vec<(String, Option<f64>)>,
 }
 
 impl Report {
-    pub(super) fn new<G: Game>(steps: u64, seconds: f64, updates: &[Update]) -> Self {
+    pub(super) fn new<G: Game>(plan: &Plan<G>, steps: u64, seconds: f64, updates: &[Update]) -> Self {
         let tally: Tally = updates.iter().map(|update| update.tally).sum();
         let measures =
             G::MEASURES.iter().map(|measure| (measure.name, (tally.rounds > 0).then(|| measure.of(&tally))));
@@ -52,10 +61,22 @@ impl Report {
             ("explained_variance", mean(|update| update.explained_variance)),
             ("learning_rate", mean(|update| update.learning_rate)),
         ];
+        let mut figures: Vec<_> = measures.chain(own).collect();
+        if plan.test_envs() > 0 {
+            let tally: Tally = updates.iter().map(|update| update.test_tally).sum();
+            figures.push(("test_hit_rate", (tally.rounds > 0).then(|| Measure::HIT_RATE.of(&tally))));
+        }
+        if !plan.train.teacher.is_empty() {
+            let losses: Vec<f64> = updates.iter().filter_map(|update| update.policy.imitation).collect();
+            figures.push(("imitation_loss", Array1::from(losses).mean()));
+        }
+        if plan.train.foresight > 0.0 {
+            figures.push(("foresight_loss", mean(|update| update.policy.foresight)));
+        }
         Self {
             steps,
             seconds,
-            figures: measures.chain(own).map(|(name, value)| (name.into(), value)).collect(),
+            figures: figures.into_iter().map(|(name, value)| (name.into(), value)).collect(),
         }
     }
 

@@ -7,16 +7,27 @@ mod advantage;
 mod distribution;
 mod environments;
 mod folder;
+mod foresight;
+mod gru;
 mod hardware;
+mod init;
+mod inputs;
 mod metrics;
+mod minibatch;
 mod model;
 mod moments;
+mod network;
 mod optimiser;
 mod plan;
 mod ppo;
+mod rollout;
 mod run;
+mod schedule;
+mod start;
 mod state;
 mod tensorboard;
+mod test_guns;
+mod tutor;
 
 use std::path::PathBuf;
 
@@ -24,6 +35,7 @@ use sidestep_core::config::ConfigError;
 
 pub use folder::{FORMAT, Folder};
 pub use hardware::{DeviceName, Precision};
+pub use init::inherited_settings;
 pub use metrics::Report;
 pub use plan::{Plan, TrainConfig, default_settings};
 pub use run::{Progress, Run};
@@ -60,4 +72,8 @@ pub enum TrainError {
     NoGpu,
     #[error("the loss turned NaN or infinite after {steps} steps; the last good checkpoint is kept")]
     Diverged { steps: u64 },
+    #[error("cannot start from {policy}: {problem}")]
+    Init { policy: String, problem: String },
+    #[error("in `teacher`: {0}")]
+    Teacher(String),
 }

@@ -1,47 +1,67 @@
-//! The perceptron that both the policy and the value function are.
+//! The perceptron that the value function is, and that the policy ends in.
 
 use sidestep_core::random::Stream;
 use tch::{Device, Kind, Tensor};
 
+/// A weight of [outputs, inputs], and a bias.
+pub(super) type Linear = [Tensor; 2];
+
 /// ReLU layers, under one that is linear.
 #[derive(Debug)]
 pub(super) struct Model {
-    /// Each a weight of [outputs, inputs] and a bias.
-    pub layers: Vec<[Tensor; 2]>,
+    pub layers: Vec<Linear>,
 }
 
 impl Model {
-    /// The first weights come from `dice`, so libtorch's own generator has no state to save.
     pub fn new(inputs: usize, hidden: &[usize], outputs: usize, dice: &mut Stream, device: Device) -> Self {
         let widths = [&[inputs], hidden, &[outputs]].concat();
         let layer = |(index, pair): (usize, &[usize])| {
             // A last layer near 0 starts the policy out uniform.
             let gain = if index == hidden.len() { 0.01 } else { 1.0 };
-            let deviation = gain / (pair[0] as f64).sqrt();
-            let weight: Vec<f32> =
-                (0..pair[0] * pair[1]).map(|_| (deviation * dice.normal()) as f32).collect();
-            [Tensor::from_slice(&weight).view([pair[1] as i64, -1]), Tensor::from_slice(&vec![0f32; pair[1]])]
-                .map(|tensor| tensor.to(device).detach().set_requires_grad(true))
+            linear(pair[0], pair[1], gain, dice, device)
         };
         Self { layers: widths.windows(2).enumerate().map(layer).collect() }
     }
 
     /// The same model in the arithmetic `kind`. Gradients flow back to this one.
     pub fn cast(&self, kind: Kind) -> Self {
-        Self {
-            layers: self.layers.iter().map(|layer| layer.each_ref().map(|part| part.to_kind(kind))).collect(),
-        }
+        Self { layers: self.layers.iter().map(|layer| cast(layer, kind)).collect() }
     }
 
     /// From [rows, inputs] to [outputs, rows], in `f32`. With the rows last, a softmax or a sum
     /// over a few outputs runs along whole vectors.
     pub fn forward(&self, inputs: &Tensor) -> Tensor {
-        let ([weight, bias], hidden) = self.layers.split_last().expect("a model has a last layer");
-        let features = hidden
-            .iter()
-            .fold(inputs.shallow_clone(), |rows, [weight, bias]| rows.linear(weight, Some(bias)).relu_());
+        self.outputs(&self.features(inputs))
+    }
+
+    /// The first part of that: what the last layer is given.
+    pub fn features(&self, inputs: &Tensor) -> Tensor {
+        through(&self.layers[..self.layers.len() - 1], inputs)
+    }
+
+    /// The second part.
+    pub fn outputs(&self, features: &Tensor) -> Tensor {
+        let [weight, bias] = self.layers.last().expect("a model has a last layer");
         weight.mm(&features.tr()).to_kind(Kind::Float) + bias.to_kind(Kind::Float).unsqueeze(1)
     }
+}
+
+/// A layer to be learned. Its weights come from `dice`, so libtorch's own generator has no state to save.
+pub(super) fn linear(inputs: usize, outputs: usize, gain: f64, dice: &mut Stream, device: Device) -> Linear {
+    let deviation = gain / (inputs as f64).sqrt();
+    let weight: Vec<f32> = (0..inputs * outputs).map(|_| (deviation * dice.normal()) as f32).collect();
+    [Tensor::from_slice(&weight).view([outputs as i64, -1]), Tensor::from_slice(&vec![0f32; outputs])]
+        .map(|tensor| tensor.to(device).detach().set_requires_grad(true))
+}
+
+/// `layer` in the arithmetic `kind`.
+pub(super) fn cast(layer: &Linear, kind: Kind) -> Linear {
+    layer.each_ref().map(|part| part.to_kind(kind))
+}
+
+/// `inputs` after each of `layers` and its ReLU.
+pub(super) fn through(layers: &[Linear], inputs: &Tensor) -> Tensor {
+    layers.iter().fold(inputs.shallow_clone(), |rows, [weight, bias]| rows.linear(weight, Some(bias)).relu_())
 }
 
 /// The numbers of an `f32` tensor, row by row.

@@ -11,6 +11,9 @@ pub(super) struct Moments {
     count: f64,
     sums: Vec<f64>,
     squares: Vec<f64>,
+    /// The mean and the deviation that an inherited policy's weights were learned under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fixed: Option<[Vec<f32>; 2]>,
 }
 
 impl Moments {
@@ -19,11 +22,17 @@ impl Moments {
 
     /// Starts from a guess of 0 ± 0.5, which counts as one observation.
     pub fn new(width: usize) -> Self {
-        Self { count: 1.0, sums: vec![0.0; width], squares: vec![0.25; width] }
+        Self { count: 1.0, sums: vec![0.0; width], squares: vec![0.25; width], fixed: None }
     }
 
     pub fn width(&self) -> usize {
-        self.sums.len().min(self.squares.len())
+        let fixed = self.fixed.iter().flatten().map(Vec::len);
+        fixed.fold(self.sums.len().min(self.squares.len()), usize::min)
+    }
+
+    /// Standardises by these from now on, whatever is observed.
+    pub fn fix(&mut self, mean: Array1<f32>, std: Array1<f32>) {
+        self.fixed = Some([mean.to_vec(), std.to_vec()]);
     }
 
     pub fn add(&mut self, observations: ArrayView2<'_, f32>) {
@@ -35,6 +44,9 @@ impl Moments {
     }
 
     pub fn scaling(&self) -> Scaling {
+        if let Some([mean, std]) = self.fixed.clone() {
+            return Scaling { mean: mean.into(), std: std.into() };
+        }
         let mean = Array1::from(self.sums.clone()) / self.count;
         let variance = Array1::from(self.squares.clone()) / self.count - &mean * &mean;
         Scaling {

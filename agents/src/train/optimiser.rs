@@ -27,11 +27,19 @@ struct Slot {
     square: Option<Tensor>,
 }
 
+impl Slot {
+    fn new(value: &Tensor, method: Method) -> Self {
+        let square = (method == Method::Adam).then(|| value.zeros_like());
+        Self { value: value.shallow_clone(), mean: value.zeros_like(), square }
+    }
+}
+
 /// Moves a model's weights down their gradients.
 #[derive(Debug)]
 pub(super) struct Optimiser {
     slots: Vec<Slot>,
     steps: Tensor,
+    method: Method,
     weight_decay: f64,
     kind: Kind,
 }
@@ -39,17 +47,29 @@ pub(super) struct Optimiser {
 impl Optimiser {
     /// Learns `model` and any `extra` tensor. Muon works in the arithmetic `kind`.
     pub fn new(train: &TrainConfig, model: &Model, extra: Option<&Tensor>, kind: Kind) -> Self {
-        let last_layer = 2 * (model.layers.len() - 1);
-        let slot = |(index, value): (usize, &Tensor)| {
-            let muon = train.optimiser == Method::Muon && index < last_layer && value.dim() == 2;
-            Slot {
-                value: value.shallow_clone(),
-                mean: value.zeros_like(),
-                square: (!muon).then(|| value.zeros_like()),
-            }
+        let mut optimiser = Self {
+            slots: Vec::new(),
+            steps: Tensor::from(0f32),
+            method: train.optimiser,
+            weight_decay: train.weight_decay,
+            kind,
         };
-        let slots = model.layers.iter().flatten().chain(extra).enumerate().map(slot).collect();
-        Self { slots, steps: Tensor::from(0f32), weight_decay: train.weight_decay, kind }
+        let (last, hidden) = model.layers.split_last().expect("a model has a last layer");
+        optimiser.add_hidden(hidden.as_flattened());
+        optimiser.add_last(last.iter().chain(extra));
+        optimiser
+    }
+
+    /// Also learns the `tensors` of hidden layers.
+    pub fn add_hidden<'a>(&mut self, tensors: impl IntoIterator<Item = &'a Tensor>) {
+        for value in tensors {
+            self.slots.push(Slot::new(value, if value.dim() == 2 { self.method } else { Method::Adam }));
+        }
+    }
+
+    /// Also learns the `tensors` of a last layer.
+    pub fn add_last<'a>(&mut self, tensors: impl IntoIterator<Item = &'a Tensor>) {
+        self.slots.extend(tensors.into_iter().map(|value| Slot::new(value, Method::Adam)));
     }
 
     /// Takes one step down `loss`.

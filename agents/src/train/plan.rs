@@ -7,7 +7,7 @@ use sidestep_core::Game;
 use sidestep_core::config::{Any, Config, ConfigError, Rule, Settings};
 
 use super::optimiser::Method;
-use super::{FORMAT, Precision, TrainError};
+use super::{FORMAT, Precision, TrainError, test_guns, tutor};
 use crate::GameName;
 use crate::policy::Choice;
 
@@ -68,6 +68,29 @@ sidestep_core::config! {
         precision: Precision = Precision::Auto, in Any;
         /// How the saved policy picks its action. In training it always samples.
         choice: Choice = Choice::Best, in Any;
+        /// The units of a GRU in the policy, whose memory lasts for the battle. With 0 it has none.
+        memory: usize = 0, in 0..=2048;
+        /// How many of the policy's hidden layers come before that GRU.
+        memory_after: usize = 1, in 0..=8;
+        /// A policy to start from: the path of its file, or `learned`.
+        init: String = String::new(), in Rule("the path of a policy, or `learned`", |_| true);
+        /// The updates for which that policy waits, while the value function catches up.
+        warm_up: u32 = 20, in 0..=1_000_000;
+        /// An agent to imitate at first.
+        teacher: String = String::new(), in Rule("an agent, as `sidestep eval` takes it", |_| true);
+        /// The share of the budget by which imitation has faded into PPO.
+        teacher_share: f64 = 0.2, in Rule("a number above 0, up to 2", |share| *share > 0.0 && *share <= 2.0);
+        /// The weight of a loss for foretelling where the next bullet will pass.
+        foresight: f64 = 0.0, in 0.0..=100.0;
+        /// In a run on generated guns, the extra environments that play test guns, as a share of `envs`.
+        test_share: f64 = 0.0625, in 0.0..=1.0;
+    }
+}
+
+impl TrainConfig {
+    /// How many of the `actor`'s layers come before a memory.
+    pub(super) fn encoder_layers(&self) -> usize {
+        if self.memory == 0 { 0 } else { self.memory_after.min(self.actor.len()) }
     }
 }
 
@@ -87,6 +110,8 @@ pub struct Plan<G: Game> {
     pub(super) game: G::Config,
     /// The config of each share of the environments.
     pub(super) variants: Vec<G::Config>,
+    /// Those of them that train on generated guns, with test guns in their place.
+    pub(super) test_variants: Vec<G::Config>,
     /// The place in the observation and the weight of each bonus.
     pub(super) bonus: Vec<(usize, f32)>,
 }
@@ -114,8 +139,13 @@ impl<G: Game> Plan<G> {
             error
         })?;
 
-        let plan =
-            Self { variants: variants::<G>(&train, &game)?, bonus: bonus::<G>(&train, &game)?, train, game };
+        if train.foresight > 0.0 && train.game != GameName::Duel {
+            return Err(TrainError::Plan("`foresight` is for the duel, whose bullets cannot be seen".into()));
+        }
+
+        let variants = variants::<G>(&train, &game)?;
+        let test_variants = variants.iter().filter_map(test_guns::test_variant).collect::<Result<_, _>>()?;
+        let plan = Self { variants, test_variants, bonus: bonus::<G>(&train, &game)?, train, game };
         plan.check_sizes()?;
         Ok(plan)
     }
@@ -123,6 +153,17 @@ impl<G: Game> Plan<G> {
     /// The trainer's keys.
     pub fn train(&self) -> &TrainConfig {
         &self.train
+    }
+
+    /// How many extra environments play test guns.
+    pub fn test_envs(&self) -> usize {
+        let share = if self.test_variants.is_empty() { 0.0 } else { self.train.test_share };
+        (share * self.train.envs as f64).ceil() as usize
+    }
+
+    /// Whether it can draw a generated gun of the test set, so that no rate on those is that of unseen guns.
+    pub fn trains_on_test_guns(&self) -> bool {
+        self.variants.iter().any(test_guns::meets_test_guns)
     }
 
     /// Every key, as the settings that would make this plan again.
@@ -148,17 +189,24 @@ impl<G: Game> Plan<G> {
     }
 
     fn check_sizes(&self) -> Result<(), TrainError> {
-        let TrainConfig { envs, rollout, minibatch, epochs, ref actor, ref critic, .. } = self.train;
+        let TrainConfig { envs, rollout, minibatch, epochs, memory, ref actor, ref critic, .. } = self.train;
         if envs < self.variants.len() {
             return Err(TrainError::Plan(format!(
                 "`envs` is {envs}; allowed: at least one for each variant"
             )));
         }
-        let footprint = self.variants.iter().map(G::footprint).max().unwrap_or(0);
-        // Observations are held twice while they are joined, and each epoch has an order of its own.
-        let steps = envs * rollout * (2 * G::fields(&self.game).len() + 2 * epochs + 32) * size_of::<f32>();
-        let activations = minibatch.min(envs * rollout) * actor.iter().chain(critic).sum::<usize>() * 16;
-        if envs.saturating_mul(footprint).saturating_add(steps + activations) > MEMORY {
+        let game = self.variants.iter().chain(&self.test_variants).map(G::footprint).max().unwrap_or(0);
+        let teacher = if self.train.teacher.is_empty() { 0 } else { tutor::FOOTPRINT };
+        let battles = (envs + self.test_envs()).saturating_mul(game + teacher);
+        // Observations are held twice while they are joined, and each epoch has an order of its own. A
+        // memory is held as it was, and twice more with the observation for the value function.
+        let fields = G::fields(&self.game).len();
+        let recalled = if memory == 0 { 0 } else { 3 * memory + 2 * fields + 2 * epochs };
+        let steps = envs * rollout * (2 * fields + recalled + 2 * epochs + 32) * size_of::<f32>();
+        // A memory learns from at least one whole sequence, and has several numbers to each unit.
+        let rows = if memory == 0 { minibatch } else { minibatch + rollout }.min(envs * rollout);
+        let activations = rows * (actor.iter().chain(critic).sum::<usize>() + 8 * memory) * 16;
+        if battles.saturating_add(steps + activations) > MEMORY {
             return Err(TrainError::Plan(format!(
                 "`envs` = {envs}, `rollout` = {rollout} and `minibatch` = {minibatch} could take over {} GiB; \
                  lower one",

@@ -1,19 +1,24 @@
 //! Proximal policy optimisation, from top to bottom: play, estimate each step's advantage, and learn.
 
-use ndarray::{Array, Array1, Array2, Array3, ArrayView1, ArrayView2, Axis, Dimension, s};
-use sidestep_core::random::{Key, Purpose, Stream};
-use sidestep_core::{Game, Outcome, Tally};
+use ndarray::{Array, Array2, Dimension, s};
+use sidestep_core::Game;
+use sidestep_core::random::Stream;
 use tch::{Device, Kind, Tensor};
 
 use super::advantage::{Sequel, advantages};
 use super::distribution::Distribution;
 use super::environments::Environments;
+use super::inputs::Inputs;
 use super::metrics::{PolicyLosses, Update};
 use super::model::{Model, floats};
 use super::moments::Moments;
+use super::network::Network;
 use super::optimiser::Optimiser;
-use super::{DeviceName, Plan, TrainConfig, TrainError};
-use crate::policy::{self, Scaling};
+use super::rollout::Rollout;
+use super::schedule::Schedule;
+use super::test_guns::TestBattles;
+use super::{Plan, TrainConfig, TrainError, foresight, minibatch};
+use crate::policy::{Choice, Scaling};
 
 /// PPO on the game `G`. Given the same calls, it gives the same weights on any number of threads.
 #[derive(Debug)]
@@ -24,6 +29,9 @@ pub(super) struct Trainer<G: Game> {
     pub actor: Actor,
     pub critic: Critic,
     pub envs: Environments<G>,
+    /// What the policy remembers in each environment, if it has a memory.
+    pub memory: Option<Tensor>,
+    pub tests: Option<TestBattles<G>>,
     pub moments: Moments,
     pub dice: Stream,
     pub steps: u64,
@@ -32,132 +40,69 @@ pub(super) struct Trainer<G: Game> {
 /// The policy.
 #[derive(Debug)]
 pub(super) struct Actor {
-    pub model: Model,
+    pub network: Network,
     pub distribution: Distribution,
     pub optimiser: Optimiser,
 }
 
-/// The value function. It shares nothing with the policy, so the two learn side by side.
+/// The value function. It shares no weight with the policy, so the two learn side by side.
 #[derive(Debug)]
 pub(super) struct Critic {
     pub model: Model,
     pub optimiser: Optimiser,
 }
 
-/// What was played between two updates. Arrays are [step, environment], and lists are by step.
-struct Rollout {
-    /// What the networks saw. The last is the state that the rollout ends in.
-    inputs: Vec<Tensor>,
-    /// What the policy made of it.
-    outputs: Vec<Tensor>,
-    actions: Array3<f32>,
-    rewards: Array2<f32>,
-    terminated: Array2<bool>,
-    /// Where a time limit ended an episode, and its last observation.
-    truncated: Vec<([usize; 2], Array1<f32>)>,
-    /// The rounds that ended.
-    tally: Tally,
-}
-
 /// What the policy learns from: a row for each step of each environment, in the order played.
 struct Experience {
-    observations: Tensor,
+    inputs: Inputs,
     actions: Tensor,
     log_probabilities: Tensor,
     advantages: Tensor,
+    /// The teacher's actions.
+    advice: Option<Tensor>,
+    /// What was to be foretold.
+    bullets: Option<Tensor>,
 }
 
 impl<G: Game> Trainer<G> {
-    /// A trainer that has learned nothing.
-    pub fn new(plan: Plan<G>, device: DeviceName) -> Result<Self, TrainError> {
-        // The networks are too small to share out: more threads only wait for each other.
-        tch::set_num_threads(1);
-        let train = &plan.train;
-        let device = device.open()?;
-        let kind = train.precision.kind(device);
-        let inputs = G::fields(&plan.game).len();
-        let space = G::action_space(&plan.game);
-        let mut dice = Key { seed: train.seed, round: 1, ..Key::default() }.stream(Purpose::Trainer);
-
-        let model = Model::new(inputs, &train.actor, policy::outputs(space), &mut dice, device);
-        let distribution = Distribution::new(space, device);
-        let optimiser = Optimiser::new(train, &model, distribution.log_std(), kind);
-        let actor = Actor { model, distribution, optimiser };
-
-        let model = Model::new(inputs, &train.critic, 1, &mut dice, device);
-        let critic = Critic { optimiser: Optimiser::new(train, &model, None, kind), model };
-
-        let envs = Environments::new(&plan, 0);
-        let moments = Moments::new(inputs);
-        Ok(Self { plan, device, kind, actor, critic, envs, moments, dice, steps: 0 })
-    }
-
     /// Plays one rollout and learns from it. `left` is the share of the budget that remains.
     pub fn update(&mut self, left: f64) -> Result<Update, TrainError> {
-        let TrainConfig { gamma, lambda, learning_rate, .. } = self.plan.train;
+        let TrainConfig { gamma, lambda, .. } = self.plan.train;
+        let schedule = Schedule::new(&self.plan.train, self.steps, left);
+        if schedule.imitation == 0.0 {
+            self.envs.dismiss_tutors(&self.plan);
+        }
         let scaling = self.moments.scaling();
         let rollout = self.play(&scaling)?;
         self.steps += rollout.rewards.len() as u64;
         self.moments.add(self.envs.observations());
 
-        let values = self.values(&rollout);
+        let states: Vec<_> = rollout.inputs.iter().map(Inputs::for_critic).collect();
+        let values = self.values(&states);
         let sequels = self.bootstrap(&rollout, &scaling);
         let advantages =
             advantages(rollout.rewards.view(), sequels.view(), values.view(), gamma as f32, lambda as f32);
         let returns = &values.slice(s![..-1, ..]) + &advantages;
 
         let experience = self.experience(&rollout, &advantages);
-        let (policy, value_loss) = self.learn(experience, self.tensor(&returns), left);
-        self.check([policy.loss, value_loss])?;
+        let learned = self.learn(experience, states, self.tensor(&returns), schedule);
+        self.check([learned.policy.loss, learned.value_loss])?;
         self.try_new_weights()?;
         Ok(Update {
             tally: rollout.tally,
             reward: rollout.rewards.mean().unwrap_or(0.0).into(),
-            policy,
-            value_loss,
             explained_variance: (1.0 - advantages.var(0.0) / (returns.var(0.0) + 1e-12)).into(),
-            learning_rate: learning_rate * left,
+            learning_rate: schedule.actor_rate,
+            ..learned
         })
     }
 
-    /// Plays `rollout` steps in every environment.
-    fn play(&mut self, scaling: &Scaling) -> Result<Rollout, TrainError> {
-        let _guard = tch::no_grad_guard();
-        let TrainConfig { rollout: steps, envs, .. } = self.plan.train;
-        let actor = self.actor.model.cast(self.kind);
-        let mut rollout = Rollout {
-            inputs: vec![self.inputs(self.envs.observations(), scaling)],
-            outputs: Vec::new(),
-            actions: Array3::zeros((steps, envs, self.actor.distribution.width())),
-            rewards: Array2::zeros((steps, envs)),
-            terminated: Array2::default((steps, envs)),
-            truncated: Vec::new(),
-            tally: Tally::default(),
-        };
-        for (step, mut actions) in rollout.actions.outer_iter_mut().enumerate() {
-            let outputs = actor.forward(&rollout.inputs[step]);
-            self.actor.distribution.sample(&outputs, &mut self.dice, actions.view_mut());
-            self.check([actions.sum().into()])?;
-
-            self.envs.step(actions.view(), &mut rollout.tally, |env, outcome, next| {
-                rollout.rewards[[step, env]] = shaped_reward(outcome, next, &self.plan.bonus);
-                rollout.terminated[[step, env]] = outcome.terminated;
-                if outcome.truncated && !outcome.terminated {
-                    rollout.truncated.push(([step, env], next.to_owned()));
-                }
-            });
-            rollout.outputs.push(outputs);
-            rollout.inputs.push(self.inputs(self.envs.observations(), scaling));
-        }
-        Ok(rollout)
-    }
-
-    /// The value of each state of `rollout`, its last included.
-    fn values(&self, rollout: &Rollout) -> Array2<f32> {
+    /// The value of each environment in each of `states`.
+    fn values(&self, states: &[Tensor]) -> Array2<f32> {
         let _guard = tch::no_grad_guard();
         let critic = self.critic.model.cast(self.kind);
-        let values = rollout.inputs.iter().flat_map(|inputs| floats(&critic.forward(inputs)));
-        let shape = (rollout.inputs.len(), self.plan.train.envs);
+        let values = states.iter().flat_map(|state| floats(&critic.forward(state)));
+        let shape = (states.len(), self.plan.train.envs);
         Array2::from_shape_vec(shape, values.collect()).expect("a value for each state")
     }
 
@@ -168,8 +113,8 @@ impl<G: Game> Trainer<G> {
         let mut sequels =
             rollout.terminated.mapv(|ended| if ended { Sequel::Terminated } else { Sequel::Continues });
         for (place, last) in &rollout.truncated {
-            let inputs = self.inputs(last.view().insert_axis(Axis(0)), scaling);
-            sequels[*place] = Sequel::Truncated(floats(&critic.forward(&inputs))[0]);
+            let state = self.uncut(rollout, *place, last, scaling).for_critic();
+            sequels[*place] = Sequel::Truncated(floats(&critic.forward(&state))[0]);
         }
         sequels
     }
@@ -177,54 +122,64 @@ impl<G: Game> Trainer<G> {
     /// `rollout` as the policy learns from it.
     fn experience(&self, rollout: &Rollout, advantages: &Array2<f32>) -> Experience {
         let _guard = tch::no_grad_guard();
-        let observations = Tensor::cat(&rollout.inputs[..rollout.outputs.len()], 0);
+        let rows = advantages.len() as i64;
         let outputs = Tensor::cat(&rollout.outputs, 1);
-        let actions = self.tensor(&rollout.actions).view([advantages.len() as i64, -1]);
+        let actions = self.tensor(&rollout.actions).view([rows, -1]);
         let (log_probabilities, _) =
             self.actor.distribution.log_probabilities_and_entropy(&outputs, &actions);
-        let advantages = normalised(&self.tensor(advantages));
-        Experience { observations, actions, log_probabilities, advantages }
-    }
-
-    /// Improves the policy and the value function side by side, and gives the losses of each.
-    fn learn(&mut self, experience: Experience, returns: Tensor, left: f64) -> (PolicyLosses, f64) {
-        let minibatches = self.minibatches(returns.size()[0]);
-        // A tensor's handle cannot be shared between threads, though its numbers can.
-        let observations = experience.observations.shallow_clone();
-        let same_minibatches: Vec<_> = minibatches.iter().map(Tensor::shallow_clone).collect();
-        let Self { actor, critic, plan, .. } = self;
-        let train = &plan.train;
-        rayon::join(
-            move || actor.learn(&experience, &minibatches, train, left),
-            move || critic.learn(&observations, &returns, &same_minibatches, train.learning_rate * left),
-        )
-    }
-
-    /// The rows of each minibatch of each epoch.
-    fn minibatches(&mut self, rows: i64) -> Vec<Tensor> {
-        let mut order: Vec<i64> = (0..rows).collect();
-        let per_epoch = order.len().div_ceil(self.plan.train.minibatch) as i64;
-        let mut minibatches = Vec::new();
-        for _ in 0..self.plan.train.epochs {
-            self.dice.shuffle(&mut order);
-            minibatches.extend(Tensor::from_slice(&order).to(self.device).tensor_split(per_epoch, 0));
+        let Rollout { advice, bullets, .. } = rollout;
+        Experience {
+            inputs: Inputs::join(&rollout.inputs[..rollout.outputs.len()]),
+            actions,
+            log_probabilities,
+            advantages: normalised(&self.tensor(advantages)),
+            advice: (!advice.is_empty()).then(|| Tensor::from_slice(advice).view([rows, -1]).to(self.device)),
+            bullets: (!bullets.is_empty()).then(|| Tensor::from_slice(bullets).to(self.device)),
         }
-        minibatches
+    }
+
+    /// Improves the policy and the value function side by side, and gives the losses of each. The value
+    /// function is done sooner, so its thread also plays the test guns, with the policy of this rollout.
+    fn learn(
+        &mut self,
+        played: Experience,
+        states: Vec<Tensor>,
+        returns: Tensor,
+        schedule: Schedule,
+    ) -> Update {
+        let tested = self.tests.is_some().then(|| self.policy(Choice::Sample));
+        let Self { actor, critic, tests, plan, dice, device, .. } = self;
+        let train = &plan.train;
+        let steps = minibatch::of_steps(train, dice, *device);
+        // A tensor's handle cannot be shared between threads, though its numbers can.
+        let (minibatches, states) = match played.inputs.past {
+            Some(_) => {
+                (minibatch::of_sequences(train, dice, *device), Tensor::cat(&states[..train.rollout], 0))
+            }
+            None => (
+                steps.iter().map(Tensor::shallow_clone).collect(),
+                played.inputs.observations.shallow_clone(),
+            ),
+        };
+        let (policy, (value_loss, test_tally)) = rayon::join(
+            move || actor.learn(&played, &minibatches, train, schedule),
+            move || {
+                let value_loss = critic.learn(&states, &returns, &steps, schedule.critic_rate);
+                let test_tally =
+                    tests.as_mut().zip(tested).map(|(tests, policy)| tests.play(policy, train.rollout));
+                (value_loss, test_tally.unwrap_or_default())
+            },
+        );
+        Update { policy, value_loss, test_tally, ..Update::default() }
     }
 
     /// The harm of an update's last gradient shows in no loss.
     fn try_new_weights(&self) -> Result<(), TrainError> {
-        let inputs = self.inputs(self.envs.observations(), &self.moments.scaling());
-        let size =
-            |model: &Model| model.cast(self.kind).forward(&inputs).square().mean(None).double_value(&[]);
-        self.check([size(&self.actor.model), size(&self.critic.model)])
-    }
-
-    /// Observations as the networks take them.
-    pub fn inputs(&self, observations: ArrayView2<'_, f32>, scaling: &Scaling) -> Tensor {
-        let mut floats = observations.to_slice().expect("standard layout").to_vec();
-        floats.chunks_mut(observations.ncols()).for_each(|row| scaling.apply(row));
-        Tensor::from_slice(&floats).view([observations.nrows() as i64, -1]).to(self.device).to_kind(self.kind)
+        let _guard = tch::no_grad_guard();
+        let inputs = self.inputs(&self.moments.scaling());
+        let outputs = self.actor.network.cast(self.kind).forward(&inputs).outputs;
+        let values = self.critic.model.cast(self.kind).forward(&inputs.for_critic());
+        self.check([outputs, values].map(|numbers| numbers.square().mean(None).double_value(&[])))
     }
 
     /// The numbers of `array`, in one dimension.
@@ -232,19 +187,13 @@ impl<G: Game> Trainer<G> {
         Tensor::from_slice(array.as_slice().expect("standard layout")).to(self.device)
     }
 
-    fn check(&self, numbers: impl IntoIterator<Item = f64>) -> Result<(), TrainError> {
+    pub fn check(&self, numbers: impl IntoIterator<Item = f64>) -> Result<(), TrainError> {
         if numbers.into_iter().all(f64::is_finite) {
             Ok(())
         } else {
             Err(TrainError::Diverged { steps: self.steps })
         }
     }
-}
-
-/// The game's reward, plus each `bonus` field of the `next` observation times its weight.
-fn shaped_reward(outcome: &Outcome, next: ArrayView1<'_, f32>, bonus: &[(usize, f32)]) -> f32 {
-    let bonus: f32 = bonus.iter().map(|&(field, weight)| weight * next[field]).sum();
-    outcome.reward as f32 + bonus
 }
 
 /// With a mean of 0 and a deviation of 1, so that the reward's scale does not set the size of a step.
@@ -259,26 +208,42 @@ impl Actor {
         played: &Experience,
         minibatches: &[Tensor],
         train: &TrainConfig,
-        left: f64,
+        schedule: Schedule,
     ) -> PolicyLosses {
         let mut losses = PolicyLosses::default();
         let mean = |tensor: &Tensor| tensor.mean(Kind::Float).double_value(&[]) / minibatches.len() as f64;
         for rows in minibatches {
-            let observations = played.observations.index_select(0, rows);
+            let inputs = played.inputs.select(rows);
             let actions = played.actions.index_select(0, rows);
             let advantages = played.advantages.index_select(0, rows);
-            let outputs = self.model.cast(observations.kind()).forward(&observations);
+            let network = self.network.cast(inputs.observations.kind());
+            let answer = network.forward(&inputs);
             let (log_probabilities, entropy) =
-                self.distribution.log_probabilities_and_entropy(&outputs, &actions);
+                self.distribution.log_probabilities_and_entropy(&answer.outputs, &actions);
 
             let log_ratio = log_probabilities - played.log_probabilities.index_select(0, rows);
             let ratio = log_ratio.exp();
             let clipped = ratio.clamp(1.0 - train.clip, 1.0 + train.clip);
-            let loss = -(&ratio * &advantages).minimum(&(&clipped * &advantages)).mean(None);
-            self.optimiser.step(&(&loss - &entropy * (train.entropy * left)), train.learning_rate * left);
+            let policy_loss = -(&ratio * &advantages).minimum(&(&clipped * &advantages)).mean(None);
+            let mut loss = &policy_loss - &entropy * schedule.entropy;
+
+            if let Some(advice) = &played.advice {
+                let advice = advice.index_select(0, rows);
+                let (advised, _) = self.distribution.log_probabilities_and_entropy(&answer.outputs, &advice);
+                let imitation_loss = -advised.mean(None);
+                *losses.imitation.get_or_insert(0.0) += mean(&imitation_loss);
+                loss = loss.lerp(&imitation_loss, schedule.imitation);
+            }
+            if let (Some(head), Some(bullets)) = (&network.foresight, &played.bullets) {
+                let foretold = head.forward(&answer.features);
+                let foresight_loss = foresight::loss(&foretold, &bullets.index_select(0, rows));
+                losses.foresight += mean(&foresight_loss);
+                loss = loss + foresight_loss * train.foresight;
+            }
+            self.optimiser.step(&loss, schedule.actor_rate);
 
             let _guard = tch::no_grad_guard();
-            losses.loss += mean(&loss);
+            losses.loss += mean(&policy_loss);
             losses.entropy += mean(&entropy);
             losses.kl += mean(&(&ratio - 1.0 - log_ratio));
             losses.clipped += mean(&ratio.ne_tensor(&clipped));
@@ -291,14 +256,14 @@ impl Critic {
     /// Fits the values to `returns`, and gives the mean squared error.
     fn learn(
         &mut self,
-        observations: &Tensor,
+        states: &Tensor,
         returns: &Tensor,
         minibatches: &[Tensor],
         learning_rate: f64,
     ) -> f64 {
         let mut total = 0.0;
         for rows in minibatches {
-            let values = self.model.cast(observations.kind()).forward(&observations.index_select(0, rows));
+            let values = self.model.cast(states.kind()).forward(&states.index_select(0, rows));
             let loss = (values.squeeze_dim(0) - returns.index_select(0, rows)).square().mean(None);
             self.optimiser.step(&loss, learning_rate);
             total += loss.double_value(&[]);

@@ -44,13 +44,14 @@ pub struct Progress<'a> {
 impl<G: Game> Run<G> {
     /// Starts a run in `out`, which must hold none.
     pub fn start(plan: Plan<G>, device: DeviceName, out: &Path) -> Result<Self, TrainError> {
-        let trainer = Trainer::new(plan, device)?;
+        let trainer = Trainer::start(plan, device)?;
         Self::begin(trainer, Folder::create(out)?, 0.0, Vec::new())
     }
 
     /// Takes up the run in `folder` from its checkpoint. `plan` may differ from its own in `FREE_KEYS`.
     pub fn resume(plan: Plan<G>, device: DeviceName, folder: Folder) -> Result<Self, TrainError> {
-        let saved = folder.settings()?;
+        // A key that is newer than the checkpoint had its default.
+        let saved = Plan::<G>::new(&folder.settings()?)?.settings();
         for (key, now) in plan.settings().iter().filter(|(key, _)| !FREE_KEYS.contains(key)) {
             if let Some(was) = saved.get(key).filter(|was| *was != now) {
                 return Err(TrainError::Changed {
@@ -63,10 +64,8 @@ impl<G: Game> Run<G> {
         let Checkpoint { seconds, reports, state, .. } = folder.checkpoint::<IgnoredAny>()?;
         // Battles that cannot be read are no reason to give up what was learned.
         let battles = folder.checkpoint().ok().map(|whole| whole.battles);
-        let mut trainer = Trainer::new(plan, device)?;
-        if !trainer.restore(state, battles) {
-            return Err(folder.unreadable("its tensors do not fit its settings"));
-        }
+        let trainer = Trainer::resume(plan, device, state, battles)?
+            .ok_or_else(|| folder.unreadable("its tensors do not fit its settings"))?;
         Self::begin(trainer, folder, seconds, reports)
     }
 
@@ -85,8 +84,7 @@ impl<G: Game> Run<G> {
             self.unreported.push(update);
             self.seconds = before + clock.elapsed().as_secs_f64();
 
-            let ended_a_round = self.unreported.iter().any(|update| update.tally.rounds > 0);
-            if ended_a_round && self.progress().spent >= reported + REPORT_SHARE {
+            if self.has_rates() && self.progress().spent >= reported + REPORT_SHARE {
                 reported = self.progress().spent;
                 self.report()?;
             }
@@ -128,9 +126,16 @@ impl<G: Game> Run<G> {
         Ok(run)
     }
 
+    /// Whether a round has ended since the last report, and one against the test guns if they are played.
+    fn has_rates(&self) -> bool {
+        let tested =
+            self.trainer.tests.is_none() || self.unreported.iter().any(|update| update.test_tally.rounds > 0);
+        tested && self.unreported.iter().any(|update| update.tally.rounds > 0)
+    }
+
     fn report(&mut self) -> Result<(), TrainError> {
-        let report =
-            Report::new::<G>(self.trainer.steps, self.seconds, &std::mem::take(&mut self.unreported));
+        let updates = std::mem::take(&mut self.unreported);
+        let report = Report::new(&self.trainer.plan, self.trainer.steps, self.seconds, &updates);
         self.folder.report(&report, self.reports.is_empty())?;
         self.reports.push(report);
         Ok(())
@@ -145,6 +150,6 @@ impl<G: Game> Run<G> {
             state: self.trainer.state(),
             battles: self.trainer.battles(),
         };
-        Ok(self.folder.save(&checkpoint, &self.trainer.policy())?)
+        Ok(self.folder.save(&checkpoint, &self.trainer.policy(self.trainer.plan.train.choice))?)
     }
 }

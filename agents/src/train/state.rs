@@ -4,15 +4,19 @@ use std::collections::BTreeMap;
 
 use ndarray::ArrayD;
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use sidestep_core::random::Stream;
 use sidestep_core::{Env, Game};
 use tch::Tensor;
 
-use super::environments::Environments;
+use super::environments::{Environments, Pupil};
 use super::model::floats;
 use super::moments::Moments;
 use super::ppo::Trainer;
-use crate::policy::{Header, Normalisation, Policy, Scaling};
+use super::test_guns::{SavedTestBattles, TestBattles};
+use super::tutor::Tutor;
+use super::{DeviceName, Plan, TrainError};
+use crate::policy::{Choice, Header, Normalisation, Policy, RECURRENT_FORMAT, Scaling};
 
 /// All that a trainer has learned, and where its draws stand.
 #[derive(Debug, Serialize, Deserialize)]
@@ -22,6 +26,9 @@ pub(super) struct State {
     tensors: Vec<Vec<f32>>,
     moments: Moments,
     dice: Stream,
+    /// Whether the teacher is still there. Once it has gone, a larger budget does not bring it back.
+    #[serde(default)]
+    taught: bool,
 }
 
 /// The battles under way, in the format that snapshots have.
@@ -29,11 +36,19 @@ pub(super) struct State {
 #[serde(bound = "")]
 pub(super) struct Battles<G: Game> {
     envs: Vec<Env<G>>,
+    /// What the policy remembers of them, one after another.
+    #[serde(default)]
+    memory: Vec<f32>,
+    /// The teacher of each, if they have teachers.
+    #[serde(default)]
+    teachers: Vec<ByteBuf>,
+    #[serde(default)]
+    tests: Option<SavedTestBattles<G>>,
 }
 
 impl<G: Game> Trainer<G> {
-    /// The policy as it stands.
-    pub fn policy(&self) -> Policy {
+    /// The policy as it stands, which picks its action by `choice`.
+    pub fn policy(&self, choice: Choice) -> Policy {
         let array = |tensor: &Tensor| {
             let shape: Vec<usize> = tensor.size().iter().map(|&size| size as usize).collect();
             ArrayD::from_shape_vec(shape, floats(tensor)).expect("a tensor fits its shape")
@@ -43,18 +58,18 @@ impl<G: Game> Trainer<G> {
             ("observation_mean".into(), mean.into_dyn()),
             ("observation_std".into(), std.into_dyn()),
         ]);
-        for (index, [weight, bias]) in self.actor.model.layers.iter().enumerate() {
-            tensors.insert(format!("layers.{index}.weight"), array(weight));
-            tensors.insert(format!("layers.{index}.bias"), array(bias));
-        }
+        tensors.extend(self.actor.network.named().map(|(name, tensor)| (name, array(tensor))));
         tensors.extend(self.actor.distribution.log_std().map(|log_std| ("log_std".into(), array(log_std))));
 
-        let header = Header {
+        let mut header = Header {
             normalisation: Normalisation::Standard,
-            choice: self.plan.train.choice,
+            choice,
             training: serde_json::json!({ "steps": self.steps, "seed": self.plan.train.seed }),
             ..Header::new::<G>(&self.plan.game)
         };
+        if self.memory.is_some() {
+            header.format = RECURRENT_FORMAT;
+        }
         Policy::new(header, tensors).expect("each update has checked the weights")
     }
 
@@ -64,38 +79,79 @@ impl<G: Game> Trainer<G> {
             tensors: self.tensors().map(floats).collect(),
             moments: self.moments.clone(),
             dice: self.dice.clone(),
+            taught: self.envs.has_tutors(),
         }
     }
 
     pub fn battles(&self) -> Battles<G> {
-        Battles { envs: self.envs.envs().cloned().collect() }
+        Battles {
+            envs: self.envs.envs().cloned().collect(),
+            memory: self.memory.as_ref().map(floats).unwrap_or_default(),
+            teachers: self.envs.tutors().map(Tutor::save).collect(),
+            tests: self.tests.as_ref().map(TestBattles::save),
+        }
     }
 
-    /// Takes up `state`, and `battles` if it can. False if they were not saved under this trainer's plan.
-    #[must_use]
-    pub fn restore(&mut self, state: State, battles: Option<Battles<G>>) -> bool {
-        let fits = self.tensors().map(Tensor::numel).eq(state.tensors.iter().map(Vec::len))
+    /// Takes up `state`, and `battles` if it can. None if that state was not saved under `plan`.
+    pub fn resume(
+        plan: Plan<G>,
+        device: DeviceName,
+        state: State,
+        battles: Option<Battles<G>>,
+    ) -> Result<Option<Self>, TrainError> {
+        let tutor = state.taught.then(|| Tutor::named(&plan.train.teacher)).transpose()?;
+        let mut trainer = Self::blank(plan, device, tutor.as_ref(), state.steps)?;
+        let fits = trainer.tensors().map(Tensor::numel).eq(state.tensors.iter().map(Vec::len))
             && state.tensors.iter().flatten().all(|float| float.is_finite())
-            && state.moments.width() == self.moments.width();
-        if fits {
-            for (tensor, saved) in self.tensors().zip(&state.tensors) {
-                tensor.detach().copy_(&Tensor::from_slice(saved).view_as(tensor));
-            }
-            let usable = |saved: &Battles<G>| saved.envs.len() == self.plan.train.envs;
-            self.envs = match battles.filter(usable) {
-                Some(battles) => Environments::from_envs(&self.plan, battles.envs),
-                None => Environments::new(&self.plan, state.steps),
-            };
-            self.steps = state.steps;
-            self.moments = state.moments;
-            self.dice = state.dice;
+            && state.moments.width() == trainer.moments.width();
+        if !fits {
+            return Ok(None);
         }
-        fits
+        for (tensor, saved) in trainer.tensors().zip(&state.tensors) {
+            overwrite(tensor, saved);
+        }
+        trainer.steps = state.steps;
+        trainer.moments = state.moments;
+        trainer.dice = state.dice;
+        if let Some(battles) = battles {
+            trainer.take_up(battles, tutor.as_ref());
+        }
+        Ok(Some(trainer))
+    }
+
+    /// Plays on in the `saved` battles in place of new ones, if they fit.
+    fn take_up(&mut self, saved: Battles<G>, tutor: Option<&Tutor<G>>) {
+        if let (Some(tests), Some(saved)) = (&mut self.tests, saved.tests) {
+            tests.resume(saved);
+        }
+        let train = &self.plan.train;
+        let fits = saved.envs.len() == train.envs && saved.memory.len() == train.envs * train.memory;
+        if let Some(pupils) = pupils(saved.envs, &saved.teachers, tutor).filter(|_| fits) {
+            self.envs = Environments::from_pupils(&self.plan, pupils);
+            self.memory.iter().for_each(|memory| overwrite(memory, &saved.memory));
+        }
     }
 
     fn tensors(&self) -> impl Iterator<Item = &Tensor> {
         self.actor.optimiser.state().chain(self.critic.optimiser.state())
     }
+}
+
+/// `envs`, each with its own of the saved `teachers` if there is to be a `tutor`.
+fn pupils<G: Game>(
+    envs: Vec<Env<G>>,
+    teachers: &[ByteBuf],
+    tutor: Option<&Tutor<G>>,
+) -> Option<Vec<Pupil<G>>> {
+    let pupil = |(row, env): (usize, Env<G>)| match tutor {
+        Some(tutor) => tutor.resume(teachers.get(row)?, &env).map(|tutor| (env, Some(tutor))),
+        None => Some((env, None)),
+    };
+    envs.into_iter().enumerate().map(pupil).collect()
+}
+
+fn overwrite(tensor: &Tensor, saved: &[f32]) {
+    tensor.detach().copy_(&Tensor::from_slice(saved).view_as(tensor));
 }
 
 #[cfg(test)]
@@ -105,39 +161,76 @@ mod tests {
 
     use super::*;
     use crate::train::folder::Checkpoint;
-    use crate::train::{DeviceName, Plan};
+
+    fn trainer(text: &str) -> Trainer<Duel> {
+        Trainer::start(Plan::new(&Settings::from_toml(text).unwrap()).unwrap(), DeviceName::Cpu).unwrap()
+    }
 
     #[test]
-    fn the_first_releases_battles_are_taken_up_and_without_them_new_ones_start() {
-        let bytes = include_bytes!("../../../tests/compatibility/checkpoint-1.msgpack");
-        for with_battles in [true, false] {
-            let saved: Checkpoint<Battles<Duel>> = rmp_serde::from_slice(bytes).unwrap();
-            let mut trainer = Trainer::new(Plan::new(&saved.settings).unwrap(), DeviceName::Cpu).unwrap();
-            assert!(trainer.restore(saved.state, with_battles.then_some(saved.battles)));
-            assert!(trainer.envs.envs().all(|env| (env.turn() > 0) == with_battles));
+    fn stored_battles_are_taken_up_and_without_them_new_ones_start() {
+        let files: [(&[u8], bool); _] = [
+            (include_bytes!("../../../tests/compatibility/checkpoint-1.msgpack"), false),
+            (include_bytes!("../../../tests/compatibility/checkpoint-1-with-memory.msgpack"), true),
+        ];
+        for (bytes, has_memory_and_teacher) in files {
+            for with_battles in [true, false] {
+                let saved: Checkpoint<Battles<Duel>> = rmp_serde::from_slice(bytes).unwrap();
+                let (plan, battles) =
+                    (Plan::new(&saved.settings).unwrap(), with_battles.then_some(saved.battles));
+                let trainer = Trainer::resume(plan, DeviceName::Cpu, saved.state, battles).unwrap().unwrap();
+                assert!(trainer.envs.envs().all(|env| (env.turn() > 0) == with_battles));
+                let remembers = trainer.battles().memory.iter().any(|&float| float != 0.0);
+                assert_eq!(remembers, has_memory_and_teacher && with_battles);
+                assert_eq!(trainer.envs.has_tutors(), has_memory_and_teacher);
+            }
         }
     }
 
     #[test]
-    fn the_saved_policy_gives_the_outputs_of_the_trained_one() {
-        for action in ["drive", "continuous"] {
-            let text =
-                "envs = 32\nminibatch = 256\nactor = [70, 40]\nprecision = 'f32'\nlearning_rate = 0.02";
-            let settings = Settings::from_toml(text).unwrap().and("action", action);
-            let mut trainer = Trainer::<Duel>::new(Plan::new(&settings).unwrap(), DeviceName::Cpu).unwrap();
-            for _ in 0..4 {
+    fn the_saved_policy_gives_the_outputs_of_the_trained_one_over_whole_battles() {
+        let shapes =
+            ["action = 'drive'", "action = 'continuous'", "memory = 50", "memory = 9\nmemory_after = 0"];
+        for shape in shapes {
+            let sizes = "envs = 4\nrollout = 128\nminibatch = 128\nactor = [70, 40]\nshooter = 'linear'";
+            let mut trainer = trainer(&format!("{sizes}\nprecision = 'f32'\nlearning_rate = 0.02\n{shape}"));
+            for _ in 0..6 {
                 trainer.update(1.0).unwrap();
             }
+            let policy = Policy::from_bytes(&trainer.policy(Choice::Best).to_bytes()).unwrap();
+            assert_eq!(policy.header().format, if trainer.memory.is_some() { 2 } else { 1 });
 
-            let policy = Policy::from_bytes(&trainer.policy().to_bytes()).unwrap();
-            let observations = trainer.envs.observations();
-            let theirs =
-                trainer.actor.model.forward(&trainer.inputs(observations, &trainer.moments.scaling()));
-            let ours =
-                observations.outer_iter().flat_map(|row| policy.network().forward(row.as_slice().unwrap()));
-            let gap = ours.zip(floats(&theirs.tr())).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-            println!("{action}: the outputs differ by up to {gap:e}");
-            assert!(gap < 1e-5 && theirs.abs().max().double_value(&[]) > 0.3);
+            // Step by step, until the first environment has played a battle from its start to its end.
+            trainer.plan.train.rollout = 1;
+            let scaling = trainer.moments.scaling();
+            let mut memory = trainer.battles().memory[..policy.network().memory()].to_vec();
+            let (mut gap, mut largest) = (0f32, 0f32);
+            let last = if trainer.memory.is_some() { 2 } else { 1 };
+            while trainer.envs.envs().next().unwrap().key().battle < last {
+                if trainer.envs.battle_starts().next().unwrap() {
+                    memory.fill(0.0);
+                }
+                let ours = policy.network().step(&trainer.envs.observations().row(0).to_vec(), &mut memory);
+                let theirs = floats(&trainer.play(&scaling).unwrap().outputs[0].select(1, 0));
+                for (ours, theirs) in ours.iter().zip(theirs) {
+                    gap = gap.max((ours - theirs).abs());
+                    largest = largest.max(theirs.abs());
+                }
+            }
+            println!("{shape:?}: outputs of up to {largest} differ by up to {gap:e}");
+            assert!(gap < 1e-5 && largest > 0.3);
+        }
+    }
+
+    #[test]
+    fn learning_sees_the_sequences_that_were_played() {
+        let sizes = "envs = 6\nrollout = 50\nminibatch = 120\nmemory = 16\nrounds = 2\nmax_turns = 35";
+        let mut trainer = trainer(&format!("{sizes}\nprecision = 'f32'\nlearning_rate = 0.05"));
+        for _ in 0..5 {
+            assert!(trainer.update(1.0).unwrap().policy.kl > 1e-5);
+        }
+        // While the weights stand still, each action must be as likely as it was in play.
+        for _ in 0..3 {
+            assert!(trainer.update(0.0).unwrap().policy.kl.abs() < 1e-7);
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use clap::builder::NonEmptyStringValueParser;
 use sidestep::flags::{GameFlags, Threads};
-use sidestep_agents::GameName;
-use sidestep_agents::train::{DeviceName, Folder, TrainConfig, default_settings};
+use sidestep_agents::train::{DeviceName, Folder, TrainConfig, default_settings, inherited_settings};
+use sidestep_agents::{GameName, for_game};
 use sidestep_core::config::{Config, Settings};
 
 /// Train a dodger with PPO, and leave it in DIR/policy.safetensors. Ctrl-C saves and exits.
@@ -30,6 +31,12 @@ pub struct Args {
     /// The seed [default: the config's, or 1]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+    /// Start from this policy's weights, scaling and shape: the path of its file, or `learned`
+    #[arg(long, value_name = "POLICY", value_parser = NonEmptyStringValueParser::new())]
+    init: Option<String>,
+    /// Imitate this agent for the first `teacher_share` of the budget, fading into PPO
+    #[arg(long, value_name = "DODGER", value_parser = NonEmptyStringValueParser::new())]
+    teacher: Option<String>,
     /// The run's folder
     #[arg(long, value_name = "DIR", default_value = "runs/latest")]
     pub out: PathBuf,
@@ -47,7 +54,8 @@ pub struct Args {
 }
 
 impl Args {
-    /// Flags lie over `--set`, that over the file, and that over a resumed run's own settings.
+    /// Flags lie over `--set`, that over the file, and that over a resumed run's own settings. In a
+    /// new run, the file lies over what `init` brings, and that over the default config.
     pub fn settings(&self, resumed: Option<&Folder>) -> anyhow::Result<Settings> {
         let read = |config, set| GameFlags { game: GameName::default(), config, set }.settings();
         let file = read(self.config.clone(), Vec::new())?;
@@ -56,6 +64,8 @@ impl Args {
             ("game", self.game.map(|game| game.name().into())),
             ("seed", self.seed.map(Into::into)),
             ("steps", self.steps.map(Into::into)),
+            ("init", self.init.clone().map(Into::into)),
+            ("teacher", self.teacher.clone().map(Into::into)),
             ("minutes", self.minutes.map(serde_json::Value::from)),
         ];
         flags
@@ -68,6 +78,11 @@ impl Args {
             None if self.config.is_some() => Settings::default(),
             None => default_settings(game(&given)?),
         };
+        let init = given.get("init").or(file.get("init")).and_then(|path| path.as_str());
+        if let Some(path) = init.filter(|path| !path.is_empty() && resumed.is_none()) {
+            let game = game(if given.get("game").is_some() { &given } else { &file })?;
+            settings.extend(&for_game!(game, G => inherited_settings::<G>(path))?);
+        }
         for layer in [file, given] {
             // A budget of either kind takes the place of both.
             if layer.get("steps").or(layer.get("minutes")).is_some() {

@@ -44,6 +44,12 @@ fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> anyhow::Result<ExitCode> {
     let plan = Plan::<G>::new(settings)?;
+    if plan.trains_on_test_guns() {
+        output::note(
+            "warning: this run trains on test guns, whose seeds are those from 2^31 up, so no rate on test guns \
+             is one on unseen guns. Keep `gun_seeds` below 2147483648.",
+        );
+    }
     let mut run = match resumed {
         Some(folder) => Run::resume(plan, args.device, folder)?,
         None => Run::start(plan, args.device, &args.out)?,
@@ -75,13 +81,14 @@ fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> 
     let progress = run.progress();
     let policy = run.folder().policy();
     if args.json {
-        let hit_rate = progress.report.and_then(|report| report.figure("hit_rate"));
+        let figure = |name| progress.report.and_then(|report| report.figure(name));
         output::print_json(&serde_json::json!({
             "policy": policy.display().to_string(),
             "steps": progress.steps,
             "seconds": progress.seconds,
             "finished": progress.spent >= 1.0,
-            "hit_rate": hit_rate,
+            "hit_rate": figure("hit_rate"),
+            "test_hit_rate": figure("test_hit_rate"),
         }))?;
     } else {
         output::print(format!("{}\nSaved {}", describe::<G>(progress), policy.display()))?;
@@ -100,11 +107,12 @@ fn draw_curves(args: &Args) {
     }
 }
 
-/// The steps, the time, the hit rate, and what the game ranks by if that is something else.
+/// The steps, the time, the hit rates, and what the game ranks by if that is something else.
 fn describe<G: Game>(progress: Progress<'_>) -> String {
     let figure = |name| progress.report.and_then(|report| report.figure(name));
     let mut parts = vec![format!("{} steps in {:.0} s", HumanCount(progress.steps), progress.seconds)];
     parts.extend(figure("hit_rate").map(|rate| format!("hit rate {:.2}%", 100.0 * rate)));
+    parts.extend(figure("test_hit_rate").map(|rate| format!("on test guns {:.2}%", 100.0 * rate)));
     let ranked_by = Some(G::MEASURES[0].name).filter(|name| *name != "hit_rate");
     parts.extend(ranked_by.and_then(|name| Some(format!("{} {:.2}", name.replace('_', " "), figure(name)?))));
     parts.join(", ")

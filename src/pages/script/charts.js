@@ -118,8 +118,10 @@ function drawGroup(section) {
   update();
 
   for (const { y, series, chart } of panels) {
-    const last = chart.canvas.closest("figure").querySelector(".last");
-    last?.append(`ends at ${read(series[0].points.at(-1).y, y, 3)}`);
+    const lasts = chart.canvas.closest("figure").querySelectorAll(".last");
+    for (const [index, last] of lasts.entries()) {
+      last.append(`ends at ${read(series[index].points.at(-1).y, y, 3)}`);
+    }
   }
 }
 

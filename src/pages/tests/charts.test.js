@@ -85,6 +85,18 @@ test("a run gets a curve for each figure, and its high first values can be left 
   return visit(curves("run", rows), check, PHONE);
 });
 
+test("the rate on test guns is drawn beside the run's own", () => {
+  const rows = ["steps,seconds,hit_rate,kl,test_hit_rate", "1000,1.0,0.5,1,", "2000,2.0,0.125,1,0.25"];
+  const check = async (page) => {
+    const captions = ["●hit rate ends at 12.5%", "■test hit rate ends at 25%", "kl ends at 1"];
+    assert.deepEqual(await texts(page, "figcaption div"), captions);
+    const { series } = await plotted(page.locator("canvas").first());
+    assert.deepEqual(Object.keys(series), ["hit rate", "test hit rate"]);
+    await assertFits(page);
+  };
+  return visit(curves("tested", rows), check, PHONE);
+});
+
 test("the labels of an axis differ, and are neither cut nor overprinted", () => {
   const figures = {
     tiny: [1e-9, 2e-9, 4e-9],

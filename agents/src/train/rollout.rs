@@ -1,0 +1,107 @@
+//! Playing, which gathers all that an update learns from.
+
+use ndarray::{Array1, Array2, Array3, ArrayView1, ArrayView2, Axis};
+use sidestep_core::{Game, Outcome, Tally};
+use tch::Tensor;
+
+use super::inputs::{Inputs, Past};
+use super::ppo::Trainer;
+use super::{TrainConfig, TrainError, foresight};
+use crate::policy::Scaling;
+
+/// What was played between two updates. Arrays are [step, environment], and lists are by step.
+pub(super) struct Rollout {
+    /// What the networks saw. The last is the state that the rollout ends in.
+    pub inputs: Vec<Inputs>,
+    /// What the policy made of it.
+    pub outputs: Vec<Tensor>,
+    pub actions: Array3<f32>,
+    /// The actions that the teacher would have taken, while there is one.
+    pub advice: Vec<f32>,
+    /// Where the next bullet was to pass, if that is to be foretold.
+    pub bullets: Vec<i64>,
+    pub rewards: Array2<f32>,
+    pub terminated: Array2<bool>,
+    /// Where a time limit ended an episode, and its last observation.
+    pub truncated: Vec<([usize; 2], Array1<f32>)>,
+    /// The rounds that ended.
+    pub tally: Tally,
+}
+
+impl<G: Game> Trainer<G> {
+    /// Plays `rollout` steps in every environment.
+    pub fn play(&mut self, scaling: &Scaling) -> Result<Rollout, TrainError> {
+        let _guard = tch::no_grad_guard();
+        let TrainConfig { rollout: steps, envs, .. } = self.plan.train;
+        let actor = self.actor.network.cast(self.kind);
+        let mut rollout = Rollout {
+            inputs: vec![self.inputs(scaling)],
+            outputs: Vec::new(),
+            actions: Array3::zeros((steps, envs, self.actor.distribution.width())),
+            advice: Vec::new(),
+            bullets: Vec::new(),
+            rewards: Array2::zeros((steps, envs)),
+            terminated: Array2::default((steps, envs)),
+            truncated: Vec::new(),
+            tally: Tally::default(),
+        };
+        for (step, mut actions) in rollout.actions.outer_iter_mut().enumerate() {
+            let answer = actor.forward(&rollout.inputs[step]);
+            self.memory = answer.memory;
+            self.actor.distribution.sample(&answer.outputs, &mut self.dice, actions.view_mut());
+            self.check([actions.sum().into()])?;
+
+            self.envs.advise(&mut rollout.advice);
+            if actor.foresight.is_some() {
+                rollout.bullets.extend(self.envs.envs().map(|env| foresight::label(env.game())));
+            }
+            self.envs.step(actions.view(), &mut rollout.tally, |env, outcome, next| {
+                rollout.rewards[[step, env]] = shaped_reward(outcome, next, &self.plan.bonus);
+                rollout.terminated[[step, env]] = outcome.terminated;
+                if outcome.truncated && !outcome.terminated {
+                    rollout.truncated.push(([step, env], next.to_owned()));
+                }
+            });
+            rollout.outputs.push(answer.outputs);
+            rollout.inputs.push(self.inputs(scaling));
+        }
+        Ok(rollout)
+    }
+
+    /// The coming step, as the networks take it.
+    pub fn inputs(&self, scaling: &Scaling) -> Inputs {
+        let past = |memory: &Tensor| {
+            let kept: Vec<f32> = self.envs.battle_starts().map(|starts| f32::from(!starts)).collect();
+            Past {
+                memory: memory.shallow_clone(),
+                kept: Tensor::from_slice(&kept).unsqueeze(1).to(self.device),
+            }
+        };
+        let past = self.memory.as_ref().map(past);
+        Inputs::new(self.envs.observations(), past, scaling, (self.kind, self.device))
+    }
+
+    /// The step that would have followed `place` in `rollout`, had its episode not been cut at `last`.
+    pub fn uncut(
+        &self,
+        rollout: &Rollout,
+        place: [usize; 2],
+        last: &Array1<f32>,
+        scaling: &Scaling,
+    ) -> Inputs {
+        let [step, env] = place;
+        let past = |past: &Past| {
+            let memory = past.memory.narrow(0, env as i64, 1);
+            Past { memory, kept: Tensor::from(1f32).to(self.device) }
+        };
+        let past = rollout.inputs[step + 1].past.as_ref().map(past);
+        let last: ArrayView2<'_, f32> = last.view().insert_axis(Axis(0));
+        Inputs::new(last, past, scaling, (self.kind, self.device))
+    }
+}
+
+/// The game's reward, plus each `bonus` field of the `next` observation times its weight.
+fn shaped_reward(outcome: &Outcome, next: ArrayView1<'_, f32>, bonus: &[(usize, f32)]) -> f32 {
+    let bonus: f32 = bonus.iter().map(|&(field, weight)| weight * next[field]).sum();
+    outcome.reward as f32 + bonus
+}
