@@ -138,7 +138,10 @@ impl<G: Registry> AgentKind<G> {
         let joined = pieces[..length].join(",");
         // A path that is not there is still taken whole, so that the error is about the file.
         let starts_like_a_path = pieces[0].contains('/') && !pieces[0].contains(':');
-        (Path::new(label(joined.trim()).1).is_file() || starts_like_a_path).then_some(length)
+        // A comma before a label's `=` ends the agent before it.
+        let (name, path) = label(joined.trim());
+        let is_one_agent = path == joined.trim() || !name.contains(',');
+        (is_one_agent && Path::new(path).is_file() || starts_like_a_path).then_some(length)
     }
 }
 
