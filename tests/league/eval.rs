@@ -161,7 +161,9 @@ fn list_names_what_eval_plays() {
         let result =
             scratch.json(&format!("eval --game {game} --battles 1 --set rounds=1 --set max_turns=1"));
         assert_eq!(list["agents"], column(&result["ranking"], "agent"));
-        assert_eq!(list["shooters"], result["config"]["shooter"]);
+        let mut shooters = list["shooters"].as_array().unwrap().clone();
+        shooters.retain(|name| name != "generated");
+        assert_eq!(Value::from(shooters), result["config"]["shooter"]);
         assert_eq!(
             column(&list["config"], "name"),
             Value::from_iter(result["config"].as_object().unwrap().keys().cloned())

@@ -49,10 +49,8 @@ impl Escape {
 
 /// Where a bullet at `speed` meets a target that flees in `direction`, from this `velocity` that way.
 fn farthest(setup: &Setup, target: &Target, speed: f64, direction: f64, velocity: f64) -> Point {
-    // The widest angle is reached by cutting inward, so as to meet the bullet side on.
-    let inward = MAX_SPEED / speed;
-    let across = direction * (1.0 - inward * inward).sqrt();
-    let way = target.axis().right() * across - target.axis() * inward;
+    // The widest angle is reached by going straight across. A slight slant turns it inward at a wall.
+    let way = (target.axis().right() * direction - target.axis() * 0.05).unit();
 
     // The flight decides how far the target gets, and that the flight. A few rounds settle both.
     let mut end = target.motion.position;
