@@ -223,19 +223,17 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         };
         // Long runs prefetch best, and eight to a thread still share the work evenly.
         let grain = GRAIN.max(count / (8 * rayon::current_num_threads()));
-        rows.step(grain, &|row, env, watcher, last| {
+        rows.step(grain, &|row, env, watcher, outcome, last| {
             let config = configs.of(row);
+            *outcome = Outcome::default();
             if autoreset == Autoreset::NextStep && env.end().is_some() {
-                let mut outcome = Outcome::default();
-                env.restart(config, watcher, &mut outcome);
-                return outcome;
+                return env.restart(config, watcher, outcome);
             }
-            let mut outcome = env.step(config, |game| steer(row, game), watcher);
+            env.step_into(config, |game| steer(row, game), watcher, outcome);
             if autoreset == Autoreset::SameStep && env.end().is_some() {
                 env.game().observe(last);
-                env.restart(config, watcher, &mut outcome);
+                env.restart(config, watcher, outcome);
             }
-            outcome
         });
     }
 

@@ -163,21 +163,33 @@ impl<G: Game> Env<G> {
     pub fn step(
         &mut self,
         config: &G::Config,
-        mut steer: impl FnMut(&G) -> G::Command,
+        steer: impl FnMut(&G) -> G::Command,
         watcher: &mut impl Watcher<G>,
     ) -> Outcome {
         let mut outcome = Outcome::default();
+        self.step_into(config, steer, watcher, &mut outcome);
+        outcome
+    }
+
+    /// The same into a blank `outcome`. To copy one that has just been filled in, byte by byte, stalls the CPU.
+    #[inline]
+    pub(crate) fn step_into(
+        &mut self,
+        config: &G::Config,
+        mut steer: impl FnMut(&G) -> G::Command,
+        watcher: &mut impl Watcher<G>,
+        outcome: &mut Outcome,
+    ) {
         if self.end.is_some() {
-            return outcome;
+            return;
         }
         for _ in 0..self.schedule.frame_skip {
             let turn = self.game.turn(steer(&self.game));
-            self.count_turn(turn, config, watcher, &mut outcome);
+            self.count_turn(turn, config, watcher, outcome);
             if outcome.round_ended {
                 break;
             }
         }
-        outcome
     }
 
     /// Plays one turn whatever the frame skip, for a caller that must answer between turns. A step

@@ -20,11 +20,11 @@ pub(crate) struct Rows<'a, G: Game, W> {
 
 impl<G: Game, W: Send> Rows<'_, G, W> {
     /// Steps and observes each row, in runs of about `grain` or more. `step` is given the row's place in
-    /// the batch, and where its final observation goes.
+    /// the batch, and where its outcome and its final observation go.
     pub fn step(
         mut self,
         grain: usize,
-        step: &(impl Fn(usize, &mut Env<G>, &mut W, &mut [f32]) -> Outcome + Sync),
+        step: &(impl Fn(usize, &mut Env<G>, &mut W, &mut Outcome, &mut [f32]) + Sync),
     ) {
         if self.envs.len() >= 2 * grain {
             let (left, right) = self.halve();
@@ -39,8 +39,13 @@ impl<G: Game, W: Send> Rows<'_, G, W> {
             self.watchers.iter_mut().zip(self.outcomes).enumerate().map(|(row, (watcher, outcome))| {
                 let env = later.split_off_first_mut().expect("a watcher has an environment");
                 look_ahead_before(later);
-                *outcome =
-                    step(self.first + row, env, watcher, &mut finals[row * final_width..][..final_width]);
+                step(
+                    self.first + row,
+                    env,
+                    watcher,
+                    outcome,
+                    &mut finals[row * final_width..][..final_width],
+                );
                 look_ahead_after(later);
                 env.game()
             });
@@ -84,9 +89,10 @@ fn look_ahead_before<G: Game>(later: &[Env<G>]) {
 #[inline]
 fn look_ahead_after<G: Game>(later: &[Env<G>]) {
     if let Some([next, second, .., sixth]) = later.first_chunk::<6>() {
-        prefetch(sixth);
-        second.game().prefetch(2);
+        // The most urgent first.
         next.game().prefetch(3);
+        second.game().prefetch(2);
+        prefetch(sixth);
     }
 }
 

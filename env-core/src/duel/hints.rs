@@ -18,7 +18,7 @@ const USUAL: usize = 3;
 #[inline(always)]
 pub(super) fn duel(duel: &Duel, hops: usize) {
     match &duel.world {
-        World::Classic(world, _) if hops == 2 => prefetch_first::<USUAL, _>(&world.bullets),
+        World::Classic(world, _) if hops == 1 => prefetch_first::<{ USUAL + 1 }, _>(&world.bullets),
         World::TankRoyale(world) if hops == 1 => prefetch(&**world),
         _ => {}
     }
