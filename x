@@ -104,7 +104,7 @@ in_python() {
 leaderboard() (
   scratch=$(mktemp -d)
   trap 'rm -r "$scratch"' EXIT
-  cargo run --quiet --release -- eval --battles 20 --seed 1 --out "$scratch" "${@:2}"
+  cargo run --quiet --release -- eval --seed 1 --out "$scratch" "${@:2}"
   cp "$scratch"/leaderboard.* "results/$1"
 )
 

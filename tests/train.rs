@@ -12,6 +12,8 @@ use sidestep_agents::policy::{Choice, Policy};
 
 /// So small that an update takes a few milliseconds.
 const TINY: &str = "--set envs=8 --set rollout=16 --set actor=[16] --set critic=[16] --set max_turns=100";
+const PUPIL: &str = "--steps 60000 --set envs=32 --set rollout=16 --set minibatch=256 --set actor=[64]";
+const TAUGHT: &str = "--teacher gun-prediction --set teacher_share=2";
 
 fn train(out: &Path, flags: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sidestep-train"));
@@ -191,24 +193,26 @@ fn a_memory_learns_to_foretell_what_the_observation_does_not_show() {
 }
 
 #[test]
-fn a_teacher_shortens_the_start_with_either_kind_of_action() {
+fn a_teacher_shortens_the_start() {
     let folder = tempfile::tempdir().unwrap();
-    for action in ["drive", "continuous"] {
-        let [alone, taught] = ["", "--teacher gun-prediction --set teacher_share=2"].map(|teacher| {
-            let out = folder.path().join(format!("{action}{}", teacher.len()));
-            let flags = format!(
-                "{} --steps 60000 --set envs=32 --set rollout=16 --set minibatch=256 --set actor=[64] \
-                 --set action={action} {teacher}",
-                plain(folder.path(), "linear")
-            );
-            expect(&out, &flags, 0, &[]);
-            let agent = out.join("policy.safetensors").display().to_string();
-            let result = common::json(["eval", "--agents", &agent, "--shooters", "linear", "--battles", "1"]);
-            result["cells"][0]["hit_rate"].as_f64().unwrap()
-        });
-        println!("{action}: hit {taught:.3} of the time if taught, and {alone:.3} if not");
-        assert!(taught < 0.6 * alone);
-    }
+    let [alone, taught] = ["", TAUGHT].map(|teacher| {
+        let out = folder.path().join(teacher.len().to_string());
+        expect(&out, &format!("{} {PUPIL} {teacher}", plain(folder.path(), "linear")), 0, &[]);
+        let agent = out.join("policy.safetensors").display().to_string();
+        let result = common::json(["eval", "--agents", &agent, "--shooters", "linear", "--battles", "1"]);
+        result["cells"][0]["hit_rate"].as_f64().unwrap()
+    });
+    assert!(taught < 0.6 * alone, "hit {taught:.3} of the time if taught, and {alone:.3} if not");
+}
+
+#[test]
+fn a_continuous_action_comes_nearer_to_its_teachers() {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = format!("{} {PUPIL} {TAUGHT} --set action=continuous", plain(folder.path(), "linear"));
+    let out = folder.path().join("run");
+    expect(&out, &flags, 0, &[]);
+    let (first, last) = (column(&out, "imitation_loss")[0].unwrap(), at_the_end(&out, "imitation_loss"));
+    assert!(last < 0.7 * first, "from {first} to {last}");
 }
 
 #[test]
@@ -220,7 +224,7 @@ fn a_run_starts_as_its_init_and_leaves_it_alone_until_the_critic_is_warm() {
         let (out, init) = (folder.path().join(case.to_string()), folder.path().join("first.safetensors"));
         fs::copy(stored.join(format!("{name}.safetensors")), &init).unwrap();
         let first = outputs(&fs::read(&init).unwrap());
-        let flags = format!("--set envs=8 --set rollout=16 --set warm_up=3 --set bonus={{}} {more}");
+        let flags = format!("--set envs=8 --set rollout=16 --set warm_up=3 {more}");
         expect(&out, &format!("{flags} --init {} --steps 384", init.display()), 0, &[]);
         assert_eq!(outputs(&policy(&out)), first);
 
@@ -263,6 +267,16 @@ fn test_guns_are_reported_and_never_learned_from() {
 }
 
 #[test]
+fn the_default_config_trains_under_any_observation() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["waves", "scan", "heard"] {
+        expect(&folder.path().join(name), &format!("{TINY} --steps 200 --set observation={name}"), 0, &[]);
+    }
+    let flags = format!("{TINY} --steps 200 --set observation=waves --set bonus={{risk=-1}}");
+    expect(&folder.path().join("own"), &flags, 2, &["`risk`", "lacks"]);
+}
+
+#[test]
 fn a_folder_that_holds_a_run_is_only_ever_continued() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path();
@@ -278,8 +292,8 @@ fn a_folder_that_holds_a_run_is_only_ever_continued() {
     expect(out, "--resume --set gamma=0.5", 2, &["`gamma`", "0.5"]);
     expect(out, "--resume", 0, &["spent its budget"]);
     assert!(policy(out) == before);
-    expect(out, "--resume --set choice=sample", 0, &["spent its budget"]);
-    assert_eq!(Policy::from_bytes(&policy(out)).unwrap().header().choice, Choice::Sample);
+    expect(out, "--resume --set choice=best", 0, &["spent its budget"]);
+    assert_eq!(Policy::from_bytes(&policy(out)).unwrap().header().choice, Choice::Best);
     let before = policy(out);
     expect(out, &format!("--resume --steps {}", reported(out).last().unwrap() + 500), 0, &[]);
     assert!(policy(out) != before);
@@ -362,7 +376,7 @@ fn bad_settings_are_refused_before_anything_is_written() {
         ("--init agents/weights/arena-learned.safetensors", &["`arena`", "`duel`"]),
         ("--init learned-1 --set actor=[8]", &["`actor` is [192,192]", "this run's is [8]"]),
         ("--init learned-1 --set action=orbit", &["`action` is \"drive\"", "orbit"]),
-        ("--init tests/compatibility/policy-2.safetensors --set memory=0 --set bonus={}", &["`memory` is 8"]),
+        ("--init tests/compatibility/policy-2.safetensors --set memory=0", &["`memory` is 8"]),
         ("--minutes 0", &["above 0"]),
         ("--config nowhere.toml", &["nowhere.toml"]),
     ];

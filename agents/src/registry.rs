@@ -44,7 +44,15 @@ pub trait Registry: Record {
     ) -> Self::Command {
         dodger.play(game, new_round)
     }
+
+    /// About the most bytes that `dodger` keeps.
+    fn dodger_footprint(_dodger: &Self::Handcrafted) -> usize {
+        USUAL_FOOTPRINT
+    }
 }
+
+/// That of a surfer, whose memories are most of it.
+pub(crate) const USUAL_FOOTPRINT: usize = 256 << 10;
 
 /// One dodger of a registry.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -81,7 +89,7 @@ pub(crate) trait FromOptions: Sized {
 /// Declares the enum of a game's dodgers and implements [`Registry`] with it. Each is a [`FromOptions`],
 /// and `Box` of each is a [`Privileged`].
 macro_rules! registry {
-    ($game:ty, $($(#[doc = $about:literal])+ $variant:ident = $name:literal: $dodger:ty,)+ $(; $advise:item)?) => {
+    ($game:ty, $($(#[doc = $about:literal])+ $variant:ident = $name:literal: $dodger:ty,)+ $(; $($own:item)+)?) => {
         /// Any one of this game's handcrafted dodgers.
         #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
         #[non_exhaustive]
@@ -106,7 +114,7 @@ macro_rules! registry {
         impl $crate::Registry for $game {
             type Handcrafted = Handcrafted;
 
-            $($advise)?
+            $($($own)+)?
 
             fn roster() -> Vec<$crate::AgentInfo> {
                 use sidestep_core::config::Config;

@@ -5,16 +5,15 @@
 use std::ops::RangeInclusive;
 
 use sidestep_core::arena::dodge::Belief;
-use sidestep_core::duel::learning::{Memory, VirtualWaves};
-use sidestep_core::duel::{Situation, Span, Tracker, Wave};
-use sidestep_core::geometry::Point;
+use sidestep_core::duel::learning::{Memory, Traits, VirtualWaves};
+use sidestep_core::duel::surf;
 use sidestep_core::random::Stream;
 use sidestep_core::stored::allowed::Length;
-use sidestep_core::stored::sound::{self, BULLET_SPEED, IN_FLIGHT, TURN};
+use sidestep_core::stored::sound::{BULLET_SPEED, IN_FLIGHT};
 
 use crate::arena::dodging;
-use crate::duel::surf::{self, SurfOptions, shadows};
-use crate::duel::{goto_surfer, gun_prediction, oracle, random, surfer};
+use crate::duel::forecast::{crowd, curve, experts, merits, place};
+use crate::duel::{goto_surfer, gun_prediction, neural_surfer, oracle, random, search, surfer};
 
 /// Counter-clockwise, stopped or clockwise.
 const DIRECTION: RangeInclusive<i8> = -1..=1;
@@ -40,57 +39,70 @@ sidestep_core::stored! {
     struct GotoSurfer for goto_surfer::GotoSurfer {
         surf: surf::Surf;
         models: surf::Models;
-        plan: surf::Plan;
+        plan: search::Plan;
     }
 
     struct Oracle for oracle::Oracle {
         surf: surf::Surf;
-        plan: surf::Plan;
+        plan: search::Plan;
     }
 
-    struct Plan for surf::Plan {
+    struct Plan for search::Plan {
         direction: i8, in DIRECTION;
         until: u32;
+        #[serde(default)]
+        then: i8, in DIRECTION;
     }
 
-    struct Surf for surf::Surf, without pace {
-        options: SurfOptions;
-        tracker: Tracker;
-        threats: Vec<surf::Threat>, in IN_FLIGHT;
-        bullets: shadows::OwnBullets;
+    struct NeuralSurfer for neural_surfer::NeuralSurfer {
+        surf: surf::Surf;
+        crowd: crowd::Crowd;
+        plan: search::Plan;
+        turns_back: bool;
     }
 
-    struct Threat for surf::Threat {
-        wave: Wave, in sound::wave;
-        danger: surf::Danger;
-        covered: Option<Span>;
-        contact: Option<u32>;
-        expected: bool;
+    struct Crowd for crowd::Crowd, without gate {
+        experts: experts::Experts;
+        merits: merits::Merits;
+        verdicts: Vec<(u32, experts::Opinions)>, in IN_FLIGHT;
     }
 
-    struct Danger for surf::Danger {
-        below: Vec<f32>, in Length::exactly(161);
-        escape_angle: f64;
-        shadows: Vec<Span>, in IN_FLIGHT;
-    }
-
-    struct OwnBullet for shadows::OwnBullet {
-        id: u32;
-        origin: Point;
-        step: Point;
-        fired: u32, in TURN;
-        ended: Option<u32>;
-    }
-
-    struct Models for surf::Models {
-        weighted: bool;
-        flattener: bool;
-        weights: [f32; 12];
-        memories: Vec<Memory<f32>>, in Length::exactly(8);
-        forecasts: Vec<(u32, Vec<surf::Danger>)>, in IN_FLIGHT;
-        waves: VirtualWaves<(Situation, f32)>;
+    struct Experts for experts::Experts {
+        memories: Vec<Memory<place::Place>>, in Length::exactly(experts::MEMORIES);
+        waves: VirtualWaves<experts::Moment>;
+        velocities: Vec<f32>, in Length::exactly(experts::HISTORY);
         speed: f64, in BULLET_SPEED;
         turn: u32;
+    }
+
+    struct Place for place::Place {
+        of_escape: f32;
+        of_room: f32;
+    }
+
+    struct Moment for experts::Moment {
+        situation: [f32; 10];
+        pattern: Traits;
+        scale: place::Scale;
+    }
+
+    struct Scale for place::Scale {
+        direction: f32;
+        escape_angle: f32;
+        room_ahead: f32;
+        room_astern: f32;
+    }
+
+    struct Opinions for experts::Opinions {
+        heights: Vec<u8>, in Length::exactly(experts::EXPERTS * curve::BINS);
+    }
+
+    struct Merits for merits::Merits {
+        each: Vec<[f32; 4]>, in Length::exactly(experts::EXPERTS);
+        waves: f32;
+        finds: f32;
+        recent_finds: f32;
+        drought: f32;
     }
 
     struct Dodging for <const CHOICE> dodging::Dodging<CHOICE> {

@@ -54,6 +54,18 @@ impl<G: Registry> Teacher<G> {
         }
     }
 
+    /// About the most bytes that it keeps.
+    pub fn footprint(&self) -> usize {
+        match &*self.novice {
+            AgentKind::Handcrafted(dodger) => G::dodger_footprint(dodger),
+            // Its observer is no larger than a game that has one.
+            AgentKind::Policy(policy) => {
+                policy.config::<G>(&G::Config::default()).map_or(0, |own| G::footprint(&own))
+            }
+            AgentKind::Java(_) => 0,
+        }
+    }
+
     /// What it would do in the step that is about to begin.
     pub fn advice(&self) -> G::Command {
         self.advice
@@ -79,7 +91,9 @@ impl<G: Registry> Teacher<G> {
         match (&mut mind, saved.dodger, saved.policy) {
             (Mind::Handcrafted(dodger), Some(saved), None) => *dodger = saved,
             (Mind::Policy(runner), None, Some((row, None))) => runner.resume(vec![row])?,
-            (Mind::DuelPolicy(dodger), None, Some((row, Some(observer)))) => {
+            (Mind::DuelPolicy(dodger), None, Some((row, Some(observer))))
+                if observer.kind() == dodger.observer.kind() =>
+            {
                 dodger.runner.resume(vec![row])?;
                 dodger.observer = observer;
             }

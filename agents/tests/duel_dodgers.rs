@@ -51,7 +51,7 @@ fn gun_prediction_beats_the_simple_guns_and_no_others() {
 
 #[test]
 fn surfers_beat_the_simple_guns_under_both_rule_sets() {
-    for agent in ["surfer", "goto-surfer"] {
+    for agent in ["surfer", "goto-surfer", "neural-surfer"] {
         for rules in ["classic", "tank-royale"] {
             let rates = SIMPLE.map(|gun| hit_rate(agent, gun, &format!("rounds=12 rules={rules}")));
             assert!(rates.iter().all(|&rate| rate < 0.01), "{agent}, {rules}: {rates:?}");
@@ -84,7 +84,7 @@ fn the_oracle_gets_through_a_barrage() {
 #[test]
 fn every_option_changes_how_a_surfer_plays() {
     let words = "shooter=guess-factor dodger_gun=random rounds=4 field=[400,400]";
-    for agent in ["surfer", "goto-surfer"] {
+    for agent in ["surfer", "goto-surfer", "neural-surfer"] {
         let usual = battle(agent, words, |_, _| ());
         for option in Duel::roster().into_iter().find(|info| info.name == agent).unwrap().options {
             let other = match option.name {

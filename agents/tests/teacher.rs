@@ -47,7 +47,7 @@ fn a_pupil_with_a_frame_skip_is_seldom_hit_by_the_five_guns() {
 
 #[test]
 fn every_surfer_plans_for_every_action() {
-    for name in ["gun-prediction", "surfer", "goto-surfer", "oracle"] {
+    for name in ["gun-prediction", "surfer", "goto-surfer", "neural-surfer", "oracle"] {
         for action in ["drive", "orbit", "continuous"] {
             let words = format!("shooter=linear frame_skip=4 rounds=3 action={action}");
             let tally = follow::<Duel>(name, &words, 2, u32::MAX);
@@ -58,14 +58,14 @@ fn every_surfer_plans_for_every_action() {
 
 fn in_the_league<G: Registry>(words: &str) -> Tally {
     let league = League::<G>::new(&settings(words), 1, 0).unwrap();
-    league.play(&[NamedAgent::named("learned").unwrap()]).unwrap().cells()[0].battles[0].tally
+    league.play(&[NamedAgent::named("learned-1").unwrap()]).unwrap().cells()[0].battles[0].tally
 }
 
 #[test]
 fn following_a_policy_is_playing_it_whatever_the_pupil_sees() {
     let seed = spread_seed(Purpose::League, 0, 0);
     let words = "shooter=guess-factor rounds=3 frame_skip=3";
-    let taught = follow::<Duel>("learned", &format!("{words} observation=scan"), seed, 100);
+    let taught = follow::<Duel>("learned-1", &format!("{words} observation=scan"), seed, 100);
     assert_eq!(taught, in_the_league::<Duel>(words));
 
     let words = "shooter=direct rounds=2 max_turns=200 frame_skip=2";
@@ -75,10 +75,9 @@ fn following_a_policy_is_playing_it_whatever_the_pupil_sees() {
 #[test]
 fn a_saved_surfer_teaches_on_as_it_would_have() {
     let words = "shooter=guess-factor frame_skip=3 rounds=2";
-    assert_eq!(
-        follow::<Duel>("goto-surfer", words, 3, 50),
-        follow::<Duel>("goto-surfer", words, 3, u32::MAX)
-    );
+    for name in ["goto-surfer", "neural-surfer"] {
+        assert_eq!(follow::<Duel>(name, words, 3, 50), follow::<Duel>(name, words, 3, u32::MAX));
+    }
 }
 
 #[test]
@@ -88,11 +87,14 @@ fn commas_and_equals_signs_may_be_part_of_a_path() {
     sidestep_agents::store::save(&path, include_bytes!("../weights/duel-learned.safetensors")).unwrap();
     let path = path.display();
 
-    let typed = format!("still,surfer:waves=1,shadows=off,{path},best={path},,java:a.B");
+    let typed = format!("still,surfer:waves=1,shadows=off,{path},random,best={path},,java:a.B");
     let pieces: Vec<_> = typed.split(',').map(String::from).collect();
     let name = |text: String| AgentKind::<Duel>::parse(&text).unwrap().0;
     let names: Vec<_> = AgentKind::<Duel>::split_list(&pieces).into_iter().map(name).collect();
-    assert_eq!(names, ["still", "surfer:waves=1:shadows=off", &path.to_string(), "best", "java:a.B"]);
+    assert_eq!(
+        names,
+        ["still", "surfer:waves=1:shadows=off", &path.to_string(), "random", "best", "java:a.B"]
+    );
 
     let error = |text| NamedAgent::<Duel>::named(text).err().unwrap().to_string();
     assert!(error("runs/lr=1/gone.safetensors").starts_with("runs/lr=1/gone.safetensors: cannot read"));

@@ -121,11 +121,39 @@ impl<T: Fields, const N: usize> Fields for [T; N] {
     }
 }
 
+/// The fields of one and then of the other, under their own names.
+impl<A: Fields, B: Fields> Fields for (A, B) {
+    const LEN: usize = A::LEN + B::LEN;
+
+    fn describe(path: &str, fields: &mut Vec<Field>) {
+        A::describe(path, fields);
+        B::describe(path, fields);
+    }
+
+    #[inline]
+    fn write(&self, out: &mut [f32]) {
+        self.0.write(out);
+        self.1.write(&mut out[A::LEN..]);
+    }
+
+    #[inline(always)]
+    fn each_float(&self, take: &mut impl FnMut(f32)) {
+        self.0.each_float(take);
+        self.1.each_float(take);
+    }
+}
+
 /// Something that is all zeros while it is absent. Unlike an `Option`, it is made without a branch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Maybe<T> {
     pub present: bool,
     pub value: T,
+}
+
+impl<T: Default> From<Option<T>> for Maybe<T> {
+    fn from(value: Option<T>) -> Self {
+        Self { present: value.is_some(), value: value.unwrap_or_default() }
+    }
 }
 
 impl<T: Fields> Fields for Maybe<T> {

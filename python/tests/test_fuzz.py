@@ -32,7 +32,10 @@ GAMES = {
     for name, (env_id, steps, keys) in runpy.run_path(STORED / "states.py")["snapshots"]().items()
 }
 GAMES["percept"] = 100, {"game": "duel", "observation": "percept", "shooter": "knn:neighbours=8"}
-GAMES |= {f"generated-{seed}": (150, {"game": "duel", "shooter": f"generated:seed={seed}"}) for seed in range(6)}
+GAMES |= {
+    f"generated-{seed}": (150, {"game": "duel", "shooter": f"generated:seed={seed}"}) for seed in range(6)
+}
+GAMES["surf"] = 150, {"game": "duel", "observation": "surf", "shooter": "linear", "teacher": "neural-surfer"}
 #: The values at the ends of what a config allows, and some between.
 EXTREMES = {
     "duel": {
@@ -40,12 +43,12 @@ EXTREMES = {
         "shooter": ["random", "guess-factor", "pattern", "knn", "anti-surfer", "virtual-guns", "generated"],
         "shooter_movement": ["still", "orbit", "random", "ram"],
         "dodger_gun": [None, "head-on", "pattern"],
-        "observation": ["waves", "scan", "oracle", "percept"],
+        "observation": ["waves", "scan", "oracle", "percept", "heard", "surf"],
         "field": [[400, 400], [5000, 5000], [400, 5000]],
         "power": [0.1, 3, [0.1, 3]],
         "gun_cooling_rate": [0.1, 1.0],
         "frame_skip": [1, 7],
-        "teacher": [None, None, "gun-prediction", "goto-surfer"],
+        "teacher": [None, None, "gun-prediction", "goto-surfer", "neural-surfer"],
     },
     "arena": {
         "shooter": ["direct", "leading", "anticipating", "herder"],

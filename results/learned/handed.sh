@@ -8,7 +8,7 @@ for observation in waves scan; do
     run=runs/handed/$observation-$action
     resume=$([ ! -e "$run/checkpoint.msgpack" ] || echo --resume)
     # `scan` has no field to pay the bonus on, so all four go without.
-    ./x train --config configs/train.toml --steps 6000000 --seed 1 --out "$run" $resume \
+    ./x train --config configs/train-five-guns.toml --steps 6000000 --seed 1 --out "$run" $resume \
       --set observation=$observation --set action=$action --set 'bonus={}'
     agents+=(--agents "$observation-$action=$run/policy.safetensors")
   done

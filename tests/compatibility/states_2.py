@@ -1,4 +1,4 @@
-"""Snapshots of format 2, and pickles that hold them. Run when the format was new, this wrote states-2/."""
+"""Snapshots of format 2, and pickles that hold them. This writes those that states-2/ lacks."""
 
 import os
 import pickle
@@ -19,6 +19,8 @@ CASES: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "variants": (DUEL, {}, {"variants": [{"shooter": "linear"}, {"shooter": "knn", "power": 1} | BATTLE]}),
     "policy-teacher": (DUEL, {"teacher": POLICY}, {"shooter": "linear"}),
     "paced-teacher": (DUEL, {"teacher": "goto-surfer"}, {"shooter": "circular", "frame_skip": 3}),
+    "heard": (DUEL, {"observation": "heard"}, {"shooter": "generated", "frame_skip": 2} | BATTLE),
+    "surf": (DUEL, {"observation": "surf"}, {"shooter": "generated", "dodger_gun": "linear", "power": 1}),
     "arena": (ARENA, {"teacher": "learned"}, {"variants": [{"map": "open"}, {"hunters": 2} | BATTLE]}),
 }
 
@@ -40,7 +42,7 @@ def played(name: str) -> Any:
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
-    for name in CASES:
+    for name in (name for name in CASES if not (FOLDER / f"{name}.bin").exists()):
         envs = played(name)
         (FOLDER / f"{name}.bin").write_bytes(envs.snapshot())
         (FOLDER / f"{name}.pickle").write_bytes(pickle.dumps(envs))

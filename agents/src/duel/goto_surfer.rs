@@ -1,9 +1,10 @@
 //! `goto-surfer`: go-to surfing, over models that learn the enemy's gun.
 
+use sidestep_core::duel::surf::{Models, Surf, SurfOptions};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept};
 use sidestep_core::random::Stream;
 
-use super::surf::{Models, Plan, Surf, SurfOptions};
+use super::search::{Legs, Plan};
 use crate::Dodger;
 use crate::registry::FromOptions;
 
@@ -30,7 +31,9 @@ impl Dodger<Duel> for GotoSurfer {
 
     fn decide(&mut self, percept: &Percept) -> Drive {
         let changed = self.surf.update(percept, &mut self.models);
-        self.surf.predictor(percept).map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, changed))
+        self.surf
+            .predictor(percept)
+            .map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, Legs::ToRest, changed))
     }
 
     fn belief(&self, percept: &Percept) -> Option<Belief> {

@@ -1,10 +1,11 @@
 //! `gun-prediction`: lays the head-on, linear and circular bullets on every wave and avoids all
 //! three. It learns nothing, and has no answer to any other gun.
 
+use sidestep_core::duel::surf::{Danger, Forecaster, Surf, SurfOptions};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept, Wave};
 use sidestep_core::random::Stream;
 
-use super::surf::{Danger, Forecaster, Surf, SurfOptions, true_surf};
+use super::search::true_surf;
 use crate::Dodger;
 use crate::registry::FromOptions;
 

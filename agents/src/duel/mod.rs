@@ -1,21 +1,25 @@
 //! The duel's handcrafted dodgers. A new one is a file, and a line in the registry and in each match below.
 
 mod barrage;
+pub(crate) mod forecast;
 pub(crate) mod goto_surfer;
 pub(crate) mod gun_prediction;
+pub(crate) mod neural_surfer;
 pub(crate) mod oracle;
 mod policy_dodger;
 pub(crate) mod random;
+pub(crate) mod search;
 mod still;
-pub(crate) mod surf;
 pub(crate) mod surfer;
 
+use sidestep_core::duel::surf::{Pace, Surf};
 use sidestep_core::duel::{Drive, Duel};
 use sidestep_core::random::Key;
 
 pub use policy_dodger::PolicyDodger;
 
-use self::surf::Pace;
+use self::forecast::experts::Experts;
+use crate::registry::USUAL_FOOTPRINT;
 use crate::{Dodger, Privileged};
 
 crate::registry::registry! { Duel,
@@ -29,6 +33,8 @@ crate::registry::registry! { Duel,
     Surfer = "surfer": surfer::Surfer,
     /// Learns where the gun fires, picks the safest point that it can reach, and drives there.
     GotoSurfer = "goto-surfer": goto_surfer::GotoSurfer,
+    /// Searches as `goto-surfer` does, over a network's forecast of where the gun fires.
+    NeuralSurfer = "neural-surfer": neural_surfer::NeuralSurfer,
     /// Cheats: it sees the bullets, and so shows the floor.
     Oracle = "oracle": oracle::Oracle,
     ;
@@ -39,6 +45,10 @@ crate::registry::registry! { Duel,
             surf.pace = pace;
         }
         dodger.play(duel, new_round)
+    }
+
+    fn dodger_footprint(dodger: &Handcrafted) -> usize {
+        USUAL_FOOTPRINT + if let Handcrafted::NeuralSurfer(_) = dodger { Experts::footprint() } else { 0 }
     }
 }
 
@@ -52,17 +62,19 @@ impl Handcrafted {
             Self::GunPrediction(dodger) => Some(dodger),
             Self::Surfer(dodger) => Some(dodger),
             Self::GotoSurfer(dodger) => Some(dodger),
+            Self::NeuralSurfer(dodger) => Some(dodger),
             Self::Oracle(_) => None,
         }
     }
 
     /// Its waves, if it looks ahead at all.
-    fn surf(&mut self) -> Option<&mut surf::Surf> {
+    fn surf(&mut self) -> Option<&mut Surf> {
         match self {
             Self::Still(_) | Self::Random(_) => None,
             Self::GunPrediction(dodger) => Some(&mut dodger.surf),
             Self::Surfer(dodger) => Some(&mut dodger.surf),
             Self::GotoSurfer(dodger) => Some(&mut dodger.surf),
+            Self::NeuralSurfer(dodger) => Some(&mut dodger.surf),
             Self::Oracle(dodger) => Some(&mut dodger.surf),
         }
     }

@@ -3,11 +3,12 @@
 //! It is the one agent that is a [`Privileged`] and not a [`Dodger`](crate::Dodger).
 
 use sidestep_core::Game;
+use sidestep_core::duel::surf::{Danger, Forecaster, Surf, SurfOptions};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept, Setup, Wave};
 use sidestep_core::random::Key;
 
 use super::barrage;
-use super::surf::{Danger, Forecaster, Plan, Surf, SurfOptions};
+use super::search::{Legs, Plan};
 use crate::Privileged;
 use crate::registry::FromOptions;
 
@@ -21,11 +22,16 @@ pub struct Oracle {
 struct Truth<'a>(&'a Duel);
 
 impl Forecaster for Truth<'_> {
-    fn forecast(&mut self, percept: &Percept, wave: &Wave) -> Danger {
-        let bullets =
-            self.0.projectiles().filter(|bullet| wave.turns_to(bullet.position, percept.turn).abs() < 0.9);
-        Danger::at(wave, bullets.map(|bullet| wave.axis.angle_to(bullet.velocity)))
+    fn forecast(&mut self, _: &Percept, wave: &Wave) -> Danger {
+        Danger::at(wave, bullets_on(self.0, wave))
     }
+}
+
+/// The offsets of the true bullets that fly with `wave`.
+pub(crate) fn bullets_on(duel: &Duel, wave: &Wave) -> impl Iterator<Item = f64> {
+    let bullets =
+        duel.projectiles().filter(|bullet| wave.turns_to(bullet.position, duel.percept().turn).abs() < 0.9);
+    bullets.map(|bullet| wave.axis.angle_to(bullet.velocity))
 }
 
 impl FromOptions for Oracle {
@@ -54,7 +60,9 @@ impl Privileged<Duel> for Box<Oracle> {
         if let Some(enemy) = percept.scan.filter(|_| self.faces_a_barrage(&percept.setup)) {
             return barrage::drive(percept, enemy.motion.position, duel.projectiles());
         }
-        self.surf.predictor(percept).map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, changed))
+        self.surf
+            .predictor(percept)
+            .map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, Legs::ToRest, changed))
     }
 
     fn belief(&self, duel: &Duel) -> Option<Belief> {

@@ -1,9 +1,10 @@
 //! `surfer`: true surfing, over models that learn the enemy's gun.
 
+use sidestep_core::duel::surf::{Models, Surf, SurfOptions};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept};
 use sidestep_core::random::Stream;
 
-use super::surf::{Models, Surf, SurfOptions, true_surf};
+use super::search::true_surf;
 use crate::Dodger;
 use crate::registry::FromOptions;
 

@@ -32,7 +32,7 @@ mod tensors;
 use std::path::Path;
 
 use ndarray::Array1;
-use sidestep_core::config::{Config, ConfigError, canonical};
+use sidestep_core::config::{Config, ConfigError};
 use sidestep_core::random::Stream;
 use sidestep_core::{Action, ActionSpace, Game};
 
@@ -100,12 +100,6 @@ impl Policy {
     pub fn named<G: Game>(agent: &str) -> Option<Result<Self, PolicyError>> {
         let file = || Self::is_path(agent).then(|| Self::load(agent.trim().as_ref()));
         Self::built_in::<G>(agent).map(Ok).or_else(file)
-    }
-
-    /// The shipped policy of this name.
-    pub(crate) fn built_in<G: Game>(name: &str) -> Option<Self> {
-        let is_shipped = [LEARNED, shipped::FIRST].contains(&canonical(name, '-').as_str());
-        G::NAME.parse().ok().filter(|_| is_shipped).map(Self::shipped)
     }
 
     /// Whether `agent` is meant as the path of a policy.

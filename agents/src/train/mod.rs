@@ -3,6 +3,8 @@
 //! A [`Plan`] says what to train and how, and a [`Run`] carries it
 //! through its budget and keeps its folder. The algorithm itself is in `ppo.rs`.
 
+pub mod forecast;
+
 mod advantage;
 mod distribution;
 mod environments;

@@ -88,6 +88,12 @@ sidestep_core::config! {
 }
 
 impl TrainConfig {
+    /// The `bonus` of the default config of `game`.
+    fn default_bonus(game: GameName) -> BTreeMap<String, f64> {
+        let table = default_settings(game).remove("bonus");
+        table.map(|table| serde_json::from_value(table).expect("a bonus is a table")).unwrap_or_default()
+    }
+
     /// How many of the `actor`'s layers come before a memory.
     pub(super) fn encoder_layers(&self) -> usize {
         if self.memory == 0 { 0 } else { self.memory_after.min(self.actor.len()) }
@@ -239,5 +245,7 @@ fn bonus<G: Game>(train: &TrainConfig, game: &G::Config) -> Result<Vec<(usize, f
             ))
         })
     };
-    train.bonus.iter().map(place).collect()
+    // The default config may be given any observation, and then pays on the fields that there are.
+    let is_default = train.bonus == TrainConfig::default_bonus(train.game);
+    train.bonus.iter().map(place).filter(|found| found.is_ok() || !is_default).collect()
 }

@@ -238,7 +238,7 @@ impl Actor {
                 let foretold = head.forward(&answer.features);
                 let foresight_loss = foresight::loss(&foretold, &bullets.index_select(0, rows));
                 losses.foresight += mean(&foresight_loss);
-                loss = loss + foresight_loss * train.foresight;
+                loss += foresight_loss * train.foresight;
             }
             self.optimiser.step(&loss, schedule.actor_rate);
 

@@ -55,7 +55,9 @@ fn the_dodgers_play_as_released() {
 /// Digests the counts of one battle against each shooter.
 fn play<G: Roster>(agent: &str, words: &str) -> Digest {
     let league = League::<G>::new(&table::settings(words), 1, 3).unwrap();
-    let leaderboard = league.play(&[Entrant::named(agent).unwrap()]).unwrap();
+    // The release knew no name but `learned` for what is now `learned-1`.
+    let entrant = Entrant::named(&agent.replace("learned", "learned-1")).or_else(|_| Entrant::named(agent));
+    let leaderboard = league.play(&[entrant.unwrap()]).unwrap();
     let mut digest = Digest::default();
     for cell in leaderboard.cells() {
         digest.text(&cell.shooter);

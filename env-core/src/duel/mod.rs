@@ -9,6 +9,8 @@ pub mod learning;
 pub mod rules;
 pub mod shooters;
 pub mod steering;
+#[doc(hidden)]
+pub mod surf;
 pub mod trace;
 pub mod tracker;
 

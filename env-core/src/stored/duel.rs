@@ -35,7 +35,7 @@ crate::stored! {
 fn started(observer: &Observer) -> Checked {
     match &observer.0 {
         Kind::Waves { watcher, .. } => field("frame_skip", &watcher.frame_skip, 1..=sound::MOST_TURNS),
-        Kind::Scan(_) | Kind::Percept(_) => Ok(()),
+        Kind::Scan(_) | Kind::Percept(_) | Kind::Listener(_) => Ok(()),
     }
 }
 

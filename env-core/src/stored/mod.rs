@@ -18,6 +18,7 @@ mod env;
 mod generated;
 mod guns;
 mod observations;
+mod surf;
 mod worlds;
 
 pub(crate) use duel::{Duel, Shooter};

@@ -6,7 +6,8 @@ use arrayvec::ArrayVec;
 
 use super::allowed::{Checked, Each, Length, fields};
 use super::sound::{self, COUNT, IN_FLIGHT, NUMBER, POWER, TURN};
-use crate::duel::observation::{evidence, percept, scan, visits, wave_view, waves};
+use crate::duel::observation::{evidence, listener, percept, scan, visits, wave_view, waves};
+use crate::duel::surf::{Models, Surf};
 use crate::duel::tracker::{self, EndedWave, InFlight};
 use crate::duel::{Scan, Span, Target, Wave};
 use crate::random::Stream;
@@ -41,6 +42,22 @@ crate::stored! {
         evidence: evidence::Evidence;
         visits: visits::Visits;
         dice: Box<Stream>;
+    }
+
+    struct Listener for listener::Listener {
+        surf: Surf;
+        models: Option<Models>;
+        orbits: bool;
+        frame_skip: u32, in 1..=sound::MOST_TURNS;
+        news: listener::News;
+    }
+
+    struct News for listener::News {
+        ended: Option<EndedWave>, in Each(ended_wave);
+        covered: Option<Span>;
+        exposure: f64, in NUMBER;
+        risk: f64, in NUMBER;
+        hit_wall: bool;
     }
 
     struct Note for wave_view::Note {

@@ -211,6 +211,9 @@ conform! {
         "observation=percept shooter=a=knn:memory=9,pattern:matches=3 shooter_movement=orbit,ram field=[[400,400],[900,700]]",
     duel_generated: sidestep_core::duel::Duel =
         "shooter=generated dodger_gun=generated shooter_movement=orbit power=[0.1,3] gun_cooling_rate=0.3",
+    duel_heard: sidestep_core::duel::Duel = "observation=heard action=orbit rules=tank-royale shooter=linear",
+    duel_surfed: sidestep_core::duel::Duel =
+        "observation=surf frame_skip=2 shooter=linear dodger_gun=head-on field=[400,400]",
     tank_royale: sidestep_core::duel::Duel = "rules=tank-royale shooter_movement=orbit dodger_gun=linear",
     arena: sidestep_core::arena::Arena = "",
     arena_crowded: sidestep_core::arena::Arena = "hunters=3 map=generated health=30 frame_skip=2",

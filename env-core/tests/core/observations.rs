@@ -170,3 +170,69 @@ fn a_mirror_image_differs_only_in_the_dodgers_own_right() {
         }
     }
 }
+
+#[test]
+fn heard_tells_of_each_hit_once_whatever_the_frame_skip() {
+    for frame_skip in [1, 3] {
+        let words =
+            format!("observation=heard shooter=linear rounds=1 frame_skip={frame_skip} max_turns=300");
+        let battle = Battle::play(&words, orbit(40));
+        assert!(battle.tally.hits > 0);
+        assert_eq!(battle.sum("ended.hit"), battle.tally.hits as f32);
+    }
+}
+
+#[test]
+fn heard_remembers_nothing_of_the_last_round() {
+    let config: DuelConfig = common::config("observation=heard shooter=linear episode=battle max_turns=300");
+    let (mut seasoned, mut fresh) = (Env::<Duel>::new(&config, 1), Env::<Duel>::at(&config, 1, 0, 1));
+    while !seasoned.step(&config, still, &mut ()).round_ended {}
+    for _ in 0..100 {
+        let [seasoned, fresh] = [&mut seasoned, &mut fresh].map(|env| {
+            let mut row = vec![0.0; Duel::fields(&config).len()];
+            env.step(&config, still, &mut ());
+            env.game().observe(&mut row);
+            row
+        });
+        assert_eq!(seasoned, fresh);
+    }
+}
+
+#[test]
+fn surf_foretells_the_exposure_of_standing_still() {
+    let battle = Battle::play("observation=surf shooter=random rounds=1", still);
+    let [foretold, came, hit] =
+        ["threats.0.stop.exposure", "exposure", "ended.hit"].map(|field| &battle.columns[field]);
+    let misses: Vec<_> = (10..came.len()).filter(|&turn| came[turn] > 0.0 && hit[turn] == 0.0).collect();
+    assert!(misses.len() > 10);
+    for turn in misses {
+        assert!((foretold[turn - 10].powi(2) - came[turn]).abs() < 1e-5, "turn {turn}");
+    }
+}
+
+#[test]
+fn the_danger_in_surf_is_enough_to_dodge_a_simple_gun() {
+    let fields = ObservationKind::Surf.fields();
+    let place =
+        |course| fields.iter().position(|field| field.name == format!("threats.0.{course}.danger")).unwrap();
+    // In the order of the `orbit` action.
+    let courses = ["on", "stop", "back"].map(place);
+    let mut row = vec![0.0; fields.len()];
+    let safest = |duel: &Duel| {
+        duel.observe(&mut row);
+        let choice = (0..3).min_by(|&a, &b| row[courses[a]].total_cmp(&row[courses[b]])).unwrap();
+        duel.command(Action::Discrete(choice as u32))
+    };
+    let words = "observation=surf action=orbit shooter=linear rounds=6";
+    let [steered, blind] = [Battle::play(words, safest).tally, Battle::play(words, orbit(30)).tally];
+    assert!(4 * steered.hits < blind.hits, "{} against {}", steered.hits, blind.hits);
+}
+
+#[test]
+fn shadows_lower_the_exposure_in_surf() {
+    let words = "shooter=random dodger_gun=head-on rounds=3 shooter_movement=orbit";
+    let [open, shaded] =
+        ["heard", "surf"].map(|kind| Battle::play(&format!("observation={kind} {words}"), orbit(30)));
+    assert_eq!(open.tally, shaded.tally);
+    assert!(shaded.sum("exposure") < 0.995 * open.sum("exposure"));
+}

@@ -11,8 +11,6 @@ use crate::protocol::{Array, Refusal};
 
 /// Position, velocity and damage.
 const BULLET_WIDTH: usize = 5;
-/// Room for what a teacher learns in a battle.
-const TEACHER_FOOTPRINT: usize = 256 << 10;
 
 /// The extras that a session was made with.
 pub(super) struct Extras<G: Registry> {
@@ -69,7 +67,7 @@ impl<G: Registry> Extras<G> {
     pub fn footprint(&self, config: &G::Config) -> usize {
         let games = G::footprint(config) * (1 + usize::from(self.keep_endings));
         let reply = G::fields(config).len() * size_of::<f32>() + self.room();
-        games + 3 * reply + if self.teacher.is_some() { TEACHER_FOOTPRINT } else { 0 }
+        games + 3 * reply + self.teacher.as_ref().map_or(0, |teacher| teacher.novice.footprint())
     }
 
     /// A follower for `env`, which is at the start of a battle.

@@ -1,9 +1,13 @@
 //! What a policy sees, made from the dodger's percepts.
 
 pub(crate) mod evidence;
+mod heard_view;
+pub(crate) mod listener;
 mod oracle;
 pub(crate) mod percept;
 pub(crate) mod scan;
+mod stance;
+mod surf_view;
 pub(crate) mod visits;
 pub(crate) mod wave_view;
 pub(crate) mod waves;
@@ -13,12 +17,16 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use percept::BASIC_COLUMNS;
 
+use self::heard_view::HeardView;
+use self::listener::Listener;
 use self::oracle::OracleView;
 use self::percept::PerceptWatcher;
 use self::scan::{Recent, ScanView};
+use self::surf_view::SurfView;
 use self::waves::WaveWatcher;
 use self::waves_view::{Glance, WavesView};
 use super::rules::Flight;
+use super::surf::Models;
 use super::{Belief, Duel, DuelConfig, Percept, SHOOTER, Setup};
 use crate::cpu::{may_use_avx2, vectorised};
 use crate::fields::{Field, Fields};
@@ -37,6 +45,10 @@ crate::names! {
         Oracle = "oracle",
         /// All that a robot is told, unscaled, for a dodger that is written by hand.
         Percept = "percept",
+        /// The waves in flight, and nothing that outlasts them. The policy must remember the gun for itself.
+        Heard = "heard",
+        /// All that the surfers know: `heard`, and the danger along each course that the dodger can take.
+        Surf = "surf",
     }
 }
 
@@ -48,6 +60,8 @@ impl ObservationKind {
             Self::Scan => ScanView::fields(),
             Self::Oracle => [WavesView::fields(), OracleView::fields()].concat(),
             Self::Percept => PerceptWatcher::fields(),
+            Self::Heard => HeardView::fields(),
+            Self::Surf => <(HeardView, SurfView)>::fields(),
         }
     }
 
@@ -56,6 +70,8 @@ impl ObservationKind {
             Self::Scan => 0,
             Self::Percept => size_of::<PerceptWatcher>(),
             Self::Waves | Self::Oracle => WaveWatcher::footprint(setup),
+            Self::Heard => Listener::footprint(setup),
+            Self::Surf => Listener::footprint(setup) + Models::footprint(setup),
         }
     }
 }
@@ -69,6 +85,7 @@ pub(crate) enum Kind {
     Scan(Recent),
     Waves { watcher: Box<WaveWatcher>, oracle: bool },
     Percept(Box<PerceptWatcher>),
+    Listener(Box<Listener>),
 }
 
 impl Observer {
@@ -79,7 +96,21 @@ impl Observer {
             ObservationKind::Percept => Kind::Percept(Box::default()),
             ObservationKind::Waves => Kind::Waves { watcher: Box::default(), oracle: false },
             ObservationKind::Oracle => Kind::Waves { watcher: Box::default(), oracle: true },
+            ObservationKind::Heard => Kind::Listener(Listener::heard().into()),
+            ObservationKind::Surf => Kind::Listener(Listener::surf().into()),
         })
+    }
+
+    /// The observation that it writes.
+    pub fn kind(&self) -> ObservationKind {
+        match &self.0 {
+            Kind::Scan(_) => ObservationKind::Scan,
+            Kind::Percept(_) => ObservationKind::Percept,
+            Kind::Waves { oracle: false, .. } => ObservationKind::Waves,
+            Kind::Waves { oracle: true, .. } => ObservationKind::Oracle,
+            Kind::Listener(listener) if listener.models.is_none() => ObservationKind::Heard,
+            Kind::Listener(_) => ObservationKind::Surf,
+        }
     }
 
     /// Starts the round `key`. At round 0 it forgets all.
@@ -88,6 +119,7 @@ impl Observer {
             Kind::Scan(recent) => *recent = Recent::new(config.frame_skip),
             Kind::Waves { watcher, .. } => watcher.start_round(config, key),
             Kind::Percept(watcher) => **watcher = PerceptWatcher::new(config.frame_skip),
+            Kind::Listener(listener) => listener.start_round(config, key.round),
         }
     }
 
@@ -98,6 +130,7 @@ impl Observer {
             Kind::Scan(recent) => recent.see(percept),
             Kind::Waves { watcher, .. } => watcher.see(percept),
             Kind::Percept(watcher) => watcher.see(percept),
+            Kind::Listener(listener) => listener.see(percept),
         }
     }
 
@@ -107,6 +140,7 @@ impl Observer {
         match &self.0 {
             Kind::Scan(recent) => recent.view(percept).write(out),
             Kind::Percept(watcher) => watcher.write(percept, out),
+            Kind::Listener(listener) => listener.write(percept, out),
             Kind::Waves { watcher, oracle } => {
                 watcher.write(percept, out);
                 if *oracle {
@@ -122,6 +156,7 @@ impl Observer {
         match &self.0 {
             Kind::Scan(_) | Kind::Percept(_) => None,
             Kind::Waves { watcher, .. } => Some(watcher.belief(percept)),
+            Kind::Listener(listener) => Some(listener.belief(percept)),
         }
     }
 }
@@ -144,7 +179,7 @@ pub(super) fn write_all<'a>(duels: impl ExactSizeIterator<Item = &'a Duel>, out:
     }
     let glances = duels.map(|duel| match &duel.observer.0 {
         Kind::Waves { watcher, .. } => watcher.glance(duel.percept()),
-        Kind::Scan(_) | Kind::Percept(_) => Glance::default(),
+        _ => Glance::default(),
     });
     lanes::observe::<WavesView, { WavesView::LEN }>(glances, out);
 }

@@ -70,6 +70,25 @@ lanewise! {
     }
 }
 
+impl WaveGlance {
+    /// `wave` at the end of `turn`, with nothing thought of it.
+    #[inline]
+    pub fn bare(wave: &Wave, turn: u32) -> Self {
+        Self {
+            present: true,
+            origin: wave.origin,
+            axis: wave.axis,
+            radius: wave.radius(turn),
+            speed: wave.speed,
+            power: wave.power,
+            escape_angle: wave.escape_angle,
+            direction: wave.target.direction,
+            simple_aims: wave.simple_aims,
+            ..Self::default()
+        }
+    }
+}
+
 impl WaveView {
     /// `side` is the sign of a clockwise offset.
     #[inline(always)]
@@ -130,18 +149,10 @@ impl Note {
     #[inline]
     pub(super) fn glance(&self, wave: &Wave, turn: u32) -> WaveGlance {
         WaveGlance {
-            present: true,
-            origin: wave.origin,
-            axis: wave.axis,
-            radius: wave.radius(turn),
-            speed: wave.speed,
-            power: wave.power,
-            escape_angle: wave.escape_angle,
-            direction: wave.target.direction,
-            simple_aims: wave.simple_aims,
             dice: self.dice,
             suspects: self.suspects,
             habits: self.habits,
+            ..WaveGlance::bare(wave, turn)
         }
     }
 

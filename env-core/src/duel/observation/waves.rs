@@ -1,13 +1,14 @@
 //! What the `waves` observation remembers from turn to turn.
 
 use super::evidence::Evidence;
+use super::stance::{self, StanceGlance};
 use super::visits::Visits;
-use super::wave_view::{Note, WaveGlance};
-use super::waves_view::{Glance, WavesView};
+use super::wave_view::{Note, WaveGlance, WaveView};
+use super::waves_view::{Glance, Record};
+use crate::cpu::prefetch;
 use crate::duel::tracker::{EndedWave, InFlight};
 use crate::duel::{ActionKind, Belief, DuelConfig, Percept, Setup, Tracker, Wave};
-use crate::fields::Fields;
-use crate::lanes::View;
+use crate::fields::{Fields, Maybe};
 use crate::random::{Key, Purpose, Stream};
 
 /// All that the `waves` observation remembers.
@@ -79,44 +80,38 @@ impl WaveWatcher {
     /// 1 if clockwise is positive in the observation, or else −1.
     #[inline]
     pub fn side(&self, percept: &Percept) -> f64 {
-        if self.orbits {
-            1.0
-        } else {
-            1f64.copysign(self.tracker.me_as_target().axis().cross(percept.me.motion.facing))
-        }
+        stance::side(percept, &self.tracker, self.orbits)
     }
 
-    /// Writes the observation of this one duel, which is the plain twin of many at once.
+    /// Writes the observation of this one duel. Unlike many at once, it spends nothing on an absent wave.
     pub fn write(&self, percept: &Percept, out: &mut [f32]) {
-        WavesView::of(self.glance(percept)).write(out);
+        prefetch(out);
+        let stance = StanceGlance::new(percept, &self.tracker, self.orbits);
+        let [first, second] = self.nearest(percept);
+        let waves =
+            [self.wave_view(first, percept, stance.side), self.wave_view(second, percept, stance.side)];
+        self.record(percept).view(stance, waves).write(out);
     }
 
     #[inline(always)]
     pub(super) fn glance(&self, percept: &Percept) -> Glance {
-        let Some(enemy) = self.tracker.enemy() else { return Glance::default() };
-        let seen = self.tracker.me_as_target();
         let [first, second] = self.nearest(percept);
         Glance {
-            met: true,
-            setup: percept.setup,
-            side: self.side(percept),
-            me: percept.me.motion,
-            previous_velocity: seen.previous_velocity,
-            turn_rate: seen.turn_rate,
-            energy: percept.me.energy,
-            enemy: seen.gun,
-            enemy_step: enemy.motion.step(),
-            enemy_energy: enemy.energy,
-            enemy_gun_heat: self.tracker.enemy_gun_heat(),
-            distance: seen.distance,
-            away: seen.axis(),
+            stance: StanceGlance::new(percept, &self.tracker, self.orbits),
+            record: self.record(percept),
+            first: self.wave_glance(first, percept.turn).unwrap_or_default(),
+            second: self.wave_glance(second, percept.turn).unwrap_or_default(),
+        }
+    }
+
+    #[inline]
+    fn record(&self, percept: &Percept) -> Record {
+        Record {
             waves_ended: self.evidence.waves as f32,
             hits: self.evidence.hits as f32,
             recent_hit_rate: self.evidence.recent_hit_rate,
             exposure: if percept.turn <= self.exposed_until { self.exposure } else { 0.0 },
             matches: self.evidence.matches,
-            first: self.wave_glance(first, percept.turn),
-            second: self.wave_glance(second, percept.turn),
         }
     }
 
@@ -172,11 +167,15 @@ impl WaveWatcher {
         [first.1, second.1]
     }
 
-    #[inline]
-    fn wave_glance(&self, place: usize, turn: u32) -> WaveGlance {
-        match (self.tracker.waves().get(place), self.notes.get(place)) {
-            (Some(wave), Some(note)) => note.glance(wave, turn),
-            _ => WaveGlance::default(),
+    fn wave_view(&self, place: usize, percept: &Percept, side: f64) -> Maybe<WaveView> {
+        match self.wave_glance(place, percept.turn) {
+            Some(wave) => WaveView::of(&percept.setup, &percept.me.motion, &wave, side),
+            None => None.into(),
         }
+    }
+
+    #[inline]
+    fn wave_glance(&self, place: usize, turn: u32) -> Option<WaveGlance> {
+        Some(self.notes.get(place)?.glance(self.tracker.waves().get(place)?, turn))
     }
 }

@@ -57,6 +57,16 @@ impl Rules {
         }
     }
 
+    /// Half the angle that a robot fills, as seen from far along `way`.
+    #[inline]
+    pub(crate) fn half_angle(self, way: Point) -> f64 {
+        let squared = way.dot(way).max(1.0);
+        match self {
+            Self::Classic => HALF_WIDTH * (way.x.abs() + way.y.abs()) / squared,
+            Self::TankRoyale => HALF_WIDTH / squared.sqrt(),
+        }
+    }
+
     /// The headings, as offsets from the unit vector `axis`, on which a bullet that flies from
     /// radius `near` to radius `far` touches a robot whose centre is at `centre`. The bullet's
     /// origin is (0, 0).

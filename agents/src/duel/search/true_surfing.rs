@@ -1,8 +1,7 @@
 //! True surfing: on every turn, compare going on, stopping and reversing.
 
 use sidestep_core::duel::Drive;
-
-use super::{Future, Predictor};
+use sidestep_core::duel::surf::{Future, Predictor};
 
 /// The drive whose future is the safest. `direction` is the last turn's choice, which wins ties.
 pub fn true_surf(predictor: &Predictor<'_>, direction: &mut i8) -> Drive {

@@ -1,10 +1,10 @@
 //! Surfing for a pupil, whose actions are coarse and are each held for several turns.
 
-use sidestep_core::Action;
-use sidestep_core::duel::rules::MAX_SPEED;
-use sidestep_core::duel::steering::Orbit;
-use sidestep_core::duel::{ActionKind, Motion, Setup};
-use sidestep_core::geometry::wrap_bearing;
+use crate::Action;
+use crate::duel::rules::MAX_SPEED;
+use crate::duel::steering::Orbit;
+use crate::duel::{ActionKind, Motion, Setup};
+use crate::geometry::wrap_bearing;
 
 /// An action is chosen by no more than this many of the turns for which it is held.
 const HORIZON: u32 = 20;

@@ -1,10 +1,10 @@
 //! The surfers' danger model: several guesses at how the enemy aims, each weighted by how well it
 //! has foretold bullets.
 
-use sidestep_core::duel::learning::{Memory, Traits, VirtualWaves};
-use sidestep_core::duel::rules::{MAX_POWER, bullet_speed, escape_angle};
-use sidestep_core::duel::tracker::EndedWave;
-use sidestep_core::duel::{Percept, Situation, Span, Tracker, Wave};
+use crate::duel::learning::{Memory, Traits, VirtualWaves};
+use crate::duel::rules::{MAX_POWER, bullet_speed, escape_angle};
+use crate::duel::tracker::EndedWave;
+use crate::duel::{Percept, Setup, Situation, Span, Tracker, Wave};
 
 use super::danger::Density;
 use super::{Danger, Forecaster, SurfOptions};
@@ -53,7 +53,7 @@ const RECIPES: [Recipe; 8] = [
 
 /// An even spread and the three simple guns come before the recipes.
 const FIXED: usize = 4;
-const MODELS: usize = FIXED + RECIPES.len();
+pub(crate) const MODELS: usize = FIXED + RECIPES.len();
 /// The share of each model's danger that is spread evenly, so that one surprise cannot sink it.
 const DOUBT: f32 = 0.1;
 /// How far one wave moves the weights: 1 would be Bayes' rule, which trusts a single model too soon.
@@ -91,6 +91,14 @@ impl Models {
         };
         models.normalise();
         models
+    }
+
+    /// An upper bound on the bytes that it keeps on the heap.
+    pub(crate) fn footprint(setup: &Setup) -> usize {
+        let memories = RECIPES.iter().map(|recipe| Memory::<f32>::footprint(recipe.capacity));
+        memories.sum::<usize>()
+            + VirtualWaves::<(Situation, f32)>::footprint(setup)
+            + setup.most_bullets() * MODELS * Danger::FOOTPRINT
     }
 
     fn uses(&self, model: usize) -> bool {

@@ -1,11 +1,11 @@
 //! Precise prediction: plays the dodger's own moves forward by the real drive rules, and adds up
 //! the danger of every angle that it covers on the way.
 
-use sidestep_core::Action;
-use sidestep_core::duel::rules::{HALF_WIDTH, bullet_damage};
-use sidestep_core::duel::steering::Orbit;
-use sidestep_core::duel::{Drive, Motion, Percept, Setup, Span, Wave};
-use sidestep_core::geometry::Point;
+use crate::Action;
+use crate::duel::rules::{HALF_WIDTH, bullet_damage};
+use crate::duel::steering::Orbit;
+use crate::duel::{Drive, Motion, Percept, Setup, Span, Wave};
+use crate::geometry::Point;
 
 use super::options::MOST_WAVES;
 use super::{Pace, SurfOptions, Threat, cover};
@@ -23,7 +23,7 @@ pub struct Future {
     pub motion: Motion,
     pub turn: u32,
     /// The offsets covered on each wave.
-    covered: [Option<Span>; MOST_WAVES],
+    pub(crate) covered: [Option<Span>; MOST_WAVES],
     /// Under a [`Pace`], the action of the step that it is in.
     held: Action,
 }

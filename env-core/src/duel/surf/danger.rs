@@ -1,9 +1,9 @@
 //! Where on one wave the bullet may be.
 
-use sidestep_core::duel::{Span, Wave};
+use crate::duel::{Span, Wave};
 
 /// The bins reach a little past the escape angle, as a robot's body does.
-const REACH: f64 = 1.25;
+pub const REACH: f64 = 1.25;
 const BINS: usize = 160;
 
 /// Weights over a wave's offsets, while they are being gathered.
@@ -65,6 +65,15 @@ pub struct Danger {
 }
 
 impl Danger {
+    /// The bytes of one, with a few shadows.
+    pub(crate) const FOOTPRINT: usize = size_of::<(Self, [f32; BINS + 1], [Span; 8])>();
+
+    /// The danger whose `chances` are those of equal bins from −[`REACH`] to [`REACH`] escape angles.
+    pub fn of_chances<const N: usize>(wave: &Wave, chances: &[f32; N], doubt: f32) -> Self {
+        let bins = std::array::from_fn(|bin| chances[bin * N / BINS]);
+        Density { bins, escape_angle: wave.escape_angle }.danger(doubt)
+    }
+
     /// A bullet that is at one of `offsets`, but for a trace of doubt that makes far and narrow
     /// better than near and wide.
     pub fn at(wave: &Wave, offsets: impl IntoIterator<Item = f64>) -> Self {
@@ -89,6 +98,13 @@ impl Danger {
         let shaded =
             self.shadows.iter().map(|shadow| between(span.low.max(shadow.low), span.high.min(shadow.high)));
         shaded.fold(between(span.low, span.high), |chance, shaded| chance - shaded)
+    }
+
+    /// The chance that a shot at random lies in `span`.
+    #[inline]
+    pub(crate) fn exposure(&self, span: Span) -> f64 {
+        let shaded = |shadow: &Span| (span.high.min(shadow.high) - span.low.max(shadow.low)).max(0.0);
+        (span.width() - self.shadows.iter().map(shaded).sum::<f64>()) / (2.0 * self.escape_angle)
     }
 
     /// The danger at even steps across the escape angle, the worst being 1.

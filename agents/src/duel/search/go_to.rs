@@ -1,19 +1,28 @@
 //! Go-to surfing: pick the safest point that can be reached on each wave, and drive there.
 
 use sidestep_core::duel::Drive;
-
-use super::{Future, Predictor};
+use sidestep_core::duel::surf::{Future, Predictor};
 
 /// How many of the best ways through one wave are followed into the next.
 const BEAM: usize = 4;
 /// The turns between one stopping place that is tried and the next.
 const STRIDE: u32 = 2;
 
-/// The way to the point chosen on the first wave: go in `direction`, and from the turn `until`, stop.
+/// The ways through a wave that are tried.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Legs {
+    /// Those that go one way, and then stop.
+    ToRest,
+    /// Also those that wait or turn back, and so cross any point at speed. That can be narrower.
+    Any,
+}
+
+/// The way through the first wave: go in `direction`, and from the turn `until`, in the direction `then`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Plan {
     pub(crate) direction: i8,
     pub(crate) until: u32,
+    pub(crate) then: i8,
 }
 
 /// One way through the waves so far.
@@ -28,17 +37,21 @@ struct Path {
 
 impl Plan {
     /// This turn's drive. It plans anew if the picture has `changed`.
-    pub fn drive(&mut self, predictor: &Predictor<'_>, changed: bool) -> Drive {
+    pub fn drive(&mut self, predictor: &Predictor<'_>, legs: Legs, changed: bool) -> Drive {
         let now = predictor.now();
         if predictor.waves() == 0 {
-            *self = Self { direction: predictor.retreat(), until: u32::MAX };
+            *self = Self::holding(predictor.retreat());
         } else if changed {
-            *self = Self::safest(predictor);
+            *self = Self::safest(predictor, legs);
         }
-        predictor.drive(&now.motion, if now.turn < self.until { self.direction } else { 0 })
+        predictor.drive(&now.motion, if now.turn < self.until { self.direction } else { self.then })
     }
 
-    fn safest(predictor: &Predictor<'_>) -> Self {
+    fn holding(direction: i8) -> Self {
+        Self { direction, until: u32::MAX, then: 0 }
+    }
+
+    fn safest(predictor: &Predictor<'_>, legs: Legs) -> Self {
         let mut paths = vec![Path { plan: Self::default(), future: predictor.now(), risk: 0.0, cost: 0.0 }];
         let mut planned = false;
         for index in 0..predictor.waves() {
@@ -46,7 +59,7 @@ impl Plan {
             let chooses = !planned && !predictor.has_passed(&paths[0].future, index);
             let mut longer = Vec::with_capacity(32 * paths.len());
             for path in &paths {
-                branch(predictor, &path.future, index, |leg, future| {
+                branch(predictor, legs, &path.future, index, |leg, future| {
                     let risk = path.risk + predictor.risk(&future, index);
                     let plan = if chooses { leg } else { path.plan };
                     longer.push(Path { plan, future, risk, cost: risk + predictor.exposure(&future) });
@@ -59,18 +72,29 @@ impl Plan {
     }
 }
 
-/// Hands `found` each way from `from` through wave `index`: stopping at once, at points along
-/// both orbits, or not at all.
-fn branch(predictor: &Predictor<'_>, from: &Future, index: usize, mut found: impl FnMut(Plan, Future)) {
+/// Hands `found` each way from `from` through wave `index`: holding a direction, or changing it once.
+fn branch(
+    predictor: &Predictor<'_>,
+    legs: Legs,
+    from: &Future,
+    index: usize,
+    mut found: impl FnMut(Plan, Future),
+) {
     found(Plan::default(), predictor.ride(*from, 0, index));
-    for direction in [1, -1] {
+    let (firsts, seconds): (&[i8], &[i8]) = match legs {
+        Legs::ToRest => (&[1, -1], &[0]),
+        Legs::Any => (&[1, -1, 0], &[0, 1, -1]),
+    };
+    for &direction in firsts {
         let mut future = *from;
         while !predictor.has_passed(&future, index) {
             predictor.step(&mut future, direction);
             if predictor.has_passed(&future, index) {
-                found(Plan { direction, until: u32::MAX }, future);
+                found(Plan::holding(direction), future);
             } else if (future.turn - from.turn).is_multiple_of(STRIDE) {
-                found(Plan { direction, until: future.turn }, predictor.ride(future, 0, index));
+                for &then in seconds.iter().filter(|&&then| then != direction) {
+                    found(Plan { direction, until: future.turn, then }, predictor.ride(future, then, index));
+                }
             }
         }
     }

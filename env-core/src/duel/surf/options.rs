@@ -1,10 +1,10 @@
 //! The parts of surfing, each of which can be switched off to see what it is worth.
 
-use sidestep_core::config::Any;
+use crate::config::Any;
 
-pub(super) const MOST_WAVES: usize = 4;
+pub const MOST_WAVES: usize = 4;
 
-sidestep_core::config! {
+crate::config! {
     /// The options of `surfer` and `goto-surfer`.
     pub struct SurfOptions {
         /// How many waves to look ahead.

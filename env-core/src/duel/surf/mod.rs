@@ -1,27 +1,24 @@
-//! Wave surfing: what every dodger that dodges waves has in common.
+//! Wave surfing: what the `surf` observation and every dodger that dodges waves have in common.
 //!
 //! A [`Surf`] follows the waves and has a [`Forecaster`] lay a [`Danger`] on each. The dodgers
 //! differ in who forecasts, and in how they search the [`Predictor`]'s futures for the safest.
 
 mod danger;
-mod go_to;
 mod models;
 mod options;
 mod pace;
 mod predictor;
 pub(crate) mod shadows;
-mod true_surfing;
 
-use sidestep_core::duel::tracker::EndedWave;
-use sidestep_core::duel::{Belief, BelievedWave, Percept, Span, Tracker, Wave};
+use crate::duel::tracker::EndedWave;
+use crate::duel::{Belief, BelievedWave, Percept, Span, Tracker, Wave};
 
-pub use danger::Danger;
-pub use go_to::Plan;
+pub use danger::{Danger, REACH};
+pub(crate) use models::MODELS;
 pub use models::Models;
-pub use options::SurfOptions;
+pub use options::{MOST_WAVES, SurfOptions};
 pub use pace::Pace;
 pub use predictor::{Future, Predictor};
-pub use true_surfing::true_surf;
 
 use self::shadows::OwnBullets;
 
@@ -57,6 +54,8 @@ pub struct Surf {
     pub(crate) tracker: Tracker,
     /// In the order that they arrive.
     pub(crate) threats: Vec<Threat>,
+    /// Those that ended in this turn.
+    pub(crate) ended: Vec<Threat>,
     pub(crate) bullets: OwnBullets,
     /// Whose actions it plans for, as a teacher. That is set before every turn.
     pub pace: Option<Pace>,
@@ -68,9 +67,14 @@ impl Surf {
             options,
             tracker: Tracker::default(),
             threats: Vec::new(),
+            ended: Vec::new(),
             bullets: OwnBullets::default(),
             pace: None,
         }
+    }
+
+    pub fn tracker(&self) -> &Tracker {
+        &self.tracker
     }
 
     pub fn start_round(&mut self) {
@@ -152,9 +156,12 @@ impl Surf {
 
     /// Learns from the waves that have ended. A bullet that was found changes every forecast.
     fn end_threats(&mut self, percept: &Percept, forecaster: &mut impl Forecaster) -> bool {
+        self.ended.clear();
         for ended in self.tracker.ended() {
             let index = self.threats.iter().position(|threat| threat.wave.turn == ended.wave.turn);
-            forecaster.learn(percept, ended, index.and_then(|index| self.threats.remove(index).covered));
+            let threat = index.map(|index| self.threats.remove(index));
+            forecaster.learn(percept, ended, threat.as_ref().and_then(|threat| threat.covered));
+            self.ended.extend(threat);
         }
         if self.tracker.ended().iter().any(|ended| ended.found.is_some()) {
             self.threats

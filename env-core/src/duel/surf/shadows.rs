@@ -1,10 +1,10 @@
 //! Bullet shadows: an enemy bullet that crossed one of the dodger's own would have been destroyed,
 //! so the angles that those have swept on a wave are safe.
 
+use crate::duel::rules::bullet_speed;
+use crate::duel::{Event, Percept, Setup, Span, Wave};
+use crate::geometry::Point;
 use serde::{Deserialize, Serialize};
-use sidestep_core::duel::rules::bullet_speed;
-use sidestep_core::duel::{Event, Percept, Setup, Span, Wave};
-use sidestep_core::geometry::Point;
 
 /// Within this of a wall, a bullet may have ended before it is tested against others.
 const WALL_MARGIN: f64 = 3.0;

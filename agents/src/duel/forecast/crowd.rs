@@ -1,0 +1,63 @@
+//! The experts, their merits and the gate, as one forecaster.
+
+use sidestep_core::duel::surf::{Danger, Forecaster};
+use sidestep_core::duel::tracker::EndedWave;
+use sidestep_core::duel::{Percept, Span, Tracker, Wave};
+
+use super::experts::{Experts, Opinions};
+use super::gate::{self, Gate};
+use super::merits::Merits;
+
+/// The share of the danger that is spread evenly, since the gate has not met every gun.
+const DOUBT: f32 = 0.02;
+
+/// The forecaster of `neural-surfer`.
+#[derive(Clone, Debug, Default)]
+pub struct Crowd {
+    pub gate: Gate,
+    pub experts: Experts,
+    pub merits: Merits,
+    /// What the experts said of the waves in flight, by the turn of their shots.
+    pub verdicts: Vec<(u32, Opinions)>,
+}
+
+impl Crowd {
+    fn take_verdict(&mut self, wave: &Wave) -> Option<Opinions> {
+        let index = self.verdicts.iter().position(|(turn, _)| *turn == wave.turn)?;
+        Some(self.verdicts.remove(index).1)
+    }
+}
+
+impl Forecaster for Crowd {
+    fn forecast(&mut self, percept: &Percept, wave: &Wave) -> Danger {
+        // A wave is forecast again when a bullet is found. The gun did not know where the dodger has been since.
+        let opinions = match self.take_verdict(wave) {
+            Some(opinions) => self.experts.reconsider(&percept.setup, wave, opinions),
+            None => self.experts.consult(&percept.setup, wave),
+        };
+        let mut chances =
+            self.gate.chances(&gate::inputs(&percept.setup, wave, &opinions, &self.merits), &opinions);
+        if wave.target.direction < 0.0 {
+            chances.reverse();
+        }
+        // A shot that is only expected may never come.
+        if wave.turn <= percept.turn {
+            self.verdicts.push((wave.turn, opinions));
+        }
+        Danger::of_chances(wave, &chances, DOUBT)
+    }
+
+    fn watch(&mut self, percept: &Percept, tracker: &Tracker) {
+        if percept.turn <= self.experts.turn {
+            self.verdicts.clear();
+        }
+        self.experts.watch(percept, tracker);
+    }
+
+    fn learn(&mut self, percept: &Percept, ended: &EndedWave, covered: Option<Span>) {
+        if let Some(opinions) = self.take_verdict(&ended.wave) {
+            self.merits.judge(&opinions, ended, covered);
+        }
+        self.experts.learn(&percept.setup, ended, covered);
+    }
+}

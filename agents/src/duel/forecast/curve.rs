@@ -1,0 +1,42 @@
+//! A height for each guess factor of a wave.
+
+use sidestep_core::duel::surf::REACH;
+
+/// A curve has a height for each of these equal bins, between the guess factors ±[`REACH`].
+pub const BINS: usize = 80;
+/// The bins in one unit of guess factor.
+pub const BINS_PER_FACTOR: f32 = BINS as f32 / (2.0 * REACH as f32);
+
+/// Where `guess_factor` lies, counted in bins from the low edge of the first.
+fn bin_of(guess_factor: f32) -> f32 {
+    guess_factor * BINS_PER_FACTOR + 0.5 * BINS as f32
+}
+
+/// A height for each bin.
+#[derive(Clone, Copy)]
+pub struct Curve(pub [f32; BINS]);
+
+impl Curve {
+    pub const FLAT: Self = Self([0.0; BINS]);
+
+    /// A triangle of height 1.
+    pub fn bump(middle: f32, half_width: f32) -> Self {
+        let mut curve = Self::FLAT;
+        curve.add(middle, half_width, 1.0);
+        curve
+    }
+
+    /// The share of each bin that lies between two guess factors.
+    pub fn plateau(low: f32, high: f32) -> Self {
+        let (low, high) = (bin_of(low), bin_of(high));
+        Self(std::array::from_fn(|bin| (high.min(bin as f32 + 1.0) - low.max(bin as f32)).max(0.0)))
+    }
+
+    pub fn add(&mut self, middle: f32, half_width: f32, weight: f32) {
+        let (middle, width) = (bin_of(middle) - 0.5, half_width * BINS_PER_FACTOR);
+        let first = ((middle - width + 1.0) as usize).min(BINS);
+        for (height, bin) in self.0[first..].iter_mut().take(2 * width as usize + 2).zip(first as i32..) {
+            *height += weight * (1.0 - (bin as f32 - middle).abs() / width).max(0.0);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! How well each expert has foretold this battle's bullets.
+
+use sidestep_core::duel::Span;
+use sidestep_core::duel::tracker::EndedWave;
+
+use super::curve::{BINS, Curve};
+use super::experts::{EXPERTS, Opinions};
+
+/// The shares of the long and of the recent evidence that outlast a wave.
+const LONG: f32 = 0.998;
+const RECENT: f32 = 0.98;
+/// The share of the mean height at found bullets that outlasts a find.
+const LATEST: f32 = 0.6;
+/// An expert's chance in a bin goes as the square of its height there, plus this.
+const FLOOR: f32 = 0.02;
+/// Half the width of a found bullet, in guess factors.
+const BLUR: f32 = 0.05;
+
+/// The record of a battle.
+#[derive(Clone, Debug)]
+pub struct Merits {
+    /// For each expert: the long and the recent evidence, as logarithms of how much likelier it made what
+    /// happened than an even spread did; the hits that it would have scored; and its latest heights at bullets.
+    pub each: Vec<[f32; 4]>,
+    pub waves: f32,
+    pub finds: f32,
+    pub recent_finds: f32,
+    /// The waves since the last find.
+    pub drought: f32,
+}
+
+impl Default for Merits {
+    fn default() -> Self {
+        Self { each: vec![[0.0; 4]; EXPERTS], waves: 0.0, finds: 0.0, recent_finds: 0.0, drought: 0.0 }
+    }
+}
+
+impl Merits {
+    /// The length of [`numbers`](Self::numbers).
+    pub const NUMBERS: usize = 4 * EXPERTS + 5;
+
+    /// Takes in a wave of which the experts had `opinions`, and the dodger covered the offsets `covered`.
+    /// A wave that passes counts too, against those who put the bullet there.
+    pub fn judge(&mut self, opinions: &Opinions, ended: &EndedWave, covered: Option<Span>) {
+        let factor = |offset| ended.wave.guess_factor(offset) as f32;
+        let Curve(tested) = match (ended.found, covered.map(|span| [factor(span.low), factor(span.high)])) {
+            (Some(offset), _) => Curve::bump(factor(offset), BLUR),
+            (None, Some([one, other])) => Curve::plateau(one.min(other), one.max(other)),
+            (None, None) => return,
+        };
+        let width: f32 = tested.iter().sum();
+        let is_found = ended.found.is_some();
+        // The tiny term is for a bullet beyond the bins, or a dodger that covered them all.
+        let likelihood = |chance: f32| 1e-4 + if is_found { chance } else { 1.0 - chance.min(1.0) };
+
+        for ([long, recent, scored, latest], row) in self.each.iter_mut().zip(opinions.rows()) {
+            let heights = row.map(|height| f32::from(height) / 255.0);
+            let chances = heights.map(|height| height * height + FLOOR);
+            let within = |values: &[f32; BINS]| values.iter().zip(&tested).map(|(a, b)| a * b).sum::<f32>();
+            let chance = within(&chances) / chances.iter().sum::<f32>();
+            let evidence = libm::logf(likelihood(chance) / likelihood(width / BINS as f32));
+            *long = LONG * *long + evidence;
+            *recent = RECENT * *recent + evidence;
+            if is_found {
+                *latest = LATEST * *latest + (1.0 - LATEST) * within(&heights) / width.max(1.0);
+            } else {
+                *scored = LONG * *scored + chance;
+            }
+        }
+        self.waves += 1.0;
+        self.finds += f32::from(is_found);
+        self.recent_finds = RECENT * self.recent_finds + f32::from(is_found);
+        self.drought = if is_found { 0.0 } else { self.drought + 1.0 };
+    }
+
+    /// All of it, in numbers of about ±1.
+    pub fn numbers(&self) -> impl Iterator<Item = f32> {
+        let each = self.each.iter().flat_map(|&[long, recent, scored, latest]| {
+            [
+                2.0 * squash(long, 8.0),
+                2.0 * squash(recent, 3.0),
+                2.0 * squash(scored, 10.0) - 1.0,
+                2.0 * latest - 1.0,
+            ]
+        });
+        each.chain([
+            2.0 * squash(self.waves, 200.0),
+            2.0 * squash(self.finds, 10.0),
+            2.0 * squash(self.finds / (self.waves + 10.0), 0.05),
+            2.0 * squash(self.recent_finds, 3.0),
+            2.0 * squash(self.drought, 30.0),
+        ])
+    }
+}
+
+/// Any number, within ±1. One of `half` becomes 1/2.
+fn squash(value: f32, half: f32) -> f32 {
+    value / (value.abs() + half)
+}

@@ -1,0 +1,62 @@
+//! `neural-surfer`: go-to surfing, over a network's forecast of the enemy's gun.
+
+use sidestep_core::config::Any;
+use sidestep_core::duel::surf::{MOST_WAVES, Surf, SurfOptions};
+use sidestep_core::duel::{Belief, Drive, Duel, Percept};
+use sidestep_core::random::Stream;
+
+use super::forecast::crowd::Crowd;
+use super::search::{Legs, Plan};
+use crate::Dodger;
+use crate::registry::FromOptions;
+
+sidestep_core::config! {
+    /// The options of `neural-surfer`.
+    pub struct Options {
+        /// How many waves to look ahead.
+        waves: usize = 2, in 1..=MOST_WAVES;
+        /// Also try waiting and turning back, and so crossing any point of a wave at speed.
+        turns_back: bool = true, in Any;
+        /// Dodge a shot from the turn that it is aimed, by the enemy's gun heat.
+        gun_heat_waves: bool = true, in Any;
+        /// The distance from the shooter to make for.
+        distance: f64 = 900.0, in 100.0..=5000.0;
+    }
+}
+
+/// Picks the safest way through the coming waves, by what it learned of thousands of other guns.
+#[derive(Clone, Debug)]
+pub struct NeuralSurfer {
+    pub(crate) surf: Surf,
+    pub(crate) crowd: Crowd,
+    pub(crate) plan: Plan,
+    pub(crate) turns_back: bool,
+}
+
+impl FromOptions for NeuralSurfer {
+    type Options = Options;
+
+    fn new(Options { waves, turns_back, gun_heat_waves, distance }: Options) -> Self {
+        let surf = Surf::new(SurfOptions { waves, gun_heat_waves, distance, ..SurfOptions::default() });
+        Self { surf, crowd: Crowd::default(), plan: Plan::default(), turns_back }
+    }
+}
+
+impl Dodger<Duel> for NeuralSurfer {
+    fn start_round(&mut self, _: u32, _: Stream) {
+        self.surf.start_round();
+    }
+
+    fn decide(&mut self, percept: &Percept) -> Drive {
+        let changed = self.surf.update(percept, &mut self.crowd);
+        // A teacher plans anew for every step, and cannot afford as much.
+        let legs = if self.turns_back && self.surf.pace.is_none() { Legs::Any } else { Legs::ToRest };
+        self.surf
+            .predictor(percept)
+            .map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, legs, changed))
+    }
+
+    fn belief(&self, percept: &Percept) -> Option<Belief> {
+        Some(self.surf.belief(percept))
+    }
+}

@@ -1,0 +1,108 @@
+//! What the `heard` and `surf` observations remember from turn to turn.
+
+use super::heard_view::HeardView;
+use super::stance::{Stance, StanceGlance};
+use super::surf_view::SurfView;
+use crate::duel::surf::{Danger, Forecaster, Models, Surf, SurfOptions, Threat};
+use crate::duel::tracker::EndedWave;
+use crate::duel::{ActionKind, Belief, DuelConfig, Event, Percept, Setup, Span, Wave};
+use crate::fields::Fields;
+
+/// How many waves are shown. At the usual distance, that is all that fly.
+pub(super) const WAVES: usize = 3;
+
+/// Follows the waves as a surfer does.
+#[derive(Clone, Debug)]
+pub(crate) struct Listener {
+    pub surf: Surf,
+    /// The surfers' guesses at the gun, which only `surf` has.
+    pub models: Option<Models>,
+    pub orbits: bool,
+    pub frame_skip: u32,
+    pub news: News,
+}
+
+/// What has happened in this step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct News {
+    /// The last wave to end, and the offsets that the dodger covered on it.
+    pub ended: Option<EndedWave>,
+    pub covered: Option<Span>,
+    /// The chances that the waves which ended had of hitting: by a shot at random, and by their danger.
+    pub exposure: f64,
+    pub risk: f64,
+    pub hit_wall: bool,
+}
+
+/// Takes a bullet to be anywhere.
+struct Ignorance;
+
+impl Forecaster for Ignorance {
+    fn forecast(&mut self, _: &Percept, wave: &Wave) -> Danger {
+        Danger::at(wave, [])
+    }
+}
+
+impl Listener {
+    pub fn heard() -> Self {
+        let options = SurfOptions { shadows: false, ..options() };
+        Self { surf: Surf::new(options), models: None, orbits: false, frame_skip: 1, news: News::default() }
+    }
+
+    pub fn surf() -> Self {
+        Self { surf: Surf::new(options()), models: Some(Models::new(&options())), ..Self::heard() }
+    }
+
+    /// Without the models.
+    pub fn footprint(setup: &Setup) -> usize {
+        let threat = size_of::<(Threat, EndedWave, Wave)>() + Danger::FOOTPRINT;
+        size_of::<Self>() + 2 * setup.most_bullets().next_power_of_two() * threat
+    }
+
+    pub fn start_round(&mut self, config: &DuelConfig, round: u32) {
+        if let (0, Some(models)) = (round, &mut self.models) {
+            *models = Models::new(&options());
+        }
+        self.surf.start_round();
+        self.orbits = config.action == ActionKind::Orbit;
+        self.frame_skip = config.frame_skip;
+        self.news = News::default();
+    }
+
+    pub fn see(&mut self, percept: &Percept) {
+        match &mut self.models {
+            Some(models) => self.surf.update(percept, models),
+            None => self.surf.update(percept, &mut Ignorance),
+        };
+        if percept.turn.saturating_sub(1).is_multiple_of(self.frame_skip) {
+            self.news = News::default();
+        }
+        let news = &mut self.news;
+        news.hit_wall |= percept.events.iter().any(|event| matches!(event, Event::HitWall { .. }));
+        for Threat { wave, danger, covered, .. } in &self.surf.ended {
+            news.ended = self.surf.tracker.ended().iter().find(|ended| ended.wave.turn == wave.turn).copied();
+            news.covered = *covered;
+            news.exposure += covered.map_or(0.0, |span| danger.exposure(span));
+            news.risk += covered.map_or(0.0, |span| danger.within(span));
+        }
+    }
+
+    pub fn write(&self, percept: &Percept, out: &mut [f32]) {
+        let glance = StanceGlance::new(percept, &self.surf.tracker, self.orbits);
+        let Some(predictor) = self.surf.predictor(percept) else { return out.fill(0.0) };
+        let heard: HeardView = (Stance::of(glance), self.hearing(percept, glance.side));
+        heard.write(out);
+        if let Some(models) = &self.models {
+            SurfView::of(&predictor, self, models, glance).write(&mut out[HeardView::LEN..]);
+        }
+    }
+
+    pub fn belief(&self, percept: &Percept) -> Belief {
+        if self.models.is_some() { self.surf.belief(percept) } else { self.surf.tracker.belief() }
+    }
+}
+
+/// A shot that is only expected would cost two more forecasts, and the gun's heat is shown anyway.
+fn options() -> SurfOptions {
+    SurfOptions { waves: WAVES, gun_heat_waves: false, ..SurfOptions::default() }
+}

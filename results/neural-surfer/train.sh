@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# Trains the network of `neural-surfer` again, and ships it. Run it from the repository's root.
+set -euo pipefail
+./x train --help >/dev/null # Fetches libtorch.
+cargo run --release --features train --example train-forecaster -- agents/weights/duel-forecaster.safetensors

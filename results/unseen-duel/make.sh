@@ -1,0 +1,2 @@
+# The dodgers that see percepts, in the unseen-duel suite. `./x results` lends `leaderboard`.
+leaderboard unseen-duel --suite unseen-duel --agents neural-surfer,learned,learned-1,goto-surfer,surfer,random
