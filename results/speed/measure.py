@@ -7,19 +7,20 @@ import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
-from builds import ENVS, HERE, Build
+from builds import ENVS, HERE, Build, duel_keys
 from matplotlib.figure import Figure
 
 NOW = Build(Path(sys.argv[1]), HERE.parents[1] / "python")
 FIRST = Build(Path(sys.argv[2]), Path(sys.argv[2]) / "python")
-#: Many short passes, since a shared host's speed swings within seconds. Rows that are slow to start get few.
-PASSES, FEW = 11, 3
+PASSES = 3
 SIZES = [1, 16, 256, 1024, 4096, 16_384, 40_960]
-LEARNING_GUNS = ["guess-factor", "pattern", "knn", "anti-surfer", "virtual-guns"]
+#: Those whose memories grow for thousands of turns.
+SEARCHING_GUNS = ["pattern", "knn", "anti-surfer", "virtual-guns"]
 E = "EnvPool's CartPole, two threads"
 CARTPOLE_EXAMPLE = "The PyTorch example's samples, on EnvPool's CartPole"
 
@@ -35,8 +36,21 @@ class Row:
     gain: float | None = None
     passes: int = PASSES
     in_first_release: bool = True
-    #: Whether the two builds run at the same time, on a core each, since the warm-up takes minutes.
-    side_by_side: bool = False
+    #: How the two builds share the machine. A shared host's speed swings within seconds, and those that
+    #: take turns feel it alike. A warm-up of minutes is done side by side, on a core each.
+    sharing: Literal["turns", "side by side", "one after the other"] = "turns"
+
+    def rates(self) -> dict[Build, float]:
+        builds = [NOW, FIRST] if self.in_first_release else [NOW]
+        with ThreadPoolExecutor(1 if self.sharing == "one after the other" else 2) as pool:
+            if self.sharing == "turns" and self.in_first_release:
+                halves = pool.map(self.measure, [replace(NOW, turn=0), replace(FIRST, turn=1)])
+                return {build: 2 * half for build, half in zip(builds, halves, strict=True)}
+            return dict(zip(builds, pool.map(self.measure, builds), strict=True))
+
+
+#: For a row that Python or the league times: a pause would fall on a sleeping client, or within a decision.
+ApartRow = partial(Row, sharing="one after the other")
 
 
 def duel_rows(kind: str, target: float) -> list[Row]:
@@ -44,10 +58,10 @@ def duel_rows(kind: str, target: float) -> list[Row]:
     return [
         Row(one, lambda build: build.duel(kind), target=target),
         Row(two, lambda build: build.duel(kind, threads=2), one),
-        Row(f"{two}, from Python", lambda build: build.from_python(kind), two, 0.85),
+        ApartRow(f"{two}, from Python", lambda build: build.from_python(kind), two, 0.85),
         Row(small, lambda build: build.duel(kind, envs=256, threads=2), two),
-        Row(f"{small}, from Python", lambda build: build.from_python(kind, 256), small, 0.6),
-        Row(f"{one}, 40,960 duels", lambda build: build.duel(kind, envs=10 * ENVS), one, passes=FEW),
+        ApartRow(f"{small}, from Python", lambda build: build.from_python(kind, 256), small, 0.6),
+        Row(f"{one}, 40,960 duels", lambda build: build.duel(kind, envs=10 * ENVS), one),
         Row(f"{one}, no AVX", lambda build: build.duel(kind, "--plain"), one),
     ]
 
@@ -56,15 +70,18 @@ ROWS = [
     Row(E, lambda build: build.from_python("cartpole"), in_first_release=False),
     *duel_rows("scan", target=14),
     *duel_rows("waves", target=6),
+    Row(
+        "`waves`, one thread, `guess-factor`", lambda build: build.learning_gun("guess-factor", 300), target=2
+    ),
     *(
         Row(
             f"`waves`, one thread, `{gun}`",
             partial(Build.learning_gun, gun=gun),
             target=2,
             passes=1,
-            side_by_side=True,
+            sharing="side by side",
         )
-        for gun in LEARNING_GUNS
+        for gun in SEARCHING_GUNS
     ),
     Row(
         "`waves`, one thread, `generated`",
@@ -75,9 +92,9 @@ ROWS = [
         in_first_release=False,
     ),
     Row("The arena, one thread", lambda build: build.native("--game", "arena")),
-    Row("A single `gym.make` duel", lambda build: build.from_python("waves", "single"), gain=4),
-    Row("Decisions of `learned-1` in the league", Build.decisions, gain=3, passes=FEW),
-    Row("The trainer's samples, two threads", Build.trainer, passes=FEW),
+    ApartRow("A single `gym.make` duel", lambda build: build.from_python("waves", "single"), gain=4),
+    ApartRow("Decisions of `learned-1` in the league", Build.decisions, gain=3),
+    Row("The trainer's samples, two threads", Build.trainer),
     Row(CARTPOLE_EXAMPLE, lambda build: build.torch_example("--cartpole"), passes=1, in_first_release=False),
     Row("The same, on the duel", Build.torch_example, CARTPOLE_EXAMPLE, passes=1, in_first_release=False),
 ]
@@ -87,18 +104,11 @@ def measure_all() -> dict[tuple[str, Build], list[float]]:
     """In passes and not back to back, so that a slow minute of the machine's falls on all rows alike."""
     rates: dict[tuple[str, Build], list[float]] = {}
     for number in range(PASSES):
-        pair = [NOW, FIRST] if number % 2 else [FIRST, NOW]
         for row in (row for row in ROWS if number < row.passes):
-            builds = pair if row.in_first_release else [NOW]
-            with ThreadPoolExecutor(len(builds) if row.side_by_side else 1) as pool:
-                measured = list(pool.map(row.measure, builds))
-            for build, rate in zip(builds, measured, strict=True):
+            measured = row.rates()
+            print(row.title, *(f"{rate:,.0f}" for rate in measured.values()), file=sys.stderr)
+            for build, rate in measured.items():
                 rates.setdefault((row.title, build), []).append(rate)
-            print(
-                row.title,
-                *(f"{rates[row.title, b][-1]:,.0f}" for b in [NOW, FIRST] if b in builds),
-                file=sys.stderr,
-            )
     return rates
 
 
@@ -110,7 +120,7 @@ def table() -> str:
         return "" if target is None else f" (target {target}, {'met' if ratio >= target else '**missed**'})"
 
     def against_first_release(row: Row) -> str:
-        """Pass by pass, since the two builds were timed one right after the other."""
+        """Pass by pass, since the two builds were timed together."""
         pairs = zip(measured[row.title, NOW], measured[row.title, FIRST], strict=True)
         gain = statistics.median(now / first for now, first in pairs)
         return f"{gain:.2f}{verdict(gain, row.gain)}"
@@ -143,7 +153,7 @@ def plot() -> Figure:
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
     for kind, colour in [("scan", "C0"), ("waves", "C1")]:
-        rust = [NOW.duel(kind, envs=envs, threads=2) for envs in SIZES]
+        rust = [NOW.native(*duel_keys(kind), envs=envs, threads=2, seconds=0.5) for envs in SIZES]
         axes.loglog(SIZES, rust, "o-", color=colour, label=f"{kind}, in Rust")
         python = [NOW.from_python(kind, envs) for envs in SIZES]
         axes.loglog(SIZES, python, "s--", color=colour, label=f"{kind}, from Python")

@@ -8,7 +8,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-SECONDS = 0.4
+SECONDS = 1.0
 
 
 def rate(step: Callable[[Any], object], choices: int, envs: int) -> float:
