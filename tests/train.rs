@@ -368,6 +368,7 @@ fn bad_settings_are_refused_before_anything_is_written() {
         ("--set variants=[{action='continuous'}]", &["`variants`", "`action`"]),
         ("--set envs=1000000 --set rollout=60000", &["GiB"]),
         ("--set envs=4096 --set rollout=128 --set memory=2048", &["GiB"]),
+        ("--teacher neural-surfer --set envs=8000", &["GiB"]),
         ("--teacher surfr", &["`teacher`", "`surfr`", "goto-surfer"]),
         ("--teacher java:a.B", &["`teacher`", "real engine"]),
         ("--teacher surfer --set teacher_share=0", &["`teacher_share`", "above 0"]),

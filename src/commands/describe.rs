@@ -3,7 +3,7 @@
 use anyhow::ensure;
 use serde::Serialize;
 use sidestep_agents::league::{League, MAX_BATTLES};
-use sidestep_core::config::Settings;
+use sidestep_core::config::{Settings, Spelling};
 use sidestep_core::duel::shooters::generated::{Recipe, TRAINING_SEEDS};
 use sidestep_core::duel::{Duel, NamedGun};
 
@@ -16,6 +16,7 @@ use crate::{league, output};
 pub struct Args {
     /// Shooters as `eval --shooters` takes them, such as generated:seed=7
     #[arg(value_name = "SHOOTER", required_unless_present = "suite", conflicts_with = "suite")]
+    #[arg(value_delimiter = ',')]
     shooters: Vec<String>,
     /// Describe the generated gun of each battle that `eval` plays of this suite
     #[arg(long, value_name = "NAME|FILE")]
@@ -64,9 +65,11 @@ struct Generated {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let named = |text: &String| Ok(Description::of(&NamedGun::named(text)?));
+        let pieces = self.shooters.iter().map(String::as_str).filter(|piece| !piece.trim().is_empty());
+        let guns = Spelling::split_list(pieces, |text| NamedGun::named(text).is_ok());
         let shooters = match &self.suite {
             Some(suite) => self.met_in(suite)?,
-            None => self.shooters.iter().map(named).collect::<anyhow::Result<_>>()?,
+            None => guns.iter().map(named).collect::<anyhow::Result<_>>()?,
         };
         if self.json {
             return output::print_json(&Descriptions { shooters });
@@ -106,8 +109,8 @@ impl Description {
     }
 
     fn text(&self) -> String {
-        let met =
-            self.met.as_ref().map(|Meeting { variant, battle }| format!("Battle {battle} of {variant}: "));
+        // People count from 1, as the replays do.
+        let met = self.met.as_ref().map(|met| format!("Battle {} of {}: ", met.battle + 1, met.variant));
         let generated =
             self.generated.as_ref().map(|Generated { kind, set, .. }| format!(" ({kind}, {set} set)"));
         let heading = [met, Some(self.shooter.clone()), generated].into_iter().flatten().collect::<String>();

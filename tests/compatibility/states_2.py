@@ -21,7 +21,8 @@ CASES: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "paced-teacher": (DUEL, {"teacher": "goto-surfer"}, {"shooter": "circular", "frame_skip": 3}),
     "heard": (DUEL, {"observation": "heard"}, {"shooter": "generated", "frame_skip": 2} | BATTLE),
     "surf": (DUEL, {"observation": "surf"}, {"shooter": "generated", "dodger_gun": "linear", "power": 1}),
-    "arena": (ARENA, {"teacher": "learned"}, {"variants": [{"map": "open"}, {"hunters": 2} | BATTLE]}),
+    "neural-teacher": (DUEL, {"teacher": "neural-surfer"}, {"shooter": "generated", "frame_skip": 3}),
+    "arena": (ARENA, {"teacher": "learned-1"}, {"variants": [{"map": "open"}, {"hunters": 2} | BATTLE]}),
 }
 
 

@@ -64,7 +64,7 @@ fn training_and_test_guns_are_never_pooled() {
 #[test]
 fn any_shooter_is_described_and_a_bad_one_is_refused() {
     let scratch = Scratch::new();
-    let guns = scratch.json("describe Generated:Seed=7 wide=knn:neighbours=64 generated")["shooters"].take();
+    let guns = scratch.json("describe Generated:Seed=7,wide=knn:neighbours=64 generated")["shooters"].take();
     assert_eq!(column(&guns, "shooter"), json!(["generated:seed=7", "wide", "generated"]));
     assert_eq!(column(&guns, "seed"), json!([7, null, null]));
     assert_eq!(guns[0]["set"], "training");
@@ -83,6 +83,7 @@ fn any_shooter_is_described_and_a_bad_one_is_refused() {
     scratch.refused("describe", &["SHOOTER"]);
     scratch.refused("describe sniper", &["no shooter `sniper`", "generated"]);
     scratch.refused("describe generated:seed=x", &["`seed` cannot be", "a whole number"]);
+    scratch.refused("describe generated:seed=7,seed=8", &["no shooter `8`"]);
     scratch.refused("describe knn --seed 1", &["--seed"]);
     scratch.refused("describe --suite ladder", &["no generated gun"]);
     scratch.refused("describe --suite unseen --battles 0", &["--battles"]);

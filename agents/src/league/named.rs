@@ -8,7 +8,7 @@ use sidestep_core::config::{Spelling, canonical};
 
 use super::agent::PerBattle;
 use super::{Agent, LeagueError};
-use crate::policy::{LEARNED, Policy};
+use crate::policy::{FIRST, LEARNED, Policy};
 use crate::{AgentError, Dodger, Registry};
 
 /// An agent, and its name on the leaderboard.
@@ -104,7 +104,7 @@ impl<G: Registry> AgentKind<G> {
         }
         let dodger = G::handcrafted(name).map_err(|mut error| {
             if let AgentError::Unknown { allowed, .. } = &mut error {
-                allowed.extend([LEARNED, "or the path of a .safetensors policy"]);
+                allowed.extend([LEARNED, FIRST, "or the path of a .safetensors policy"]);
             }
             error
         });

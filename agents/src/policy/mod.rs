@@ -43,6 +43,7 @@ pub(crate) use network::Scaling;
 pub use network::{Activation, Network};
 pub use runner::PolicyRunner;
 pub(crate) use runner::Row;
+pub(crate) use shipped::FIRST;
 pub use shipped::LEARNED;
 #[cfg(feature = "train")]
 pub(crate) use {

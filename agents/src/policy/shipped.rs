@@ -9,17 +9,18 @@ use crate::GameName;
 /// The name of the agent that plays a game's shipped policy.
 pub const LEARNED: &str = "learned";
 /// The name of the first release's, which stays when `learned` is a better one.
-const FIRST: &str = "learned-1";
+pub(crate) const FIRST: &str = "learned-1";
 
 const DUEL: &[u8] = include_bytes!("../../weights/duel-learned.safetensors");
 const FIRST_DUEL: &[u8] = include_bytes!("../../weights/duel-learned-1.safetensors");
 const ARENA: &[u8] = include_bytes!("../../weights/arena-learned.safetensors");
 
 impl Policy {
-    /// The policy of the agent `learned` in `game`.
+    /// The policy of the agent `learned-1` in `game`, whose observation a program may count on.
+    /// [`named`](Self::named) gives `learned`.
     pub fn shipped(game: GameName) -> Self {
         read(match game {
-            GameName::Duel => DUEL,
+            GameName::Duel => FIRST_DUEL,
             GameName::Arena => ARENA,
         })
     }
@@ -27,7 +28,7 @@ impl Policy {
     /// The shipped policy of this name.
     pub(crate) fn built_in<G: Game>(name: &str) -> Option<Self> {
         match (canonical(name, '-').as_str(), G::NAME.parse().ok()?) {
-            (FIRST, GameName::Duel) => Some(read(FIRST_DUEL)),
+            (LEARNED, GameName::Duel) => Some(read(DUEL)),
             (LEARNED | FIRST, game) => Some(Self::shipped(game)),
             _ => None,
         }

@@ -7,7 +7,8 @@ use sidestep_core::Game;
 use sidestep_core::config::{Any, Config, ConfigError, Rule, Settings};
 
 use super::optimiser::Method;
-use super::{FORMAT, Precision, TrainError, test_guns, tutor};
+use super::tutor::Tutor;
+use super::{FORMAT, Precision, TrainError, test_guns};
 use crate::GameName;
 use crate::policy::Choice;
 
@@ -202,7 +203,8 @@ impl<G: Game> Plan<G> {
             )));
         }
         let game = self.variants.iter().chain(&self.test_variants).map(G::footprint).max().unwrap_or(0);
-        let teacher = if self.train.teacher.is_empty() { 0 } else { tutor::FOOTPRINT };
+        // A teacher's file may be gone by a resume that no longer needs it.
+        let teacher = Tutor::<G>::named(&self.train.teacher).map_or(0, |tutor| tutor.footprint());
         let battles = (envs + self.test_envs()).saturating_mul(game + teacher);
         // Observations are held twice while they are joined, and each epoch has an order of its own. A
         // memory is held as it was, and twice more with the observation for the value function.

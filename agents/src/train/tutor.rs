@@ -11,15 +11,13 @@ use super::TrainError;
 use crate::league::{AgentKind, LeagueError};
 use crate::{GameName, Registry, Teacher, for_game};
 
-/// About the most bytes that a teacher takes.
-pub(super) const FOOTPRINT: usize = 256 << 10;
-
 /// A [`Teacher`] of the game `G`, which follows one environment.
 pub(super) struct Tutor<G: Game>(AssertUnwindSafe<Box<dyn Teach<G>>>);
 
 /// What the trainer asks of a [`Teacher`].
 trait Teach<G: Game>: Watcher<G> + Sync {
     fn advice(&self) -> G::Command;
+    fn footprint(&self) -> usize;
     fn join(&self, env: &Env<G>) -> Tutor<G>;
     fn save(&self) -> Vec<u8>;
     fn resume(&self, saved: &[u8], env: &Env<G>) -> Option<Tutor<G>>;
@@ -43,6 +41,11 @@ impl<G: Game> Tutor<G> {
         self.0.advice()
     }
 
+    /// About the most bytes that it keeps.
+    pub fn footprint(&self) -> usize {
+        self.0.footprint()
+    }
+
     /// One like it that follows `env`, which is at the start of a round.
     pub fn join(&self, env: &Env<G>) -> Self {
         self.0.join(env)
@@ -62,6 +65,10 @@ impl<G: Game> Tutor<G> {
 impl<G: Registry> Teach<G> for Teacher<G> {
     fn advice(&self) -> G::Command {
         Teacher::advice(self)
+    }
+
+    fn footprint(&self) -> usize {
+        Teacher::footprint(self)
     }
 
     fn join(&self, env: &Env<G>) -> Tutor<G> {

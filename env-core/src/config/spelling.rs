@@ -41,7 +41,7 @@ impl Spelling {
     }
 
     /// Cuts a list at its commas. A comma may also stand between two options, so a piece joins the
-    /// player before it if `is_player` takes the two together.
+    /// player before it if that has other options, and `is_player` takes the two together.
     pub fn split_list<'a>(
         pieces: impl IntoIterator<Item = &'a str>,
         is_player: impl Fn(&str) -> bool,
@@ -49,7 +49,7 @@ impl Spelling {
         let mut players: Vec<String> = Vec::new();
         for piece in pieces.into_iter().map(str::trim) {
             match players.last_mut() {
-                Some(last) if last.contains(':') && is_player(&format!("{last}:{piece}")) => {
+                Some(last) if lacks_option(last, piece) && is_player(&format!("{last}:{piece}")) => {
                     *last = format!("{last}:{piece}");
                 }
                 _ => players.push(piece.into()),
@@ -67,6 +67,12 @@ impl Spelling {
     pub fn is_plain(&self) -> bool {
         self.label.is_none() && self.options.iter().next().is_none()
     }
+}
+
+/// Whether `player` has options, and none with the key of `option`.
+fn lacks_option(player: &str, option: &str) -> bool {
+    let key = |option: &str| canonical(option.split('=').next().unwrap_or_default(), '_');
+    player.contains(':') && player.split(':').skip(1).all(|own| key(own) != key(option))
 }
 
 impl FromStr for Spelling {

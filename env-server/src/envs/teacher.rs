@@ -12,7 +12,8 @@ pub(super) const POLICY: &str = "teacher_policy";
 
 /// The teacher of a session.
 pub(super) struct Chosen<G: Registry> {
-    /// What a snapshot knows it by. That is a policy's contents, since its path may change.
+    /// What a snapshot knows it by. That is a policy's contents, since a path may change, and so may
+    /// what `learned` stands for.
     pub identity: String,
     /// As it is before it has seen anything.
     pub novice: Teacher<G>,
@@ -21,17 +22,20 @@ pub(super) struct Chosen<G: Registry> {
 impl<G: Registry> Chosen<G> {
     /// The teacher whose `policy` was sent, or else the built-in one of that `name`, if there is either.
     pub fn new(name: Option<&str>, policy: Option<&[u8]>) -> Result<Option<Self>, Refusal> {
+        let of_file = |file: &[u8]| format!("policy {:08x}", u32::from_le_bytes(checksum(file)));
         let (identity, kind) = match (name, policy) {
-            (name, Some(file)) => (
-                format!("policy {:08x}", u32::from_le_bytes(checksum(file))),
-                AgentKind::policy(name.unwrap_or(POLICY), Policy::from_bytes(file))?,
-            ),
+            (name, Some(file)) => {
+                (of_file(file), AgentKind::policy(name.unwrap_or(POLICY), Policy::from_bytes(file))?)
+            }
             (Some(path), None) if path.trim().to_lowercase().ends_with(".safetensors") => {
                 return Err(Refusal::invalid(format!(
                     "the server opens no file, such as {path}; allowed: its bytes, as the array `{POLICY}`"
                 )));
             }
-            (Some(name), None) => (name.into(), AgentKind::built_in(name)?),
+            (Some(name), None) => match AgentKind::built_in(name)? {
+                AgentKind::Policy(policy) => (of_file(&policy.to_bytes()), AgentKind::Policy(policy)),
+                kind => (name.into(), kind),
+            },
             (None, None) => return Ok(None),
         };
         Ok(Some(Self { identity, novice: Teacher::new(kind)? }))

@@ -162,7 +162,7 @@ registry! {
     Knn = "knn": Box<knn::Knn>,
     /// Learns from its last real shots alone, and expects the dodger to shun where it was hit.
     AntiSurfer = "anti-surfer": Box<anti_surfer::AntiSurfer>,
-    /// Scores the eight guns above on every shot, and fires the best.
+    /// Scores the eight other fixed guns on every shot, and fires the best.
     VirtualGuns = "virtual-guns": Box<virtual_guns::VirtualGuns>,
     /// One of an endless family of guns, by its seed.
     Generated = "generated": Box<generated::Generated>,
