@@ -8,7 +8,7 @@ if [ -z "$robots" ]; then
   exit 0
 fi
 
-agents=neural-surfer,learned,learned-1,goto-surfer,java:kc.mega.BeepBoop:gun=off
+agents=neural-surfer,learned,goto-surfer,java:kc.mega.BeepBoop:gun=off
 champions=BeepBoop=java:kc.mega.BeepBoop,DrussGT=java:jk.mega.DrussGT,Diamond=java:voidious.Diamond
 trial=${AGENTS:-}${BATTLES:-}${ROUNDS:-}${SEED:-}
 # Trials keep off the seed that is reported.

@@ -1,35 +1,39 @@
-"""Prints a Markdown row for each finished run in a folder, and one for their mean."""
+"""Prints a Markdown row for each finished run in a folder."""
 
 import json
 import sys
 from pathlib import Path
-from statistics import fmean
+from typing import Any
+
+BASELINE = Path(__file__).parents[1] / "unseen/leaderboard.json"
 
 
-def figures(run: Path) -> dict[str, float]:
+def rate(part: dict[str, Any]) -> str:
+    low, high = (100 * end for end in part["hit_rate_ci"])
+    return f"{100 * part['hit_rate']:.2f} ({low:.2f} to {high:.2f})"
+
+
+def figures(run: Path, baseline: float) -> dict[str, str]:
     """The table's figures for one run, by heading."""
-    summary = json.loads((run / "summary.json").read_text())
-    result = json.loads((run / "league/leaderboard.json").read_text())
-    met, unseen = (variant["ranking"][0] for variant in result["variants"])
-    low, high = met["hit_rate_ci"]
+    summary, unseen, nine = (json.loads((run / f"{name}.json").read_text()) for name in ("summary", "unseen", "nine"))
+    worst = max(nine["cells"], key=lambda cell: cell["hit_rate"])
     return {
-        "minutes": summary["seconds"] / 60,
-        "million steps": summary["steps"] / 1e6,
-        "five guns, %": 100 * met["hit_rate"],
-        "±": 50 * (high - low),
-        "distance": met["mean_distance"],
-        "four unseen guns, %": 100 * unseen["hit_rate"],
+        "run": run.name,
+        "minutes": f"{summary['seconds'] / 60:.1f}",
+        "million steps": f"{summary['steps'] / 1e6:.1f}",
+        "unseen guns, %": rate(unseen["ranking"][0]),
+        "times `goto-surfer`'s": f"{unseen['ranking'][0]['hit_rate'] / baseline:.2f}",
+        "the nine, %": rate(nine["ranking"][0]),
+        "the worst of them": f"`{worst['shooter']}`",
+        "its rate, %": rate(worst),
     }
 
 
 def main() -> None:
-    finished = sorted(Path(sys.argv[1]).glob("*/league/leaderboard.json"))
-    runs = {path.parents[1].name: figures(path.parents[1]) for path in finished}
-    headings = list(next(iter(runs.values())))
-    mean = {heading: fmean(run[heading] for run in runs.values()) for heading in headings if heading != "±"}
-    rows = [["run", *headings], ["---", *["--:"] * len(headings)]]
-    for name, run in (runs | {"mean": mean}).items():
-        rows.append([name, *(f"{run[heading]:.3g}" if heading in run else "" for heading in headings)])
+    places = json.loads(BASELINE.read_text())["ranking"]
+    baseline = next(place["hit_rate"] for place in places if place["agent"] == "goto-surfer")
+    runs = [figures(path.parent, baseline) for path in sorted(Path(sys.argv[1]).glob("*/nine.json"))]
+    rows = [list(runs[0]), ["---", *["--:"] * (len(runs[0]) - 1)], *(list(run.values()) for run in runs)]
     print("\n".join(f"| {' | '.join(row)} |" for row in rows))
 
 

@@ -88,3 +88,14 @@ fn any_shooter_is_described_and_a_bad_one_is_refused() {
     scratch.refused("describe --suite ladder", &["no generated gun"]);
     scratch.refused("describe --suite unseen --battles 0", &["--battles"]);
 }
+
+#[test]
+fn any_other_option_that_is_given_twice_takes_its_last_value() {
+    let scratch = Scratch::new();
+    let battles = |agent: &str| {
+        let result = scratch.json(&format!("eval --agents {agent} --shooters knn --battles 1 {BRIEF}"));
+        assert_eq!(result["cells"].as_array().unwrap().len(), 1);
+        result["cells"][0]["battles"].clone()
+    };
+    assert_eq!(battles("surfer:waves=1,waves=2"), battles("surfer:waves=2"));
+}

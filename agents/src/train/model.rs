@@ -1,5 +1,6 @@
 //! The perceptron that the value function is, and that the policy ends in.
 
+use ndarray::ArrayD;
 use sidestep_core::random::Stream;
 use tch::{Device, Kind, Tensor};
 
@@ -69,4 +70,10 @@ pub(super) fn floats(tensor: &Tensor) -> Vec<f32> {
     let mut floats = vec![0.0; tensor.numel()];
     tensor.detach().to(Device::Cpu).contiguous().copy_data(&mut floats, tensor.numel());
     floats
+}
+
+/// The same in its shape.
+pub(super) fn array(tensor: &Tensor) -> ArrayD<f32> {
+    let shape: Vec<usize> = tensor.size().iter().map(|&size| size as usize).collect();
+    ArrayD::from_shape_vec(shape, floats(tensor)).expect("a tensor fits its shape")
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use ndarray::ArrayD;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use sidestep_core::random::Stream;
@@ -10,7 +9,7 @@ use sidestep_core::{Env, Game};
 use tch::Tensor;
 
 use super::environments::{Environments, Pupil};
-use super::model::floats;
+use super::model::{array, floats};
 use super::moments::Moments;
 use super::ppo::Trainer;
 use super::test_guns::{SavedTestBattles, TestBattles};
@@ -49,10 +48,6 @@ pub(super) struct Battles<G: Game> {
 impl<G: Game> Trainer<G> {
     /// The policy as it stands, which picks its action by `choice`.
     pub fn policy(&self, choice: Choice) -> Policy {
-        let array = |tensor: &Tensor| {
-            let shape: Vec<usize> = tensor.size().iter().map(|&size| size as usize).collect();
-            ArrayD::from_shape_vec(shape, floats(tensor)).expect("a tensor fits its shape")
-        };
         let Scaling { mean, std } = self.moments.scaling();
         let mut tensors = BTreeMap::from([
             ("observation_mean".into(), mean.into_dyn()),

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sidestep_core::config::{Config, ConfigError, Settings, Spelling};
+use sidestep_core::duel::shooters::generated::TRAINING_SEEDS;
 use sidestep_core::{Env, Game, Tally};
 
 use super::Plan;
@@ -13,7 +14,7 @@ use crate::policy::{Policy, PolicyRunner, Row};
 
 const GENERATED: &str = "generated";
 /// The seeds of the test guns, as `gun_seeds` takes them.
-const TEST_SEEDS: [u64; 2] = [1 << 31, 1 << 32];
+const TEST_SEEDS: [u64; 2] = [TRAINING_SEEDS.end, 2 * TRAINING_SEEDS.end];
 
 /// The policy at play against test guns, as a league would play it.
 #[derive(Debug)]

@@ -49,7 +49,7 @@ impl Spelling {
         let mut players: Vec<String> = Vec::new();
         for piece in pieces.into_iter().map(str::trim) {
             match players.last_mut() {
-                Some(last) if lacks_option(last, piece) && is_player(&format!("{last}:{piece}")) => {
+                Some(last) if may_follow(last, piece) && is_player(&format!("{last}:{piece}")) => {
                     *last = format!("{last}:{piece}");
                 }
                 _ => players.push(piece.into()),
@@ -69,10 +69,10 @@ impl Spelling {
     }
 }
 
-/// Whether `player` has options, and none with the key of `option`.
-fn lacks_option(player: &str, option: &str) -> bool {
-    let key = |option: &str| canonical(option.split('=').next().unwrap_or_default(), '_');
-    player.contains(':') && player.split(':').skip(1).all(|own| key(own) != key(option))
+/// Whether `player` has options, to which `option` could add. A second seed is meant as a second player.
+fn may_follow(player: &str, option: &str) -> bool {
+    let is_seed = |option: &str| canonical(option.split('=').next().unwrap_or_default(), '_') == "seed";
+    player.contains(':') && !(is_seed(option) && player.split(':').skip(1).any(is_seed))
 }
 
 impl FromStr for Spelling {

@@ -7,7 +7,6 @@ mod battle;
 
 use std::collections::VecDeque;
 
-use ndarray::{ArrayD, IxDyn};
 use rayon::prelude::*;
 use sidestep_core::Tally;
 use sidestep_core::duel::{Duel, DuelConfig};
@@ -16,12 +15,12 @@ use tch::{Device, Kind, Tensor};
 
 use self::battle::Question;
 use super::TrainConfig;
-use super::model::{Model, floats};
+use super::model::{Model, array};
 use super::optimiser::Optimiser;
 use crate::duel::forecast::curve::{BINS, Curve};
 use crate::duel::forecast::experts::EXPERTS;
 use crate::duel::forecast::gate::{GAIN, GUNS, Gate, INPUTS};
-use crate::policy::{Header, Policy};
+use crate::policy::{Header, Policy, layer_names};
 
 const HIDDEN: [usize; 2] = [192, 128];
 /// The battles of a generation, and the steps of learning beside them.
@@ -123,13 +122,8 @@ impl Learner {
     }
 
     fn gate(&self) -> Gate {
-        let array = |tensor: &Tensor| {
-            let shape: Vec<_> = tensor.size().iter().map(|&length| length as usize).collect();
-            ArrayD::from_shape_vec(IxDyn(&shape), floats(tensor)).expect("a tensor fills its shape")
-        };
-        let tensors = self.model.layers.iter().enumerate().flat_map(|(index, [weight, bias])| {
-            [(format!("layers.{index}.weight"), array(weight)), (format!("layers.{index}.bias"), array(bias))]
-        });
+        let names = (0..).flat_map(|index| layer_names("layers", index));
+        let tensors = names.zip(self.model.layers.as_flattened().iter().map(array));
         let duel = Header::new::<Duel>(&DuelConfig::default());
         let header =
             Header { game: "forecast".into(), observation: None, action: None, fields: vec![], ..duel };
@@ -154,7 +148,7 @@ mod tests {
 
         let gate = learner.gate();
         let played = questions.iter().flat_map(|asked| gate.chances(&asked.inputs, &asked.opinions));
-        let trained = floats(&learner.chances(questions.iter()));
+        let trained = crate::train::model::floats(&learner.chances(questions.iter()));
         assert!(played.zip(trained).all(|(played, trained)| (played - trained).abs() < 1e-4));
     }
 }

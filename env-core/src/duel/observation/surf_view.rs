@@ -4,7 +4,7 @@
 use super::listener::{Listener, WAVES};
 use super::stance::StanceGlance;
 use crate::duel::rules::{MAX_SPEED, MAX_TURN};
-use crate::duel::surf::{Future, MODELS, Models, Predictor, Threat};
+use crate::duel::surf::{Future, MODELS, Models, Predictor, Threat, cover};
 use crate::duel::{Rules, Span};
 use crate::fields::{Maybe, Signed, Unit};
 
@@ -52,6 +52,7 @@ impl SurfView {
         let threats = &listener.surf.threats[..predictor.waves().min(WAVES)];
         let (now, on) = (predictor.now(), glance.side as i8);
         let mut views = [ThreatView::default(); WAVES];
+        let spent: [f64; WAVES] = std::array::from_fn(|index| threats.get(index).map_or(0.0, spent_danger));
 
         // Side by side, so that the CPU works on one while it waits for the other.
         let [mut behind, mut ahead] = [now; 2];
@@ -63,7 +64,7 @@ impl SurfView {
             for (index, (view, threat)) in views.iter_mut().zip(threats).enumerate() {
                 let standing = |future| {
                     let span = standing(predictor, glance.setup.rules, threat, future, index);
-                    Crossing::of(threat, span).danger
+                    added(span.map_or(0.0, |span| threat.danger.within(span)), spent[index])
                 };
                 view.marks_back[mark] = standing(&behind);
                 view.marks_on[mark] = standing(&ahead);
@@ -109,21 +110,32 @@ fn standing(
     future: &Future,
     index: usize,
 ) -> Option<Span> {
-    let (covered, position) = (future.covered[index], future.motion.position);
-    if predictor.has_passed(future, index) {
-        return covered;
+    let (mut covered, position) = (future.covered[index], future.motion.position);
+    if !predictor.has_passed(future, index) {
+        let half_angle = rules.half_angle(position - threat.wave.origin);
+        cover(&mut covered, Some(Span::around(threat.wave.offset(position), half_angle)));
     }
-    let span = Span::around(threat.wave.offset(position), rules.half_angle(position - threat.wave.origin));
-    Some(covered.map_or(span, |covered| covered.join(span)))
+    covered
+}
+
+/// The danger of what the dodger has covered so far.
+fn spent_danger(threat: &Threat) -> f64 {
+    threat.covered.map_or(0.0, |span| threat.danger.within(span))
+}
+
+/// What is covered already has not hit, and so costs nothing more. Roots keep small chances apart.
+#[inline(always)]
+fn added(chance: f64, spent: f64) -> Unit {
+    (chance - spent).max(0.0).sqrt().into()
 }
 
 impl Crossing {
-    /// What is covered already has not hit, and so costs nothing more. Roots keep small chances apart.
     #[inline(always)]
-    fn of(Threat { danger, covered, .. }: &Threat, span: Option<Span>) -> Self {
-        let added = |chance: &dyn Fn(Span) -> f64| {
-            Unit::from((span.map_or(0.0, chance) - covered.map_or(0.0, chance)).max(0.0).sqrt())
-        };
-        Self { danger: added(&|span| danger.within(span)), exposure: added(&|span| danger.exposure(span)) }
+    fn of(threat: &Threat, span: Option<Span>) -> Self {
+        let exposure = |span: Option<Span>| span.map_or(0.0, |span| threat.danger.exposure(span));
+        Self {
+            danger: added(span.map_or(0.0, |span| threat.danger.within(span)), spent_danger(threat)),
+            exposure: added(exposure(span), exposure(threat.covered)),
+        }
     }
 }

@@ -174,7 +174,7 @@ impl Surf {
 
 /// Widens what has been `covered` of a wave to take in `span`.
 #[inline]
-fn cover(covered: &mut Option<Span>, span: Option<Span>) {
+pub(crate) fn cover(covered: &mut Option<Span>, span: Option<Span>) {
     if let Some(span) = span {
         *covered = Some(covered.map_or(span, |covered| covered.join(span)));
     }
