@@ -9,7 +9,8 @@ usage() {
   cat <<'END'
 ./x test [--full]   the tests, with a short training; --full adds the slow ones: packaging, SB3 and Ray
 ./x lint            rustfmt, clippy, ruff, mypy, the pages' checks, and the Rust API against the release's
-./x train [FLAGS]   train a dodger with PPO (./x train --help)
+./x train [FLAGS]   train a dodger, a gun or a robot with PPO (./x train --help)
+./x exploit DODGER  train a gun against that dodger alone, and print its hit rate; more flags go to `eval`
 ./x bench           measure every speed figure into results/speed
 ./x results [NAME]  make one folder of results/ again, or all of them
 END
@@ -139,6 +140,15 @@ case $task in
     need_libtorch
     (cd "$root" && cargo build --release --features train --bin sidestep-train)
     exec "$release/sidestep-train" "$@"
+    ;;
+  exploit)
+    [ $# != 0 ] || { usage >&2 && exit 2; }
+    run=$(mktemp -d)
+    trap 'rm -r "$run"' EXIT
+    "$0" train --config "$root/configs/exploit.toml" --set "dodger=$1" --out "$run" >&2
+    (cd "$root" && cargo build --release --features train --bin sidestep)
+    "$release/sidestep" eval --game gun --agents "exploiter=$run/policy.safetensors,learned,virtual-guns" \
+      --opponents "$1" --battles 20 --seed 1 "${@:2}"
     ;;
   bench) exec "$0" results speed ;;
   results)

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use sidestep_agents::GameName;
+use sidestep_agents::seat::{Files, spell_out};
 use sidestep_core::config::Settings;
 
 use crate::maps::read_maps;
@@ -13,7 +14,7 @@ use crate::maps::read_maps;
 /// Which game, and its config.
 #[derive(clap::Args)]
 pub struct GameFlags {
-    /// The game: duel or arena
+    /// The game: duel, arena, gun or versus
     #[arg(long, default_value_t)]
     pub game: GameName,
     /// A TOML file of config keys, which `sidestep list` shows
@@ -29,7 +30,7 @@ impl GameFlags {
     pub fn settings(&self) -> anyhow::Result<Settings> {
         let mut settings = self.config.as_deref().map(read_settings).transpose()?.unwrap_or_default();
         for later in &self.set {
-            settings.extend(&read_maps(later, Path::new(""))?);
+            settings.extend(&read_named(later, Path::new(""))?);
         }
         Ok(settings)
     }
@@ -108,9 +109,14 @@ pub fn read_text(path: &Path, limit: Limit) -> anyhow::Result<String> {
     Ok(text)
 }
 
-/// The keys of a TOML file. The paths of maps in it start at its folder.
+/// The keys of a TOML file. The paths of maps and policies in it start at its folder.
 pub fn read_settings(path: &Path) -> anyhow::Result<Settings> {
     let text = read_text(path, Limit::SETTINGS)?;
     let settings = Settings::from_toml(&text).with_context(|| path.display().to_string())?;
-    read_maps(&settings, path.parent().unwrap_or(path))
+    read_named(&settings, path.parent().unwrap_or(path))
+}
+
+/// `settings`, once the maps and policies that they name have been read from `folder`.
+pub(crate) fn read_named(settings: &Settings, folder: &Path) -> anyhow::Result<Settings> {
+    Ok(spell_out(&read_maps(settings, folder)?, Files::In(folder))?)
 }

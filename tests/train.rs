@@ -389,3 +389,57 @@ fn bad_settings_are_refused_before_anything_is_written() {
     );
     assert!(!out.exists());
 }
+
+#[test]
+fn hindsight_teaches_a_gun_that_then_shoots_in_the_duel() {
+    let folder = tempfile::tempdir().unwrap();
+    expect(folder.path(), "--game gun --steps 30000 --set dodger=random --set envs=32 --set rollout=32", 0, &[]);
+    let guns = format!("random,{}", folder.path().join("policy.safetensors").display());
+    let result = common::json(["eval", "--agents", "random", "--shooters", &guns]);
+    let [random, trained] = [0, 1].map(|cell| result["cells"][cell]["hit_rate"].as_f64().unwrap());
+    assert!(trained > 1.3 * random, "{trained} against {random}");
+}
+
+#[test]
+fn self_play_resumes_with_its_pool_and_its_opponents_as_if_it_had_never_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, parts, opponent] = ["whole", "parts", "opponent"].map(|name| folder.path().join(name));
+    expect(&opponent, &format!("{TINY} --game versus --steps 100"), 0, &[]);
+    let flags = format!(
+        "{TINY} --game versus --steps 40000 --set pool=3 --set pool_every=2 --set rounds=2 --set opponent=rammer,{}",
+        opponent.join("policy.safetensors").display()
+    );
+    expect(&whole, &flags, 0, &[]);
+    assert!(column(&whole, "test_score_share").iter().any(Option::is_some));
+
+    let mut stopped = start(&parts, &flags, 10);
+    assert!(Command::new("kill").arg(stopped.id().to_string()).status().unwrap().success());
+    assert_eq!(stopped.wait().unwrap().code(), Some(130));
+    fs::remove_dir_all(opponent).unwrap();
+    expect(&parts, "--resume", 0, &[]);
+    assert!(policy(&parts) == policy(&whole));
+}
+
+#[test]
+fn a_half_that_is_trained_in_versus_is_a_policy_of_its_own_game() {
+    let folder = tempfile::tempdir().unwrap();
+    for (script, game) in [("gun=linear", "duel"), ("body=random", "gun")] {
+        let out = folder.path().join(game);
+        expect(&out, &format!("{TINY} --game versus --steps 1000 --set pool_every=1 --set {script}"), 0, &[]);
+        let agent = out.join("policy.safetensors").display().to_string();
+        common::json(["eval", "--game", game, "--agents", &agent, "--battles", "1", "--set", "rounds=1"]);
+    }
+    for (flags, word) in [("--game versus --set gun=linear --set body=still", "nothing to learn"), ("--set self_play=0.5", "`versus`")] {
+        expect(&folder.path().join("refused"), flags, 2, &[word]);
+    }
+}
+
+#[test]
+fn a_robot_that_is_joined_from_two_policies_starts_out_as_both() {
+    let folder = tempfile::tempdir().unwrap();
+    expect(folder.path(), "--game versus --init learned+learned --steps 1 --set envs=8 --set rollout=4", 0, &[]);
+    let [body, gun] = ["duel", "gun"].map(|game| fs::read(format!("agents/weights/{game}-learned.safetensors")).unwrap());
+    let (robot, body, gun) = (outputs(&policy(folder.path())), outputs(&body), outputs(&gun));
+    let expected = body[..9].iter().chain(&gun[..31]).chain(&[0.0; 7]);
+    assert!(robot.iter().zip(expected).all(|(ours, theirs)| (ours - theirs).abs() < 1e-3));
+}

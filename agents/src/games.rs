@@ -7,6 +7,10 @@ sidestep_core::names! {
         Duel = "duel",
         /// Visible missiles among walls and pits.
         Arena = "arena",
+        /// The duel from the shooter's seat.
+        Gun = "gun",
+        /// Whole robots, to the death.
+        Versus = "versus",
     }
 }
 
@@ -28,6 +32,14 @@ macro_rules! for_game {
             }
             $crate::GameName::Arena => {
                 type $game = $crate::core::arena::Arena;
+                $body
+            }
+            $crate::GameName::Gun => {
+                type $game = $crate::gun::GunGame;
+                $body
+            }
+            $crate::GameName::Versus => {
+                type $game = $crate::versus::Versus;
                 $body
             }
         }

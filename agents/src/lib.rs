@@ -2,15 +2,20 @@
 //!
 //! A handcrafted dodger implements [`Dodger`]. A learned one is a [`policy`] file. The [`league`]
 //! plays either against the shooters.
+//!
+//! The games [`gun`] and [`versus`] are here too, since their opponents are dodgers and policies.
 
 pub mod arena;
 pub mod duel;
+pub mod gun;
 pub mod league;
 pub mod policy;
 pub mod record;
+pub mod seat;
 pub mod store;
 #[cfg(feature = "train")]
 pub mod train;
+pub mod versus;
 
 mod dodger;
 mod games;

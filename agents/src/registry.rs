@@ -45,6 +45,11 @@ pub trait Registry: Record {
         dodger.play(game, new_round)
     }
 
+    /// `policy` as one that has an observation of its own, in a game that can make it one.
+    fn embody(_policy: &crate::policy::Policy) -> Option<Self::Handcrafted> {
+        None
+    }
+
     /// About the most bytes that `dodger` keeps.
     fn dodger_footprint(_dodger: &Self::Handcrafted) -> usize {
         USUAL_FOOTPRINT
@@ -76,6 +81,8 @@ pub enum AgentError {
     Option { name: String, problem: ConfigError },
     #[error("`java:{class}` needs the real engine; play it with `sidestep robocode`")]
     Java { class: String },
+    #[error("{0}")]
+    Robot(String),
 }
 
 /// How a registry makes one of its dodgers.

@@ -48,10 +48,14 @@ pub struct SavedTeacher<G: Registry> {
 impl<G: Registry> Teacher<G> {
     /// A teacher that has seen nothing yet. Copies of it share the policy.
     pub fn new(kind: AgentKind<G>) -> Result<Self, AgentError> {
-        match kind {
-            AgentKind::Java(class) => Err(AgentError::Java { class }),
-            kind => Ok(Self { novice: kind.into(), mind: None, advice: G::Command::default() }),
-        }
+        let novice = match kind {
+            AgentKind::Java(class) => return Err(AgentError::Java { class }),
+            AgentKind::Policy(policy) => {
+                G::embody(&policy).map_or(AgentKind::Policy(policy), AgentKind::Handcrafted)
+            }
+            handcrafted => handcrafted,
+        };
+        Ok(Self { novice: novice.into(), mind: None, advice: G::Command::default() })
     }
 
     /// About the most bytes that it keeps.
@@ -129,7 +133,8 @@ impl<G: Registry> Watcher<G> for Teacher<G> {
             self.mind = self.fresh_mind(env);
         }
         let frame_skip = env.schedule().frame_skip;
-        let begins_step = env.turn().is_multiple_of(frame_skip);
+        let begins_step =
+            env.turn().is_multiple_of(frame_skip) && (env.turn() == 0 || env.game().awaits_action());
         let advice = match &mut self.mind {
             Some(Mind::Handcrafted(dodger)) => G::advise(dodger, env.game(), new_round, frame_skip),
             Some(Mind::Policy(runner)) if begins_step => {

@@ -35,6 +35,15 @@ pub struct Aim {
     pub power: Option<f64>,
 }
 
+/// Which aims would have hit, for one shot whose wave has ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hindsight {
+    /// How many steps before the last its aim was chosen.
+    pub age: u32,
+    /// Bit i is set if aim i would have hit.
+    pub hits: u32,
+}
+
 /// An action for each environment of a batch, not yet checked.
 #[derive(Clone, Copy, Debug)]
 pub enum Actions<'a> {

@@ -157,8 +157,8 @@ impl<G: Game> Env<G> {
         self.game.hand_aim(aim);
     }
 
-    /// Plays up to `frame_skip` turns, and never past the end of a round. `steer` is asked anew for
-    /// each. Once the episode is over, this does nothing.
+    /// Plays `frame_skip` turns, and on until the game [awaits an action](Game::awaits_action), but never
+    /// past the end of a round. `steer` is asked anew for each. Once the episode is over, this does nothing.
     #[inline]
     pub fn step(
         &mut self,
@@ -183,10 +183,10 @@ impl<G: Game> Env<G> {
         if self.end.is_some() {
             return;
         }
-        for _ in 0..self.schedule.frame_skip {
+        for played in 1.. {
             let turn = self.game.turn(steer(&self.game));
             self.count_turn(turn, config, watcher, outcome);
-            if outcome.round_ended {
+            if outcome.round_ended || (played >= self.schedule.frame_skip && self.game.awaits_action()) {
                 break;
             }
         }

@@ -1,4 +1,4 @@
-//! The seam between a game and everything that is written once for both.
+//! The seam between a game and everything that is written once for all of them.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -8,9 +8,11 @@ use crate::fields::Field;
 use crate::geometry::Point;
 use crate::random::Key;
 use crate::scene::Scene;
-use crate::{Action, ActionSpace, Aim, Measure, Schedule, Tally};
+use crate::weights::Weights;
+use crate::{Action, ActionSpace, Aim, Hindsight, Measure, Schedule, Tally};
 
-/// One battle of a game: the true world, its shooters, and what the dodger has been told.
+/// One battle of a game: the true world, the opponent, and what the learner has been told. These comments
+/// call them the shooter and the dodger, as they are in the duel.
 ///
 /// A game copies what it needs from the config as a round begins, so a new config never changes a
 /// round that is under way.
@@ -26,7 +28,8 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// How many turns make a second, when a person watches.
     const TURNS_PER_SECOND: u32;
 
-    /// All that a user can set. It has at least `shooter`, `run` and the keys of [`Schedule`].
+    /// All that a user can set. It has at least the keys of [`Schedule`], and a list of opponents
+    /// under `shooter`, `dodger` or `opponent`.
     type Config: Config;
     /// All that the dodger is told.
     type Percept;
@@ -41,6 +44,19 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     fn fields(config: &Self::Config) -> Vec<Field>;
     /// The actions that `config` allows.
     fn action_space(config: &Self::Config) -> ActionSpace;
+    /// The choices in each part of a discrete action, if it has parts. The action is the first part, plus
+    /// the second times the first's choices, and so on.
+    fn action_parts(_config: &Self::Config) -> Vec<u32> {
+        Vec::new()
+    }
+    /// Which of those is an aim that [`hindsight`](Self::hindsight) tells of. Any later parts are of that shot too.
+    fn aim_part(_config: &Self::Config) -> Option<usize> {
+        None
+    }
+    /// The game that a policy under `config` is a policy of.
+    fn policy_game(_config: &Self::Config) -> &'static str {
+        Self::NAME
+    }
     /// An upper bound on the bytes that one environment takes under `config`.
     fn footprint(config: &Self::Config) -> usize;
 
@@ -50,6 +66,24 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     fn start_round(&mut self, config: &Self::Config, key: Key);
     /// Plays one turn.
     fn turn(&mut self, command: Self::Command) -> Turn;
+
+    /// Whether a step may end here. If not, it goes on past its frame skip.
+    #[inline(always)]
+    fn awaits_action(&self) -> bool {
+        true
+    }
+    /// Whether the coming step's aim will be taken up.
+    fn is_aiming(&self) -> bool {
+        false
+    }
+    /// The learner's shots whose waves ended in the last step.
+    fn hindsight(&self) -> &[Hindsight] {
+        &[]
+    }
+    /// The policies at play in this battle, which must be known wherever it is read back.
+    fn weights(&self) -> Vec<Weights> {
+        Vec::new()
+    }
 
     /// Tells the shooter's gun where to aim in the coming turn, if that gun is outside.
     fn hand_aim(&mut self, _aim: Aim) {}

@@ -1,7 +1,7 @@
 //! Sidestep's games: their rules, perception, shooters and observations, and the batch that steps
 //! them. Nothing here does I/O.
 //!
-//! Both games implement [`Game`]. An [`Env`] runs one through rounds and battles, and a [`Batch`]
+//! The games implement [`Game`]. An [`Env`] runs one through rounds and battles, and a [`Batch`]
 //! steps many of those at once.
 
 pub mod arena;
@@ -13,6 +13,7 @@ pub mod random;
 pub mod scene;
 #[doc(hidden)]
 pub mod stored;
+pub mod weights;
 
 mod action;
 mod batch;
@@ -26,7 +27,7 @@ mod tally;
 mod transpose;
 mod trig;
 
-pub use action::{Action, ActionError, ActionSpace, Actions, Aim};
+pub use action::{Action, ActionError, ActionSpace, Actions, Aim, Hindsight};
 pub use batch::{Autoreset, Batch, BatchError, Reset};
 pub use cpu::allow_vector_instructions;
 #[doc(hidden)]

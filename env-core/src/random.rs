@@ -48,6 +48,8 @@ pub enum Purpose {
     Trainer = 10,
     /// What a generated gun is made of.
     Recipe = 11,
+    /// The slight error in an aim that keeps it from being foreseen exactly.
+    Tremor = 12,
 }
 
 impl Key {

@@ -28,6 +28,20 @@ pub struct Tally {
     pub goals: u64,
     /// Turns that were left to reach goals in when the dodger died.
     pub forfeited_turns: u64,
+    /// Rounds in which the opponent died.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub kills: u64,
+    /// Robocode's points.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub points: f64,
+    /// The opponent's.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub enemy_points: f64,
+}
+
+/// So that a game without them stores what it always has.
+fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
+    *count == T::default()
 }
 
 impl AddAssign for Tally {
@@ -42,6 +56,9 @@ impl AddAssign for Tally {
         self.wall_hits += other.wall_hits;
         self.goals += other.goals;
         self.forfeited_turns += other.forfeited_turns;
+        self.kills += other.kills;
+        self.points += other.points;
+        self.enemy_points += other.enemy_points;
     }
 }
 
@@ -78,6 +95,15 @@ impl Measure {
         ratio: |t| (t.rounds as f64 - t.deaths as f64, t.rounds as f64),
         higher_is_better: true,
     };
+    /// One's own points over both robots'.
+    pub const SCORE_SHARE: Self = Self {
+        name: "score_share",
+        ratio: |t| (t.points, t.points + t.enemy_points),
+        higher_is_better: true,
+    };
+    /// The distance between the two, over turns.
+    pub const MEAN_DISTANCE: Self =
+        Self { name: "mean_distance", ratio: |t| (t.distance, t.turns as f64), higher_is_better: true };
 
     /// The figure for `tally`, or 0 where there is nothing to divide by.
     pub fn of(&self, tally: &Tally) -> f64 {

@@ -9,6 +9,7 @@ mod endpoint;
 mod envs;
 mod league;
 mod limits;
+mod policies;
 mod protocol;
 mod server;
 mod session;

@@ -12,10 +12,14 @@ pub(crate) const CONFIG: Rule<Settings> = Rule("an object of the game's config k
 
 /// A reply that gives `config` in full, and the spaces that follow from it.
 pub(crate) fn describe<G: Game>(config: &G::Config) -> Reply {
-    let actions = match G::action_space(config) {
+    let mut actions = match G::action_space(config) {
         ActionSpace::Discrete(choices) => json!({ "kind": "discrete", "choices": choices }),
         ActionSpace::Continuous => json!({ "kind": "continuous", "axes": Action::AXES }),
     };
+    let parts = G::action_parts(config);
+    if parts.len() > 1 {
+        actions["parts"] = json!(parts);
+    }
     Reply::default().and("config", config).and("fields", G::fields(config)).and("action_space", actions)
 }
 

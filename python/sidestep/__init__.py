@@ -1,6 +1,7 @@
 """Gymnasium environments about dodging bullets.
 
-Importing this package registers ``sidestep/Duel-v0`` and ``sidestep/Arena-v0``.
+Importing this package registers ``sidestep/Duel-v0``, ``sidestep/Arena-v0``, ``sidestep/Gun-v0`` and
+``sidestep/Versus-v0``.
 """
 
 import importlib
@@ -25,7 +26,7 @@ __all__ = [
 ]
 __version__ = "0.1.0"
 
-for _game in ("duel", "arena"):
+for _game in ("duel", "arena", "gun", "versus"):
     gymnasium.register(
         f"sidestep/{_game.title()}-v0",
         entry_point="sidestep:Env",
@@ -36,6 +37,6 @@ for _game in ("duel", "arena"):
 
 def __getattr__(name: str) -> ModuleType:
     """Imports an extra when it is first used, since its library is large and may be absent."""
-    if name in ("ray", "sb3"):
+    if name in ("pettingzoo", "ray", "sb3"):
         return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sidestep import _seeds
+from sidestep import _policies, _seeds, _spaces
 from sidestep._config import policy_file, wire_config, wire_variants
 from sidestep._connection import Connection
 from sidestep._errors import RefusedError, ResetNeeded, ServerTimeout, SidestepError, UnknownKeyword
@@ -35,6 +35,8 @@ class Batch:
     _policy: Array | None = None
     #: Whether pictures show the waves.
     _render_waves = False
+    #: The policies that its configs name. It is replaced, and never changed.
+    _files: _policies.Files = {}  # noqa: RUF012
 
     def __init__(
         self,
@@ -50,6 +52,8 @@ class Batch:
         true_bullets: bool | int = False,
         percept: bool = False,
         context: bool = False,
+        hindsight: bool = False,
+        points: bool = False,
         variants: Sequence[Mapping[str, Any]] | None = None,
         max_episode_steps: int | None = None,
         render_waves: bool = False,
@@ -59,6 +63,7 @@ class Batch:
         self._address = (endpoint, timeout)
         self._policy = policy_file(teacher)
         optional = {"threads": threads, "context": context, "max_episode_steps": max_episode_steps}
+        optional |= {"hindsight": hindsight, "points": points}
         self._keys = {
             "game": game,
             "envs": envs,
@@ -69,9 +74,10 @@ class Batch:
             # Left out unless used, so that a server of the first release will do.
             **{key: value for key, value in optional.items() if value is not None and value is not False},
         }
-        keys = {} if variants is None else {"variants": wire_variants(variants)}
+        files = _policies.Files()
+        keys = {} if variants is None else {"variants": wire_variants(variants, files)}
         try:
-            self._open(config=wire_config(config), **keys)
+            self._open(files, config=wire_config(config, files), **keys)
         except RefusedError as error:
             if unknown := re.match("unknown key `(.*?)`", str(error)):
                 raise UnknownKeyword(f"unexpected keyword argument {unknown[1]!r}: {error}") from None
@@ -80,10 +86,12 @@ class Batch:
         self._never_reset = True
         self._why_reset: str | None = _NEVER_RESET
 
-    def _open(self, **keys: Any) -> None:
+    def _open(self, files: _policies.Files, **keys: Any) -> None:
         connection = Connection(*self._address)
-        arrays = {} if self._policy is None else {"teacher_policy": self._policy}
-        self.description, _ = connection.open("make", arrays, **self._keys, **keys)
+        listing, arrays = _policies.on_the_wire(files)
+        arrays |= {} if self._policy is None else {"teacher_policy": self._policy}
+        self.description, arrays = connection.open("make", arrays, **self._keys, **keys, **listing)
+        self._files = _policies.of_reply(self.description, arrays)
         self._stepper = Stepper(connection, self.description)
         #: The step that `send` began.
         self._sent: Pending | None = None
@@ -91,10 +99,10 @@ class Batch:
 
     def _reopen(self) -> None:
         """Opens a new session, with each row under the config that it had."""
-        before = self.description
-        self._open(config=before["config"])
+        before, files = self.description, self._files
+        self._open(files, config=before["config"])
         for index, changes in enumerate(before.get("variants", ())):
-            self.configure(changes, np.equal(before["variant_of"], index))
+            self._configure(changes, files, np.equal(before["variant_of"], index))
         self._never_reset = True
         self._why_reset = _NEVER_RESET
 
@@ -144,12 +152,17 @@ class Batch:
         if self.connection.is_closed:
             self._reopen()
         header, arrays = self._change("restore", snapshot=np.frombuffer(bytes(snapshot), np.uint8))
-        self._note_configs(header)
+        self._note_configs(header, arrays)
         return arrays
 
     def configure(self, keys: Mapping[str, Any], mask: Array | None = None) -> None:
-        arrays = {} if mask is None else {"mask": mask}
-        self._note_configs(self.connection.call("configure", arrays, config=wire_config(keys))[0])
+        files = _policies.Files()
+        self._configure(wire_config(keys, files), files, mask)
+
+    def _configure(self, config: dict[str, Any], files: _policies.Files, mask: Array | None) -> None:
+        listing, arrays = _policies.on_the_wire(files)
+        arrays |= {} if mask is None else {"mask": mask}
+        self._note_configs(*self.connection.call("configure", arrays, config=config, **listing))
 
     def render(self) -> list[Array]:
         rows, frames = range(self.rows), list[Array]()
@@ -186,6 +199,8 @@ class Batch:
             self._undo(error)
             raise
         self._why_reset = None
+        if outcome[1]:
+            _spaces.split_advice(outcome[1], self.description)
         return outcome
 
     def _change(self, op: str, **arrays: Array) -> Message:
@@ -200,6 +215,7 @@ class Batch:
             raise
         self._why_reset = None
         self._never_reset = False
+        _spaces.split_advice(reply[1], self.description)
         return reply
 
     def _undo(self, error: SidestepError, why_reset: str | None = None, sent: Pending | None = None) -> None:
@@ -212,7 +228,8 @@ class Batch:
         if self._sent:
             raise RefusedError(f"{what} cannot follow send(); allowed: recv() first, or a reset() of all")
 
-    def _note_configs(self, header: dict[str, Any]) -> None:
+    def _note_configs(self, header: dict[str, Any], arrays: Arrays) -> None:
+        self._files = _policies.of_reply(header, arrays)
         self.description |= {"config": header["config"], "variants": header.get("variants", [])}
         self.description["variant_of"] = header.get("variant_of")
 

@@ -54,6 +54,11 @@ def run(*arguments: str | Path, answer: Callable[[Any], Any] | None = None) -> d
     return document
 
 
+def default(game: str, key: str) -> Any:
+    """What the config of `game` has under `key`, unless that is set."""
+    return next(one["default"] for one in run("list", f"--game={game}")["config"] if one["name"] == key)
+
+
 def _start(arguments: list[str | Path], errors: IO[str]) -> subprocess.Popen[bytes]:
     command, pipe = [executable(), *arguments], subprocess.PIPE
     try:

@@ -8,23 +8,24 @@ from typing import Any
 import numpy as np
 
 from sidestep._errors import RefusedError
+from sidestep._policies import PLAYER_KEYS, Files, spelt
 from sidestep._wire import Array, is_list, plain
 
 # The most MiB of a file, as on the command line.
 _LARGEST_MAP, _LARGEST_POLICY = 8, 256
 
 
-def wire_config(keys: Mapping[str, Any]) -> dict[str, Any]:
-    """`keys` as plain values. Maps are read here, because a server opens no file."""
-    return {plain(str(key)): _setting(str(key), value) for key, value in keys.items()}
+def wire_config(keys: Mapping[str, Any], files: Files) -> dict[str, Any]:
+    """`keys` as plain values. A server opens no file, so maps are read here, and policies into `files`."""
+    return {plain(str(key)): _setting(str(key), value, files) for key, value in keys.items()}
 
 
-def wire_variants(variants: Any) -> list[dict[str, Any]]:
+def wire_variants(variants: Any, files: Files) -> list[dict[str, Any]]:
     """The same for each of a list of configs."""
     if not (is_list(variants) and len(variants) and all(isinstance(keys, Mapping) for keys in variants)):
         allowed = "a list of one or more dictionaries of config keys"
         raise RefusedError(f"`variants` cannot be {variants!r:.80}; allowed: {allowed}")
-    return [wire_config(keys) for keys in variants]
+    return [wire_config(keys, files) for keys in variants]
 
 
 def policy_file(teacher: Any) -> Array | None:
@@ -38,8 +39,10 @@ def policy_file(teacher: Any) -> Array | None:
         raise RefusedError(f"cannot read the teacher {teacher}: {error}") from None
 
 
-def _setting(key: str, value: Any) -> Any:
+def _setting(key: str, value: Any, files: Files) -> Any:
     try:
+        if key.lower() in PLAYER_KEYS:
+            return plain(spelt(key.lower(), value, lambda path: _read(path, _LARGEST_POLICY), files))
         return plain(_maps(value) if key.lower() == "map" else value)
     except RefusedError as error:
         raise RefusedError(f"in `{key}`: {error}") from None

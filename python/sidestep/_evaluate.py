@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sidestep._errors import RefusedError
-from sidestep._league import League
+from sidestep._league import OPPONENT_KEYS, League
 from sidestep._players import Policies, Shooters, entrants, shooter_list
 from sidestep._results import Folder, prepare, publish
 from sidestep._wire import is_list, plain
@@ -42,7 +42,8 @@ def evaluate(
 
     A shooter is a name as ``--shooters`` takes it, or a callable from a batch of the shooter's
     ``percept`` rows to their aims, in radians clockwise from head-on, or to two columns: aim and power.
-    `shooters` is one, a list or a dictionary by name. ``rank="shooters"`` ranks them.
+    `shooters` is one, a list or a dictionary by name. ``rank="shooters"`` ranks them. In the games ``gun``
+    and ``versus``, they are the dodgers or the robots that `policy` meets.
 
     A callable's rows stay in place, one to each of its battles. If it has a method
     ``reset(round_starts, battle_starts)``, that gets two masks over the rows whenever a round begins.
@@ -86,8 +87,8 @@ def plan(
     """The league that `evaluate`'s keywords describe, once they agree with each other."""
     flags = {key: _flag(key, value) for key, value in flags.items() if value is not None}
     texts, guns = (None, {}) if shooters is None else shooter_list(shooters)
-    if guns and flags.get("game") == "arena":
-        raise RefusedError("`game` cannot be 'arena' for a callable gun; allowed: duel")
+    if guns and flags.get("game", "duel") != "duel":
+        raise RefusedError(f"`game` cannot be {flags['game']!r} for a callable gun; allowed: duel")
     if robocode is None:
         for text in texts or []:
             if re.match(r"([^:=]*=)?\s*java\s*:", text, re.IGNORECASE):
@@ -125,7 +126,7 @@ def one_of(key: str, value: Any, *allowed: str) -> str:
 
 def _flag(key: str, value: Any) -> int | str:
     if key == "game":
-        return one_of(key, value, "duel", "arena")
+        return one_of(key, value, *OPPONENT_KEYS)
     low, high = _RANGES[key]
     try:
         digits = str(plain(value))

@@ -21,7 +21,7 @@ _CONTEXT = (
     *COUNTS,
     *(f"episode_{one}" for one in COUNTS),
 )
-_EXTRAS = ("teacher_action", "true_bullets", "percept")
+_EXTRAS = ("teacher_action", "true_bullets", "percept", "hindsight", "hindsight_age", "points")
 #: A reply that tells of every environment's state has one of these.
 _STATE_SIGNS = (*_EXTRAS, "shooter")
 

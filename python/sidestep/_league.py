@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from sidestep import _command, _robocode, _session
+from sidestep import _command, _policies, _robocode, _session
 from sidestep._config import wire_config
 from sidestep._connection import Connection
 from sidestep._players import POLICY, Entrant, Function
@@ -20,6 +20,8 @@ from sidestep._results import Part
 from sidestep._wire import Arrays, Message, plain
 
 _BRIEF = {"rounds": 1, "max_turns": 1}
+#: The config key under which each game lists its opponents.
+OPPONENT_KEYS = {"duel": "shooter", "arena": "shooter", "gun": "dodger", "versus": "opponent"}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,12 +41,18 @@ class League:
     endpoint: str | None = None
     timeout: float | None = None
 
+    @property
+    def _opponent_key(self) -> str:
+        return OPPONENT_KEYS[self.flags.get("game", "duel")]
+
     def by_shooter(self) -> list["League"]:
         """This league, cut into one for each shooter if a config lists them all."""
         if self.suite is not None or self.robocode is not None:
             return [self]
         with self._session({}, {}) as (_, (description, _)):
-            spellings = dict.fromkeys(description["config"]["shooter"])
+            spellings = dict.fromkeys(description["config"][self._opponent_key])
+        if any("policy:sha256=" in spelling for spelling in spellings):
+            return [self]
         return [
             dataclasses.replace(self, shooters=[name], guns={name: self.guns[name]})
             if name in self.guns
@@ -111,14 +119,18 @@ class League:
 
     @contextlib.contextmanager
     def _session(self, dodger: dict[str, str], arrays: Arrays) -> Iterator[tuple[Connection, Message]]:
-        keys = self.flags | dodger | {"config": wire_config(self._config()), "record": self.record}
+        files = _policies.Files()
+        keys = self.flags | dodger | {"config": wire_config(self._config(), files), "record": self.record}
         if self.guns:
             keys["guns"] = list(self.guns)
         if self.suite is not None:
             # A server opens no file, so the command reads the suite and its maps.
             keys["suite"] = _command.run("list", f"--suite={self.suite}")
+            for table in (keys["suite"]["config"], *keys["suite"]["variants"].values()):
+                wire_config({key: table[key] for key in table.keys() & _policies.PLAYER_KEYS}, files)
+        listing, policies = _policies.on_the_wire(files)
         with contextlib.closing(Connection(self.endpoint, self.timeout)) as connection:
-            yield connection, connection.open("league", arrays, **keys)
+            yield connection, connection.open("league", arrays | policies, **keys, **listing)
 
     def _arguments(self, config: dict[str, Any]) -> list[str]:
         flags = self.flags if self.suite is None else self.flags | {"suite": self.suite}
@@ -126,10 +138,14 @@ class League:
         return [f"--{flag}={value}" for flag, value in flags.items()] + settings
 
     def _config(self) -> dict[str, Any]:
-        if self.shooters is None:
-            return self.config
-        others = {key: value for key, value in self.config.items() if key.lower() != "shooter"}
-        return others | {"shooter": self.shooters}
+        key = self._opponent_key
+        others = {name: value for name, value in self.config.items() if name.lower() != key}
+        if self.shooters is not None:
+            return others | {key: self.shooters}
+        # Each entrant plays by itself, so a round robin would have it meet only itself.
+        if key == "opponent" and len(others) == len(self.config) and self.suite is None:
+            return others | {key: _command.default(self.flags["game"], key)}
+        return self.config
 
 
 def _agent_flag(entrant: Entrant) -> str:

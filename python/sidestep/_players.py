@@ -14,7 +14,7 @@ from sidestep._wire import Array, is_list, plain
 Function = Callable[[Array], ArrayLike]
 Policy = str | os.PathLike[str] | Function
 Policies = Policy | Sequence[Policy] | Mapping[str, Policy]
-Shooter = str | Function
+Shooter = str | os.PathLike[str] | Function
 Shooters = Shooter | Sequence[Shooter] | Mapping[str, Shooter]
 
 #: What callables are called that were given no name.
@@ -60,8 +60,9 @@ def shooter_list(shooters: Shooters) -> tuple[list[str], dict[str, Function]]:
     texts: list[str] = []
     guns: dict[str, Function] = {}
     for label, one in _labelled(shooters.tolist() if isinstance(shooters, np.ndarray) else shooters):
+        one = os.fsdecode(one) if isinstance(one, os.PathLike) else one
         if not (callable(one) or isinstance(one, str)):
-            raise RefusedError(f"a shooter cannot be {one!r:.80}; allowed: a name or a callable")
+            raise RefusedError(f"a shooter cannot be {one!r:.80}; allowed: a name or a callable, or a path")
         if callable(one):
             texts.append(GUN if label is None else _label(label, "a gun's name"))
             guns[texts[-1]] = one

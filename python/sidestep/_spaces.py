@@ -7,7 +7,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike
 
 from sidestep._errors import RefusedError
-from sidestep._wire import Array
+from sidestep._wire import Array, Arrays
 
 
 def observation_space(description: dict[str, Any]) -> spaces.Space[Any]:
@@ -19,6 +19,8 @@ def observation_space(description: dict[str, Any]) -> spaces.Space[Any]:
 def action_space(description: dict[str, Any]) -> spaces.Space[Any]:
     """The space of one environment's actions."""
     space = description["action_space"]
+    if "parts" in space:
+        return spaces.MultiDiscrete(space["parts"])
     if space["kind"] == "discrete":
         return spaces.Discrete(space["choices"])
     return spaces.Box(-1.0, 1.0, (space["axes"],), np.float32)
@@ -36,7 +38,10 @@ def as_array(value: Any, what: str, allowed: str) -> Array:
 def wire_actions(actions: ArrayLike, description: dict[str, Any]) -> Array:
     """`actions` in the type that the server takes, which checks their shape and range."""
     choices = description["action_space"].get("choices")
+    parts = description["action_space"].get("parts")
     allowed = f"integers from 0 to {choices - 1}" if choices else "numbers from -1 to 1"
+    if parts:
+        allowed = f"a row of {len(parts)} integers for each environment, from 0 and below {parts}"
     array = as_array(actions, "the actions", allowed)
     kind = array.dtype.kind
     if not choices and kind in "biuf":
@@ -49,7 +54,26 @@ def wire_actions(actions: ArrayLike, description: dict[str, Any]) -> Array:
         if not np.all(is_whole):
             row = np.argmin(is_whole)
             raise RefusedError(f"action {row} cannot be {array.flat[row]}; allowed: {allowed}")
-    return array.astype(np.int64, copy=False)
+    array = array.astype(np.int64, copy=False)
+    return _joined(array, parts, allowed) if parts else array
+
+
+def split_advice(arrays: Arrays, description: dict[str, Any]) -> None:
+    """Puts any teacher's actions among `arrays` in their parts."""
+    if parts := description["action_space"].get("parts"):
+        for name in arrays.keys() & {"teacher_action", "final_teacher_action"}:
+            arrays[name] = np.stack(np.unravel_index(arrays[name], parts, order="F"), axis=-1)
+
+
+def _joined(actions: Array, parts: list[int], allowed: str) -> Array:
+    """Each row of `actions` as the one number that the wire takes."""
+    if actions.ndim != 2 or actions.shape[1] != len(parts):
+        raise RefusedError(f"the actions cannot have the shape {actions.shape}; allowed: {allowed}")
+    try:
+        return np.asarray(np.ravel_multi_index(tuple(actions.T), parts, order="F"), np.int64)
+    except ValueError:
+        row = np.argmax(((actions < 0) | (actions >= parts)).any(axis=1))
+        raise RefusedError(f"action {row} cannot be {actions[row].tolist()}; allowed: {allowed}") from None
 
 
 def blank_actions(description: dict[str, Any]) -> Array:

@@ -24,12 +24,13 @@ class Stepper:
         self._connection = connection
         self._description = description
         self._blank = _spaces.blank_actions(description)
+        self._has_parts = "parts" in description["action_space"]
         self._board: Board | None = None
         self._may_share = connection.server is not None
 
     def checked(self, actions: ArrayLike) -> Array:
         """`actions` in the type that `start` takes."""
-        if type(actions) is np.ndarray and actions.dtype is self._blank.dtype:
+        if type(actions) is np.ndarray and actions.dtype is self._blank.dtype and not self._has_parts:
             return actions
         return _spaces.wire_actions(actions, self._description)
 

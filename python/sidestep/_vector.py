@@ -30,6 +30,8 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
     - ``teacher``: a dodger's name or a policy's path, for ``info["teacher_action"]``.
     - ``true_bullets``: True, or how many, for ``info["true_bullets"]``.
     - ``percept``: True for ``info["percept"]``.
+    - ``hindsight``: True for ``info["hindsight"]``, the aims that would have hit, in ``gun`` and ``versus``.
+    - ``points``: True for ``info["points"]``, both robots' in the round so far, in ``versus``.
     - ``context``: True for the shooter, the round and the episode's counts in every ``info``.
     - ``variants``: a list of dictionaries of config keys. Environment i plays number i modulo their count.
     - ``render_waves``: True for pictures with the waves that the observation tracks.

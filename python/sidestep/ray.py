@@ -18,6 +18,7 @@ from sidestep._errors import RefusedError
 from sidestep._evaluate import one_of, plan, robocode_flags
 from sidestep._league import League
 from sidestep._players import Entrant, Policies, Shooters, entrants
+from sidestep._policies import PLAYER_KEYS
 from sidestep._results import Folder, Part, prepare, publish
 from sidestep._rllib import RunnerSeeds
 
@@ -46,11 +47,12 @@ def evaluate(
 
     It uses the cluster of ``ray.init`` or ``RAY_ADDRESS``, or else a `local_cluster`. Each task gets
     its own copy of a callable, and shows it that shooter's battles alone. Under a suite or in
-    Robocode, an agent is one task, whose machine must have the suite's file and the robots.
+    Robocode, an agent is one task, whose machine must have the suite's file and the robots. The same holds
+    where an opponent is a policy, and for its file.
     """
     league = plan(
         {"game": game, "battles": battles, "seed": seed, "threads": threads},
-        wire_config(config),
+        config | wire_config({key: one for key, one in config.items() if key.lower() not in PLAYER_KEYS}, {}),
         shooters=shooters,
         suite=suite,
         record=record,

@@ -15,14 +15,19 @@ from sidestep._command import executable
 ROOT = Path(__file__).parents[2]
 MAGIC = b"sidestep snapshot\n"
 DUEL, ARENA = "sidestep/Duel-v0", "sidestep/Arena-v0"
+GUN, VERSUS = "sidestep/Gun-v0", "sidestep/Versus-v0"
 # Rounds of which some end in a death and some at the time limit, within a few hundred steps.
 BRIEF = {
     DUEL: {"gun_cooling_rate": 1.0, "max_turns": 90, "rounds": 3},
     ARENA: {"health": 1, "hunters": 2, "map": "open", "max_turns": 60, "rounds": 3},
+    GUN: {"dodger": ["still", "random"], "gun_cooling_rate": 1.0, "max_turns": 100, "rounds": 3},
+    VERSUS: {"opponent": ["rammer", "learned-1+linear"], "gun_cooling_rate": 1.0, "max_turns": 70, "rounds": 3},
 }
 EXTRAS = {
     DUEL: {"teacher": "gun-prediction", "true_bullets": True, "percept": True},
     ARENA: {"teacher": "greedy", "true_bullets": True, "percept": True},
+    GUN: {"teacher": "linear", "true_bullets": True, "percept": True, "hindsight": True},
+    VERSUS: {"teacher": "rammer", "true_bullets": True, "percept": True, "hindsight": True, "points": True},
 }
 
 SMALL_LEAGUE = {

@@ -17,6 +17,13 @@ def test_an_example_ends_with_a_lower_hit_rate_than_random(example, tmp_path):
     assert rates[learner] < rates["random"]
 
 
+@pytest.mark.slow
+def test_self_play_learns_to_move_better_than_random():
+    printed = subprocess.check_output([sys.executable, ROOT / "python/examples/self_play.py"], text=True)
+    print(printed)
+    assert float(re.search(r"(\S+)%$", printed)[1]) > 52
+
+
 def hit_rates(example, folder=None):
     script = ROOT / f"python/examples/{example}.py"
     printed = subprocess.check_output([sys.executable, script], cwd=folder, text=True)

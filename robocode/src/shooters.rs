@@ -2,6 +2,7 @@
 
 use anyhow::ensure;
 use sidestep_agents::league::{java_class, label};
+use sidestep_agents::seat::{Files, Role};
 use sidestep_core::config::Spelling;
 use sidestep_core::duel::NamedGun;
 
@@ -39,7 +40,7 @@ impl Shooters {
                     shooters.robots.push(robot);
                 }
             } else {
-                shooters.guns.push(NamedGun::named(&text)?);
+                shooters.guns.push(NamedGun::named(&Role::Gun.spell(&text, Files::from_here())?)?);
             }
         }
         ensure!(

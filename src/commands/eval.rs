@@ -38,7 +38,7 @@ impl Args {
 
     fn play<G: Registry>(&self) -> anyhow::Result<()> {
         let league = self.league.league::<G>()?;
-        let agents = self.league.agents::<G>();
+        let agents = self.league.agents::<G>()?;
         let (mut named, mut identities) = (Vec::new(), Vec::new());
         for text in &agents {
             let (name, kind) = AgentKind::parse(text)?;
@@ -58,7 +58,7 @@ impl Args {
         }
 
         let pool = self.threads.pool()?;
-        let bar = progress(league.rounds() * named.len() as u64);
+        let bar = progress(league.rounds_of(&named));
         pool.install(|| match self.record {
             Some(_) => league.record_on(sheet, &named, &|rounds| bar.inc(rounds)),
             None => league.play_on(sheet, &named, &|rounds| bar.inc(rounds)),

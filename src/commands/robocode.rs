@@ -89,7 +89,7 @@ impl Args {
         if let Some(name) = &self.outside_agent {
             return Ok(vec![Agent::outside(name)]);
         }
-        let mut agents = (self.league.agents::<Duel>().iter().map(|text| Agent::named(text)))
+        let mut agents = (self.league.agents::<Duel>()?.iter().map(|text| Agent::named(text)))
             .collect::<Result<Vec<_>, _>>()?;
         if self.league.agents.is_empty() {
             agents.retain(|agent| !agent.cheats());

@@ -4,24 +4,28 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use sidestep_agents::Registry;
-use sidestep_agents::league::{AgentKind, Leaderboard, League, NamedAgent, Side, Suite};
+use sidestep_agents::league::{AgentKind, Leaderboard, League, NamedAgent, Side, Suite, opponent_key};
 use sidestep_agents::record::Recording;
-use sidestep_core::config::canonical;
+use sidestep_agents::seat::{Files, Role};
+use sidestep_agents::versus::Versus;
+use sidestep_core::Game;
+use sidestep_core::config::{Config, Settings, canonical};
 
 use super::{folder, tables};
-use crate::flags::{GameFlags, read_settings};
+use crate::flags::{GameFlags, read_named, read_settings};
 use crate::output;
 
 /// Who plays whom, and how often.
 #[derive(clap::Args)]
 pub struct LeagueFlags {
-    /// Names, names with options (surfer:flattener=off) or paths of .safetensors policies; LABEL=AGENT
-    /// renames one [default: all that `sidestep list` shows]
+    /// Names, names with options (surfer:flattener=off) or paths of .safetensors policies, and in
+    /// `versus` DODGER+GUN; LABEL=AGENT renames one [default: all that `sidestep list` shows]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub agents: Vec<String>,
-    /// The shooters that each agent meets: names, or names with options (knn:neighbours=8); LABEL=SHOOTER
-    /// renames one [default: the config's `shooter`]
-    #[arg(long, value_name = "X,Y", value_delimiter = ',')]
+    /// The shooters that each agent meets: names, names with options (knn:neighbours=8) or paths of guns'
+    /// policies; LABEL=SHOOTER renames one. In `gun` they are dodgers, and in `versus` robots [default: the
+    /// config's, but in `versus` the agents themselves]
+    #[arg(long, visible_alias = "opponents", value_name = "X,Y", value_delimiter = ',')]
     pub shooters: Vec<String>,
     /// Battles of each agent against each shooter [default: the suite's, or else 4]
     #[arg(long, value_name = "N")]
@@ -40,19 +44,34 @@ impl LeagueFlags {
     /// The league that the flags describe.
     pub fn league<G: Registry>(&self) -> anyhow::Result<League<G>> {
         let mut settings = self.game.settings()?;
+        let key = opponent_key(&G::Config::default().settings());
         if !self.shooters.is_empty() {
-            settings.set("shooter", filled(&self.shooters).collect::<Vec<_>>());
+            let typed = Settings::default().and(key, filled(&self.shooters).collect::<Vec<_>>());
+            settings.extend(&read_named(&typed, Path::new(""))?);
+        }
+        if G::NAME == Versus::NAME && settings.get(key).is_none() && self.suite.is_none() {
+            settings.set(key, self.agents::<G>()?);
         }
         let suite = self.suite.as_deref().map(suite).transpose()?.unwrap_or_default();
         Ok(League::of_suite(&suite, &settings, self.battles.unwrap_or(suite.battles()), self.seed)?)
     }
 
-    /// Each agent as it was typed.
-    pub fn agents<G: Registry>(&self) -> Vec<String> {
-        if self.agents.is_empty() {
-            return NamedAgent::<G>::built_in().into_iter().map(Into::into).collect();
+    /// Each agent as it was typed. A robot has its policies spelt out, as it may be an opponent too.
+    pub fn agents<G: Registry>(&self) -> anyhow::Result<Vec<String>> {
+        let typed = if self.agents.is_empty() {
+            NamedAgent::<G>::built_in().into_iter().map(Into::into).collect()
+        } else {
+            AgentKind::<G>::split_list(&self.agents)
+        };
+        if G::NAME != Versus::NAME {
+            return Ok(typed);
         }
-        AgentKind::<G>::split_list(&self.agents)
+        let spelt = |robot: &String| {
+            let spelt = Role::Robot.spell(robot, Files::from_here())?;
+            G::handcrafted(&spelt)?;
+            Ok(spelt)
+        };
+        typed.iter().map(spelt).collect()
     }
 }
 

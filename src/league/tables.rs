@@ -184,7 +184,7 @@ pub fn figure(measure: &Measure, value: f64) -> String {
         _ if value.is_nan() => "-".into(),
         _ if value == f64::NEG_INFINITY => "-∞".into(),
         _ if value.is_infinite() => "∞".into(),
-        "hit_rate" => format!("{:.2}%", 100.0 * value),
+        "hit_rate" | "score_share" => format!("{:.2}%", 100.0 * value),
         "survival" => format!("{:.1}%", 100.0 * value),
         _ if value.abs() >= 100.0 => format!("{value:.0}"),
         _ => format!("{value:.2}"),

@@ -9,9 +9,10 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use minijinja::context;
 use serde::Serialize;
-use sidestep_agents::record::About;
-use sidestep_agents::record::PLAIN;
+use sidestep_agents::gun::GunGame;
 use sidestep_agents::record::arena::{Header, Log, Plan, RoundError};
+use sidestep_agents::record::{About, GAME, PLAIN};
+use sidestep_agents::versus::Versus;
 use sidestep_core::Game;
 use sidestep_core::arena::Arena;
 use sidestep_core::duel::Duel;
@@ -19,12 +20,16 @@ use sidestep_core::duel::trace::{Trace, TraceError};
 
 use crate::traces;
 
-/// What a page shows, in either game.
+/// What a page shows, in any game.
 struct Replay {
     template: &'static str,
     about: Option<About>,
     /// What the players are, the dodger first.
     roles: Vec<String>,
+    /// Which of them the agent is.
+    agent: usize,
+    /// Whether the second has a belief to show too.
+    has_second_belief: bool,
     setting: String,
     turns_per_second: u32,
     packed: String,
@@ -33,7 +38,8 @@ struct Replay {
 /// The page of the recording or trace in `file`. `report` is the address of a page to lead back to.
 pub fn page(file: &Path, report: Option<&str>) -> anyhow::Result<String> {
     let replay = Replay::parse(&traces::read_lines(file)?).with_context(|| file.display().to_string())?;
-    let Replay { template, about, roles, setting, turns_per_second, packed } = replay;
+    let Replay { template, about, roles, agent: seat, has_second_belief, setting, turns_per_second, packed } =
+        replay;
     let (title, mut facts, names) = match about {
         None => (file.file_name().unwrap_or_default().to_string_lossy().into(), Vec::new(), roles.clone()),
         Some(About { agent, shooter, variant, seed, battle, round, pick, .. }) => {
@@ -42,13 +48,16 @@ pub fn page(file: &Path, report: Option<&str>) -> anyhow::Result<String> {
                 format!("battle {}, round {}", battle.saturating_add(1), round.saturating_add(1)),
             ];
             facts.extend([format!("seed {seed}")].into_iter().chain((variant != PLAIN).then_some(variant)));
-            let names = (0..roles.len()).map(|player| if player == 0 { &agent } else { &shooter }.clone());
+            let names = (0..roles.len()).map(|player| if player == seat { &agent } else { &shooter }.clone());
             (format!("{agent} against {shooter}"), facts, names.collect())
         }
     };
     facts.push(setting);
     let packed = minijinja::Value::from_safe_string(packed);
-    super::render(template, context! { title, facts, names, roles, turns_per_second, packed, report })
+    super::render(
+        template,
+        context! { title, facts, names, roles, has_second_belief, turns_per_second, packed, report },
+    )
 }
 
 impl Replay {
@@ -68,15 +77,25 @@ impl Replay {
 
     fn duel(trace: &Trace) -> anyhow::Result<Self> {
         let (about, setup) = (About::of(trace.notes()), trace.setup());
-        let roles = if about.is_some() { ["dodger", "shooter"] } else { ["robot 1", "robot 2"] };
-        let stage = context! { field => setup.field, rules => setup.rules, has_dodger => about.is_some() };
+        let game = trace.notes().get(GAME).and_then(|game| game.as_str());
+        let has_dodger = about.is_some() && game != Some(Versus::NAME);
+        let roles = if has_dodger { ["dodger", "shooter"] } else { ["robot 1", "robot 2"] };
+        let stage = context! { field => setup.field, rules => setup.rules, has_dodger };
+        let second_beliefs = trace.second_beliefs();
+        let has_second_belief = second_beliefs.iter().any(Option::is_some);
         Ok(Self {
             template: "duel.html",
             about,
             roles: roles.map(String::from).into(),
+            agent: (game == Some(GunGame::NAME)).into(),
+            has_second_belief,
             setting: format!("{} rules", setup.rules),
             turns_per_second: Duel::TURNS_PER_SECOND,
-            packed: pack(&(stage, trace.frames()))?,
+            packed: pack(&(
+                stage,
+                trace.frames(),
+                if has_second_belief { second_beliefs } else { Vec::new() },
+            ))?,
         })
     }
 
@@ -87,6 +106,8 @@ impl Replay {
             template: "arena.html",
             about: About::of(&header.notes),
             roles: ["dodger".into()].into_iter().chain(hunters).collect(),
+            agent: 0,
+            has_second_belief: false,
             setting: Arena::NAME.into(),
             turns_per_second: Arena::TURNS_PER_SECOND,
             packed: pack(&(context! { ahead => Plan::AHEAD, map, tile, radius, health }, entries))?,

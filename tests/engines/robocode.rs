@@ -12,11 +12,11 @@ use serde_json::Value;
 
 use crate::common::{self, command, refused};
 
-const JAR: &str = "/usr/share/java/robocode.jar";
+pub const JAR: &str = "/usr/share/java/robocode.jar";
 const HOME: &str = "/usr/share/games/robocode";
 
 /// Without Debian's Robocode a test skips and says so, except in CI.
-fn is_installed() -> bool {
+pub fn is_installed() -> bool {
     let is_installed = Path::new(JAR).is_file();
     if !is_installed {
         assert!(std::env::var_os("CI").is_none(), "CI needs the package `robocode`");

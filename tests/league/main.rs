@@ -12,6 +12,7 @@ mod own_gun;
 mod ranking;
 mod recording;
 mod report;
+mod seats;
 mod unseen;
 
 use std::fs;

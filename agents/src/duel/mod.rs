@@ -13,7 +13,7 @@ mod still;
 pub(crate) mod surfer;
 
 use sidestep_core::duel::surf::{Pace, Surf};
-use sidestep_core::duel::{Drive, Duel};
+use sidestep_core::duel::{Belief, Drive, Duel, Percept};
 use sidestep_core::random::Key;
 
 pub use policy_dodger::PolicyDodger;
@@ -64,6 +64,31 @@ impl Handcrafted {
             Self::GotoSurfer(dodger) => Some(dodger),
             Self::NeuralSurfer(dodger) => Some(dodger),
             Self::Oracle(_) => None,
+        }
+    }
+
+    /// The same in place.
+    pub(crate) fn honest_mut(&mut self) -> Option<&mut dyn Dodger<Duel>> {
+        match self {
+            Self::Still(dodger) => Some(&mut **dodger),
+            Self::Random(dodger) => Some(&mut **dodger),
+            Self::GunPrediction(dodger) => Some(&mut **dodger),
+            Self::Surfer(dodger) => Some(&mut **dodger),
+            Self::GotoSurfer(dodger) => Some(&mut **dodger),
+            Self::NeuralSurfer(dodger) => Some(&mut **dodger),
+            Self::Oracle(_) => None,
+        }
+    }
+
+    /// What it believed as it answered `percept`.
+    pub(crate) fn belief_at(&self, percept: &Percept) -> Option<Belief> {
+        match self {
+            Self::Still(_) | Self::Random(_) => None,
+            Self::GunPrediction(dodger) => Dodger::belief(&**dodger, percept),
+            Self::Surfer(dodger) => Dodger::belief(&**dodger, percept),
+            Self::GotoSurfer(dodger) => Dodger::belief(&**dodger, percept),
+            Self::NeuralSurfer(dodger) => Dodger::belief(&**dodger, percept),
+            Self::Oracle(dodger) => Some(dodger.surf.belief(percept)),
         }
     }
 

@@ -10,8 +10,9 @@ use sidestep_core::{Game, Measure};
 
 use super::{
     Battle, ByRound, Cell, Difference, Estimate, Leaderboard, LeagueError, Pool, Ranking, Side, Timing,
-    Variant,
+    Variant, opponent_key,
 };
+use crate::seat::Role;
 use crate::{GameName, for_game};
 
 const FORMAT: u64 = 1;
@@ -249,18 +250,19 @@ pub(super) fn whole(value: &Value) -> Option<u64> {
     value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as u64)
 }
 
-/// Checks a stored config, and gives the keys that were added since their defaults. Its shooters
-/// stay as they are written: one may be a user's own gun, which no config can make again.
+/// Checks a stored config, and gives the keys that were added since their defaults. Its players
+/// stay as they are written: one may be a user's own gun or policy, which no config can make again.
 fn complete<G: Game>(config: &mut Settings) -> Result<(), LeagueError> {
-    let is_texts = |list: &&Value| list.as_array().is_some_and(|items| items.iter().all(Value::is_string));
-    let shooters = config.get("shooter").filter(is_texts).cloned();
-    if shooters.is_some() {
-        config.remove("shooter");
+    let is_texts = |list: &Value| list.as_array().is_some_and(|items| items.iter().all(Value::is_string));
+    let known = G::Config::default().settings();
+    let (mut players, mut rest) = (Settings::default(), Settings::default());
+    for (key, value) in config.iter() {
+        let is_written = if key == opponent_key(&known) { is_texts(value) } else { value.is_string() };
+        let is_players = is_written && Role::of(key).is_some() && known.get(key).is_some();
+        if is_players { &mut players } else { &mut rest }.set(key, value.clone());
     }
-    *config = G::Config::from_settings(config)?.settings();
-    if let Some(shooters) = shooters {
-        config.set("shooter", shooters);
-    }
+    *config = G::Config::from_settings(&rest)?.settings();
+    config.extend(&players);
     Ok(())
 }
 
@@ -287,7 +289,10 @@ impl StoredCell {
             tally.hits <= tally.shots
                 && tally.deaths <= tally.rounds
                 && tally.rounds > 0
-                && [tally.damage, tally.distance].iter().all(|sum| (0.0..1e100).contains(sum))
+                && tally.kills <= tally.rounds
+                && [tally.damage, tally.distance, tally.points, tally.enemy_points]
+                    .iter()
+                    .all(|sum| (0.0..1e100).contains(sum))
                 && counts.iter().all(|&count| count < MAX_COUNT)
         };
         if cells.is_empty() || cells.iter().any(|cell| cell.battles.is_empty()) {

@@ -19,6 +19,8 @@ pub enum LeagueError {
     Policy { agent: String, problem: PolicyError },
     #[error("`battles` cannot be {0}; allowed: a whole number from 1 to {MAX_BATTLES}")]
     Battles(u32),
+    #[error("`seats` cannot be 2 in a league, where an agent has one; allowed: 1")]
+    Seats,
     #[error("there is no agent to play; name at least one")]
     NoAgents,
     #[error("two agents are named `{0}`; give one another name, as in LABEL=AGENT")]

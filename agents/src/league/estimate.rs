@@ -88,7 +88,7 @@ impl Sample {
                 }
             }
         }
-        let is_share = measure.name == Measure::HIT_RATE.name;
+        let is_share = [Measure::HIT_RATE.name, Measure::SCORE_SHARE.name].contains(&measure.name);
         let run_reach =
             |runs: &BTreeMap<u32, f64>| Units::new(runs.len()).squared_reach(runs.values().copied());
         Self {

@@ -116,7 +116,7 @@ impl Leaderboard {
         for variant in &mut self.variants {
             let kept: Value =
                 variant.spellings().filter(|&spelling| chosen.contains(name_of(spelling))).collect();
-            variant.config.set("shooter", kept);
+            variant.config.set(opponent_key(&variant.config), kept);
         }
         if let [only] = &self.variants[..] {
             self.config = only.config.clone();
@@ -176,7 +176,7 @@ impl Variant {
 
     /// The shooters of its config as they are written there, with labels and options.
     pub(super) fn spellings(&self) -> impl Iterator<Item = &str> {
-        let listed = self.config.get("shooter").and_then(Value::as_array);
+        let listed = self.config.get(opponent_key(&self.config)).and_then(Value::as_array);
         listed.into_iter().flatten().filter_map(Value::as_str)
     }
 
@@ -186,8 +186,13 @@ impl Variant {
     }
 }
 
+/// The key under which a game's whole `config` lists the opponents. Results call them all shooters.
+pub fn opponent_key(config: &Settings) -> &'static str {
+    ["dodger", "opponent"].into_iter().find(|key| config.get(key).is_some()).unwrap_or("shooter")
+}
+
 /// What cells call the shooter that a config writes as `spelling`.
-pub(super) fn name_of(spelling: &str) -> &str {
+pub(crate) fn name_of(spelling: &str) -> &str {
     Spelling::split_label(spelling).0.unwrap_or(spelling)
 }
 

@@ -9,6 +9,8 @@ use sidestep_core::config::{Spelling, canonical};
 use super::agent::PerBattle;
 use super::{Agent, LeagueError};
 use crate::policy::{FIRST, LEARNED, Policy};
+use crate::seat::{Files, Role};
+use crate::versus::Versus;
 use crate::{AgentError, Dodger, Registry};
 
 /// An agent, and its name on the leaderboard.
@@ -70,6 +72,9 @@ impl<G: Registry> AgentKind<G> {
     /// The name to show for `text`, and what it stands for: a name, a name with options, the path of
     /// a policy, or `java:CLASS`. `LABEL=` before any of these is the name to show.
     pub fn parse(text: &str) -> Result<(String, Self), LeagueError> {
+        if G::NAME == Versus::NAME {
+            return Self::parse_built_in(&Role::Robot.spell(text, Files::from_here())?);
+        }
         let (name, agent) = label(text.trim());
         let kind = match Policy::named::<G>(agent).filter(|_| java_class(agent).is_none()) {
             Some(policy) => Self::policy(text.trim(), policy)?,
@@ -157,7 +162,7 @@ pub fn label(text: &str) -> (String, &str) {
 }
 
 /// The same for a `text` that is not itself the path of a file.
-fn label_of_name(text: &str) -> (String, &str) {
+pub(crate) fn label_of_name(text: &str) -> (String, &str) {
     let name = match (Spelling::split_label(text), java_class(text), text.split_once(':')) {
         ((Some(label), agent), ..) => return (label.into(), agent),
         (_, Some(robot), _) => match robot.split_once(':') {

@@ -5,8 +5,9 @@ use sidestep_core::config::{Config, Settings};
 use sidestep_core::duel::{Duel, NamedGun};
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
-use super::leaderboard::{distinct, name_of};
+use super::leaderboard::{distinct, name_of, opponent_key};
 use super::{Cell, Leaderboard, LeagueError, Suite, Timing, Variant};
+use crate::seat::{Files, spell_out};
 
 /// The battles of a cell, unless told otherwise.
 pub const DEFAULT_BATTLES: u32 = 4;
@@ -55,15 +56,22 @@ impl<G: Game> League<G> {
         if let Some(game) = suite.game.filter(|game| game.name() != G::NAME) {
             return Err(LeagueError::OtherGame { suite: game.to_string(), game: G::NAME });
         }
-        let shared = G::Config::from_settings(&suite.config)?;
+        let settings = &spell_out(settings, Files::Closed)?;
+        let shared = G::Config::from_settings(&spell_out(&suite.config, Files::Closed)?)?;
         let config = shared.with(settings)?.settings();
         let mut league = Self { config, variants: Vec::new(), fixtures: Vec::new() };
         for (name, keys) in suite.variants() {
             let bad_variant = |problem| LeagueError::Variant { variant: name.into(), problem };
-            let config = shared.with(&keys).map_err(bad_variant)?.with(settings)?;
+            let config =
+                shared.with(&spell_out(&keys, Files::Closed)?).map_err(bad_variant)?.with(settings)?;
             let variant = Variant { name: name.into(), config: config.settings() };
+            if variant.config.get("seats").is_some_and(|seats| seats != 1) {
+                return Err(LeagueError::Seats);
+            }
             for spelling in distinct(variant.spellings()) {
-                let alone = Settings::default().and("shooter", vec![spelling]).and("episode", "battle");
+                let alone = Settings::default()
+                    .and(opponent_key(&variant.config), vec![spelling])
+                    .and("episode", "battle");
                 let shooter = name_of(spelling).into();
                 let (variant, config) = (name.into(), config.with(&alone)?);
                 league.fixtures.push(Fixture { variant, shooter, config, seed, battles });

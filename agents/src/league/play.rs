@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use sidestep_core::Game;
 
 use super::reel::Reel;
+use super::round_robin::is_round_robin;
 use super::stopwatch::Stopwatch;
 use super::{Cell, Fixture, Leaderboard, League, LeagueError, Match, NamedAgent, Scoresheet, Timing};
 use crate::record::{Record, Recording};
@@ -76,6 +77,24 @@ impl<G: Game> League<G> {
         Ok(())
     }
 
+    /// The rounds that all of `agents` play.
+    pub fn rounds_of(&self, agents: &[NamedAgent<G>]) -> u64 {
+        let fixtures = agents.iter().flat_map(|named| self.fixtures_of(named, agents));
+        fixtures.map(|fixture| rounds(fixture, fixture.battles as usize)).sum()
+    }
+
+    /// All, but that in a round robin no robot meets itself.
+    fn fixtures_of(
+        &self,
+        named: &NamedAgent<G>,
+        agents: &[NamedAgent<G>],
+    ) -> impl Iterator<Item = &Fixture<G>> {
+        let opponents = self.fixtures().iter().map(|fixture| fixture.shooter.as_str());
+        let is_round_robin =
+            is_round_robin(G::NAME, agents.iter().map(|named| named.name.as_str()), opponents);
+        self.fixtures().iter().filter(move |fixture| !(is_round_robin && fixture.shooter == named.name))
+    }
+
     fn pairings<'a>(
         &self,
         agents: &'a [NamedAgent<G>],
@@ -84,7 +103,7 @@ impl<G: Game> League<G> {
         check_names(agents)?;
         let mut pairings = Vec::new();
         for named in agents {
-            for fixture in self.fixtures() {
+            for fixture in self.fixtures_of(named, agents) {
                 let fixture = fixture.under(&named.agent.settings())?;
                 pairings.push(Pairing { named, fixture, develop, waiting: Mutex::default() });
             }

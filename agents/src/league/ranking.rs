@@ -6,6 +6,7 @@ use sidestep_core::Measure;
 
 use super::estimate::Sample;
 use super::leaderboard::distinct;
+use super::round_robin::from_both_seats;
 use super::{Estimate, Leaderboard, Pool};
 
 /// Past this many places only neighbours are listed as pairs, since all pairs would fill gigabytes.
@@ -144,14 +145,30 @@ impl Leaderboard {
         let pools = self.pools_in(variant);
         let players = distinct(pools.iter().map(|pool| side.of(pool)));
         let opponents = distinct(pools.iter().map(|pool| opponent(side, pool)));
-        let grid: Grid<'_, '_> =
-            pools.iter().map(|pool| ((side.of(pool), opponent(side, pool)), pool)).collect();
-        let over = fair_opponents(&self.measures[0], &grid, &players, opponents);
+        let both_seats = from_both_seats(self.game, &pools);
+        let counted: Vec<Pool<'_>> = match &both_seats {
+            Some(runs) => pools
+                .iter()
+                .zip(runs)
+                .map(|(pool, runs)| Pool { runs: runs.iter().collect(), ..*pool })
+                .collect(),
+            None => pools.clone(),
+        };
+        let grid: Grid<'_, '_> = pools
+            .iter()
+            .zip(&counted)
+            .map(|(pool, counted)| ((side.of(pool), opponent(side, pool)), counted))
+            .collect();
+        let over = match both_seats {
+            Some(_) => opponents,
+            None => fair_opponents(&self.measures[0], &grid, &players, opponents),
+        };
         if over.is_empty() {
             return (over, Vec::new());
         }
         let enter = |&player| {
-            let own: Vec<_> = over.iter().map(|&opponent| grid[&(player, opponent)]).collect();
+            let own: Vec<_> =
+                over.iter().filter_map(|&opponent| grid.get(&(player, opponent)).copied()).collect();
             enter(self.measures, player, &own)
         };
         let mut entries: Vec<_> = players.iter().map(enter).collect();
@@ -214,7 +231,7 @@ impl Ranking<'_> {
 type Opponent<'a> = (&'a str, &'a str);
 
 /// The pool of each player against each opponent that it met.
-type Grid<'a, 'p> = HashMap<(&'a str, Opponent<'a>), &'p Pool<'a>>;
+type Grid<'a, 'p> = HashMap<(&'a str, Opponent<'a>), &'p Pool<'p>>;
 
 fn opponent<'a>(side: Side, pool: &Pool<'a>) -> Opponent<'a> {
     (pool.variant, side.opponents().of(pool))
@@ -237,7 +254,7 @@ fn fair_opponents<'a>(
 }
 
 /// A player's figures over `pools`, and the sample behind its score.
-fn enter<'a>(measures: &[Measure], player: &'a str, pools: &[&Pool<'a>]) -> (Place<'a>, Sample) {
+fn enter<'a>(measures: &[Measure], player: &'a str, pools: &[&Pool<'_>]) -> (Place<'a>, Sample) {
     let sample = Sample::new(&measures[0], pools);
     let mean = |measure: &Measure| {
         let figures: Vec<_> = pools.iter().filter_map(|pool| pool.figure(measure)).collect();

@@ -12,6 +12,22 @@ sidestep_core::names! {
     }
 }
 
+/// The action that picks from each of `parts` by its own run of `logits`, which are overwritten.
+pub(crate) fn of_parts(
+    how: Choice,
+    parts: impl IntoIterator<Item = usize>,
+    mut logits: &mut [f32],
+    dice: &mut Stream,
+) -> u32 {
+    let (mut action, mut stride) = (0, 1);
+    for choices in parts {
+        let own = logits.split_off_mut(..choices).expect("each part has its logits");
+        action += stride * if how == Choice::Best { best(own) } else { sample(own, dice) };
+        stride *= choices as u32;
+    }
+    action
+}
+
 /// The index of the greatest logit, and the first of equals.
 pub(crate) fn best(logits: &[f32]) -> u32 {
     (1..logits.len()).fold(0, |best, index| if logits[index] > logits[best] { index } else { best }) as u32

@@ -16,7 +16,7 @@ const HEADER_KEY: &str = "sidestep";
 /// The most bytes that a policy may have.
 const LIMIT: u64 = 256 << 20;
 
-pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(LIMIT + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > LIMIT {

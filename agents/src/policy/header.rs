@@ -4,8 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
+use sidestep_core::duel::Gunsight;
 
 use super::{Activation, Choice, PolicyError};
+use crate::gun::GunGame;
+use crate::versus::Versus;
 
 /// The newest format of policy files.
 pub const FORMAT: u64 = RECURRENT_FORMAT;
@@ -60,10 +63,13 @@ impl Header {
     /// The header of a ReLU perceptron that takes the best action under `config`.
     pub fn new<G: Game>(config: &G::Config) -> Self {
         let settings = config.settings();
-        let name = |key| settings.get(key).and_then(Value::as_str).map(str::to_owned);
+        let game = G::policy_game(config);
+        let name = |key| {
+            settings.get(key).and_then(Value::as_str).filter(|_| game != GunGame::NAME).map(str::to_owned)
+        };
         Self {
             format: PERCEPTRON_FORMAT,
-            game: G::NAME.into(),
+            game: game.into(),
             observation: name("observation"),
             action: name("action"),
             frame_skip: G::schedule(config).frame_skip.into(),
@@ -95,13 +101,32 @@ impl Header {
         for (key, name) in [("observation", &self.observation), ("action", &self.action)] {
             match name {
                 Some(name) => settings.set(key, name.as_str()),
-                None if G::Config::keys().iter().any(|known| known.name == key) => {
+                None if !self.is_for(GunGame::NAME)
+                    && G::Config::keys().iter().any(|known| known.name == key) =>
+                {
                     return Err(PolicyError::Header(format!("missing field `{key}`")));
                 }
                 None => {}
             }
         }
         Ok(settings)
+    }
+
+    pub(crate) fn is_for(&self, game: &str) -> bool {
+        self.game.trim().eq_ignore_ascii_case(game)
+    }
+
+    /// The choices in each part of a discrete action, for a network with so many `outputs`.
+    pub(super) fn parts(&self, outputs: usize) -> impl Iterator<Item = usize> + use<> {
+        let [aims, powers] = [Gunsight::AIMS, Gunsight::POWERS].map(|count| count as usize);
+        let parts = if self.is_for(Versus::NAME) && outputs > aims + powers {
+            [outputs - aims - powers, aims, powers]
+        } else if self.is_for(GunGame::NAME) && outputs > aims {
+            [0, aims, outputs - aims]
+        } else {
+            [outputs, 0, 0]
+        };
+        parts.into_iter().filter(|&choices| choices > 0)
     }
 
     pub(super) fn is_continuous(&self) -> bool {

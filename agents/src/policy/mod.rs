@@ -1,4 +1,4 @@
-//! Learned dodgers: their file, and playing them without libtorch.
+//! Learned players: their file, and playing them without libtorch.
 //!
 //! ```no_run
 //! use sidestep_agents::policy::{Policy, PolicyRunner};
@@ -19,13 +19,13 @@
 //! ```
 
 pub(crate) mod choice;
-
-mod file;
+pub(crate) mod file;
 mod gru;
 mod header;
 mod layer;
 mod network;
 mod runner;
+mod shelf;
 mod shipped;
 mod tensors;
 
@@ -33,8 +33,11 @@ use std::path::Path;
 
 use ndarray::Array1;
 use sidestep_core::config::{Config, ConfigError};
+use sidestep_core::duel::Gunsight;
 use sidestep_core::random::Stream;
 use sidestep_core::{Action, ActionSpace, Game};
+
+use crate::gun::GunGame;
 
 pub use choice::Choice;
 pub use header::{FORMAT, Header, Normalisation};
@@ -43,6 +46,7 @@ pub(crate) use network::Scaling;
 pub use network::{Activation, Network};
 pub use runner::PolicyRunner;
 pub(crate) use runner::Row;
+pub use shelf::Shelf;
 pub(crate) use shipped::FIRST;
 pub use shipped::LEARNED;
 #[cfg(feature = "train")]
@@ -51,6 +55,9 @@ pub(crate) use {
     header::RECURRENT_FORMAT,
     tensors::{gru_names, layer_names},
 };
+
+/// The logits of a gun that only aims, and of one that chooses its power too.
+const GUN_OUTPUTS: [u32; 2] = [Gunsight::AIMS, Gunsight::AIMS + Gunsight::POWERS];
 
 /// A network, with all that it takes to play it.
 #[derive(Clone, Debug, PartialEq)]
@@ -125,8 +132,9 @@ impl Policy {
 
     /// `base`, with this policy's own observation, action and frame skip, once it is sure to fit them.
     pub fn config<G: Game>(&self, base: &G::Config) -> Result<G::Config, PolicyError> {
-        if !self.header.game.trim().eq_ignore_ascii_case(G::NAME) {
-            return Err(PolicyError::Game { policy: self.header.game.clone(), game: G::NAME });
+        let game = G::policy_game(base);
+        if !self.header.is_for(game) {
+            return Err(PolicyError::Game { policy: self.header.game.clone(), game });
         }
         let config = base.with(&self.header.settings::<G>()?).map_err(PolicyError::Config)?;
 
@@ -140,8 +148,10 @@ impl Policy {
         }
 
         let space = G::action_space(&config);
-        let (gives, needs) = (self.network.outputs(), outputs(space));
-        if gives != needs {
+        let (gives, needs) = (self.network.outputs(), outputs::<G>(&config));
+        // A gun plays under any `power`, whether or not it chooses one.
+        let is_gun = game == GunGame::NAME && GUN_OUTPUTS.contains(&(gives as u32));
+        if gives != needs && !is_gun {
             return Err(PolicyError::Outputs { gives, needs });
         }
         match (space, &self.log_std) {
@@ -167,11 +177,17 @@ impl Policy {
         self.choose(&mut self.network.forward(observation), dice)
     }
 
+    /// The same for any policy, with the `memory` of [`Network::step`].
+    pub(crate) fn step(&self, observation: &[f32], memory: &mut [f32], dice: &mut Stream) -> Action {
+        self.choose(&mut self.network.step(observation, memory), dice)
+    }
+
     /// The action for the network's `outputs`, which may be overwritten.
     fn choose(&self, outputs: &mut [f32], dice: &mut Stream) -> Action {
         match (self.header.choice, self.header.is_continuous()) {
-            (Choice::Best, false) => Action::Discrete(choice::best(outputs)),
-            (Choice::Sample, false) => Action::Discrete(choice::sample(outputs, dice)),
+            (how, false) => {
+                Action::Discrete(choice::of_parts(how, self.header.parts(outputs.len()), outputs, dice))
+            }
             (choice, true) => Action::Continuous(std::array::from_fn(|axis| {
                 let log_std = self.log_std.as_ref().filter(|_| choice == Choice::Sample);
                 let noise = log_std.map_or(0.0, |log_std| choice::noise(log_std[axis], dice));
@@ -181,10 +197,10 @@ impl Policy {
     }
 }
 
-/// How many numbers a network gives for an action of `space`.
-pub(crate) fn outputs(space: ActionSpace) -> usize {
-    match space {
-        ActionSpace::Discrete(count) => count as usize,
-        ActionSpace::Continuous => Action::AXES,
+/// How many numbers a network gives for an action under `config`.
+pub(crate) fn outputs<G: Game>(config: &G::Config) -> usize {
+    match (G::action_space(config), G::action_parts(config).iter().sum::<u32>()) {
+        (ActionSpace::Discrete(count), 0) | (ActionSpace::Discrete(_), count) => count as usize,
+        (ActionSpace::Continuous, _) => Action::AXES,
     }
 }

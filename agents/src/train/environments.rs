@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis, s};
 use sidestep_core::random::{Purpose, spread_seed};
-use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Env, Game, Outcome, Tally};
+use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Env, Game, Outcome, RowConfigs, Tally};
 
 use super::Plan;
 use super::tutor::Tutor;
@@ -61,6 +61,13 @@ impl<G: Game> Environments<G> {
             batch
         };
         Self { batches: Self::shares(plan).map(batch).collect(), observations }
+    }
+
+    /// Plays under the plan's variants as they now are, from each environment's next round.
+    pub fn configure(&mut self, plan: &Plan<G>) {
+        for (batch, (config, count)) in self.batches.iter_mut().zip(Self::shares(plan)) {
+            batch.set_configs(RowConfigs::new(config.clone(), count)).expect("the spaces are the same");
+        }
     }
 
     /// Plays on without the teachers, which take far longer than the game.

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use sidestep_core::config::Settings;
 
 use super::state::State;
 use super::{Report, TrainError, tensorboard};
-use crate::policy::Policy;
+use crate::policy::{Policy, Shelf};
 use crate::store;
 
 /// The newest format of checkpoints, and of the trainer's config.
@@ -29,8 +30,19 @@ pub(super) struct Checkpoint<B> {
     pub settings: Settings,
     pub seconds: f64,
     pub reports: Vec<Report>,
+    /// The files of the policies that the rest names by their digests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub policies: Vec<ByteBuf>,
     pub state: State,
     pub battles: B,
+}
+
+/// What must be known of a checkpoint before the rest can be read.
+#[derive(Deserialize)]
+struct Preface {
+    format: u64,
+    #[serde(default)]
+    policies: Vec<ByteBuf>,
 }
 
 /// The folder of one run, which no other run can enter while this value lives.
@@ -41,6 +53,8 @@ pub struct Folder {
     start: f64,
     /// TensorBoard's file for this sitting.
     events: PathBuf,
+    /// The policies of the checkpoint that it was opened with.
+    shelf: Shelf,
     _lock: File,
 }
 
@@ -61,7 +75,11 @@ impl Folder {
         if !path.join(CHECKPOINT).exists() {
             return Err(TrainError::NothingToResume(path.into()));
         }
-        Self::lock(path)
+        let mut folder = Self::lock(path)?;
+        for file in folder.read()?.0.policies {
+            folder.shelf.add(&file).map_err(|error| folder.unreadable(error))?;
+        }
+        Ok(folder)
     }
 
     /// The settings that its checkpoint was saved under.
@@ -80,25 +98,27 @@ impl Folder {
             Err(TryLockError::WouldBlock) => Err(TrainError::Busy(path.into())),
             // Some network file systems have no locks, which is no reason not to train.
             _ => {
-                Ok(Self { path: path.into(), start: 0.0, events: tensorboard::next_file(path), _lock: lock })
+                let events = tensorboard::next_file(path);
+                Ok(Self { path: path.into(), start: 0.0, events, shelf: Shelf::default(), _lock: lock })
             }
         }
     }
 
     pub(super) fn checkpoint<B: DeserializeOwned>(&self) -> Result<Checkpoint<B>, TrainError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u64,
-        }
+        rmp_serde::from_slice(&self.read()?.1).map_err(|error| self.unreadable(error))
+    }
+
+    /// The checkpoint's bytes, once they are known to be whole and of a format that can be read.
+    fn read(&self) -> Result<(Preface, Vec<u8>), TrainError> {
         let bytes = fs::read(self.path.join(CHECKPOINT)).map_err(|error| self.unreadable(error))?;
         let whole =
             bytes.split_last_chunk().filter(|(body, check)| crc32c::crc32c(body).to_le_bytes() == **check);
         let (body, _) = whole.ok_or_else(|| self.unreadable("it is damaged"))?;
-        let Versioned { format } = rmp_serde::from_slice(body).map_err(|error| self.unreadable(error))?;
-        if format > FORMAT {
-            return Err(self.unreadable(TrainError::Newer(format)));
+        let preface: Preface = rmp_serde::from_slice(body).map_err(|error| self.unreadable(error))?;
+        if preface.format > FORMAT {
+            return Err(self.unreadable(TrainError::Newer(preface.format)));
         }
-        rmp_serde::from_slice(body).map_err(|error| self.unreadable(error))
+        Ok((preface, body.into()))
     }
 
     pub(super) fn unreadable(&self, problem: impl ToString) -> TrainError {

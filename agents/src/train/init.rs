@@ -7,11 +7,16 @@ use ndarray::{Array1, ArrayD};
 use serde_json::json;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
+use sidestep_core::duel::Duel;
 use tch::Tensor;
 
+use super::graft::graft;
 use super::ppo::Trainer;
 use super::{TrainConfig, TrainError};
-use crate::policy::{Activation, Policy, gru_names, layer_names};
+use crate::gun::GunGame;
+use crate::policy::{Activation, Policy, PolicyError, gru_names, layer_names, outputs};
+use crate::seat::{Files, Role};
+use crate::versus::Versus;
 
 /// The keys under which the policy in the file `path` can be trained on as it is: its shape, its
 /// observation, its action, its frame skip and its choice.
@@ -41,6 +46,10 @@ impl<G: Game> Trainer<G> {
         let (policy, shape) = load::<G>(path)?;
         let own = policy.config::<G>(&self.plan.game).map_err(|problem| misfit(path, problem))?;
         check_fit(&self.plan.train, &self.plan.game.settings(), &shape, &own.settings())?;
+        let (gives, needs) = (policy.network().outputs(), outputs::<G>(&self.plan.game));
+        if gives != needs {
+            return Err(misfit(path, PolicyError::Outputs { gives, needs }));
+        }
 
         let mut tensors = policy.tensors();
         let inputs = policy.inputs();
@@ -81,9 +90,19 @@ fn fill(ours: &Tensor, theirs: &ArrayD<f32>, they_have_memory: bool) {
 
 /// The policy in `path`, if it is one of `G` that the trainer's network can hold.
 fn load<G: Game>(path: &str) -> Result<(Policy, Shape), TrainError> {
-    let read = Policy::named::<G>(path).unwrap_or_else(|| Policy::load(path.as_ref()));
-    let policy = read.map_err(|problem| misfit(path, problem))?;
-    policy.config::<G>(&G::Config::default()).map_err(|problem| misfit(path, problem))?;
+    let policy = match Role::Robot.halves(path, Files::from_here())[..] {
+        [(_, body), (_, gun)] if G::NAME == Versus::NAME => {
+            graft(&load::<Duel>(body)?.0, &load::<GunGame>(gun)?.0)
+                .map_err(|problem| misfit(path, problem))?
+        }
+        _ => Policy::named::<G>(path)
+            .unwrap_or_else(|| Policy::load(path.as_ref()))
+            .map_err(|problem| misfit(path, problem))?,
+    };
+    // Which policies fit `versus` depends on the halves that are scripted.
+    if G::NAME != Versus::NAME {
+        policy.config::<G>(&G::Config::default()).map_err(|problem| misfit(path, problem))?;
+    }
     if policy.header().activation != Activation::Relu {
         let problem = format!("its activation is {}, and the trainer's is relu", policy.header().activation);
         return Err(misfit(path, problem));

@@ -2,7 +2,7 @@
 
 use ndarray::Array1;
 use serde::{Deserialize, Serialize};
-use sidestep_core::{Game, Measure, Tally};
+use sidestep_core::{Game, Tally};
 
 use super::Plan;
 
@@ -11,7 +11,7 @@ use super::Plan;
 pub(super) struct Update {
     /// The rounds that ended in its rollout.
     pub tally: Tally,
-    /// Those against the test guns.
+    /// Those against the test guns, or the fixed robots.
     pub test_tally: Tally,
     pub reward: f64,
     pub policy: PolicyLosses,
@@ -30,6 +30,7 @@ pub(super) struct PolicyLosses {
     /// While there is a teacher.
     pub imitation: Option<f64>,
     pub foresight: f64,
+    pub hindsight: f64,
 }
 
 /// One row of `metrics.csv`: the updates since the row before.
@@ -40,7 +41,7 @@ pub struct Report {
     /// The time trained so far.
     pub seconds: f64,
     /// The game's measures, then the learner's own figures. A measure is `None` if no round ended.
-    /// Last come `test_hit_rate`, `imitation_loss` and `foresight_loss`, in a run that has them.
+    /// Last come `test_hit_rate` or `test_score_share`, and the other losses, in a run that has them.
     pub figures: Vec<(String, Option<f64>)>,
 }
 
@@ -61,10 +62,11 @@ impl Report {
             ("explained_variance", mean(|update| update.explained_variance)),
             ("learning_rate", mean(|update| update.learning_rate)),
         ];
+        let test_name = format!("test_{}", G::MEASURES[0].name);
         let mut figures: Vec<_> = measures.chain(own).collect();
         if plan.test_envs() > 0 {
             let tally: Tally = updates.iter().map(|update| update.test_tally).sum();
-            figures.push(("test_hit_rate", (tally.rounds > 0).then(|| Measure::HIT_RATE.of(&tally))));
+            figures.push((&test_name, (tally.rounds > 0).then(|| G::MEASURES[0].of(&tally))));
         }
         if !plan.train.teacher.is_empty() {
             let losses: Vec<f64> = updates.iter().filter_map(|update| update.policy.imitation).collect();
@@ -72,6 +74,9 @@ impl Report {
         }
         if plan.train.foresight > 0.0 {
             figures.push(("foresight_loss", mean(|update| update.policy.foresight)));
+        }
+        if plan.has_hindsight() {
+            figures.push(("hindsight_loss", mean(|update| update.policy.hindsight)));
         }
         Self {
             steps,

@@ -1,4 +1,4 @@
-//! Trains a dodger for any game with PPO, in libtorch.
+//! Trains a policy for any game with PPO, in libtorch.
 //!
 //! A [`Plan`] says what to train and how, and a [`Run`] carries it
 //! through its budget and keeps its folder. The algorithm itself is in `ppo.rs`.
@@ -10,8 +10,10 @@ mod distribution;
 mod environments;
 mod folder;
 mod foresight;
+mod graft;
 mod gru;
 mod hardware;
+mod hindsight;
 mod init;
 mod inputs;
 mod metrics;
@@ -25,6 +27,7 @@ mod ppo;
 mod rollout;
 mod run;
 mod schedule;
+mod self_play;
 mod start;
 mod state;
 mod tensorboard;

@@ -11,6 +11,7 @@ use super::tutor::Tutor;
 use super::{FORMAT, Precision, TrainError, test_guns};
 use crate::GameName;
 use crate::policy::Choice;
+use crate::seat::{Files, spell_out};
 
 /// The most memory that a rollout, or the environments, may take.
 const MEMORY: usize = 8 << 30;
@@ -83,8 +84,16 @@ sidestep_core::config! {
         teacher_share: f64 = 0.2, in Rule("a number above 0, up to 2", |share| *share > 0.0 && *share <= 2.0);
         /// The weight of a loss for foretelling where the next bullet will pass.
         foresight: f64 = 0.0, in 0.0..=100.0;
-        /// In a run on generated guns, the extra environments that play test guns, as a share of `envs`.
+        /// The extra environments that play test guns, or in self-play the fixed robots, as a share of `envs`.
         test_share: f64 = 0.0625, in 0.0..=1.0;
+        /// The weight of a loss for aiming where a shot would have hit. With 0, aims are learned from the reward.
+        hindsight: f64 = 1.0, in 0.0..=100.0;
+        /// In `versus`, the share of battles against its own past policies. The rest are against `opponent`.
+        self_play: f64 = 0.0, in 0.0..=1.0;
+        /// How many of those it keeps.
+        pool: usize = 8, in 1..=64;
+        /// The updates after which the oldest makes room for the present one.
+        pool_every: u64 = 20, in 1..=1_000_000;
     }
 }
 
@@ -106,6 +115,8 @@ pub fn default_settings(game: GameName) -> Settings {
     let text = match game {
         GameName::Duel => include_str!("../../../configs/train.toml"),
         GameName::Arena => include_str!("../../../configs/train-arena.toml"),
+        GameName::Gun => include_str!("../../../configs/train-gun.toml"),
+        GameName::Versus => include_str!("../../../configs/train-versus.toml"),
     };
     Settings::from_toml(text).expect("the shipped files are TOML").and("game", game.name())
 }
@@ -117,7 +128,8 @@ pub struct Plan<G: Game> {
     pub(super) game: G::Config,
     /// The config of each share of the environments.
     pub(super) variants: Vec<G::Config>,
-    /// Those of them that train on generated guns, with test guns in their place.
+    /// Those of them that train on generated guns, with test guns in their place. In self-play, all of them
+    /// as they are without the pool.
     pub(super) test_variants: Vec<G::Config>,
     /// The place in the observation and the weight of each bonus.
     pub(super) bonus: Vec<(usize, f32)>,
@@ -129,6 +141,8 @@ impl<G: Game> Plan<G> {
         if let Some(format) = settings.get("format").and_then(Value::as_u64).filter(|&n| n > FORMAT) {
             return Err(TrainError::Newer(format));
         }
+        let settings =
+            &spell_out(settings, Files::Closed).map_err(|error| TrainError::Plan(error.to_string()))?;
         let own = TrainConfig::keys();
         let mut rest = settings.clone();
         let mut train = Settings::default();
@@ -150,8 +164,25 @@ impl<G: Game> Plan<G> {
             return Err(TrainError::Plan("`foresight` is for the duel, whose bullets cannot be seen".into()));
         }
 
+        if train.self_play > 0.0 && train.game != GameName::Versus {
+            return Err(TrainError::Plan("`self_play` is for `versus`, whose seats are alike".into()));
+        }
+        let keys = game.settings();
+        if keys.get("seats").is_some_and(|seats| seats != 1) {
+            return Err(TrainError::Plan("`seats` cannot be 2 here; allowed: 1, with `self_play`".into()));
+        }
+        if ["body", "gun"].iter().all(|half| keys.get(half).is_some_and(Value::is_string)) {
+            return Err(TrainError::Plan(
+                "with both `body` and `gun` scripted, there is nothing to learn".into(),
+            ));
+        }
+
         let variants = variants::<G>(&train, &game)?;
-        let test_variants = variants.iter().filter_map(test_guns::test_variant).collect::<Result<_, _>>()?;
+        let test_variants = if train.self_play > 0.0 {
+            variants.clone()
+        } else {
+            variants.iter().filter_map(test_guns::test_variant).collect::<Result<_, _>>()?
+        };
         let plan = Self { variants, test_variants, bonus: bonus::<G>(&train, &game)?, train, game };
         plan.check_sizes()?;
         Ok(plan)
@@ -166,6 +197,11 @@ impl<G: Game> Plan<G> {
     pub fn test_envs(&self) -> usize {
         let share = if self.test_variants.is_empty() { 0.0 } else { self.train.test_share };
         (share * self.train.envs as f64).ceil() as usize
+    }
+
+    /// Whether aims are learned from which would have hit.
+    pub(super) fn has_hindsight(&self) -> bool {
+        self.train.hindsight > 0.0 && G::aim_part(&self.game).is_some()
     }
 
     /// Whether it can draw a generated gun of the test set, so that no rate on those is that of unseen guns.

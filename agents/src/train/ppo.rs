@@ -3,6 +3,7 @@
 use ndarray::{Array, Array2, Dimension, s};
 use sidestep_core::Game;
 use sidestep_core::random::Stream;
+use sidestep_core::weights::Weights;
 use tch::{Device, Kind, Tensor};
 
 use super::advantage::{Sequel, advantages};
@@ -17,7 +18,7 @@ use super::optimiser::Optimiser;
 use super::rollout::Rollout;
 use super::schedule::Schedule;
 use super::test_guns::TestBattles;
-use super::{Plan, TrainConfig, TrainError, foresight, minibatch};
+use super::{Plan, TrainConfig, TrainError, foresight, hindsight, minibatch};
 use crate::policy::{Choice, Scaling};
 
 /// PPO on the game `G`. Given the same calls, it gives the same weights on any number of threads.
@@ -32,6 +33,8 @@ pub(super) struct Trainer<G: Game> {
     /// What the policy remembers in each environment, if it has a memory.
     pub memory: Option<Tensor>,
     pub tests: Option<TestBattles<G>>,
+    /// Its past policies, in self-play.
+    pub pool: Vec<Weights>,
     pub moments: Moments,
     pub dice: Stream,
     pub steps: u64,
@@ -62,6 +65,9 @@ struct Experience {
     advice: Option<Tensor>,
     /// What was to be foretold.
     bullets: Option<Tensor>,
+    /// Whether each step's aim was taken up, and which aims would have hit.
+    aiming: Option<Tensor>,
+    hindsight: Option<Tensor>,
 }
 
 impl<G: Game> Trainer<G> {
@@ -88,6 +94,7 @@ impl<G: Game> Trainer<G> {
         let learned = self.learn(experience, states, self.tensor(&returns), schedule);
         self.check([learned.policy.loss, learned.value_loss])?;
         self.try_new_weights()?;
+        self.renew_pool()?;
         Ok(Update {
             tally: rollout.tally,
             reward: rollout.rewards.mean().unwrap_or(0.0).into(),
@@ -125,8 +132,10 @@ impl<G: Game> Trainer<G> {
         let rows = advantages.len() as i64;
         let outputs = Tensor::cat(&rollout.outputs, 1);
         let actions = self.tensor(&rollout.actions).view([rows, -1]);
+        let aiming =
+            (!rollout.aiming.is_empty()).then(|| Tensor::from_slice(&rollout.aiming).to(self.device));
         let (log_probabilities, _) =
-            self.actor.distribution.log_probabilities_and_entropy(&outputs, &actions);
+            self.actor.distribution.log_probabilities_and_entropy(&outputs, &actions, aiming.as_ref());
         let Rollout { advice, bullets, .. } = rollout;
         Experience {
             inputs: Inputs::join(&rollout.inputs[..rollout.outputs.len()]),
@@ -135,6 +144,8 @@ impl<G: Game> Trainer<G> {
             advantages: normalised(&self.tensor(advantages)),
             advice: (!advice.is_empty()).then(|| Tensor::from_slice(advice).view([rows, -1]).to(self.device)),
             bullets: (!bullets.is_empty()).then(|| Tensor::from_slice(bullets).to(self.device)),
+            aiming,
+            hindsight: rollout.hindsight.as_ref().map(|labels| self.tensor(&labels.0).view([rows, -1])),
         }
     }
 
@@ -216,10 +227,11 @@ impl Actor {
             let inputs = played.inputs.select(rows);
             let actions = played.actions.index_select(0, rows);
             let advantages = played.advantages.index_select(0, rows);
+            let aiming = played.aiming.as_ref().map(|aiming| aiming.index_select(0, rows));
             let network = self.network.cast(inputs.observations.kind());
             let answer = network.forward(&inputs);
             let (log_probabilities, entropy) =
-                self.distribution.log_probabilities_and_entropy(&answer.outputs, &actions);
+                self.distribution.log_probabilities_and_entropy(&answer.outputs, &actions, aiming.as_ref());
 
             let log_ratio = log_probabilities - played.log_probabilities.index_select(0, rows);
             let ratio = log_ratio.exp();
@@ -229,7 +241,11 @@ impl Actor {
 
             if let Some(advice) = &played.advice {
                 let advice = advice.index_select(0, rows);
-                let (advised, _) = self.distribution.log_probabilities_and_entropy(&answer.outputs, &advice);
+                let (advised, _) = self.distribution.log_probabilities_and_entropy(
+                    &answer.outputs,
+                    &advice,
+                    aiming.as_ref(),
+                );
                 let imitation_loss = -advised.mean(None);
                 *losses.imitation.get_or_insert(0.0) += mean(&imitation_loss);
                 loss = loss.lerp(&imitation_loss, schedule.imitation);
@@ -239,6 +255,13 @@ impl Actor {
                 let foresight_loss = foresight::loss(&foretold, &bullets.index_select(0, rows));
                 losses.foresight += mean(&foresight_loss);
                 loss += foresight_loss * train.foresight;
+            }
+            if let (Some(aims), Some(labels)) =
+                (self.distribution.supervised(&answer.outputs), &played.hindsight)
+            {
+                let hindsight_loss = hindsight::loss(&aims, &labels.index_select(0, rows));
+                losses.hindsight += mean(&hindsight_loss);
+                loss = loss + hindsight_loss * train.hindsight;
             }
             self.optimiser.step(&loss, schedule.actor_rate);
 

@@ -4,6 +4,7 @@ use ndarray::{Array1, Array2, Array3, ArrayView1, ArrayView2, Axis};
 use sidestep_core::{Game, Outcome, Tally};
 use tch::Tensor;
 
+use super::hindsight::Labels;
 use super::inputs::{Inputs, Past};
 use super::ppo::Trainer;
 use super::{TrainConfig, TrainError, foresight};
@@ -20,6 +21,10 @@ pub(super) struct Rollout {
     pub advice: Vec<f32>,
     /// Where the next bullet was to pass, if that is to be foretold.
     pub bullets: Vec<i64>,
+    /// 1 where the aim was taken up, and else 0, if there is one.
+    pub aiming: Vec<f32>,
+    /// The aims that would have hit, if those are learned from.
+    pub hindsight: Option<Labels>,
     pub rewards: Array2<f32>,
     pub terminated: Array2<bool>,
     /// Where a time limit ended an episode, and its last observation.
@@ -34,12 +39,15 @@ impl<G: Game> Trainer<G> {
         let _guard = tch::no_grad_guard();
         let TrainConfig { rollout: steps, envs, .. } = self.plan.train;
         let actor = self.actor.network.cast(self.kind);
+        let aims = G::aim_part(&self.plan.game).is_some();
         let mut rollout = Rollout {
             inputs: vec![self.inputs(scaling)],
             outputs: Vec::new(),
             actions: Array3::zeros((steps, envs, self.actor.distribution.width())),
             advice: Vec::new(),
             bullets: Vec::new(),
+            aiming: Vec::new(),
+            hindsight: self.plan.has_hindsight().then(|| Labels::new(steps, envs)),
             rewards: Array2::zeros((steps, envs)),
             terminated: Array2::default((steps, envs)),
             truncated: Vec::new(),
@@ -55,6 +63,9 @@ impl<G: Game> Trainer<G> {
             if actor.foresight.is_some() {
                 rollout.bullets.extend(self.envs.envs().map(|env| foresight::label(env.game())));
             }
+            if aims {
+                rollout.aiming.extend(self.envs.envs().map(|env| f32::from(env.game().is_aiming())));
+            }
             self.envs.step(actions.view(), &mut rollout.tally, |env, outcome, next| {
                 rollout.rewards[[step, env]] = shaped_reward(outcome, next, &self.plan.bonus);
                 rollout.terminated[[step, env]] = outcome.terminated;
@@ -62,6 +73,9 @@ impl<G: Game> Trainer<G> {
                     rollout.truncated.push(([step, env], next.to_owned()));
                 }
             });
+            if let Some(labels) = &mut rollout.hindsight {
+                self.envs.envs().enumerate().for_each(|(row, env)| labels.note(step, row, env.game()));
+            }
             rollout.outputs.push(answer.outputs);
             rollout.inputs.push(self.inputs(scaling));
         }

@@ -147,6 +147,7 @@ impl<G: Game> Run<G> {
             settings: self.trainer.plan.settings(),
             seconds: self.seconds,
             reports: self.reports.clone(),
+            policies: self.trainer.policies(),
             state: self.trainer.state(),
             battles: self.trainer.battles(),
         };

@@ -25,6 +25,7 @@ impl<G: Game> Trainer<G> {
         if !trainer.plan.train.init.is_empty() {
             trainer.inherit()?;
         }
+        trainer.fill_pool()?;
         Ok(trainer)
     }
 
@@ -41,11 +42,10 @@ impl<G: Game> Trainer<G> {
         let device = device.open()?;
         let kind = train.precision.kind(device);
         let inputs = G::fields(&plan.game).len();
-        let space = G::action_space(&plan.game);
         let mut dice = Key { seed: train.seed, round: 1, ..Key::default() }.stream(Purpose::Trainer);
 
-        let network = Network::new(train, inputs, policy::outputs(space), &mut dice, device);
-        let distribution = Distribution::new(space, device);
+        let network = Network::new(train, inputs, policy::outputs::<G>(&plan.game), &mut dice, device);
+        let distribution = Distribution::new(&plan, device);
         let mut optimiser = Optimiser::new(train, &network.model, distribution.log_std(), kind);
         optimiser.add_hidden(network.first_layers().flatten());
         optimiser.add_last(network.foresight.iter().flat_map(|head| head.layers.as_flattened()));
@@ -58,8 +58,20 @@ impl<G: Game> Trainer<G> {
         let memory_shape = [train.envs as i64, train.memory as i64];
         let memory = (train.memory > 0).then(|| Tensor::zeros(memory_shape, (Kind::Float, device)));
         let moments = Moments::new(inputs);
-        let mut trainer =
-            Self { plan, device, kind, actor, critic, envs, memory, tests: None, moments, dice, steps: 0 };
+        let mut trainer = Self {
+            plan,
+            device,
+            kind,
+            actor,
+            critic,
+            envs,
+            memory,
+            tests: None,
+            pool: Vec::new(),
+            moments,
+            dice,
+            steps: 0,
+        };
         if trainer.plan.test_envs() > 0 {
             trainer.tests = Some(TestBattles::new(&trainer.plan, trainer.policy(Choice::Sample), battle));
         }

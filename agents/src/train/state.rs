@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use sidestep_core::random::Stream;
+use sidestep_core::weights::Weights;
 use sidestep_core::{Env, Game};
 use tch::Tensor;
 
@@ -15,7 +16,7 @@ use super::ppo::Trainer;
 use super::test_guns::{SavedTestBattles, TestBattles};
 use super::tutor::Tutor;
 use super::{DeviceName, Plan, TrainError};
-use crate::policy::{Choice, Header, Normalisation, Policy, RECURRENT_FORMAT, Scaling};
+use crate::policy::{Choice, Header, Normalisation, Policy, RECURRENT_FORMAT, Scaling, Shelf};
 
 /// All that a trainer has learned, and where its draws stand.
 #[derive(Debug, Serialize, Deserialize)]
@@ -28,6 +29,9 @@ pub(super) struct State {
     /// Whether the teacher is still there. Once it has gone, a larger budget does not bring it back.
     #[serde(default)]
     taught: bool,
+    /// The past policies of self-play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pool: Vec<Weights>,
 }
 
 /// The battles under way, in the format that snapshots have.
@@ -75,7 +79,18 @@ impl<G: Game> Trainer<G> {
             moments: self.moments.clone(),
             dice: self.dice.clone(),
             taught: self.envs.has_tutors(),
+            pool: self.pool.clone(),
         }
+    }
+
+    /// The files of all the policies that its settings, its state and its battles name.
+    pub fn policies(&self) -> Vec<ByteBuf> {
+        let Plan { game, variants, test_variants, .. } = &self.plan;
+        let configs = [game].into_iter().chain(variants).chain(test_variants);
+        let mut shelf =
+            Shelf::of(configs, self.envs.envs().chain(self.tests.iter().flat_map(TestBattles::envs)));
+        shelf.extend(self.pool.iter().cloned());
+        shelf.files().map(|(_, file)| ByteBuf::from(file)).collect()
     }
 
     pub fn battles(&self) -> Battles<G> {
@@ -108,6 +123,8 @@ impl<G: Game> Trainer<G> {
         trainer.steps = state.steps;
         trainer.moments = state.moments;
         trainer.dice = state.dice;
+        trainer.pool = state.pool;
+        trainer.seat_pool()?;
         if let Some(battles) = battles {
             trainer.take_up(battles, tutor.as_ref());
         }

@@ -1,5 +1,5 @@
-//! Battles against the generated guns that training never meets. They are played and counted, and
-//! nothing is learned from them.
+//! Battles against the generated guns that training never meets, or in self-play against the fixed robots.
+//! They are played and counted, and nothing is learned from them.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -57,6 +57,10 @@ impl<G: Game> TestBattles<G> {
             }
         }
         tally
+    }
+
+    pub fn envs(&self) -> &[Env<G>] {
+        &self.envs
     }
 
     pub fn save(&self) -> SavedTestBattles<G> {

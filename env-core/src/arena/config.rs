@@ -14,7 +14,7 @@ crate::config! {
     /// The arena's config.
     pub struct ArenaConfig {
         /// How the hunters aim, or a list from which each battle draws one way.
-        shooter: Choices<Aim> = Choices::every(&[Aim::Direct, Aim::Leading, Aim::Anticipating, Aim::Herder]), in crate::config::Shooters(|_, options| crate::config::Config::with(&(), options));
+        shooter: Choices<Aim> = Choices::every(&[Aim::Direct, Aim::Leading, Aim::Anticipating, Aim::Herder]), in crate::config::Shooters(|_, options| crate::config::Config::with(&(), options), None);
         /// The map, or a list from which each battle draws one.
         map: Choices<MapChoice> = MapChoice::shipped(), in Any;
         /// How many hunters there are.

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::{ConfigError, Described, Domain, Settings, Spelling};
 use crate::random::Stream;
+use crate::weights::Weights;
 
 /// One name, or several from which each battle draws. A name that is listed twice is drawn twice as often.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,14 +24,16 @@ pub struct Choices<T> {
 pub(crate) struct Detail {
     /// With its label and its options.
     pub spelling: Spelling,
-    /// What no text can say: how to make a player that a user wrote.
+    /// What no text can say: how to make a player that a user wrote, or a policy's [`Weights`].
     pub maker: Option<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>,
 }
 
 impl Detail {
     /// None for a plain name.
     pub fn of(spelling: Spelling) -> Option<Arc<Self>> {
-        (!spelling.is_plain()).then(|| Arc::new(Self { spelling, maker: None }))
+        let weights = Weights::spelt(&spelling).and_then(Result::ok);
+        let maker = weights.map(|weights| AssertUnwindSafe(Box::new(weights) as _));
+        (!spelling.is_plain()).then(|| Arc::new(Self { spelling, maker }))
     }
 }
 
@@ -120,7 +123,7 @@ impl<T: Described> Described for Choices<T> {
 }
 
 /// The items of a list, which may be a text with commas. Anything else is a list of one.
-fn items(value: &Value) -> Vec<Value> {
+pub fn items(value: &Value) -> Vec<Value> {
     match value {
         Value::Array(items) => items.clone(),
         // Not if it has several lines, as the text of a map does. A shell takes the quotes off
@@ -137,14 +140,20 @@ fn culprit(items: &[Value], wrong: &Value) -> Option<String> {
     (items.len() > 1).then(|| format!("{} is not allowed", super::shorten(&wrong.to_string())))
 }
 
-/// A list of shooters, each of which may have a label, and any options that this function accepts.
-pub struct Shooters<T>(pub fn(T, &Settings) -> Result<(), ConfigError>);
+/// A list of shooters, each of which may have a label, and any options that this function accepts. The
+/// second field stands for a gun's policy, if one can be listed.
+pub struct Shooters<T>(pub fn(T, &Settings) -> Result<(), ConfigError>, pub Option<T>);
 
 impl<T: Described + Copy> Shooters<T> {
     /// The shooter that `text` spells, or what is wrong with it.
     pub(crate) fn one(&self, text: &str) -> Result<(T, Spelling), String> {
         let shown = super::shorten(text.trim());
         let spelling: Spelling = text.parse().map_err(|error| format!("in `{shown}`: {error}"))?;
+        if let Some((name, weights)) = self.1.zip(Weights::spelt(&spelling)) {
+            let checked = weights.and_then(|weights| weights.network().check_gun());
+            checked.map_err(|fault| format!("in `{}`: {fault}", super::shorten(&spelling.shown())))?;
+            return Ok((name, spelling));
+        }
         let name = T::read(&spelling.name.as_str().into())
             .ok_or_else(|| format!("there is no shooter `{}`", super::shorten(&spelling.name)))?;
         self.0(name, &spelling.options).map_err(|error| format!("in `{shown}`: {error}"))?;
@@ -180,7 +189,8 @@ impl<T: Described + Copy> Domain<Choices<T>> for Shooters<T> {
     }
 
     fn allowed(&self) -> String {
-        Choices::<T>::allowed()
+        let policies = if self.1.is_some() { "; also learned, or the path of a gun's policy" } else { "" };
+        Choices::<T>::allowed() + policies
     }
 
     fn fault(&self, value: &Value) -> Option<String> {

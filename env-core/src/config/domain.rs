@@ -114,4 +114,8 @@ impl<T: Described> Described for Option<T> {
         let none = value.is_null() || value.as_str().is_some_and(|word| canonical(word, '-') == "none");
         if none { Some(None) } else { T::read(value).map(Some) }
     }
+
+    fn fault(value: &Value) -> Option<String> {
+        T::fault(value)
+    }
 }

@@ -15,7 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use choices::{Choices, OneOrMore, Shooters, one_or_more};
+pub use choices::{Choices, OneOrMore, Shooters, items, one_or_more};
 pub(crate) use choices::{Detail, check_labels};
 pub use domain::{Any, Described, Domain, Rule};
 pub use names::{UnknownName, canonical};

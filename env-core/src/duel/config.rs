@@ -18,6 +18,11 @@ const NINE: [GunName; 9] = {
     [HeadOn, Linear, Circular, Random, GuessFactor, Pattern, Knn, AntiSurfer, VirtualGuns]
 };
 
+/// What the key `field` allows.
+pub const FIELDS: Rule<[u32; 2]> = Rule("[width, height], each a whole number from 400 to 5000", |sides| {
+    sides.iter().all(|side| (400..=5000).contains(side))
+});
+
 crate::config! {
     /// The duel's config. New keys bring new fields, so end a literal with `..Default::default()`.
     pub struct DuelConfig {
@@ -49,10 +54,7 @@ crate::config! {
         /// Whether an episode is one round or a whole battle.
         episode: Episode = Episode::Round, in Any;
         /// The field's width and height, or a list from which each battle draws.
-        field: [u32; 2] = [800, 600], in Rule(
-            "[width, height], each a whole number from 400 to 5000",
-            |sides: &[u32; 2]| sides.iter().all(|side| (400..=5000).contains(side)),
-        ), more in more_fields;
+        field: [u32; 2] = [800, 600], in FIELDS, more in more_fields;
         /// The heat that a gun loses in a turn.
         gun_cooling_rate: f64 = 0.1, in 0.01..=1.0;
         /// The rounds of a battle, over which guns and dodgers keep what they learned.
@@ -75,6 +77,18 @@ enum Drawn {
 }
 
 impl DuelConfig {
+    /// The defaults, on the rules and the field that a robot has been told of.
+    pub fn on(setup: &Setup) -> Self {
+        let &Setup { rules, field, gun_cooling_rate, wall_damage } = setup;
+        Self {
+            rules,
+            field: [field.x as u32, field.y as u32],
+            gun_cooling_rate,
+            wall_damage,
+            ..Self::default()
+        }
+    }
+
     /// The part of this config that the robots know, on its first field.
     pub fn setup(&self) -> Setup {
         self.setup_on(self.field)

@@ -30,7 +30,7 @@ impl Controller {
     /// | [`SHOOTER`] | `shooter_movement` | `shooter`, which may be outside |
     pub fn start_round(&mut self, seat: usize, config: &DuelConfig, key: Key) {
         let (movement, gun, purpose) = if seat == DODGER {
-            let gun = config.dodger_gun.map(|gun| config.seeded(gun.into(), key, Purpose::DodgerGun));
+            let gun = config.dodger_gun.map(Into::into);
             (None, gun, Purpose::DodgerGun)
         } else {
             (Some(config.movement_in(key)), Some(config.gun_in(key)), Purpose::Shooter)

@@ -13,6 +13,7 @@ use crate::fields::Field;
 use crate::geometry::Point;
 use crate::random::Key;
 use crate::scene::{self, Scene, Shape};
+use crate::weights::Weights;
 use crate::{Action, ActionSpace, Aim, Game, Measure, Projectile, Schedule, Tally, Turn};
 
 /// The dodger's seat, which is its index among the two robots.
@@ -60,25 +61,54 @@ impl Duel {
         self.action
     }
 
+    /// What writes the dodger's observations.
+    pub fn observer(&self) -> &Observer {
+        &self.observer
+    }
+
+    /// What the controller in `seat` would do in the coming turn, if an outside body were given `drive`.
+    /// With [`obey`](Self::obey), this lets another game seat players of its own in a duel.
+    #[inline(always)]
+    pub fn decide(&mut self, seat: usize, drive: Drive) -> Command {
+        self.controllers[seat].decide(&self.percepts[seat], drive)
+    }
+
+    /// Plays one turn of these commands, whoever gave them.
+    #[inline(always)]
+    pub fn obey(&mut self, commands: [Command; 2]) {
+        self.commands = commands;
+        self.advance();
+    }
+
+    /// Whether a robot has died.
+    #[inline(always)]
+    pub fn has_death(&self) -> bool {
+        !(self.world.alive(DODGER) && self.world.alive(SHOOTER))
+    }
+
     #[inline(always)]
     fn play(&mut self, drive: Drive) -> Turn {
         let before = self.percepts[DODGER].me.motion.position;
-        self.commands[DODGER] = self.controllers[DODGER].decide(&self.percepts[DODGER], drive);
-        self.commands[SHOOTER] = self.controllers[SHOOTER].decide(&self.percepts[SHOOTER], drive);
+        self.commands[DODGER] = self.decide(DODGER, drive);
+        self.commands[SHOOTER] = self.decide(SHOOTER, drive);
+        self.advance();
+        Turn {
+            reward: self.reward.pay(&self.world, &self.controllers[SHOOTER], &self.percepts, before),
+            over: self.has_death() || self.is_spent(),
+        }
+    }
 
+    #[inline(always)]
+    fn advance(&mut self) {
         self.world.step(&self.commands);
         self.world.tell(&mut self.percepts);
         self.observer.see(&self.percepts[DODGER]);
         self.count();
-        Turn {
-            reward: self.reward.pay(&self.world, &self.controllers[SHOOTER], &self.percepts, before),
-            over: !(self.world.alive(DODGER) && self.world.alive(SHOOTER)) || self.is_spent(),
-        }
     }
 
     /// Whether the shooter can no longer fire, and no bullet flies.
     #[inline]
-    fn is_spent(&self) -> bool {
+    pub fn is_spent(&self) -> bool {
         !self.controllers[SHOOTER].can_fire(self.percepts[SHOOTER].me.energy)
             && [DODGER, SHOOTER].iter().all(|&owner| self.world.flights(owner).next().is_none())
     }
@@ -107,7 +137,7 @@ impl Game for Duel {
         Measure::HIT_RATE,
         Measure::DAMAGE_PER_ROUND,
         Measure::SURVIVAL,
-        Measure { name: "mean_distance", ratio: |t| (t.distance, t.turns as f64), higher_is_better: true },
+        Measure::MEAN_DISTANCE,
         Measure {
             name: "wall_hits_per_round",
             ratio: |t| (t.wall_hits as f64, t.rounds as f64),
@@ -175,6 +205,10 @@ impl Game for Duel {
         self.commands = Default::default();
         self.reward = Reward::new(config.reward);
         self.tally = Tally::default();
+    }
+
+    fn weights(&self) -> Vec<Weights> {
+        self.controllers[SHOOTER].gunner().and_then(Gunner::weights).into_iter().cloned().collect()
     }
 
     fn hand_aim(&mut self, aim: Aim) {

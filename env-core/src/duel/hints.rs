@@ -8,7 +8,7 @@ use super::observation::wave_view::Note;
 use super::observation::waves::WaveWatcher;
 use super::shooters::generated::way::Learned;
 use super::shooters::{AnyGun, Gunner};
-use super::{Duel, Percept, SHOOTER, Wave, World};
+use super::{Duel, Gunsight, Observer, Percept, SHOOTER, Wave, World};
 use crate::cpu::{prefetch, prefetch_between, prefetch_end, prefetch_first};
 
 /// As many bullets as usually fly at once.
@@ -22,15 +22,52 @@ pub(super) fn duel(duel: &Duel, hops: usize) {
         World::TankRoyale(world) if hops == 1 => prefetch(&**world),
         _ => {}
     }
-    if let Kind::Waves { watcher, .. } = &duel.observer.0 {
-        waves(watcher, hops);
-    }
+    duel.observer.prefetch(hops);
     match duel.controllers[SHOOTER].gunner() {
         Some(gunner) if hops == 1 => prefetch(gunner),
         Some(gunner) if gunner.gun.learns() => {
             learner(gunner, &duel.percepts[SHOOTER], hops.saturating_sub(1))
         }
         _ => {}
+    }
+}
+
+impl Observer {
+    /// As [`Game::prefetch`](crate::Game::prefetch).
+    #[inline(always)]
+    pub fn prefetch(&self, hops: usize) {
+        if let Kind::Waves { watcher, .. } = &self.0 {
+            waves(watcher, hops);
+        }
+    }
+}
+
+impl Gunsight {
+    /// As [`Game::prefetch`](crate::Game::prefetch).
+    #[inline(always)]
+    pub fn prefetch(&self, percept: &Percept, hops: usize) {
+        if hops == 1 {
+            prefetch_first::<{ USUAL + 1 }, _>(&self.shots);
+            prefetch_first::<1, _>(&percept.events);
+            self.plan.as_deref().into_iter().for_each(prefetch);
+        }
+        if hops == 2 && self.plan.is_none() && percept.me.gun_heat < 4.0 * percept.setup.gun_cooling_rate {
+            prefetch(&*self.log);
+            prefetch(&*self.dice);
+            self.outlook.as_deref().into_iter().for_each(prefetch);
+        }
+    }
+}
+
+impl World {
+    /// As [`Game::prefetch`](crate::Game::prefetch), where both robots fire.
+    #[inline(always)]
+    pub fn prefetch(&self, hops: usize) {
+        if let (Self::Classic(world, shuffler), 1) = (self, hops) {
+            prefetch_first::<{ 2 * USUAL + 1 }, _>(&world.bullets);
+            prefetch_first::<1, _>(&world.order.bullets);
+            prefetch(&**shuffler);
+        }
     }
 }
 

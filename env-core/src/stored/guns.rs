@@ -33,6 +33,8 @@ crate::stored! {
         powers: Power, in power_range;
         power: f64, in sound::POWER;
         offset: f64;
+        #[serde(default)]
+        tremor: f64;
         aim: Option<f64>;
         dice: Box<Stream>;
     }
@@ -148,19 +150,20 @@ crate::stored! {
 impl From<gunner::Gunner> for Gunner {
     fn from(mut gunner: gunner::Gunner) -> Self {
         gunner.catch_up();
-        let gunner::Gunner { gun, backlog: _, spelling, target, powers, power, offset, aim, dice } = gunner;
-        Self { gun, spelling, target, powers, power, offset, aim, dice }
+        let gunner::Gunner { gun, backlog: _, spelling, target, powers, power, offset, tremor, aim, dice } =
+            gunner;
+        Self { gun, spelling, target, powers, power, offset, tremor, aim, dice }
     }
 }
 
 impl From<Gunner> for gunner::Gunner {
     fn from(stored: Gunner) -> Self {
-        let Gunner { gun, spelling, target, powers, power, offset, aim, dice } = stored;
-        Self { gun, backlog: Default::default(), spelling, target, powers, power, offset, aim, dice }
+        let Gunner { gun, spelling, target, powers, power, offset, tremor, aim, dice } = stored;
+        Self { gun, backlog: Default::default(), spelling, target, powers, power, offset, tremor, aim, dice }
     }
 }
 
-fn power_range(powers: &Power) -> Checked {
+pub(super) fn power_range(powers: &Power) -> Checked {
     fields!(powers: low in MIN_POWER..=MAX_POWER, high in powers.low..=MAX_POWER)
 }
 

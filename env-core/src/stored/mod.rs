@@ -17,6 +17,7 @@ mod duel;
 mod env;
 mod generated;
 mod guns;
+mod gunsight;
 mod observations;
 mod surf;
 mod worlds;

@@ -81,5 +81,6 @@ pub(super) fn tally(tally: &Tally) -> Checked {
     fields!(
         tally: rounds in TOTAL, turns in TOTAL, shots in TOTAL, hits in TOTAL, damage in NUMBER,
         deaths in TOTAL, distance in NUMBER, wall_hits in TOTAL, goals in TOTAL, forfeited_turns in TOTAL,
+        kills in TOTAL, points in NUMBER, enemy_points in NUMBER,
     )
 }

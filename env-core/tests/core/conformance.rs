@@ -1,4 +1,5 @@
-//! What must hold of every game, whatever its config: one table of tests, run over each.
+//! What must hold of every game, whatever its config: one table of tests, run over each. The games of
+//! `sidestep-agents` use this file too.
 
 use ndarray::{Array1, Array2, s};
 use sidestep_core::config::{Config, Settings};
@@ -51,7 +52,7 @@ fn observe<G: Game>(batch: &Batch<G>) -> Array2<f32> {
     observations
 }
 
-fn threads_and_neighbours_change_nothing<G: Game>(words: &str) {
+pub fn threads_and_neighbours_change_nothing<G: Game>(words: &str) {
     let on = |threads, seeds| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| play(&mut batch::<G>(words, seeds, Autoreset::NextStep), 200))
@@ -63,7 +64,7 @@ fn threads_and_neighbours_change_nothing<G: Game>(words: &str) {
     }
 }
 
-fn vector_instructions_change_nothing<G: Game>(words: &str) {
+pub fn vector_instructions_change_nothing<G: Game>(words: &str) {
     // The switch is the whole process's.
     static SWITCH: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _held = SWITCH.lock();
@@ -75,7 +76,7 @@ fn vector_instructions_change_nothing<G: Game>(words: &str) {
     assert!(plain == wide);
 }
 
-fn a_step_observes_each_row_as_it_would_alone<G: Game>(words: &str) {
+pub fn a_step_observes_each_row_as_it_would_alone<G: Game>(words: &str) {
     // The last rows do not fill the lanes.
     let mut batch = batch::<G>(words, 0..13, Autoreset::NextStep);
     for time in 0..300 {
@@ -84,7 +85,7 @@ fn a_step_observes_each_row_as_it_would_alone<G: Game>(words: &str) {
     }
 }
 
-fn observations_keep_their_bounds_and_have_distinct_names<G: Game>(words: &str) {
+pub fn observations_keep_their_bounds_and_have_distinct_names<G: Game>(words: &str) {
     let mut batch = batch::<G>(words, 0..20, Autoreset::SameStep);
     let fields = G::fields(batch.config());
     let names: std::collections::HashSet<_> = fields.iter().map(|field| &field.name).collect();
@@ -97,14 +98,14 @@ fn observations_keep_their_bounds_and_have_distinct_names<G: Game>(words: &str) 
     }
 }
 
-fn reseeding_equals_making_afresh<G: Game>(words: &str) {
+pub fn reseeding_equals_making_afresh<G: Game>(words: &str) {
     let mut used = batch::<G>(words, 50..56, Autoreset::NextStep);
     play(&mut used, 170);
     used.reset(|row| Reset::Seed(row as u64));
     assert!(play(&mut used, 200) == play(&mut batch::<G>(words, 0..6, Autoreset::NextStep), 200));
 }
 
-fn a_battle_owes_nothing_to_the_one_before<G: Game>(words: &str) {
+pub fn a_battle_owes_nothing_to_the_one_before<G: Game>(words: &str) {
     let mut used = batch::<G>(&format!("{words} episode=battle"), 4..5, Autoreset::SameStep);
     (0..).find(|&time| step(&mut used, time).1[0].battle_started);
     let fresh = vec![(Env::<G>::at(used.config(), 4, 1, 0), ())];
@@ -113,7 +114,7 @@ fn a_battle_owes_nothing_to_the_one_before<G: Game>(words: &str) {
     assert!(play(&mut used, 300) == play(&mut fresh, 300));
 }
 
-fn starts_do_not_depend_on_earlier_play<G: Game>(words: &str) {
+pub fn starts_do_not_depend_on_earlier_play<G: Game>(words: &str) {
     let [mut played, mut idle] = [(); 2].map(|()| batch::<G>(words, 0..6, Autoreset::Disabled));
     play(&mut played, 10);
     for batch in [&mut played, &mut idle] {
@@ -124,7 +125,7 @@ fn starts_do_not_depend_on_earlier_play<G: Game>(words: &str) {
     }
 }
 
-fn saved_state_has_the_same_future<G: Game>(words: &str) {
+pub fn saved_state_has_the_same_future<G: Game>(words: &str) {
     let mut original = batch::<G>(words, 0..10, Autoreset::NextStep);
     play(&mut original, 160);
     let envs: Vec<Env<G>> = serde_json::from_str(&serde_json::to_string(original.envs()).unwrap()).unwrap();
@@ -133,10 +134,10 @@ fn saved_state_has_the_same_future<G: Game>(words: &str) {
     assert!(play(&mut restored, 200) == play(&mut original, 200));
 }
 
-fn a_refused_step_changes_nothing<G: Game>(words: &str) {
+pub fn a_refused_step_changes_nothing<G: Game>(words: &str) {
     let mut batch = batch::<G>(words, 0..3, Autoreset::NextStep);
     let (mut untouched, mut out) = (batch.clone(), observe(&batch));
-    let (out_of_range, too_few) = (Array1::from(vec![0, 0, 99]), Array1::from(vec![0, 0]));
+    let (out_of_range, too_few) = (Array1::from(vec![0, 0, 1 << 30]), Array1::from(vec![0, 0]));
     let not_a_number = Array2::from_shape_fn((3, 2), |(row, _)| if row == 2 { f32::NAN } else { 0.0 });
     for actions in [
         Actions::Discrete(out_of_range.view()),
@@ -148,7 +149,10 @@ fn a_refused_step_changes_nothing<G: Game>(words: &str) {
     assert!(play(&mut batch, 50) == play(&mut untouched, 50));
 }
 
-fn frame_skip_sums_turns_and_stops_at_the_end_of_a_round<G: Game>(words: &str) {
+pub fn frame_skip_sums_turns_and_stops_at_the_end_of_a_round<G: Game>(words: &str) {
+    if steps_by_shots::<G>(words) {
+        return a_step_ends_only_where_an_aim_is_awaited::<G>(words);
+    }
     let [single, skipping] = [1, 7].map(|skip| {
         let config = common::config(&format!("{SHORT} {words} episode=battle frame_skip={skip}"));
         common::episode::<G>(&config, 3, |_| G::Command::default())
@@ -158,32 +162,47 @@ fn frame_skip_sums_turns_and_stops_at_the_end_of_a_round<G: Game>(words: &str) {
     assert!((single.0 - skipping.0).abs() < 1e-9);
 }
 
-fn a_time_limit_truncates<G: Game>(words: &str) {
-    let mut batch = batch::<G>(&format!("{words} max_turns=2 frame_skip=1"), 0..1, Autoreset::NextStep);
-    let ends: Vec<_> = play(&mut batch, 3).iter().map(|(_, outcomes)| outcomes[0]).collect();
-    assert_eq!(
-        ends.iter().map(|end| (end.terminated, end.truncated)).collect::<Vec<_>>(),
-        [(false, false), (false, true), (false, false)]
-    );
-    assert_eq!(ends[2], Outcome { round_started: true, ..Outcome::default() });
+/// Whether a step is one shot, and not `frame_skip` turns.
+fn steps_by_shots<G: Game>(words: &str) -> bool {
+    G::policy_game(&common::config(words)) == "gun"
 }
 
-fn a_new_config_waits_for_the_next_round<G: Game>(words: &str) {
+fn a_step_ends_only_where_an_aim_is_awaited<G: Game>(words: &str) {
+    let mut batch = batch::<G>(words, 0..5, Autoreset::NextStep);
+    for time in 0..100 {
+        step(&mut batch, time);
+        assert!(
+            batch.envs().iter().all(|env| env.game().is_aiming() || env.turn() == 0 || env.end().is_some())
+        );
+    }
+}
+
+pub fn a_time_limit_truncates<G: Game>(words: &str) {
+    let mut batch = batch::<G>(&format!("{words} max_turns=2 frame_skip=1"), 0..1, Autoreset::NextStep);
+    let expected = &[(false, false), (false, true), (false, false)][steps_by_shots::<G>(words).into()..];
+    let ends: Vec<_> =
+        play(&mut batch, expected.len() as u64).iter().map(|(_, outcomes)| outcomes[0]).collect();
+    assert_eq!(ends.iter().map(|end| (end.terminated, end.truncated)).collect::<Vec<_>>(), expected);
+    assert_eq!(ends.last(), Some(&Outcome { round_started: true, ..Outcome::default() }));
+    assert_eq!(batch.envs()[0].last_round().turns, 2);
+}
+
+pub fn a_new_config_waits_for_the_next_round<G: Game>(words: &str) {
     let mut batch = batch::<G>(&format!("{words} max_turns=5 frame_skip=1"), 0..1, Autoreset::SameStep);
     batch.configure(&Settings::default().and("max_turns", 2)).unwrap();
-    let ends: Vec<_> = (1..=9).filter(|&time| step(&mut batch, time).1[0].truncated).collect();
-    assert_eq!(ends, [5, 7, 9]);
+    let ended = |time| step(&mut batch, time).1[0].truncated.then(|| batch.envs()[0].last_round().turns);
+    assert_eq!((1..=9).filter_map(ended).take(3).collect::<Vec<_>>(), [5, 2, 2]);
 }
 
-fn a_config_is_its_own_settings<G: Game>(words: &str) {
+pub fn a_config_is_its_own_settings<G: Game>(words: &str) {
     let config: G::Config = common::config(words);
     assert_eq!(G::Config::from_settings(&config.settings()), Ok(config));
 }
 
 macro_rules! conform {
-    ($($name:ident: $game:ty = $words:literal,)+) => {$(
+    ($($name:ident: $game:ty = $words:expr,)+) => {$(
         mod $name {
-            conform!(@tests $game, $words:
+            crate::conformance::conform!(@tests $game, $words =>
                 threads_and_neighbours_change_nothing vector_instructions_change_nothing
                 a_step_observes_each_row_as_it_would_alone
                 observations_keep_their_bounds_and_have_distinct_names
@@ -193,28 +212,12 @@ macro_rules! conform {
                 a_new_config_waits_for_the_next_round a_config_is_its_own_settings);
         }
     )+};
-    (@tests $game:ty, $words:literal: $($test:ident)+) => {$(
+    (@tests $game:ty, $words:expr => $($test:ident)+) => {$(
         #[test]
         fn $test() {
-            super::$test::<$game>($words);
+            crate::conformance::$test::<$game>($words);
         }
     )+};
 }
 
-conform! {
-    duel: sidestep_core::duel::Duel = "",
-    duel_in_full: sidestep_core::duel::Duel =
-        "shooter_movement=random power=[0.1,3] dodger_gun=virtual-guns action=continuous observation=oracle reward=near-miss",
-    duel_rammed: sidestep_core::duel::Duel =
-        "shooter_movement=ram action=orbit observation=scan reward=hits frame_skip=2 gun_cooling_rate=0.7 field=[400,400]",
-    duel_drawn: sidestep_core::duel::Duel =
-        "observation=percept shooter=a=knn:memory=9,pattern:matches=3 shooter_movement=orbit,ram field=[[400,400],[900,700]]",
-    duel_generated: sidestep_core::duel::Duel =
-        "shooter=generated dodger_gun=generated shooter_movement=orbit power=[0.1,3] gun_cooling_rate=0.3",
-    duel_heard: sidestep_core::duel::Duel = "observation=heard action=orbit rules=tank-royale shooter=linear",
-    duel_surfed: sidestep_core::duel::Duel =
-        "observation=surf frame_skip=2 shooter=linear dodger_gun=head-on field=[400,400]",
-    tank_royale: sidestep_core::duel::Duel = "rules=tank-royale shooter_movement=orbit dodger_gun=linear",
-    arena: sidestep_core::arena::Arena = "",
-    arena_crowded: sidestep_core::arena::Arena = "hunters=3 map=generated health=30 frame_skip=2",
-}
+pub(crate) use conform;

@@ -3,6 +3,7 @@
 mod common;
 mod conformance;
 mod duel;
+mod games;
 mod generated;
 mod memory;
 mod observations;

@@ -1,8 +1,10 @@
-//! What a client can ask to be told beside the observation: a teacher's action, the true bullets
-//! and the raw percept.
+//! What a client can ask to be told beside the observation: a teacher's action, the true bullets,
+//! the raw percept, which aims would have hit, and the points.
 
+use sidestep_agents::versus::Versus;
 use sidestep_agents::{Registry, SavedTeacher, Teacher};
-use sidestep_core::{Action, ActionSpace, Autoreset, Env, Projectile, Watcher};
+use sidestep_core::duel::Gunsight;
+use sidestep_core::{Action, ActionSpace, Autoreset, Env, Game, Projectile, Watcher};
 
 use super::Make;
 use super::teacher::Chosen;
@@ -11,12 +13,17 @@ use crate::protocol::{Array, Refusal};
 
 /// Position, velocity and damage.
 const BULLET_WIDTH: usize = 5;
+/// The most waves of one step that hindsight tells of. More end at once only on a vast field.
+const WAVES: usize = 8;
+const AIMS: usize = Gunsight::AIMS as usize;
 
 /// The extras that a session was made with.
 pub(super) struct Extras<G: Registry> {
     pub teacher: Option<Chosen<G>>,
     bullets: usize,
     percept: bool,
+    hindsight: bool,
+    points: bool,
     /// Whether the last state of an episode is gone by the time that its extras are written.
     keep_endings: bool,
 }
@@ -47,20 +54,33 @@ impl<G: Registry> Watcher<G> for Box<Follower<G>> {
 
 impl<G: Registry> Extras<G> {
     /// Those that `make` asks for. It may have come with the file of its teacher's `policy`.
-    pub fn new(make: &Make, policy: Option<&[u8]>) -> Result<Self, Refusal> {
+    pub fn new(make: &Make, config: &G::Config, policy: Option<&[u8]>) -> Result<Self, Refusal> {
+        if make.hindsight && G::aim_part(config).is_none() {
+            return Err(Refusal::invalid(
+                "`hindsight` needs one learner that aims; allowed: in `gun` and `versus`",
+            ));
+        }
+        if make.points && G::NAME != Versus::NAME {
+            return Err(Refusal::invalid("`points` are not counted in this game; allowed: in `versus`"));
+        }
         let teacher = Chosen::new(make.teacher.as_deref(), policy)?;
-        let any = teacher.is_some() || make.true_bullets > 0 || make.percept;
+        let any = teacher.is_some() || make.true_bullets > 0 || make.percept || make.hindsight || make.points;
         Ok(Self {
             teacher,
             bullets: make.true_bullets,
             percept: make.percept,
+            hindsight: make.hindsight,
+            points: make.points,
             keep_endings: any && make.autoreset == Autoreset::SameStep,
         })
     }
 
     /// The bytes that one environment's extras take in a reply, at most.
     pub fn room(&self) -> usize {
-        (Action::AXES + self.bullets * BULLET_WIDTH + G::PERCEPT_FIELDS.len()) * size_of::<f64>()
+        let hindsight = if self.hindsight { WAVES * (AIMS + size_of::<i64>()) } else { 0 };
+        (Action::AXES + 2 * usize::from(self.points) + self.bullets * BULLET_WIDTH + G::PERCEPT_FIELDS.len())
+            * size_of::<f64>()
+            + hindsight
     }
 
     /// The bytes that one environment can take, with its extras and its share of a reply.
@@ -134,6 +154,19 @@ impl<G: Registry> Extras<G> {
                 }
             }));
         }
+        if self.points {
+            arrays.push(Array::filled(&format!("{prefix}points"), &[count, 2], |out: &mut [f64]| {
+                let tallies = games.clone().map(G::tally);
+                out.as_chunks_mut()
+                    .0
+                    .iter_mut()
+                    .zip(tallies)
+                    .for_each(|(out, t)| *out = [t.points, t.enemy_points]);
+            }));
+        }
+        if self.hindsight {
+            arrays.extend(hindsight(prefix, games.clone()));
+        }
         if self.percept {
             let width = G::PERCEPT_FIELDS.len();
             arrays.push(Array::filled(&format!("{prefix}percept"), &[count, width], |out: &mut [f64]| {
@@ -142,6 +175,22 @@ impl<G: Registry> Extras<G> {
         }
         arrays
     }
+}
+
+/// For each wave that ended in the last step, which aims would have hit, and how many steps earlier it was
+/// aimed. A slot without one has an age of −1.
+fn hindsight<'a, G: Game>(prefix: &str, games: impl ExactSizeIterator<Item = &'a G> + Clone) -> [Array; 2] {
+    let count = games.len();
+    let slots = || games.clone().flat_map(|game| (0..WAVES).map(|slot| game.hindsight().get(slot)));
+    let hits =
+        slots().flat_map(|wave| (0..AIMS).map(move |aim| wave.is_some_and(|wave| wave.hits >> aim & 1 == 1)));
+    let ages = Array::filled(&format!("{prefix}hindsight_age"), &[count, WAVES], |out: &mut [i64]| {
+        out.iter_mut().zip(slots()).for_each(|(out, wave)| *out = wave.map_or(-1, |wave| wave.age.into()));
+    });
+    let hits = Array::filled(&format!("{prefix}hindsight"), &[count, WAVES, AIMS], |out: &mut [u8]| {
+        out.iter_mut().zip(hits).for_each(|(out, hit)| *out = hit.into());
+    });
+    [hits.into_flags(), ages]
 }
 
 /// `actions` as `step` would take them.

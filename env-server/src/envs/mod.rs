@@ -11,6 +11,7 @@ mod variants;
 mod watchers;
 
 use rayon::prelude::*;
+use sidestep_agents::policy::Shelf;
 use sidestep_agents::{GameName, Registry, for_game};
 use sidestep_core::config::{Any, Config, Rule, Settings};
 use sidestep_core::{Autoreset, Batch, Env, Reset, RowConfigs};
@@ -20,6 +21,7 @@ use self::variants::Variants;
 use self::watchers::{Followed, Watchers};
 use crate::board::InPlace;
 use crate::limits::Lease;
+use crate::policies::{self, LISTING, Listing, POLICIES, Sent, with_built_in};
 use crate::protocol::{Array, Op, Refusal, Reply, Request};
 use crate::session::{Opened, Opening, Service};
 use crate::spaces::{CONFIG, describe, observations};
@@ -52,6 +54,12 @@ sidestep_core::config! {
         percept: bool = false, in Any;
         /// Whether the shooter, the round and the episode's counts are reported.
         context: bool = false, in Any;
+        /// Whether the aims that would have hit are reported.
+        hindsight: bool = false, in Any;
+        /// Whether both robots' points in the round so far are reported.
+        points: bool = false, in Any;
+        /// The name and the length of each file in the array `policies`.
+        policy_files: Listing = Vec::new(), in LISTING;
     }
 }
 
@@ -60,6 +68,8 @@ sidestep_core::config! {
     struct Configure {
         /// The keys to change.
         config: Settings = Settings::default(), in CONFIG;
+        /// The name and the length of each file in the array `policies`.
+        policy_files: Listing = Vec::new(), in LISTING;
     }
 }
 
@@ -75,10 +85,15 @@ sidestep_core::config! {
 
 /// Reads a `make`.
 pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
-    let make: Make = request.keys(&[teacher::POLICY])?;
+    let make: Make = request.keys(&[teacher::POLICY, POLICIES])?;
+    let sent = Sent::new(request, &make.policy_files)?;
     let policy = request.array(teacher::POLICY).map(|file| file.bytes.clone());
     let (threads, rows) = (make.threads, make.envs);
-    Ok(Opening { threads, rows, open: Box::new(move |lease| open(&make, policy.as_deref(), lease)) })
+    let open = move |lease| {
+        let _shelf = sent.shelve()?;
+        open(&make, policy.as_deref(), lease)
+    };
+    Ok(Opening { threads, rows, open: Box::new(open) })
 }
 
 /// Environment i stands at the start of seed i.
@@ -127,8 +142,8 @@ impl<G: Registry> Service for Envs<G> {
 
 impl<G: Registry> Envs<G> {
     fn new(make: &Make, policy: Option<&[u8]>, mut lease: Lease) -> Result<Self, Refusal> {
-        let base = G::Config::from_settings(&make.config)?;
-        let extras = Extras::new(make, policy)?;
+        let base = G::Config::from_settings(&with_built_in(&make.config)?)?;
+        let extras = Extras::new(make, &base, policy)?;
         // An absurd number of environments is refused before a list of them is made.
         lease.reserve(make.envs, 0)?;
         let configs = variants::in_turn::<G>(base, &make.variants, make.envs)?;
@@ -162,6 +177,7 @@ impl<G: Registry> Envs<G> {
     }
 
     fn with_configs(&self, reply: Reply) -> Reply {
+        let reply = policies::tell(reply, &Shelf::of::<G>(self.configs.distinct(), []));
         Variants::of(&self.configs).tell(reply.and("config", self.configs.base()))
     }
 
@@ -204,7 +220,9 @@ impl<G: Registry> Envs<G> {
     }
 
     fn configure(&mut self, request: &Request) -> Result<Reply, Refusal> {
-        let settings = request.keys::<Configure>(&["mask"])?.config;
+        let Configure { config, policy_files } = request.keys(&["mask", POLICIES])?;
+        let _shelf = Sent::new(request, &policy_files)?.shelve()?;
+        let settings = with_built_in(&config)?;
         let mask = self.flags(request, "mask")?;
         let configs = if mask.contains(&false) {
             self.configs.with_rows(&settings, |row| mask[row])?

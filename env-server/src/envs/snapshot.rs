@@ -1,7 +1,8 @@
 //! All of a batch's state as bytes, and back.
 //!
 //! A snapshot is [`MAGIC`], the format, a CRC-32 of the rest, and a raw DEFLATE stream. The stream
-//! is MessagePack with named fields: a [`Preface`], then a [`Row`] for each environment.
+//! is MessagePack with named fields: a [`Preface`], the file of each policy that it counts, then a [`Row`]
+//! for each environment.
 
 use std::io::{BufReader, BufWriter, Read, Write};
 
@@ -11,6 +12,8 @@ use flate2::{Compression, Crc};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_bytes::{ByteBuf, Bytes};
+use sidestep_agents::policy::Shelf;
 use sidestep_agents::{Registry, SavedTeacher};
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Autoreset, Batch, Env, RowConfigs, Watcher};
@@ -40,6 +43,9 @@ struct Preface {
     config: Settings,
     #[serde(default)]
     rows: Variants,
+    /// How many policies the configs and the battles under way name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    policies: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,7 +60,9 @@ impl<G: Registry> Envs<G> {
     pub(super) fn snapshot(&self) -> Result<Vec<u8>, Refusal> {
         let mut stream = BufWriter::new(DeflateEncoder::new(Vec::new(), Compression::fast()));
         let most = self.lease.limits.message.saturating_sub(HEADER);
-        stream.write_all(&self.written_preface()?).map_err(Refusal::internal)?;
+        let shelf = Shelf::of(self.configs.distinct(), self.batch.envs());
+        stream.write_all(&self.written_preface(&shelf)?).map_err(Refusal::internal)?;
+        shelf.files().try_for_each(|(_, file)| write(&mut stream, &Bytes::new(file)))?;
         for (env, Watchers { follower, .. }) in self.batch.envs().iter().zip(self.batch.watchers()) {
             let teacher = follower.as_ref().and_then(|follower| Some(follower.teacher.as_ref()?.save()));
             write(&mut stream, &Row { env, teacher })?;
@@ -75,6 +83,12 @@ impl<G: Registry> Envs<G> {
     pub(super) fn restore(&mut self, snapshot: &[u8]) -> Result<(), Refusal> {
         let mut stream = BufReader::new(DeflateDecoder::new(unseal(snapshot)?));
         let preface: Preface = read(&mut stream, LONGEST_PREFACE)?;
+        let (mut shelf, mut room) = (Shelf::default(), self.lease.limits.message);
+        for _ in 0..preface.policies.unwrap_or_default() {
+            let file: ByteBuf = read(&mut stream, room)?;
+            room -= file.len();
+            shelf.add(&file).map_err(damaged)?;
+        }
         let configs = self.fitting_configs(&preface)?;
         let limited = variants::limited(&configs, self.max_episode_steps)?;
         let held = self.lease.memory();
@@ -114,12 +128,14 @@ impl<G: Registry> Envs<G> {
             teacher: self.extras.teacher.as_ref().map(|teacher| teacher.identity.clone()),
             config: self.configs.base().settings(),
             rows: Variants::of(&self.configs),
+            policies: None,
         }
     }
 
-    fn written_preface(&self) -> Result<Vec<u8>, Refusal> {
+    fn written_preface(&self, shelf: &Shelf) -> Result<Vec<u8>, Refusal> {
         let mut bytes = Vec::new();
-        write(&mut bytes, &self.preface())?;
+        let policies = Some(shelf.files().count()).filter(|&count| count > 0);
+        write(&mut bytes, &Preface { policies, ..self.preface() })?;
         if bytes.len() > LONGEST_PREFACE {
             let message =
                 format!("the configs would be too long to restore; allowed: {LONGEST_PREFACE} bytes");

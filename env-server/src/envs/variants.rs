@@ -1,9 +1,11 @@
 //! The configs of a batch's rows, as a client asks for them and is told of them.
 
 use serde::{Deserialize, Serialize};
+use sidestep_agents::gun::GunGame;
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Episode, Game, RowConfigs};
 
+use crate::policies::with_built_in;
 use crate::protocol::{Refusal, Reply};
 
 /// How the rows' configs differ from a base. Both lists are empty where none does.
@@ -75,6 +77,11 @@ pub(super) fn limited<G: Game>(
                 "`max_episode_steps` cannot cut a battle short; limit it by `rounds` and `max_turns`",
             ));
         }
+        if G::policy_game(config) == GunGame::NAME {
+            return Err(Refusal::invalid(
+                "`max_episode_steps` cannot count shots; limit a round by `max_turns`",
+            ));
+        }
         let turns = steps.saturating_mul(schedule.frame_skip.into()).min(schedule.max_turns.into());
         Ok(config.with(&Settings::default().and("max_turns", turns))?)
     };
@@ -87,7 +94,7 @@ fn laid_over<G: Game>(base: &G::Config, variants: &[Settings]) -> Result<Vec<G::
     let mut configs: Vec<G::Config> = Vec::with_capacity(variants.len());
     for (index, variant) in variants.iter().enumerate() {
         let fault = |cause: &dyn std::fmt::Display| Refusal::invalid(format!("in variant {index}: {cause}"));
-        let config = base.with(variant).map_err(|error| fault(&error))?;
+        let config = base.with(&with_built_in(variant)?).map_err(|error| fault(&error))?;
         let first = configs.first().unwrap_or(&config);
         if G::action_space(&config) != G::action_space(first) {
             return Err(fault(&"`action` differs from variant 0's; allowed: one action space for all"));

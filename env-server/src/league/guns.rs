@@ -7,6 +7,7 @@ use sidestep_agents::Privileged;
 use sidestep_agents::duel::Handcrafted;
 use sidestep_agents::league::{AgentKind, League, NamedAgent, Runner};
 use sidestep_agents::policy::{Policy, PolicyRunner};
+use sidestep_agents::seat::{Files, Role};
 use sidestep_core::duel::{Belief, Drive, Duel, NamedGun, Percept, SHOOTER};
 use sidestep_core::{Action, ActionSpace, Actions, Aim, Env, Game};
 
@@ -145,9 +146,12 @@ fn league(entry: &Entry) -> Result<League<Duel>, Refusal> {
         return Err(Refusal::invalid(format!("the gun `{gun}` is not in the config's `shooter`")));
     }
     let gun = |name: &String| {
-        if entry.guns.contains(name) { NamedGun::outside(name) } else { NamedGun::named(name) }
+        if entry.guns.contains(name) {
+            return Ok(NamedGun::outside(name)?);
+        }
+        Ok(NamedGun::named(&Role::Gun.spell(name, Files::Closed)?)?)
     };
-    let guns = shooters.iter().map(gun).collect::<Result<Vec<_>, _>>()?;
+    let guns = shooters.iter().map(gun).collect::<Result<Vec<_>, Refusal>>()?;
     Ok(entry.league(&config)?.against(&guns)?)
 }
 

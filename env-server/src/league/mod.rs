@@ -13,6 +13,7 @@ use sidestep_core::config::{Any, Rule, Settings};
 
 use self::guns::GunLeague;
 use self::policy::PolicyLeague;
+use crate::policies::{LISTING, Listing, POLICIES, Sent};
 use crate::protocol::{Refusal, Request};
 use crate::session::Opening;
 use crate::spaces::CONFIG;
@@ -46,12 +47,15 @@ sidestep_core::config! {
         record: bool = false, in Any;
         /// The most threads to work on.
         threads: usize = 1024, in 1..=1024;
+        /// The name and the length of each file in the array `policies`.
+        policy_files: Listing = Vec::new(), in LISTING;
     }
 }
 
 /// Reads a `league`.
 pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
-    let mut entry: Entry = request.keys(&["policy"])?;
+    let mut entry: Entry = request.keys(&["policy", POLICIES])?;
+    let sent = Sent::new(request, &entry.policy_files)?;
     if !request.has("battles") {
         entry.battles = entry.suite()?.battles();
     }
@@ -68,6 +72,7 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
     let threads = entry.threads;
     let rows = entry.battles as usize * for_game!(entry.game, G => G::SHOOTERS.len());
     let open = move |lease| {
+        let _shelf = sent.shelve()?;
         if has_guns {
             GunLeague::open(&entry, policy.as_deref(), lease)
         } else {

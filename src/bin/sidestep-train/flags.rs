@@ -9,11 +9,11 @@ use sidestep_agents::train::{DeviceName, Folder, TrainConfig, default_settings, 
 use sidestep_agents::{GameName, for_game};
 use sidestep_core::config::{Config, Settings};
 
-/// Train a dodger with PPO, and leave it in DIR/policy.safetensors. Ctrl-C saves and exits.
+/// Train a policy with PPO, and leave it in DIR/policy.safetensors. Ctrl-C saves and exits.
 #[derive(clap::Parser)]
 #[command(name = "sidestep-train", version, after_long_help = keys())]
 pub struct Args {
-    /// The game: duel or arena [default: the config's, or duel]
+    /// The game: duel, arena, gun or versus [default: the config's, or duel]
     #[arg(long)]
     game: Option<GameName>,
     /// A TOML file of the trainer's and the game's keys [default: the best known, as in configs/]
@@ -31,7 +31,8 @@ pub struct Args {
     /// The seed [default: the config's, or 1]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Start from this policy's weights, scaling and shape: the path of its file, or `learned`
+    /// Start from this policy's weights, scaling and shape: the path of its file, or `learned`. In `versus`,
+    /// DODGER+GUN joins two
     #[arg(long, value_name = "POLICY", value_parser = NonEmptyStringValueParser::new())]
     init: Option<String>,
     /// Imitate this agent for the first `teacher_share` of the budget, fading into PPO

@@ -89,6 +89,7 @@ fn train<G: Game>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> 
             "finished": progress.spent >= 1.0,
             "hit_rate": figure("hit_rate"),
             "test_hit_rate": figure("test_hit_rate"),
+            "test_score_share": figure("test_score_share"),
         }))?;
     } else {
         output::print(format!("{}\nSaved {}", describe::<G>(progress), policy.display()))?;
@@ -115,5 +116,6 @@ fn describe<G: Game>(progress: Progress<'_>) -> String {
     parts.extend(figure("test_hit_rate").map(|rate| format!("on test guns {:.2}%", 100.0 * rate)));
     let ranked_by = Some(G::MEASURES[0].name).filter(|name| *name != "hit_rate");
     parts.extend(ranked_by.and_then(|name| Some(format!("{} {:.2}", name.replace('_', " "), figure(name)?))));
+    parts.extend(figure("test_score_share").map(|share| format!("against the fixed robots {share:.2}")));
     parts.join(", ")
 }

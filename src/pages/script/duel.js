@@ -18,7 +18,10 @@ const along = ([x, y], heading, distance) => [
 
 const bulletSize = ({ power }, pixel) => Math.max(2.5 + power, 2.5 * pixel);
 
-function duel({ field, rules, has_dodger }, frames) {
+function duel({ field, rules, has_dodger }, frames, secondBeliefs) {
+  const beliefs = [frames.map((frame) => frame.belief), secondBeliefs];
+  /** Only a page with two beliefs has the choice. */
+  const believer = () => Number(document.getElementById("believer")?.value ?? 0);
   const flip = ({ x, y }) => [x, field.y - y];
   const place = (player, turn) => flip(frames[turn].robots[player].position);
   const tail = ({ position, heading, power }) => along(flip(position), heading, -2.5 * (20 - 3 * power));
@@ -26,7 +29,7 @@ function duel({ field, rules, has_dodger }, frames) {
   const hits = frames.flatMap(({ turn, hits }) =>
     hits.map(({ owner, position }) => ({ turn, player: 1 - owner, place: flip(position) })),
   );
-  const never = (test) => !frames.some((frame) => frame.belief?.waves.some(test));
+  const never = (test) => !beliefs.flat().some((belief) => belief?.waves.some(test));
   const count = (events, player, turn) =>
     events.filter((event) => event.player === player && event.turn <= turn).length;
 
@@ -71,7 +74,8 @@ function duel({ field, rules, has_dodger }, frames) {
       ];
     },
     draw(turn, pixel) {
-      const { robots, bullets, belief } = frames[turn];
+      const { robots, bullets } = frames[turn];
+      const belief = beliefs[believer()][turn];
       const waves = (belief?.waves ?? []).map((wave) => ({ ...wave, origin: flip(wave.origin) }));
       const layer = (name, nodes) => svg("g", { "data-layer": name }, ...nodes);
       const bullet = (one) => projectile(one.owner, flip(one.position), tail(one), bulletSize(one, pixel));

@@ -200,3 +200,22 @@ for (const [game, flags] of Object.entries(LONG)) {
       context.diagnostic(`${size} bytes; ${median.toFixed(1)} ms of script and layout to a scrub`);
     }));
 }
+
+test("a round of two robots shows the belief of either", () => {
+  const file = record("versus", "--game versus --agents surfer+linear --opponents goto-surfer+linear");
+  const waves = (line, key) => line[key]?.waves.length;
+  const line = lines(file).find((one) => waves(one, "belief") > 0 && waves(one, "second_belief") > 0);
+  return replay(file, async (page) => {
+    await scrub(page, line.turn);
+    for (const [name, key] of [
+      ["goto-surfer+linear", "second_belief"],
+      ["surfer+linear", "belief"],
+    ]) {
+      await page.getByLabel("Whose belief").selectOption({ label: name });
+      const xs = await page.$$eval("#field .wave", (nodes) => nodes.map((node) => node.getAttribute("cx")));
+      const row = (x) => ({ x: Number(x), y: 0 });
+      const origins = line[key].waves.map((wave) => row(wave.origin.x));
+      assertNear(xs.map(row), origins, 0.01);
+    }
+  });
+});

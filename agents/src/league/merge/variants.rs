@@ -11,12 +11,12 @@ use sidestep_core::config::{Settings, Spelling};
 
 use super::{Clash, alike};
 use crate::league::cell::AGENT_KEYS;
-use crate::league::leaderboard::distinct;
+use crate::league::leaderboard::{distinct, opponent_key};
 use crate::league::{Leaderboard, LeagueError, Variant};
 use crate::record::PLAIN;
 
 /// Besides [`AGENT_KEYS`], the keys that change nothing in how hard a shooter is to dodge.
-const FREE_KEYS: [&str; 4] = ["shooter", "reward", "episode", "run"];
+const FREE_KEYS: [&str; 6] = ["shooter", "dodger", "opponent", "reward", "episode", "run"];
 
 /// The place of the result whose variants the others join. Of equals, their names choose.
 pub(super) fn widest(results: &[Leaderboard]) -> Option<usize> {
@@ -180,7 +180,7 @@ impl United {
     }
 
     fn finish(mut self) -> Variant {
-        self.variant.config.set("shooter", self.spellings);
+        self.variant.config.set(opponent_key(&self.variant.config), self.spellings);
         self.variant
     }
 }
@@ -193,5 +193,5 @@ fn same_game(ours: &Settings, theirs: &Settings) -> Result<(), LeagueError> {
 
 /// Whether two configs differ in their shooters at most.
 fn is_twin(ours: &Settings, theirs: &Settings) -> bool {
-    ours.iter().all(|(key, value)| key == "shooter" || theirs.get(key) == Some(value))
+    ours.iter().all(|(key, value)| key == opponent_key(ours) || theirs.get(key) == Some(value))
 }

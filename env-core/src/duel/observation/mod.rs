@@ -65,7 +65,8 @@ impl ObservationKind {
         }
     }
 
-    pub(super) fn footprint(self, setup: &Setup) -> usize {
+    /// An upper bound on the bytes that its observer keeps on the heap.
+    pub fn footprint(self, setup: &Setup) -> usize {
         match self {
             Self::Scan => 0,
             Self::Percept => size_of::<PerceptWatcher>(),
@@ -151,6 +152,24 @@ impl Observer {
         }
     }
 
+    /// Writes the observations of `seats`, all of one kind, one after another. None sees a true bullet.
+    pub fn write_all<'a>(seats: impl ExactSizeIterator<Item = (&'a Self, &'a Percept)>, out: &mut [f32]) {
+        let width = out.len() / seats.len().max(1);
+        let mut seats = seats.peekable();
+        if seats.peek().is_some_and(|(observer, _)| observer.suits_lanes()) {
+            return write_in_lanes(seats, out);
+        }
+        for (out, (observer, percept)) in out.chunks_exact_mut(width.max(1)).zip(seats) {
+            observer.write(percept, std::iter::empty(), out);
+        }
+    }
+
+    /// Only `waves` has enough sums to be worth laying out in lanes, and only for wide vectors.
+    #[inline]
+    fn suits_lanes(&self) -> bool {
+        may_use_avx2() && matches!(self.0, Kind::Waves { oracle: false, .. })
+    }
+
     /// The waves behind the observation, if it has any.
     pub fn belief(&self, percept: &Percept) -> Option<Belief> {
         match &self.0 {
@@ -165,9 +184,7 @@ impl Observer {
 pub(super) fn write_all<'a>(duels: impl ExactSizeIterator<Item = &'a Duel>, out: &mut [f32]) {
     let width = out.len() / duels.len().max(1);
     let mut duels = duels.peekable();
-    // Only `waves` has enough sums to be worth laying out in lanes, and only for wide vectors.
-    let is_waves = |duel: &&Duel| matches!(duel.observer.0, Kind::Waves { oracle: false, .. });
-    if !(may_use_avx2() && duels.peek().is_some_and(is_waves)) {
+    if !duels.peek().is_some_and(|duel| duel.observer.suits_lanes()) {
         return vectorised(
             #[inline(always)]
             || {
@@ -177,8 +194,13 @@ pub(super) fn write_all<'a>(duels: impl ExactSizeIterator<Item = &'a Duel>, out:
             },
         );
     }
-    let glances = duels.map(|duel| match &duel.observer.0 {
-        Kind::Waves { watcher, .. } => watcher.glance(duel.percept()),
+    write_in_lanes(duels.map(|duel| (&duel.observer, duel.percept())), out);
+}
+
+#[inline(always)]
+fn write_in_lanes<'a>(seats: impl ExactSizeIterator<Item = (&'a Observer, &'a Percept)>, out: &mut [f32]) {
+    let glances = seats.map(|(observer, percept)| match &observer.0 {
+        Kind::Waves { watcher, .. } => watcher.glance(percept),
         _ => Glance::default(),
     });
     lanes::observe::<WavesView, { WavesView::LEN }>(glances, out);

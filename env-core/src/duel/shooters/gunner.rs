@@ -10,9 +10,10 @@ use crate::duel::rules::{MAX_POWER, MIN_POWER, bullet_speed};
 use crate::duel::{Command, Drive, DuelConfig, Percept, Power, Target};
 use crate::geometry::{bounded, wrap_bearing};
 use crate::random::{Key, Purpose, Stream};
+use crate::weights::Weights;
 
 /// The energy that a gunner will not spend, so that it never disables itself.
-const RESERVE: f64 = 0.05;
+pub(crate) const RESERVE: f64 = 0.05;
 /// With more turns of cooling left than this, the gun only points at its target.
 const AIMING_TURNS: f64 = 5.0;
 
@@ -30,6 +31,8 @@ pub struct Gunner {
     pub(crate) power: f64,
     /// The offset that the gun last chose.
     pub(crate) offset: f64,
+    /// What is added to every aim.
+    pub(crate) tremor: f64,
     /// The heading that the gun was last told to take, if that was an aim at a scanned target.
     pub(crate) aim: Option<f64>,
     pub(crate) dice: Box<Stream>,
@@ -45,6 +48,7 @@ impl Default for Gunner {
             powers: Power::fixed(MAX_POWER),
             power: MAX_POWER,
             offset: 0.0,
+            tremor: 0.0,
             aim: None,
             dice: Box::default(),
         }
@@ -54,16 +58,12 @@ impl Default for Gunner {
 impl Gunner {
     /// Starts the round `key`. The gun keeps what it has learned, unless the battle or the gun is new.
     pub fn start_round(&mut self, gun: GunName, config: &DuelConfig, key: Key, purpose: Purpose) {
-        self.start_round_with(config.seeded(gun.into(), key, purpose), config, key, purpose);
+        self.start_round_with(gun.into(), config, key, purpose);
     }
 
-    pub(crate) fn start_round_with(
-        &mut self,
-        gun: NamedGun,
-        config: &DuelConfig,
-        key: Key,
-        purpose: Purpose,
-    ) {
+    /// The same for a gun with any options, or a policy.
+    pub fn start_round_with(&mut self, gun: NamedGun, config: &DuelConfig, key: Key, purpose: Purpose) {
+        let gun = config.seeded(gun, key, purpose);
         self.catch_up();
         let spelling = gun.written();
         let is_respelt = gun.gun != self.name() || spelling != self.spelling.as_deref();
@@ -73,6 +73,9 @@ impl Gunner {
             self.spelling = spelling.cloned().map(Box::new);
         }
         self.gun.start_round(&config.setup_in(key));
+        if let AnyGun::Policy(gun) = &mut self.gun {
+            gun.sight.start_round(config.power, 1, key);
+        }
         self.backlog.lessons.reserve_exact(if self.gun.learns() { backlog::LONGEST } else { 0 });
         self.target = None;
         self.aim = None;
@@ -80,6 +83,29 @@ impl Gunner {
         self.powers = config.power;
         *self.dice = key.stream(purpose);
         self.draw_power();
+    }
+
+    /// Fires with `power` from now on, and adds `tremor` to every aim. A policy has a tremor of its own,
+    /// and one that chooses its power takes no notice at all.
+    pub fn load(&mut self, power: f64, tremor: f64) {
+        if !matches!(&self.gun, AnyGun::Policy(gun) if gun.chooses_power()) {
+            self.power = bounded(power, MIN_POWER, MAX_POWER);
+            self.powers = Power::fixed(self.power);
+            self.tremor = tremor;
+        }
+    }
+
+    /// The power of the next shot.
+    pub fn power(&self) -> f64 {
+        self.power
+    }
+
+    /// Its gun's policy, if that is one.
+    pub fn weights(&self) -> Option<&Weights> {
+        match &self.gun {
+            AnyGun::Policy(gun) => Some(&gun.weights),
+            _ => None,
+        }
     }
 
     /// Tells an outside gun where to aim in the coming decision.
@@ -92,6 +118,9 @@ impl Gunner {
     /// `drive`, with this turn's shot and gun turn added.
     #[inline(always)]
     pub fn decide(&mut self, percept: &Percept, drive: Drive) -> Command {
+        if matches!(self.gun, AnyGun::Policy(_)) {
+            return self.consult(percept, drive);
+        }
         let me = &percept.me;
         let Some(scan) = &percept.scan else {
             self.aim = None;
@@ -129,9 +158,24 @@ impl Gunner {
             self.offset = self.gun.aim(&sight, &mut self.dice);
         }
 
-        let aim = scan.bearing + self.offset;
+        let aim = scan.bearing + self.offset + self.tremor;
         self.aim = Some(aim);
         Command { drive, gun_turn: wrap_bearing(aim - me.gun_heading), radar_turn: 0.0, fire }
+    }
+
+    /// The same for a policy.
+    #[inline(never)]
+    fn consult(&mut self, percept: &Percept, drive: Drive) -> Command {
+        let AnyGun::Policy(gun) = &mut self.gun else { return drive.into() };
+        if percept.me.energy <= self.power + RESERVE {
+            self.power = self.powers.low;
+        }
+        let powers = if gun.chooses_power() { self.powers } else { Power::fixed(self.power) };
+        let command = gun.decide(percept, drive, powers, &mut self.dice);
+        if command.fire > 0.0 {
+            self.draw_power();
+        }
+        command
     }
 
     /// The gun that it fires.

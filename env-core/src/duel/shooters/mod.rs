@@ -19,6 +19,7 @@ pub(crate) mod movement;
 mod named;
 mod own;
 pub(crate) mod pattern;
+pub(crate) mod policy;
 mod registry;
 pub(crate) mod trail;
 pub(crate) mod virtual_guns;

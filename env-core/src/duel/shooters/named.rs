@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use super::generated::Recipe;
 use super::own::{Maker, Own};
+use super::policy::PolicyGun;
 use super::{AnyGun, Gun, GunName};
 use crate::Aim;
 use crate::config::{Choices, ConfigError, Described, Detail, Settings, Shooters, Spelling, check_labels};
+use crate::weights::Weights;
 
 /// The domain of the config's `shooter`.
-pub(crate) const GUNS: Shooters<GunName> = Shooters(GunName::check_options);
+pub(crate) const GUNS: Shooters<GunName> = Shooters(GunName::check_options, Some(GunName::Own));
 
 /// A gun, and its name in results.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,7 +72,7 @@ impl NamedGun {
 
     /// Whether it needs to be handed its aims.
     pub fn is_outside(&self) -> bool {
-        self.gun == GunName::Own && self.maker().is_none()
+        self.gun == GunName::Own && self.maker::<Maker>().is_none() && self.maker::<Weights>().is_none()
     }
 
     /// `guns` as a config's `shooter`. There must be one at least, and no two under one name.
@@ -94,7 +96,10 @@ impl NamedGun {
 
     /// A gun that has learned nothing yet.
     pub(crate) fn make(&self) -> AnyGun {
-        match (self.gun, self.maker()) {
+        if let Some(weights) = self.maker::<Weights>() {
+            return AnyGun::Policy(PolicyGun::new(weights.clone()).into());
+        }
+        match (self.gun, self.maker::<Maker>()) {
             (GunName::Own, Some(make)) => AnyGun::Own(make()),
             (GunName::Own, None) => AnyGun::Outside(Aim::default()),
             (gun, _) => AnyGun::new(gun, &self.options()).expect("the options have been checked"),
@@ -114,13 +119,14 @@ impl NamedGun {
         Ok(Self { gun: GunName::Own, detail: Some(Arc::new(Detail { spelling, maker })), drawn_seed: None })
     }
 
-    fn maker(&self) -> Option<&Maker> {
+    fn maker<T: 'static>(&self) -> Option<&T> {
         self.detail.as_ref()?.maker.as_ref()?.downcast_ref()
     }
 
     fn spelling(&self) -> Spelling {
         let label = self.written().and_then(|spelling| spelling.label.clone());
-        Spelling { label, name: self.gun.name().into(), options: self.options() }
+        let name = self.written().map_or(self.gun.name(), |spelling| &spelling.name).into();
+        Spelling { label, name, options: self.options() }
     }
 
     /// What a config needs beside the name to make this very gun.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::own::Own;
+use super::policy::PolicyGun;
 use super::{
     BuiltIn, Gun, Lesson, Sight, anti_surfer, backlog, generated, guess_factor, knn, pattern, simple,
     virtual_guns,
@@ -20,7 +21,7 @@ macro_rules! registry {
             #[non_exhaustive]
             pub enum GunName {
                 $($(#[doc = $about])+ $variant = $name),+;
-                /// A user's gun. No name can ask for it: see [`NamedGun`](super::NamedGun).
+                /// A user's gun, or a policy. No name can ask for it: see [`NamedGun`](super::NamedGun).
                 Own = "own"
             }
         }
@@ -49,10 +50,11 @@ macro_rules! registry {
                 }
             }
 
-            pub(crate) fn footprint(self, setup: &Setup) -> usize {
+            /// An upper bound on the bytes that it keeps on the heap, under any options.
+            pub fn footprint(self, setup: &Setup) -> usize {
                 match self {
                     $(Self::$variant => <$gun>::footprint(setup),)+
-                    Self::Own => 0,
+                    Self::Own => crate::duel::Gunsight::footprint(setup),
                 }
             }
         }
@@ -62,6 +64,8 @@ macro_rules! registry {
         pub(crate) enum AnyGun {
             $($variant($gun),)+
             Outside(Aim),
+            /// It swings and fires itself, and so is never asked as a [`Gun`].
+            Policy(Box<PolicyGun>),
             #[serde(skip)]
             Own(Own),
         }
@@ -78,7 +82,7 @@ macro_rules! registry {
             pub fn name(&self) -> GunName {
                 match self {
                     $(Self::$variant(_) => GunName::$variant,)+
-                    Self::Outside(_) | Self::Own(_) => GunName::Own,
+                    Self::Outside(_) | Self::Policy(_) | Self::Own(_) => GunName::Own,
                 }
             }
 
@@ -86,7 +90,7 @@ macro_rules! registry {
             pub fn searches(&self) -> bool {
                 match self {
                     $(Self::$variant(_) => <$gun>::SEARCHES,)+
-                    Self::Outside(_) | Self::Own(_) => false,
+                    Self::Outside(_) | Self::Policy(_) | Self::Own(_) => false,
                 }
             }
 
@@ -94,14 +98,14 @@ macro_rules! registry {
             pub fn learns(&self) -> bool {
                 match self {
                     $(Self::$variant(_) => <$gun>::LEARNS,)+
-                    Self::Outside(_) | Self::Own(_) => false,
+                    Self::Outside(_) | Self::Policy(_) | Self::Own(_) => false,
                 }
             }
 
             pub fn learn(&mut self, setup: &Setup, lessons: &[Lesson]) {
                 match self {
                     $(Self::$variant(gun) => gun.learn(setup, lessons),)+
-                    Self::Outside(_) | Self::Own(_) => {}
+                    Self::Outside(_) | Self::Policy(_) | Self::Own(_) => {}
                 }
             }
         }
@@ -111,6 +115,7 @@ macro_rules! registry {
                 match self {
                     $(Self::$variant(gun) => gun.start_round(setup),)+
                     Self::Outside(gun) => gun.start_round(setup),
+                    Self::Policy(_) => {}
                     Self::Own(gun) => gun.start_round(setup),
                 }
             }
@@ -120,6 +125,7 @@ macro_rules! registry {
                 match self {
                     $(Self::$variant(gun) => gun.watch(sight),)+
                     Self::Outside(gun) => gun.watch(sight),
+                    Self::Policy(_) => {}
                     Self::Own(gun) => gun.watch(sight),
                 }
             }
@@ -129,6 +135,7 @@ macro_rules! registry {
                 match self {
                     $(Self::$variant(gun) => gun.aim(sight, dice),)+
                     Self::Outside(gun) => gun.aim(sight, dice),
+                    Self::Policy(_) => 0.0,
                     Self::Own(gun) => gun.aim(sight, dice),
                 }
             }
@@ -138,6 +145,7 @@ macro_rules! registry {
                 match self {
                     $(Self::$variant(gun) => gun.power(percept),)+
                     Self::Outside(gun) => gun.power(percept),
+                    Self::Policy(_) => None,
                     Self::Own(gun) => gun.power(percept),
                 }
             }

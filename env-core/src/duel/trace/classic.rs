@@ -207,7 +207,13 @@ impl Format for Header {
             scans: [0, 1].map(scan),
         };
         let order = Order { robots: world.order.robots(), bullets: world.order.bullets.clone() };
-        Line { turn: world.turn, inputs: Inputs { commands: *commands, order }, results, belief: None }
+        Line {
+            turn: world.turn,
+            inputs: Inputs { commands: *commands, order },
+            results,
+            belief: None,
+            second_belief: None,
+        }
     }
 
     /// With the scans of the real radar, gaps and all.

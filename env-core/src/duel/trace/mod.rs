@@ -106,6 +106,11 @@ impl Trace {
         with_round!(self, round => round.frames())
     }
 
+    /// For each of those frames, what the second robot believed, if that was recorded.
+    pub fn second_beliefs(&self) -> Vec<Option<super::Belief>> {
+        with_round!(self, round => round.second_beliefs())
+    }
+
     /// Plays the trace's commands from its header, through the step function that training uses and
     /// without ever resynchronising, and compares every field of every turn.
     pub fn verify(&self) -> Verdict {

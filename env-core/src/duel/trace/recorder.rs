@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::round::{Format, Round};
 use super::{AnyRound, Notes, Trace, classic, tank_royale};
 use crate::duel::rules::{self, MAX_SPEED};
-use crate::duel::{Belief, Command, Drive, Duel, Status, World};
+use crate::duel::{Belief, Command, DODGER, Drive, Duel, Status, World};
 use crate::geometry::{limit, wrap_bearing};
 
 /// How far a locked radar swings to either side. It must move to scan, and at full range this
@@ -64,12 +64,17 @@ impl Recorder {
 
     /// Notes what the dodger believed once it was told of the last turn that was added.
     pub fn believe(&mut self, belief: Option<Belief>) {
-        let slot = match &mut self.0 {
-            Recording::Classic(round, _) => round.lines.last_mut().map(|line| &mut line.belief),
-            Recording::TankRoyale(round, _) => round.lines.last_mut().map(|line| &mut line.belief),
+        self.believe_in(DODGER, belief);
+    }
+
+    /// The same for the robot in `seat`.
+    pub fn believe_in(&mut self, seat: usize, belief: Option<Belief>) {
+        let slots = match &mut self.0 {
+            Recording::Classic(round, _) => round.last_beliefs(),
+            Recording::TankRoyale(round, _) => round.last_beliefs(),
         };
-        if let Some(slot) = slot {
-            *slot = belief;
+        if let Some(slots) = slots {
+            *slots[seat] = belief;
         }
     }
 

@@ -43,6 +43,9 @@ pub(super) struct Line<F: Format> {
     /// What the dodger believed once it was told of this turn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub belief: Option<Belief>,
+    /// The same for the second robot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_belief: Option<Belief>,
 }
 
 #[derive(Clone, Debug)]
@@ -101,6 +104,14 @@ impl<F: Format> Round<F> {
             scorer.hear(&percepts);
         }
         Verdict { max_error: comparison.max_error, detector: scorer.score, ..verdict }
+    }
+
+    pub fn last_beliefs(&mut self) -> Option<[&mut Option<Belief>; 2]> {
+        self.lines.last_mut().map(|line| [&mut line.belief, &mut line.second_belief])
+    }
+
+    pub fn second_beliefs(&self) -> Vec<Option<Belief>> {
+        [None].into_iter().chain(self.lines.iter().map(|line| line.second_belief.clone())).collect()
     }
 
     pub fn frames(&self) -> Vec<Frame> {

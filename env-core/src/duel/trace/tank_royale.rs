@@ -105,7 +105,7 @@ impl Format for Header {
         world.step(inputs.commands);
         let (bullets, events) = (world.bullets().collect(), world.events());
         let results = Results { bots: world.bots, bullets, events, round_over: world.is_over() };
-        Line { turn: world.turn, inputs: inputs.clone(), results, belief: None }
+        Line { turn: world.turn, inputs: inputs.clone(), results, belief: None, second_belief: None }
     }
 
     /// With a scan on every turn. These traces' radars are not locked, and would leave few shots to score.

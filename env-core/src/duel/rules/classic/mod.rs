@@ -3,11 +3,13 @@
 mod bullets;
 pub(crate) mod hit_box;
 mod order;
+mod points;
 mod radar;
 mod robots;
 
 pub use bullets::{Bullet, BulletState};
 pub use order::Order;
+pub use points::Points;
 pub use robots::Robot;
 pub(super) use robots::accelerate;
 pub(crate) use robots::random_start;

@@ -1,6 +1,4 @@
-//! Format 1 of what the handcrafted dodgers remember, which a snapshot holds of its teachers.
-//!
-//! It is declared as the games' is, for the same reasons: see `stored/mod.rs` in `sidestep-core`.
+//! What the handcrafted dodgers remember.
 
 use std::ops::RangeInclusive;
 

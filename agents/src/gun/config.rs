@@ -1,0 +1,77 @@
+//! Everything that a user can set in `gun`.
+
+use sidestep_core::Episode;
+use sidestep_core::config::{Any, Rule};
+use sidestep_core::duel::rules::MAX_POWER;
+use sidestep_core::duel::{DuelConfig, FIELDS, GunName, Movement, ObservationKind, Power, Rules};
+
+use crate::seat::{Body, Players};
+
+/// The dodgers that `Gun-v0` draws from.
+pub(super) const DODGERS: &[&str] = &["still", "random", "gun-prediction", "surfer", "goto-surfer"];
+
+sidestep_core::names! {
+    /// The values of the config's `reward`.
+    #[non_exhaustive]
+    pub enum GunReward {
+        /// The change in the shooter's energy lead, over 25.
+        Energy = "energy",
+        /// 1 for a hit.
+        Hits = "hits",
+    }
+}
+
+sidestep_core::config! {
+    /// The config of `gun`.
+    #[non_exhaustive]
+    pub struct GunConfig {
+        /// The rule set.
+        rules: Rules = Rules::Classic, in Any;
+        /// Whom to fire at, or a list from which each battle draws one.
+        dodger: Players<Body> = Players::every(DODGERS), in Any;
+        /// The gun with which the dodger fires back, by script.
+        dodger_gun: Option<GunName> = None, in Any;
+        /// How a script moves the shooter, or a list from which each battle draws.
+        shooter_movement: Movement = Movement::Still, in Any, more in more_movements;
+        /// The power of every shot, or a range from which the learner picks.
+        power: Power = Power::fixed(MAX_POWER), in Any;
+        /// Whether hitting a wall costs energy.
+        wall_damage: bool = true, in Any;
+        /// What a policy is paid for.
+        reward: GunReward = GunReward::Energy, in Any;
+        /// A step lasts until the next shot is to be aimed, so there is nothing to skip.
+        frame_skip: u32 = 1, in Rule("1, as a step is one shot", |&turns| turns == 1);
+        /// Whether an episode is one round or a whole battle.
+        episode: Episode = Episode::Round, in Any;
+        /// The field's width and height, or a list from which each battle draws.
+        field: [u32; 2] = [800, 600], in FIELDS, more in more_fields;
+        /// The heat that a gun loses in a turn.
+        gun_cooling_rate: f64 = 0.1, in 0.01..=1.0;
+        /// The rounds of a battle, over which both sides keep what they learned.
+        rounds: u32 = 35, in 1..=1_000_000;
+        /// The turns after which a round is truncated.
+        max_turns: u32 = 10_000, in 1..=1_000_000;
+        /// Separates experiments whose seeds overlap.
+        run: u64 = 0, in 0..=u64::MAX;
+    }
+}
+
+impl GunConfig {
+    /// The duel that is played. Its gun only tells when the shooter is spent.
+    pub(super) fn duel(&self) -> DuelConfig {
+        DuelConfig {
+            rules: self.rules,
+            shooter: GunName::HeadOn.into(),
+            shooter_movement: self.shooter_movement,
+            more_movements: self.more_movements.clone(),
+            power: self.power,
+            dodger_gun: self.dodger_gun,
+            wall_damage: self.wall_damage,
+            observation: ObservationKind::Scan,
+            field: self.field,
+            more_fields: self.more_fields.clone(),
+            gun_cooling_rate: self.gun_cooling_rate,
+            ..DuelConfig::default()
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The duel from the shooter's seat. A step is one shot: the learner aims, and a script swings and fires.
+
+mod config;
+pub(crate) mod game;
+
+use sidestep_core::Game;
+use sidestep_core::config::{ConfigError, Settings, Spelling};
+use sidestep_core::duel::{Belief, Drive, DuelConfig, GunName, NamedGun, Setup};
+use sidestep_core::random::Key;
+
+pub use config::{GunConfig, GunReward};
+pub use game::GunGame;
+
+use crate::seat::{Order, Player, Tactician};
+use crate::{AgentInfo, Privileged, Registry};
+
+/// The scripted guns are this game's handcrafted agents.
+impl Registry for GunGame {
+    type Handcrafted = Tactician;
+
+    fn roster() -> Vec<AgentInfo> {
+        let info = |gun: &GunName| AgentInfo { name: gun.name(), about: gun.about(), options: gun.options() };
+        GunName::ALL.iter().map(info).collect()
+    }
+
+    fn recruit(name: &str, options: &Settings) -> Option<Result<Tactician, ConfigError>> {
+        let mut spelling = Spelling::default();
+        spelling.name = name.parse::<GunName>().ok()?.to_string();
+        spelling.options = options.clone();
+        let spelling = spelling.to_string();
+        Some(NamedGun::named(&spelling).map(|_| Tactician::named(&spelling).expect("it names a gun")))
+    }
+
+    fn dodger_footprint(gun: &Tactician) -> usize {
+        gun.footprint(&Setup::default())
+    }
+}
+
+/// It fires with the config's `power`, as it does in the duel.
+impl Privileged<GunGame> for Tactician {
+    fn play(&mut self, game: &GunGame, new_round: Option<Key>) -> Order {
+        let percept = game.percept();
+        if let Some(key) = new_round {
+            self.start_gun(&DuelConfig { power: game.sight.powers(), ..DuelConfig::on(&percept.setup) }, key);
+        }
+        let command = self.gunner.decide(percept, Drive::default());
+        Order::Direct { command, power: self.gunner.power() }
+    }
+
+    fn belief(&self, _: &GunGame) -> Option<Belief> {
+        None
+    }
+}

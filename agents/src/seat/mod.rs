@@ -1,0 +1,42 @@
+//! Who sits in the seats of the games [`gun`](crate::gun) and [`versus`](crate::versus), and how a config
+//! names them.
+
+pub(crate) mod body;
+pub(crate) mod learner;
+pub(crate) mod robot;
+pub(crate) mod shielder;
+pub(crate) mod tactician;
+
+mod players;
+mod spelling;
+mod tricks;
+
+use serde::{Deserialize, Serialize};
+use sidestep_core::Action;
+use sidestep_core::duel::Command;
+
+pub use body::Body;
+pub use players::{Named, Player, Players};
+pub use robot::Robot;
+pub use spelling::{Files, Role, spell_out};
+pub use tactician::Tactician;
+
+/// What the agent of either game does in one turn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    /// A policy's action, which the game's scripts carry out.
+    Action(Action),
+    /// What a script has decided for itself.
+    Direct {
+        /// In `gun`, its drive is ignored.
+        command: Command,
+        /// The power of its next shot, for a pupil to copy.
+        power: f64,
+    },
+}
+
+impl Default for Order {
+    fn default() -> Self {
+        Self::Action(Action::Discrete(0))
+    }
+}

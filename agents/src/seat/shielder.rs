@@ -1,0 +1,70 @@
+//! Shooting bullets down.
+//!
+//! Against a robot that stands still, most guns fire exactly head-on. The shielder then knows the bullet's
+//! line, and meets it with one of the least power. The enemy runs out of energy first.
+
+use sidestep_core::duel::rules::{MIN_POWER, bullet_speed};
+use sidestep_core::duel::steering::head;
+use sidestep_core::duel::{Command, Drive, Event, Percept, Tracker, Wave};
+use sidestep_core::geometry::{Point, wrap_bearing};
+
+/// It gives up once this many more bullets have hit it than it has shot down.
+const PATIENCE: i32 = 3;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shield {
+    pub tracker: Tracker,
+    /// The offset of the last bullet that it found, which it expects of the next.
+    pub offset: f64,
+    /// The bullets that have hit it in this battle, less those that it has shot down.
+    pub failures: i32,
+    /// Whether its gun has been turned to meet a bullet.
+    pub is_laid: bool,
+}
+
+impl Shield {
+    /// Its command, unless shielding has failed or the enemy has nothing left to fire.
+    pub fn decide(&mut self, percept: &Percept) -> Option<Command> {
+        self.tracker.update(percept);
+        for event in &percept.events {
+            match event {
+                Event::HitByBullet { .. } => self.failures = self.failures.saturating_add(1),
+                Event::BulletHitBullet { .. } if self.failures < PATIENCE => {
+                    self.failures = (self.failures - 1).max(-PATIENCE)
+                }
+                _ => {}
+            }
+        }
+        self.offset = self.tracker.ended().iter().find_map(|ended| ended.found).unwrap_or(self.offset);
+        let enemy = percept.scan.filter(|_| self.failures < PATIENCE)?;
+        if enemy.energy < 2.0 * MIN_POWER && self.tracker.waves().is_empty() && !self.is_laid {
+            return None;
+        }
+
+        let (setup, me) = (&percept.setup, &percept.me);
+        let fire = if std::mem::take(&mut self.is_laid) { MIN_POWER } else { 0.0 };
+        let mut drive = head(setup, &me.motion, (enemy.motion.position - me.motion.position).right(), 0.0);
+        let mut heading = enemy.bearing;
+        if let Some(wave) = self.tracker.new_wave() {
+            // Bullets on one line never cross, so it steps aside, and toward the middle of the field.
+            let gear = 1f64.copysign(me.motion.facing.dot(setup.field * 0.5 - me.motion.position));
+            drive = Drive { speed: gear, turn: 0.0 };
+            let muzzle = setup.rules.advance(&me.motion, drive).position;
+            heading = (meeting(wave, self.offset, muzzle, percept.turn + 2) - muzzle).bearing();
+            self.is_laid = true;
+        }
+        Some(Command { drive, gun_turn: wrap_bearing(heading - me.gun_heading), radar_turn: 0.0, fire })
+    }
+}
+
+/// The point on the line of the bullet at `offset` that a bullet from `muzzle`, fired in the turn `fired`,
+/// passes in the same turn as that one.
+fn meeting(wave: &Wave, offset: f64, muzzle: Point, fired: u32) -> Point {
+    let (distance, speed) = (wave.origin.distance(muzzle), bullet_speed(MIN_POWER));
+    let start = wave.radius(fired - 1);
+    let whole_turns = ((distance - start) / (wave.speed + speed)).floor().max(0.0);
+    let (theirs, ours) = (start + whole_turns * wave.speed, distance - whole_turns * speed);
+    // The middle of what both will cover in the turn after those.
+    let middle = 0.5 * (theirs.max(ours - speed) + ours.min(theirs + wave.speed));
+    wave.origin + Point::along(wave.axis.bearing() + offset) * middle
+}

@@ -1,0 +1,107 @@
+//! The half of a robot that fires: any gun, and a choice of power that plays to win.
+
+use sidestep_core::config::Described;
+use sidestep_core::duel::rules::{MAX_POWER, MIN_POWER};
+use sidestep_core::duel::shooters::Gunner;
+use sidestep_core::duel::{Command, Drive, DuelConfig, Event, GunName, Gunsight, NamedGun, Percept, Setup};
+use sidestep_core::random::{Key, Purpose, Stream};
+use sidestep_core::weights::Weights;
+
+use super::learner::ANY_POWER;
+use super::{Player, Role};
+
+/// A good trade of damage against the bullet's speed, and against the energy that misses cost.
+const USUAL_POWER: f64 = 1.9;
+/// Nearer than this, hardly a shot misses.
+const POINT_BLANK: f64 = 160.0;
+/// A hit gives back three times its power, so above this rate a shot pays for itself.
+const BREAK_EVEN: f64 = 1.0 / 3.0;
+/// As its energy runs low, it keeps enough for this many more shots.
+const SHOTS_IN_HAND: f64 = 16.0;
+/// With fewer turns of cooling than this, the gun has begun to aim for its power.
+const SETTLED: f64 = 3.5;
+
+/// A gun or a gun's policy, with a script that chooses its power.
+#[derive(Clone, Debug)]
+pub struct Tactician {
+    /// The gun, as it is spelt.
+    pub(crate) gun: String,
+    pub(crate) gunner: Gunner,
+    /// In this battle.
+    pub(crate) shots: u32,
+    pub(crate) hits: u32,
+    pub(crate) power: f64,
+    pub(crate) dice: Stream,
+}
+
+impl Player for Tactician {
+    const ROLE: Role = Role::Gun;
+
+    fn allowed() -> String {
+        format!("{}, learned, or the path of a gun's policy", GunName::allowed())
+    }
+
+    fn named(name: &str) -> Result<Self, String> {
+        if let Some(weights) = super::body::spelt_policy(name) {
+            weights?.network().check_gun()?;
+        }
+        let gun = NamedGun::named(name).map_err(|error| error.to_string())?;
+        // From now on the gunner keeps any policy alive.
+        let mut gunner = Gunner::default();
+        gunner.start_round_with(gun, &DuelConfig::default(), Key::default(), Purpose::Shooter);
+        Ok(Self { gun: name.into(), gunner, shots: 0, hits: 0, power: USUAL_POWER, dice: Stream::default() })
+    }
+}
+
+impl Tactician {
+    /// `drive`, with this turn's shot and gun turn added. `new_round` is the round's key, on its first turn.
+    pub(crate) fn decide(&mut self, percept: &Percept, drive: Drive, new_round: Option<Key>) -> Command {
+        if let Some(key) = new_round {
+            self.start_gun(&DuelConfig { power: ANY_POWER, ..DuelConfig::on(&percept.setup) }, key);
+            self.dice = key.stream(Purpose::Tremor);
+        }
+        let count = |is: fn(&Event) -> bool| percept.events.iter().filter(|event| is(event)).count() as u32;
+        let fired = count(|event| matches!(event, Event::Fired { .. }));
+        self.shots = self.shots.saturating_add(fired);
+        self.hits = self.hits.saturating_add(count(|event| matches!(event, Event::BulletHit { .. })));
+
+        let is_hot = percept.me.gun_heat > SETTLED * percept.setup.gun_cooling_rate;
+        let may_reload =
+            is_hot || fired > 0 || new_round.is_some() || !self.gunner.can_fire(percept.me.energy);
+        if let Some(enemy) = percept.scan.filter(|_| may_reload) {
+            self.power = self.choose_power(percept.me.energy, enemy.energy, enemy.distance);
+            let tremor =
+                self.dice.between(-Gunsight::TREMOR, Gunsight::TREMOR) / enemy.distance.max(POINT_BLANK);
+            self.gunner.load(self.power, tremor);
+        }
+        self.gunner.decide(percept, drive)
+    }
+
+    /// Starts the round `key` for its gun alone, which then fires with the powers of `config`.
+    pub(crate) fn start_gun(&mut self, config: &DuelConfig, key: Key) {
+        if let Ok(gun) = NamedGun::named(&self.gun) {
+            self.gunner.start_round_with(gun, config, key, Purpose::Shooter);
+        }
+    }
+
+    pub(crate) fn weights(&self) -> Option<&Weights> {
+        self.gunner.weights()
+    }
+
+    pub(crate) fn footprint(&self, setup: &Setup) -> usize {
+        size_of::<Self>() + 1024 + self.gunner.name().footprint(setup)
+    }
+
+    fn choose_power(&self, energy: f64, enemy_energy: f64, distance: f64) -> f64 {
+        // The first few shots say little.
+        let hit_rate = f64::from(self.hits) / (f64::from(self.shots) + 8.0);
+        let wanted = if distance < POINT_BLANK || hit_rate > BREAK_EVEN {
+            MAX_POWER.min(energy / 2.0)
+        } else {
+            USUAL_POWER.min(energy / SHOTS_IN_HAND)
+        };
+        // The inverse of a bullet's damage, and a little more.
+        let lethal = (enemy_energy / 4.0).min((enemy_energy + 2.0) / 6.0) + 0.01;
+        wanted.min(lethal).max(MIN_POWER)
+    }
+}

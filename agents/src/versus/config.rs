@@ -1,0 +1,134 @@
+//! Everything that a user can set in `versus`.
+
+use serde_json::Value;
+use sidestep_core::config::{Any, Described, Domain, Rule};
+use sidestep_core::duel::{ActionKind, DuelConfig, FIELDS, GunName, Gunsight, ObservationKind};
+use sidestep_core::fields::Field;
+use sidestep_core::{ActionSpace, Episode};
+
+use super::ROBOT_NAMES;
+use crate::seat::learner::{ANY_POWER, Harness};
+use crate::seat::{Body, Named, Players, Robot, Tactician};
+
+sidestep_core::names! {
+    /// The values of the config's `reward`.
+    #[non_exhaustive]
+    pub enum VersusReward {
+        /// The change in the lead in points, over 100.
+        Points = "points",
+        /// The same, and the change in the energy lead. That tells sooner what a miss has cost.
+        Energy = "energy",
+    }
+}
+
+sidestep_core::config! {
+    /// The config of `versus`. The rules are classic, whose points these are.
+    #[non_exhaustive]
+    pub struct VersusConfig {
+        /// The other robot, or a list from which each battle draws one.
+        opponent: Players<Robot> = Players::every(&ROBOT_NAMES), in Any;
+        /// A dodger that drives for the learner, which then only fires.
+        body: Option<Named<Body>> = None, in Honest;
+        /// A gun that fires for the learner, which then only drives.
+        gun: Option<Named<Tactician>> = None, in Any;
+        /// With 2, the other robot is outside too, and an observation and an action are those of both.
+        seats: u32 = 1, in 1..=2;
+        /// What the learner's body sees.
+        observation: ObservationKind = ObservationKind::Waves, in Rule(
+            "waves, scan, percept, heard, surf",
+            |kind| *kind != ObservationKind::Oracle,
+        );
+        /// What it answers.
+        action: ActionKind = ActionKind::Drive, in Rule("drive, orbit", |kind| *kind != ActionKind::Continuous);
+        /// What a policy is paid for.
+        reward: VersusReward = VersusReward::Points, in Any;
+        /// The turns for which a drive is repeated.
+        frame_skip: u32 = 1, in 1..=1000;
+        /// Whether an episode is one round or a whole battle.
+        episode: Episode = Episode::Round, in Any;
+        /// The field's width and height, or a list from which each battle draws.
+        field: [u32; 2] = [800, 600], in FIELDS, more in more_fields;
+        /// The heat that a gun loses in a turn.
+        gun_cooling_rate: f64 = 0.1, in 0.01..=1.0;
+        /// The rounds of a battle, over which both sides keep what they learned.
+        rounds: u32 = 35, in 1..=1_000_000;
+        /// The turns after which a round is truncated.
+        max_turns: u32 = 10_000, in 1..=1_000_000;
+        /// Separates experiments whose seeds overlap.
+        run: u64 = 0, in 0..=u64::MAX;
+    }
+}
+
+/// A body that needs only percepts, or none.
+struct Honest;
+
+impl Domain<Option<Named<Body>>> for Honest {
+    fn read(&self, value: &Value) -> Option<Option<Named<Body>>> {
+        Described::read(value).filter(|_| self.fault(value).is_none())
+    }
+
+    fn allowed(&self) -> String {
+        Option::<Named<Body>>::allowed().replace("oracle, ", "")
+    }
+
+    fn fault(&self, value: &Value) -> Option<String> {
+        match Option::<Named<Body>>::read(value) {
+            Some(body) => body?.novice().clone().honest().err(),
+            None => Named::<Body>::fault(value),
+        }
+    }
+}
+
+impl VersusConfig {
+    /// The duel in which the robots are seated. None of its own players takes part.
+    pub(super) fn duel(&self) -> DuelConfig {
+        DuelConfig {
+            shooter: GunName::HeadOn.into(),
+            observation: ObservationKind::Scan,
+            field: self.field,
+            more_fields: self.more_fields.clone(),
+            gun_cooling_rate: self.gun_cooling_rate,
+            ..DuelConfig::default()
+        }
+    }
+
+    /// Whether the learner has a gun and no body. A step is then one shot.
+    pub(super) fn only_fires(&self) -> bool {
+        self.body.is_some() && self.gun.is_none()
+    }
+
+    pub(super) fn turns_in_step(&self) -> u32 {
+        if self.only_fires() { 1 } else { self.frame_skip }
+    }
+
+    pub(crate) fn harness(&self) -> Harness {
+        let observation = (!self.only_fires()).then_some(self.observation);
+        Harness::new(observation, self.gun.is_none(), self.action, self.turns_in_step())
+    }
+
+    /// The observation of one seat. A half alone has that of its own game.
+    pub(super) fn seat_fields(&self) -> Vec<Field> {
+        match (&self.body, &self.gun) {
+            (_, Some(_)) => self.observation.fields(),
+            (Some(_), None) => Gunsight::fields(),
+            (None, None) => [self.observation.fields(), under("gun", Gunsight::fields())].concat(),
+        }
+    }
+
+    /// The parts of one seat's action.
+    pub(super) fn seat_parts(&self) -> Vec<u32> {
+        let mut parts = Vec::new();
+        if let (ActionSpace::Discrete(drives), false) = (self.action.space(), self.only_fires()) {
+            parts.push(drives);
+        }
+        if self.gun.is_none() {
+            parts.extend(Gunsight::parts(ANY_POWER));
+        }
+        parts
+    }
+}
+
+/// `fields`, as the members of `group`.
+pub(super) fn under(group: &str, fields: Vec<Field>) -> Vec<Field> {
+    fields.into_iter().map(|field| Field { name: format!("{group}.{}", field.name), ..field }).collect()
+}

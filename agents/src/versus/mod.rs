@@ -1,0 +1,69 @@
+//! The whole game, alike for both seats: to the death, and for Robocode's points.
+
+mod config;
+pub(crate) mod game;
+pub(crate) mod side;
+
+use sidestep_core::Game;
+use sidestep_core::config::{ConfigError, Settings};
+use sidestep_core::duel::{Belief, Setup};
+use sidestep_core::random::Key;
+
+pub use config::{VersusConfig, VersusReward};
+pub use game::Versus;
+
+use crate::policy::Policy;
+use crate::seat::{Named, Order, Player, Robot};
+use crate::{AgentError, AgentInfo, Privileged, Registry};
+
+/// The robots that `Versus-v0` draws from, and what each does.
+const ROBOTS: [(&str, &str); 6] = [
+    ("random+linear", "A beginner's robot. Any DODGER+GUN is one, and either half may be a policy's path."),
+    ("gun-prediction+guess-factor", "Dodges the simple guns, and learns where to fire."),
+    ("goto-surfer+virtual-guns", "A strong surfer with the strongest scripted gun."),
+    ("rammer", "Drives at the enemy, and fires `circular`."),
+    ("mirror", "Copies the enemy's moves through the middle of the field, and fires `guess-factor`."),
+    (
+        "shielder",
+        "Stands and shoots down bullets that it can foresee. If it cannot, it is `random+guess-factor`.",
+    ),
+];
+const ROBOT_NAMES: [&str; ROBOTS.len()] =
+    [ROBOTS[0].0, ROBOTS[1].0, ROBOTS[2].0, ROBOTS[3].0, ROBOTS[4].0, ROBOTS[5].0];
+
+impl Registry for Versus {
+    type Handcrafted = Robot;
+
+    fn roster() -> Vec<AgentInfo> {
+        ROBOTS.map(|(name, about)| AgentInfo { name, about, options: Vec::new() }).into()
+    }
+
+    fn recruit(name: &str, _: &Settings) -> Option<Result<Robot, ConfigError>> {
+        Self::handcrafted(name).ok().map(Ok)
+    }
+
+    fn handcrafted(agent: &str) -> Result<Robot, AgentError> {
+        let named = Named::<Robot>::parse(agent);
+        let named =
+            named.map_err(|fault| AgentError::Robot(format!("{fault}; allowed: {}", Robot::allowed())))?;
+        Ok(named.novice().clone())
+    }
+
+    fn embody(policy: &Policy) -> Option<Robot> {
+        Robot::of_policy(Policy::share(&policy.to_bytes()).ok()?).ok()
+    }
+
+    fn dodger_footprint(robot: &Robot) -> usize {
+        robot.footprint(&Setup::default())
+    }
+}
+
+impl Privileged<Versus> for Robot {
+    fn play(&mut self, game: &Versus, new_round: Option<Key>) -> Order {
+        Order::Direct { command: self.decide(game.percept(), new_round), power: self.power() }
+    }
+
+    fn belief(&self, game: &Versus) -> Option<Belief> {
+        Self::belief(self, game.percept())
+    }
+}

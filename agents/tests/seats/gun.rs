@@ -1,0 +1,104 @@
+//! The duel from the shooter's seat.
+
+use sidestep_agents::Registry;
+use sidestep_agents::gun::GunGame;
+use sidestep_agents::league::{League, NamedAgent};
+use sidestep_agents::seat::{Files, Role};
+use sidestep_core::config::Settings;
+use sidestep_core::duel::{Duel, Event, Gunsight};
+use sidestep_core::random::Stream;
+use sidestep_core::{Action, Env, Game, Tally, Watcher};
+
+use crate::common::config;
+
+/// The shipped gun, as a config spells it.
+pub fn learned() -> String {
+    Role::Gun.spell("learned", Files::Closed).unwrap()
+}
+
+/// The step in which each bullet was fired, its power, and whether it hit.
+#[derive(Default)]
+struct Bullets {
+    step: usize,
+    fired: Vec<(usize, u32, f64)>,
+    hit: Vec<u32>,
+}
+
+impl Watcher<GunGame> for Bullets {
+    fn see(&mut self, env: &Env<GunGame>) {
+        for event in &env.game().percept().events {
+            match event {
+                Event::Fired { bullet } => self.fired.push((self.step, bullet.id, bullet.power)),
+                Event::BulletHit { bullet, .. } => self.hit.push(bullet.id),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// One round of random choices: each step's choice and what hindsight later said of it, and the bullets.
+fn round(words: &str, seed: u64) -> (Vec<(u32, Option<u32>)>, Bullets) {
+    let config = config(words);
+    let (mut env, mut dice) = (Env::<GunGame>::new(&config, seed), Stream::default());
+    let (mut steps, mut bullets) = (Vec::new(), Bullets::default());
+    while env.end().is_none() {
+        let choice = dice.below((Gunsight::AIMS * Gunsight::POWERS) as usize) as u32;
+        bullets.step = steps.len();
+        steps.push((choice, None));
+        env.step(&config, |game| game.command(Action::Discrete(choice)), &mut bullets);
+        for wave in env.game().hindsight() {
+            assert_eq!(steps[bullets.step - wave.age as usize].1.replace(wave.hits), None);
+        }
+    }
+    (steps, bullets)
+}
+
+#[test]
+fn hindsight_has_the_aim_that_was_taken_exactly_when_its_bullet_hit() {
+    let (mut hits, mut misses) = (0, 0);
+    for rules in ["classic", "tank-royale"] {
+        for seed in 0..30 {
+            let (steps, bullets) =
+                round(&format!("dodger=random power=[0.5,3] shooter_movement=orbit rules={rules}"), seed);
+            for (step, id, _) in &bullets.fired {
+                let has_hit = bullets.hit.contains(id);
+                let (choice, Some(aims)) = steps[*step] else {
+                    assert!(!has_hit, "a hit has no hindsight");
+                    continue;
+                };
+                assert_eq!(
+                    aims >> (choice % Gunsight::AIMS) & 1 == 1,
+                    has_hit,
+                    "{rules}, seed {seed}, step {step}"
+                );
+                *if has_hit { &mut hits } else { &mut misses } += 1;
+            }
+        }
+    }
+    assert!(hits > 200 && misses > 2000, "{hits} hits and {misses} misses");
+}
+
+#[test]
+fn each_step_but_the_first_fires_one_shot_of_the_power_that_was_picked() {
+    let (steps, bullets) = round("dodger=oracle power=[1,2.2]", 1);
+    assert!(bullets.fired.iter().map(|shot| shot.0).eq(1..steps.len()));
+    // The last is whatever was left.
+    for (step, _, power) in &bullets.fired[..bullets.fired.len() - 1] {
+        assert!((power - (1.0 + 0.2 * f64::from(steps[*step].0 / Gunsight::AIMS))).abs() < 1e-9);
+    }
+}
+
+fn battles<G: Registry>(agent: &str, keys: Settings) -> Vec<Tally> {
+    let keys = keys.and("rounds", 3).and("shooter_movement", "random").and("dodger_gun", "linear");
+    let result = League::<G>::new(&keys, 3, 7).unwrap().play(&[NamedAgent::named(agent).unwrap()]).unwrap();
+    result.cells()[0].battles.iter().map(|battle| battle.tally).collect()
+}
+
+#[test]
+fn a_gun_plays_the_same_battles_from_either_game() {
+    for gun in ["knn:neighbours=9", "learned"] {
+        let as_agent = battles::<GunGame>(gun, Settings::default().and("dodger", "gun-prediction"));
+        assert_eq!(as_agent, battles::<Duel>("gun-prediction", Settings::default().and("shooter", gun)));
+        assert!(as_agent.iter().all(|battle| battle.hits > 0));
+    }
+}

@@ -1,0 +1,23 @@
+//! The games `gun` and `versus`.
+
+#[path = "../../../env-core/tests/core/common.rs"]
+mod common;
+#[path = "../../../env-core/tests/core/conformance.rs"]
+mod conformance;
+
+mod gun;
+mod versus;
+
+use sidestep_agents::gun::GunGame;
+use sidestep_agents::versus::Versus;
+
+conformance::conform! {
+    gun_alone: super::GunGame = "dodger=random max_turns=200",
+    gun_in_full: super::GunGame =
+        "dodger=learned-1,still power=[0.1,3] shooter_movement=orbit dodger_gun=linear rules=tank-royale max_turns=180",
+    versus_whole: super::Versus = "opponent=rammer,mirror,shielder,random+learned",
+    versus_both_seats: super::Versus = "seats=2 gun_cooling_rate=0.5 reward=energy",
+    versus_driving: super::Versus = "gun=knn opponent=learned-1+linear observation=scan action=orbit frame_skip=3",
+    versus_firing: super::Versus = "body=random opponent=random+linear max_turns=200",
+    policy_as_shooter: sidestep_core::duel::Duel = &format!("shooter={} power=[1,3] observation=scan", super::gun::learned()),
+}

@@ -1,0 +1,128 @@
+//! What a battle's shots have shown of the target.
+
+use super::shot::Plan;
+use super::{AIMS, factor};
+use crate::duel::learning::{Memory, Traits};
+use crate::duel::rules::{HALF_WIDTH, escape_angle};
+use crate::duel::shooters::simple;
+use crate::duel::{Setup, Target};
+
+/// For the traits of a `Situation`.
+const WEIGHTS: [u8; 10] = [110, 50, 60, 90, 120, 70, 50, 40, 60, 20];
+/// The shots that are remembered, and those of them whose bullets the target found.
+const VISITS: usize = 768;
+const FINDS: usize = 128;
+/// What is left after each shot: of the recent past, and of the longer one.
+const DECAYS: [f32; 2] = [0.9, 0.985];
+/// The curves of an outlook.
+pub(crate) const CURVES: usize = 4;
+
+/// A height from 0 to 255 for each aim.
+pub(crate) type Curve = [u8; AIMS];
+
+/// What the log makes of one moment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outlook {
+    pub traits: Traits,
+    /// Where the target will be if it keeps its course; where it was in like moments; where it has been
+    /// of late; and where it found bullets in like moments, and so expects them.
+    pub curves: [Curve; CURVES],
+}
+
+/// Sets of aims are bits, as in [`Hindsight`](crate::Hindsight).
+#[derive(Clone, Debug)]
+pub(crate) struct Log {
+    pub visits: Memory<u32>,
+    pub finds: Memory<u32>,
+    /// How often each aim would have hit of late.
+    pub recent: [f32; AIMS],
+    /// By how much each curve has stood above its mean where the target turned out to be.
+    pub merits: [f32; CURVES],
+    /// By each of the `DECAYS`.
+    pub hit_rates: [f32; 2],
+    pub shots: u32,
+}
+
+impl Default for Log {
+    fn default() -> Self {
+        Self {
+            visits: Memory::new(VISITS),
+            finds: Memory::new(FINDS),
+            recent: [0.0; AIMS],
+            merits: [0.0; CURVES],
+            hit_rates: [0.0; 2],
+            shots: 0,
+        }
+    }
+}
+
+impl Log {
+    pub const FOOTPRINT: usize = size_of::<Self>() + Memory::<u32>::footprint(VISITS + FINDS);
+
+    /// For a bullet at `speed`.
+    pub fn outlook(&self, setup: &Setup, target: &Target, speed: f64) -> Outlook {
+        let traits = Traits::new(target.situation(setup, speed), &WEIGHTS);
+        let scale = target.direction * escape_angle(speed);
+        let foreseen = simple::circular(setup, target, speed) / scale;
+        let half_width = (2.0 * HALF_WIDTH / target.distance.max(HALF_WIDTH) / scale).abs();
+        let on_course = std::array::from_fn(|aim| (1.0 - (factor(aim) - foreseen).abs() / half_width) as f32);
+        let (alike, found) = crate::cpu::vectorised(
+            #[inline(always)]
+            || (chances(&self.visits, traits, 32, 300.0), chances(&self.finds, traits, 8, 4.0)),
+        );
+        // Roots keep small chances apart.
+        let curve = |chances: [f32; AIMS]| chances.map(|chance| (255.0 * chance.max(0.0).sqrt()) as u8);
+        Outlook { traits, curves: [on_course, alike, self.recent, found].map(curve) }
+    }
+
+    /// Notes the aims that would have hit in place of `plan`.
+    pub fn note_ended(&mut self, plan: &Plan, hits: u32) {
+        // The tiny term keeps a long run of zeros from decaying into slow subnormal numbers.
+        let blend =
+            |mean: &mut f32, decay: f32, value: f32| *mean = decay * *mean + (1.0 - decay) * value + 1e-20;
+        let hit = |aim: usize| (hits >> aim & 1) as f32;
+        self.visits.remember(plan.outlook.traits, hits);
+        self.shots = self.shots.saturating_add(1);
+        for (aim, mean) in self.recent.iter_mut().enumerate() {
+            blend(mean, DECAYS[0], hit(aim));
+        }
+        for (rate, decay) in self.hit_rates.iter_mut().zip(DECAYS) {
+            blend(rate, decay, hit(plan.aim.into()));
+        }
+        for (merit, curve) in self.merits.iter_mut().zip(&plan.outlook.curves).filter(|_| hits != 0) {
+            let mean = |aims: u32| {
+                each(aims).map(|aim| f32::from(curve[aim])).sum::<f32>() / (255 * aims.count_ones()) as f32
+            };
+            blend(merit, DECAYS[1], mean(hits) - mean(ALL));
+        }
+    }
+
+    /// Notes that the target has learned where the bullet of `plan` flew.
+    pub fn note_found(&mut self, plan: &Plan) {
+        let with_neighbours = (0b111u64 << plan.aim >> 1) as u32;
+        self.finds.remember(plan.outlook.traits, with_neighbours);
+    }
+}
+
+/// The set of all aims.
+const ALL: u32 = (1 << AIMS) - 1;
+
+/// The aims of a set.
+#[inline(always)]
+fn each(aims: u32) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(aims & ALL), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
+
+/// How often each aim is among those of the nearest entries. One that is `half_life` entries old counts half.
+#[inline(always)]
+fn chances(memory: &Memory<u32>, traits: Traits, neighbours: usize, half_life: f32) -> [f32; AIMS] {
+    let (mut sums, mut total) = ([0.0; AIMS], f32::MIN_POSITIVE);
+    for (neighbour, aims) in memory.nearest(traits, neighbours) {
+        let unlikeness = neighbour.distance as f32 + 25.0;
+        let weight = 1.0 / (unlikeness * unlikeness * (neighbour.age as f32 + half_life));
+        each(aims).for_each(|aim| sums[aim] += weight);
+        total += weight;
+    }
+    sums.map(|sum| sum / total)
+}

@@ -1,0 +1,81 @@
+//! One of the learner's shots, from its aim until its wave has passed the target.
+
+use super::log::Outlook;
+use super::{AIMS, factor};
+use crate::duel::rules::bullet_speed;
+use crate::duel::surf::cover;
+use crate::duel::{Rules, Sighting, Span};
+use crate::geometry::Point;
+
+/// A shot as it was chosen.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    pub aim: u8,
+    /// The clockwise offset of a guess factor of 1.
+    pub scale: f64,
+    /// What is added to the offset. It would have been to any other aim's too.
+    pub tremor: f64,
+    pub power: f64,
+    /// The step in which it was chosen.
+    pub step: u32,
+    pub outlook: Outlook,
+}
+
+impl Plan {
+    #[inline]
+    pub fn offset(&self) -> f64 {
+        factor(self.aim.into()) * self.scale
+    }
+}
+
+/// A shot that has been fired.
+#[derive(Clone, Debug)]
+pub(crate) struct Shot {
+    pub id: u32,
+    pub turn: u32,
+    pub origin: Point,
+    /// The unit vector along which the middle aim would have flown.
+    pub axis: Point,
+    pub speed: f64,
+    /// The offsets from that on which the target has been in the way.
+    pub covered: Option<Span>,
+    pub plan: Box<Plan>,
+}
+
+impl Shot {
+    pub fn new(plan: Box<Plan>, bullet: &Sighting, turn: u32) -> Self {
+        Self {
+            id: bullet.id,
+            turn,
+            origin: bullet.position,
+            axis: Point::along(bullet.heading - plan.offset()),
+            speed: bullet_speed(bullet.power),
+            covered: None,
+            plan,
+        }
+    }
+
+    /// How far it has flown by the end of `turn`.
+    #[inline]
+    pub fn radius(&self, turn: u32) -> f64 {
+        (f64::from(turn) - f64::from(self.turn) + 1.0) * self.speed
+    }
+
+    /// Takes in where the target is at the end of `turn`, and says whether the wave has passed it.
+    #[inline]
+    pub fn sweep(&mut self, rules: Rules, position: Point, turn: u32) -> bool {
+        let (way, near) = (position - self.origin, self.radius(turn));
+        let reached = near + self.speed + rules.reach();
+        if reached * reached < way.dot(way) {
+            return false;
+        }
+        cover(&mut self.covered, rules.hit_span(way, self.axis, near, near + self.speed));
+        near > way.length() + rules.reach()
+    }
+
+    /// A bit for each aim that would have hit.
+    pub fn hits(&self) -> u32 {
+        let hit = |aim: usize| self.covered.is_some_and(|span| span.contains(factor(aim) * self.plan.scale));
+        (0..AIMS).fold(0, |hits, aim| hits | u32::from(hit(aim)) << aim)
+    }
+}

@@ -1,0 +1,89 @@
+//! The gun's observation. docs/gun.md defines each field.
+//!
+//! Sides are the target's: *on* is the way that it last moved around the gun.
+
+use super::log::{CURVES, Outlook};
+use super::shot::Shot;
+use super::{AIMS, Gunsight};
+use crate::duel::rules::{MAX_POWER, MAX_SPEED, MAX_TURN, START_ENERGY, bullet_speed};
+use crate::duel::{Percept, Target};
+use crate::fields::{Maybe, Signed, Unit};
+
+/// The shots in flight that are shown. At the usual distance, that is all of them.
+const SHOTS: usize = 3;
+
+crate::observation! {
+    pub(super) struct GunView {
+        aiming: Unit,
+        energy: Unit,
+        target_energy: Unit,
+        power: Unit,
+        distance: Unit,
+        situation: [Unit; 10],
+        facing: Signed,
+        turn_rate: Signed,
+        room: [Unit; 5],
+        experience: Unit,
+        hit_rates: [Unit; 2],
+        merits: [Signed; CURVES],
+        shots: [Maybe<ShotView>; SHOTS],
+        on_course: [Unit; AIMS],
+        alike: [Unit; AIMS],
+        recent: [Unit; AIMS],
+        found: [Unit; AIMS],
+    }
+
+    pub(super) struct ShotView {
+        present: Unit,
+        turns_to_impact: Unit,
+        target: Signed,
+        bullet: Signed,
+    }
+}
+
+impl GunView {
+    pub fn of(sight: &Gunsight, outlook: &Outlook, target: &Target, percept: &Percept) -> Self {
+        let (setup, log, speed) = (&percept.setup, &sight.log, bullet_speed(sight.power));
+        let (outward, on) = (target.axis(), target.axis().right() * target.direction);
+        let reach = MAX_SPEED * (target.distance / speed).max(1.0);
+        let ways = [on - outward, on + outward, outward, outward - on, -on - outward];
+        let ahead = target.motion.facing * 1f64.copysign(target.motion.facing.dot(on));
+        let energy = |energy: f64| Unit::from((energy / (1.5 * START_ENERGY)).sqrt());
+        let shot =
+            |index: usize| sight.shots.iter().nth_back(index).map(|shot| ShotView::of(shot, target, percept));
+        let [on_course, alike, recent, found] =
+            outlook.curves.map(|curve| curve.map(|height| Unit::from(f32::from(height) / 255.0)));
+        Self {
+            aiming: true.into(),
+            energy: energy(percept.me.energy),
+            target_energy: energy(percept.scan.map_or(0.0, |scan| scan.energy)),
+            power: (sight.power / MAX_POWER).into(),
+            distance: (target.distance / 1000.0).into(),
+            situation: target.situation(setup, speed).map(Unit::from),
+            facing: ahead.dot(outward).into(),
+            turn_rate: (target.turn_rate * target.direction / MAX_TURN).into(),
+            room: ways.map(|way| (setup.room(target.motion.position, way.unit()) / reach).into()),
+            experience: (log.shots as f32 / (log.shots as f32 + 100.0)).into(),
+            hit_rates: log.hit_rates.map(|rate| rate.sqrt().into()),
+            merits: log.merits.map(|merit| merit.abs().sqrt().copysign(merit).into()),
+            shots: std::array::from_fn(|index| shot(index).into()),
+            on_course,
+            alike,
+            recent,
+            found,
+        }
+    }
+}
+
+impl ShotView {
+    fn of(shot: &Shot, target: &Target, percept: &Percept) -> Self {
+        let way = target.motion.position - shot.origin;
+        let factor = |offset: f64| Signed::from(offset * target.direction / shot.plan.scale.abs());
+        Self {
+            present: true.into(),
+            turns_to_impact: ((way.length() - shot.radius(percept.turn)) / shot.speed / 60.0).into(),
+            target: factor(shot.axis.angle_to(way)),
+            bullet: factor(shot.plan.offset()),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! A policy as a gun.
+
+use crate::duel::{Command, Drive, Gunsight, Percept, Power};
+use crate::random::Stream;
+use crate::weights::Weights;
+
+#[derive(Clone, Debug)]
+pub(crate) struct PolicyGun {
+    pub weights: Weights,
+    pub memory: Vec<f32>,
+    pub sight: Gunsight,
+}
+
+impl PolicyGun {
+    pub fn new(weights: Weights) -> Self {
+        Self { memory: vec![0.0; weights.network().memory()], weights, sight: Gunsight::default() }
+    }
+
+    pub fn chooses_power(&self) -> bool {
+        self.weights.network().chooses_power()
+    }
+
+    /// `drive`, with this turn's shot and gun turn added. It is asked as often as in `Gun-v0`: as a round
+    /// starts, and for each shot.
+    pub fn decide(&mut self, percept: &Percept, drive: Drive, powers: Power, dice: &mut Stream) -> Command {
+        self.sight.load(powers);
+        self.sight.see(percept);
+        if percept.turn == 0 || self.sight.is_aiming() {
+            let mut observation = [0.0; Gunsight::WIDTH];
+            self.sight.write(percept, &mut observation);
+            self.sight.begin_step(self.weights.network().choose(&observation, &mut self.memory, dice));
+        }
+        self.sight.decide(percept, drive)
+    }
+}

@@ -1,0 +1,103 @@
+"""The policies that a config names by their paths. A server opens no file, so they travel beside it."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sidestep._errors import RefusedError
+from sidestep._wire import Arrays, is_list
+
+#: The config keys that name players.
+PLAYER_KEYS = ("shooter", "dodger", "opponent", "body", "gun")
+#: The name and the bytes of each file, by its digest.
+Files = dict[str, tuple[str, bytes]]
+
+_ENDING = ".safetensors"
+_DIGEST = "policy:sha256="
+
+
+def spelt(key: str, value: Any, read: Callable[[str], bytes], files: Files) -> Any:
+    """The players under `key`, with a digest for each path. What is `read` joins `files`."""
+    if isinstance(value, os.PathLike) or (isinstance(value, str) and _is_file(value)):
+        players = [value]
+    elif isinstance(value, str):
+        players = list(value.strip("[]").split(","))
+    elif is_list(value):
+        players = list(value)
+    else:
+        return value
+    if not any(isinstance(one, os.PathLike) or _ENDING in str(one).lower() for one in players):
+        return value
+
+    def digest(path: str) -> str:
+        try:
+            file = read(path)
+        except (OSError, ValueError) as error:
+            raise RefusedError(f"cannot read the policy {path}: {error}") from None
+        sha256 = hashlib.sha256(file).hexdigest()
+        files[sha256] = (path, file)
+        return _DIGEST + sha256
+
+    return [_player(one, key == "opponent", digest) for one in players]
+
+
+def on_the_wire(files: Files) -> tuple[dict[str, Any], Arrays]:
+    """The keys and the arrays of a request that brings `files`."""
+    if not files:
+        return {}, {}
+    listing = [[name, len(file)] for name, file in files.values()]
+    joined = b"".join(file for _, file in files.values())
+    return {"policy_files": listing}, {"policies": np.frombuffer(joined, np.uint8)}
+
+
+def of_reply(header: dict[str, Any], arrays: Arrays) -> Files:
+    """The files that a reply's configs name, which are taken out of it."""
+    rest, files = arrays.pop("policies", np.zeros(0, np.uint8)), Files()
+    for digest, length in header.pop("policy_files", ()):
+        files[digest] = (digest, rest[:length].tobytes())
+        rest = rest[length:]
+    return files
+
+
+def _player(player: Any, is_robot: bool, digest: Callable[[str], str]) -> Any:
+    if isinstance(player, os.PathLike):
+        return f"{_as_label(os.fsdecode(player))}={digest(os.fsdecode(player))}"
+    if not isinstance(player, str):
+        return player
+    text = player.strip()
+    label, equals, rest = (part.strip() for part in text.partition("="))
+    is_in_path = _is_file(next((half for half in _halves(text, is_robot) if "=" in half), ""))
+    if not equals or not label or ":" in label or is_in_path:
+        label, rest = _as_label(text), text
+    if _DIGEST in rest:
+        # A config that was read back has the paths as its label.
+        for path in filter(_is_file, _halves(label, is_robot)):
+            digest(path)
+    halves = _halves(rest, is_robot)
+    if not any(map(_is_path, halves)):
+        return player
+    return label + "=" + "+".join(digest(half) if _is_path(half) else half for half in halves)
+
+
+def _halves(player: str, is_robot: bool) -> list[str]:
+    """A robot's body and gun. A plus may also stand within a path."""
+    cuts = (cut for cut, letter in enumerate(player) if letter == "+")
+    cut = next((cut for cut in cuts if _is_path(player[:cut]) or "/" not in player[:cut]), None)
+    if cut is None or not is_robot or _is_file(player):
+        return [player]
+    return [player[:cut].strip(), player[cut + 1 :].strip()]
+
+
+def _as_label(text: str) -> str:
+    return text.translate(str.maketrans(":=,", "___"))
+
+
+def _is_path(text: str) -> bool:
+    return text.strip().lower().endswith(_ENDING)
+
+
+def _is_file(text: str) -> bool:
+    return _is_path(text) and os.path.isfile(text.strip())

@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# Trains the robot `learned` again from the shipped dodger and gun, and ships it. Run it from the repository's root.
+set -euo pipefail
+./x train --config configs/learned-robot.toml --out runs/learned-robot
+cp runs/learned-robot/policy.safetensors agents/weights/versus-learned.safetensors

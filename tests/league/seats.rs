@@ -1,0 +1,95 @@
+//! Guns and whole robots on the command line.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::{Scratch, column};
+
+const BRIEF: &str = "--battles 2 --set rounds=1 --set max_turns=400";
+
+/// A folder with the shipped policies under awkward names.
+fn with_policies() -> Scratch {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("lr=1+2")).unwrap();
+    for (game, name) in [("duel", "Body"), ("gun", "Gun"), ("versus", "Robot")] {
+        let shipped =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("agents/weights/{game}-learned.safetensors"));
+        for folder in ["", "lr=1+2/"] {
+            fs::copy(&shipped, scratch.path(&format!("{folder}{name}.safetensors"))).unwrap();
+        }
+    }
+    scratch
+}
+
+fn battles(result: &Value) -> Value {
+    column(&result["cells"], "battles")
+}
+
+#[test]
+fn a_guns_policy_is_a_shooter_however_it_is_named() {
+    let scratch = with_policies();
+    scratch.write("lr=1+2/config.toml", "\u{feff}shooter = ['Gun.safetensors']\r\n");
+    let play = |flags: &str| scratch.json(&format!("eval --agents random {BRIEF} {flags}"));
+    let built_in = play("--shooters Learned");
+    assert_eq!(built_in["cells"][0]["shooter"], "learned");
+    assert!(built_in["config"]["shooter"][0].as_str().unwrap().starts_with("learned=policy:sha256="));
+    for (flags, name) in [
+        ("--shooters Gun.safetensors", "Gun.safetensors"),
+        ("--set shooter=mine=lr=1+2/Gun.safetensors", "mine"),
+        ("--shooters lr=1+2/Gun.safetensors", "lr_1+2/Gun.safetensors"),
+        ("--config lr=1+2/config.toml", "Gun.safetensors"),
+    ] {
+        let result = play(flags);
+        assert_eq!((&result["cells"][0]["shooter"], battles(&result)), (&json!(name), battles(&built_in)));
+    }
+}
+
+#[test]
+fn a_robot_is_the_same_by_name_and_by_path() {
+    let scratch = with_policies();
+    let play = |agents: &str| scratch.json(&format!("eval --game versus --agents {agents},Rammer {BRIEF}"));
+    let built_in = play("learned,learned+learned");
+    let by_path = play("lr=1+2/Robot.safetensors,lr=1+2/Body.safetensors+Gun.safetensors");
+    assert_eq!(battles(&by_path), battles(&built_in));
+    assert_eq!(by_path["cells"].as_array().unwrap().len(), 6);
+    for place in by_path["ranking"].as_array().unwrap() {
+        let share = place["score_share"].as_f64().unwrap();
+        assert!(place["score_share_ci"][0].as_f64().unwrap() <= share && place["survival"].is_number());
+    }
+}
+
+#[test]
+fn a_saved_round_robin_is_ranked_again_without_its_policies_and_its_rounds_verify() {
+    let scratch = with_policies();
+    let league = format!("eval --game versus --agents surfer:waves=1+Gun.safetensors,shielder {BRIEF}");
+    let played = scratch.json(&format!("{league} --out @out --record @rounds"));
+    fs::remove_file(scratch.path("Gun.safetensors")).unwrap();
+    assert_eq!(scratch.json("report @out")["ranking"], played["ranking"]);
+    assert_eq!(scratch.list("rounds").len(), 6);
+    assert!(scratch.command("verify @rounds").output().unwrap().status.success());
+}
+
+#[test]
+fn what_is_no_robot_gun_or_dodger_is_refused_with_the_cause() {
+    let scratch = with_policies();
+    scratch.write("cut.safetensors", "not a policy");
+    for (line, words) in [
+        ("--game versus --agents surfer", &["`surfer`", "DODGER+GUN"][..]),
+        ("--game versus --agents oracle+knn", &["see the bullets"]),
+        ("--game versus --agents surfer+sniper", &["no shooter `sniper`"]),
+        ("--game versus --agents @Gun.safetensors+knn", &["for the game `gun`, not `duel`"]),
+        ("--game versus --agents @Body.safetensors", &["for the game `duel`, not `versus`"]),
+        ("--game versus --agents rammer,rammer", &["two agents"]),
+        ("--game versus --agents rammer --set seats=2", &["`seats`"]),
+        ("--game versus --agents rammer --set body=oracle", &["see the bullets"]),
+        ("--shooters @Body.safetensors", &["for the game `duel`, not `gun`"]),
+        ("--shooters @cut.safetensors", &["cut.safetensors", "damaged"]),
+        ("--shooters @gone.safetensors", &["gone.safetensors", "cannot read"]),
+        ("--game gun --opponents knn", &["unknown agent `knn`"]),
+        ("--game gun --set frame_skip=2", &["one shot"]),
+    ] {
+        scratch.refused(&format!("eval {line}"), words);
+    }
+}
