@@ -28,6 +28,8 @@ pub trait Network: Any + Send + Sync {
     fn check_gun(&self) -> Result<(), String>;
     /// Whether it also chooses the power.
     fn chooses_power(&self) -> bool;
+    /// It is asked only on every so many turns.
+    fn frame_skip(&self) -> u32;
     /// How many numbers it carries from step to step.
     fn memory(&self) -> usize;
     /// Its discrete action.

@@ -17,7 +17,9 @@ torch.set_num_threads(1)
 robots = sidestep.pettingzoo.vector_env(DUELS, autoreset_mode="SameStep", **CONFIG)
 inputs, choices = robots.single_observation_space.shape[0], robots.single_action_space.n
 # Its last output is the value.
-network = nn.Sequential(nn.Linear(inputs, 64), nn.ReLU(), nn.Linear(64, 64), nn.ReLU(), nn.Linear(64, choices + 1))
+network = nn.Sequential(
+    nn.Linear(inputs, 64), nn.ReLU(), nn.Linear(64, 64), nn.ReLU(), nn.Linear(64, choices + 1)
+)
 optimiser = torch.optim.Adam(network.parameters(), 3e-3)
 
 observations = torch.from_numpy(robots.reset(seed=0)[0])
@@ -28,7 +30,9 @@ for _ in range(UPDATES):
         choice = Categorical(logits=outputs[:, :-1], validate_args=False)
         actions = choice.sample()
         observations, rewards, terminated, truncated = map(torch.from_numpy, robots.step(actions.numpy())[:4])
-        steps.append((choice.log_prob(actions), choice.entropy(), outputs[:, -1], rewards, terminated | truncated))
+        steps.append(
+            (choice.log_prob(actions), choice.entropy(), outputs[:, -1], rewards, terminated | truncated)
+        )
 
     # An actor-critic step, with the advantages summed from the last step back.
     loss, advantages, later = 0, 0, network(observations)[:, -1].detach()
@@ -36,7 +40,9 @@ for _ in range(UPDATES):
         surprises = 4 * rewards.float() + GAMMA * later * ~over - values.detach()
         advantages = surprises + GAMMA * LAMBDA * advantages * ~over
         later = values.detach()
-        loss += (0.5 * (values - later - advantages) ** 2 - log_probs * advantages - ENTROPY * entropies).mean()
+        loss += (
+            0.5 * (values - later - advantages) ** 2 - log_probs * advantages - ENTROPY * entropies
+        ).mean()
     optimiser.zero_grad()
     loss.backward()
     optimiser.step()

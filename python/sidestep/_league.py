@@ -125,8 +125,8 @@ class League:
             keys["guns"] = list(self.guns)
         if self.suite is not None:
             # A server opens no file, so the command reads the suite and its maps.
-            keys["suite"] = _command.run("list", f"--suite={self.suite}")
-            for table in (keys["suite"]["config"], *keys["suite"]["variants"].values()):
+            keys["suite"] = suite = _command.run("list", f"--suite={self.suite}")
+            for table in (suite["config"], *suite["variants"].values()):
                 wire_config({key: table[key] for key in table.keys() & _policies.PLAYER_KEYS}, files)
         listing, policies = _policies.on_the_wire(files)
         with contextlib.closing(Connection(self.endpoint, self.timeout)) as connection:

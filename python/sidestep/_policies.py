@@ -84,8 +84,9 @@ def _player(player: Any, is_robot: bool, digest: Callable[[str], str]) -> Any:
 
 def _halves(player: str, is_robot: bool) -> list[str]:
     """A robot's body and gun. A plus may also stand within a path."""
-    cuts = (cut for cut, letter in enumerate(player) if letter == "+")
-    cut = next((cut for cut in cuts if _is_path(player[:cut]) or "/" not in player[:cut]), None)
+    cuts = [cut for cut, letter in enumerate(player) if letter == "+"]
+    after_path = [cut for cut in cuts if _is_path(player[:cut])]
+    cut = next(iter(after_path or [cut for cut in cuts if "/" not in player[:cut]]), None)
     if cut is None or not is_robot or _is_file(player):
         return [player]
     return [player[:cut].strip(), player[cut + 1 :].strip()]

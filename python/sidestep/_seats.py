@@ -32,13 +32,16 @@ def seat_spaces(observations: spaces.Space[Any], actions: spaces.Space[Any]) -> 
     assert isinstance(observations, spaces.Box)
     assert isinstance(actions, spaces.MultiDiscrete)
     low, high, parts = (np.split(both, 2)[0] for both in (observations.low, observations.high, actions.nvec))
-    return [spaces.Box(low, high), spaces.MultiDiscrete(parts) if len(parts) > 1 else spaces.Discrete(parts[0])]
+    return [
+        spaces.Box(low, high),
+        spaces.MultiDiscrete(parts) if len(parts) > 1 else spaces.Discrete(parts[0]),
+    ]
 
 
 class SeatsEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]):
-    """Row 2i is the red robot of duel i, and row 2i + 1 the blue. One policy that plays all rows plays itself.
+    """Row 2i is the red robot of duel i, and row 2i + 1 the blue. A policy that plays all plays itself.
 
-    It takes the keywords of ``Versus-v0``. ``duels`` is that environment, which has ``snapshot`` and the rest.
+    It takes the keywords of ``Versus-v0``. ``duels`` is that environment, with ``snapshot`` and the rest.
     """
 
     def __init__(self, duels: int = 1, **keywords: Any) -> None:
@@ -87,7 +90,9 @@ def _by_seat(info: Info) -> Info:
     if "points" in info:
         rows["points"] = info["points"].ravel()
     if "final_obs" in info:
-        halves = (half for both in info["final_obs"] for half in ([None] * 2 if both is None else np.split(both, 2)))
+        halves = (
+            half for both in info["final_obs"] for half in ([None] * 2 if both is None else np.split(both, 2))
+        )
         rows["final_obs"] = np.fromiter(halves, object)
         rows["final_info"] = _by_seat(info["final_info"])
     return rows | {f"_{name}": info[f"_{name}"].repeat(2) for name in rows}

@@ -28,11 +28,11 @@ def vector_env(duels: int = 1, **keywords: Any) -> SeatsEnv:
     return SeatsEnv(duels, **keywords)
 
 
-class ParallelEnv(_ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
-    """Each agent's ``info`` has its ``points`` in the round so far. ``duel`` has ``snapshot`` and the rest."""
+class ParallelEnv(_ParallelEnv[str, Observation, Any]):
+    """Each agent's ``info`` has its ``points`` in the round. ``duel`` has ``snapshot`` and the rest."""
 
     def __init__(self, **keywords: Any) -> None:
-        self.duel = Env("versus", **for_both_seats(keywords) | {"points": True})
+        self.duel = Env("versus", **for_both_seats({**keywords, "points": True}))
         self.metadata = {**self.duel.metadata, "name": "sidestep_versus_v0"}
         self.render_mode = self.duel.render_mode
         self.possible_agents = list(SEATS)
@@ -76,7 +76,9 @@ class ParallelEnv(_ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
 
     def _joined(self, actions: Mapping[str, Any]) -> Any:
         if not isinstance(actions, Mapping) or set(actions) != set(SEATS):
-            raise RefusedError(f"the actions cannot be {actions!r:.80}; allowed: one for 'red' and one for 'blue'")
+            raise RefusedError(
+                f"the actions cannot be {actions!r:.80}; allowed: one for 'red' and one for 'blue'"
+            )
         parts = [_spaces.as_array(actions[seat], "an action", "one of `action_space`") for seat in SEATS]
         for seat, part in zip(SEATS, parts, strict=True):
             if part.shape != (expected := self.action_spaces[seat].shape):

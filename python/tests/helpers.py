@@ -21,7 +21,12 @@ BRIEF = {
     DUEL: {"gun_cooling_rate": 1.0, "max_turns": 90, "rounds": 3},
     ARENA: {"health": 1, "hunters": 2, "map": "open", "max_turns": 60, "rounds": 3},
     GUN: {"dodger": ["still", "random"], "gun_cooling_rate": 1.0, "max_turns": 100, "rounds": 3},
-    VERSUS: {"opponent": ["rammer", "learned-1+linear"], "gun_cooling_rate": 1.0, "max_turns": 70, "rounds": 3},
+    VERSUS: {
+        "opponent": ["rammer", "learned-1+linear"],
+        "gun_cooling_rate": 1.0,
+        "max_turns": 70,
+        "rounds": 3,
+    },
 }
 EXTRAS = {
     DUEL: {"teacher": "gun-prediction", "true_bullets": True, "percept": True},
@@ -101,6 +106,11 @@ def play(envs, steps, seed=0):
     """What each of so many steps of seeded random actions returns."""
     envs.action_space.seed(seed)
     return [envs.step(envs.action_space.sample()) for _ in range(steps)]
+
+
+def fitted(choices, space):
+    """`choices`, each below 9, as actions of `space`."""
+    return np.stack([np.asarray(choices) % part for part in space.nvec], -1) if space.shape else choices
 
 
 def assert_same(ours, theirs, where=""):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import sidestep
 from gymnasium.vector import AutoresetMode
-from helpers import ARENA, DUEL, EXTRAS, assert_same, play, reseal
+from helpers import ARENA, DUEL, EXTRAS, GUN, VERSUS, assert_same, fitted, play, reseal
 
 COUNTS = ("shots", "hits", "damage", "goals")
 VARIANTS = {
@@ -18,6 +18,8 @@ VARIANTS = {
         {"shooter": "knn", "field": [[500, 500], [900, 600]], "rules": "tank-royale", "episode": "battle"},
     ],
     ARENA: [{}, {"map": "rooms", "shooter": "herder"}, {"hunters": 1, "max_turns": 25, "episode": "battle"}],
+    GUN: [{}, {"dodger": "mirror", "shooter_movement": "orbit", "power": 1}, {"episode": "battle"}],
+    VERSUS: [{}, {"opponent": "shielder", "reward": "energy", "frame_skip": 2}, {"episode": "battle"}],
 }
 
 
@@ -44,8 +46,8 @@ def test_every_info_has_the_same_keys_and_the_true_counts(env_id, make):
     assert (first["battle"], first["round"], first["turn"], first["episode_shots"]) == (0, 0, 0, 0)
     totals, rounds, over = dict.fromkeys(COUNTS, 0), 0, False
     while not over:
-        *_, terminated, truncated, info = told.step(4)
-        counts, over = plain.step(4)[4], terminated or truncated
+        *_, terminated, truncated, info = told.step(action := fitted(4, told.action_space))
+        counts, over = plain.step(action)[4], terminated or truncated
         assert {key: type(value) for key, value in info.items()} == {
             key: type(one) for key, one in first.items()
         }
@@ -81,7 +83,7 @@ def test_the_shooter_is_the_one_that_the_battle_drew(make_vec):
 def test_variants_equal_separate_batches(env_id, make_vec):
     variants, keys = VARIANTS[env_id], {"context": True, **EXTRAS[env_id]}
     whole = make_vec(env_id, 200, variants=variants, **keys)
-    actions = np.random.default_rng(0).integers(9, size=(150, 200))
+    actions = fitted(np.random.default_rng(0).integers(9, size=(150, 200)), whole.single_action_space)
 
     def future(envs, rows):
         observations, info = envs.reset(seed=np.arange(200)[rows])

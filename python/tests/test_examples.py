@@ -49,6 +49,15 @@ def test_the_code_of_the_leagues_page_runs(tmp_path, monkeypatch):
     assert names["result"]["cells"][0]["shots"] > 0
 
 
+@pytest.mark.parametrize("page", ["docs/gun.md", "docs/versus.md"])
+def test_the_code_of_the_other_seats_pages_runs(page):
+    names = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)), names)
+    assert names["rewards"] is not None
+    for name in names.keys() & {"envs", "env", "robots"}:
+        names[name].close()
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -36,6 +36,9 @@ GAMES |= {
     f"generated-{seed}": (150, {"game": "duel", "shooter": f"generated:seed={seed}"}) for seed in range(6)
 }
 GAMES["surf"] = 150, {"game": "duel", "observation": "surf", "shooter": "linear", "teacher": "neural-surfer"}
+GAMES["gun"] = 6, {"game": "gun", "dodger": "mirror", "power": [1, 3], "teacher": "linear"}
+GAMES["shielder"] = 150, {"game": "versus", "opponent": "shielder", "observation": "scan"}
+GAMES["both-seats"] = 150, {"game": "versus", "seats": 2, "gun": "linear"}
 #: The values at the ends of what a config allows, and some between.
 EXTREMES = {
     "duel": {
@@ -57,6 +60,22 @@ EXTREMES = {
         "health": [1, 1000],
         "frame_skip": [1, 7],
         "teacher": [None, "greedy", "brainworks"],
+    },
+    "gun": {
+        "rules": ["classic", "tank-royale"],
+        "dodger": ["still", "rammer", "learned-1", "oracle"],
+        "shooter_movement": ["still", "ram"],
+        "field": [[400, 400], [5000, 5000]],
+        "power": [0.1, 3, [0.1, 3]],
+        "gun_cooling_rate": [0.1, 1.0],
+        "frame_skip": [1, 7],
+    },
+    "versus": {
+        "opponent": ["rammer", "mirror", "shielder", "learned", "random+learned"],
+        "field": [[400, 400], [5000, 5000]],
+        "gun_cooling_rate": [0.1, 1.0],
+        "frame_skip": [1, 7],
+        "seats": [1, 1, 2],
     },
 }
 

@@ -10,7 +10,7 @@ import pytest
 import sidestep
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
-from helpers import BRIEF, DUEL, EXTRAS, assert_same, play
+from helpers import BRIEF, DUEL, EXTRAS, assert_same, fitted, play
 
 
 def test_check_env_passes_without_a_warning(env_id, closing):
@@ -105,7 +105,9 @@ def test_neither_threads_nor_neighbours_nor_transport_change_a_row(env_id, make_
     def first_rows(envs):
         envs.reset(seed=0)
         actions = np.repeat(np.arange(100)[:, None] % 9, envs.num_envs, axis=1)
-        return [[array[:2] for array in envs.step(row)[:4]] for row in actions]
+        return [
+            [array[:2] for array in envs.step(row)[:4]] for row in fitted(actions, envs.single_action_space)
+        ]
 
     expected = first_rows(make_vec(env_id, 2))
     assert_same(first_rows(make_vec(env_id, 300, threads=1)), expected)

@@ -7,7 +7,7 @@ import numpy as np
 import psutil
 import pytest
 import sidestep
-from helpers import ARENA, BRIEF, DUEL, EXTRAS, MAGIC, assert_same, play, python, reseal, server_of
+from helpers import ARENA, BRIEF, DUEL, EXTRAS, GUN, MAGIC, assert_same, play, python, reseal, server_of
 
 
 def test_a_snapshot_has_the_same_future_in_another_process(env_id, make_vec, tmp_path):
@@ -77,13 +77,19 @@ def test_an_index_out_of_range_is_refused_by_name_though_no_step_would_use_it_ye
 
 
 def test_configure_takes_hold_in_each_environments_next_round(env_id, make_vec):
-    envs = make_vec(env_id, 2, max_turns=6, autoreset_mode="same-step")
+    slow_gun = {"gun_cooling_rate": 0.1, "context": True} if env_id == GUN else {}
+    envs = make_vec(env_id, 2, max_turns=6, autoreset_mode="same-step", **slow_gun)
     envs.reset(seed=0)
     play(envs, 2)
     envs.reset(options={"reset_mask": np.array([False, True])})
     envs.configure(max_turns=3)
     assert envs.config["max_turns"] == 3
-    truncated = np.array([step[3] for step in play(envs, 10)])
+    steps = play(envs, 10)
+    if env_id == GUN:
+        # One step outlasts such a round.
+        assert [step[4]["final_info"]["turn"].tolist() for step in steps[:2]] == [[6, 6], [3, 3]]
+        return
+    truncated = np.array([step[3] for step in steps])
     assert [np.flatnonzero(column).tolist() for column in truncated.T] == [[3, 6, 9], [5, 8]]
 
 
@@ -112,9 +118,11 @@ def test_a_refused_configure_changes_nothing(make_vec, keys):
 def test_a_battle_as_an_episode_still_reports_each_round(env_id, make):
     env = make(env_id, episode="battle", max_turns=3, rounds=3)
     env.reset(seed=0)
-    steps = play(env, 9)
-    assert ["shots" in step[4] for step in steps] == [False, False, True] * 3
-    assert [step[2] or step[3] for step in steps] == [False] * 8 + [True]
+    # A gun's first step waits for it to cool.
+    ends = [False, True] if env_id == GUN else [False, False, True]
+    steps = play(env, 3 * len(ends))
+    assert ["shots" in step[4] for step in steps] == ends * 3
+    assert [step[2] or step[3] for step in steps] == [False] * (len(steps) - 1) + [True]
 
 
 def hit_rate(envs, choose, steps):

@@ -116,7 +116,14 @@ def test_hindsight_teaches_a_gun_where_a_still_dodger_is(make_vec):
 
 
 def test_a_teachers_action_is_one_that_the_robot_can_take_and_wins(make):
-    env = make(VERSUS, teacher="random+linear", opponent="still+random", points=True, gun_cooling_rate=0.1, max_turns=9999)
+    env = make(
+        VERSUS,
+        teacher="random+linear",
+        opponent="still+random",
+        points=True,
+        gun_cooling_rate=0.1,
+        max_turns=9999,
+    )
     (_, info), reward, over = env.reset(seed=0), 0, False
     while not over:
         _, gained, over, _, info = env.step(info["teacher_action"])
@@ -127,13 +134,18 @@ def test_a_teachers_action_is_one_that_the_robot_can_take_and_wins(make):
 
 def test_evaluate_takes_guns_and_robots_as_names_paths_and_callables(policies):
     brief = {"battles": 2, "rounds": 1, "max_turns": 300}
-    guns = sidestep.evaluate({"middle": lambda rows: [15] * len(rows), "knn": "knn"}, game="gun", shooters="still", **brief)
+    guns = sidestep.evaluate(
+        {"middle": lambda rows: [15] * len(rows), "knn": "knn"}, game="gun", shooters="still", **brief
+    )
     assert [place["hit_rate"] for place in guns["ranking"]] == [1, 1]
 
     def ahead(rows):
         return np.tile([7, 15, 3], (len(rows), 1))
 
-    by_path, by_name = (sidestep.evaluate(ahead, game="versus", shooters=[one], **brief) for one in (policies["versus"], "learned"))
+    by_path, by_name = (
+        sidestep.evaluate(ahead, game="versus", shooters=[one], **brief)
+        for one in (policies["versus"], "learned")
+    )
     assert counts(by_path) == counts(by_name)
     robots = sidestep.evaluate(["rammer", policies["versus"]], game="versus", **brief)
     assert len(robots["cells"]) == 12
@@ -150,7 +162,9 @@ def test_pettingzoos_own_tests_pass(closing, keys):
 
 
 def test_the_batched_form_is_the_parallel_one_with_a_row_for_each_robot(closing):
-    rows = closing(sidestep.pettingzoo.vector_env(3, points=True, autoreset_mode="SameStep", **BOTH | {"max_turns": 999}))
+    rows = closing(
+        sidestep.pettingzoo.vector_env(3, points=True, autoreset_mode="SameStep", **BOTH | {"max_turns": 999})
+    )
     env = closing(sidestep.pettingzoo.parallel_env(**BOTH | {"max_turns": 999}))
     assert_same(list(rows.reset(seed=4)[0][2:4]), list(env.reset(seed=5)[0].values()))
     rows.action_space.seed(0)

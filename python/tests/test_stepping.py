@@ -18,7 +18,7 @@ import pytest
 import sidestep
 from bare_client import Client, Refusal
 from gymnasium.vector import AutoresetMode
-from helpers import BRIEF, DUEL, EXTRAS, assert_same, eventually, play, python, server_of
+from helpers import BRIEF, DUEL, EXTRAS, assert_same, eventually, fitted, play, python, server_of
 from sidestep._waiter import Waiter
 
 
@@ -112,7 +112,9 @@ def test_send_and_recv_equal_step_with_two_batches_in_flight(env_id, make_vec, s
     wholes = [make_vec(env_id, 40, **EXTRAS[env_id]) for _ in range(2)]
     for seed, envs in enumerate(halves + wholes):
         envs.reset(seed=seed % 2)
-    for actions in np.random.default_rng(0).integers(9, size=(100, 40)):
+    for actions in fitted(
+        np.random.default_rng(0).integers(9, size=(100, 40)), wholes[0].single_action_space
+    ):
         sent = actions.copy()
         for envs in halves:
             envs.send(sent)

@@ -5,15 +5,13 @@ import pickle
 import runpy
 import shutil
 
+import gymnasium as gym
 import pytest
 import sidestep
 from bare_client import Refusal
-from helpers import ARENA, DUEL, ROOT, assert_same, play, reseal
+from helpers import ARENA, BRIEF, DUEL, ROOT, assert_same, play, reseal
 
-WEIGHTS = {
-    DUEL: ROOT / "agents/weights/duel-learned.safetensors",
-    ARENA: ROOT / "agents/weights/arena-learned.safetensors",
-}
+WEIGHTS = {one: ROOT / f"agents/weights/{gym.spec(one).kwargs['game']}-learned.safetensors" for one in BRIEF}
 OTHER_POLICY = ROOT / "tests/compatibility/policy-1.safetensors"
 
 
@@ -39,7 +37,7 @@ def test_following_learned_is_hit_less_than_following_random(make_vec):
 def test_a_policys_file_teaches_as_the_same_policy_built_in(env_id, make_vec, server, shared):
     built_in = make_vec(env_id, 3, teacher="learned", autoreset_mode="same-step")
     expected = [built_in.reset(seed=0), play(built_in, 120)]
-    assert len({step[4]["teacher_action"][0] for step in expected[1]}) > 1
+    assert len({step[4]["teacher_action"][0].tobytes() for step in expected[1]}) > 1
     for path in WEIGHTS[env_id], str(WEIGHTS[env_id]):
         endpoint = server.endpoint if shared else None
         envs = make_vec(env_id, 3, teacher=path, autoreset_mode="same-step", endpoint=endpoint)

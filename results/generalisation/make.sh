@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # What the number of training guns and a memory are worth. A run that runs/generalisation holds is continued.
 set -euo pipefail
-runs=runs/generalisation steps=${STEPS:-3000000} endless=2147483648
+runs=runs/generalisation steps=${STEPS:-2000000} endless=2147483648
 
 #   train NAME FLAGS...
 train() {

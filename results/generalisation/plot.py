@@ -74,7 +74,10 @@ def main() -> None:
         label: [rate(runs / f"{observation}-{units}/test.json") for observation in OBSERVATIONS]
         for label, units in [("no memory", 0), ("a GRU of 64", 64)]
     }
-    studies = [("guns", lines, "training guns", list(GUNS), guns), ("memory", bars, "observation", OBSERVATIONS, memory)]
+    studies = [
+        ("guns", lines, "training guns", list(GUNS), guns),
+        ("memory", bars, "observation", OBSERVATIONS, memory),
+    ]
     for name, draw, heading, ticks, series in studies:
         figure = Figure(figsize=(4.4, 3.2), layout="constrained")
         axes = figure.subplots()

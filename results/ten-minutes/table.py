@@ -15,7 +15,9 @@ def rate(part: dict[str, Any]) -> str:
 
 def figures(run: Path, baseline: float) -> dict[str, str]:
     """The table's figures for one run, by heading."""
-    summary, unseen, nine = (json.loads((run / f"{name}.json").read_text()) for name in ("summary", "unseen", "nine"))
+    summary, unseen, nine = (
+        json.loads((run / f"{name}.json").read_text()) for name in ("summary", "unseen", "nine")
+    )
     worst = max(nine["cells"], key=lambda cell: cell["hit_rate"])
     return {
         "run": run.name,

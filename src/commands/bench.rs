@@ -6,6 +6,7 @@ use anyhow::{Context, ensure};
 use ndarray::{Array1, Array2, s};
 use serde::Serialize;
 use sidestep_agents::for_game;
+use sidestep_agents::gun::GunGame;
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::random::{Key, Purpose};
 use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Game};
@@ -93,7 +94,9 @@ impl Args {
             batch.step(actions, observations.view_mut())
         };
 
-        (0..self.warmup.div_ceil(G::schedule(&config).frame_skip)).try_for_each(|_| step())?;
+        // A step that is one shot lasts about sixteen turns.
+        let turns = G::schedule(&config).frame_skip.max(if G::policy_game(&config) == GunGame::NAME { 16 } else { 1 });
+        (0..self.warmup.div_ceil(turns)).try_for_each(|_| step())?;
         let (start, mut steps) = (Instant::now(), 0);
         while steps == 0 || start.elapsed() < self.seconds {
             step()?;

@@ -88,7 +88,6 @@ fn what_is_no_robot_gun_or_dodger_is_refused_with_the_cause() {
         ("--shooters @cut.safetensors", &["cut.safetensors", "damaged"]),
         ("--shooters @gone.safetensors", &["gone.safetensors", "cannot read"]),
         ("--game gun --opponents knn", &["unknown agent `knn`"]),
-        ("--game gun --set frame_skip=2", &["one shot"]),
     ] {
         scratch.refused(&format!("eval {line}"), words);
     }

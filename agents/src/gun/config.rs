@@ -1,7 +1,7 @@
 //! Everything that a user can set in `gun`.
 
 use sidestep_core::Episode;
-use sidestep_core::config::{Any, Rule};
+use sidestep_core::config::Any;
 use sidestep_core::duel::rules::MAX_POWER;
 use sidestep_core::duel::{DuelConfig, FIELDS, GunName, Movement, ObservationKind, Power, Rules};
 
@@ -39,8 +39,8 @@ sidestep_core::config! {
         wall_damage: bool = true, in Any;
         /// What a policy is paid for.
         reward: GunReward = GunReward::Energy, in Any;
-        /// A step lasts until the next shot is to be aimed, so there is nothing to skip.
-        frame_skip: u32 = 1, in Rule("1, as a step is one shot", |&turns| turns == 1);
+        /// An aim is asked for only on every so many turns. A step is one shot all the same.
+        frame_skip: u32 = 1, in 1..=1000;
         /// Whether an episode is one round or a whole battle.
         episode: Episode = Episode::Round, in Any;
         /// The field's width and height, or a list from which each battle draws.

@@ -122,7 +122,7 @@ impl Game for GunGame {
         self.duel.start_round(&config.duel(), key);
         self.key = key;
         config.dodger.draw(key).take_seat(&mut self.dodger, key);
-        self.sight.start_round(config.power, 1, key);
+        self.sight.start_round(config.power, config.frame_skip, key);
         self.sight.see(&self.duel.percepts()[SHOOTER]);
         self.reward = config.reward;
         self.is_scripted = false;

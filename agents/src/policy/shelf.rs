@@ -81,6 +81,10 @@ impl weights::Network for Shared {
         self.policy.network().outputs() > Gunsight::AIMS as usize
     }
 
+    fn frame_skip(&self) -> u32 {
+        self.policy.header().frame_skip.as_f64().map_or(1, |turns| turns as u32)
+    }
+
     fn memory(&self) -> usize {
         self.policy.network().memory()
     }

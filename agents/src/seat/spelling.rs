@@ -101,8 +101,9 @@ impl Role {
     /// The body and the gun of a robot that has both, or else the player itself.
     pub(crate) fn halves<'a>(self, player: &'a str, files: Files<'_>) -> Vec<(Self, &'a str)> {
         // A plus may also stand within a path.
-        let ends_body = |cut: &usize| Policy::is_path(&player[..*cut]) || !player[..*cut].contains('/');
-        let cut = player.match_indices('+').map(|(cut, _)| cut).find(ends_body);
+        let cuts = || player.match_indices('+').map(|(cut, _)| cut);
+        let after_path = cuts().find(|&cut| Policy::is_path(&player[..cut]));
+        let cut = after_path.or_else(|| cuts().find(|&cut| !player[..cut].contains('/')));
         match cut.filter(|_| self == Self::Robot && !files.has(player)) {
             Some(cut) => vec![(Self::Body, player[..cut].trim()), (Self::Gun, player[cut + 1..].trim())],
             None => vec![(self, player.trim())],

@@ -93,17 +93,13 @@ impl VersusConfig {
     }
 
     /// Whether the learner has a gun and no body. A step is then one shot.
-    pub(super) fn only_fires(&self) -> bool {
+    fn only_fires(&self) -> bool {
         self.body.is_some() && self.gun.is_none()
-    }
-
-    pub(super) fn turns_in_step(&self) -> u32 {
-        if self.only_fires() { 1 } else { self.frame_skip }
     }
 
     pub(crate) fn harness(&self) -> Harness {
         let observation = (!self.only_fires()).then_some(self.observation);
-        Harness::new(observation, self.gun.is_none(), self.action, self.turns_in_step())
+        Harness::new(observation, self.gun.is_none(), self.action, self.frame_skip)
     }
 
     /// The observation of one seat. A half alone has that of its own game.

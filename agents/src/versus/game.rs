@@ -139,8 +139,8 @@ impl Game for Versus {
     type Belief = Belief;
 
     fn schedule(config: &VersusConfig) -> Schedule {
-        let &VersusConfig { max_turns, rounds, episode, run, .. } = config;
-        Schedule { frame_skip: config.turns_in_step(), max_turns, rounds, episode, run }
+        let &VersusConfig { frame_skip, max_turns, rounds, episode, run, .. } = config;
+        Schedule { frame_skip, max_turns, rounds, episode, run }
     }
 
     fn fields(config: &VersusConfig) -> Vec<Field> {

@@ -28,7 +28,7 @@ impl Side {
     pub fn start_round(&mut self, config: &VersusConfig, key: Key, percept: &Percept) {
         seat(config.body.as_ref(), &mut self.body, key);
         seat(config.gun.as_ref(), &mut self.gun, key);
-        self.harness.frame_skip = config.turns_in_step();
+        self.harness.frame_skip = config.frame_skip;
         self.harness.start_round(&percept.setup, key);
         self.harness.see(percept);
     }

@@ -150,8 +150,9 @@ pub fn a_refused_step_changes_nothing<G: Game>(words: &str) {
 }
 
 pub fn frame_skip_sums_turns_and_stops_at_the_end_of_a_round<G: Game>(words: &str) {
-    if steps_by_shots::<G>(words) {
-        return a_step_ends_only_where_an_aim_is_awaited::<G>(words);
+    // A frame skip moves the moment of each aim, and with it the shot.
+    if G::fields(&common::config(words)).iter().any(|field| field.name.ends_with("aiming")) {
+        return an_aim_is_asked_for_only_as_a_step_begins::<G>(words);
     }
     let [single, skipping] = [1, 7].map(|skip| {
         let config = common::config(&format!("{SHORT} {words} episode=battle frame_skip={skip}"));
@@ -167,13 +168,13 @@ fn steps_by_shots<G: Game>(words: &str) -> bool {
     G::policy_game(&common::config(words)) == "gun"
 }
 
-fn a_step_ends_only_where_an_aim_is_awaited<G: Game>(words: &str) {
-    let mut batch = batch::<G>(words, 0..5, Autoreset::NextStep);
+fn an_aim_is_asked_for_only_as_a_step_begins<G: Game>(words: &str) {
+    let mut batch = batch::<G>(&format!("{words} frame_skip=7"), 0..5, Autoreset::SameStep);
     for time in 0..100 {
         step(&mut batch, time);
-        assert!(
-            batch.envs().iter().all(|env| env.game().is_aiming() || env.turn() == 0 || env.end().is_some())
-        );
+        for env in batch.envs().iter().filter(|env| env.turn() > 0) {
+            assert!(env.turn() % 7 == 0 && (env.game().is_aiming() || !steps_by_shots::<G>(words)));
+        }
     }
 }
 

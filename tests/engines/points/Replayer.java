@@ -12,7 +12,7 @@ public class Replayer extends AdvancedRobot {
     @Override
     public void run() {
         setAdjustGunForRobotTurn(true);
-        int first = getName().endsWith("(1)") ? 0 : 4;
+        int first = getName().endsWith("(2)") ? 4 : 0;
         List<String> lines = lines();
         for (String line : lines.subList(1, lines.size())) {
             String[] words = line.split(" ");

@@ -1,25 +1,51 @@
 package sidestep;
 
 import java.io.File;
-import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
 import java.util.Random;
-import robocode.BattleResults;
 import robocode.control.BattleSpecification;
 import robocode.control.BattlefieldSpecification;
 import robocode.control.RandomFactory;
 import robocode.control.RobocodeEngine;
-import robocode.control.RobotSetup;
 import robocode.control.RobotSpecification;
 import robocode.control.events.BattleAdaptor;
-import robocode.control.events.BattleCompletedEvent;
 import robocode.control.events.RoundStartedEvent;
+import robocode.control.events.TurnEndedEvent;
+import robocode.control.snapshot.ITurnSnapshot;
 
 /** Has the engine play each file that it is given as a battle of one round, and prints both robots' points. */
 public final class Scorer extends BattleAdaptor {
-    private BattleResults[] results;
+    /** How far from a wall a robot starts, at least. */
+    private static final double MARGIN = 36;
+
+    private ITurnSnapshot last;
+
+    /** Dice that leave every list unshuffled, and place the robots where they are told to. */
+    private static final class Loaded extends Random {
+        private final Queue<Double> draws = new ArrayDeque<>();
+
+        void place(String x, String y) {
+            draws.addAll(List.of(share(x, 800), share(y, 600), 0.0));
+        }
+
+        @Override
+        public int nextInt(int bound) {
+            return bound - 1;
+        }
+
+        @Override
+        public double nextDouble() {
+            return draws.isEmpty() ? 0.5 : draws.remove();
+        }
+
+        private static double share(String at, double side) {
+            return (Double.parseDouble(at) - MARGIN) / (side - 2 * MARGIN);
+        }
+    }
 
     @Override
     public void onRoundStarted(RoundStartedEvent event) {
@@ -27,36 +53,30 @@ public final class Scorer extends BattleAdaptor {
     }
 
     @Override
-    public void onBattleCompleted(BattleCompletedEvent event) {
-        results = event.getIndexedResults();
+    public void onTurnEnded(TurnEndedEvent event) {
+        last = event.getTurnSnapshot();
+    }
+
+    /** A battle's results have the same, rounded. */
+    private double points(int seat) {
+        return last.getRobots()[seat].getScoreSnapshot().getTotalScore();
     }
 
     public static void main(String[] rounds) throws Exception {
         RobocodeEngine engine = new RobocodeEngine(new File("").getAbsoluteFile());
         Scorer scorer = new Scorer();
         engine.addBattleListener(scorer);
-        // With this, a shuffle leaves every list as it is.
-        RandomFactory.setRandom(new Random() {
-            @Override
-            public int nextInt(int bound) {
-                return bound - 1;
-            }
-        });
-        // The getter rounds.
-        Field score = BattleResults.class.getDeclaredField("score");
-        score.setAccessible(true);
-
-        RobotSpecification replayer = engine.getLocalRepository()[0];
+        Loaded dice = new Loaded();
+        RandomFactory.setRandom(dice);
         for (String round : rounds) {
             System.setProperty("round", round);
-            String starts = Files.readAllLines(Path.of(round)).get(0);
-            Double[] at = Arrays.stream(starts.split(" ")).map(Double::valueOf).toArray(Double[]::new);
-            RobotSetup[] setups = {new RobotSetup(at[0], at[1], 0.0), new RobotSetup(at[2], at[3], 0.0)};
-            RobotSpecification[] robots = {replayer, replayer};
-            engine.runBattle(
-                    new BattleSpecification(new BattlefieldSpecification(), 1, 450, 0.1, 100, false, robots, setups),
-                    true);
-            System.out.println("points " + score.get(scorer.results[0]) + " " + score.get(scorer.results[1]));
+            String[] starts = Files.readAllLines(Path.of(round)).get(0).split(" ");
+            dice.place(starts[0], starts[1]);
+            dice.place(starts[2], starts[3]);
+            // One specification twice would be one robot twice.
+            RobotSpecification[] robots = {engine.getLocalRepository()[0], engine.getLocalRepository()[0]};
+            engine.runBattle(new BattleSpecification(1, new BattlefieldSpecification(), robots), true);
+            System.out.println("points " + scorer.points(0) + " " + scorer.points(1));
         }
         Runtime.getRuntime().halt(0);
     }

@@ -162,12 +162,17 @@ impl Gunsight {
         self.outlook.is_some()
     }
 
-    /// Writes the observation for the percept last seen. It is all zeros unless an aim is awaited.
+    /// Writes the observation for the percept last seen. It is all zeros unless an aim is awaited, or
+    /// the round has just begun.
     #[inline]
     pub fn write(&self, percept: &Percept, out: &mut [f32]) {
-        match self.outlook.as_ref().zip(self.target.as_ref()) {
-            Some((outlook, target)) => GunView::of(self, outlook, target, percept).write(out),
-            None => out[..Self::WIDTH].fill(0.0),
+        match (&self.outlook, &self.target) {
+            (Some(outlook), Some(target)) => GunView::of(self, outlook, target, percept).write(out),
+            (None, Some(target)) if percept.turn == 0 => {
+                let outlook = self.log.outlook(&percept.setup, target, bullet_speed(self.power));
+                GunView::of(self, &outlook, target, percept).write(out);
+            }
+            _ => out[..Self::WIDTH].fill(0.0),
         }
     }
 

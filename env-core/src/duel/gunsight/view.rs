@@ -54,7 +54,7 @@ impl GunView {
         let [on_course, alike, recent, found] =
             outlook.curves.map(|curve| curve.map(|height| Unit::from(f32::from(height) / 255.0)));
         Self {
-            aiming: true.into(),
+            aiming: sight.is_aiming().into(),
             energy: energy(percept.me.energy),
             target_energy: energy(percept.scan.map_or(0.0, |scan| scan.energy)),
             power: (sight.power / MAX_POWER).into(),

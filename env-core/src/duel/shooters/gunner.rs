@@ -74,7 +74,7 @@ impl Gunner {
         }
         self.gun.start_round(&config.setup_in(key));
         if let AnyGun::Policy(gun) = &mut self.gun {
-            gun.sight.start_round(config.power, 1, key);
+            gun.sight.start_round(config.power, gun.weights.network().frame_skip(), key);
         }
         self.backlog.lessons.reserve_exact(if self.gun.learns() { backlog::LONGEST } else { 0 });
         self.target = None;
