@@ -393,7 +393,12 @@ fn bad_settings_are_refused_before_anything_is_written() {
 #[test]
 fn hindsight_teaches_a_gun_that_then_shoots_in_the_duel() {
     let folder = tempfile::tempdir().unwrap();
-    expect(folder.path(), "--game gun --steps 30000 --set dodger=random --set envs=32 --set rollout=32", 0, &[]);
+    expect(
+        folder.path(),
+        "--game gun --steps 30000 --set dodger=random --set envs=32 --set rollout=32",
+        0,
+        &[],
+    );
     let guns = format!("random,{}", folder.path().join("policy.safetensors").display());
     let result = common::json(["eval", "--agents", "random", "--shooters", &guns]);
     let [random, trained] = [0, 1].map(|cell| result["cells"][cell]["hit_rate"].as_f64().unwrap());
@@ -429,7 +434,10 @@ fn a_half_that_is_trained_in_versus_is_a_policy_of_its_own_game() {
         let agent = out.join("policy.safetensors").display().to_string();
         common::json(["eval", "--game", game, "--agents", &agent, "--battles", "1", "--set", "rounds=1"]);
     }
-    for (flags, word) in [("--game versus --set gun=linear --set body=still", "nothing to learn"), ("--set self_play=0.5", "`versus`")] {
+    for (flags, word) in [
+        ("--game versus --set gun=linear --set body=still", "nothing to learn"),
+        ("--set self_play=0.5", "`versus`"),
+    ] {
         expect(&folder.path().join("refused"), flags, 2, &[word]);
     }
 }
@@ -437,8 +445,14 @@ fn a_half_that_is_trained_in_versus_is_a_policy_of_its_own_game() {
 #[test]
 fn a_robot_that_is_joined_from_two_policies_starts_out_as_both() {
     let folder = tempfile::tempdir().unwrap();
-    expect(folder.path(), "--game versus --init learned+learned --steps 1 --set envs=8 --set rollout=4", 0, &[]);
-    let [body, gun] = ["duel", "gun"].map(|game| fs::read(format!("agents/weights/{game}-learned.safetensors")).unwrap());
+    expect(
+        folder.path(),
+        "--game versus --init learned+learned --steps 1 --set envs=8 --set rollout=4",
+        0,
+        &[],
+    );
+    let [body, gun] =
+        ["duel", "gun"].map(|game| fs::read(format!("agents/weights/{game}-learned.safetensors")).unwrap());
     let (robot, body, gun) = (outputs(&policy(folder.path())), outputs(&body), outputs(&gun));
     let expected = body[..9].iter().chain(&gun[..31]).chain(&[0.0; 7]);
     assert!(robot.iter().zip(expected).all(|(ours, theirs)| (ours - theirs).abs() < 1e-3));

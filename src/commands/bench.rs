@@ -95,7 +95,11 @@ impl Args {
         };
 
         // A step that is one shot lasts about sixteen turns.
-        let turns = G::schedule(&config).frame_skip.max(if G::policy_game(&config) == GunGame::NAME { 16 } else { 1 });
+        let turns = G::schedule(&config).frame_skip.max(if G::policy_game(&config) == GunGame::NAME {
+            16
+        } else {
+            1
+        });
         (0..self.warmup.div_ceil(turns)).try_for_each(|_| step())?;
         let (start, mut steps) = (Instant::now(), 0);
         while steps == 0 || start.elapsed() < self.seconds {

@@ -7,7 +7,9 @@ mod setting;
 use std::collections::HashMap;
 
 use minijinja::{Value, context};
-use sidestep_agents::league::{Cell, Estimate, Leaderboard, Place, Pool, Ranking, Side, Variant};
+use sidestep_agents::league::{
+    Cell, Estimate, Leaderboard, Place, Pool, Ranking, Side, Variant, opponent_key,
+};
 use sidestep_core::Measure;
 
 use super::chart::Mark;
@@ -44,11 +46,12 @@ pub fn page(leaderboard: &Leaderboard, links: &[Link<'_>]) -> anyhow::Result<Str
     let side = leaderboard.ranked;
     let ranking = leaderboard.ranking();
     let report = Report::new(leaderboard, &ranking, links);
+    let is_seated = opponent_key(&leaderboard.config) != "shooter";
     let values = context! {
         game => leaderboard.game,
         engine => leaderboard.engine,
         player => side.player(),
-        opponent => side.opponents().player(),
+        opponent => if is_seated && side == Side::Agents { "opponent" } else { side.opponents().player() },
         setting => setting::setting(leaderboard),
         method => method(leaderboard),
         headings => leaderboard.measures.iter().map(heading).collect::<Vec<_>>(),

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use sidestep_core::duel::Gunsight;
 use sidestep_core::random::Stream;
@@ -20,6 +21,8 @@ pub struct Shelf(BTreeMap<String, Weights>);
 struct Shared {
     policy: Policy,
     file: Vec<u8>,
+    /// Whether it can aim a gun, which is asked in every round.
+    as_gun: OnceLock<Result<(), String>>,
 }
 
 impl Shelf {
@@ -58,7 +61,7 @@ impl Extend<Weights> for Shelf {
 impl Policy {
     /// Reads `file`, and makes it known by its digest.
     pub(crate) fn share(file: &[u8]) -> Result<Weights, PolicyError> {
-        let shared = Shared { policy: Self::from_bytes(file)?, file: file.into() };
+        let shared = Shared { policy: Self::from_bytes(file)?, file: file.into(), as_gun: OnceLock::new() };
         Ok(Weights::share(digest(file).trim_start_matches("sha256:"), shared))
     }
 
@@ -74,7 +77,10 @@ fn shared(weights: &Weights) -> &Shared {
 
 impl weights::Network for Shared {
     fn check_gun(&self) -> Result<(), String> {
-        self.policy.config::<GunGame>(&GunConfig::default()).map(drop).map_err(|error| error.to_string())
+        let check = || {
+            self.policy.config::<GunGame>(&GunConfig::default()).map(drop).map_err(|error| error.to_string())
+        };
+        self.as_gun.get_or_init(check).clone()
     }
 
     fn chooses_power(&self) -> bool {

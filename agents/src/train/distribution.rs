@@ -117,8 +117,8 @@ impl Distribution {
                             Some(aiming) => &logs * aiming,
                             None => logs.shallow_clone(),
                         };
-                        entropy = entropy + (logs.exp() * &counted).sum(None) / -(rows as f64);
-                        chosen = chosen + counted.gather(0, &rest.remainder(choices), false).squeeze_dim(0);
+                        entropy += (logs.exp() * &counted).sum(None) / -(rows as f64);
+                        chosen += counted.gather(0, &rest.remainder(choices), false).squeeze_dim(0);
                     }
                     rest = rest.floor_divide_scalar(choices);
                     first += choices;

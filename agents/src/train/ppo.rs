@@ -261,7 +261,7 @@ impl Actor {
             {
                 let hindsight_loss = hindsight::loss(&aims, &labels.index_select(0, rows));
                 losses.hindsight += mean(&hindsight_loss);
-                loss = loss + hindsight_loss * train.hindsight;
+                loss += hindsight_loss * train.hindsight;
             }
             self.optimiser.step(&loss, schedule.actor_rate);
 

@@ -260,7 +260,7 @@ impl Game for Versus {
     }
 
     /// The bodies' parts of a block of seats are written side by side, as the duel's are, and then laid in place.
-    fn observe_all<'a>(games: impl ExactSizeIterator<Item = &'a Self>, mut out: &mut [f32]) {
+    fn observe_all<'a>(games: impl ExactSizeIterator<Item = &'a Self>, out: &mut [f32]) {
         let row = out.len() / games.len().max(1);
         let mut games = games.peekable();
         let Some(like) = games.peek().filter(|_| row > 0) else { return };
@@ -268,7 +268,7 @@ impl Game for Versus {
         let body_width = like.first.harness.body_width(width);
         let mut seats = games.flat_map(Self::sides);
         let (mut block, mut bodies) = (Vec::with_capacity(BLOCK), vec![0.0; BLOCK * body_width]);
-        while !out.is_empty() {
+        for out in out.chunks_mut(BLOCK * width) {
             block.clear();
             block.extend(seats.by_ref().take(BLOCK));
             if body_width > 0 {
@@ -277,9 +277,8 @@ impl Game for Versus {
                 });
                 Observer::write_all(observers, &mut bodies[..block.len() * body_width]);
             }
-            for (index, (side, percept)) in block.iter().enumerate() {
-                let (body, gun) =
-                    out.split_off_mut(..width).expect("each seat has room").split_at_mut(body_width);
+            for (index, ((side, percept), out)) in block.iter().zip(out.chunks_exact_mut(width)).enumerate() {
+                let (body, gun) = out.split_at_mut(body_width);
                 body.copy_from_slice(&bodies[index * body_width..][..body_width]);
                 if let Some(sight) = &side.harness.sight {
                     sight.write(percept, gun);

@@ -33,7 +33,9 @@ impl Watcher<GunGame> for Bullets {
             match event {
                 Event::Fired { bullet } => self.fired.push((self.step, bullet.id, bullet.power)),
                 Event::BulletHit { bullet, .. } => self.hit.push(bullet.id),
-                Event::BulletMissed { bullet } if bullet.position.distance(dodger) > 50.0 => self.missed.push(bullet.id),
+                Event::BulletMissed { bullet } if bullet.position.distance(dodger) > 50.0 => {
+                    self.missed.push(bullet.id)
+                }
                 _ => {}
             }
         }

@@ -184,7 +184,7 @@ fn rehearse<G: Registry>(
     config.with(&schedule)?;
     env.game().observe(&mut vec![0.0; width]);
     env.step(config, |_| G::Command::default(), &mut follower);
-    env.game().observe(&mut vec![0.0; width]);
+    G::observe_all([env.game()].into_iter(), &mut vec![0.0; width]);
     Ok(())
 }
 
