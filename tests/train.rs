@@ -423,6 +423,8 @@ fn self_play_resumes_with_its_pool_and_its_opponents_as_if_it_had_never_stopped(
     fs::remove_dir_all(opponent).unwrap();
     expect(&parts, "--resume", 0, &[]);
     assert!(policy(&parts) == policy(&whole));
+    let config = whole.join("config.toml");
+    expect(&folder.path().join("again"), &format!("--config {} --steps 100", config.display()), 0, &[]);
 }
 
 #[test]

@@ -37,6 +37,8 @@ class Batch:
     _render_waves = False
     #: The policies that its configs name. It is replaced, and never changed.
     _files: _policies.Files = {}  # noqa: RUF012
+    #: Those of a teacher that is a body and a gun.
+    _teacher_files: _policies.Files = {}  # noqa: RUF012
 
     def __init__(
         self,
@@ -61,6 +63,15 @@ class Batch:
     ) -> None:
         self._render_waves = render_waves
         self._address = (endpoint, timeout)
+        self._teacher_files = _policies.Files()
+        if (
+            game == "versus"
+            and isinstance(teacher, str)
+            and "+" in teacher
+            and not os.path.isfile(teacher.strip())
+        ):
+            robot = wire_config({"opponent": [teacher]}, self._teacher_files)
+            teacher = robot["opponent"][0]
         self._policy = policy_file(teacher)
         optional = {"threads": threads, "context": context, "max_episode_steps": max_episode_steps}
         optional |= {"hindsight": hindsight, "points": points}
@@ -88,7 +99,7 @@ class Batch:
 
     def _open(self, files: _policies.Files, **keys: Any) -> None:
         connection = Connection(*self._address)
-        listing, arrays = _policies.on_the_wire(files)
+        listing, arrays = _policies.on_the_wire(files | self._teacher_files)
         arrays |= {} if self._policy is None else {"teacher_policy": self._policy}
         self.description, arrays = connection.open("make", arrays, **self._keys, **keys, **listing)
         self._files = _policies.of_reply(self.description, arrays)

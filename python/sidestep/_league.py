@@ -126,8 +126,7 @@ class League:
         if self.suite is not None:
             # A server opens no file, so the command reads the suite and its maps.
             keys["suite"] = suite = _command.run("list", f"--suite={self.suite}")
-            for table in (suite["config"], *suite["variants"].values()):
-                wire_config({key: table[key] for key in table.keys() & _policies.PLAYER_KEYS}, files)
+            files |= _policies.beside(self.suite, [suite["config"], *suite["variants"].values()])
         listing, policies = _policies.on_the_wire(files)
         with contextlib.closing(Connection(self.endpoint, self.timeout)) as connection:
             yield connection, connection.open("league", arrays | policies, **keys, **listing)

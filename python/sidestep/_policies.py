@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,15 @@ def spelt(key: str, value: Any, read: Callable[[str], bytes], files: Files) -> A
         return _DIGEST + sha256
 
     return [_player(one, key == "opponent", digest) for one in players]
+
+
+def beside(suite: str, tables: list[dict[str, Any]]) -> Files:
+    """The files of the policies in the `tables` of a suite. The command labels each by its path."""
+    lists = (table[key] for table in tables for key in table.keys() & PLAYER_KEYS if is_list(table[key]))
+    labels = (player.partition("=")[0] for players in lists for player in players if _DIGEST in player)
+    paths = (Path(suite).parent / half for label in labels for half in [label, *_halves(label, True)])
+    found = [(str(path), path.read_bytes()) for path in paths if _is_file(str(path))]
+    return {hashlib.sha256(file).hexdigest(): (path, file) for path, file in found}
 
 
 def on_the_wire(files: Files) -> tuple[dict[str, Any], Arrays]:

@@ -182,3 +182,41 @@ def test_the_batched_form_is_the_parallel_one_with_a_row_for_each_robot(closing)
     assert terminated[2]
     with pytest.raises(sidestep.ResetNeeded):
         env.step({"red": actions[2], "blue": actions[3]})
+
+
+def test_hindsight_tells_of_as_many_waves_whether_an_episode_is_a_round_or_a_battle(make):
+    def waves(episode, episodes):
+        env, count = make(GUN, dodger="still", episode=episode, hindsight=True), 0
+        for number in range(episodes):
+            assert (env.reset(seed=None if number else 0)[1]["hindsight_age"] == -1).all()
+            over = False
+            while not over:
+                *_, terminated, truncated, info = env.step(15)
+                count += (info["hindsight_age"] >= 0).sum()
+                over = terminated or truncated
+        return count
+
+    assert waves("round", 3) == waves("battle", 1) > 0
+
+
+def test_both_seats_learn_from_the_shot_that_ends_a_round(closing):
+    env = closing(sidestep.pettingzoo.parallel_env(body="still"))
+    learned = []
+    for winner, loser in [("red", "blue"), ("blue", "red")]:
+        env.reset(seed=3)
+        while env.agents:
+            env.step({winner: [15, 6], loser: [0, 0]})
+        learned.append(env.reset()[0][winner][env.duel.field("red.experience")])
+    assert learned[0] == learned[1] > 0
+
+
+def test_a_teacher_and_a_suite_may_name_policies_by_their_paths(make_vec, closing, policies):
+    by_path = make_vec(VERSUS, 2, teacher=f"{policies['duel']}+{policies['gun']}")
+    by_name = make_vec(VERSUS, 2, teacher="learned+learned")
+    assert_same(by_path.reset(seed=0), by_name.reset(seed=0))
+    assert_same(play(closing(pickle.loads(pickle.dumps(by_path))), 50), play(by_name, 50))
+
+    suite = policies["gun"].with_name("suite.toml")
+    suite.write_text("[variants.own]\nshooter = 'gun.safetensors'\nrounds = 1")
+    result = sidestep.evaluate(lambda rows: [8] * len(rows), suite=suite, battles=1)
+    assert result["cells"][0]["shooter"] == "gun.safetensors"

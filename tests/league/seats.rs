@@ -72,6 +72,15 @@ fn a_saved_round_robin_is_ranked_again_without_its_policies_and_its_rounds_verif
 }
 
 #[test]
+fn a_robot_that_is_merged_into_a_round_robin_is_ranked_with_it() {
+    let scratch = Scratch::new();
+    scratch.json(&format!("eval --game versus --agents rammer,mirror {BRIEF} --out @robin"));
+    scratch
+        .json(&format!("eval --game versus --agents shielder --opponents rammer,mirror {BRIEF} --out @one"));
+    assert_eq!(scratch.json("report @robin @one")["ranking"].as_array().unwrap().len(), 3);
+}
+
+#[test]
 fn what_is_no_robot_gun_or_dodger_is_refused_with_the_cause() {
     let scratch = with_policies();
     scratch.write("cut.safetensors", "not a policy");

@@ -8,7 +8,9 @@ use sidestep_core::fields::Field;
 use sidestep_core::random::Key;
 use sidestep_core::scene::Scene;
 use sidestep_core::weights::Weights;
-use sidestep_core::{Action, ActionSpace, Game, Hindsight, Measure, Projectile, Schedule, Tally, Turn};
+use sidestep_core::{
+    Action, ActionSpace, Episode, Game, Hindsight, Measure, Projectile, Schedule, Tally, Turn,
+};
 
 use super::config::DODGERS;
 use super::{GunConfig, GunReward};
@@ -123,6 +125,9 @@ impl Game for GunGame {
         self.key = key;
         config.dodger.draw(key).take_seat(&mut self.dodger, key);
         self.sight.start_round(config.power, config.frame_skip, key);
+        if config.episode == Episode::Round {
+            self.sight.start_episode();
+        }
         self.sight.see(&self.duel.percepts()[SHOOTER]);
         self.reward = config.reward;
         self.is_scripted = false;

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use sidestep_core::Measure;
+use sidestep_core::{Game, Measure};
 
 use super::estimate::Sample;
 use super::leaderboard::distinct;
 use super::round_robin::from_both_seats;
 use super::{Estimate, Leaderboard, Pool};
+use crate::versus::Versus;
 
 /// Past this many places only neighbours are listed as pairs, since all pairs would fill gigabytes.
 const MOST_PAIRED: usize = 1000;
@@ -161,7 +162,7 @@ impl Leaderboard {
             .collect();
         let over = match both_seats {
             Some(_) => opponents,
-            None => fair_opponents(&self.measures[0], &grid, &players, opponents),
+            None => fair_opponents(self, &grid, &players, opponents),
         };
         if over.is_empty() {
             return (over, Vec::new());
@@ -240,13 +241,19 @@ fn opponent<'a>(side: Side, pool: &Pool<'a>) -> Opponent<'a> {
 /// Those of `opponents` against which every player has a figure. A player that has no figure at
 /// all, as one that was never shot at, does not spoil the ranking of the others.
 fn fair_opponents<'a>(
-    measure: &Measure,
+    leaderboard: &Leaderboard,
     grid: &Grid<'a, '_>,
     players: &[&'a str],
     mut opponents: Vec<Opponent<'a>>,
 ) -> Vec<Opponent<'a>> {
-    opponents.retain(|&opponent| players.iter().all(|&player| grid.contains_key(&(player, opponent))));
-    let has_figure = |player, opponent| grid[&(player, opponent)].figure(measure).is_some();
+    // A round robin that has been merged with more has no robot against itself.
+    let has_met = |player, opponent: Opponent<'a>| {
+        grid.contains_key(&(player, opponent)) || (leaderboard.game == Versus::NAME && player == opponent.1)
+    };
+    opponents.retain(|&opponent| players.iter().all(|&player| has_met(player, opponent)));
+    let measure = &leaderboard.measures[0];
+    let has_figure =
+        |player, opponent| grid.get(&(player, opponent)).is_none_or(|pool| pool.figure(measure).is_some());
     let mut scored = players.to_vec();
     scored.retain(|&player| opponents.iter().any(|&opponent| has_figure(player, opponent)));
     opponents.retain(|&opponent| scored.iter().all(|&player| has_figure(player, opponent)));

@@ -72,11 +72,9 @@ impl Role {
             Some((_, path)) if files.has(path) => (None, text),
             _ => Spelling::split_label(text),
         };
-        // A saved config has the digest, and the path as its label.
-        for (role, path) in self.halves(label.unwrap_or_default(), Files::Closed) {
-            if player.contains("sha256=") {
-                role.weights(path, files.here()).ok();
-            }
+        // A run keeps the policies of its config beside that. Any that is not there may be known already.
+        for digest in player.split("sha256=").skip(1).filter_map(|rest| rest.split('+').next()) {
+            self.weights(&format!("{digest}.safetensors"), files).ok();
         }
         let mut spelt = Vec::new();
         let mut has_policy = false;
@@ -153,10 +151,6 @@ impl Files<'_> {
     /// The folder that the process runs in.
     pub fn from_here() -> Files<'static> {
         Files::In(Path::new(""))
-    }
-
-    fn here(self) -> Files<'static> {
-        if let Self::In(_) = self { Self::from_here() } else { Files::Closed }
     }
 
     fn has(self, path: &str) -> bool {

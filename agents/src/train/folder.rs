@@ -8,6 +8,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use sidestep_core::config::Settings;
+use sidestep_core::weights::Weights;
 
 use super::state::State;
 use super::{Report, TrainError, tensorboard};
@@ -144,6 +145,11 @@ impl Folder {
     ) -> io::Result<()> {
         self.start = tensorboard::now() - seconds;
         store::save(&self.path.join(CONFIG), config.as_bytes())?;
+        let mut named = Shelf::default();
+        named.extend(Weights::within(config));
+        for (digest, file) in named.files() {
+            store::save(&self.path.join(format!("{digest}.safetensors")), file)?;
+        }
 
         let csv: Vec<u8> =
             reports.iter().enumerate().flat_map(|(row, report)| report.to_csv(row == 0)).collect();

@@ -113,8 +113,11 @@ impl Versus {
             side.harness.see(second);
         }
         let over = self.duel.has_death();
-        if let Some(sight) = self.first.harness.sight.as_mut().filter(|_| over) {
-            sight.end_round();
+        if over {
+            self.first.end_round();
+            if let Second::Outside(side) = &mut self.second {
+                side.end_round();
+            }
         }
         Turn { reward: self.lead() - lead, over }
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sidestep_core::Action;
 use sidestep_core::duel::{Belief, Command, Percept};
 use sidestep_core::random::Key;
 use sidestep_core::weights::Weights;
+use sidestep_core::{Action, Episode};
 
 use super::VersusConfig;
 use crate::seat::learner::Harness;
@@ -31,6 +31,15 @@ impl Side {
         self.harness.frame_skip = config.frame_skip;
         self.harness.start_round(&percept.setup, key);
         self.harness.see(percept);
+        if let Some(sight) = self.harness.sight.as_mut().filter(|_| config.episode == Episode::Round) {
+            sight.start_episode();
+        }
+    }
+
+    pub fn end_round(&mut self) {
+        if let Some(sight) = &mut self.harness.sight {
+            sight.end_round();
+        }
     }
 
     /// What `action` and the scripts come to. `new_round` is the round's key, on its first turn.

@@ -100,6 +100,7 @@ impl Gunsight {
     pub fn start_round(&mut self, powers: Power, frame_skip: u32, key: Key) {
         if key.round == 0 {
             *self.log = Log::default();
+            self.start_episode();
         }
         self.target = None;
         self.powers = powers;
@@ -110,8 +111,12 @@ impl Gunsight {
         self.plan = None;
         self.heading = None;
         self.shots.clear();
-        self.hindsight.clear();
         *self.dice = key.stream(Purpose::Tremor);
+    }
+
+    /// Drops the last step's hindsight. A round that starts within a step keeps it, as it has yet to be told.
+    pub fn start_episode(&mut self) {
+        self.hindsight.clear();
     }
 
     /// Changes the range of powers, from the next aim on.
