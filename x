@@ -148,7 +148,7 @@ case $task in
     "$0" train --config "$root/configs/exploit.toml" --set "dodger=$1" --out "$run" >&2
     (cd "$root" && cargo build --release --features train --bin sidestep)
     "$release/sidestep" eval --game gun --agents "exploiter=$run/policy.safetensors,learned,virtual-guns" \
-      --opponents "$1" --battles 20 --seed 1 "${@:2}"
+      --opponents "$1" --battles 10 --seed 1 "${@:2}"
     ;;
   bench) exec "$0" results speed ;;
   results)
