@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import robocode.control.BattleSpecification;
 import robocode.control.BattlefieldSpecification;
 import robocode.control.RandomFactory;
@@ -22,6 +23,8 @@ public final class Scorer extends BattleAdaptor {
     /** How far from a wall a robot starts, at least. */
     private static final double MARGIN = 36;
 
+    private Reins reins;
+    private int turns;
     private ITurnSnapshot last;
 
     /** Dice that leave every list unshuffled, and place the robots where they are told to. */
@@ -49,12 +52,21 @@ public final class Scorer extends BattleAdaptor {
 
     @Override
     public void onRoundStarted(RoundStartedEvent event) {
-        new Reins().neverSkipTurns();
+        reins = new Reins();
+        reins.neverSkipTurns();
+        while (!(reins.hasDecided(0) && reins.hasDecided(1))) {
+            LockSupport.parkNanos(200_000);
+        }
     }
 
     @Override
     public void onTurnEnded(TurnEndedEvent event) {
         last = event.getTurnSnapshot();
+        // On a busy machine, the engine would go on without them.
+        int turn = last.getTurn();
+        while (turn < turns && (reins.owesCommand(0, turn) || reins.owesCommand(1, turn))) {
+            LockSupport.parkNanos(200_000);
+        }
     }
 
     /** A battle's results have the same, rounded. */
@@ -70,7 +82,9 @@ public final class Scorer extends BattleAdaptor {
         RandomFactory.setRandom(dice);
         for (String round : rounds) {
             System.setProperty("round", round);
-            String[] starts = Files.readAllLines(Path.of(round)).get(0).split(" ");
+            List<String> lines = Files.readAllLines(Path.of(round));
+            scorer.turns = lines.size() - 1;
+            String[] starts = lines.get(0).split(" ");
             dice.place(starts[0], starts[1]);
             dice.place(starts[2], starts[3]);
             // One specification twice would be one robot twice.
