@@ -65,7 +65,7 @@ class Batch:
         self._address = (endpoint, timeout)
         self._teacher_files = _policies.Files()
         if (
-            game == "versus"
+            str(game).strip().lower() == "versus"
             and isinstance(teacher, str)
             and "+" in teacher
             and not os.path.isfile(teacher.strip())
