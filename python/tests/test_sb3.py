@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sidestep
-from helpers import BRIEF, DUEL, EXTRAS, assert_same
+from helpers import BRIEF, DUEL, EXTRAS, assert_same, fitted
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +24,7 @@ def test_it_equals_dummy_vec_env(env_id, make, make_sb3, episode, extras):
     ends = set()
     for _ in range(2):
         assert_same([ours.reset(), ours.reset_infos], [theirs.reset(), theirs.reset_infos])
-        for actions in np.random.default_rng(0).integers(9, size=(200, 4)):
+        for actions in fitted(np.random.default_rng(0).integers(9, size=(200, 4)), ours.action_space):
             step = ours.step(actions)
             assert_same([step, ours.reset_infos], [theirs.step(actions), theirs.reset_infos])
             ends |= {info["TimeLimit.truncated"] for info in step[3] if "terminal_observation" in info}

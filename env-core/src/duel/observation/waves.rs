@@ -129,7 +129,7 @@ impl WaveWatcher {
             self.evidence.learn(ended, covered);
             if turn > self.exposed_until {
                 self.exposure = 0.0;
-                self.exposed_until = turn.next_multiple_of(self.frame_skip);
+                self.exposed_until = turn.next_multiple_of(self.frame_skip.max(1));
             }
             self.exposure +=
                 covered.map_or(0.0, |span| (span.width() / (2.0 * ended.wave.escape_angle)) as f32);
