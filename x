@@ -11,6 +11,7 @@ usage() {
 ./x lint            rustfmt, clippy, ruff, mypy, the pages' checks, and the Rust API against the release's
 ./x train [FLAGS]   train a dodger, a gun or a robot with PPO (./x train --help)
 ./x exploit DODGER  train a gun against that dodger alone, and print its hit rate; more flags go to `eval`
+./x robot           compile the Java of exported robots again, after a change to robocode/robot
 ./x bench           measure every speed figure into results/speed
 ./x results [NAME]  make one folder of results/ again, or all of them
 END
@@ -149,6 +150,15 @@ case $task in
     (cd "$root" && cargo build --release --features train --bin sidestep)
     "$release/sidestep" eval --game gun --agents "exploiter=$run/policy.safetensors,learned,virtual-guns" \
       --opponents "$1" --battles 10 --seed 1 "${@:2}"
+    ;;
+  robot)
+    need_debian
+    classes=$(mktemp -d)
+    trap 'rm -r "$classes"' EXIT
+    cd "$root/robocode/robot"
+    cp -r template "$classes"
+    javac --release 8 -Xlint:all,-options,-path -Werror -cp /usr/share/java/robocode.jar "$classes"/template/{,twin/}*.java
+    jar --create --file template.jar --no-manifest --date 2000-01-01T00:00:00Z -C "$classes" template
     ;;
   bench) exec "$0" results speed ;;
   results)

@@ -13,6 +13,7 @@ pub mod signals;
 mod commands;
 mod league;
 mod maps;
+mod rumble;
 mod scenario;
 mod traces;
 

@@ -306,7 +306,12 @@ fn a_folder_that_holds_a_run_is_only_ever_continued() {
 
 #[test]
 fn stored_checkpoints_resume() {
-    for (checkpoint, its_policy) in [("checkpoint-1", "policy-1"), ("checkpoint-1-with-memory", "policy-2")] {
+    for (checkpoint, its_policy) in [
+        ("checkpoint-1", "policy-1"),
+        ("checkpoint-1-with-memory", "policy-2"),
+        ("checkpoint-1-gun", "policy-1-gun"),
+        ("checkpoint-1-self-play", "policy-1-robot"),
+    ] {
         let folder = tempfile::tempdir().unwrap();
         let (out, stored) =
             (folder.path(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compatibility"));
@@ -436,6 +441,10 @@ fn a_half_that_is_trained_in_versus_is_a_policy_of_its_own_game() {
         let agent = out.join("policy.safetensors").display().to_string();
         common::json(["eval", "--game", game, "--agents", &agent, "--battles", "1", "--set", "rounds=1"]);
     }
+    let flags = "--game versus --set gun=linear --init learned --steps 1 --set envs=8 --set rollout=4";
+    expect(&folder.path().join("init"), flags, 0, &[]);
+    let shipped = fs::read("agents/weights/duel-learned.safetensors").unwrap();
+    assert_eq!(outputs(&policy(&folder.path().join("init"))), outputs(&shipped));
     for (flags, word) in [
         ("--game versus --set gun=linear --set body=still", "nothing to learn"),
         ("--set self_play=0.5", "`versus`"),

@@ -17,6 +17,8 @@ pub mod store;
 pub mod train;
 pub mod versus;
 
+mod blueprint;
+mod champion;
 mod dodger;
 mod games;
 mod registry;

@@ -1,5 +1,7 @@
 //! One game, run through steps, rounds, battles and episodes.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use crate::random::Key;
@@ -28,6 +30,13 @@ pub struct Schedule {
     pub episode: Episode,
     /// Part of the key of every random draw.
     pub run: u64,
+}
+
+impl Schedule {
+    /// What the key `frame_skip` allows.
+    pub const FRAME_SKIPS: RangeInclusive<u32> = 1..=1000;
+    /// What `rounds` and `max_turns` allow.
+    pub const LENGTHS: RangeInclusive<u32> = 1..=1_000_000;
 }
 
 /// How a round ended.

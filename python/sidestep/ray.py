@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import gymnasium
 import ray
 
+from sidestep import _command
 from sidestep._cluster import local_cluster
 from sidestep._config import wire_config
 from sidestep._errors import RefusedError
@@ -22,7 +23,10 @@ from sidestep._policies import PLAYER_KEYS
 from sidestep._results import Folder, Part, prepare, publish
 from sidestep._rllib import RunnerSeeds
 
-__all__ = ["evaluate", "local_cluster", "rllib_env"]
+__all__ = ["evaluate", "local_cluster", "rllib_env", "rumble"]
+
+#: A task takes about ten seconds to compile the bridge and measure its machine.
+_OPPONENTS_PER_TASK = 8
 
 
 def evaluate(
@@ -61,15 +65,74 @@ def evaluate(
     rank = one_of("rank", rank, "agents", "shooters")
     agents = [_packed(entrant) for entrant in entrants(policy, name)]
     prepare(out, record)
-    with contextlib.nullcontext() if ray.is_initialized() or "RAY_ADDRESS" in os.environ else local_cluster():
+    with _cluster():
         task = ray.remote(num_cpus=league.flags.get("threads"))(_play)
         shares = league.by_shooter()
-        tasks = [task.remote(share, stored) for stored in map(ray.put, agents) for share in shares]
-        try:
-            return publish(ray.get(tasks), rank, out, record)
-        finally:
-            for unfinished in tasks:
-                ray.cancel(unfinished)
+        parts = _gather([task.remote(share, stored) for stored in map(ray.put, agents) for share in shares])
+        return publish(parts, rank, out, record)
+
+
+def rumble(
+    agents: Folder | Sequence[Folder] = "champion",
+    *,
+    robots: Folder | Sequence[Folder],
+    opponents: str | Sequence[str] = (),
+    sample: int | None = None,
+    seed: int = 0,
+    battles: int = 1,
+    robocode_home: Folder | None = None,
+    out: Folder | None = None,
+    **config: Any,
+) -> dict[str, Any]:
+    """The result of ``sidestep rumble``, with a task of one CPU for every few opponents.
+
+    It uses the same cluster as `evaluate`. Every machine must have Java, Robocode, and this folder and
+    every file that is named at the same path. With `out`, a second call carries on from the first.
+    """
+    flags = [f"--seed={seed}", f"--battles={battles}", *_flags("agents", agents), *_flags("robots", robots)]
+    flags += [*_flags("robocode-home", robocode_home), *(f"--set={key}={config[key]}" for key in config)]
+    drawn = [*_flags("opponents", opponents), *([] if sample is None else [f"--sample={sample}"])]
+    names = _command.run("rumble", "--list", *flags, *drawn)["opponents"]
+    prepare(out)
+    with _cluster(), tempfile.TemporaryDirectory() as scratch:
+        task, tasks = ray.remote(num_cpus=1)(_rumble), []
+        for first in range(0, len(names), _OPPONENTS_PER_TASK):
+            part = _flags("out", None if out is None else Path(out, "parts", str(first)))
+            share = _flags("opponents", names[first : first + _OPPONENTS_PER_TASK])
+            tasks.append(task.remote(os.getcwd(), [*flags, *share, *part]))
+        files = [Path(scratch, f"{index}.json") for index in range(len(tasks))]
+        for file, result in zip(files, _gather(tasks), strict=True):
+            file.write_text(json.dumps(result))
+        return _command.run("report", *files, *_flags("out", out))
+
+
+def _flags(name: str, values: Folder | Sequence[Folder] | None) -> list[str]:
+    several = [values] if isinstance(values, str | os.PathLike) else values or []
+    return [f"--{name}={value}" for value in several]
+
+
+def _rumble(folder: str, flags: list[str]) -> dict[str, Any]:
+    before = os.getcwd()
+    os.chdir(folder)
+    try:
+        return _command.run("rumble", "--threads=1", *flags)
+    finally:
+        os.chdir(before)
+
+
+def _cluster() -> contextlib.AbstractContextManager[None]:
+    return (
+        contextlib.nullcontext() if ray.is_initialized() or "RAY_ADDRESS" in os.environ else local_cluster()
+    )
+
+
+def _gather(tasks: list[Any]) -> list[Any]:
+    """What the tasks return. If one fails, the rest are cancelled."""
+    try:
+        return list(ray.get(tasks))
+    finally:
+        for unfinished in tasks:
+            ray.cancel(unfinished)
 
 
 class _Packed(NamedTuple):

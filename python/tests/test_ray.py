@@ -2,6 +2,7 @@
 
 import ipaddress
 import shutil
+import zipfile
 
 import numpy as np
 import psutil
@@ -74,3 +75,20 @@ def test_the_local_cluster_is_on_loopback_alone():
     hosts = {one.laddr.ip.removeprefix("::ffff:") for one in psutil.net_connections() if one.pid in ours}
     assert hosts
     assert all(ipaddress.ip_address(host).is_loopback for host in hosts), hosts
+
+
+def test_a_rumble_is_spread_over_tasks_and_carries_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sidestep.ray, "_OPPONENTS_PER_TASK", 2)
+    for name in ("Fire", "Walls", "SpinBot", "Crazy"):
+        with zipfile.ZipFile(f"sample.{name}_1.jar", "w") as jar:
+            jar.write(f"/usr/share/games/robocode/robots/sample/{name}.class", f"sample/{name}.class")
+    keys = {"robots": ".", "sample": 3, "seed": 4, "rounds": 2, "turn_millis": 10}
+    result = sidestep.ray.rumble(["still+head-on", "champion"], out="out", **keys)
+    assert (
+        result["opponents"]
+        == command("rumble", "--list", "--robots=.", "--sample=3", "--seed=4")["opponents"]
+    )
+    assert [place["agent"] for place in result["ranking"]] == ["champion", "still+head-on"]
+    assert len(result["battles"]) == len(list(tmp_path.glob("out/parts/*/battles/*.json"))) == 6
+    assert sidestep.ray.rumble(["still+head-on", "champion"], out="out", **keys) == result

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
 use sidestep_agents::league::{Cell, Fixture};
-use sidestep_core::duel::{Command, DODGER, Duel, SHOOTER};
+use sidestep_core::duel::{DODGER, Duel, SHOOTER};
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
 use crate::Agent;
-use crate::engine::Engine;
+use crate::engine::{Engine, Official};
 use crate::messages::{Message, Snapshot};
 use crate::score::Score;
 use crate::seats::Seats;
@@ -57,16 +57,8 @@ impl Pairing<'_> {
             [DODGER, SHOOTER].map(|seat| engine.find(self.classes()[seat].unwrap_or(PUPPETS[seat])));
         let engine_seed = spread_seed(Purpose::Start, seed, config.run);
         let dodger_may_fire = self.agent.robot.as_ref().is_none_or(|robot| robot.may_fire);
-        engine.answer(&[
-            &first?,
-            &second?,
-            &setup.field.x,
-            &setup.field.y,
-            &config.rounds,
-            &config.gun_cooling_rate,
-            &engine_seed,
-            &dodger_may_fire,
-        ])?;
+        let official = Official::Referee { dodger_may_fire };
+        engine.begin([first?, second?], &setup, config.rounds, engine_seed, official)?;
 
         let mut seats = Seats::new(self.agent, config, key);
         let cell = Cell::new(&self.agent.name, &self.fixture);
@@ -76,15 +68,12 @@ impl Pairing<'_> {
             match engine.hear()? {
                 Message::Percept(told) => {
                     let (seat, start) = (told.seat, Instant::now());
-                    let Command { drive, gun_turn, fire, .. } = seats.decide(seat, &told.percept(setup))?;
+                    let command = seats.decide(seat, &told.percept(setup))?;
                     if seat == DODGER {
                         played.deciding += start.elapsed();
                         played.decisions += 1;
                     }
-                    // Java spells infinity otherwise.
-                    let [speed, turn, gun_turn, fire] =
-                        [drive.speed, drive.turn, gun_turn, fire].map(|value| value.clamp(-1e3, 1e3));
-                    engine.answer(&[&speed, &turn, &gun_turn, &fire])?;
+                    engine.command(command)?;
                 }
                 Message::Snapshot(turn) => {
                     self.check(&turn, &mut played.warnings)?;
@@ -104,6 +93,7 @@ impl Pairing<'_> {
                     bail!("{} hangs: it gave no command for {seconds} seconds", self.name(seat))
                 }
                 Message::Refused(reason) => bail!(reason),
+                Message::Round(_) => bail!("the bridge plays the wrong game"),
                 Message::Ready(_) => {
                     ensure!(rounds == config.rounds, "the engine gave up after {rounds} rounds");
                     return Ok(played);

@@ -1,8 +1,12 @@
-//! Plays a league in the real Robocode engine. The Java side, the bridge, is in `java/`.
+//! Plays a league or the [`rumble`] in the real Robocode engine, and [`export`]s robots for it. The Java
+//! side, the bridge, is in `java/`, and that of an exported robot in `robot/`.
 //!
 //! A [`Site`] is a scratch folder with the compiled bridge. Each engine is a JVM that runs in
 //! it and plays one battle at a time. In either seat is a Java robot, or the bridge's puppet,
 //! behind which sits the same `Controller` as in the simulation.
+
+pub mod export;
+pub mod rumble;
 
 mod agent;
 mod battle;

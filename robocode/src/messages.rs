@@ -13,6 +13,8 @@ pub enum Message {
     Percept(Told),
     /// A turn has ended.
     Snapshot(Snapshot),
+    /// A round of the rumble has ended.
+    Round(Totals),
     /// A robot holds up the turn.
     Hung { seat: usize, seconds: u32 },
     /// The battle cannot be played.
@@ -22,6 +24,8 @@ pub enum Message {
 #[derive(Default, Deserialize)]
 pub struct Repository {
     pub version: String,
+    /// The time that a robot has for a turn.
+    pub turn_nanos: u64,
     /// Each robot's class, and after a space any version.
     pub robots: Vec<String>,
 }
@@ -68,8 +72,28 @@ pub struct Robot {
     pub energy: f64,
     pub state: RobotState,
     pub crashed: bool,
+    /// In this round.
+    pub points: f64,
     /// What it printed in this turn, or the engine printed for it.
     pub console: String,
+}
+
+/// The sums over the rounds of a battle so far.
+#[derive(Deserialize)]
+pub struct Totals {
+    pub turns: u64,
+    pub robots: [Total; 2],
+}
+
+#[derive(Deserialize)]
+pub struct Total {
+    pub points: f64,
+    pub wins: u32,
+    /// That which its bullets did.
+    pub damage: f64,
+    pub skipped_turns: u64,
+    /// The trouble on its console, if it crashed in the last round.
+    pub crash: Option<String>,
 }
 
 #[derive(PartialEq, Deserialize)]

@@ -10,6 +10,7 @@ use sidestep_core::duel::{Duel, DuelConfig, Rules};
 
 use crate::battle::Pairing;
 use crate::engine::Engine;
+use crate::site::Errand;
 use crate::{Agent, Shooters, Site};
 
 /// Every battle of a league in the real engine.
@@ -75,7 +76,7 @@ impl<'a> Programme<'a> {
         sheet: &Scoresheet,
         progress: Progress<'_>,
     ) -> anyhow::Result<BTreeSet<String>> {
-        let first = Engine::start(site)?;
+        let first = Engine::start(site, Errand::Play(&[]))?;
         for class in self.pairings.iter().flat_map(Pairing::classes).flatten() {
             first.find(class)?;
         }
@@ -96,7 +97,7 @@ impl<'a> Programme<'a> {
         let warnings = Mutex::new(BTreeSet::new());
         let play = |(pairing, battle): (&Pairing<'_>, u32)| {
             let spare = lock(&idle).pop();
-            let mut engine = spare.map_or_else(|| Engine::start(site), Ok)?;
+            let mut engine = spare.map_or_else(|| Engine::start(site, Errand::Play(&[])), Ok)?;
             let played = pairing.play(&mut engine, battle, &|| progress(1))?;
             sheet.enter(played.cell, played.deciding, played.decisions);
             lock(&warnings).extend(played.warnings);

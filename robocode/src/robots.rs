@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 use anyhow::{Context, ensure};
+use sidestep_agents::league::digest;
 
 /// More than this is surely not a folder of robots.
 const MAX_ENTRIES: usize = 10_000;
@@ -42,6 +43,22 @@ impl RobotFiles {
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    /// Each file's place, and where it comes from.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&PathBuf, &PathBuf)> {
+        self.files.iter()
+    }
+
+    /// A digest of what the files hold.
+    pub(crate) fn digest(&self) -> anyhow::Result<String> {
+        let read =
+            |source: &PathBuf| fs::read(source).with_context(|| format!("cannot read {}", source.display()));
+        Ok(digest(&self.files.values().map(read).collect::<anyhow::Result<Vec<_>>>()?.concat()))
     }
 
     /// Each file's place, size and time of change: enough to notice that a robot was built again.

@@ -22,6 +22,8 @@ impl Score {
         tally.distance += dodger.position.distance(shooter.position);
         tally.wall_hits += u64::from(dodger.state == RobotState::HitWall);
         tally.deaths = u64::from(dodger.state == RobotState::Dead);
+        tally.points = dodger.points;
+        tally.enemy_points = shooter.points;
         for bullet in turn.bullets.iter().filter(|bullet| bullet.owner == SHOOTER) {
             if bullet.state != BulletState::Moving && self.ended.insert(bullet.id) {
                 tally.shots += 1;

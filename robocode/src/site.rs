@@ -1,6 +1,7 @@
 //! The scratch folder of one run, and the JVMs that work in it. None outlives the run.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -15,17 +16,23 @@ use crate::{Install, RobotFiles};
 /// The classes of the robots that our own players act through, by seat.
 pub const PUPPETS: [&str; 2] = ["sidestep.Dodger", "sidestep.Shooter"];
 
-const SOURCES: [(&str, &str); 10] = [
-    ("Dodger.java", include_str!("../java/sidestep/Dodger.java")),
-    ("Host.java", include_str!("../java/sidestep/Host.java")),
-    ("Link.java", include_str!("../java/sidestep/Link.java")),
-    ("PlainJars.java", include_str!("../java/sidestep/PlainJars.java")),
-    ("Puppet.java", include_str!("../java/sidestep/Puppet.java")),
-    ("Referee.java", include_str!("../java/sidestep/Referee.java")),
-    ("Reins.java", include_str!("../java/sidestep/Reins.java")),
-    ("SafetyCatch.java", include_str!("../java/sidestep/SafetyCatch.java")),
-    ("Shooter.java", include_str!("../java/sidestep/Shooter.java")),
-    ("SystemLoader.java", include_str!("../java/sidestep/SystemLoader.java")),
+/// Each file's name and text.
+macro_rules! sources {
+    ($($name:literal),+) => { [$(($name, include_str!(concat!("../java/sidestep/", $name)))),+] };
+}
+
+const SOURCES: [(&str, &str); 11] = sources![
+    "Dodger.java",
+    "Host.java",
+    "Link.java",
+    "Official.java",
+    "PlainJars.java",
+    "Puppet.java",
+    "Referee.java",
+    "Reins.java",
+    "SafetyCatch.java",
+    "Shooter.java",
+    "Umpire.java"
 ];
 
 const JVM_FLAGS: &[&str] = &[
@@ -33,31 +40,43 @@ const JVM_FLAGS: &[&str] = &[
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
     "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
     "--add-opens=java.base/sun.net.www.protocol.jar=ALL-UNNAMED",
-    // The puppet could not talk to us from the sandbox.
-    "-DNOSECURITY=true",
-    "-Djava.system.class.loader=sidestep.SystemLoader",
     "-DlogMessages=false",
     "-Djava.awt.headless=true",
-    // Only one thread runs at a time, for a few seconds in all.
+    // Only one thread runs at a time.
     "-XX:+UseSerialGC",
     "-XX:+DisableExplicitGC",
-    "-XX:TieredStopAtLevel=1",
     // A JVM that is killed would leave its counters in /tmp.
     "-XX:-UsePerfData",
     // Standard output is the link.
     "-XX:+DisplayVMOutputToStderr",
     "-Xlog:disable",
-    // One about our class loader would stand in every report of a crash.
-    "-XX:-PrintWarnings",
 ];
 
-/// Set, so that the engine does not spend seconds measuring it. The bridge lifts the limit.
+/// Where only puppets play there is nobody to sandbox, and too little to do for the slower compiler to pay.
+const PUPPET_FLAGS: &[&str] = &["-DNOSECURITY=true", "-XX:TieredStopAtLevel=1"];
+/// These versions of Java have a sandbox only if they are asked as they start.
+const JAVAS_TO_ASK: RangeInclusive<u32> = 18..=23;
+
+/// Set, so that the engine does not spend seconds measuring it. The bridge keeps the clock.
 const ENGINE_SETTINGS: &str = "robocode.cpu.constant=20000\n";
+
+/// What a JVM is started for.
+#[derive(Clone, Copy)]
+pub enum Errand<'a> {
+    /// To play, with these robots beside the site's own.
+    Play(&'a [&'a RobotFiles]),
+    /// To see that the sandbox works. If it `measures` the time for a turn on this machine, that takes five seconds.
+    Inspect { measures: bool },
+}
 
 /// A scratch folder with the compiled bridge.
 pub struct Site {
     install: Install,
+    /// The user's, which every engine gets.
     robots: RobotFiles,
+    puppets: RobotFiles,
+    /// The compiler's major version.
+    java: u32,
     path: PathBuf,
     remains: Arc<Mutex<Remains>>,
 }
@@ -86,28 +105,42 @@ impl Site {
         let mut remains = lock(&stopper.0);
         let folder = TempDir::with_prefix("sidestep-robocode-").context("cannot make a temporary folder")?;
         let path = std::path::absolute(folder.path())?;
-        compile(&install, &path)?;
+        let java = compile(&install, &path)?;
         remains.folder = Some(folder);
         drop(remains);
 
-        let mut site = Self { install, robots, path, remains: Arc::clone(&stopper.0) };
+        let puppets = RobotFiles::default();
+        let mut site = Self { install, robots, puppets, java, path, remains: Arc::clone(&stopper.0) };
         for class in PUPPETS.into_iter().chain(["sidestep.Puppet"]) {
             let file = class.replace('.', "/") + ".class";
-            site.robots.add_at(file.as_ref(), &site.path.join("classes").join(&file))?;
+            site.puppets.add_at(file.as_ref(), &site.path.join("classes").join(&file))?;
         }
         Ok(site)
     }
 
     /// Starts the bridge's host in a folder of its own.
-    pub(crate) fn launch(&self) -> anyhow::Result<(Jvm<'_>, ChildStdin, ChildStdout)> {
+    pub(crate) fn launch(&self, errand: Errand<'_>) -> anyhow::Result<(Jvm<'_>, ChildStdin, ChildStdout)> {
         let mut remains = lock(&self.remains);
         let folder = TempDir::with_prefix_in("engine-", &self.path)?;
         let home = folder.path();
-        self.robots.copy_to(&home.join("robots"))?;
+        let (guests, settings) = match errand {
+            Errand::Play(guests) => (guests, ENGINE_SETTINGS),
+            Errand::Inspect { measures } => (&[][..], if measures { "" } else { ENGINE_SETTINGS }),
+        };
+        let strangers = [guests, &[&self.robots]].concat();
+        for robots in strangers.iter().chain([&&self.puppets]) {
+            robots.copy_to(&home.join("robots"))?;
+        }
         fs::create_dir(home.join("config"))?;
-        fs::write(home.join("config/robocode.properties"), ENGINE_SETTINGS)?;
+        fs::write(home.join("config/robocode.properties"), settings)?;
 
-        let mut child = Command::new("java")
+        let mut java = Command::new("java");
+        if matches!(errand, Errand::Play(_)) && strangers.iter().all(|robots| robots.is_empty()) {
+            java.args(PUPPET_FLAGS);
+        } else if JAVAS_TO_ASK.contains(&self.java) {
+            java.arg("-Djava.security.manager=allow");
+        }
+        let mut child = java
             .args(JVM_FLAGS)
             .arg("-cp")
             .arg(env::join_paths([&self.install.class_path, &self.path.join("classes")])?)
@@ -140,7 +173,9 @@ impl Jvm<'_> {
     /// The last that it wrote to its standard error.
     pub fn last_words(&self) -> String {
         let log = fs::read(self.folder.path().join("log")).unwrap_or_default();
-        String::from_utf8_lossy(&log[log.len().saturating_sub(1500)..]).trim().into()
+        let end = String::from_utf8_lossy(&log[log.len().saturating_sub(1500)..]);
+        // Java warns of every use of its sandbox.
+        end.lines().filter(|line| !line.starts_with("WARNING: ")).collect::<Vec<_>>().join("\n").trim().into()
     }
 }
 
@@ -172,11 +207,12 @@ fn end(mut jvm: Child) {
     let _ = jvm.kill().and_then(|()| jvm.wait());
 }
 
-fn compile(install: &Install, folder: &Path) -> anyhow::Result<()> {
+/// Returns the major version of the compiler.
+fn compile(install: &Install, folder: &Path) -> anyhow::Result<u32> {
     SOURCES.iter().try_for_each(|(name, source)| fs::write(folder.join(name), source))?;
     let output = Command::new("javac")
         .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "--release", "11"])
-        .args(["-d", "classes", "-cp"])
+        .args(["-version", "-nowarn", "-Xlint:-removal", "-d", "classes", "-cp"])
         .arg(&install.jar)
         .args(SOURCES.map(|(name, _)| name))
         .current_dir(folder)
@@ -188,7 +224,9 @@ fn compile(install: &Install, folder: &Path) -> anyhow::Result<()> {
         install.jar.display(),
         String::from_utf8_lossy(&output.stderr).lines().take(6).collect::<Vec<_>>().join("\n")
     );
-    Ok(())
+    let said = String::from_utf8_lossy(&output.stdout);
+    let major = said.split(|letter: char| !letter.is_ascii_digit()).find_map(|digits| digits.parse().ok());
+    major.with_context(|| format!("`javac -version` said {said:?}"))
 }
 
 fn no_java(program: &str, error: io::Error) -> anyhow::Error {

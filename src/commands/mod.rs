@@ -3,11 +3,13 @@
 mod bench;
 mod describe;
 mod eval;
+mod export;
 mod list;
 mod path;
 mod replay;
 mod report;
 mod robocode;
+mod rumble;
 mod serve;
 mod verify;
 
@@ -23,6 +25,10 @@ pub enum Command {
     Report(report::Args),
     /// Rank dodgers in the real Robocode engine
     Robocode(robocode::Args),
+    /// Rank robots by APS against a folder of jars, as the RoboRumble does
+    Rumble(rumble::Args),
+    /// Write a robot as a jar that plays alone in Robocode
+    Export(export::Args),
     /// Make a page that plays a recorded round or a trace
     Replay(replay::Args),
     /// Serve environments over ZeroMQ
@@ -45,6 +51,8 @@ impl Command {
             Self::Eval(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Robocode(args) => args.run(),
+            Self::Rumble(args) => args.run(),
+            Self::Export(args) => args.run(),
             Self::Replay(args) => args.run(),
             Self::Serve(args) => args.run(),
             // A divergence is no error, and has an exit code of its own.

@@ -3,13 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use sidestep_agents::league::Leaderboard;
+use anyhow::{Context, ensure};
+use sidestep_agents::league::{Leaderboard, Side};
 use sidestep_core::config::Spelling;
+use sidestep_robocode::rumble::Results;
 
+use crate::flags::{Limit, read_text};
 use crate::league::{OutputFlags, RESULT, UNFINISHED, read_result, replays};
-use crate::output;
 use crate::pages::curves;
+use crate::{output, rumble};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,8 +38,19 @@ impl Args {
             return output::saved(&curves::save(run)?, self.output.json);
         }
         let sources = sources(&self.results)?;
-        let read = |path: &PathBuf| Ok((path.display().to_string(), read_result(&file_of(path))?));
-        let results = sources.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
+        // A pipe can be read only once.
+        let (first, others) = (file_of(&sources[0]), &sources[1..]);
+        let text = read_text(&first, Limit::RESULT)?;
+        let named = || first.display().to_string();
+        if let Some(results) = Results::from_json(&text) {
+            return self.merge_rumbles(results.with_context(named)?, others);
+        }
+        let mut results =
+            vec![(sources[0].display().to_string(), Leaderboard::from_json(&text).with_context(named)?)];
+        drop(text);
+        for path in others {
+            results.push((path.display().to_string(), read_result(&file_of(path))?));
+        }
         let mut leaderboard = Leaderboard::merge_named(results)?;
         if !self.shooters.is_empty() {
             let shooters = self.shooters(&leaderboard);
@@ -48,6 +61,19 @@ impl Args {
         let recordings = named.chain(own).collect::<anyhow::Result<Vec<_>>>()?.concat();
         self.output.check()?;
         self.output.publish(&leaderboard, &recordings)
+    }
+
+    fn merge_rumbles(&self, mut results: Results, others: &[PathBuf]) -> anyhow::Result<()> {
+        let is_plain =
+            self.shooters.is_empty() && self.replays.is_empty() && self.output.rank == Side::Agents;
+        ensure!(is_plain, "a rumble takes none of --shooters, --replays and --rank");
+        for path in others {
+            let other = rumble::read(&file_of(path))?.context("it is not a rumble's result, and another is");
+            other
+                .and_then(|other| results.merge(other))
+                .with_context(|| format!("cannot merge {}", path.display()))?;
+        }
+        rumble::publish(&results, self.output.out.as_deref(), self.output.json)
     }
 
     /// The names of `--shooters`. As in `eval`, a comma may also stand between two options of one.

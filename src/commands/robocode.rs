@@ -17,7 +17,7 @@ use crate::{output, signals};
 pub struct Args {
     #[command(flatten)]
     league: LeagueFlags,
-    /// Java robots to play as java:CLASS, which run with your rights: a folder of jars and compiled
+    /// Java robots to play as java:CLASS, in Robocode's sandbox: a folder of jars and compiled
     /// packages, or one jar; may be repeated. Robocode's samples need none. An agent java:CLASS:gun=off
     /// cannot fire
     #[arg(long, value_name = "DIR")]

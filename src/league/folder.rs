@@ -17,8 +17,8 @@ use crate::pages::{INDEX, report};
 
 /// The file that holds the whole result. The others are made from it.
 pub const RESULT: &str = "leaderboard.json";
-const CSV: &str = "leaderboard.csv";
-const MARKDOWN: &str = "leaderboard.md";
+pub const CSV: &str = "leaderboard.csv";
+pub const MARKDOWN: &str = "leaderboard.md";
 
 /// Makes `folder`, and tries that it can be locked and written to.
 pub fn check(folder: &Path) -> anyhow::Result<()> {

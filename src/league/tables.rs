@@ -18,7 +18,7 @@ pub enum Medium {
 }
 
 impl Medium {
-    fn text(self, name: &str) -> String {
+    pub fn text(self, name: &str) -> String {
         let mut text = String::new();
         for character in name.chars() {
             if matches!(self, Self::File) && r"\`*_[]<>|&~#$".contains(character) {
@@ -41,10 +41,20 @@ pub fn markdown(leaderboard: &Leaderboard, medium: Medium) -> String {
         let ranking = leaderboard.ranking_in(&variant.name);
         sections.extend(several.then(|| format!("## {}", medium.text(&variant.name))));
         sections.push(ranks(leaderboard, &ranking, !several, medium));
-        sections.push(grid(leaderboard, &variant.name, medium).to_string());
+        sections.push(grid(leaderboard, &variant.name, &leaderboard.measures[0], medium).to_string());
+        if has_uncounted_points(leaderboard) {
+            sections.push(grid(leaderboard, &variant.name, &Measure::SCORE_SHARE, medium).to_string());
+        }
     }
     sections.push(method(leaderboard).iter().map(|line| medium.text(line)).collect::<Vec<_>>().join("\n"));
     sections.join("\n\n") + "\n"
+}
+
+/// The real engine gives points even in the duel, which is not ranked by them.
+fn has_uncounted_points(leaderboard: &Leaderboard) -> bool {
+    let mut battles = leaderboard.cells().iter().flat_map(|cell| &cell.battles);
+    leaderboard.measures[0].name != Measure::SCORE_SHARE.name
+        && battles.any(|battle| battle.tally.points + battle.tally.enemy_points > 0.0)
 }
 
 /// An agent's cost is its mean over the whole league, so it is shown only if the ranking `is_whole`.
@@ -82,8 +92,7 @@ fn ranks(leaderboard: &Leaderboard, ranking: &Ranking<'_>, is_whole: bool, mediu
 }
 
 /// A row for each of the ranked side, and a column for each of their opponents.
-fn grid(leaderboard: &Leaderboard, variant: &str, medium: Medium) -> Table {
-    let measure = &leaderboard.measures[0];
+fn grid(leaderboard: &Leaderboard, variant: &str, measure: &Measure, medium: Medium) -> Table {
     let side = leaderboard.ranked;
     let mut figures = HashMap::new();
     for pool in leaderboard.pools().iter().filter(|pool| pool.variant == variant) {
@@ -101,7 +110,7 @@ fn grid(leaderboard: &Leaderboard, variant: &str, medium: Medium) -> Table {
     align_figures(table, 1)
 }
 
-fn align_figures(mut table: Table, names: usize) -> Table {
+pub fn align_figures(mut table: Table, names: usize) -> Table {
     table.column_iter_mut().skip(names).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     table
 }
@@ -232,6 +241,6 @@ pub fn csv(leaderboard: &Leaderboard) -> anyhow::Result<String> {
 }
 
 /// Puts an apostrophe before a name that a spreadsheet would run as a formula.
-fn inert(name: &str) -> String {
+pub fn inert(name: &str) -> String {
     if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name.into() }
 }

@@ -56,7 +56,7 @@ impl Unfinished {
         let sheet = earlier(&root, &place)?.unwrap_or_else(|| league.scoresheet());
         let kept = sheet.battles();
         if kept > 0 {
-            output::note(format!("note: carrying on from {} in {}", battles(kept), place.display()));
+            output::note(format!("note: carrying on from {} in {}", finished_battles(kept), place.display()));
         }
         let keeper = Arc::new(Keeper { sheet, root, place, kept: Mutex::new(Some(kept)) });
         let watched = keeper.clone();
@@ -120,7 +120,7 @@ impl Keeper {
             None | Some(Ok(0)) => {}
             Some(Ok(count)) => output::note(format!(
                 "note: kept {} in {}; the same command carries on from there",
-                battles(count),
+                finished_battles(count),
                 self.place.display()
             )),
             Some(Err(error)) => output::note(format!("warning: the finished battles are lost: {error:#}")),
@@ -182,11 +182,11 @@ fn key<G: Game>(league: &League<G>, players: &impl Serialize) -> anyhow::Result<
 }
 
 /// Where a league without `--out` is kept.
-fn cache() -> PathBuf {
+pub fn cache() -> PathBuf {
     let named = env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
     named.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache")).join("sidestep")
 }
 
-fn battles(count: usize) -> String {
+pub fn finished_battles(count: usize) -> String {
     format!("{count} finished {}", if count == 1 { "battle" } else { "battles" })
 }

@@ -32,6 +32,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         "templates/parts.html",
         "templates/replay.html",
         "templates/report.html",
+        "templates/rumble.html",
     ];
     for (path, text) in pages {
         templates.add_template(path.trim_start_matches("templates/"), text).expect("the template is valid");
@@ -69,6 +70,6 @@ fn inline(path: &str) -> minijinja::Value {
 }
 
 /// Fills a template. It escapes every value that is not marked as safe.
-fn render(template: &str, values: impl Serialize) -> anyhow::Result<String> {
+pub(crate) fn render(template: &str, values: impl Serialize) -> anyhow::Result<String> {
     Ok(TEMPLATES.get_template(template)?.render(values)?)
 }

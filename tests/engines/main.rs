@@ -3,6 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod export;
 mod points;
 mod robocode;
+mod rumble;
 mod traces;
+mod twin;

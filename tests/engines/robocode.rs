@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::common::{self, command, refused};
 
 pub const JAR: &str = "/usr/share/java/robocode.jar";
-const HOME: &str = "/usr/share/games/robocode";
+pub const HOME: &str = "/usr/share/games/robocode";
 
 /// Without Debian's Robocode a test skips and says so, except in CI.
 pub fn is_installed() -> bool {
@@ -27,7 +27,7 @@ pub fn is_installed() -> bool {
 }
 
 /// The robots beside this file, as classes in `classes` and as `jars/mine.jar`.
-static ROBOTS: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static ROBOTS: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("my robots");
     let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engines/robots/mine");
     let sources = sources.read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -67,7 +67,7 @@ fn stamps(folder: &Path) -> BTreeMap<PathBuf, SystemTime> {
     found
 }
 
-fn wait_until(is_done: impl Fn() -> bool) {
+pub fn wait_until(is_done: impl Fn() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
     while !is_done() {
         assert!(Instant::now() < deadline);
@@ -75,7 +75,7 @@ fn wait_until(is_done: impl Fn() -> bool) {
     }
 }
 
-fn send(signal: &str, process: &Child) {
+pub fn send(signal: &str, process: &Child) {
     let kill = format!("kill -{signal} {}", process.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
@@ -92,6 +92,8 @@ fn a_short_league_comes_out_as_in_the_simulation_and_on_any_threads() {
     let battles = battles(&result);
     for still in &battles[..2] {
         assert_eq!([count(still, "shots"), count(still, "hits"), count(still, "deaths")], [14, 14, 2]);
+        // Each round brings the shooter 100 for damage, 20 for the kill and 60 for outliving.
+        assert_eq!((still.get("points"), still["enemy_points"].as_f64()), (None, Some(360.0)));
     }
     for dodger in &battles[2..] {
         // A hit pays for three more shots, and the last bullet lands within a hundred turns.
@@ -215,7 +217,7 @@ fn a_robot_that_is_unknown_or_crashes_is_named() {
         ("java:mine.Unborn", "head-on", ["`java:mine.Unborn` crashed", "no parts"]),
         ("java:mine.Trigger", "head-on", ["`java:mine.Trigger` crashed", "it fired"]),
         ("java:mine.Thrower:gun=off", "head-on", ["`java:mine.Thrower:gun=off` crashed", "out of ideas"]),
-        ("java:mine.Quitter", "head-on", ["`java:mine.Quitter`", "the JVM exited"]),
+        ("java:mine.Quitter", "head-on", ["`java:mine.Quitter` crashed", "exitVM"]),
     ] {
         refused(league(agent, shooter, "--robots ROBOTS/classes"), &words);
     }

@@ -101,3 +101,20 @@ fn what_is_no_robot_gun_or_dodger_is_refused_with_the_cause() {
         scratch.refused(&format!("eval {line}"), words);
     }
 }
+
+#[test]
+fn stored_results_policies_and_recordings_of_both_games_still_open() {
+    let scratch = Scratch::new();
+    for (game, policy) in [("gun", "policy-1-gun.safetensors"), ("versus", "policy-1-robot.safetensors")] {
+        let (result, recording) = (format!("result-1-{game}.json"), format!("{game}-1.jsonl.gz"));
+        [policy, &result, &recording].into_iter().for_each(|name| scratch.stored(name));
+        let stored: Value = serde_json::from_str(&scratch.read(&result)).unwrap();
+        assert_eq!(scratch.json(&format!("report {result}"))["ranking"], stored["ranking"]);
+        let again = format!(
+            "eval --game {game} --agents {policy} --opponents rammer --battles 2 --set rounds=1 --set max_turns=80"
+        );
+        assert_eq!(battles(&scratch.json(&again)), battles(&stored));
+        assert_eq!(scratch.json(&format!("verify {recording}"))["turns"], 80);
+        scratch.json(&format!("replay {recording}"));
+    }
+}

@@ -1,9 +1,11 @@
 //! Everything that a user can set in `gun`.
 
-use sidestep_core::Episode;
 use sidestep_core::config::Any;
 use sidestep_core::duel::rules::MAX_POWER;
-use sidestep_core::duel::{DuelConfig, FIELDS, GunName, Movement, ObservationKind, Power, Rules};
+use sidestep_core::duel::{
+    COOLING_RATES, DuelConfig, FIELDS, GunName, Movement, ObservationKind, Power, Rules,
+};
+use sidestep_core::{Episode, Schedule};
 
 use crate::seat::{Body, Players};
 
@@ -40,17 +42,17 @@ sidestep_core::config! {
         /// What a policy is paid for.
         reward: GunReward = GunReward::Energy, in Any;
         /// An aim is asked for only on every so many turns. A step is one shot all the same.
-        frame_skip: u32 = 1, in 1..=1000;
+        frame_skip: u32 = 1, in Schedule::FRAME_SKIPS;
         /// Whether an episode is one round or a whole battle.
         episode: Episode = Episode::Round, in Any;
         /// The field's width and height, or a list from which each battle draws.
         field: [u32; 2] = [800, 600], in FIELDS, more in more_fields;
         /// The heat that a gun loses in a turn.
-        gun_cooling_rate: f64 = 0.1, in 0.01..=1.0;
+        gun_cooling_rate: f64 = 0.1, in COOLING_RATES;
         /// The rounds of a battle, over which both sides keep what they learned.
-        rounds: u32 = 35, in 1..=1_000_000;
+        rounds: u32 = 35, in Schedule::LENGTHS;
         /// The turns after which a round is truncated.
-        max_turns: u32 = 10_000, in 1..=1_000_000;
+        max_turns: u32 = 10_000, in Schedule::LENGTHS;
         /// Separates experiments whose seeds overlap.
         run: u64 = 0, in 0..=u64::MAX;
     }

@@ -49,12 +49,9 @@ pub(crate) use runner::Row;
 pub use shelf::Shelf;
 pub(crate) use shipped::FIRST;
 pub use shipped::LEARNED;
+pub(crate) use tensors::{gru_names, layer_names};
 #[cfg(feature = "train")]
-pub(crate) use {
-    gru::GATES,
-    header::RECURRENT_FORMAT,
-    tensors::{gru_names, layer_names},
-};
+pub(crate) use {gru::GATES, header::RECURRENT_FORMAT};
 
 /// The logits of a gun that only aims, and of one that chooses its power too.
 const GUN_OUTPUTS: [u32; 2] = [Gunsight::AIMS, Gunsight::AIMS + Gunsight::POWERS];

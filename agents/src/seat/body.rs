@@ -8,6 +8,7 @@ use sidestep_core::weights::Weights;
 
 use super::learner::Learner;
 use super::{Player, Role, tricks};
+use crate::blueprint::{Blueprint, NoTwin};
 use crate::duel::Handcrafted;
 use crate::policy::{FIRST, LEARNED};
 use crate::{AgentError, Privileged, Registry};
@@ -102,6 +103,14 @@ impl Body {
             Kind::Script(dodger) => dodger.belief_at(percept),
             Kind::Policy(learner) => learner.harness.belief(percept),
             Kind::Rammer | Kind::Mirror => None,
+        }
+    }
+
+    pub(crate) fn draw_up(&self, blueprint: &mut Blueprint) -> Result<(), NoTwin> {
+        match &self.0 {
+            Kind::Script(Handcrafted::NeuralSurfer(surfer)) => blueprint.surfer(surfer),
+            Kind::Policy(learner) => blueprint.learner(learner),
+            _ => Err(NoTwin("its movement is a script, which exists only in Rust".into())),
         }
     }
 

@@ -6,15 +6,16 @@ pub(crate) mod learner;
 pub(crate) mod robot;
 pub(crate) mod shielder;
 pub(crate) mod tactician;
+pub(crate) mod tricks;
 
 mod players;
 mod spelling;
-mod tricks;
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::Action;
 use sidestep_core::duel::Command;
 
+pub use crate::blueprint::NoTwin;
 pub use body::Body;
 pub use players::{Named, Player, Players};
 pub use robot::Robot;

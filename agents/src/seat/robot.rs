@@ -10,8 +10,11 @@ use super::body::spelt_policy;
 use super::learner::Learner;
 use super::shielder::Shield;
 use super::{Body, Files, Player, Role, Tactician};
+use crate::blueprint::{Blueprint, NoTwin};
+use crate::champion::Champion;
+use crate::policy::Policy;
 
-/// A robot that plays a whole battle from its percepts: a body and a gun, or one policy.
+/// A robot that plays a whole battle from its percepts: a body and a gun, one policy, or `champion`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Robot(Kind);
 
@@ -24,6 +27,7 @@ enum Kind {
         shield: Option<Box<Shield>>,
     },
     Policy(Box<Learner>),
+    Champion(Box<Champion>),
 }
 
 impl Player for Robot {
@@ -31,7 +35,7 @@ impl Player for Robot {
 
     fn allowed() -> String {
         "DODGER+GUN, such as goto-surfer+knn, where either may be a policy's path; rammer, mirror, shielder, \
-         learned, or the path of a whole robot's policy"
+         champion, learned, or the path of a whole robot's policy"
             .into()
     }
 
@@ -39,6 +43,7 @@ impl Player for Robot {
         let (body, gun, shield) =
             match (&Role::Robot.halves(name, Files::Closed)[..], canonical(name, '-').as_str()) {
                 (&[(_, body), (_, gun)], _) => (body, gun, None),
+                (_, "champion") => return Ok(Self(Kind::Champion(Box::default()))),
                 (_, "rammer") => ("rammer", "circular", None),
                 (_, "mirror") => ("mirror", "guess-factor", None),
                 (_, "shielder") => ("random", "guess-factor", Some(Box::default())),
@@ -65,6 +70,7 @@ impl Robot {
                 shield.as_mut().and_then(|shield| shield.decide(percept)).unwrap_or(command)
             }
             Kind::Policy(learner) => learner.decide(percept, std::iter::empty(), new_round),
+            Kind::Champion(champion) => champion.decide(percept, new_round),
         }
     }
 
@@ -74,7 +80,25 @@ impl Robot {
             Kind::Halves { shield: Some(shield), .. } => Some(shield.tracker.belief()),
             Kind::Halves { body, .. } => body.belief(percept),
             Kind::Policy(learner) => learner.harness.belief(percept),
+            Kind::Champion(champion) => Some(champion.surfer.surf.belief(percept)),
         }
+    }
+
+    /// What its Java twin is built from.
+    pub fn blueprint(&self) -> Result<Vec<u8>, NoTwin> {
+        let mut blueprint = Blueprint::default();
+        match &self.0 {
+            Kind::Halves { body, gun, .. } => {
+                body.draw_up(&mut blueprint)?;
+                let script =
+                    || NoTwin(format!("its gun `{}` is a script, which exists only in Rust", gun.gun));
+                let weights = gun.weights().ok_or_else(script)?;
+                blueprint.policy(Policy::of(weights), weights.network().frame_skip())?;
+            }
+            Kind::Policy(learner) => blueprint.learner(learner)?,
+            Kind::Champion(champion) => blueprint.champion(champion)?,
+        }
+        Ok(blueprint.0)
     }
 
     /// The power of its next shot.
@@ -82,6 +106,7 @@ impl Robot {
         match &self.0 {
             Kind::Halves { gun, .. } => gun.power,
             Kind::Policy(learner) => learner.harness.sight.as_ref().map_or(0.0, |sight| sight.power()),
+            Kind::Champion(champion) => champion.marksman.power,
         }
     }
 
@@ -91,6 +116,7 @@ impl Robot {
                 body.weights().into_iter().chain(gun.weights()).cloned().collect()
             }
             Kind::Policy(learner) => vec![learner.weights.clone()],
+            Kind::Champion(_) => Vec::new(),
         }
     }
 
@@ -101,6 +127,7 @@ impl Robot {
                 body.footprint(setup) + gun.footprint(setup) + waves
             }
             Kind::Policy(learner) => learner.footprint(setup),
+            Kind::Champion(_) => Champion::footprint(setup),
         }
     }
 }

@@ -100,8 +100,11 @@ impl Tactician {
         } else {
             USUAL_POWER.min(energy / SHOTS_IN_HAND)
         };
-        // The inverse of a bullet's damage, and a little more.
-        let lethal = (enemy_energy / 4.0).min((enemy_energy + 2.0) / 6.0) + 0.01;
-        wanted.min(lethal).max(MIN_POWER)
+        wanted.min(lethal_power(enemy_energy)).max(MIN_POWER)
     }
+}
+
+/// The inverse of a bullet's damage, and a little more.
+pub(crate) fn lethal_power(energy: f64) -> f64 {
+    (energy / 4.0).min((energy + 2.0) / 6.0) + 0.01
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use sidestep_core::Action;
 use sidestep_core::duel::rules::classic::Points;
 use sidestep_core::duel::shooters::Gunner;
 use sidestep_core::duel::{ActionKind, Duel, Gunsight, Observer, Tracker};
 use sidestep_core::random::{Key, Stream};
 use sidestep_core::stored::allowed::Length;
 use sidestep_core::weights::Weights;
+use sidestep_core::{Action, Schedule};
 
 use crate::seat::{Body, learner, shielder, tactician};
 use crate::{gun, versus};
@@ -44,7 +44,7 @@ sidestep_core::stored! {
         observer: Option<Observer>;
         sight: Option<Gunsight>;
         action: ActionKind;
-        frame_skip: u32, in 1..=1000;
+        frame_skip: u32, in Schedule::FRAME_SKIPS;
     }
 
     struct Learner for learner::Learner {

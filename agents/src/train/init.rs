@@ -13,6 +13,7 @@ use tch::Tensor;
 use super::graft::graft;
 use super::ppo::Trainer;
 use super::{TrainConfig, TrainError};
+use crate::GameName;
 use crate::gun::GunGame;
 use crate::policy::{Activation, Policy, PolicyError, gru_names, layer_names, outputs};
 use crate::seat::{Files, Role};
@@ -43,7 +44,9 @@ impl<G: Game> Trainer<G> {
     /// Takes the weights and the scaling of the policy that the plan's `init` names.
     pub fn inherit(&mut self) -> Result<(), TrainError> {
         let path = &self.plan.train.init;
-        let (policy, shape) = load::<G>(path)?;
+        // With a scripted half, the policy is one of the other half's game.
+        let game: GameName = G::policy_game(&self.plan.game).parse().expect("a policy's game is built in");
+        let (policy, shape) = crate::for_game!(game, Own => load::<Own>(path))?;
         let own = policy.config::<G>(&self.plan.game).map_err(|problem| misfit(path, problem))?;
         check_fit(&self.plan.train, &self.plan.game.settings(), &shape, &own.settings())?;
         let (gives, needs) = (policy.network().outputs(), outputs::<G>(&self.plan.game));
@@ -99,10 +102,7 @@ fn load<G: Game>(path: &str) -> Result<(Policy, Shape), TrainError> {
             .unwrap_or_else(|| Policy::load(path.as_ref()))
             .map_err(|problem| misfit(path, problem))?,
     };
-    // Which policies fit `versus` depends on the halves that are scripted.
-    if G::NAME != Versus::NAME {
-        policy.config::<G>(&G::Config::default()).map_err(|problem| misfit(path, problem))?;
-    }
+    policy.config::<G>(&G::Config::default()).map_err(|problem| misfit(path, problem))?;
     if policy.header().activation != Activation::Relu {
         let problem = format!("its activation is {}, and the trainer's is relu", policy.header().activation);
         return Err(misfit(path, problem));

@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 use sidestep_core::config::{Any, Described, Domain, Rule};
-use sidestep_core::duel::{ActionKind, DuelConfig, FIELDS, GunName, Gunsight, ObservationKind};
+use sidestep_core::duel::{
+    ActionKind, COOLING_RATES, DuelConfig, FIELDS, GunName, Gunsight, ObservationKind,
+};
 use sidestep_core::fields::Field;
-use sidestep_core::{ActionSpace, Episode};
+use sidestep_core::{ActionSpace, Episode, Schedule};
 
 use super::ROBOT_NAMES;
 use crate::seat::learner::{ANY_POWER, Harness};
@@ -43,17 +45,17 @@ sidestep_core::config! {
         /// What a policy is paid for.
         reward: VersusReward = VersusReward::Points, in Any;
         /// The turns for which a drive is repeated.
-        frame_skip: u32 = 1, in 1..=1000;
+        frame_skip: u32 = 1, in Schedule::FRAME_SKIPS;
         /// Whether an episode is one round or a whole battle.
         episode: Episode = Episode::Round, in Any;
         /// The field's width and height, or a list from which each battle draws.
         field: [u32; 2] = [800, 600], in FIELDS, more in more_fields;
         /// The heat that a gun loses in a turn.
-        gun_cooling_rate: f64 = 0.1, in 0.01..=1.0;
+        gun_cooling_rate: f64 = 0.1, in COOLING_RATES;
         /// The rounds of a battle, over which both sides keep what they learned.
-        rounds: u32 = 35, in 1..=1_000_000;
+        rounds: u32 = 35, in Schedule::LENGTHS;
         /// The turns after which a round is truncated.
-        max_turns: u32 = 10_000, in 1..=1_000_000;
+        max_turns: u32 = 10_000, in Schedule::LENGTHS;
         /// Separates experiments whose seeds overlap.
         run: u64 = 0, in 0..=u64::MAX;
     }

@@ -28,6 +28,8 @@ const ROBOTS: [(&str, &str); 6] = [
         "Stands and shoots down bullets that it can foresee. If it cannot, it is `random+guess-factor`.",
     ),
 ];
+const CHAMPION: (&str, &str) =
+    ("champion", "The strongest: it moves as `neural-surfer` does, with a gun of its own.");
 const ROBOT_NAMES: [&str; ROBOTS.len()] =
     [ROBOTS[0].0, ROBOTS[1].0, ROBOTS[2].0, ROBOTS[3].0, ROBOTS[4].0, ROBOTS[5].0];
 
@@ -35,7 +37,8 @@ impl Registry for Versus {
     type Handcrafted = Robot;
 
     fn roster() -> Vec<AgentInfo> {
-        ROBOTS.map(|(name, about)| AgentInfo { name, about, options: Vec::new() }).into()
+        let all = ROBOTS.into_iter().chain([CHAMPION]);
+        all.map(|(name, about)| AgentInfo { name, about, options: Vec::new() }).collect()
     }
 
     fn recruit(name: &str, _: &Settings) -> Option<Result<Robot, ConfigError>> {

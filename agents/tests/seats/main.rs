@@ -16,6 +16,7 @@ conformance::conform! {
     gun_in_full: super::GunGame =
         "dodger=learned-1,still power=[0.1,3] shooter_movement=orbit dodger_gun=linear rules=tank-royale max_turns=180",
     versus_whole: super::Versus = "opponent=rammer,mirror,shielder,random+learned",
+    versus_champion: super::Versus = "opponent=champion max_turns=200",
     versus_both_seats: super::Versus = "seats=2 gun_cooling_rate=0.5 reward=energy",
     versus_driving: super::Versus = "gun=knn opponent=learned-1+linear observation=scan action=orbit frame_skip=3",
     versus_firing: super::Versus = "body=random opponent=random+linear max_turns=200",

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::planner::Limits;
 use super::{Aim, Arms, Map, MapError, MapName, RewardKind, TURNS_PER_SECOND};
-use crate::Episode;
 use crate::config::{Any, Choices, Described};
+use crate::{Episode, Schedule};
 
 pub(crate) const MAX_HUNTERS: usize = 8;
 
@@ -32,13 +32,13 @@ crate::config! {
         /// What a policy is paid for.
         reward: RewardKind = RewardKind::Progress, in Any;
         /// The turns for which an action is repeated.
-        frame_skip: u32 = 1, in 1..=1000;
+        frame_skip: u32 = 1, in Schedule::FRAME_SKIPS;
         /// Whether an episode is one round or a whole battle.
         episode: Episode = Episode::Round, in Any;
         /// The rounds of a battle, which share a map and a way of aiming.
-        rounds: u32 = 5, in 1..=1_000_000;
+        rounds: u32 = 5, in Schedule::LENGTHS;
         /// The turns after which a round is truncated. 20 make a second.
-        max_turns: u32 = 60 * TURNS_PER_SECOND, in 1..=1_000_000;
+        max_turns: u32 = 60 * TURNS_PER_SECOND, in Schedule::LENGTHS;
         /// Separates experiments whose seeds overlap.
         run: u64 = 0, in 0..=u64::MAX;
     }

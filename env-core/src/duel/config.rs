@@ -1,5 +1,7 @@
 //! Everything that a user can set in the duel.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -7,10 +9,10 @@ use super::rules::{MAX_POWER, MIN_POWER};
 use super::shooters::GUNS;
 use super::shooters::generated::TRAINING_SEEDS;
 use super::{ActionKind, GunName, Movement, NamedGun, ObservationKind, RewardKind, Rules, Setup};
-use crate::Episode;
 use crate::config::{Any, Choices, Described, Rule};
 use crate::geometry::Point;
 use crate::random::{Key, Purpose, Stream};
+use crate::{Episode, Schedule};
 
 /// Spelt out, so that a new gun does not change what `Duel-v0` draws.
 const NINE: [GunName; 9] = {
@@ -22,6 +24,9 @@ const NINE: [GunName; 9] = {
 pub const FIELDS: Rule<[u32; 2]> = Rule("[width, height], each a whole number from 400 to 5000", |sides| {
     sides.iter().all(|side| (400..=5000).contains(side))
 });
+
+/// What `gun_cooling_rate` allows.
+pub const COOLING_RATES: RangeInclusive<f64> = 0.01..=1.0;
 
 crate::config! {
     /// The duel's config. New keys bring new fields, so end a literal with `..Default::default()`.
@@ -50,17 +55,17 @@ crate::config! {
         /// What a policy is paid for.
         reward: RewardKind = RewardKind::Energy, in Any;
         /// The turns for which an action is repeated.
-        frame_skip: u32 = 1, in 1..=1000;
+        frame_skip: u32 = 1, in Schedule::FRAME_SKIPS;
         /// Whether an episode is one round or a whole battle.
         episode: Episode = Episode::Round, in Any;
         /// The field's width and height, or a list from which each battle draws.
         field: [u32; 2] = [800, 600], in FIELDS, more in more_fields;
         /// The heat that a gun loses in a turn.
-        gun_cooling_rate: f64 = 0.1, in 0.01..=1.0;
+        gun_cooling_rate: f64 = 0.1, in COOLING_RATES;
         /// The rounds of a battle, over which guns and dodgers keep what they learned.
-        rounds: u32 = 35, in 1..=1_000_000;
+        rounds: u32 = 35, in Schedule::LENGTHS;
         /// The turns after which a round is truncated.
-        max_turns: u32 = 10_000, in 1..=1_000_000;
+        max_turns: u32 = 10_000, in Schedule::LENGTHS;
         /// Separates experiments whose seeds overlap.
         run: u64 = 0, in 0..=u64::MAX;
     }

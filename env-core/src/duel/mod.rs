@@ -29,7 +29,7 @@ mod target;
 
 pub use action::ActionKind;
 pub use belief::{Belief, BelievedWave};
-pub use config::{DuelConfig, FIELDS, Power};
+pub use config::{COOLING_RATES, DuelConfig, FIELDS, Power};
 pub use controller::{Controller, Shooter};
 pub use game::{DODGER, Duel, SHOOTER};
 pub use gunsight::Gunsight;

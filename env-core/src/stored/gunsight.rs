@@ -3,7 +3,6 @@
 use super::allowed::{Each, Length};
 use super::guns::power_range;
 use super::sound::{self, BULLET_SPEED, IN_FLIGHT, NUMBER, POWER, TURN};
-use crate::Hindsight;
 use crate::duel::gunsight::{self, log, shot};
 use crate::duel::learning::{Memory, Traits};
 use crate::duel::rules::classic;
@@ -12,12 +11,13 @@ use crate::duel::{Power, Span, Target};
 use crate::geometry::Point;
 use crate::random::Stream;
 use crate::weights::Weights;
+use crate::{Hindsight, Schedule};
 
 crate::stored! {
     struct Gunsight for gunsight::Gunsight {
         target: Option<Target>, in Each(sound::target);
         powers: Power, in power_range;
-        frame_skip: u32, in 1..=1000;
+        frame_skip: u32, in Schedule::FRAME_SKIPS;
         power: f64, in POWER;
         affordable: f64;
         steps: u32, in TURN;

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 
-/** The pipes to {@code sidestep robocode}: a line of JSON out, a line of tab-separated words in. */
+/** The pipes to {@code sidestep}: a line of JSON out, a line of tab-separated words in. */
 public final class Link {
     // The engine takes over System.in and System.out.
     private static final BufferedReader IN =
@@ -22,7 +22,7 @@ public final class Link {
     private Link() {}
 
     /** Sends a message and waits for its answer. If nobody is left to answer, the JVM ends. */
-    public static synchronized String[] ask(String kind, String json) {
+    static synchronized String[] ask(String kind, String json) {
         waiting = true;
         try {
             OUT.write(("{\"" + kind + "\":" + json + "}\n").getBytes(UTF_8));
@@ -36,6 +36,11 @@ public final class Link {
         }
         Runtime.getRuntime().halt(0);
         throw new AssertionError();
+    }
+
+    /** Says that the battle cannot be played. No answer comes. */
+    static void refuse(String reason) {
+        ask("refused", quote(reason));
     }
 
     /** Whether a message waits for its answer. */

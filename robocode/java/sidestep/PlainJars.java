@@ -29,13 +29,13 @@ final class PlainJars {
                     }
                 }
             } catch (IOException damaged) {
-                Link.ask("refused", Link.quote("cannot read " + jar.getFileName() + ": " + damaged.getMessage()));
+                Link.refuse("cannot read " + jar.getFileName() + ": " + damaged.getMessage());
             }
         }
     }
 
     /** The files anywhere in {@code folder} whose names have this ending. */
-    static List<Path> files(Path folder, String ending) throws IOException {
+    private static List<Path> files(Path folder, String ending) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {
             return paths.filter(path -> path.toString().endsWith(ending) && Files.isRegularFile(path))
                     .collect(Collectors.toList());

@@ -37,7 +37,7 @@ public abstract class Puppet extends AdvancedRobot {
         setAdjustRadarForRobotTurn(true);
         double search = Math.copySign(Math.PI, Utils.normalRelativeAngle(toMiddle() - getRadarHeadingRadians()));
         while (alive && Host.isScoring()) {
-            String[] command = Link.ask("percept", percept());
+            String[] command = Host.decide(percept());
             setTurnRadarRightRadians(scan == null ? search : lock());
             events.clear();
             scan = null;

@@ -1,6 +1,7 @@
 package sidestep;
 
 import java.lang.reflect.Field;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -14,12 +15,13 @@ final class Reins {
     private final List<?> robots = List.copyOf((List<?>) get(battle, "robots"));
 
     /**
-     * Makes the engine wait for every decision. A large CPU constant would too, but as a round starts
-     * the engine then sleeps for ten seconds whenever a robot is ready before it has begun to wait.
+     * Gives a robot so long for a turn. The engine's CPU constant would too, but as a round starts the engine
+     * then sleeps for 300 times that whenever a robot is ready before it has begun to wait.
      */
-    void neverSkipTurns() {
+    void allow(Duration time) {
         reflect(() -> {
-            field(battle.getClass(), "millisWait").setLong(battle, Integer.MAX_VALUE);
+            field(battle.getClass(), "millisWait").setLong(battle, time.toMillis());
+            field(battle.getClass(), "nanoWait").setInt(battle, Math.max(time.getNano() % 1_000_000, 1));
             return null;
         });
     }
@@ -60,6 +62,11 @@ final class Reins {
         reflect(() -> manager.getClass().getMethod("killRobot", int.class).invoke(manager, seat));
     }
 
+    /** The time that a robot has for a turn. Unless that is set, the engine takes seconds to measure the machine. */
+    static long turnNanos() {
+        return (Long) call(get(ContainerBase.getComponent(IBattleManagerBase.class), "cpuManager"), "getCpuConstant");
+    }
+
     /** The generator behind {@code Math.random}, from which most robots draw. */
     static Random mathRandom() {
         return (Random) reflect(() ->
@@ -84,7 +91,7 @@ final class Reins {
         try {
             return action.call();
         } catch (Exception unlike) {
-            Link.ask("refused", Link.quote("this Robocode is too unlike 1.9.3.9: " + unlike));
+            Link.refuse("this Robocode is too unlike 1.9.3.9: " + unlike);
             throw new IllegalStateException(unlike);
         }
     }

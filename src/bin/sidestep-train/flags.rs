@@ -6,7 +6,9 @@ use anyhow::Context;
 use clap::builder::NonEmptyStringValueParser;
 use sidestep::flags::{GameFlags, Threads};
 use sidestep_agents::train::{DeviceName, Folder, TrainConfig, default_settings, inherited_settings};
+use sidestep_agents::versus::{Versus, VersusConfig};
 use sidestep_agents::{GameName, for_game};
+use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
 
 /// Train a policy with PPO, and leave it in DIR/policy.safetensors. Ctrl-C saves and exits.
@@ -81,7 +83,7 @@ impl Args {
         };
         let init = given.get("init").or(file.get("init")).and_then(|path| path.as_str());
         if let Some(path) = init.filter(|path| !path.is_empty() && resumed.is_none()) {
-            let game = game(if given.get("game").is_some() { &given } else { &file })?;
+            let game = policy_game(&file, &given)?;
             settings.extend(&for_game!(game, G => inherited_settings::<G>(path))?);
         }
         for layer in [file, given] {
@@ -111,4 +113,17 @@ fn keys() -> String {
         .into_iter()
         .map(|key| format!("  {} = {}\n          {}", key.name, key.default, key.about));
     format!("The trainer's keys (`sidestep list` shows the game's):\n{}", keys.collect::<Vec<_>>().join("\n"))
+}
+
+/// The game whose policy the run leaves. In `versus`, that depends on which half is scripted.
+fn policy_game(file: &Settings, given: &Settings) -> anyhow::Result<GameName> {
+    let game = game(if given.get("game").is_some() { given } else { file })?;
+    if game != GameName::Versus {
+        return Ok(game);
+    }
+    let mut halves = Settings::default();
+    for (key, value) in file.iter().chain(given.iter()).filter(|(key, _)| ["body", "gun"].contains(key)) {
+        halves.set(key, value.clone());
+    }
+    Ok(Versus::policy_game(&VersusConfig::from_settings(&halves)?).parse()?)
 }

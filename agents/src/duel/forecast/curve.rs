@@ -33,10 +33,15 @@ impl Curve {
     }
 
     pub fn add(&mut self, middle: f32, half_width: f32, weight: f32) {
-        let (middle, width) = (bin_of(middle) - 0.5, half_width * BINS_PER_FACTOR);
-        let first = ((middle - width + 1.0) as usize).min(BINS);
-        for (height, bin) in self.0[first..].iter_mut().take(2 * width as usize + 2).zip(first as i32..) {
-            *height += weight * (1.0 - (bin as f32 - middle).abs() / width).max(0.0);
-        }
+        add_triangle(&mut self.0, bin_of(middle) - 0.5, half_width * BINS_PER_FACTOR, weight);
+    }
+}
+
+/// Adds a triangle to `heights`. Its middle and half its width are in bins.
+#[inline]
+pub fn add_triangle(heights: &mut [f32], middle: f32, width: f32, peak: f32) {
+    let first = ((middle - width + 1.0) as usize).min(heights.len());
+    for (height, bin) in heights[first..].iter_mut().take(2 * width as usize + 2).zip(first as i32..) {
+        *height += peak * (1.0 - (bin as f32 - middle).abs() / width).max(0.0);
     }
 }

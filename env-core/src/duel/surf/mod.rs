@@ -73,6 +73,10 @@ impl Surf {
         }
     }
 
+    pub fn options(&self) -> &SurfOptions {
+        &self.options
+    }
+
     pub fn tracker(&self) -> &Tracker {
         &self.tracker
     }

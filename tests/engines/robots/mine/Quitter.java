@@ -1,6 +1,6 @@
 package mine;
 
-/** Takes the JVM with it. */
+/** Tries to take the JVM with it. */
 public class Quitter extends robocode.AdvancedRobot {
     @Override
     public void run() {

@@ -1,0 +1,174 @@
+//! Swings and fires the gun of `champion`.
+
+use std::sync::LazyLock;
+
+use sidestep_core::duel::rules::{MAX_POWER, bullet_speed};
+use sidestep_core::duel::{Command, Drive, Gunsight, Percept, Power, Scan, Setup, Target};
+use sidestep_core::geometry::wrap_bearing;
+use sidestep_core::random::{Key, Purpose, Stream};
+
+use super::moment::{Moment, Trail};
+use super::profile::{self, BINS, Curve, Profile};
+use crate::GameName;
+use crate::policy::{Policy, choice};
+
+/// With fewer turns of cooling than this, the gun swings toward its aim. In the last, it takes the aim that counts.
+const SWING: f64 = 3.5;
+/// The most by which a shot strays at the enemy's distance, so that a shielder cannot foresee the very angle.
+const TREMOR: f64 = 2.0;
+/// The energy that it will not spend, so that it never disables itself.
+const RESERVE: f64 = 0.05;
+/// The power to which `learned` raises its forecast, to make the chance that it takes an aim.
+const SHARPNESS: f32 = 8.0;
+
+/// The gun `learned`.
+pub static NETWORK: LazyLock<Policy> = LazyLock::new(|| Policy::shipped(GameName::Gun));
+
+#[derive(Clone, Debug)]
+pub struct Marksman {
+    /// That of the next shot.
+    pub power: f64,
+    /// The enemy, as seen from where the next bullet would start.
+    pub target: Option<Target>,
+    pub trail: Trail,
+    pub profile: Profile,
+    /// It makes the network's observation, and aims nothing.
+    pub sight: Gunsight,
+    /// The clockwise offset that has been chosen for the next shot, and whether that is final.
+    pub offset: Option<f64>,
+    pub is_settled: bool,
+    /// The heading that the gun was last told to take for a final aim.
+    pub heading: Option<f64>,
+    pub dice: Stream,
+}
+
+impl Default for Marksman {
+    fn default() -> Self {
+        Self {
+            power: MAX_POWER,
+            target: None,
+            trail: Trail::default(),
+            profile: Profile::default(),
+            sight: Gunsight::default(),
+            offset: None,
+            is_settled: false,
+            heading: None,
+            dice: Stream::default(),
+        }
+    }
+}
+
+impl Marksman {
+    pub fn footprint(setup: &Setup) -> usize {
+        size_of::<Self>() + 4096 + Profile::footprint(setup) + Gunsight::footprint(setup)
+    }
+
+    pub fn start_round(&mut self, setup: &Setup, key: Key) {
+        self.target = None;
+        self.trail = Trail::default();
+        self.profile.start_round(setup);
+        self.sight.start_round(Power::fixed(MAX_POWER), 1, key);
+        self.dice = key.stream(Purpose::Shooter);
+        self.stand_down();
+    }
+
+    /// Whether [`power`](Self::power) may be changed before this turn's decision.
+    pub fn may_reload(&self, percept: &Percept) -> bool {
+        self.offset.is_none() || !self.can_fire(percept)
+    }
+
+    /// The command for a turn without a scan.
+    pub fn wait(&mut self, percept: &Percept, drive: Drive) -> Command {
+        self.sight.see(percept);
+        self.stand_down();
+        drive.into()
+    }
+
+    /// `drive`, with this turn's shot and gun turn added.
+    pub fn decide(&mut self, percept: &Percept, enemy: &Scan, drive: Drive) -> Command {
+        let (setup, me) = (&percept.setup, &percept.me);
+        self.sight.load(Power::fixed(self.power));
+        self.sight.see(percept);
+        let muzzle = setup.inside(setup.rules.advance(&me.motion, drive).position);
+        let Scan { bearing, distance, .. } = Scan::new(muzzle, enemy.motion, enemy.energy);
+        let target = match &self.target {
+            Some(target) => target.then(muzzle, enemy.motion, bearing, distance),
+            None => Target::new(muzzle, enemy.motion, bearing, distance),
+        };
+        self.target = Some(target);
+        let now = self.trail.moment(setup, &target, bullet_speed(self.power), percept.turn);
+        self.profile.watch(&target, bullet_speed(self.power), &now);
+
+        let cooling = me.gun_heat / setup.gun_cooling_rate;
+        let is_on_aim =
+            self.heading.is_some_and(|heading| wrap_bearing(heading - me.gun_heading).abs() < 1e-9);
+        let fires = me.gun_heat == 0.0 && is_on_aim && self.can_fire(percept);
+        if fires || !self.can_fire(percept) {
+            self.stand_down();
+        } else if me.gun_heat <= setup.gun_cooling_rate && !self.is_settled {
+            self.offset = Some(self.settle(percept, &target, &now));
+            self.is_settled = true;
+        } else if cooling < SWING && self.offset.is_none() {
+            let chances = self.profile.chances(setup, &target, bullet_speed(self.power), &now, None);
+            self.offset = Some(offset(&now, best(&chances)));
+        }
+        let heading = bearing + self.offset.unwrap_or(0.0);
+        self.heading = self.is_settled.then_some(heading);
+        let fire = if fires { self.power } else { 0.0 };
+        Command { drive, gun_turn: wrap_bearing(heading - me.gun_heading), radar_turn: 0.0, fire }
+    }
+
+    /// The offset of the aim that counts.
+    fn settle(&mut self, percept: &Percept, target: &Target, now: &Moment) -> f64 {
+        let learned = self.consult_network(percept);
+        let chances =
+            self.profile.chances(&percept.setup, target, bullet_speed(self.power), now, Some(learned));
+        let offset = offset(now, best(&chances));
+        let gun_turn = target.bearing + offset - percept.me.gun_heading;
+        self.sight.begin_step(self.sight.nearest(percept, gun_turn, self.power));
+        offset + self.dice.between(-TREMOR, TREMOR) / target.distance.max(100.0)
+    }
+
+    /// The network's forecast, as a density over the guess factors.
+    fn consult_network(&self, percept: &Percept) -> Curve {
+        const AIMS: usize = Gunsight::AIMS as usize;
+        const AIMS_PER_FACTOR: f32 = (AIMS / 2) as f32;
+        if !self.sight.is_aiming() {
+            return [0.0; BINS];
+        }
+        let mut observation = [0.0; Gunsight::WIDTH];
+        self.sight.write(percept, &mut observation);
+        let logits = NETWORK.network().forward(&observation);
+        let top = logits[choice::best(&logits) as usize];
+        let odds: [f32; AIMS] = std::array::from_fn(|aim| libm::expf((logits[aim] - top) / SHARPNESS));
+        let scale = AIMS_PER_FACTOR / odds.iter().sum::<f32>();
+        std::array::from_fn(|bin| {
+            let place = (profile::factor(bin) + 1.0) * AIMS_PER_FACTOR;
+            let near = odds
+                .iter()
+                .zip(0u8..)
+                .map(|(odds, aim)| odds * (1.0 - (place - f32::from(aim)).abs()).max(0.0));
+            scale * near.sum::<f32>()
+        })
+    }
+
+    fn can_fire(&self, percept: &Percept) -> bool {
+        percept.me.energy > self.power + RESERVE
+    }
+
+    fn stand_down(&mut self) {
+        self.offset = None;
+        self.is_settled = false;
+        self.heading = None;
+    }
+}
+
+/// The highest bin, and of equals the one that is head-on or else the first.
+fn best(curve: &Curve) -> usize {
+    (0..BINS).fold(BINS / 2, |best, bin| if curve[bin] > curve[best] { bin } else { best })
+}
+
+/// The clockwise offset of `bin`.
+fn offset(now: &Moment, bin: usize) -> f64 {
+    (profile::factor(bin) * now.scale.direction * now.scale.escape_angle).into()
+}

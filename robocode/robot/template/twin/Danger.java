@@ -1,0 +1,73 @@
+package template.twin;
+
+/** The chances of where one wave's bullet is. */
+final class Danger {
+    static final int BINS = 160;
+    /** In escape angles. The bins reach a little past one, as a robot's body does. */
+    static final double REACH = 1.25;
+
+    /** The chance that it lies below each edge of the bins, so that any span takes two look-ups. */
+    final float[] below = new float[BINS + 1];
+    /** Where it cannot be. They do not overlap. */
+    Span[] shadows = {};
+
+    private final double escapeAngle;
+
+    /** No chance anywhere yet. */
+    Danger(Wave wave) {
+        escapeAngle = wave.escapeAngle;
+    }
+
+    /** Chances that go as {@code weights}, but for the share {@code doubt}, which is spread evenly. */
+    Danger(Wave wave, float[] weights, float doubt) {
+        this(wave);
+        float total = Curves.sum(weights);
+        float scale = total > 0 ? (1 - doubt) / total : 0;
+        float spread = total > 0 ? doubt : 1;
+        float sum = 0;
+        for (int edge = 0; edge <= BINS; edge++) {
+            float even = 0.5f + ((float) edge / BINS - 0.5f) * (float) REACH;
+            below[edge] = sum * scale + spread * (float) Rules.bounded(even, 0, 1);
+            sum += edge < BINS ? weights[edge] : 0;
+        }
+    }
+
+    /** Adds to {@code weights} a bump at {@code offset} that falls to nothing within {@code halfWidth}. */
+    static void addBump(float[] weights, Wave wave, double offset, double halfWidth, float weight) {
+        float width = Math.max((float) (halfWidth / wave.escapeAngle * BINS / (2 * REACH)), 1);
+        Curves.addTriangle(weights, (float) (place(offset, wave.escapeAngle) - 0.5), width, weight / width);
+    }
+
+    /** The chance that the bullet lies in {@code span}. */
+    double within(Span span) {
+        double chance = between(span.low, span.high);
+        for (Span shadow : shadows) {
+            chance -= between(Rules.atLeast(span.low, shadow.low), Rules.atMost(span.high, shadow.high));
+        }
+        return chance;
+    }
+
+    /** The chance that a shot at random does. */
+    double exposure(Span span) {
+        double shaded = 0;
+        for (Span shadow : shadows) {
+            shaded += Rules.atLeast(Rules.atMost(span.high, shadow.high) - Rules.atLeast(span.low, shadow.low), 0);
+        }
+        return span.isEmpty() ? 0 : (span.high - span.low - shaded) / (2 * escapeAngle);
+    }
+
+    private double between(double low, double high) {
+        return low < high ? below(high) - below(low) : 0;
+    }
+
+    private double below(double offset) {
+        double place = Rules.bounded(place(offset, escapeAngle), 0, BINS);
+        int bin = Math.min((int) place, BINS - 1);
+        return below[bin] + (below[bin + 1] - below[bin]) * (place - bin);
+    }
+
+    /** Where {@code offset} lies among the bins' edges. */
+    private static double place(double offset, double escapeAngle) {
+        return (offset / (escapeAngle * REACH) + 1) * (BINS / 2);
+    }
+}

@@ -1,0 +1,133 @@
+package template.twin;
+
+import template.twin.Percept.Scan;
+
+/** Swings and fires the gun of a {@link Champion}. */
+final class Marksman {
+    /** With fewer turns of cooling than this, the gun swings toward its aim. In the last, it takes the final one. */
+    private static final double SWING = 3.5;
+    /** The most by which a shot strays at the enemy's distance, so that a shielder cannot foresee the very angle. */
+    private static final double TREMOR = 2;
+    /** The power to which the network raises its forecast, to make the chance that it takes an aim. */
+    private static final float SHARPNESS = 8;
+    private static final float AIMS_PER_FACTOR = Gunsight.AIMS / 2;
+
+    /** That of the next shot. */
+    double power = Rules.MAX_POWER;
+
+    private final Network network;
+    private final Profile profile = new Profile();
+    /** It makes the network's observation, and aims nothing. */
+    private final Gunsight sight = new Gunsight(1);
+    /** The enemy, as seen from where the next bullet would start. */
+    private Target target;
+    private Trail trail;
+    /** The clockwise offset that has been chosen for the next shot, or null. */
+    private Double offset;
+    /** The heading that the gun was last told to take for a final aim, or null. */
+    private Double heading;
+    private Dice dice;
+
+    Marksman(Network network) {
+        this.network = network;
+    }
+
+    void startRound(long seed, int round) {
+        target = null;
+        trail = new Trail();
+        profile.startRound();
+        sight.startRound(seed, round);
+        dice = new Dice(seed, round, Dice.SHOOTER);
+        standDown();
+    }
+
+    /** Whether the power may be changed before this turn's decision. */
+    boolean mayReload(Percept percept) {
+        return offset == null || !canFire(percept);
+    }
+
+    /** For a turn without a scan. */
+    void hold(Percept percept) {
+        sight.see(percept);
+        standDown();
+    }
+
+    /** Adds this turn's shot and gun turn to the drive of {@code command}. */
+    void decide(Percept percept, Command command) {
+        Setup setup = percept.setup;
+        sight.load(power);
+        sight.see(percept);
+        Motion next = new Motion();
+        next.moveTo(percept.me);
+        next.advance(setup, command);
+        Scan scan = new Scan(next.position(), percept.scan.motion, percept.scan.energy);
+        target = new Target(target, next.position(), scan.motion, scan.bearing, scan.distance);
+        Moment now = trail.moment(setup, target, Rules.bulletSpeed(power), percept.turn);
+        profile.watch(now);
+
+        boolean isSettled = heading != null;
+        boolean isOnAim = isSettled && Math.abs(Trig.bearing(heading - percept.gunHeading)) < 1e-9;
+        command.fire = percept.gunHeat == 0 && isOnAim && canFire(percept) ? power : 0;
+        if (command.fire > 0 || !canFire(percept)) {
+            standDown();
+            isSettled = false;
+        } else if (percept.gunHeat <= setup.gunCoolingRate && !isSettled) {
+            offset = settle(percept, now);
+            isSettled = true;
+        } else if (percept.gunHeat / setup.gunCoolingRate < SWING && offset == null) {
+            offset = best(now, profile.chances(setup, now, null));
+        }
+        double wanted = scan.bearing + (offset == null ? 0 : offset);
+        heading = isSettled ? Double.valueOf(wanted) : null;
+        command.gunTurn = Trig.bearing(wanted - percept.gunHeading);
+    }
+
+    /** The offset of the aim that counts. */
+    private double settle(Percept percept, Moment now) {
+        double best = best(now, profile.chances(percept.setup, now, consultNetwork(percept)));
+        sight.aim(sight.nearest(percept, target.bearing + best - percept.gunHeading), 0);
+        return best + dice.between(-TREMOR, TREMOR) / Math.max(target.distance, 100);
+    }
+
+    /** The network's forecast, as a density over the guess factors. */
+    private float[] consultNetwork(Percept percept) {
+        float[] density = new float[Profile.BINS];
+        if (!sight.isAiming()) {
+            return density;
+        }
+        Row row = new Row(GunView.WIDTH);
+        sight.write(percept, row);
+        float[] odds = network.step(row.floats);
+        float top = Curves.peak(odds, -Float.MAX_VALUE);
+        for (int aim = 0; aim < odds.length; aim++) {
+            odds[aim] = (float) StrictMath.exp((odds[aim] - top) / SHARPNESS);
+        }
+        float scale = AIMS_PER_FACTOR / Curves.sum(odds);
+        for (int bin = 0; bin < density.length; bin++) {
+            float place = (Profile.factor(bin) + 1) * AIMS_PER_FACTOR;
+            for (int aim = 0; aim < odds.length; aim++) {
+                density[bin] += odds[aim] * Math.max(1 - Math.abs(place - aim), 0);
+            }
+            density[bin] *= scale;
+        }
+        return density;
+    }
+
+    private boolean canFire(Percept percept) {
+        return percept.energy > power + Gunsight.RESERVE;
+    }
+
+    private void standDown() {
+        offset = null;
+        heading = null;
+    }
+
+    /** The clockwise offset of the highest bin, and of equals the one that is head-on or else the first. */
+    private static double best(Moment now, float[] curve) {
+        int best = Profile.BINS / 2;
+        for (int bin = 0; bin < Profile.BINS; bin++) {
+            best = curve[bin] > curve[best] ? bin : best;
+        }
+        return Profile.factor(best) * (float) now.target.direction * now.scale.escapeAngle;
+    }
+}

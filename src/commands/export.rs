@@ -1,0 +1,45 @@
+//! `sidestep export`.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use sidestep_agents::store;
+use sidestep_robocode::export::{self, ClassName, Version};
+use sidestep_robocode::rumble::own_robot;
+
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// champion, learned, the path of a whole robot's policy, or DODGER+GUN. The dodger is neural-surfer,
+    /// learned or a path, and the gun is learned or a path
+    robot: String,
+    /// The robot's name in Robocode, with a package of your own
+    #[arg(long, value_name = "me.Bot")]
+    class: ClassName,
+    /// Its version there. The ladder takes each only once
+    #[arg(long, value_name = "V", default_value = "1.0")]
+    robot_version: Version,
+    /// The folder to write the jar to
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    out: PathBuf,
+    /// Print the jar's path and its class as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let Self { class, robot_version: version, .. } = &self;
+        let (name, _, robot) = own_robot(&self.robot)?;
+        let bytes = export::jar(&robot, class, version).with_context(|| format!("cannot export `{name}`"))?;
+        let jar = self.out.join(export::file_name(class, version));
+        store::save(&jar, &bytes)?;
+        let (jar, class, version) = (jar.display().to_string(), class.to_string(), version.to_string());
+        if self.json {
+            output::print_json(&serde_json::json!({ "jar": jar, "class": class, "version": version }))
+        } else {
+            output::print(format!("Saved {jar}"))
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The Java of an exported robot against the Rust: the same percepts must bring the same commands.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+use std::process::Command as Process;
+
+use ndarray::ArrayD;
+use sidestep_agents::gun::GunGame;
+use sidestep_agents::policy::{Choice, Header, Policy};
+use sidestep_agents::seat::{Files, Order, Robot, spell_out};
+use sidestep_agents::versus::{Versus, VersusConfig};
+use sidestep_core::config::{Config, Settings};
+use sidestep_core::duel::{Command, Duel, Event, Motion, Percept, Scan, Sighting};
+use sidestep_core::random::{Key, Purpose, Stream};
+use sidestep_core::{Env, Game};
+use sidestep_robocode::rumble::own_robot;
+
+use crate::common;
+use crate::robocode::is_installed;
+
+/// Each battle's config, and the chance that a turn loses its scan, and that it is skipped.
+const BATTLES: [(&str, f64); 4] = [
+    ("opponent = 'goto-surfer+virtual-guns'", 0.0),
+    ("opponent = 'rammer' \n rounds = 10", 0.0),
+    ("opponent = 'shielder' \n rounds = 5 \n field = [1000, 500] \n gun_cooling_rate = 0.25", 0.0),
+    ("opponent = 'random+knn' \n rounds = 10", 0.03),
+];
+
+/// What a robot was told, as `Replay.java` reads it, and what it answered.
+#[derive(Default)]
+struct Transcript {
+    percepts: String,
+    commands: Vec<(String, [f64; 4])>,
+}
+
+impl Transcript {
+    fn play(&mut self, mut robot: Robot, keys: &str, mishaps: f64, seed: u64) {
+        let settings = spell_out(&Settings::from_toml(keys).unwrap(), Files::Closed).unwrap();
+        let config = VersusConfig::from_settings(&settings.and("episode", "battle")).unwrap();
+        let (mut env, mut dice) = (Env::<Versus>::new(&config, seed), Stream::default());
+        let [width, height] = config.field;
+        writeln!(self.percepts, "battle {seed} {width} {height} {}", config.gun_cooling_rate).unwrap();
+
+        let mut command = Command::default();
+        while env.end().is_none() {
+            let mut percept = env.game().percept().clone();
+            // As in the real engine, the radar must first find the enemy.
+            let is_blind = mishaps > 0.0 && (percept.turn < 3 || dice.chance(mishaps));
+            let seen = |scan: Scan| Scan::new(percept.me.motion.position, scan.motion, scan.energy);
+            percept.scan = percept.scan.filter(|_| !is_blind).map(seen);
+            if percept.turn > 0 && dice.chance(mishaps) {
+                command.fire = 0.0;
+            } else {
+                let new_round =
+                    (percept.turn == 0).then_some(Key { seed, round: percept.round, ..Key::default() });
+                command = robot.decide(&percept, new_round);
+                self.note(&percept, command, keys);
+            }
+            env.play_turn(&config, Order::Direct { command, power: 0.0 }, &mut ());
+        }
+    }
+
+    fn note(
+        &mut self,
+        Percept { round, turn, me, scan, events, .. }: &Percept,
+        command: Command,
+        keys: &str,
+    ) {
+        let motion =
+            |of: Motion| format!("{} {} {} {}", of.position.x, of.position.y, of.heading, of.velocity);
+        let bullet = |of: Sighting| {
+            format!("some {} {} {} {} {}", of.id, of.position.x, of.position.y, of.heading, of.power)
+        };
+        if *turn == 0 {
+            writeln!(self.percepts, "round {round}").unwrap();
+        }
+        let scan = scan.map_or("none".into(), |scan| format!("some {} {}", motion(scan.motion), scan.energy));
+        let mut line = format!(
+            "turn {turn} {} {} {} {} {scan}",
+            motion(me.motion),
+            me.energy,
+            me.gun_heading,
+            me.gun_heat
+        );
+        for &event in events {
+            line += &match event {
+                Event::Fired { bullet: own } => format!(" FIRED {} none", bullet(own)),
+                Event::BulletHit { bullet: own, .. } => format!(" BULLET_HIT {} none", bullet(own)),
+                Event::BulletHitBullet { bullet: own, other } => {
+                    format!(" BULLET_HIT_BULLET {} {}", bullet(own), bullet(other))
+                }
+                Event::HitByBullet { bullet: other, .. } => format!(" HIT_BY_BULLET none {}", bullet(other)),
+                Event::HitRobot { .. } => " HIT_ROBOT none none".into(),
+                Event::HitWall { .. } => " HIT_WALL none none".into(),
+                _ => continue,
+            };
+        }
+        writeln!(self.percepts, "{line}").unwrap();
+        let Command { drive, gun_turn, fire, .. } = command;
+        self.commands.push((
+            format!("{keys:?}, round {round}, turn {turn}"),
+            [drive.speed, drive.turn, gun_turn, fire],
+        ));
+    }
+}
+
+/// Plays `robot` in Rust, and demands each of its commands of the jar too.
+fn assert_twins(robot: &str, tolerance: f64) {
+    if !is_installed() {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    common::json(["export", robot, "--class", "me.Bot", "--out", folder.path().to_str().unwrap()]);
+    let mut rust = Transcript::default();
+    for (seed, (keys, mishaps)) in (7..).zip(BATTLES) {
+        rust.play(own_robot(robot).unwrap().2, keys, mishaps, seed);
+    }
+    fs::write(folder.path().join("percepts"), &rust.percepts).unwrap();
+
+    let run = |process: &mut Process| {
+        let output = process.current_dir(&folder).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let replay = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engines/twin/Replay.java");
+    run(Process::new("javac")
+        .args(["-cp", "me.Bot_1.0.jar", "-Xprefer:newer", "-sourcepath", "", "-d", "."])
+        .arg(replay));
+    let percepts = fs::File::open(folder.path().join("percepts")).unwrap();
+    let java = run(Process::new("java").args(["-cp", "me.Bot_1.0.jar:.", "me.twin.Replay"]).stdin(percepts));
+
+    assert_eq!(java.lines().count(), rust.commands.len());
+    assert!(rust.commands.iter().filter(|(_, command)| command[3] > 0.0).count() > 300);
+    for (line, (when, ours)) in java.lines().zip(&rust.commands) {
+        let theirs = line.split(' ').map(|word| word.parse::<f64>().unwrap());
+        assert!(theirs.zip(ours).all(|(a, b)| (a - b).abs() <= tolerance), "{when}: {line} for {ours:?}");
+    }
+}
+
+/// Saves a policy of `G` that samples from a network of these `layers`, each with its inputs and outputs.
+fn untrained<G: Game>(path: &Path, keys: &str, layers: &[(&str, usize, usize)]) -> String {
+    let config = G::Config::from_settings(&Settings::from_toml(keys).unwrap()).unwrap();
+    let mut dice = Key::default().stream(Purpose::Trainer);
+    let mut random = |shape: &[usize]| ArrayD::from_shape_simple_fn(shape, || dice.between(-0.3, 0.3) as f32);
+    let mut tensors = BTreeMap::new();
+    for &(name, inputs, outputs) in layers {
+        tensors.insert(name.replace('*', "weight"), random(&[outputs, inputs]));
+        tensors.insert(name.replace('*', "bias"), random(&[outputs]));
+    }
+    if keys.contains("continuous") {
+        tensors.insert("log_std".into(), random(&[2]));
+    }
+    let header = Header { format: 2, choice: Choice::Sample, ..Header::new::<G>(&config) };
+    fs::write(path, Policy::new(header, tensors).unwrap().to_bytes()).unwrap();
+    path.display().to_string()
+}
+
+#[test]
+fn champion_has_a_twin() {
+    assert_twins("champion", 0.0);
+}
+
+#[test]
+fn learned_has_a_twin() {
+    assert_twins("learned", 0.0);
+}
+
+#[test]
+fn the_shipped_halves_have_twins() {
+    assert_twins("learned+learned", 0.0);
+    assert_twins("neural-surfer:waves=3:turns_back=off:distance=1200+learned", 0.0);
+}
+
+#[test]
+fn every_shape_that_the_trainer_writes_has_a_twin() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str| folder.path().join(name).with_extension("safetensors");
+    let gru =
+        [("encoder.0.*", 162, 20), ("gru.*_ih_l0", 20, 24), ("gru.*_hh_l0", 8, 24), ("layers.0.*", 28, 2)];
+    let steerer = untrained::<Duel>(
+        &file("a"),
+        "observation = 'surf' \n action = 'continuous' \n frame_skip = 3",
+        &gru,
+    );
+    let orbiter =
+        untrained::<Duel>(&file("b"), "observation = 'surf' \n action = 'orbit'", &[("layers.0.*", 162, 3)]);
+    let gru = [("gru.*_ih_l0", 165, 12), ("gru.*_hh_l0", 4, 12), ("layers.0.*", 4, 38)];
+    let gun = untrained::<GunGame>(&file("c"), "frame_skip = 2", &gru);
+    // A continuous action shows the last digit of a power, in which the two languages' libraries differ.
+    assert_twins(&format!("{steerer}+learned"), 1e-4);
+    assert_twins(&format!("{orbiter}+{gun}"), 0.0);
+}
