@@ -132,10 +132,12 @@ fn figure(value: f64, interval: [f64; 2], to_percent: f64) -> String {
 
 fn method(standings: &Standings<'_>) -> String {
     let Results { engine, rounds, battles, .. } = standings.results;
+    let (opponents, agents) = (standings.opponents.len(), standings.ranking.len());
+    let are_alike = standings.pairings.len() == agents * opponents;
+    let caution = if are_alike { "" } else { " Not every agent met every opponent." };
     format!(
-        "Played in {engine}. Opponents: {}. Battles: {}, of {rounds} rounds each. Shares are in percent, with 95% \
-         intervals, and damage is that of a round.",
-        standings.opponents.len(),
+        "Played in {engine}. Opponents: {opponents}. Battles: {}, of {rounds} rounds each. Shares are in percent, with \
+         95% intervals, and damage is that of a round.{caution}",
         battles.len()
     )
 }

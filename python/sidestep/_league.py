@@ -125,8 +125,8 @@ class League:
             keys["guns"] = list(self.guns)
         if self.suite is not None:
             # A server opens no file, so the command reads the suite and its maps.
-            keys["suite"] = suite = _command.run("list", f"--suite={self.suite}")
-            files |= _policies.beside(self.suite, [suite["config"], *suite["variants"].values()])
+            keys["suite"] = _command.run("list", f"--suite={self.suite}")
+            files |= _policies.beside(self.suite)
         listing, policies = _policies.on_the_wire(files)
         with contextlib.closing(Connection(self.endpoint, self.timeout)) as connection:
             yield connection, connection.open("league", arrays | policies, **keys, **listing)

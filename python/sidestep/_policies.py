@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ Files = dict[str, tuple[str, bytes]]
 
 _ENDING = ".safetensors"
 _DIGEST = "policy:sha256="
+_QUOTED = r""""([^"\n]*)"|'([^'\n]*)'"""
 
 
 def spelt(key: str, value: Any, read: Callable[[str], bytes], files: Files) -> Any:
@@ -45,12 +47,14 @@ def spelt(key: str, value: Any, read: Callable[[str], bytes], files: Files) -> A
     return [_player(one, key == "opponent", digest) for one in players]
 
 
-def beside(suite: str, tables: list[dict[str, Any]]) -> Files:
-    """The files of the policies in the `tables` of a suite. The command labels each by its path."""
-    lists = (table[key] for table in tables for key in table.keys() & PLAYER_KEYS if is_list(table[key]))
-    labels = (player.partition("=")[0] for players in lists for player in players if _DIGEST in player)
-    paths = (Path(suite).parent / half for label in labels for half in [label, *_halves(label, True)])
-    found = [(str(path), path.read_bytes()) for path in paths if _is_file(str(path))]
+def beside(suite: str) -> Files:
+    """The files of the policies that a suite names. The command gives only their digests."""
+    text = Path(suite).read_text(errors="replace") if os.path.isfile(suite) else ""
+    quoted = (double or single for double, single in re.findall(_QUOTED, text))
+    players = (piece.strip() for one in quoted for piece in [one, *one.split(",")])
+    parts = (part for player in players for part in [player, *player.split("=", 1)])
+    paths = (Path(suite).parent / half.strip() for part in parts for half in [part, *_halves(part, True)])
+    found = [(str(path), path.read_bytes()) for path in set(paths) if _is_file(str(path))]
     return {hashlib.sha256(file).hexdigest(): (path, file) for path, file in found}
 
 

@@ -87,7 +87,7 @@ def rumble(
     """The result of ``sidestep rumble``, with a task of one CPU for every few opponents.
 
     It uses the same cluster as `evaluate`. Every machine must have Java, Robocode, and this folder and
-    every file that is named at the same path. With `out`, a second call carries on from the first.
+    every file that is named at the same path. With an `out` that they share, a second call carries on.
     """
     flags = [f"--seed={seed}", f"--battles={battles}", *_flags("agents", agents), *_flags("robots", robots)]
     flags += [*_flags("robocode-home", robocode_home), *(f"--set={key}={config[key]}" for key in config)]
@@ -95,11 +95,12 @@ def rumble(
     names = _command.run("rumble", "--list", *flags, *drawn)["opponents"]
     prepare(out)
     with _cluster(), tempfile.TemporaryDirectory() as scratch:
-        task, tasks = ray.remote(num_cpus=1)(_rumble), []
-        for first in range(0, len(names), _OPPONENTS_PER_TASK):
-            part = _flags("out", None if out is None else Path(out, "parts", str(first)))
-            share = _flags("opponents", names[first : first + _OPPONENTS_PER_TASK])
-            tasks.append(task.remote(os.getcwd(), [*flags, *share, *part]))
+        task, folder = ray.remote(num_cpus=1)(_rumble), os.getcwd()
+        shares = [names[first:][:_OPPONENTS_PER_TASK] for first in range(0, len(names), _OPPONENTS_PER_TASK)]
+        tasks = [
+            task.remote(folder, [*flags, *_flags("opponents", share), *_flags("keep", out)])
+            for share in shares
+        ]
         files = [Path(scratch, f"{index}.json") for index in range(len(tasks))]
         for file, result in zip(files, _gather(tasks), strict=True):
             file.write_text(json.dumps(result))

@@ -90,5 +90,5 @@ def test_a_rumble_is_spread_over_tasks_and_carries_on(tmp_path, monkeypatch):
         == command("rumble", "--list", "--robots=.", "--sample=3", "--seed=4")["opponents"]
     )
     assert [place["agent"] for place in result["ranking"]] == ["champion", "still+head-on"]
-    assert len(result["battles"]) == len(list(tmp_path.glob("out/parts/*/battles/*.json"))) == 6
+    assert len(result["battles"]) == len(list(tmp_path.glob("out/battles/*.json"))) == 6
     assert sidestep.ray.rumble(["still+head-on", "champion"], out="out", **keys) == result

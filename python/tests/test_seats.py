@@ -220,3 +220,13 @@ def test_a_teacher_and_a_suite_may_name_policies_by_their_paths(make_vec, closin
     suite.write_text("[variants.own]\nshooter = 'gun.safetensors'\nrounds = 1")
     result = sidestep.evaluate(lambda rows: [8] * len(rows), suite=suite, battles=1)
     assert result["cells"][0]["shooter"] == "gun.safetensors"
+
+
+def test_a_callable_meets_the_labelled_policies_of_a_suite(tmp_path):
+    (tmp_path / "gun.safetensors").write_bytes(
+        (ROOT / "tests/compatibility/policy-1-gun.safetensors").read_bytes()
+    )
+    suite = tmp_path / "suite.toml"
+    suite.write_text("""[variants.a]\nshooter = ["shipped=learned", 'own = gun.safetensors']\n""")
+    result = sidestep.evaluate(lambda rows: [8] * len(rows), suite=suite, battles=1, rounds=1)
+    assert [cell["shooter"] for cell in result["cells"]] == ["shipped", "own"]

@@ -58,6 +58,14 @@ impl<'a> Engine<'a> {
         &self.repository.robots
     }
 
+    /// The name of the robot of this number, or why it cannot play one on one.
+    pub fn single(&self, robot: usize) -> Result<String, String> {
+        match self.repository.teams[robot] {
+            true => Err("a team cannot play; allowed: one robot to a side".into()),
+            false => Ok(self.repository.robots[robot].clone()),
+        }
+    }
+
     /// The engine's number for the robot `name`: a class, with or without its version.
     pub fn find(&self, name: &str) -> anyhow::Result<usize> {
         let robots = &self.repository.robots;

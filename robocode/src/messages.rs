@@ -28,6 +28,8 @@ pub struct Repository {
     pub turn_nanos: u64,
     /// Each robot's class, and after a space any version.
     pub robots: Vec<String>,
+    /// Whether each is a team.
+    pub teams: Vec<bool>,
 }
 
 /// What the engine told a puppet.

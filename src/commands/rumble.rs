@@ -54,6 +54,9 @@ pub struct Args {
     /// Only print the opponents' names
     #[arg(long)]
     list: bool,
+    /// For the Python package: keep the battles here as --out does, but not the result
+    #[arg(long, hide = true, conflicts_with = "out")]
+    keep: Option<PathBuf>,
 }
 
 impl Args {
@@ -72,7 +75,8 @@ impl Args {
             agents.iter().map(|text| Agent::named(text, &field, &install)).collect::<Result<_, _>>()?;
         let rumble = Rumble { agents, opponents, config, seed: self.seed, battles: self.battles };
 
-        let folder = self.out.clone().unwrap_or_else(cache);
+        let lasting = self.out.as_ref().or(self.keep.as_ref());
+        let folder = lasting.cloned().unwrap_or_else(cache);
         check_folder(&folder)?;
         let folder = folder.join(DIARY);
         let diary = Diary::new(folder.clone(), &install)?;
@@ -99,7 +103,7 @@ impl Args {
         let results = pool.install(|| rumble.play(&site, &diary, &|rounds| bar.inc(rounds)))?;
         drop(bar);
         rumble::publish(&results, self.out.as_deref(), self.json)?;
-        if self.out.is_none() {
+        if lasting.is_none() {
             diary.forget(&rumble);
         }
         Ok(())

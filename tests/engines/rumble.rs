@@ -24,11 +24,19 @@ static FIELD: LazyLock<PathBuf> = LazyLock::new(|| {
     for class in ["sample.Walls", "sample.Fire", "sample.SpinBot"] {
         pack("good", &Path::new(HOME).join("robots"), class);
     }
-    for class in ["mine.Burglar", "mine.Quitter", "mine.Sleeper", "mine.Thrower", "mine.Unborn"] {
+    for class in
+        ["mine.Burglar", "mine.Forger", "mine.Quitter", "mine.Sleeper", "mine.Thrower", "mine.Unborn"]
+    {
         pack("bad", &ROBOTS.join("classes"), class);
     }
     pack("slow", &ROBOTS.join("classes"), "mine.Dawdler");
     fs::write(field.join("bad/torn.JAR"), "PK").unwrap();
+    fs::create_dir_all(field.join("team/mine")).unwrap();
+    fs::write(field.join("team/mine/Crew.team"), "team.members=mine.Circler,mine.Circler\n").unwrap();
+    fs::write(field.join("team/mine/Circler.properties"), "robot.classname=mine.Circler\n").unwrap();
+    fs::copy(ROBOTS.join("classes/mine/Circler.class"), field.join("team/mine/Circler.class")).unwrap();
+    let crew = ["cf", "bad/mine.Crew_1.0.jar", "-C", "team", "mine"];
+    assert!(Command::new("jar").args(crew).current_dir(&field).status().unwrap().success());
     field
 });
 
@@ -90,6 +98,8 @@ fn a_robot_that_cannot_play_is_listed_and_stops_nothing() {
     assert_eq!(result["opponents"], json!(["sample.Fire_1.0"]));
     let expected = [
         ("mine.Burglar_1.0", "Preventing mine.Burglar"),
+        ("mine.Crew_1.0", "a team"),
+        ("mine.Forger_1.0", "only a puppet"),
         ("mine.Quitter_1.0", "exitVM"),
         ("mine.Sleeper_1.0", "it hangs"),
         ("mine.Thrower_1.0", "out of ideas"),
@@ -133,7 +143,7 @@ fn the_clock_runs_for_java_robots_alone() {
     let more = "--opponents sample.Fire --set turn_millis=1";
     let result = common::json(rumble("slow=java:mine.Dawdler,champion", &["good", "slow"], more));
     assert_eq!(column(&result["ranking"], "agent"), ["champion", "slow"]);
-    assert_eq!(result["ranking"][0]["skipped_turns"], 0);
+    assert_eq!([&result["ranking"][0]["skipped_turns"], &result["ranking"][1]["crashes"]], [0, 0]);
     assert!(number(&result["ranking"][1]["skipped_turns"]) >= 3.0, "{}", result["ranking"][1]);
 }
 
@@ -218,11 +228,13 @@ fn bad_input_is_refused_with_its_cause() {
     if !is_installed() {
         return;
     }
-    let torn = FIELD.join("bad/torn.JAR").display().to_string();
+    let [torn, team] =
+        ["bad/torn.JAR", "bad/mine.Crew_1.0.jar"].map(|jar| FIELD.join(jar).display().to_string());
     for (agents, more, cause) in [
         ("nobody", "", "or a jar, or java:CLASS"),
         ("lost.jar", "", "cannot read lost.jar"),
         (&torn, "", "cannot play"),
+        (&team, "", "a team cannot play"),
         ("java:no.Body", "", "unknown robot `java:no.Body`"),
         ("java:sample.Walls:gun=off", "", "`gun` cannot be off"),
         ("rammer,rammer", "", "two agents are named `rammer`"),
@@ -234,4 +246,26 @@ fn bad_input_is_refused_with_its_cause() {
     }
     refused(rumble("rammer", &["nowhere"], ""), &["nowhere"]);
     refused(["rumble", "--robots", concat!(env!("CARGO_MANIFEST_DIR"), "/docs")], &["there is no jar in"]);
+}
+
+#[test]
+fn battles_on_other_starts_are_not_paired_and_damaged_counts_are_refused() {
+    let (folder, stored) = (tempfile::tempdir().unwrap(), include_str!("../compatibility/rumble-1.json"));
+    let report = |change: fn(&mut Value)| {
+        let mut result: Value = serde_json::from_str(stored).unwrap();
+        let battles = result["battles"].as_array_mut().unwrap();
+        battles.retain(|battle| battle["opponent"] == "sample.Walls_1.0");
+        battles.iter_mut().filter(|battle| battle["agent"] == "champion").for_each(change);
+        let file = folder.path().join("result.json");
+        fs::write(&file, result.to_string()).unwrap();
+        ["report".into(), file]
+    };
+    let lead = |change| common::json(report(change))["ranking"][0]["lead"].clone();
+    let (paired, unpaired) = (lead(|_| {}), lead(|battle| battle["seed"] = json!(9)));
+    assert!(
+        (number(&paired["value"]) - number(&unpaired["value"])).abs() < 1e-9
+            && number(&paired["ci"][1]) < 50.0
+    );
+    assert_eq!(unpaired["ci"], json!([-100.0, 100.0]));
+    refused(report(|battle| battle["wins"][0] = json!(900)), &["its counts are damaged"]);
 }

@@ -77,7 +77,7 @@ impl Marksman {
         self.offset.is_none() || !self.can_fire(percept)
     }
 
-    /// The command for a turn without a scan.
+    /// The command for a turn in which it has nothing to aim at.
     pub fn wait(&mut self, percept: &Percept, drive: Drive) -> Command {
         self.sight.see(percept);
         self.stand_down();

@@ -50,20 +50,18 @@ impl Champion {
             self.surfer.start_round(key.round, key.stream(Purpose::Agent));
             self.marksman.start_round(&percept.setup, key);
         }
-        let mut drive = self.surfer.decide(percept);
+        let drive = self.surfer.decide(percept);
         let tracker = self.surfer.surf.tracker();
         self.race.count(percept, tracker);
         let Some(enemy) = &percept.scan else { return self.marksman.wait(percept, drive) };
 
         // A kill by ramming is worth more than one by a bullet.
-        let rams = enemy.energy == 0.0 && tracker.waves().is_empty() && percept.me.energy > ENERGY_TO_RAM;
-        if rams {
-            drive = tricks::ram(percept, enemy);
+        if enemy.energy == 0.0 && tracker.waves().is_empty() && percept.me.energy > ENERGY_TO_RAM {
+            return self.marksman.wait(percept, tricks::ram(percept, enemy));
         }
         if self.marksman.may_reload(percept) {
             self.marksman.power = self.race.best_power(percept, enemy);
         }
-        let command = self.marksman.decide(percept, enemy, drive);
-        if rams { Command { fire: 0.0, ..command } } else { command }
+        self.marksman.decide(percept, enemy, drive)
     }
 }

@@ -13,7 +13,7 @@ use sidestep_core::weights::Weights;
 
 use crate::GameName;
 use crate::league::LeagueError;
-use crate::policy::{Policy, PolicyError, file};
+use crate::policy::{FIRST, LEARNED, Policy, PolicyError, file};
 
 /// What a name is the name of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +75,10 @@ impl Role {
         // A run keeps the policies of its config beside that. Any that is not there may be known already.
         for digest in player.split("sha256=").skip(1).filter_map(|rest| rest.split('+').next()) {
             self.weights(&format!("{digest}.safetensors"), files).ok();
+            // A label may also hide that it is a shipped one.
+            for role in [Self::Body, Self::Gun, Self::Robot] {
+                [LEARNED, FIRST].into_iter().for_each(|name| drop(role.weights(name, Files::Closed)));
+            }
         }
         let mut spelt = Vec::new();
         let mut has_policy = false;

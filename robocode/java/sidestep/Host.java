@@ -33,6 +33,9 @@ public final class Host {
 
     /** The command for a puppet's percept. This is all that reaches out of the sandbox. */
     public static String[] decide(String percept) {
+        if (!official.isPuppet()) {
+            throw new SecurityException("only a puppet may use the bridge");
+        }
         return Link.ask("percept", percept);
     }
 
@@ -55,11 +58,14 @@ public final class Host {
         }
         RobotSpecification[] known = engine.getLocalRepository();
         List<String> names = new ArrayList<>();
+        List<Boolean> teams = new ArrayList<>();
         for (RobotSpecification robot : known) {
+            teams.add(Reins.isTeam(robot));
             names.add(quote(robot.getClassName() + (robot.getVersion() == null ? "" : " " + robot.getVersion())));
         }
-        String repository =
-                object("version", quote(engine.getVersion()), "turn_nanos", Reins.turnNanos(), "robots", names);
+        String repository = object(
+                "version", quote(engine.getVersion()), "turn_nanos", Reins.turnNanos(),
+                "robots", names, "teams", teams);
         while (true) {
             play(engine, known, Link.ask("ready", repository));
         }

@@ -2,6 +2,8 @@ package sidestep;
 
 import static sidestep.Link.object;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -25,6 +27,7 @@ abstract class Official extends BattleAdaptor {
     volatile int turn;
 
     private final SplittableRandom seeds;
+    private volatile List<ThreadGroup> puppets = List.of();
 
     Official(long seed) {
         seeds = new SplittableRandom(seed);
@@ -34,6 +37,11 @@ abstract class Official extends BattleAdaptor {
     /** Whether the round still counts. The engine plays on for a while after it is decided. */
     final boolean isScoring() {
         return scoring;
+    }
+
+    /** Whether the caller is one of our puppets. */
+    final boolean isPuppet() {
+        return puppets.contains(Thread.currentThread().getThreadGroup());
     }
 
     /** Counts time in which no turn has ended, and reports whoever holds the turn up for too long. */
@@ -55,6 +63,7 @@ abstract class Official extends BattleAdaptor {
             Link.refuse("a team cannot play; allowed: one robot to a side");
         }
         reins = new Reins();
+        puppets = Arrays.asList(reins.puppetThreads(0), reins.puppetThreads(1));
     }
 
     @Override

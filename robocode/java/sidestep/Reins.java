@@ -7,6 +7,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import net.sf.robocode.battle.IBattleManagerBase;
 import net.sf.robocode.core.ContainerBase;
+import robocode.control.RobotSpecification;
 
 /** What the engine's control API lacks, reached by reflection into the battle that is running. */
 final class Reins {
@@ -48,6 +49,16 @@ final class Reins {
         return (Boolean) get(robots.get(seat), "isEnergyDrained");
     }
 
+    /** The threads of the robot in this seat, if that is one of our puppets. Else null. */
+    ThreadGroup puppetThreads(int seat) {
+        Object robot = robots.get(seat);
+        // The engine stars the name of a robot that is in no jar.
+        if (!List.of("sidestep.Dodger*", "sidestep.Shooter*").contains(call(robot, "getName"))) {
+            return null;
+        }
+        return (ThreadGroup) get(get(get(robot, "robotProxy"), "robotThreadManager"), "runThreadGroup");
+    }
+
     /** Sets the heat of its gun, from which the next turn's cooling is taken. */
     void setGunHeat(int seat, double heat) {
         Object robot = robots.get(seat);
@@ -60,6 +71,10 @@ final class Reins {
     /** Kills the robot in this seat before the next turn. */
     void kill(int seat) {
         reflect(() -> manager.getClass().getMethod("killRobot", int.class).invoke(manager, seat));
+    }
+
+    static boolean isTeam(RobotSpecification robot) {
+        return (Boolean) call(get(robot, "fileSpecification"), "isTeam");
     }
 
     /** The time that a robot has for a turn. Unless that is set, the engine takes seconds to measure the machine. */
@@ -82,9 +97,16 @@ final class Reins {
     }
 
     private static Field field(Class<?> type, String name) throws NoSuchFieldException {
-        Field field = type.getDeclaredField(name);
-        field.setAccessible(true);
-        return field;
+        try {
+            Field field = type.getDeclaredField(name);
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException missing) {
+            if (type.getSuperclass() == null) {
+                throw missing;
+            }
+            return field(type.getSuperclass(), name);
+        }
     }
 
     private static Object reflect(Callable<Object> action) {

@@ -39,6 +39,8 @@ final class Umpire extends Official {
         int stalled;
         /** In this round. */
         boolean crashed;
+        /** In this round, for skipping too many turns. The engine then stops it as if it had crashed. */
+        boolean removed;
         /** The last lines of its console that may say why. */
         final Deque<String> trouble = new ArrayDeque<>();
     }
@@ -68,6 +70,7 @@ final class Umpire extends Official {
             // Unlike the ladder's, this JVM is new, so loading a robot's classes is not on the clock.
             await(seat, () -> !reins.hasDecided(seat) && !(isOnTheClock(seat) && reins.isRunning(seat)));
             records[seat].crashed = false;
+            records[seat].removed = false;
         }
         long end = System.nanoTime() + START_TURNS * turnTime.toNanos();
         for (int seat : SEATS) {
@@ -101,10 +104,11 @@ final class Umpire extends Official {
     public void onRoundEnded(RoundEndedEvent event) {
         List<String> robots = new ArrayList<>();
         for (Record record : records) {
+            String crash = record.crashed && !record.removed ? quote(String.join("\n", record.trouble)) : null;
             robots.add(object(
                     "points", record.score.getTotalScore(), "wins", record.score.getTotalFirsts(),
                     "damage", record.score.getTotalBulletDamageScore(), "skipped_turns", record.skippedTurns,
-                    "crash", record.crashed ? quote(String.join("\n", record.trouble)) : null));
+                    "crash", crash));
         }
         Link.ask("round", object("turns", turns, "robots", robots));
         super.onRoundEnded(event);
@@ -133,6 +137,8 @@ final class Umpire extends Official {
         for (String line : console.split("\n")) {
             if (line.startsWith("SYSTEM: ") && line.contains(" skipped turn ")) {
                 record.skippedTurns += scoring ? 1 : 0;
+            } else if (line.startsWith("SYSTEM: ") && line.contains(" has not performed any actions ")) {
+                record.removed = true;
             } else if (TROUBLE.matcher(line).find()) {
                 record.trouble.addLast(line.strip());
                 if (record.trouble.size() > TROUBLE_LINES) {

@@ -80,15 +80,15 @@ impl Agent {
             return Ok(robot);
         }
         let robot = match &self.kind {
-            Kind::Own(_) => PUPPETS[0].into(),
-            Kind::Jar(stem) => field::robot_of(site, &self.files, stem)?
-                .map_err(anyhow::Error::msg)
-                .with_context(|| format!("`{}` cannot play", self.name))?,
+            Kind::Own(_) => Ok(PUPPETS[0].into()),
+            Kind::Jar(stem) => field::robot_of(site, &self.files, stem)?,
             Kind::Class(class) => {
                 let engine = Engine::start(site, Errand::Play(&[&self.files]))?;
-                engine.robots()[engine.find(class)?].clone()
+                engine.single(engine.find(class)?)
             }
         };
+        let robot =
+            robot.map_err(anyhow::Error::msg).with_context(|| format!("`{}` cannot play", self.name))?;
         Ok(self.robot.get_or_init(|| robot))
     }
 }

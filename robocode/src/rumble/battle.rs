@@ -31,28 +31,27 @@ pub(super) enum Outcome {
     Played(Counts),
     /// On the ladder, no robot meets itself.
     Itself,
-    /// Why the opponent is.
-    Unplayable(String),
 }
 
 impl Bout<'_> {
-    /// `opponent` is the engine's name for that. `progress` is called after each round.
+    /// The outcome, or why the opponent is unplayable. `opponent` is the engine's name for that. `progress`
+    /// is called after each round.
     pub fn play(
         &self,
         site: &Site,
         opponent: &str,
         turn_nanos: u64,
         progress: &mut dyn FnMut(),
-    ) -> anyhow::Result<Outcome> {
+    ) -> anyhow::Result<Result<Outcome, String>> {
         let agent = self.agent.robot(site)?;
         if agent == opponent {
-            return Ok(Outcome::Itself);
+            return Ok(Ok(Outcome::Itself));
         }
         let engine = Engine::start(site, Errand::Play(&[&self.opponent.files, &self.agent.files]));
         match engine.and_then(|mut engine| self.run(&mut engine, [agent, opponent], turn_nanos, progress)) {
-            Ok(counts) => Ok(Outcome::Played(counts)),
+            Ok(counts) => Ok(Ok(Outcome::Played(counts))),
             Err(error) => (error.downcast::<Breakdown>())
-                .map(|Breakdown(reason)| Outcome::Unplayable(reason))
+                .map(|Breakdown(reason)| Err(reason))
                 .with_context(|| format!("in `{}` against `{}`", self.agent.name, self.opponent.name)),
         }
     }

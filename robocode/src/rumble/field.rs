@@ -1,6 +1,7 @@
 //! The robots that are met: a folder of jars, or some of them.
 
-use std::fs::File;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
@@ -14,8 +15,8 @@ use crate::{RobotFiles, Site};
 /// All files of the user's folders.
 pub struct Field {
     files: RobotFiles,
-    /// The name and the path of each jar among them.
-    jars: Vec<(String, PathBuf)>,
+    /// The path of each jar among them, by its name.
+    jars: BTreeMap<String, PathBuf>,
 }
 
 /// One jar.
@@ -30,11 +31,15 @@ impl Field {
     /// The field of these folders and jars.
     pub fn new(sources: &[PathBuf]) -> anyhow::Result<Self> {
         let mut files = RobotFiles::default();
-        sources.iter().try_for_each(|source| files.add(source))?;
-        let named = |(place, source): (&PathBuf, &PathBuf)| {
-            (place.with_extension("").display().to_string(), source.clone())
-        };
-        let jars: Vec<_> = files.iter().filter(|(place, _)| is_jar(place)).map(named).collect();
+        let mut jars = BTreeMap::<String, PathBuf>::new();
+        for source in sources {
+            files.add(source)?;
+            for (place, jar) in files.iter().filter(|(place, _)| is_jar(place)) {
+                let known = jars.entry(place.with_extension("").display().to_string()).or_insert(jar.clone());
+                let is_same = known == jar || fs::read(&known)? == fs::read(jar)?;
+                ensure!(is_same, "{} and {} differ, but have one name", known.display(), jar.display());
+            }
+        }
         ensure!(
             !jars.is_empty(),
             "there is no jar in {}",
@@ -62,7 +67,7 @@ impl Field {
             jars.truncate(size);
             jars.sort();
         }
-        let opponent = |(name, source): &(String, PathBuf)| {
+        let opponent = |(name, source): (&String, &PathBuf)| {
             let files = jar_at("opponent", source)?;
             Ok(Opponent { name: name.clone(), digest: files.digest()?, files })
         };
@@ -71,15 +76,9 @@ impl Field {
 
     /// The jars and the compiled package that hold `class`, in any letter case.
     pub(super) fn holders_of(&self, class: &str) -> anyhow::Result<RobotFiles> {
-        let file = format!("{}.class", class.replace('.', "/"));
-        let mut holders = RobotFiles::default();
-        for (index, (_, source)) in self.jars.iter().enumerate() {
-            let jar = File::open(source).ok().and_then(|jar| ZipArchive::new(jar).ok());
-            if jar.is_some_and(|jar| {
-                jar.file_names_raw().any(|name| name.eq_ignore_ascii_case(file.as_bytes()))
-            }) {
-                holders.add_at(format!("agent-{index}.jar").as_ref(), source)?;
-            }
+        let (file, mut holders) = (file_of(class), RobotFiles::default());
+        for (index, (_, source)) in self.jars.iter().enumerate().filter(|(_, (_, jar))| holds(jar, class)) {
+            holders.add_at(format!("agent-{index}.jar").as_ref(), source)?;
         }
         if let Some((found, _)) =
             self.files.iter().find(|(place, _)| place.as_os_str().eq_ignore_ascii_case(&file))
@@ -95,7 +94,7 @@ impl Field {
 
     /// The names of the jars that `typed` stands for: a jar's, a class in any version, or a list of those.
     fn named(&self, typed: &str) -> anyhow::Result<Vec<&str>> {
-        let names = || self.jars.iter().map(|(name, _)| name.as_str());
+        let names = || self.jars.keys().map(String::as_str);
         let wanted = java_class(typed).unwrap_or(typed).trim().to_lowercase().replace(' ', "_");
         let wanted = wanted.strip_suffix(".jar").unwrap_or(&wanted);
         let mut found: Vec<_> =
@@ -104,7 +103,7 @@ impl Field {
             let pieces = typed.split(',').filter(|piece| !piece.trim().is_empty());
             found = pieces.map(|piece| self.named(piece)).collect::<anyhow::Result<Vec<_>>>()?.concat();
         } else if found.is_empty() {
-            found.extend(names().filter(|name| name.to_lowercase().starts_with(&format!("{wanted}_"))));
+            found.extend(names().filter(|name| class_of(name).to_lowercase() == wanted));
         }
         ensure!(!found.is_empty(), "no jar is named `{typed}`; allowed: {}", list(names()));
         Ok(found)
@@ -124,19 +123,33 @@ pub(super) fn robot_of(site: &Site, jar: &RobotFiles, stem: &str) -> anyhow::Res
         Ok(engine) => engine,
         Err(error) => return Ok(Err(error.downcast::<Breakdown>()?.0)),
     };
-    let robots: Vec<_> = engine.robots().iter().filter(|robot| !PUPPETS.contains(&robot.as_str())).collect();
-    let is_namesake = |robot: &str| {
-        let class = robot.split(' ').next().unwrap_or_default();
-        format!("{stem}_").to_lowercase().starts_with(&format!("{class}_").to_lowercase())
-    };
-    Ok(
-        match (&robots[..], robots.iter().filter(|robot| is_namesake(robot)).max_by_key(|robot| robot.len()))
-        {
-            ([robot], _) | (_, Some(robot)) => Ok(String::clone(robot)),
-            ([], _) => Err("it holds no robot that this Robocode and this Java can load".into()),
-            _ => Err(format!("it is named after none of its robots: {}", list(robots))),
-        },
-    )
+    let (robots, class) = (engine.robots(), class_of(stem));
+    let own: Vec<_> = (0..robots.len()).filter(|&robot| !PUPPETS.contains(&robots[robot].as_str())).collect();
+    let is_namesake =
+        |robot: &&usize| robots[**robot].split(' ').next().is_some_and(|own| own.eq_ignore_ascii_case(class));
+    Ok(match (own.iter().find(is_namesake), &own[..]) {
+        (Some(&robot), _) => engine.single(robot),
+        (None, &[robot]) if !jar.iter().any(|(_, jar)| holds(jar, class)) => engine.single(robot),
+        (None, [] | [_]) => Err("it has no robot that this Robocode and this Java can load".into()),
+        _ => Err(format!(
+            "it is named after none of its robots: {}",
+            list(own.iter().map(|&robot| &robots[robot]))
+        )),
+    })
+}
+
+/// The class of a jar that is named as on the ladder.
+fn class_of(stem: &str) -> &str {
+    stem.rsplit_once('_').map_or(stem, |(class, _)| class)
+}
+
+fn holds(jar: &Path, class: &str) -> bool {
+    let (jar, file) = (File::open(jar).ok().and_then(|jar| ZipArchive::new(jar).ok()), file_of(class));
+    jar.is_some_and(|jar| jar.file_names_raw().any(|name| name.eq_ignore_ascii_case(file.as_bytes())))
+}
+
+fn file_of(class: &str) -> String {
+    class.replace('.', "/") + ".class"
 }
 
 /// The jar at `source`, under a name that the other side's cannot have.

@@ -89,9 +89,6 @@ impl Rumble {
         let mut outcomes = self.bouts().map(|(_, bout)| diary.read(&bout)).collect::<Result<Vec<_>, _>>()?;
         let (engine, turn_nanos) = self.inspect(site, outcomes.iter().any(Option::is_none))?;
         let acquaintances: Vec<_> = self.opponents.iter().map(|_| Acquaintance::default()).collect();
-        for ((opponent, _), outcome) in self.bouts().zip(&outcomes) {
-            outcome.iter().for_each(|outcome| acquaintances[opponent].note(outcome));
-        }
 
         let play = |((opponent, bout), outcome): ((usize, Bout<'_>), &mut Option<Outcome>)| {
             let mut left = u64::from(self.config.rounds);
@@ -101,8 +98,11 @@ impl Rumble {
                     left = left.saturating_sub(1);
                     progress(1);
                 })?;
-                known.note(&played);
-                diary.write(&bout, outcome.insert(played))?;
+                match played {
+                    Ok(played) => diary.write(&bout, outcome.insert(played))?,
+                    // It is not kept, since the cause may be the machine's, or go with another Java.
+                    Err(reason) => drop(known.fault.set(reason)),
+                }
             }
             progress(left);
             anyhow::Ok(())
@@ -159,23 +159,18 @@ impl Rumble {
 }
 
 impl Acquaintance {
+    /// What came of `bout`, or why the opponent is unplayable.
     fn meet(
         &self,
         site: &Site,
         bout: &Bout<'_>,
         turn_nanos: u64,
         progress: &mut dyn FnMut(),
-    ) -> anyhow::Result<Outcome> {
+    ) -> anyhow::Result<Result<Outcome, String>> {
         match self.robot.get_or_init(|| bout.opponent.robot(site)) {
             Ok(Ok(robot)) => bout.play(site, robot, turn_nanos, progress),
-            Ok(Err(reason)) => Ok(Outcome::Unplayable(reason.clone())),
+            Ok(Err(reason)) => Ok(Err(reason.clone())),
             Err(error) => bail!("{error:#}"),
-        }
-    }
-
-    fn note(&self, outcome: &Outcome) {
-        if let Outcome::Unplayable(reason) = outcome {
-            self.fault.get_or_init(|| reason.clone());
         }
     }
 }

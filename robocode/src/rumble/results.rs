@@ -60,7 +60,7 @@ pub struct Counts {
     pub turns: u64,
     /// The engine's.
     pub points: [f64; 2],
-    /// The rounds that each outlived the other.
+    /// The rounds that each won. If both die at once, both have.
     pub wins: [u32; 2],
     /// That which each one's bullets did.
     pub damage: [f64; 2],
@@ -90,8 +90,10 @@ impl Results {
                 "its format is {format}, and this version reads up to {FORMAT}; upgrade Sidestep"
             );
             let results: Self = serde_json::from_str(text)?;
-            let is_sound =
-                |battle: &Battle| battle.counts.points.iter().all(|points| (0.0..1e12).contains(points));
+            let is_sound = |Battle { counts, .. }: &Battle| {
+                counts.points.iter().chain(&counts.damage).all(|count| (0.0..1e12).contains(count))
+                    && counts.wins.iter().all(|&wins| wins <= results.rounds)
+            };
             ensure!(results.rounds > 0 && results.battles.iter().all(is_sound), "its counts are damaged");
             Ok(results)
         };

@@ -159,23 +159,19 @@ impl<'a> Pairing<'a> {
     }
 }
 
-/// The differences are paired by opponent, and by start within that.
+/// The differences are paired by opponent, and within that by start if both had the same.
 fn lead(ours: &Record<'_>, theirs: &Record<'_>) -> Option<Figure> {
     let differences = |(opponent, battles): (&&str, &Vec<&Battle>)| {
-        let others = theirs.get(opponent)?;
-        let usual = mean(&others.iter().map(|other| other.counts.score()).collect::<Vec<_>>());
-        let are_paired = battles
-            .iter()
-            .map(|one| (one.seed, one.battle))
-            .eq(others.iter().map(|other| (other.seed, other.battle)));
-        let baseline = |index: usize| if are_paired { others[index].counts.score() } else { usual };
-        Some(
-            battles
-                .iter()
-                .enumerate()
-                .map(|(index, battle)| battle.counts.score() - baseline(index))
-                .collect(),
-        )
+        let [ours, theirs] = [battles, theirs.get(opponent)?].map(|battles| {
+            battles.iter().map(|one| ((one.seed, one.battle), one.counts.score())).collect::<BTreeMap<_, _>>()
+        });
+        let differences = if ours.keys().eq(theirs.keys()) {
+            ours.values().zip(theirs.values()).map(|(ours, theirs)| ours - theirs).collect()
+        } else {
+            let [ours, theirs] = [ours, theirs].map(|scores| mean(&scores.into_values().collect::<Vec<_>>()));
+            vec![ours - theirs]
+        };
+        Some(differences)
     };
     let shared: Vec<Vec<f64>> = ours.iter().filter_map(differences).collect();
     (!shared.is_empty()).then(|| Figure::over_opponents(&shared, [-100.0, 100.0]))

@@ -53,7 +53,7 @@ public final class Scorer extends BattleAdaptor {
     @Override
     public void onRoundStarted(RoundStartedEvent event) {
         reins = new Reins();
-        reins.neverSkipTurns();
+        reins.allow(java.time.Duration.ofDays(1));
         while (!(reins.hasDecided(0) && reins.hasDecided(1))) {
             LockSupport.parkNanos(200_000);
         }

@@ -32,18 +32,18 @@ final class Champion implements Body {
             return;
         }
         // A kill by ramming is worth more than one by a bullet.
-        boolean rams = percept.scan.energy == 0 && surf().tracker.waves.isEmpty() && percept.energy > ENERGY_TO_RAM;
-        if (rams) {
+        if (percept.scan.energy == 0 && surf().tracker.waves.isEmpty() && percept.energy > ENERGY_TO_RAM) {
             Motion enemy = percept.scan.motion;
             Point lead = enemy.step().times(0.5 * percept.scan.distance / Rules.MAX_SPEED);
             Point goal = percept.setup.inside(enemy.position().plus(lead));
             new Orbit(percept.setup, goal, 0, 0).close(percept.me, command);
+            marksman.hold(percept);
+            return;
         }
         if (marksman.mayReload(percept)) {
             marksman.power = race.bestPower(percept);
         }
         marksman.decide(percept, command);
-        command.fire = rams ? 0 : command.fire;
     }
 
     @Override

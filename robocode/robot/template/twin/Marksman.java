@@ -46,7 +46,7 @@ final class Marksman {
         return offset == null || !canFire(percept);
     }
 
-    /** For a turn without a scan. */
+    /** For a turn in which it has nothing to aim at. */
     void hold(Percept percept) {
         sight.see(percept);
         standDown();
