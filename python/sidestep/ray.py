@@ -132,8 +132,10 @@ def _gather(tasks: list[Any]) -> list[Any]:
     try:
         return list(ray.get(tasks))
     finally:
-        for unfinished in tasks:
-            ray.cancel(unfinished)
+        # Ray can end this whole process if a task is cancelled just after its result has come.
+        _, unfinished = ray.wait(tasks, num_returns=len(tasks), timeout=0)
+        for task in unfinished:
+            ray.cancel(task)
 
 
 class _Packed(NamedTuple):
