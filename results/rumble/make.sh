@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# The jar of `champion` in real Robocode. FIELD is a folder of the ladder's jars, and ROBOTS one with those
-# that the README names. Each part carries on from runs/rumble, and any that are named are played alone.
+# The jar of `champion` in real Robocode. The README says what FIELD, ROBOTS and NEWEST are. Each part carries on
+# from runs/rumble, and any that are named are played alone.
 set -euo pipefail
-if [ -z "${FIELD:-}" ] || [ -z "${ROBOTS:-}" ]; then
-  echo "Skipping results/rumble: set FIELD and ROBOTS to folders of jars, as its README says" >&2
+if [ -z "${FIELD:-}" ] || [ -z "${ROBOTS:-}" ] || [ -z "${NEWEST:-}" ]; then
+  echo "Skipping results/rumble: set FIELD, ROBOTS and NEWEST, as its README says" >&2
   exit 0
 fi
 [ -n "${SIDESTEP_COMMAND:-}" ] || cargo build --quiet --release --bin sidestep
@@ -16,17 +16,19 @@ play() {
   "$sidestep" rumble --seed 1 --out "runs/rumble/$1" "${@:2}" >/dev/null
   cp "runs/rumble/$1/leaderboard.md" "results/rumble/$1.md"
 }
+# Battles that share the cores get a slow clock, so that no robot is the weaker for that.
+unhurried=(--set turn_millis=20)
+timed=(--threads 1 --robots "$FIELD" --opponents cf.star.Star2_1.23,cx.mini.Nimrod_0.55,suh.Charge_1.02)
 
-for part in ${@:-field champions bridge}; do
+for part in ${@:-field champions bridge newest}; do
   case $part in
     field)
-      play field --robots "$FIELD" --sample 66 \
+      play field "${unhurried[@]}" --robots "$FIELD" --sample 66 \
         --agents "champion=$jar,Pris=$ROBOTS/darkcanuck.Pris_0.92.jar,BeepBoop=$ROBOTS/kc.mega.BeepBoop_2.0.jar" ;;
     champions)
-      play champions --robots "$ROBOTS" --agents "champion=$jar" --battles 10 \
+      play champions "${unhurried[@]}" --robots "$ROBOTS" --agents "champion=$jar" --battles 10 \
         --opponents darkcanuck.Pris,voidious.Diamond,jk.mega.DrussGT,kc.mega.BeepBoop ;;
-    bridge)
-      play bridge --robots "$FIELD" --agents "jar=$jar,bridge=champion" --battles 4 --threads 1 \
-        --opponents apv.MicroAspid_1.8,suh.Charge_1.02,rz.Apollon_0.23 ;;
+    bridge) play bridge "${timed[@]}" --agents "jar=$jar,bridge=champion" --battles 4 ;;
+    newest) play newest "${timed[@]}" --agents "jar=$jar" --battles 2 --robocode-home "$NEWEST" ;;
   esac
 done

@@ -12,7 +12,8 @@ use sidestep_agents::policy::{Choice, Header, Policy};
 use sidestep_agents::seat::{Files, Order, Robot, spell_out};
 use sidestep_agents::versus::{Versus, VersusConfig};
 use sidestep_core::config::{Config, Settings};
-use sidestep_core::duel::{Command, Duel, Event, Motion, Percept, Scan, Sighting};
+use sidestep_core::duel::{Command, Drive, Duel, Event, Motion, Percept, Scan, Sighting};
+use sidestep_core::geometry::wrap_bearing;
 use sidestep_core::random::{Key, Purpose, Stream};
 use sidestep_core::{Env, Game};
 use sidestep_robocode::rumble::own_robot;
@@ -28,46 +29,66 @@ const BATTLES: [(&str, f64); 4] = [
     ("opponent = 'random+knn' \n rounds = 10", 0.03),
 ];
 
+/// For a gun that fires exactly, as no robot that is built in does: its offset from head-on, and the same chance.
+const SIEGES: [(f64, f64); 2] = [(0.0, 0.0), (0.015, 0.003)];
+
 /// What a robot was told, as `Replay.java` reads it, and what it answered.
 #[derive(Default)]
 struct Transcript {
     percepts: String,
     commands: Vec<(String, [f64; 4])>,
+    dice: Stream,
 }
 
 impl Transcript {
     fn play(&mut self, mut robot: Robot, keys: &str, mishaps: f64, seed: u64) {
-        let settings = spell_out(&Settings::from_toml(keys).unwrap(), Files::Closed).unwrap();
-        let config = VersusConfig::from_settings(&settings.and("episode", "battle")).unwrap();
-        let (mut env, mut dice) = (Env::<Versus>::new(&config, seed), Stream::default());
-        let [width, height] = config.field;
-        writeln!(self.percepts, "battle {seed} {width} {height} {}", config.gun_cooling_rate).unwrap();
-
+        let (config, mut env) = self.start(keys, seed);
         let mut command = Command::default();
         while env.end().is_none() {
-            let mut percept = env.game().percept().clone();
-            // As in the real engine, the radar must first find the enemy.
-            let is_blind = mishaps > 0.0 && (percept.turn < 3 || dice.chance(mishaps));
-            let seen = |scan: Scan| Scan::new(percept.me.motion.position, scan.motion, scan.energy);
-            percept.scan = percept.scan.filter(|_| !is_blind).map(seen);
-            if percept.turn > 0 && dice.chance(mishaps) {
-                command.fire = 0.0;
-            } else {
-                let new_round =
-                    (percept.turn == 0).then_some(Key { seed, round: percept.round, ..Key::default() });
-                command = robot.decide(&percept, new_round);
-                self.note(&percept, command, keys);
-            }
+            let answer = self.tell(&mut robot, env.game().percept(), mishaps, seed);
+            command = answer.unwrap_or(Command { fire: 0.0, ..command });
             env.play_turn(&config, Order::Direct { command, power: 0.0 }, &mut ());
         }
     }
 
-    fn note(
-        &mut self,
-        Percept { round, turn, me, scan, events, .. }: &Percept,
-        command: Command,
-        keys: &str,
-    ) {
+    /// Fires on the game's own `champion`. Its shield uses no dice, so `robot` can follow it.
+    fn besiege(&mut self, mut robot: Robot, offset: f64, mishaps: f64, seed: u64) {
+        let (config, mut env) = self.start("opponent = 'champion' \n rounds = 5", seed);
+        while env.end().is_none() {
+            let [ours, theirs] = env.game().duel().percepts();
+            self.tell(&mut robot, theirs, mishaps, seed);
+            let gun_turn = wrap_bearing(ours.scan.unwrap().bearing + offset - ours.me.gun_heading);
+            let command = Command { gun_turn, fire: 2.0, ..Drive { speed: 3.0, turn: 0.12 }.into() };
+            env.play_turn(&config, Order::Direct { command, power: 0.0 }, &mut ());
+        }
+    }
+
+    fn start(&mut self, keys: &str, seed: u64) -> (VersusConfig, Env<Versus>) {
+        let settings = spell_out(&Settings::from_toml(keys).unwrap(), Files::Closed).unwrap();
+        let config = VersusConfig::from_settings(&settings.and("episode", "battle")).unwrap();
+        let [width, height] = config.field;
+        writeln!(self.percepts, "battle {seed} {width} {height} {}", config.gun_cooling_rate).unwrap();
+        let env = Env::new(&config, seed);
+        (config, env)
+    }
+
+    /// The robot's answer, unless its turn is skipped.
+    fn tell(&mut self, robot: &mut Robot, percept: &Percept, mishaps: f64, seed: u64) -> Option<Command> {
+        let mut percept = percept.clone();
+        // As in the real engine, the radar must first find the enemy.
+        let is_blind = mishaps > 0.0 && (percept.turn < 3 || self.dice.chance(mishaps));
+        let seen = |scan: Scan| Scan::new(percept.me.motion.position, scan.motion, scan.energy);
+        percept.scan = percept.scan.filter(|_| !is_blind).map(seen);
+        if percept.turn > 0 && self.dice.chance(mishaps) {
+            return None;
+        }
+        let new_round = (percept.turn == 0).then_some(Key { seed, round: percept.round, ..Key::default() });
+        let command = robot.decide(&percept, new_round);
+        self.note(&percept, command, seed);
+        Some(command)
+    }
+
+    fn note(&mut self, Percept { round, turn, me, scan, events, .. }: &Percept, command: Command, seed: u64) {
         let motion =
             |of: Motion| format!("{} {} {} {}", of.position.x, of.position.y, of.heading, of.velocity);
         let bullet = |of: Sighting| {
@@ -100,7 +121,7 @@ impl Transcript {
         writeln!(self.percepts, "{line}").unwrap();
         let Command { drive, gun_turn, fire, .. } = command;
         self.commands.push((
-            format!("{keys:?}, round {round}, turn {turn}"),
+            format!("seed {seed}, round {round}, turn {turn}"),
             [drive.speed, drive.turn, gun_turn, fire],
         ));
     }
@@ -116,6 +137,9 @@ fn assert_twins(robot: &str, tolerance: f64) {
     let mut rust = Transcript::default();
     for (seed, (keys, mishaps)) in (7..).zip(BATTLES) {
         rust.play(own_robot(robot).unwrap().2, keys, mishaps, seed);
+    }
+    for (seed, (offset, mishaps)) in (20..).zip(SIEGES).filter(|_| robot == "champion") {
+        rust.besiege(own_robot(robot).unwrap().2, offset, mishaps, seed);
     }
     fs::write(folder.path().join("percepts"), &rust.percepts).unwrap();
 

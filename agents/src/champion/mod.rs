@@ -1,18 +1,22 @@
 //! `champion`: the strongest robot that is built in.
 //!
 //! It moves as `neural-surfer` does. Its [`marksman`] aims by a [`profile`] of the enemy, and a [`race`] of
-//! energies sets the power.
+//! energies sets the power. But first it tries a [`shield`], and keeps to that against guns that it can foresee.
 
+pub(crate) mod habit;
+pub(crate) mod ledger;
 pub(crate) mod marksman;
 pub(crate) mod moment;
 pub(crate) mod profile;
 pub(crate) mod race;
+pub(crate) mod shield;
 
 use sidestep_core::duel::{Command, Percept, Setup};
 use sidestep_core::random::{Key, Purpose};
 
 use self::marksman::Marksman;
 use self::race::Race;
+use self::shield::Shield;
 use crate::Dodger;
 use crate::duel::forecast::experts::Experts;
 use crate::duel::neural_surfer::{NeuralSurfer, Options};
@@ -27,6 +31,7 @@ pub(crate) struct Champion {
     pub surfer: NeuralSurfer,
     pub marksman: Marksman,
     pub race: Race,
+    pub shield: Shield,
 }
 
 impl Default for Champion {
@@ -35,6 +40,7 @@ impl Default for Champion {
             surfer: NeuralSurfer::new(Options::default()),
             marksman: Marksman::default(),
             race: Race::default(),
+            shield: Shield::default(),
         }
     }
 }
@@ -49,16 +55,29 @@ impl Champion {
         if let Some(key) = new_round {
             self.surfer.start_round(key.round, key.stream(Purpose::Agent));
             self.marksman.start_round(&percept.setup, key);
+            self.shield.start_round();
         }
-        let drive = self.surfer.decide(percept);
+        // How a gun aims at a robot that stands would mislead one that dodges.
+        self.surfer.crowd.is_deaf = self.shield.is_up;
+        // Behind the shield no way is planned, so any plan is stale as that comes down.
+        let changed = self.surfer.see(percept) || self.shield.is_up;
         let tracker = self.surfer.surf.tracker();
-        self.race.count(percept, tracker);
-        let Some(enemy) = &percept.scan else { return self.marksman.wait(percept, drive) };
-
-        // A kill by ramming is worth more than one by a bullet.
-        if enemy.energy == 0.0 && tracker.waves().is_empty() && percept.me.energy > ENERGY_TO_RAM {
-            return self.marksman.wait(percept, tricks::ram(percept, enemy));
+        self.shield.watch(percept, tracker);
+        if !self.shield.is_up {
+            self.race.count(percept, tracker);
         }
+        if let Some(enemy) = tracker.enemy() {
+            // A kill by ramming is worth more than one by a bullet.
+            if enemy.energy == 0.0 && tracker.waves().is_empty() && percept.me.energy > ENERGY_TO_RAM {
+                return self.marksman.wait(percept, tricks::ram(percept, enemy));
+            }
+            if let Some(command) = self.shield.decide(percept, enemy) {
+                return command;
+            }
+        }
+
+        let drive = self.surfer.steer(percept, changed);
+        let Some(enemy) = &percept.scan else { return self.marksman.wait(percept, drive) };
         if self.marksman.may_reload(percept) {
             self.marksman.power = self.race.best_power(percept, enemy);
         }

@@ -42,18 +42,30 @@ impl FromOptions for NeuralSurfer {
     }
 }
 
+impl NeuralSurfer {
+    /// Takes in a percept. True if the picture has changed.
+    pub(crate) fn see(&mut self, percept: &Percept) -> bool {
+        self.surf.update(percept, &mut self.crowd)
+    }
+
+    /// Follows its plan, or a new one if the picture has `changed`.
+    pub(crate) fn steer(&mut self, percept: &Percept, changed: bool) -> Drive {
+        // A teacher plans anew for every step, and cannot afford as much.
+        let legs = if self.turns_back && self.surf.pace.is_none() { Legs::Any } else { Legs::ToRest };
+        self.surf
+            .predictor(percept)
+            .map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, legs, changed))
+    }
+}
+
 impl Dodger<Duel> for NeuralSurfer {
     fn start_round(&mut self, _: u32, _: Stream) {
         self.surf.start_round();
     }
 
     fn decide(&mut self, percept: &Percept) -> Drive {
-        let changed = self.surf.update(percept, &mut self.crowd);
-        // A teacher plans anew for every step, and cannot afford as much.
-        let legs = if self.turns_back && self.surf.pace.is_none() { Legs::Any } else { Legs::ToRest };
-        self.surf
-            .predictor(percept)
-            .map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, legs, changed))
+        let changed = self.see(percept);
+        self.steer(percept, changed)
     }
 
     fn belief(&self, percept: &Percept) -> Option<Belief> {

@@ -50,21 +50,23 @@ impl Shield {
             let gear = 1f64.copysign(me.motion.facing.dot(setup.field * 0.5 - me.motion.position));
             drive = Drive { speed: gear, turn: 0.0 };
             let muzzle = setup.rules.advance(&me.motion, drive).position;
-            heading = (meeting(wave, self.offset, muzzle, percept.turn + 2) - muzzle).bearing();
+            let line = Point::along(wave.axis.bearing() + self.offset);
+            let (radius, _) = meeting(wave, muzzle, percept.turn + 2);
+            heading = (wave.origin + line * radius - muzzle).bearing();
             self.is_laid = true;
         }
         Some(Command { drive, gun_turn: wrap_bearing(heading - me.gun_heading), radar_turn: 0.0, fire })
     }
 }
 
-/// The point on the line of the bullet at `offset` that a bullet from `muzzle`, fired in the turn `fired`,
-/// passes in the same turn as that one.
-fn meeting(wave: &Wave, offset: f64, muzzle: Point, fired: u32) -> Point {
+/// How far from its origin the bullet of `wave` passes one from `muzzle`, which is fired in the turn `fired`. With that
+/// comes the way that both cover in the turn of their passing, which is negative if it is too late.
+pub(crate) fn meeting(wave: &Wave, muzzle: Point, fired: u32) -> (f64, f64) {
     let (distance, speed) = (wave.origin.distance(muzzle), bullet_speed(MIN_POWER));
     let start = wave.radius(fired - 1);
     let whole_turns = ((distance - start) / (wave.speed + speed)).floor().max(0.0);
     let (theirs, ours) = (start + whole_turns * wave.speed, distance - whole_turns * speed);
-    // The middle of what both will cover in the turn after those.
-    let middle = 0.5 * (theirs.max(ours - speed) + ours.min(theirs + wave.speed));
-    wave.origin + Point::along(wave.axis.bearing() + offset) * middle
+    // What both will cover in the turn after those.
+    let (near, far) = (theirs.max(ours - speed), ours.min(theirs + wave.speed));
+    (0.5 * (near + far), far - near)
 }

@@ -5,16 +5,17 @@ use std::ops::RangeInclusive;
 
 use sidestep_core::duel::learning::{Memory, VirtualWaves};
 use sidestep_core::duel::rules::{MAX_POWER, MIN_POWER};
-use sidestep_core::duel::{Gunsight, Motion, Target};
+use sidestep_core::duel::{Gunsight, Motion, Target, Wave};
 use sidestep_core::geometry::Point;
 use sidestep_core::random::Stream;
 use sidestep_core::stored::allowed::{Allowed, Each, Length};
-use sidestep_core::stored::sound::IN_FLIGHT;
+use sidestep_core::stored::sound::{self, IN_FLIGHT, TURN};
 
-use crate::champion::{self, marksman, moment, profile, race};
+use crate::champion::{self, habit, ledger, marksman, moment, profile, race, shield};
 use crate::duel::forecast::place::Scale;
 use crate::duel::neural_surfer::NeuralSurfer;
 
+const ANGLE: RangeInclusive<f64> = -10.0..=10.0;
 const COUNT: RangeInclusive<f64> = 0.0..=1e9;
 
 sidestep_core::stored! {
@@ -22,6 +23,39 @@ sidestep_core::stored! {
         surfer: NeuralSurfer;
         marksman: marksman::Marksman;
         race: race::Race;
+        shield: shield::Shield;
+    }
+
+    struct Shield for shield::Shield {
+        is_up: bool;
+        habit: habit::Habit;
+        ledger: ledger::Ledger;
+        incoming: Vec<shield::Incoming>, in IN_FLIGHT;
+        seen: [Option<Motion>; 2];
+        drained: u32, in TURN;
+        laid: Option<shield::Parry>;
+    }
+
+    struct Incoming for shield::Incoming {
+        wave: Wave, in sound::wave;
+        aims: [f64; habit::AIMS], in Each(ANGLE);
+        parry: Option<shield::Parry>;
+    }
+
+    struct Parry for shield::Parry {
+        turn: u32;
+        offset: f64;
+        radius: f64;
+    }
+
+    struct Habit for habit::Habit {
+        merits: [f64; habit::AIMS + 1];
+        bias: f64, in ANGLE;
+    }
+
+    struct Ledger for ledger::Ledger {
+        credit: f64;
+        lessons: u32;
     }
 
     struct Marksman for marksman::Marksman {
@@ -30,7 +64,7 @@ sidestep_core::stored! {
         trail: moment::Trail;
         profile: profile::Profile;
         sight: Gunsight;
-        offset: Option<f64>, in Each(-10.0..=10.0);
+        offset: Option<f64>, in Each(ANGLE);
         is_settled: bool;
         heading: Option<f64>;
         dice: Stream;

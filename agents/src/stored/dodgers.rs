@@ -59,7 +59,7 @@ sidestep_core::stored! {
         turns_back: bool;
     }
 
-    struct Crowd for crowd::Crowd, without gate {
+    struct Crowd for crowd::Crowd, without gate is_deaf {
         experts: experts::Experts;
         merits: merits::Merits;
         verdicts: Vec<(u32, experts::Opinions)>, in IN_FLIGHT;

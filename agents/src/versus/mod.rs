@@ -29,7 +29,7 @@ const ROBOTS: [(&str, &str); 6] = [
     ),
 ];
 const CHAMPION: (&str, &str) =
-    ("champion", "The strongest: it moves as `neural-surfer` does, with a gun of its own.");
+    ("champion", "The strongest: `neural-surfer` with a gun of its own, and a shield.");
 const ROBOT_NAMES: [&str; ROBOTS.len()] =
     [ROBOTS[0].0, ROBOTS[1].0, ROBOTS[2].0, ROBOTS[3].0, ROBOTS[4].0, ROBOTS[5].0];
 

@@ -5,6 +5,7 @@ mod common;
 #[path = "../../../env-core/tests/core/conformance.rs"]
 mod conformance;
 
+mod champion;
 mod gun;
 mod versus;
 

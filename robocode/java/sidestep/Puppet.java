@@ -76,7 +76,8 @@ public abstract class Puppet extends AdvancedRobot {
     }
 
     private double lock() {
-        double turn = Utils.normalRelativeAngle(getHeadingRadians() + scan.getBearingRadians() - getRadarHeadingRadians());
+        double bearing = getHeadingRadians() + scan.getBearingRadians();
+        double turn = Utils.normalRelativeAngle(bearing - getRadarHeadingRadians());
         return turn + Math.copySign(Math.atan(OVERSHOOT / scan.getDistance()), turn);
     }
 
@@ -103,7 +104,8 @@ public abstract class Puppet extends AdvancedRobot {
 
     @Override
     public void onHitRobot(HitRobotEvent event) {
-        tell("HitRobot", "bearing", event.getBearingRadians(), "energy", event.getEnergy(), "my_fault", event.isMyFault());
+        tell("HitRobot", "bearing", event.getBearingRadians(), "energy", event.getEnergy(),
+                "my_fault", event.isMyFault());
     }
 
     @Override

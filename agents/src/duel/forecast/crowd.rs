@@ -19,6 +19,8 @@ pub struct Crowd {
     pub merits: Merits,
     /// What the experts said of the waves in flight, by the turn of their shots.
     pub verdicts: Vec<(u32, Opinions)>,
+    /// While it is set, the waves that end teach nothing. Whoever uses that sets it before every turn.
+    pub is_deaf: bool,
 }
 
 impl Crowd {
@@ -55,7 +57,11 @@ impl Forecaster for Crowd {
     }
 
     fn learn(&mut self, percept: &Percept, ended: &EndedWave, covered: Option<Span>) {
-        if let Some(opinions) = self.take_verdict(&ended.wave) {
+        let verdict = self.take_verdict(&ended.wave);
+        if self.is_deaf {
+            return;
+        }
+        if let Some(opinions) = verdict {
             self.merits.judge(&opinions, ended, covered);
         }
         self.experts.learn(&percept.setup, ended, covered);

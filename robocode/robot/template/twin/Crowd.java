@@ -17,6 +17,9 @@ final class Crowd implements Forecaster {
     /** The share of the danger that is spread evenly, since the gate has not met every gun. */
     private static final float DOUBT = 0.02f;
 
+    /** While it is set, the waves that end teach nothing. */
+    boolean isDeaf;
+
     private final Network gate;
     private final Experts experts = new Experts();
     private final Merits merits = new Merits();
@@ -63,6 +66,9 @@ final class Crowd implements Forecaster {
     @Override
     public void learn(Setup setup, Wave wave, Span covered) {
         Opinions opinions = verdicts.remove(wave);
+        if (isDeaf) {
+            return;
+        }
         if (opinions != null) {
             merits.judge(opinions, wave, covered);
         }

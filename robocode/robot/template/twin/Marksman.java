@@ -57,9 +57,7 @@ final class Marksman {
         Setup setup = percept.setup;
         sight.load(power);
         sight.see(percept);
-        Motion next = new Motion();
-        next.moveTo(percept.me);
-        next.advance(setup, command);
+        Motion next = percept.me.after(setup, command);
         Scan scan = new Scan(next.position(), percept.scan.motion, percept.scan.energy);
         target = new Target(target, next.position(), scan.motion, scan.bearing, scan.distance);
         Moment now = trail.moment(setup, target, Rules.bulletSpeed(power), percept.turn);

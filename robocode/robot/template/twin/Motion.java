@@ -64,6 +64,14 @@ class Motion {
         }
     }
 
+    /** A new one, a turn of {@code drive} later. */
+    final Motion after(Setup setup, Command drive) {
+        Motion next = new Motion();
+        next.moveTo(this);
+        next.advance(setup, drive);
+        return next;
+    }
+
     private void face(double heading) {
         this.heading = heading;
         facingX = Trig.sin(heading);

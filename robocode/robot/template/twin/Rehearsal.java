@@ -49,20 +49,21 @@ final class Rehearsal {
         Percept percept = new Percept();
         percept.setup = setup;
         percept.turn = turn;
-        percept.me = after(last.me, command);
+        percept.me = last.me.after(setup, command);
         percept.energy = Rules.START_ENERGY;
         percept.gunHeading = Trig.heading(last.gunHeading + command.gunTurn);
         percept.gunHeat = setup.cool(command.fire > 0 ? 1.4 : last.gunHeat);
 
-        Sighting own = new Sighting(turn, last.me.position(), last.gunHeading, POWER);
         if (command.fire > 0) {
+            Sighting own = new Sighting(turn, last.me.position(), last.gunHeading, POWER);
             percept.events.add(new Event(Kind.FIRED, own, null));
         }
+        // Hits come so often that a shield is soon given up.
         for (Threat threat : brain.body.surf().threats) {
-            if (dice.uniform() < 0.005) {
+            if (dice.uniform() < 0.02) {
                 Point at = threat.wave.origin.plus(threat.wave.axis.times(threat.wave.radius(turn)));
                 Sighting other = new Sighting(0, at, threat.wave.target.bearing, POWER);
-                percept.events.add(new Event(Kind.BULLET_HIT_BULLET, own, other));
+                percept.events.add(new Event(Kind.HIT_BY_BULLET, null, other));
             }
         }
 
@@ -70,19 +71,12 @@ final class Rehearsal {
         Command drive = new Command();
         new Orbit(setup, last.me.position(), 100 + turn, 1).drive(last.scan.motion, turn / 40 % 3 - 1, drive);
         double energy = last.scan.energy - (turn % 15 == 14 ? POWER : 0);
-        percept.scan = new Scan(percept.me.position(), after(last.scan.motion, drive), energy);
+        percept.scan = new Scan(percept.me.position(), last.scan.motion.after(setup, drive), energy);
         return percept;
     }
 
     private Motion anywhere() {
         Point position = new Point(dice.between(setup.low.x, setup.high.x), dice.between(setup.low.y, setup.high.y));
         return new Motion(position, dice.between(0, Trig.TAU), 0);
-    }
-
-    private Motion after(Motion from, Command drive) {
-        Motion to = new Motion();
-        to.moveTo(from);
-        to.advance(setup, drive);
-        return to;
     }
 }

@@ -29,13 +29,14 @@ final class Surfer implements Body {
         }
     }
 
+    final Crowd crowd;
+
     private final int waves;
     private final boolean usesGunHeat;
     private final double distance;
     /** The directions that a way may begin with, and change to. */
     private final int[] firsts;
     private final int[] seconds;
-    private final Crowd crowd;
 
     private final Path plan = new Path();
     /** Used again by every search, of which the first {@code made} are in use. */
@@ -60,7 +61,11 @@ final class Surfer implements Body {
 
     @Override
     public void decide(Percept percept, Command command) {
-        boolean changed = surf.update(percept);
+        steer(percept, surf.update(percept), command);
+    }
+
+    /** Follows its plan, or a new one if the picture has {@code changed}. */
+    void steer(Percept percept, boolean changed, Command command) {
         if (surf.tracker.enemy() == null) {
             return;
         }
