@@ -6,6 +6,7 @@ import static sidestep.Link.quote;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import robocode.control.events.BattleStartedEvent;
 import robocode.control.events.RoundStartedEvent;
 import robocode.control.events.TurnEndedEvent;
@@ -68,12 +69,19 @@ final class Referee extends Official {
     private String describe(ITurnSnapshot snapshot) {
         List<String> robots = new ArrayList<>();
         for (IRobotSnapshot robot : snapshot.getRobots()) {
-            String console = robot.getOutputStreamSnapshot();
+            int seat = robots.size();
+            String console = Objects.toString(robot.getOutputStreamSnapshot(), "");
+            boolean crashed = reins.hasCrashed(seat);
+            if (crashed) {
+                // It may have crashed since the snapshot, and hands over its last words only as it comes to rest.
+                holdWhile(() -> reins.isRunning(seat) && !reins.hasDecided(seat));
+                console += reins.takeConsole(seat);
+            }
             robots.add(object(
                     "position", object("x", robot.getX(), "y", robot.getY()), "energy", robot.getEnergy(),
-                    "state", quote(robot.getState().name()), "crashed", reins.hasCrashed(robots.size()),
+                    "state", quote(robot.getState().name()), "crashed", crashed,
                     "points", robot.getScoreSnapshot().getCurrentScore(),
-                    "console", quote(console == null ? "" : console)));
+                    "console", quote(console)));
         }
         List<String> bullets = new ArrayList<>();
         for (IBulletSnapshot bullet : snapshot.getBullets()) {

@@ -49,6 +49,11 @@ final class Reins {
         return (Boolean) get(robots.get(seat), "isEnergyDrained");
     }
 
+    /** What it has printed since the last snapshot, which the next one will then lack. */
+    String takeConsole(int seat) {
+        return (String) call(robots.get(seat), "readOutText");
+    }
+
     /** The threads of the robot in this seat, if that is one of our puppets. Else null. */
     ThreadGroup puppetThreads(int seat) {
         Object robot = robots.get(seat);
