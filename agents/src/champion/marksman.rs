@@ -26,8 +26,9 @@ pub static NETWORK: LazyLock<Policy> = LazyLock::new(|| Policy::shipped(GameName
 
 #[derive(Clone, Debug)]
 pub struct Marksman {
-    /// That of the next shot.
+    /// That of the next shot, unless it holds its fire.
     pub power: f64,
+    pub holds_fire: bool,
     /// The enemy, as seen from where the next bullet would start.
     pub target: Option<Target>,
     pub trail: Trail,
@@ -46,6 +47,7 @@ impl Default for Marksman {
     fn default() -> Self {
         Self {
             power: MAX_POWER,
+            holds_fire: false,
             target: None,
             trail: Trail::default(),
             profile: Profile::default(),
@@ -72,9 +74,15 @@ impl Marksman {
         self.stand_down();
     }
 
-    /// Whether [`power`](Self::power) may be changed before this turn's decision.
+    /// Whether the power may be changed before this turn's decision.
     pub fn may_reload(&self, percept: &Percept) -> bool {
         self.offset.is_none() || !self.can_fire(percept)
+    }
+
+    /// At 0 it holds its fire.
+    pub fn load(&mut self, power: f64) {
+        self.holds_fire = power == 0.0;
+        self.power = if self.holds_fire { self.power } else { power };
     }
 
     /// The command for a turn in which it has nothing to aim at.
@@ -153,7 +161,7 @@ impl Marksman {
     }
 
     fn can_fire(&self, percept: &Percept) -> bool {
-        percept.me.energy > self.power + RESERVE
+        !self.holds_fire && percept.me.energy > self.power + RESERVE
     }
 
     fn stand_down(&mut self) {

@@ -79,7 +79,7 @@ impl Champion {
         let drive = self.surfer.steer(percept, changed);
         let Some(enemy) = &percept.scan else { return self.marksman.wait(percept, drive) };
         if self.marksman.may_reload(percept) {
-            self.marksman.power = self.race.best_power(percept, enemy);
+            self.marksman.load(self.race.best_power(percept, enemy));
         }
         self.marksman.decide(percept, enemy, drive)
     }

@@ -1,17 +1,21 @@
 //! The choice of power.
 //!
 //! A round is a race to drain the other's energy. For each power, this works out how the race would go if both
-//! kept hitting as they have, and takes the one that does the most for its share of the points.
+//! kept hitting as they have, and takes the one that does the most for its share of the points. A gun that hits
+//! under one shot in seven loses more energy than it takes, so against a good dodger the best may be not to fire.
 
-use crate::seat::tactician::lethal_power;
 use sidestep_core::duel::rules::{
     HALF_WIDTH, MIN_POWER, bullet_bonus, bullet_damage, bullet_speed, escape_angle, shot_heat,
 };
 use sidestep_core::duel::{Event, Percept, Scan, Setup, Tracker};
 use sidestep_core::geometry::bounded;
 
-/// Each lies just under a step of the gun's heat.
-const POWERS: [f64; 7] = [0.15, 0.45, 0.95, 1.45, 1.95, 2.45, 2.95];
+use crate::seat::tactician::lethal_power;
+
+/// Each lies just under a step of the gun's heat, but for the last, which holds fire.
+const POWERS: [f64; 8] = [0.15, 0.45, 0.95, 1.45, 1.95, 2.45, 2.95, 0.0];
+/// An enemy whose gun has been cool for so many turns is taken to hold its fire too.
+pub const SILENCE: u32 = 30;
 /// It keeps the energy for this many more shots.
 const SHOTS_IN_HAND: f64 = 4.0;
 /// The points for outliving the enemy, and the share of the damage that a kill adds.
@@ -26,6 +30,8 @@ pub struct Race {
     pub own: Record,
     pub enemy: Record,
     pub enemy_power: f64,
+    /// The turns for which its gun has been cool.
+    pub silence: u32,
 }
 
 /// How well one robot hits. It starts as if some shots had been fired.
@@ -52,6 +58,7 @@ impl Default for Race {
             own: Record { shots: 30.0, hits: 4.5, flukes: 2.0 },
             enemy: Record { shots: 30.0, hits: 1.5, flukes: 2.0 },
             enemy_power: 2.0,
+            silence: 0,
         }
     }
 }
@@ -72,12 +79,16 @@ impl Race {
             self.enemy.fire(wave.power, distance);
             self.enemy_power = wave.power;
         }
+        let is_busy = tracker.enemy_gun_heat() > 0.0 || tracker.new_wave().is_some();
+        self.silence = if is_busy { 0 } else { (self.silence + 1).min(SILENCE) };
     }
 
+    /// 0 is to hold fire.
     pub fn best_power(&self, percept: &Percept, enemy: &Scan) -> f64 {
         let lethal = lethal_power(enemy.energy);
         let most = lethal.min(percept.me.energy / SHOTS_IN_HAND).max(MIN_POWER);
-        let theirs = self.enemy.pace(&percept.setup, self.enemy_power, enemy.distance);
+        let enemy_power = if self.silence < SILENCE { self.enemy_power } else { 0.0 };
+        let theirs = self.enemy.pace(&percept.setup, enemy_power, enemy.distance);
         let points = POWERS.map(|power| {
             let ours = self.own.pace(&percept.setup, power.min(most), enemy.distance);
             outcome([&ours, &theirs], [percept.me.energy, enemy.energy])
@@ -141,4 +152,28 @@ fn outcome([ours, theirs]: [&Pace; 2], [energy, enemy_energy]: [f64; 2]) -> [f64
     let wins = chance((0..3).fold(x + (1.0 + x * x).sqrt(), |odds, _| odds * odds));
     let points = |pace: &Pace, wins: f64| turns * pace.damage * (1.0 + KILL * wins) + SURVIVAL * wins;
     [points(ours, wins), points(theirs, 1.0 - wins)]
+}
+
+#[cfg(test)]
+mod tests {
+    use sidestep_core::Env;
+    use sidestep_core::duel::{Duel, DuelConfig};
+
+    use super::*;
+
+    /// The power against an enemy with the weakest shots, at 500 units and with equal energies.
+    fn power(own_hits: f64, enemy_hits: f64, silence: u32) -> f64 {
+        let record = |hits| Record { shots: 100.0, hits, flukes: 10.0 };
+        let race = Race { own: record(own_hits), enemy: record(enemy_hits), enemy_power: MIN_POWER, silence };
+        let env = Env::<Duel>::new(&DuelConfig::default(), 0);
+        let percept = &env.game().percepts()[0];
+        race.best_power(percept, &Scan { distance: 500.0, ..percept.scan.unwrap() })
+    }
+
+    #[test]
+    fn it_holds_its_fire_only_while_the_better_gun_drains_itself() {
+        assert_eq!(power(8.0, 10.0, 0), 0.0);
+        assert!(power(30.0, 10.0, 0) > 0.0);
+        assert!(power(14.0, 10.0, SILENCE) > 0.0);
+    }
 }

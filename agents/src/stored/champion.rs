@@ -60,6 +60,7 @@ sidestep_core::stored! {
 
     struct Marksman for marksman::Marksman {
         power: f64, in MIN_POWER..=MAX_POWER;
+        holds_fire: bool;
         target: Option<Target>;
         trail: moment::Trail;
         profile: profile::Profile;
@@ -102,6 +103,7 @@ sidestep_core::stored! {
         own: race::Record;
         enemy: race::Record;
         enemy_power: f64, in 0.0..=MAX_POWER;
+        silence: u32, in 0..=race::SILENCE;
     }
 
     struct Record for race::Record {

@@ -54,7 +54,7 @@ final class Champion implements Body {
             return;
         }
         if (marksman.mayReload(percept)) {
-            marksman.power = race.bestPower(percept);
+            marksman.load(race.bestPower(percept));
         }
         marksman.decide(percept, command);
     }

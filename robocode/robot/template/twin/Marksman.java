@@ -12,13 +12,13 @@ final class Marksman {
     private static final float SHARPNESS = 8;
     private static final float AIMS_PER_FACTOR = Gunsight.AIMS / 2;
 
-    /** That of the next shot. */
-    double power = Rules.MAX_POWER;
-
     private final Network network;
     private final Profile profile = new Profile();
     /** It makes the network's observation, and aims nothing. */
     private final Gunsight sight = new Gunsight(1);
+    /** That of the next shot, unless it holds its fire. */
+    private double power = Rules.MAX_POWER;
+    private boolean holdsFire;
     /** The enemy, as seen from where the next bullet would start. */
     private Target target;
     private Trail trail;
@@ -44,6 +44,12 @@ final class Marksman {
     /** Whether the power may be changed before this turn's decision. */
     boolean mayReload(Percept percept) {
         return offset == null || !canFire(percept);
+    }
+
+    /** At 0 it holds its fire. */
+    void load(double wanted) {
+        holdsFire = wanted == 0;
+        power = holdsFire ? power : wanted;
     }
 
     /** For a turn in which it has nothing to aim at. */
@@ -112,7 +118,7 @@ final class Marksman {
     }
 
     private boolean canFire(Percept percept) {
-        return percept.energy > power + Gunsight.RESERVE;
+        return !holdsFire && percept.energy > power + Gunsight.RESERVE;
     }
 
     private void standDown() {

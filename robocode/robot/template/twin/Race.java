@@ -7,11 +7,14 @@ import template.twin.Percept.Kind;
  * The choice of power.
  *
  * <p>A round is a race to drain the other's energy. For each power, this works out how the race would go if both kept
- * hitting as they have, and takes the one that does the most for its share of the points.
+ * hitting as they have, and takes the one that does the most for its share of the points. A gun that hits
+ * under one shot in seven loses more energy than it takes, so against a good dodger the best may be not to fire.
  */
 final class Race {
-    /** Each lies just under a step of the gun's heat. */
-    private static final double[] POWERS = {0.15, 0.45, 0.95, 1.45, 1.95, 2.45, 2.95};
+    /** Each lies just under a step of the gun's heat, but for the last, which holds fire. */
+    private static final double[] POWERS = {0.15, 0.45, 0.95, 1.45, 1.95, 2.45, 2.95, 0};
+    /** An enemy whose gun has been cool for so many turns is taken to hold its fire too. */
+    private static final int SILENCE = 30;
     /** It keeps the energy for this many more shots. */
     private static final double SHOTS_IN_HAND = 4;
     /** The points for outliving the enemy, and the share of the damage that a kill adds. */
@@ -68,6 +71,8 @@ final class Race {
     private final Record own = new Record(4.5);
     private final Record enemy = new Record(1.5);
     private double enemyPower = 2;
+    /** The turns for which its gun has been cool. */
+    private int silence;
 
     /** Takes in a percept, with the tracker up to date. */
     void count(Percept percept, Tracker tracker) {
@@ -82,12 +87,14 @@ final class Race {
             enemy.fire(tracker.newWave.power, tracker.me().distance);
             enemyPower = tracker.newWave.power;
         }
+        silence = tracker.detector.gunHeat > 0 || tracker.newWave != null ? 0 : Math.min(silence + 1, SILENCE);
     }
 
+    /** 0 is to hold fire. */
     double bestPower(Percept percept) {
         double lethal = Rules.lethalPower(percept.scan.energy);
         double most = Math.max(Math.min(lethal, percept.energy / SHOTS_IN_HAND), Rules.MIN_POWER);
-        Pace theirs = new Pace(enemy, percept, enemyPower);
+        Pace theirs = new Pace(enemy, percept, silence < SILENCE ? enemyPower : 0);
         double best = 0;
         double greatest = Double.NEGATIVE_INFINITY;
         for (double power : POWERS) {
