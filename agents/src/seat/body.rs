@@ -32,8 +32,7 @@ impl Player for Body {
     const ROLE: Role = Role::Body;
 
     fn allowed() -> String {
-        let names: Vec<_> = Duel::roster().iter().map(|dodger| dodger.name).chain(OTHERS).collect();
-        format!("{}, or the path of a dodger's policy", names.join(", "))
+        Self::allowed_but(&[])
     }
 
     fn named(name: &str) -> Result<Self, String> {
@@ -60,6 +59,13 @@ pub(super) fn spelt_policy(name: &str) -> Option<Result<Weights, String>> {
 }
 
 impl Body {
+    /// What may be named, without the `barred` names.
+    pub(crate) fn allowed_but(barred: &[&str]) -> String {
+        let names = Duel::roster().into_iter().map(|dodger| dodger.name).chain(OTHERS);
+        let names: Vec<_> = names.filter(|name| !barred.contains(name)).collect();
+        format!("{}, or the path of a dodger's policy", names.join(", "))
+    }
+
     /// Itself, unless it needs to see the bullets.
     pub(crate) fn honest(mut self) -> Result<Self, String> {
         let cheats = match &mut self.0 {

@@ -70,7 +70,7 @@ impl Domain<Option<Named<Body>>> for Honest {
     }
 
     fn allowed(&self) -> String {
-        Option::<Named<Body>>::allowed().replace("oracle, ", "")
+        format!("none, {}", Body::allowed_but(&["oracle"]))
     }
 
     fn fault(&self, value: &Value) -> Option<String> {
