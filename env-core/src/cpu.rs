@@ -1,54 +1,30 @@
 //! Help from the CPU that changes how fast a step runs, and never its result.
 #![allow(unsafe_code, reason = "the language has no safe way to ask for it")]
 
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use fearless_simd::{Level, Simd};
 
 /// The bytes in a line of the cache.
 const LINE: usize = 64;
 
-/// The widest vector instructions that may be used, once the CPU has been asked.
-static WIDEST: AtomicU8 = AtomicU8::new(UNKNOWN);
-const UNKNOWN: u8 = 0;
-const PLAIN: u8 = 1;
-#[cfg(target_arch = "x86_64")]
-const AVX2: u8 = 2;
-#[cfg(target_arch = "x86_64")]
-const AVX512: u8 = 3;
+static VECTORS_ALLOWED: AtomicBool = AtomicBool::new(true);
 
 /// Whether this process may use the vector instructions that it finds at run time. It may at first.
 pub fn allow_vector_instructions(allowed: bool) {
-    WIDEST.store(if allowed { UNKNOWN } else { PLAIN }, Ordering::Relaxed);
+    VECTORS_ALLOWED.store(allowed, Ordering::Relaxed);
 }
 
-#[cfg(target_arch = "x86_64")]
+/// The vector instructions that the CPU has, if they may be used.
 #[inline]
-fn widest() -> u8 {
-    #[cold]
-    fn ask() -> u8 {
-        let avx512 = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512vl");
-        let found = match is_x86_feature_detected!("avx2") {
-            true if avx512 => AVX512,
-            true => AVX2,
-            false => PLAIN,
-        };
-        // Unless they have been forbidden meanwhile.
-        WIDEST
-            .compare_exchange(UNKNOWN, found, Ordering::Relaxed, Ordering::Relaxed)
-            .map_or_else(|set| set, |_| found)
-    }
-    match WIDEST.load(Ordering::Relaxed) {
-        UNKNOWN => ask(),
-        known => known,
-    }
+pub(crate) fn vectors() -> Option<Level> {
+    VECTORS_ALLOWED.load(Ordering::Relaxed).then(Level::new)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[inline]
 pub(crate) fn may_use_avx2() -> bool {
-    widest() >= AVX2
+    vectors().and_then(Level::as_avx2).is_some()
 }
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -59,7 +35,7 @@ pub(crate) fn may_use_avx2() -> bool {
 #[cfg(target_arch = "x86_64")]
 #[inline]
 pub(crate) fn may_use_avx512() -> bool {
-    widest() == AVX512
+    vectors().and_then(Level::as_avx512).is_some()
 }
 
 /// Runs `work`, compiled for AVX-512 or AVX2 if the CPU has it. That covers only what is inlined into `work`,
@@ -78,20 +54,18 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
 #[inline(always)]
 pub(crate) fn vectorised_on<S, T>(state: &mut S, work: impl FnOnce(&mut S) -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if may_use_avx512() {
-        #[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl")]
-        fn on_avx512<S, T>(state: &mut S, work: impl FnOnce(&mut S) -> T) -> T {
-            work(state)
+    if let Some(level) = vectors() {
+        if let Some(avx512) = level.as_avx512() {
+            return avx512.vectorize(
+                #[inline(always)]
+                || work(state),
+            );
+        } else if let Some(avx2) = level.as_avx2() {
+            return avx2.vectorize(
+                #[inline(always)]
+                || work(state),
+            );
         }
-        // SAFETY: the CPU has just been found to have the features.
-        return unsafe { on_avx512(state, work) };
-    } else if may_use_avx2() {
-        #[target_feature(enable = "avx2")]
-        fn on_avx2<S, T>(state: &mut S, work: impl FnOnce(&mut S) -> T) -> T {
-            work(state)
-        }
-        // SAFETY: the CPU has just been found to have the feature.
-        return unsafe { on_avx2(state, work) };
     }
     plain(state, work)
 }

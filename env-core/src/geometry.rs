@@ -5,121 +5,136 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub};
 
 use serde::{Deserialize, Serialize};
 
+use crate::lanes::{LaneSet, Mask, Real};
 use crate::trig;
 
 /// A position, or the way from one position to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Point {
+pub struct Point<R: Real = f64> {
     /// To the right.
-    pub x: f64,
+    pub x: R,
     /// Upward in the duel.
-    pub y: f64,
+    pub y: R,
 }
 
-crate::lanes::lanewise!(impl Point { x: f64, y: f64 });
+crate::columns::lanewise!(impl Point { x: f64, y: f64 });
+crate::numbers!(Point { x, y });
 
-impl Point {
+impl<R: Real> Point<R> {
     /// The point (`x`, `y`).
-    #[inline]
-    pub const fn new(x: f64, y: f64) -> Self {
+    #[inline(always)]
+    pub const fn new(x: R, y: R) -> Self {
         Self { x, y }
     }
 
     /// The unit vector along `heading`.
     #[inline(always)]
-    pub fn along(heading: f64) -> Self {
+    pub fn along(heading: R) -> Self {
         let (x, y) = trig::sin_cos(heading);
         Self { x, y }
     }
 
     /// The heading of this vector, in [−π, π].
     #[inline(always)]
-    pub fn bearing(self) -> f64 {
+    pub fn bearing(self) -> R {
         trig::atan2(self.x, self.y)
     }
 
     /// The dot product.
-    #[inline]
-    pub fn dot(self, other: Self) -> f64 {
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> R {
         self.x * other.x + self.y * other.y
     }
 
     /// The cross product, positive when `other` lies clockwise of `self`.
-    #[inline]
-    pub fn cross(self, other: Self) -> f64 {
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> R {
         self.y * other.x - self.x * other.y
     }
 
     /// The clockwise angle from this vector to `other`, in [−π, π].
     #[inline(always)]
-    pub fn angle_to(self, other: Self) -> f64 {
+    pub fn angle_to(self, other: Self) -> R {
         trig::atan2(self.cross(other), self.dot(other))
     }
 
     /// The length of this vector.
-    #[inline]
-    pub fn length(self) -> f64 {
+    #[inline(always)]
+    pub fn length(self) -> R {
         self.dot(self).sqrt()
     }
 
     /// The distance to `other`.
-    #[inline]
-    pub fn distance(self, other: Self) -> f64 {
+    #[inline(always)]
+    pub fn distance(self, other: Self) -> R {
         (other - self).length()
     }
 
     /// This vector at length 1. The zero vector stays as it is.
-    #[inline]
+    #[inline(always)]
     pub fn unit(self) -> Self {
-        self * (1.0 / at_least(self.length(), f64::MIN_POSITIVE))
+        self * (R::from(1.0) / self.length().at_least(trig::tiny::<R>()))
     }
 
     /// This vector turned clockwise by the heading of the unit vector `turn`.
-    #[inline]
+    #[inline(always)]
     pub fn turned(self, turn: Self) -> Self {
         Self::new(self.x * turn.y + self.y * turn.x, self.y * turn.y - self.x * turn.x)
     }
 
     /// This vector turned a quarter clockwise.
-    #[inline]
+    #[inline(always)]
     pub fn right(self) -> Self {
         Self::new(self.y, -self.x)
     }
 
     /// The nearest point of the upright rectangle from `low` to `high`.
-    #[inline]
+    #[inline(always)]
     pub fn limited(self, low: Self, high: Self) -> Self {
-        Self::new(bounded(self.x, low.x, high.x), bounded(self.y, low.y, high.y))
+        Self::new(self.x.bounded(low.x, high.x), self.y.bounded(low.y, high.y))
+    }
+
+    /// Where it is the same point as `other`.
+    #[inline(always)]
+    pub fn equals(self, other: Self) -> R::Mask {
+        self.x.equals(other.x) & self.y.equals(other.y)
+    }
+
+    /// `yes` where `mask` is true, and `no` elsewhere.
+    #[inline(always)]
+    pub fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
+        Self::new(R::select(mask, yes.x, no.x), R::select(mask, yes.y, no.y))
     }
 }
 
-impl Add for Point {
+impl<R: Real> Add for Point<R> {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
 }
 
-impl AddAssign for Point {
-    #[inline]
+impl<R: Real> AddAssign for Point<R> {
+    #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
-impl Sub for Point {
+impl<R: Real> Sub for Point<R> {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
 }
 
-impl Mul<f64> for Point {
+impl<R: Real, F: Into<R>> Mul<F> for Point<R> {
     type Output = Self;
-    #[inline]
-    fn mul(self, factor: f64) -> Self {
+    #[inline(always)]
+    fn mul(self, factor: F) -> Self {
+        let factor: R = factor.into();
         Self::new(self.x * factor, self.y * factor)
     }
 }
@@ -132,9 +147,9 @@ impl Mul<Point> for f64 {
     }
 }
 
-impl Neg for Point {
+impl<R: Real> Neg for Point<R> {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y)
     }
@@ -143,13 +158,13 @@ impl Neg for Point {
 /// `value`, or `low` if that is more. Unlike `f64::max` this is one instruction.
 #[inline]
 pub(crate) fn at_least(value: f64, low: f64) -> f64 {
-    if value > low { value } else { low }
+    value.at_least(low)
 }
 
 /// `value`, or `high` if that is less.
 #[inline]
 pub(crate) fn at_most(value: f64, high: f64) -> f64 {
-    if value < high { value } else { high }
+    value.at_most(high)
 }
 
 /// `value` within [`low`, `high`]. Unlike `f64::clamp` it cannot panic, and NaN becomes `low`.
@@ -165,27 +180,37 @@ pub fn limit(value: f64, size: f64) -> f64 {
 }
 
 /// `angle` as a heading, in [0, 2π).
-#[inline]
-pub fn wrap_heading(angle: f64) -> f64 {
-    if (0.0..TAU).contains(&angle) {
-        return angle + 0.0; // and not −0
-    }
-    let rest = less_whole_turns(angle);
-    rest + if rest < 0.0 { TAU } else { 0.0 }
+#[inline(always)]
+pub fn wrap_heading<R: Real>(angle: R) -> R {
+    let angle = within_turns(angle, -TAU, 2.0 * TAU);
+    // Adding 0 leaves no −0.
+    angle + R::select(angle.lt(0.0), TAU, R::select(angle.ge(TAU), -TAU, 0.0))
 }
 
 /// `angle` as a bearing, in [−π, π).
-#[inline]
-pub fn wrap_bearing(angle: f64) -> f64 {
-    let angle = if angle.abs() < 3.0 * PI { angle } else { less_whole_turns(angle) };
-    angle + (if angle < -PI { TAU } else { 0.0 } - if angle >= PI { TAU } else { 0.0 })
+#[inline(always)]
+pub fn wrap_bearing<R: Real>(angle: R) -> R {
+    let angle = within_turns(angle, -3.0 * PI, 3.0 * PI);
+    angle + R::select(angle.lt(-PI), TAU, R::select(angle.ge(PI), -TAU, 0.0))
 }
 
-/// Out of line, or the compiler works out this slow remainder for every angle, just in case.
-#[cold]
-#[inline(never)]
-fn less_whole_turns(angle: f64) -> f64 {
-    angle % TAU
+/// `angle`, less whole turns if it is not between `low` and `high`. That is rare, and slow.
+#[inline(always)]
+fn within_turns<R: Real>(mut angle: R, low: f64, high: f64) -> R {
+    #[cold]
+    #[inline(never)]
+    fn less_whole_turns<R: Real>(mut angle: R, lanes: LaneSet) -> R {
+        for lane in lanes {
+            angle.set_lane(lane, angle.lane(lane) % TAU);
+        }
+        angle
+    }
+
+    let is_far = angle.le(low) | angle.ge(high);
+    if is_far.any() {
+        angle = less_whole_turns(angle, is_far.lanes());
+    }
+    angle
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ pub mod config;
 pub mod duel;
 pub mod fields;
 pub mod geometry;
+pub mod lanes;
 pub mod random;
 pub mod scene;
 #[doc(hidden)]
@@ -17,10 +18,10 @@ pub mod weights;
 
 mod action;
 mod batch;
+mod columns;
 mod cpu;
 mod env;
 mod game;
-mod lanes;
 mod row_configs;
 mod rows;
 mod tally;

@@ -2,8 +2,8 @@
 
 use ndarray::{ArrayViewMut2, Axis};
 
+use crate::columns::LANES;
 use crate::cpu::prefetch;
-use crate::lanes::LANES;
 use crate::{Env, Game, Outcome};
 
 /// It can be halved without allocating.

@@ -1,7 +1,7 @@
 //! Turns columns of floats into rows. Compilers move them one at a time.
 #![allow(unsafe_code, reason = "the language has no safe way to ask for vector instructions")]
 
-use crate::lanes::LANES;
+use crate::columns::LANES;
 
 /// Fills `out` with the rows of as many lanes as it has room for.
 pub(crate) fn columns_to_rows(columns: &[[f32; LANES]], out: &mut [f32]) {

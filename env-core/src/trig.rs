@@ -6,7 +6,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
 
-use crate::geometry::{at_least, at_most};
+use crate::lanes::Real;
 
 /// Adding this leaves the nearest integer in the low bits of the sum.
 const ROUNDER: f64 = (3u64 << 51) as f64;
@@ -50,78 +50,104 @@ static SINES: [[f64; 2]; STEPS] = {
     sines
 };
 
-/// Rounds a number of modest size, with no call into the platform's library.
-#[inline]
-pub(crate) fn nearest_whole(number: f64) -> f64 {
-    (number + ROUNDER) - ROUNDER
+/// The least positive number that is not slow to work with. To divide by it in place of 0 gives no NaN.
+#[inline(always)]
+pub(crate) fn tiny<R: Real>() -> f64 {
+    if R::IS_DOUBLE { f64::MIN_POSITIVE } else { f32::MIN_POSITIVE.into() }
 }
 
 /// c₀ − c₁z + c₂z² − …, summed in pairs to keep the chain of dependent steps short.
 #[inline(always)]
-fn alternating(c: [f64; 8], z: f64) -> f64 {
+fn alternating<R: Real>(c: [f64; 8], z: R) -> R {
     let z2 = z * z;
-    let low = (c[0] - c[1] * z) + z2 * (c[2] - c[3] * z);
-    let high = (c[4] - c[5] * z) + z2 * (c[6] - c[7] * z);
+    let low = (z * -c[1] + c[0]) + z2 * (z * -c[3] + c[2]);
+    let high = (z * -c[5] + c[4]) + z2 * (z * -c[7] + c[6]);
     low + (z2 * z2) * high
 }
 
-/// Sine and cosine, all but always correctly rounded for angles of up to some thousand radians.
+/// Sine and cosine of doubles, all but always correctly rounded for angles of up to some thousand radians.
 ///
 /// So are the real engine's, and when two robots fire straight at each other, the last digit of
 /// every move that they have made decides whether the bullets meet.
 #[inline(always)]
-pub fn sin_cos(angle: f64) -> (f64, f64) {
+pub fn sin_cos<R: Real>(angle: R) -> (R, R) {
     /// Adding this rounds what is left of a step to 26 bits.
     const SPLITTER: f64 = (3u64 << 20) as f64;
+    const { assert!(R::IS_DOUBLE) };
 
     let rounded = angle * (32.0 * FRAC_2_PI) + ROUNDER;
-    let (step, steps) = (rounded.to_bits() as usize, rounded - ROUNDER);
+    let steps = rounded - ROUNDER;
     let (coarse, fine) = (angle - steps * STEP_HIGH, steps * STEP_LOW);
     let high = (coarse + SPLITTER) - SPLITTER;
     let (x, low) = (coarse - fine, (coarse - high) - fine);
 
     let z = x * x;
-    let sine_rest = low - x * z * (1.0 / 6.0 - z * (1.0 / 120.0 - z * (1.0 / 5040.0)));
+    let sine_rest = low - x * z * (R::from(1.0 / 6.0) - z * (R::from(1.0 / 120.0) - z * (1.0 / 5040.0)));
     let cosine_rest = z * ((z * (1.0 / 24.0) - 0.5) + z * z * (z * (1.0 / 40320.0) - 1.0 / 720.0));
-    // value · cos x + slope · sin x, whose two large terms are summed without loss.
-    let at = |step: usize| {
-        let ([value, value_low], [slope, slope_low]) =
-            (SINES[step % STEPS], SINES[(step + STEPS / 4) % STEPS]);
-        let sum = value + slope * high;
-        let lost = ((value - sum) + slope * high) + (value_low + slope_low * high);
-        sum + (lost + ((slope + slope_low) * sine_rest + (value + value_low) * cosine_rest))
-    };
-    (at(step % STEPS), at(step % STEPS + STEPS / 4))
+    let rest = [high, sine_rest, cosine_rest];
+    let (sine, cosine) = (tabled(rounded, 0), tabled(rounded, STEPS / 4));
+    (shifted(sine, cosine, rest), shifted(cosine, [-sine[0], -sine[1]], rest))
 }
 
-/// The angle of the point (`across`, `along`) from the `along` axis, in [−π, π], within 1e-15.
+/// The sine at `shift` more than the step in the low bits of `rounded`.
 #[inline(always)]
-pub fn atan2(across: f64, along: f64) -> f64 {
-    /// atan(k/4): the series is only summed for what remains beyond the nearest of these.
-    const KNOTS: [f64; 5] =
-        [0.0, 0.244_978_663_126_864_14, 0.463_647_609_000_806_1, 0.643_501_108_793_284_4, FRAC_PI_4];
+fn tabled<R: Real>(rounded: R, shift: usize) -> [R; 2] {
+    let sine = |lane: usize| SINES[(rounded.lane(lane).to_bits() as usize).wrapping_add(shift) % STEPS];
+    [R::from_fn(|lane| sine(lane)[0]), R::from_fn(|lane| sine(lane)[1])]
+}
+
+/// value · cos x + slope · sin x, whose two large terms are summed without loss.
+#[inline(always)]
+fn shifted<R: Real>(
+    [value, value_low]: [R; 2],
+    [slope, slope_low]: [R; 2],
+    [high, sine_rest, cosine_rest]: [R; 3],
+) -> R {
+    let sum = value + slope * high;
+    let lost = ((value - sum) + slope * high) + (value_low + slope_low * high);
+    sum + (lost + ((slope + slope_low) * sine_rest + (value + value_low) * cosine_rest))
+}
+
+/// The angle of the point (`across`, `along`) from the `along` axis, in [−π, π]. It is within 1e-15 in doubles, and
+/// within 4e-7 in singles.
+#[inline(always)]
+pub fn atan2<R: Real>(across: R, along: R) -> R {
+    /// The series is only summed for what remains beyond the nearest of these slopes. Each has the least slope for
+    /// which it is the nearest, and its own angle.
+    const DOUBLE_KNOTS: &[[f64; 3]] = &[
+        [0.125, 0.25, 0.244_978_663_126_864_14],
+        [0.375, 0.5, 0.463_647_609_000_806_1],
+        [0.625, 0.75, 0.643_501_108_793_284_4],
+        [0.875, 1.0, FRAC_PI_4],
+    ];
+    const SINGLE_KNOTS: &[[f64; 3]] = &[[0.4140625, 1.0, FRAC_PI_4]];
     const ODD: [f64; 8] = [1. / 3., 1. / 5., 1. / 7., 1. / 9., 1. / 11., 1. / 13., 1. / 15., 1. / 17.];
-    /// By octant: the axis that the small angle is measured from, and which way.
-    const AXES: [(f64, f64); 4] = [(0.0, 1.0), (FRAC_PI_2, -1.0), (PI, -1.0), (FRAC_PI_2, 1.0)];
 
     let (a, b) = (across.abs(), along.abs());
-    let (short, long) = (at_most(a, b), at_least(at_least(a, b), f64::MIN_POSITIVE));
-    let knot = [0.125, 0.375, 0.625, 0.875].map(|edge| usize::from(short > edge * long));
-    let knot = knot.iter().sum::<usize>();
-    let slope = 0.25 * knot as f64;
+    let (short, long) = (a.at_most(b), a.at_least(b).at_least(tiny::<R>()));
+    let (mut slope, mut base) = (R::from(0.0), R::from(0.0));
+    for &[edge, knot, angle] in if R::IS_DOUBLE { DOUBLE_KNOTS } else { SINGLE_KNOTS } {
+        let is_beyond = short.gt(long * edge);
+        // Knots only grow, and a mask on a constant is cheaper than a choice between two numbers.
+        slope = slope.at_least(R::select(is_beyond, knot, 0.0));
+        base = base.at_least(R::select(is_beyond, angle, 0.0));
+    }
     let x = (short - slope * long) / (long + slope * short);
     let z = x * x;
-    let small = KNOTS[knot] + (x - x * z * alternating(ODD, z));
+    let small = base + (x - x * z * alternating(ODD, z));
 
-    let (axis, way) = AXES[usize::from(a > b) + 2 * usize::from(along < 0.0)];
+    // By octant: the axis that the small angle is measured from, and which way.
+    let (is_steep, is_behind) = (a.gt(b), along.lt(0.0));
+    let axis = R::select(is_steep, FRAC_PI_2, R::select(is_behind, PI, 0.0));
+    let way = R::select(is_steep, -1.0, 1.0) * R::select(is_behind, -1.0, 1.0);
     (axis + way * small).copysign(across)
 }
 
 /// The arcsine of `ratio`, which is first limited to [−1, 1].
-#[inline]
-pub fn asin(ratio: f64) -> f64 {
-    let ratio = ratio.clamp(-1.0, 1.0);
-    atan2(ratio, ((1.0 - ratio) * (1.0 + ratio)).sqrt())
+#[inline(always)]
+pub fn asin<R: Real>(ratio: R) -> R {
+    let ratio = ratio.limited(1.0);
+    atan2(ratio, ((-ratio + 1.0) * (ratio + 1.0)).sqrt())
 }
 
 #[cfg(test)]
@@ -149,6 +175,15 @@ mod tests {
             let (a, b) = (dice.between(-1.0, 1.0), dice.between(-1.0, 1.0));
             assert!((atan2(a, b) - libm::atan2(a, b)).abs() < 1e-15, "{a}, {b}");
             assert!((asin(a) - libm::asin(a)).abs() < 1e-15, "{a}");
+        }
+    }
+
+    #[test]
+    fn the_arctangent_of_singles_is_as_close_as_it_says() {
+        let mut dice = Key::default().stream(Purpose::Start);
+        for _ in 0..200_000 {
+            let [a, b] = [(); 2].map(|()| crate::lanes::Single::from(dice.between(-1.0, 1.0)));
+            assert!((atan2(a, b).lane(0) - libm::atan2(a.lane(0), b.lane(0))).abs() < 4e-7, "{a:?}, {b:?}");
         }
     }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Motion, Setup};
 use crate::geometry::Point;
+use crate::lanes::Real;
 
 /// What a real robot is told after a turn. It holds no enemy bullet in flight, and nothing of the
 /// enemy's gun.
@@ -25,44 +26,48 @@ pub struct Percept {
 
 /// A robot's own state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Status {
+pub struct Status<R: Real = f64> {
     /// Where it is and how it moves.
-    pub motion: Motion,
+    pub motion: Motion<R>,
     /// Its energy.
-    pub energy: f64,
+    pub energy: R,
     /// The absolute heading of its gun.
-    pub gun_heading: f64,
+    pub gun_heading: R,
     /// The gun fires only at exactly 0.
-    pub gun_heat: f64,
+    pub gun_heat: R,
     /// The absolute heading of its radar.
-    pub radar_heading: f64,
+    pub radar_heading: R,
 }
+
+crate::numbers!(Status { motion, energy, gun_heading, gun_heat, radar_heading });
 
 /// What the radar shows of the enemy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Scan {
+pub struct Scan<R: Real = f64> {
     /// Where it is and how it moves.
-    pub motion: Motion,
+    pub motion: Motion<R>,
     /// Its energy.
-    pub energy: f64,
+    pub energy: R,
     /// From centre to centre.
-    pub distance: f64,
+    pub distance: R,
     /// The absolute direction in which it lies, in [−π, π].
-    pub bearing: f64,
+    pub bearing: R,
 }
 
-impl Scan {
+crate::numbers!(Scan { motion, energy, distance, bearing });
+
+impl<R: Real> Scan<R> {
     /// What a robot at `from` sees of an enemy.
     #[inline(always)]
-    pub fn new(from: Point, motion: Motion, energy: f64) -> Self {
+    pub fn new(from: Point<R>, motion: Motion<R>, energy: R) -> Self {
         let way = motion.position - from;
         Self { motion, energy, distance: way.length(), bearing: way.bearing() }
     }
 
     /// The scan that the enemy has of this scan's owner, for no more trigonometry.
-    #[inline]
-    pub(crate) fn returned(&self, motion: Motion, energy: f64) -> Self {
-        let bearing = self.bearing - std::f64::consts::PI.copysign(self.bearing);
+    #[inline(always)]
+    pub(crate) fn returned(&self, motion: Motion<R>, energy: R) -> Self {
+        let bearing = self.bearing - R::from(std::f64::consts::PI).copysign(self.bearing);
         Self { motion, energy, distance: self.distance, bearing }
     }
 }
@@ -105,30 +110,35 @@ pub enum Event {
 
 /// The part of a command that moves the body. A dodger gives no more than this.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Drive {
+pub struct Drive<R: Real = f64> {
     /// The velocity to make for, negative astern. The rules limit it to ±8.
-    pub speed: f64,
+    pub speed: R,
     /// The clockwise change of heading to ask for. The rules limit it too.
-    pub turn: f64,
+    pub turn: R,
 }
+
+crate::numbers!(Drive { speed, turn });
 
 /// All that a robot does in one turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Command {
+pub struct Command<R: Real = f64> {
     /// How to move.
-    pub drive: Drive,
+    pub drive: Drive<R>,
     /// The change of the gun's absolute heading to ask for.
-    pub gun_turn: f64,
+    pub gun_turn: R,
     /// The same for the radar.
-    pub radar_turn: f64,
+    pub radar_turn: R,
     /// The power to fire with, before the gun turns. 0 holds fire.
-    pub fire: f64,
+    pub fire: R,
 }
 
-impl From<Drive> for Command {
-    #[inline]
-    fn from(drive: Drive) -> Self {
-        Self { drive, ..Self::default() }
+crate::numbers!(Command { drive, gun_turn, radar_turn, fire });
+
+impl<R: Real> From<Drive<R>> for Command<R> {
+    #[inline(always)]
+    fn from(drive: Drive<R>) -> Self {
+        let zero = R::from(0.0);
+        Self { drive, gun_turn: zero, radar_turn: zero, fire: zero }
     }
 }
 

@@ -7,10 +7,10 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
+use crate::columns::Lanewise;
 use crate::duel::rules::HALF_WIDTH;
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Span, Wave};
-use crate::lanes::Lanewise;
 
 /// How many found bullets are remembered.
 const FINDS: usize = 32;

@@ -87,9 +87,21 @@ impl Listener {
         }
     }
 
-    pub fn write(&self, percept: &Percept, out: &mut [f32]) {
+    /// Writes the observations of `seats`, which are of one kind, to rows of `out` that start `stride` floats apart.
+    pub fn write_all(seats: &[Option<(&Self, &Percept)>], out: &mut [f32], stride: usize) {
+        for (seat, out) in seats.iter().zip(out.chunks_mut(stride)) {
+            if let Some((listener, percept)) = seat {
+                listener.write(percept, out);
+            }
+        }
+    }
+
+    fn write(&self, percept: &Percept, out: &mut [f32]) {
         let glance = StanceGlance::new(percept, &self.surf.tracker, self.orbits);
-        let Some(predictor) = self.surf.predictor(percept) else { return out.fill(0.0) };
+        let Some(predictor) = self.surf.predictor(percept) else {
+            let width = if self.models.is_some() { <(HeardView, SurfView)>::LEN } else { HeardView::LEN };
+            return out[..width].fill(0.0);
+        };
         let heard: HeardView = (Stance::of(glance), self.hearing(percept, glance.side));
         heard.write(out);
         if let Some(models) = &self.models {

@@ -31,7 +31,7 @@ use super::{Belief, Duel, DuelConfig, Percept, SHOOTER, Setup};
 use crate::cpu::{may_use_avx2, vectorised};
 use crate::fields::{Field, Fields};
 use crate::random::Key;
-use crate::{Game, lanes};
+use crate::{Game, columns};
 
 crate::names! {
     /// The values of the config's `observation`.
@@ -141,7 +141,7 @@ impl Observer {
         match &self.0 {
             Kind::Scan(recent) => recent.view(percept).write(out),
             Kind::Percept(watcher) => watcher.write(percept, out),
-            Kind::Listener(listener) => listener.write(percept, out),
+            Kind::Listener(listener) => Listener::write_all(&[Some((listener, percept))], out, out.len()),
             Kind::Waves { watcher, oracle } => {
                 watcher.write(percept, out);
                 if *oracle {
@@ -184,6 +184,17 @@ impl Observer {
 pub(super) fn write_all<'a>(duels: impl ExactSizeIterator<Item = &'a Duel>, out: &mut [f32]) {
     let width = out.len() / duels.len().max(1);
     let mut duels = duels.peekable();
+    if width > 0 && duels.peek().is_some_and(|duel| matches!(duel.observer.0, Kind::Listener(_))) {
+        for out in out.chunks_mut(8 * width) {
+            let seat = |duel: &'a Duel| match &duel.observer.0 {
+                Kind::Listener(listener) => Some((&**listener, duel.percept())),
+                _ => None,
+            };
+            let seats: arrayvec::ArrayVec<_, 8> = duels.by_ref().take(8).map(seat).collect();
+            Listener::write_all(&seats, out, width);
+        }
+        return;
+    }
     if !duels.peek().is_some_and(|duel| duel.observer.suits_lanes()) {
         return vectorised(
             #[inline(always)]
@@ -203,5 +214,5 @@ fn write_in_lanes<'a>(seats: impl ExactSizeIterator<Item = (&'a Observer, &'a Pe
         Kind::Waves { watcher, .. } => watcher.glance(percept),
         _ => Glance::default(),
     });
-    lanes::observe::<WavesView, { WavesView::LEN }>(glances, out);
+    columns::observe::<WavesView, { WavesView::LEN }>(glances, out);
 }

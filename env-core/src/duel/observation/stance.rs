@@ -5,11 +5,11 @@
 //! `orbit` action, and otherwise whichever way round the dodger's nose points. A policy so learns
 //! each dodge once, and not once more for its mirror image.
 
+use crate::columns::lanewise;
 use crate::duel::rules::{HALF_WIDTH, MAX_SPEED, MAX_TURN, START_ENERGY};
 use crate::duel::{Motion, Percept, Setup, Tracker};
 use crate::fields::{Signed, Unit};
 use crate::geometry::Point;
-use crate::lanes::lanewise;
 
 /// Room to a wall beyond this makes no difference.
 const FAR: f64 = 250.0;

@@ -1,11 +1,11 @@
 //! One wave of the `waves` observation: where the dodger can get to on it, and what may be there.
 
 use super::evidence::{SUSPECTS, Suspect};
+use crate::columns::{each, lanewise};
 use crate::duel::rules::{MAX_POWER, MAX_SPEED};
 use crate::duel::{BelievedWave, Motion, Percept, Setup, Span, Wave};
 use crate::fields::{Maybe, Signed, Unit};
 use crate::geometry::{Point, at_least, at_most};
-use crate::lanes::{each, lanewise};
 
 /// Each sample's share of the way from where braking would end, back or on to the reach's end.
 const SHARES: [f32; SAMPLES] = [-1.0, -2.0 / 3.0, -1.0 / 3.0, 0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0];

@@ -3,8 +3,8 @@
 
 use super::stance::{Stance, StanceGlance};
 use super::wave_view::{WaveGlance, WaveView};
+use crate::columns::{View, lanewise};
 use crate::fields::{Maybe, Unit};
-use crate::lanes::{View, lanewise};
 
 pub(super) type WavesView = (Stance, Knowledge);
 

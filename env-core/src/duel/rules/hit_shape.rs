@@ -4,40 +4,63 @@ use serde::{Deserialize, Serialize};
 
 use super::{HALF_WIDTH, Rules};
 use crate::geometry::Point;
+use crate::lanes::{Mask, Real};
 use crate::trig;
 
 /// A range of angles, as clockwise offsets from some axis.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Span {
+pub struct Span<R: Real = f64> {
     /// The counter-clockwise end.
-    pub low: f64,
+    pub low: R,
     /// The clockwise end.
-    pub high: f64,
+    pub high: R,
 }
 
-impl Span {
+crate::numbers!(Span { low, high });
+
+impl<R: Real> Span<R> {
+    /// No angle at all, for the lanes in which an `Option` would be `None`. To join it changes nothing.
+    #[inline(always)]
+    pub fn empty() -> Self {
+        Self { low: f64::INFINITY.into(), high: f64::NEG_INFINITY.into() }
+    }
+
+    /// Where it is not [empty](Self::empty).
+    #[inline(always)]
+    pub fn exists(self) -> R::Mask {
+        self.low.le(self.high)
+    }
+
     /// All that lies within `half_width` of `middle`.
-    #[inline]
-    pub fn around(middle: f64, half_width: f64) -> Self {
+    #[inline(always)]
+    pub fn around(middle: R, half_width: R) -> Self {
         Self { low: middle - half_width, high: middle + half_width }
     }
 
     /// The least span that holds both.
-    #[inline]
+    #[inline(always)]
     pub fn join(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+        Self { low: self.low.at_most(other.low), high: self.high.at_least(other.high) }
     }
 
     /// Its size.
-    #[inline]
-    pub fn width(self) -> f64 {
+    #[inline(always)]
+    pub fn width(self) -> R {
         self.high - self.low
     }
 
     /// Its middle.
-    #[inline]
-    pub fn middle(self) -> f64 {
-        0.5 * (self.low + self.high)
+    #[inline(always)]
+    pub fn middle(self) -> R {
+        (self.low + self.high) * 0.5
+    }
+}
+
+impl Span {
+    /// Itself, unless it is [empty](Self::empty).
+    #[inline(always)]
+    pub fn nonempty(self) -> Option<Self> {
+        self.exists().then_some(self)
     }
 
     /// Whether `angle` lies in it, ends included.
@@ -58,12 +81,12 @@ impl Rules {
     }
 
     /// Half the angle that a robot fills, as seen from far along `way`.
-    #[inline]
-    pub(crate) fn half_angle(self, way: Point) -> f64 {
-        let squared = way.dot(way).max(1.0);
+    #[inline(always)]
+    pub(crate) fn half_angle<R: Real>(self, way: Point<R>) -> R {
+        let squared = way.dot(way).at_least(1.0);
         match self {
-            Self::Classic => HALF_WIDTH * (way.x.abs() + way.y.abs()) / squared,
-            Self::TankRoyale => HALF_WIDTH / squared.sqrt(),
+            Self::Classic => (way.x.abs() + way.y.abs()) * HALF_WIDTH / squared,
+            Self::TankRoyale => R::from(HALF_WIDTH) / squared.sqrt(),
         }
     }
 
@@ -72,57 +95,84 @@ impl Rules {
     /// origin is (0, 0).
     #[inline]
     pub fn hit_span(self, centre: Point, axis: Point, near: f64, far: f64) -> Option<Span> {
+        self.hit_spans(true, centre, axis, near, far).nonempty()
+    }
+
+    /// The same in the lanes `on`. It is empty in the others, and wherever no such bullet touches the robot.
+    #[inline(always)]
+    pub fn hit_spans<R: Real>(
+        self,
+        on: R::Mask,
+        centre: Point<R>,
+        axis: Point<R>,
+        near: R,
+        far: R,
+    ) -> Span<R> {
         let distance = centre.length();
-        if far < distance - self.reach() || near > distance + self.reach() {
-            return None;
+        let in_reach = on & far.ge(distance - self.reach()) & near.le(distance + self.reach());
+        let mut span = Span::empty();
+        if !in_reach.any() {
+            return span;
         }
-        if distance <= self.reach() {
-            return Some(Span::around(axis.angle_to(centre), std::f64::consts::PI));
-        }
-        match self {
-            Self::Classic => box_span(centre, axis, near, far),
-            Self::TankRoyale => {
-                // The disc is widest where the tangents touch it, or as near to there as the ring gets.
-                let tangent_squared = distance * distance - HALF_WIDTH * HALF_WIDTH;
-                let radius = tangent_squared.sqrt().min(far).max(near);
-                let cosine = ((radius * radius + tangent_squared) / (2.0 * radius * distance)).min(1.0);
-                Some(Span::around(axis.angle_to(centre), trig::atan2((1.0 - cosine * cosine).sqrt(), cosine)))
-            }
-        }
+        let middle = axis.angle_to(centre);
+        let sides = match self {
+            Self::Classic => box_span(centre, near, far),
+            Self::TankRoyale => disc_span(distance, near, far),
+        };
+        span.set_where(in_reach, Span { low: middle + sides.low, high: middle + sides.high });
+        let is_point_blank = distance.le(self.reach());
+        span.set_where(in_reach & is_point_blank, Span::around(middle, std::f64::consts::PI.into()));
+        span
     }
 }
 
-/// The extremes lie at corners inside the ring, or where its two circles cut the box's sides.
-fn box_span(centre: Point, axis: Point, near: f64, far: f64) -> Option<Span> {
+/// As offsets from the centre. The disc is widest where the tangents touch it, or as near to there as the ring gets.
+#[inline(always)]
+fn disc_span<R: Real>(distance: R, near: R, far: R) -> Span<R> {
+    let tangent_squared = distance * distance - HALF_WIDTH * HALF_WIDTH;
+    let radius = tangent_squared.sqrt().at_most(far).at_least(near);
+    let cosine = ((radius * radius + tangent_squared) / (radius * 2.0 * distance)).at_most(1.0);
+    let half_width = trig::atan2((R::from(1.0) - cosine * cosine).sqrt(), cosine);
+    Span { low: -half_width, high: half_width }
+}
+
+/// As offsets from the centre. The extremes lie at corners inside the ring, or where its two circles cut the sides.
+#[inline(always)]
+fn box_span<R: Real>(centre: Point<R>, near: R, far: R) -> Span<R> {
     // Slopes against the centre sort like angles, so only the two extremes need an arctangent.
-    let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
-    let mut consider = |point: Point, counts: bool| {
-        let slope = centre.cross(point) / centre.dot(point);
-        least = if counts && slope < least { slope } else { least };
-        most = if counts && slope > most { slope } else { most };
-    };
+    let mut slopes = Span::empty();
+    let (inner, outer) = (near * near, far * far);
     for side in [-HALF_WIDTH, HALF_WIDTH] {
         let (x, y) = (centre.x + side, centre.y + side);
         for corner in [Point::new(x, y), Point::new(x, centre.y - side)] {
             let squared = corner.dot(corner);
-            consider(corner, (near * near <= squared) & (squared <= far * far));
+            widen(&mut slopes, centre, corner, inner.le(squared) & squared.le(outer));
         }
-        for radius in [near, far] {
+        for circle in [inner, outer] {
+            let up = (circle - x * x).sqrt().copysign(centre.y);
+            let across = (circle - y * y).sqrt().copysign(centre.x);
+            widen(&mut slopes, centre, Point::new(x, up), (up - centre.y).abs().le(HALF_WIDTH));
+            widen(&mut slopes, centre, Point::new(across, y), (across - centre.x).abs().le(HALF_WIDTH));
             // A side that straddles an axis can be cut twice.
-            let (up, across) = ((radius * radius - x * x).sqrt(), (radius * radius - y * y).sqrt());
-            let (up, across) = (up.copysign(centre.y), across.copysign(centre.x));
-            consider(Point::new(x, up), (up - centre.y).abs() <= HALF_WIDTH);
-            consider(Point::new(across, y), (across - centre.x).abs() <= HALF_WIDTH);
-            if (up + centre.y).abs() <= HALF_WIDTH {
-                consider(Point::new(x, -up), true);
-            }
-            if (across + centre.x).abs() <= HALF_WIDTH {
-                consider(Point::new(-across, y), true);
+            let again = [(up + centre.y).abs().le(HALF_WIDTH), (across + centre.x).abs().le(HALF_WIDTH)];
+            if (again[0] | again[1]).any() {
+                widen(&mut slopes, centre, Point::new(x, -up), again[0]);
+                widen(&mut slopes, centre, Point::new(-across, y), again[1]);
             }
         }
     }
-    (least <= most).then(|| {
-        let middle = axis.angle_to(centre);
-        Span { low: middle + trig::atan2(least, 1.0), high: middle + trig::atan2(most, 1.0) }
-    })
+    let (mut span, one) = (Span::empty(), R::from(1.0));
+    span.set_where(
+        slopes.exists(),
+        Span { low: trig::atan2(slopes.low, one), high: trig::atan2(slopes.high, one) },
+    );
+    span
+}
+
+/// Takes the slope of `point` against `centre` into `slopes`, where it `counts`.
+#[inline(always)]
+fn widen<R: Real>(slopes: &mut Span<R>, centre: Point<R>, point: Point<R>, counts: R::Mask) {
+    // A NaN is never the lesser or the greater.
+    let slope = R::select(counts, centre.cross(point) / centre.dot(point), f64::NAN);
+    *slopes = Span { low: slope.at_most(slopes.low), high: slope.at_least(slopes.high) };
 }

@@ -7,15 +7,18 @@ pub mod classic;
 pub mod tank_royale;
 
 mod hit_shape;
+mod walls;
 mod world;
 
 use serde::{Deserialize, Serialize};
 
 pub use hit_shape::Span;
+pub use walls::Walls;
 pub use world::{Flight, World};
 
 use super::Drive;
-use crate::geometry::{Point, at_least, at_most, limit, wrap_heading};
+use crate::geometry::{Point, limit, wrap_heading};
+use crate::lanes::Real;
 use crate::trig;
 
 /// The top speed of a robot.
@@ -40,9 +43,9 @@ pub const ZAP: f64 = 0.1;
 pub const INACTIVITY_TIME: u32 = 450;
 
 /// How far a bullet flies in a turn.
-#[inline]
-pub fn bullet_speed(power: f64) -> f64 {
-    20.0 - 3.0 * at_least(power, MIN_POWER)
+#[inline(always)]
+pub fn bullet_speed<R: Real>(power: R) -> R {
+    R::from(20.0) - power.at_least(MIN_POWER) * 3.0
 }
 
 /// What a hit costs its victim.
@@ -76,9 +79,9 @@ pub fn escape_angle(bullet_speed: f64) -> f64 {
 }
 
 /// How far a body can turn at `velocity`: 10° less 0.75° for each unit of speed.
-#[inline]
-pub fn turn_limit(velocity: f64) -> f64 {
-    (0.4 + 0.6 * (1.0 - velocity.abs() / MAX_SPEED)) * MAX_TURN
+#[inline(always)]
+pub fn turn_limit<R: Real>(velocity: R) -> R {
+    ((R::from(1.0) - velocity.abs() / MAX_SPEED) * 0.6 + 0.4) * MAX_TURN
 }
 
 crate::names! {
@@ -121,11 +124,11 @@ impl Rules {
     }
 
     /// About how far a robot still rolls once it asks to stop.
-    #[inline]
-    pub fn braking_distance(self, velocity: f64) -> f64 {
+    #[inline(always)]
+    pub fn braking_distance<R: Real>(self, velocity: R) -> R {
         match self {
-            Self::Classic => (velocity.abs() * (velocity.abs() - 2.0) / 4.0).max(0.0),
-            Self::TankRoyale => 0.0,
+            Self::Classic => (velocity.abs() * (velocity.abs() - 2.0) / 4.0).at_least(0.0),
+            Self::TankRoyale => R::from(0.0),
         }
     }
 
@@ -147,9 +150,9 @@ impl Rules {
 
 /// A gun's heat a turn later. Rounding can leave 1e-17 and so block the gun for one more turn,
 /// which is why heat is never worked out by multiplying.
-#[inline]
-pub fn cool(heat: f64, cooling_rate: f64) -> f64 {
-    at_least(heat - cooling_rate, 0.0)
+#[inline(always)]
+pub fn cool<R: Real>(heat: R, cooling_rate: R) -> R {
+    (heat - cooling_rate).at_least(0.0)
 }
 
 /// What every robot knows before a round starts.
@@ -177,28 +180,28 @@ impl Default for Setup {
 }
 
 impl Setup {
-    /// The low and high corners of the rectangle that a robot's centre can be in.
+    /// Its field's walls.
+    #[inline(always)]
+    pub fn walls(&self) -> Walls {
+        Walls { size: self.field }
+    }
+
+    /// As [`Walls::bounds`].
     #[inline]
     pub fn bounds(&self) -> (Point, Point) {
-        let margin = Point::new(HALF_WIDTH, HALF_WIDTH);
-        (margin, self.field - margin)
+        self.walls().bounds()
     }
 
-    /// The nearest position to `position` that a robot's centre can have.
+    /// As [`Walls::inside`].
     #[inline]
     pub fn inside(&self, position: Point) -> Point {
-        let (low, high) = self.bounds();
-        position.limited(low, high)
+        self.walls().inside(position)
     }
 
-    /// How far a robot at `position` can go along the unit vector `way` before it hits a wall.
+    /// As [`Walls::room`].
     #[inline]
     pub fn room(&self, position: Point, way: Point) -> f64 {
-        let middle = self.field * 0.5;
-        let along = |at: f64, middle: f64, way: f64| {
-            (middle - HALF_WIDTH + (middle - at) * 1f64.copysign(way)) / (way.abs() + 1e-12)
-        };
-        at_most(along(position.x, middle.x, way.x), along(position.y, middle.y, way.y))
+        self.walls().room(position, way)
     }
 
     /// The most turns that a bullet can fly.
@@ -214,32 +217,34 @@ impl Setup {
 
 /// Where a robot is and how it moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Motion {
+pub struct Motion<R: Real = f64> {
     /// Its centre.
-    pub position: Point,
+    pub position: Point<R>,
     /// Which way its body points, in [0, 2π).
-    pub heading: f64,
+    pub heading: R,
     /// The unit vector along `heading`, kept so that nobody takes its sine twice.
-    pub facing: Point,
+    pub facing: Point<R>,
     /// Its speed along `heading`, negative astern.
-    pub velocity: f64,
+    pub velocity: R,
 }
 
-crate::lanes::lanewise! {
+crate::numbers!(Motion { position, heading, facing, velocity });
+
+crate::columns::lanewise! {
     impl Setup { rules: Rules, field: Point, gun_cooling_rate: f64, wall_damage: bool }
     impl Motion { position: Point, heading: f64, facing: Point, velocity: f64 }
 }
 
-impl Motion {
+impl<R: Real> Motion<R> {
     /// A robot at `position`.
     #[inline(always)]
-    pub fn new(position: Point, heading: f64, velocity: f64) -> Self {
+    pub fn new(position: Point<R>, heading: R, velocity: R) -> Self {
         Self { position, heading, facing: Point::along(heading), velocity }
     }
 
     /// How far it moves in a turn.
-    #[inline]
-    pub fn step(&self) -> Point {
+    #[inline(always)]
+    pub fn step(&self) -> Point<R> {
         self.facing * self.velocity
     }
 }

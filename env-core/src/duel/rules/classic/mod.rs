@@ -11,7 +11,7 @@ pub use bullets::{Bullet, BulletState};
 pub use order::Order;
 pub use points::Points;
 pub use robots::Robot;
-pub(super) use robots::accelerate;
+pub(crate) use robots::accelerate;
 pub(crate) use robots::random_start;
 
 use super::{INACTIVITY_TIME, Setup};

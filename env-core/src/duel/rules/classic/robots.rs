@@ -10,9 +10,9 @@ use crate::duel::rules::{
     COLLISION_DAMAGE, HALF_WIDTH, MAX_SPEED, START_ENERGY, START_HEAT, ZAP, cool, turn_limit, wall_damage,
 };
 use crate::duel::{Command, Drive, Event, Motion, Setup, Status};
-use crate::geometry::{Point, at_least, at_most, limit, wrap_bearing, wrap_heading};
+use crate::geometry::{Point, limit, wrap_bearing, wrap_heading};
+use crate::lanes::Real;
 use crate::random::Stream;
-use crate::trig::nearest_whole;
 
 const GUN_TURN: f64 = 20f64.to_radians();
 const RADAR_TURN: f64 = 45f64.to_radians();
@@ -113,20 +113,20 @@ pub(crate) fn random_start(setup: &Setup, dice: &mut Stream) -> [Robot; 2] {
 }
 
 /// The velocity after a turn of making for `target`, which is at most 8 in size.
-#[inline]
-pub(crate) fn accelerate(velocity: f64, target: f64) -> f64 {
-    let way = 1f64.copysign(target + 0.0);
+#[inline(always)]
+pub(crate) fn accelerate<R: Real>(velocity: R, target: R) -> R {
+    let way = (target + 0.0).sign();
     let (speed, wanted) = (way * velocity, target.abs());
-    let forward = at_least(speed - 2.0, at_most(wanted, speed + 1.0));
+    let forward = (speed - 2.0).at_least(wanted.at_most(speed + 1.0));
     // Between −2 and 0 it brakes for part of the turn, and accelerates for the rest.
-    let reversing = at_most(wanted, at_most(speed + 2.0, 1.0 + speed / 2.0));
-    way * select_unpredictable(speed >= 0.0, forward, reversing)
+    let reversing = wanted.at_most((speed + 2.0).at_most(speed / 2.0 + 1.0));
+    way * R::select(speed.ge(0.0), forward, reversing)
 }
 
 /// The axis that `heading` is all but on, in quarter turns.
 #[inline]
 fn nearby_axis(heading: f64) -> Option<f64> {
-    let quarters = nearest_whole(heading * FRAC_2_PI);
+    let quarters = (heading * FRAC_2_PI).nearest_whole();
     ((heading - quarters * FRAC_PI_2).abs() < 1e-5).then_some(quarters)
 }
 

@@ -77,12 +77,12 @@ macro_rules! lanewise {
         $vis struct $name {
             $($(#[$field_doc])* $vis $field: $kind),+
         }
-        $crate::lanes::lanewise!(impl $name { $($field: $kind),+ });
+        $crate::columns::lanewise!(impl $name { $($field: $kind),+ });
     )+};
 
     ($(impl $name:ident { $($field:ident: $kind:ty),+ $(,)? })+) => {$(
         const _: () = {
-            use $crate::lanes::Lanewise;
+            use $crate::columns::Lanewise;
 
             #[derive(Clone, Copy)]
             pub(crate) struct Columns {

@@ -1,0 +1,204 @@
+//! The widths of real CPUs, over `fearless_simd`.
+//!
+//! No type here can be named outside this file. Other code meets them only as the `L` of a [`Job`], which
+//! [`on_widest`] runs once it has found that the CPU has the instructions. So no column needs to carry that proof.
+#![allow(unsafe_code, reason = "the proof is made once, as told above")]
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use fearless_simd::prelude::*;
+
+use super::macros::{arithmetic, inlined};
+use super::{Job, LaneSet, Lanes, MOST_LANES, Mask, One, Pair, Real};
+
+/// Runs `job` at the widest width that the CPU has, and that this process [may use](crate::allow_vector_instructions).
+#[inline]
+pub fn on_widest<J: Job>(job: J) -> J::Output {
+    match crate::cpu::vectors() {
+        #[cfg(target_arch = "x86_64")]
+        Some(level) if level.as_avx512().is_some() => job.run::<Avx512>(),
+        #[cfg(target_arch = "x86_64")]
+        Some(level) if level.as_avx2().is_some() => job.run::<Avx2>(),
+        #[cfg(target_arch = "aarch64")]
+        Some(level) if level.as_neon().is_some() => job.run::<Neon>(),
+        _ => job.run::<One>(),
+    }
+}
+
+/// A set of instructions that the CPU is known to have.
+trait Cpu: Lanes {
+    type Simd: Simd;
+    const SIMD: Self::Simd;
+}
+
+macro_rules! cpus {
+    ($($name:ident on $arch:literal: $width:literal lanes;)+) => {$(
+        #[cfg(target_arch = $arch)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        struct $name;
+
+        #[cfg(target_arch = $arch)]
+        impl Cpu for $name {
+            type Simd = fearless_simd::$name;
+            // SAFETY: only `on_widest` hands out this type, and only on a CPU that has the instructions.
+            const SIMD: Self::Simd = unsafe { fearless_simd::$name::assume_supported() };
+        }
+
+        #[cfg(target_arch = $arch)]
+        impl Lanes for $name {
+            const WIDTH: usize = $width;
+
+            type Double = Pair<Doubles<Self>>;
+            type Single = Singles<Self>;
+            type Array<T: Send + Sync> = [T; $width];
+
+            inlined! {
+                fn array<T: Send + Sync>(item: impl FnMut(usize) -> T) -> [T; $width] { std::array::from_fn(item) }
+                fn vectorize<T>(work: impl FnOnce() -> T) -> T { Self::SIMD.vectorize(work) }
+                fn write_rows(columns: &[Singles<Self>], out: &mut [f32], stride: usize) {
+                    write_rows(columns, out, stride);
+                }
+            }
+        }
+    )+};
+}
+
+cpus! {
+    Avx2 on "x86_64": 8 lanes;
+    Avx512 on "x86_64": 16 lanes;
+    Neon on "aarch64": 4 lanes;
+}
+
+macro_rules! vectors {
+    ($($name:ident, $masks:ident: $float:ty, $vector:ident, $mask:ident, $rounded:expr;)+) => {$(
+        /// One of the CPU's own vectors.
+        #[derive(Clone, Copy, Debug)]
+        struct $name<C: Cpu>(<C::Simd as Simd>::$vector);
+
+        #[derive(Clone, Copy)]
+        struct $masks<C: Cpu>(<C::Simd as Simd>::$mask);
+
+        arithmetic!([C: Cpu] $name<C>: 0);
+
+        impl<C: Cpu> From<f64> for $name<C> {
+            inlined! { fn from(value: f64) -> Self { Self(SimdBase::splat(C::SIMD, value as $float)) } }
+        }
+
+        impl<C: Cpu> Default for $name<C> {
+            inlined! { fn default() -> Self { Self::from(0.0) } }
+        }
+
+        impl<C: Cpu> Real for $name<C> {
+            type Mask = $masks<C>;
+            const LANES: usize = <C::Simd as Simd>::$vector::LEN;
+            const IS_DOUBLE: bool = size_of::<$float>() == 8;
+
+            inlined! {
+                fn lane(&self, lane: usize) -> f64 { self.0.as_slice()[lane % Self::LANES].into() }
+                fn set_lane(&mut self, lane: usize, value: f64) {
+                    self.0.as_mut_slice()[lane % Self::LANES] = value as $float;
+                }
+                fn from_fn(mut value: impl FnMut(usize) -> f64) -> Self {
+                    let mut floats = [0.0; MOST_LANES];
+                    for (lane, float) in floats[..Self::LANES].iter_mut().enumerate() {
+                        *float = value(lane) as $float;
+                    }
+                    Self(SimdBase::from_slice(C::SIMD, &floats[..Self::LANES]))
+                }
+                fn select(mask: $masks<C>, yes: impl Into<Self>, no: impl Into<Self>) -> Self {
+                    Self(mask.0.select(yes.into().0, no.into().0))
+                }
+                fn lt(self, other: impl Into<Self>) -> $masks<C> { $masks(self.0.simd_lt(other.into().0)) }
+                fn le(self, other: impl Into<Self>) -> $masks<C> { $masks(self.0.simd_le(other.into().0)) }
+                fn equals(self, other: impl Into<Self>) -> $masks<C> { $masks(self.0.simd_eq(other.into().0)) }
+                // Only x86's own minimum treats NaN and the two zeros as the scalar form does.
+                fn at_most(self, high: impl Into<Self>) -> Self {
+                    let high: Self = high.into();
+                    if cfg!(target_arch = "x86_64") { Self(self.0.min(high.0)) } else { Self::select(self.lt(high), self, high) }
+                }
+                fn at_least(self, low: impl Into<Self>) -> Self {
+                    let low: Self = low.into();
+                    if cfg!(target_arch = "x86_64") { Self(self.0.max(low.0)) } else { Self::select(self.gt(low), self, low) }
+                }
+                fn abs(self) -> Self { Self(self.0.abs()) }
+                fn sqrt(self) -> Self { Self(self.0.sqrt()) }
+                fn copysign(self, sign: Self) -> Self { Self(self.0.copysign(sign.0)) }
+                fn rounded_to_single(self) -> Self { $rounded(self) }
+            }
+        }
+
+        impl<C: Cpu> Mask for $masks<C> {
+            inlined! {
+                fn lanes(self) -> LaneSet { LaneSet(self.0.to_bitmask() as u32) }
+                fn any(self) -> bool { self.0.any_true() }
+            }
+        }
+
+        impl<C: Cpu> From<LaneSet> for $masks<C> {
+            inlined! { fn from(lanes: LaneSet) -> Self { Self(SimdMask::from_bitmask(C::SIMD, lanes.0.into())) } }
+        }
+
+        impl<C: Cpu> BitAnd for $masks<C> {
+            type Output = Self;
+            inlined! { fn bitand(self, other: Self) -> Self { Self(self.0 & other.0) } }
+        }
+
+        impl<C: Cpu> BitOr for $masks<C> {
+            type Output = Self;
+            inlined! { fn bitor(self, other: Self) -> Self { Self(self.0 | other.0) } }
+        }
+
+        impl<C: Cpu> Not for $masks<C> {
+            type Output = Self;
+            inlined! { fn not(self) -> Self { Self(!self.0) } }
+        }
+
+        impl<C: Cpu> std::fmt::Debug for $masks<C> {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.lanes().fmt(formatter)
+            }
+        }
+    )+};
+}
+
+vectors! {
+    Doubles, DoubleMasks: f64, f64s, mask64s, through_single;
+    Singles, SingleMasks: f32, f32s, mask32s, std::convert::identity;
+}
+
+#[inline(always)]
+fn through_single<C: Cpu>(doubles: Doubles<C>) -> Doubles<C> {
+    Doubles(doubles.0.narrow(doubles.0).widen().0)
+}
+
+impl<C: Cpu> From<Pair<Doubles<C>>> for Singles<C> {
+    inlined! { fn from(Pair(low, high): Pair<Doubles<C>>) -> Self { Self(low.0.narrow(high.0)) } }
+}
+
+/// Turns a square of columns at a time. To interleave the first half of the vectors with the second moves one bit of
+/// each float's column number into its lane number, so as many rounds as a lane number has bits trade the two.
+#[inline(always)]
+fn write_rows<C: Cpu>(columns: &[Singles<C>], out: &mut [f32], stride: usize) {
+    let (side, count) = (C::WIDTH, columns.len());
+    let rows = out.len().div_ceil(stride).min(side);
+    for square in 0..count.div_ceil(side) {
+        // The last square overlaps the one before it, so that no row is written past its end.
+        let first = (square * side).min(count - side);
+        let mut vectors = [columns[first].0; MOST_LANES];
+        for (vector, column) in vectors.iter_mut().zip(&columns[first..first + side]) {
+            *vector = column.0;
+        }
+        for _ in 0..side.ilog2() {
+            let before = vectors;
+            for index in 0..side / 2 {
+                (vectors[2 * index], vectors[2 * index + 1]) =
+                    before[index].interleave(before[index + side / 2]);
+            }
+        }
+        for (row, vector) in vectors[..side].iter().enumerate() {
+            if row < rows {
+                vector.store_slice(&mut out[row * stride + first..][..side]);
+            }
+        }
+    }
+}
