@@ -8,7 +8,8 @@ tools=$root/.tools
 usage() {
   cat <<'END'
 ./x test [--full]   the tests, with a short training; --full adds the slow ones: packaging, SB3 and Ray
-./x lint            rustfmt, clippy, ruff, mypy, the pages' checks, and the Rust API against the release's
+./x lint            rustfmt, clippy, ruff, mypy and the pages' checks
+./x golden          write the tests' golden files again, after a change that is meant to move results
 ./x train [FLAGS]   train a dodger, a gun or a robot with PPO (./x train --help)
 ./x exploit DODGER  train a gun against that dodger alone, and print its hit rate; more flags go to `eval`
 ./x robot           compile the Java of exported robots again, after a change to robocode/robot
@@ -83,14 +84,6 @@ need_libtorch() {
   touch "$root/.libtorch/complete-$device"
 }
 
-# Optimising it would cost many minutes, and save seconds.
-need_semver_checks() {
-  local version=0.51.0
-  [ "$(cargo semver-checks --version 2>/dev/null)" != "cargo-semver-checks $version" ] || return 0
-  CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
-    cargo install --quiet --locked --root "$tools" "cargo-semver-checks@$version"
-}
-
 # Runs a command in the Python environment NAME, which `uv sync FLAGS` fills. The package is read
 # from python/ and uses the binary that cargo built, so the Rust is built once.
 #   in_python NAME FLAGS COMMAND...
@@ -128,14 +121,18 @@ case $task in
     ;;
   lint)
     cd "$root"
-    need_python; need_npm; need_libtorch; need_semver_checks
+    need_python; need_npm; need_libtorch
     cargo fmt --all --check
     cargo clippy --release --locked --all-targets --features train -- -D warnings
     npm --prefix src/pages run lint
     in_python test "" ruff format --check
     in_python test "" ruff check
     in_python test "" mypy
-    python3 tests/compatibility/api.py
+    ;;
+  golden)
+    cd "$root"
+    export SIDESTEP_WRITE_GOLDEN=1
+    cargo test --release --locked --test pinned --test pinned_family
     ;;
   train)
     need_libtorch

@@ -1,68 +1,45 @@
-//! Each released dodger has the counts that it had in the release, bit for bit.
+//! The shipped agents, and the games `gun` and `versus`, play as their golden files say, bit for bit.
 
+#[path = "../../../env-core/tests/pinned/batch.rs"]
+mod batch;
+mod league;
 #[path = "../../../env-core/tests/pinned/table.rs"]
 mod table;
 
-use sidestep_agents::Roster;
-use sidestep_agents::league::{Entrant, League};
-use sidestep_core::arena::Arena;
-use sidestep_core::duel::Duel;
+use sidestep_agents::gun::GunGame;
+use sidestep_agents::versus::Versus;
 
-use table::Digest;
-
-const SURF_OPTIONS: [&str; 4] = [
-    "waves=1:distance=300",
-    "waves=3:exact_spans=off",
-    "gun_heat_waves=off:weighted_models=off",
-    "flattener=off:shadows=off",
+/// Each is a game, how long and under which autoreset it is played, and config keys.
+const GAMES: [&str; 16] = [
+    "gun steps=150 envs=3 dodger=still,random",
+    "gun steps=150 envs=3 dodger=random power=[0.1,3] shooter_movement=orbit reward=hits frame_skip=2",
+    "gun steps=150 dodger=random rules=tank-royale dodger_gun=linear shooter_movement=random",
+    "gun steps=40 envs=19 dodger=gun-prediction autoreset=same-step max_turns=300",
+    "gun steps=150 dodger=surfer episode=battle",
+    "gun steps=150 dodger=goto-surfer episode=battle",
+    "gun steps=150 dodger=neural-surfer episode=battle",
+    "versus steps=1500 envs=4 opponent=rammer,mirror,shielder,random+linear",
+    "versus steps=1500 opponent=surfer+knn observation=heard reward=energy",
+    "versus steps=1500 opponent=champion",
+    "versus steps=600 gun=knn opponent=random+linear observation=surf action=orbit frame_skip=3",
+    "versus steps=100 body=random opponent=random+linear",
+    "versus steps=1500 envs=2 seats=2",
+    "versus steps=1500 envs=2 seats=2 observation=scan gun_cooling_rate=0.5 field=[400,400]",
+    "versus steps=300 seats=2 observation=surf frame_skip=3 autoreset=disabled max_turns=400",
+    "versus steps=200 envs=19 seats=2 observation=percept autoreset=same-step max_turns=150",
 ];
-const FULL_DUEL: &str = "shooter_movement=orbit dodger_gun=circular power=[0.5,3]";
-
-/// Each case is a game, an agent, and config keys.
-fn cases() -> Vec<String> {
-    let mut cases = Vec::new();
-    for rules in ["classic", "tank-royale"] {
-        for agent in ["still", "random", "gun-prediction", "surfer", "goto-surfer", "oracle", "learned"] {
-            cases.push(format!("duel {agent} rules={rules} rounds=2 max_turns=400"));
-            cases.push(format!("duel {agent} rules={rules} rounds=2 shooter=random {FULL_DUEL}"));
-        }
-    }
-    for agent in ["surfer", "goto-surfer"] {
-        // Long enough for the surfer's own memories to fill.
-        cases.push(format!("duel {agent} shooter=guess-factor rounds=35"));
-        for options in SURF_OPTIONS {
-            cases.push(format!("duel {agent}:{options} rounds=2 shooter=knn {FULL_DUEL}"));
-        }
-    }
-    for agent in ["straight", "greedy", "uniform", "brainworks", "brainworks:reaction=5:early=off", "learned"]
-    {
-        cases.push(format!("arena {agent} rounds=2 max_turns=400 hunters=2"));
-    }
-    cases
-}
 
 #[test]
-fn the_dodgers_play_as_released() {
-    table::check(include_str!("digests.txt"), &cases(), |case| {
-        match case.splitn(3, ' ').collect::<Vec<_>>()[..] {
-            ["duel", agent, words] => play::<Duel>(agent, words),
-            ["arena", agent, words] => play::<Arena>(agent, words),
-            _ => unreachable!("{case}"),
+fn the_games_match_their_golden_file() {
+    table::check("tests/pinned/games.txt", batch::COLUMNS, &GAMES.map(String::from), |case| {
+        match case.split_once(' ').unwrap() {
+            ("gun", words) => batch::play::<GunGame>(words),
+            (_, words) => batch::play::<Versus>(words),
         }
     });
 }
 
-/// Digests the counts of one battle against each shooter.
-fn play<G: Roster>(agent: &str, words: &str) -> Digest {
-    let league = League::<G>::new(&table::settings(words), 1, 3).unwrap();
-    // The release knew no name but `learned` for what is now `learned-1`.
-    let entrant = Entrant::named(&agent.replace("learned", "learned-1")).or_else(|_| Entrant::named(agent));
-    let leaderboard = league.play(&[entrant.unwrap()]).unwrap();
-    let mut digest = Digest::default();
-    for cell in leaderboard.cells() {
-        digest.text(&cell.shooter);
-        cell.battles.iter().for_each(|battle| digest.tally(&battle.tally));
-        cell.by_round.shots.iter().chain(&cell.by_round.hits).for_each(|&count| digest.word(count));
-    }
-    digest
+#[test]
+fn the_agents_match_their_golden_file() {
+    table::check("tests/pinned/digests.txt", ["counts"], &league::cases(), |case| [league::play(case)]);
 }

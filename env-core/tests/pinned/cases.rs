@@ -1,6 +1,4 @@
 //! The cases: a game's name, how long and under which autoreset it is played, and config keys.
-//!
-//! Names are spelt out, since the registries grow and the release does not.
 
 const RULES: [&str; 2] = ["classic", "tank-royale"];
 const SIMPLE_GUNS: [&str; 4] = ["head-on", "linear", "circular", "random"];
@@ -15,7 +13,14 @@ const MAPS: [&str; 5] = ["open", "pillars", "rooms", "ledges", "generated"];
 
 pub fn all() -> Vec<String> {
     let duels = RULES.iter().flat_map(|rules| {
-        let cases = [guns(), spaces(), full_duels(), odd_duels(), episodes("shooter=knn power=[1,3]")];
+        let cases = [
+            guns(),
+            spaces(),
+            other_observations(),
+            full_duels(),
+            odd_duels(),
+            episodes("shooter=knn power=[1,3]"),
+        ];
         cases.concat().into_iter().map(move |case| format!("duel {case} rules={rules}"))
     });
     let arenas = [hunters(), odd_arenas(), episodes("hunters=2 health=60")].concat();
@@ -54,6 +59,20 @@ fn spaces() -> Vec<String> {
     // One long battle, over which the observation's own memories fill.
     cases.push("steps=12000 shooter=guess-factor action=orbit rounds=99 power=[0.1,2]".into());
     cases
+}
+
+fn other_observations() -> Vec<String> {
+    let of = |observation| {
+        [
+            "steps=1000 envs=3 shooter=generated action=orbit frame_skip=3 episode=battle",
+            "steps=600 shooter=circular shooter_movement=orbit power=[0.1,3] field=[400,400] rounds=2",
+            "steps=600 shooter=linear shooter_movement=random dodger_gun=linear power=[0.5,3] rounds=2",
+            // More environments than a vector has lanes, which restart at different times.
+            "steps=120 envs=19 autoreset=same-step frame_skip=2 power=3 gun_cooling_rate=0.5 field=[400,400]",
+        ]
+        .map(|case| format!("{case} observation={observation}"))
+    };
+    ["heard", "surf", "percept"].map(of).concat()
 }
 
 fn full_duels() -> Vec<String> {

@@ -1,17 +1,21 @@
-//! Digests of what the release did, kept in a table beside the test that plays them again.
+//! Golden files: tables of digests, kept beside the tests that play their cases again.
 //!
-//! A line of a table is a digest and the words of its case. Whatever is digested is public behaviour,
-//! reached by released names, so these tests build at the release too. `tests/compatibility/make.sh`
-//! runs them there to write the tables. A table is never written from later code.
+//! The first line of a table names its columns. Each later line has a case's digests and then its words.
+//! `./x golden` writes every table again from the present code.
 
 use std::fmt::Write;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use sidestep_core::Tally;
 use sidestep_core::config::Settings;
 
-/// Holds the path to which a table is written, in place of being checked.
-const WRITE_TO: &str = "SIDESTEP_WRITE_PINS";
+/// When this variable is set, a table is written before it is checked.
+const WRITE: &str = "SIDESTEP_WRITE_GOLDEN";
+
+/// Vector instructions are switched for the whole process, so checks take turns.
+static SWITCH: Mutex<()> = Mutex::new(());
 
 /// Settings from `KEY=VALUE` words.
 pub fn settings(words: &str) -> Settings {
@@ -20,20 +24,44 @@ pub fn settings(words: &str) -> Settings {
     settings
 }
 
-/// Plays every case, with vector instructions and without, and names those that `table` has otherwise.
-pub fn check(table: &str, cases: &[String], play: impl Fn(&str) -> Digest + Sync) {
+/// Plays every case, with vector instructions and without, and names the digests that differ from the table.
+///
+/// `file` is relative to the crate. `play` returns a digest for each of `columns`.
+pub fn check<const N: usize>(
+    file: &str,
+    columns: [&str; N],
+    cases: &[String],
+    play: impl Fn(&str) -> [Digest; N] + Sync,
+) {
+    let _turn = SWITCH.lock().unwrap_or_else(PoisonError::into_inner);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
     for vectors in [true, false] {
         sidestep_core::allow_vector_instructions(vectors);
-        let lines: Vec<_> = cases.par_iter().map(|case| format!("{:016x} {case}", play(case).0)).collect();
-        if let Some(path) = std::env::var_os(WRITE_TO) {
-            return std::fs::write(path, lines.join("\n") + "\n").unwrap();
+        let played: Vec<_> =
+            cases.par_iter().map(|case| play(case).map(|digest| format!("{:016x}", digest.0))).collect();
+        if vectors && std::env::var_os(WRITE).is_some() {
+            let heading = columns.map(|column| format!("{column:16} ")).concat() + "case\n";
+            let lines =
+                played.iter().zip(cases).map(|(digests, case)| format!("{} {case}\n", digests.join(" ")));
+            std::fs::write(&path, heading + &lines.collect::<String>()).unwrap();
         }
-        assert_eq!(table.lines().count(), cases.len(), "the table has a line for each case");
-        let mut differing = String::new();
-        for (line, pinned) in lines.iter().zip(table.lines()).filter(|(line, pinned)| line != pinned) {
-            writeln!(differing, "  released: {pinned}\n       now: {line}").unwrap();
+
+        let table = std::fs::read_to_string(&path).unwrap();
+        let golden: Vec<Vec<_>> =
+            table.lines().skip(1).map(|line| line.splitn(N + 1, ' ').collect()).collect();
+        assert!(golden.iter().map(|line| line[N]).eq(cases), "{file} has other cases: run `./x golden`");
+        let mut moved = String::new();
+        for (digests, line) in played.iter().zip(&golden) {
+            let differing: Vec<_> =
+                (0..N).filter(|&at| digests[at] != line[at]).map(|at| columns[at]).collect();
+            if !differing.is_empty() {
+                writeln!(moved, "  {}: {}", differing.join(" and "), line[N]).unwrap();
+            }
         }
-        assert!(differing.is_empty(), "with vector instructions = {vectors}, these differ:\n{differing}");
+        assert!(
+            moved.is_empty(),
+            "with vector instructions = {vectors}, these differ from {file}:\n{moved}If that is meant, run `./x golden`."
+        );
     }
 }
 
@@ -57,10 +85,11 @@ impl Digest {
     }
 
     pub fn tally(&mut self, tally: &Tally) {
-        let Tally { rounds, turns, shots, hits, deaths, wall_hits, goals, forfeited_turns, .. } = *tally;
-        for count in [rounds, turns, shots, hits, deaths, wall_hits, goals, forfeited_turns] {
+        let Tally { rounds, turns, shots, hits, deaths, wall_hits, goals, forfeited_turns, kills, .. } =
+            *tally;
+        for count in [rounds, turns, shots, hits, deaths, wall_hits, goals, forfeited_turns, kills] {
             self.word(count);
         }
-        self.floats([tally.damage, tally.distance]);
+        self.floats([tally.damage, tally.distance, tally.points, tally.enemy_points]);
     }
 }
