@@ -130,9 +130,10 @@ case $task in
     in_python test "" mypy
     ;;
   golden)
-    cd "$root"
-    export SIDESTEP_WRITE_GOLDEN=1
-    cargo test --release --locked --test pinned --test pinned_family
+    cd "$root" && need_python
+    SIDESTEP_WRITE_GOLDEN=1 cargo test --release --locked --test pinned --test pinned_family
+    cargo build --release --locked --bin sidestep
+    in_python test "" python tests/compatibility/futures.py
     ;;
   train)
     need_libtorch

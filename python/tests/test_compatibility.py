@@ -1,71 +1,110 @@
 """What users wrote and stored with a release. The other formats are tested from Rust."""
 
-import hashlib
+import functools
+import io
 import json
+import operator
 import pickle
 import runpy
-from types import SimpleNamespace
+import struct
+import zlib
 
-import gymnasium as gym
+import futures
+import msgpack
+import numpy as np
 import pytest
-from helpers import ARENA, DUEL, ROOT, assert_same, play
+from helpers import MAGIC
+from playback import future, record, record_path
+from states import HERE, STATES
 
-STORED = ROOT / "tests/compatibility"
-STATES = SimpleNamespace(**runpy.run_path(STORED / "states.py"))
-STATES_2 = SimpleNamespace(**runpy.run_path(STORED / "states_2.py"))
-FUTURES = json.loads((STATES.FOLDER / "futures.json").read_text())
-# Each with a digest of the future that it had in the release that took it.
-SNAPSHOTS = [
-    ("duel-snapshot-1.bin", DUEL, {"teacher": "surfer"}, "7f4e4f874874d50e"),
-    (
-        "tank-royale-snapshot-1.bin",
-        DUEL,
-        {"observation": "scan", "teacher": "goto-surfer"},
-        "5c970bb97bf47f21",
-    ),
-    ("arena-snapshot-1.bin", ARENA, {"teacher": "brainworks"}, "fc286758a73f2b03"),
-]
+BY_FILE = {state.file: state for state in STATES}
+#: How far last digits may carry each array of a record. Bullets and percepts are in pixels, and the rest is
+#: of the order of 1.
+TOLERANCES = {"observations": 1e-3, "rewards": 1e-3, "ends": 0, "true_bullets": 1e-2, "percept": 1e-2}
+#: Last digits can tip a teacher between two actions that are about as good, in this share of the steps.
+TIPPED_LABELS = 0.05
 
 
-@pytest.mark.parametrize(("file", "env_id", "keys", "future"), SNAPSHOTS)
-def test_a_stored_snapshot_still_has_the_same_future(closing, file, env_id, keys, future):
-    envs, digest = closing(gym.make_vec(env_id, 1, **keys)), hashlib.sha256()
-    envs.restore((STORED / file).read_bytes())
-    for step in range(1000):
-        observations, rewards, _, _, info = envs.step([step // 10 % 9])
-        for array in observations, rewards, info["teacher_action"]:
-            digest.update(array.tobytes())
-    assert digest.hexdigest()[:16] == future
+def departures(env, file):
+    """The names of the arrays in which `env` departs from the release's record of `file`."""
+    now = record(env)
+
+    def agrees(name, released):
+        if name == "teacher_action":
+            return np.mean(np.abs(now[name] - released) > 1e-3) <= TIPPED_LABELS
+        return np.allclose(now[name], released, rtol=0, atol=TOLERANCES[name], equal_nan=True)
+
+    with np.load(record_path(file)) as arrays:
+        return [name for name, released in arrays.items() if not agrees(name, released)]
 
 
-@pytest.mark.parametrize("name", STATES.snapshots())
-def test_a_snapshot_of_the_first_release_has_its_future_and_keeps_it_when_taken_again(closing, name):
-    env_id, _, keys = STATES.snapshots()[name]
-    envs = closing(gym.make_vec(env_id, 1, **keys))
-    envs.restore((STATES.FOLDER / f"{name}.bin").read_bytes())
-    taken_again = envs.snapshot()
-    assert STATES.play(envs, STATES.FUTURE_STEPS) == FUTURES[f"{name}.bin"]
-    envs.restore(taken_again)
-    assert STATES.play(envs, STATES.FUTURE_STEPS) == FUTURES[f"{name}.bin"]
+def test_every_stored_state_is_tested():
+    stored = [*HERE.rglob("*.bin"), *HERE.rglob("*.pickle")]
+    assert {str(path.relative_to(HERE)) for path in stored} == BY_FILE.keys()
 
 
-@pytest.mark.parametrize("file", [file for file in FUTURES if file.endswith(".pickle")])
-def test_a_pickle_of_the_first_release_has_its_future_and_so_has_its_copy(closing, file):
-    env = closing(pickle.loads((STATES.FOLDER / file).read_bytes()))
+@pytest.mark.parametrize("file", BY_FILE)
+def test_a_stored_state_shows_what_it_showed_in_the_release(closing, file):
+    assert departures(closing(BY_FILE[file].open()), file) == []
+
+
+@pytest.mark.parametrize("file", BY_FILE)
+def test_a_stored_state_has_the_same_future_when_it_is_stored_again(closing, file):
+    env = closing(BY_FILE[file].open())
     copy = closing(pickle.loads(pickle.dumps(env)))
-    assert STATES.play(env, STATES.FUTURE_STEPS) == FUTURES[file]
-    assert STATES.play(copy, STATES.FUTURE_STEPS) == FUTURES[file]
+    assert future(copy) == future(env)
 
 
-@pytest.mark.parametrize("name", STATES_2.CASES)
-def test_a_snapshot_and_a_pickle_of_format_2_have_their_future(closing, name):
-    restored = closing(STATES_2.blank(name))
-    restored.restore((STATES_2.FOLDER / f"{name}.bin").read_bytes())
-    unpickled = closing(pickle.loads((STATES_2.FOLDER / f"{name}.pickle").read_bytes()))
-    expected = play(closing(STATES_2.played(name)), 300)
-    for envs in restored, unpickled:
-        assert_same(play(envs, 300), expected)
+@pytest.mark.parametrize("file", BY_FILE)
+def test_a_stored_state_has_its_golden_future(closing, file):
+    golden = json.loads(futures.FILE.read_text())
+    assert future(closing(BY_FILE[file].open())) == golden[file], "if that is meant, run `./x golden`"
+
+
+def emptied(value):
+    """The memories of `value`, with nothing left in their lists and their next entry at the start."""
+    if isinstance(value, dict):
+        return {key: 0 if key == "next" else emptied(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [emptied(item) for item in value if isinstance(item, dict)]
+    return value
+
+
+def changed(snapshot, path, change):
+    """A stored `snapshot`, after `change` has replaced the value at `path` among its parts."""
+    heading = snapshot[: len(MAGIC) + 4]
+    contents = zlib.decompress(snapshot[len(heading) + 4 :], wbits=-15)
+    parts = list(msgpack.Unpacker(io.BytesIO(contents)))
+    *way, last = (int(key) if key.isdigit() else key for key in path.split("/"))
+    holder = functools.reduce(operator.getitem, way, parts)
+    holder[last] = change(holder[last])
+    body = zlib.compress(b"".join(map(msgpack.packb, parts)), wbits=-15)
+    return heading + struct.pack("<I", zlib.crc32(body)) + body
+
+
+def all_but_one(items):
+    return items[:-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "loss"),
+    [
+        ("deep-surf", "1/env/game/world/Classic/0/bullets", all_but_one),
+        ("deep-surf", "1/env/game/observer/Listener/surf/tracker/waves", all_but_one),
+        ("deep-surf", "1/env/game/observer/Listener/models/memories", emptied),
+        ("deep-waves", "2/env/game/shooter/gunner/gun/Pattern/trail/poses", lambda poses: poses[-10:]),
+        ("deep-waves", "3/env/game/shooter/gunner/gun/Knn/habits", emptied),
+        ("deep-waves", "4/env/game/observer/Waves/watcher/evidence/finds", all_but_one),
+        ("deep-gun", "1/env/game/dodger/1/Script/Surfer/models/memories", emptied),
+        ("deep-versus", "1/env/game/second/Robot/1/Halves/body/Script/Surfer/models/memories", emptied),
+    ],
+)
+def test_a_record_shows_the_loss_of_a_bullet_a_wave_or_a_memory(closing, name, path, loss):
+    file = f"states-2/{name}.bin"
+    envs = closing(BY_FILE[file].blank())
+    envs.restore(changed((HERE / file).read_bytes(), path, loss))
+    assert departures(envs, file)
 
 
 def test_a_program_of_the_first_release_still_runs():
-    runpy.run_path(STORED / "client-1.py")
+    runpy.run_path(HERE / "client-1.py")

@@ -8,7 +8,6 @@ import gzip
 import json
 import os
 import random
-import runpy
 import struct
 import subprocess
 import zlib
@@ -19,6 +18,7 @@ from bare_client import Client, Refusal
 from helpers import MAGIC, ROOT
 from mutation import blaming, damage, damaged_text, edges, places, replaced
 from sidestep._command import executable
+from states import format_1
 
 EFFORT = int(os.environ.get("SIDESTEP_FUZZ", "1"))
 SEED = os.environ.get("SIDESTEP_FUZZ_SEED", "0")
@@ -29,7 +29,7 @@ RECORDINGS = sorted([*STORED.glob("*.jsonl.gz"), *(ROOT / "tests/traces").glob("
 #: Every gun, observation, hunter and teacher, by the steps to play and the config.
 GAMES = {
     name: (steps, keys | {"game": "arena" if "Arena" in env_id else "duel"})
-    for name, (env_id, steps, keys) in runpy.run_path(STORED / "states.py")["snapshots"]().items()
+    for name, (env_id, steps, keys) in format_1().items()
 }
 GAMES["percept"] = 100, {"game": "duel", "observation": "percept", "shooter": "knn:neighbours=8"}
 GAMES |= {

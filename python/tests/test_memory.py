@@ -11,27 +11,17 @@ from helpers import DUEL, ROOT, assert_same, play
 
 EXAMPLE = ROOT / "python/examples/export_recurrent.py"
 TRAINED = ROOT / "tests/compatibility/policy-2.safetensors"
-SNAPSHOT = ROOT / "tests/compatibility/teacher-with-memory-snapshot-2.bin"
 CONTINUOUS = {"observation": "scan", "action": "continuous", "frame_skip": 3}
 
 
-def taught():
-    """Environments whose teacher has a memory, as they stood when `SNAPSHOT` was taken."""
-    envs = gym.make_vec(DUEL, 2, teacher=TRAINED, shooter="linear", **CONTINUOUS)
-    envs.reset(seed=0)
-    for _ in range(50):
-        envs.step([[1.0, 0.3]] * 2)
-    return envs
-
-
 def test_a_snapshot_holds_its_teachers_memory(closing):
-    original = closing(taught())
-    snapshots = [original.snapshot(), SNAPSHOT.read_bytes()]
-    expected = play(original, 100)
-    for snapshot in snapshots:
-        envs = closing(gym.make_vec(DUEL, 2, teacher=TRAINED, **CONTINUOUS))
-        envs.restore(snapshot)
-        assert_same(play(envs, 100), expected)
+    original = closing(gym.make_vec(DUEL, 2, teacher=TRAINED, shooter="linear", **CONTINUOUS))
+    original.reset(seed=0)
+    for _ in range(50):
+        original.step([[1.0, 0.3]] * 2)
+    restored = closing(gym.make_vec(DUEL, 2, teacher=TRAINED, **CONTINUOUS))
+    restored.restore(original.snapshot())
+    assert_same(play(restored, 100), play(original, 100))
 
 
 def test_the_manual_quotes_the_example():

@@ -1,31 +1,54 @@
-"""Snapshots and pickles of the first release, and the futures that they had there.
+"""The stored snapshots and pickles, and the environments that each opens in."""
 
-Run under that release, as `make.sh` does, this writes states-1/. The tests read it with later ones.
-"""
-
-import hashlib
-import json
 import pickle
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
-import numpy as np
 import sidestep  # noqa: F401
 
-FOLDER = Path(__file__).parent / "states-1"
-FUTURE_STEPS = 400
-#: What a step's `info` had in the release.
-INFO = ("teacher_action", "true_bullets", "percept", "shots", "hits", "damage", "goals")
+HERE = Path(__file__).parent
 
 Keys = dict[str, Any]
 DUEL, ARENA = "sidestep/Duel-v0", "sidestep/Arena-v0"
+GUN, VERSUS = "sidestep/Gun-v0", "sidestep/Versus-v0"
 GUNS = "head-on linear circular random guess-factor pattern knn anti-surfer virtual-guns".split()  # noqa: SIM905
 FULL_DUEL = {"shooter_movement": "orbit", "dodger_gun": "linear", "power": [0.5, 3]}
 
 
-def snapshots() -> dict[str, tuple[str, int, Keys]]:
-    """By name: the id, the steps played before the snapshot, and the keywords."""
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A stored snapshot. `keys` are the keywords that a restore must match, and it brings the others."""
+
+    file: str
+    env_id: str
+    envs: int
+    keys: Keys = field(default_factory=dict)
+
+    def blank(self, **keys: Any) -> Any:
+        """Environments that it can be restored into. They show the truth too, which no snapshot asks for."""
+        shown = {"true_bullets": 8, "percept": True}
+        return gym.make_vec(self.env_id, self.envs, **self.keys | shown | keys)
+
+    def open(self) -> Any:
+        envs = self.blank()
+        envs.restore((HERE / self.file).read_bytes())
+        return envs
+
+
+@dataclass(frozen=True)
+class Pickle:
+    """A stored pickle."""
+
+    file: str
+
+    def open(self) -> Any:
+        return pickle.loads((HERE / self.file).read_bytes())
+
+
+def format_1() -> dict[str, tuple[str, int, Keys]]:
+    """The snapshots of states-1/ by name: the id, the steps played before it, and the keywords."""
     cases = {}
     observations, movements = ("waves", "scan", "oracle"), ("still", "orbit", "random", "ram")
     for offset, rules in enumerate(("classic", "tank-royale")):
@@ -59,52 +82,61 @@ def snapshots() -> dict[str, tuple[str, int, Keys]]:
     return cases
 
 
-def pickled() -> dict[str, Any]:
-    """By name, environments to pickle."""
-    extras = {"percept": True, "true_bullets": 4, "max_turns": 200}
-    return {
-        "duel": gym.make(DUEL, shooter="guess-factor", teacher="random", **extras).unwrapped,
-        "duels": gym.make_vec(DUEL, 3, shooter=GUNS[:4], autoreset_mode="same-step", **extras),
-        "arena": gym.make(ARENA, hunters=2, **extras).unwrapped,
-    }
+def each_against(key: str, *opponents: str) -> Keys:
+    return {"variants": [{key: opponent} for opponent in opponents]}
 
 
-def play(env: Any, steps: int) -> str:
-    """Plays a fixed script of actions, and returns a digest of all that came back."""
-    digest = hashlib.sha256()
-    space = env.action_space
-    for step in range(steps):
-        beat = step // 13 * 7
-        if isinstance(space, gym.spaces.Box):
-            action = np.broadcast_to(np.float32([beat % 5 / 2 - 1, beat % 3 - 1]), space.shape)
-        else:
-            choices = getattr(env, "single_action_space", space).n
-            action = np.full(space.shape, beat % choices)
-        *results, info = env.step(action)
-        for result in [*results, *(info[key] for key in INFO if key in info)]:
-            digest.update(np.asarray(result).tobytes())
-        if isinstance(env, gym.Env) and any(results[2:]):
-            env.reset()
-    return digest.hexdigest()[:16]
+#: Snapshots from well into a battle, with the steps played before each and the keywords it brings.
+DEEP: dict[Snapshot, tuple[int, Keys]] = {
+    Snapshot("states-2/deep-surf.bin", DUEL, 3, {"observation": "surf"}): (
+        500,
+        {"shooter": "generated", "frame_skip": 3},
+    ),
+    Snapshot("states-2/deep-waves.bin", DUEL, 4): (
+        1500,
+        each_against("shooter", "guess-factor", "pattern", "knn", "anti-surfer"),
+    ),
+    Snapshot("states-2/deep-gun.bin", GUN, 3): (
+        45,
+        each_against("dodger", "surfer", "goto-surfer", "neural-surfer"),
+    ),
+    Snapshot("states-2/deep-versus.bin", VERSUS, 2): (
+        1000,
+        each_against("opponent", "surfer+knn", "champion"),
+    ),
+    Snapshot("states-2/deep-both-seats.bin", VERSUS, 1, {"seats": 2, "observation": "surf"}): (1000, {}),
+}
 
+#: The other snapshots of states-2/ by name, each with its id and the keywords that a restore must match.
+FORMAT_2: dict[str, tuple[str, Keys]] = {
+    "variants": (DUEL, {}),
+    "policy-teacher": (DUEL, {"teacher": HERE / "policy-1.safetensors"}),
+    "paced-teacher": (DUEL, {"teacher": "goto-surfer"}),
+    "heard": (DUEL, {"observation": "heard"}),
+    "surf": (DUEL, {"observation": "surf"}),
+    "neural-teacher": (DUEL, {"teacher": "neural-surfer"}),
+    "arena": (ARENA, {"teacher": "learned-1"}),
+    "policy-shooter": (DUEL, {}),
+    "gun": (GUN, {"power": [1, 3]}),
+    "versus": (VERSUS, {}),
+    "versus-halves": (VERSUS, {"gun": "linear"}),
+    "champion": (VERSUS, {}),
+    "both-seats": (VERSUS, {"seats": 2}),
+}
 
-def main() -> None:
-    futures = {}
-    for seed, (name, (env_id, steps, keys)) in enumerate(snapshots().items()):
-        envs: Any = gym.make_vec(env_id, 1, **keys)
-        envs.reset(seed=seed)
-        play(envs, steps)
-        (FOLDER / f"{name}.bin").write_bytes(envs.snapshot())
-        futures[f"{name}.bin"] = play(envs, FUTURE_STEPS)
-        envs.close()
-    for name, env in pickled().items():
-        env.reset(seed=1)
-        play(env, 300)
-        (FOLDER / f"{name}.pickle").write_bytes(pickle.dumps(env))
-        futures[f"{name}.pickle"] = play(env, FUTURE_STEPS)
-        env.close()
-    (FOLDER / "futures.json").write_text(json.dumps(futures, indent=2) + "\n")
-
-
-if __name__ == "__main__":
-    main()
+STATES: list[Snapshot | Pickle] = [
+    Snapshot("duel-snapshot-1.bin", DUEL, 1, {"teacher": "surfer"}),
+    Snapshot("tank-royale-snapshot-1.bin", DUEL, 1, {"observation": "scan", "teacher": "goto-surfer"}),
+    Snapshot("arena-snapshot-1.bin", ARENA, 1, {"teacher": "brainworks"}),
+    Snapshot(
+        "teacher-with-memory-snapshot-2.bin",
+        DUEL,
+        2,
+        {"teacher": HERE / "policy-2.safetensors", "observation": "scan", "action": "continuous"},
+    ),
+    *(Snapshot(f"states-1/{name}.bin", env_id, 1, keys) for name, (env_id, _, keys) in format_1().items()),
+    *(Pickle(f"states-1/{name}.pickle") for name in ("duel", "duels", "arena")),
+    *(Snapshot(f"states-2/{name}.bin", env_id, 2, keys) for name, (env_id, keys) in FORMAT_2.items()),
+    *(Pickle(f"states-2/{name}.pickle") for name in FORMAT_2),
+    *DEEP,
+]
