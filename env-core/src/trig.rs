@@ -6,7 +6,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
 
-use crate::lanes::Real;
+use crate::lanes::{Mask, Real};
 
 /// Adding this leaves the nearest integer in the low bits of the sum.
 const ROUNDER: f64 = (3u64 << 51) as f64;
@@ -49,6 +49,19 @@ static SINES: [[f64; 2]; STEPS] = {
     }
     sines
 };
+
+/// The arctangent's series is only summed for what remains beyond the nearest of these slopes. Each has the least slope for
+/// which it is the nearest, and its own angle.
+const DOUBLE_KNOTS: &[[f64; 3]] = &[
+    [0.125, 0.25, 0.244_978_663_126_864_14],
+    [0.375, 0.5, 0.463_647_609_000_806_1],
+    [0.625, 0.75, 0.643_501_108_793_284_4],
+    [0.875, 1.0, FRAC_PI_4],
+];
+const SINGLE_KNOTS: &[[f64; 3]] = &[[0.4140625, 1.0, FRAC_PI_4]];
+const ODD: [f64; 8] = [1. / 3., 1. / 5., 1. / 7., 1. / 9., 1. / 11., 1. / 13., 1. / 15., 1. / 17.];
+/// Four terms are enough for singles, if they are fitted to the slopes up to the first knot's edge.
+const FITTED: [f64; 4] = [0.333_327_56, 0.199_718_46, 0.138_241_02, 0.079_014_69];
 
 /// The least positive number that is not slow to work with. To divide by it in place of 0 gives no NaN.
 #[inline(always)]
@@ -112,35 +125,48 @@ fn shifted<R: Real>(
 /// within 4e-7 in singles.
 #[inline(always)]
 pub fn atan2<R: Real>(across: R, along: R) -> R {
-    /// The series is only summed for what remains beyond the nearest of these slopes. Each has the least slope for
-    /// which it is the nearest, and its own angle.
-    const DOUBLE_KNOTS: &[[f64; 3]] = &[
-        [0.125, 0.25, 0.244_978_663_126_864_14],
-        [0.375, 0.5, 0.463_647_609_000_806_1],
-        [0.625, 0.75, 0.643_501_108_793_284_4],
-        [0.875, 1.0, FRAC_PI_4],
-    ];
-    const SINGLE_KNOTS: &[[f64; 3]] = &[[0.4140625, 1.0, FRAC_PI_4]];
-    const ODD: [f64; 8] = [1. / 3., 1. / 5., 1. / 7., 1. / 9., 1. / 11., 1. / 13., 1. / 15., 1. / 17.];
-
     let (a, b) = (across.abs(), along.abs());
     let (short, long) = (a.at_most(b), a.at_least(b).at_least(tiny::<R>()));
     let (mut slope, mut base) = (R::from(0.0), R::from(0.0));
-    for &[edge, knot, angle] in if R::IS_DOUBLE { DOUBLE_KNOTS } else { SINGLE_KNOTS } {
+    for &[edge, knot, angle] in knots::<R>() {
         let is_beyond = short.gt(long * edge);
         // Knots only grow, and a mask on a constant is cheaper than a choice between two numbers.
         slope = slope.at_least(R::select(is_beyond, knot, 0.0));
         base = base.at_least(R::select(is_beyond, angle, 0.0));
     }
-    let x = (short - slope * long) / (long + slope * short);
-    let z = x * x;
-    let small = base + (x - x * z * alternating(ODD, z));
+    let small = base + atan_series((short - slope * long) / (long + slope * short));
 
     // By octant: the axis that the small angle is measured from, and which way.
     let (is_steep, is_behind) = (a.gt(b), along.lt(0.0));
     let axis = R::select(is_steep, FRAC_PI_2, R::select(is_behind, PI, 0.0));
     let way = R::select(is_steep, -1.0, 1.0) * R::select(is_behind, -1.0, 1.0);
     (axis + way * small).copysign(across)
+}
+
+/// The arctangent of `slope`. It has the bits of [`atan2`], and is quicker while every lane's slope is gentle.
+#[inline(always)]
+pub fn atan<R: Real>(slope: R) -> R {
+    let [first_edge, ..] = knots::<R>()[0];
+    if (!slope.abs().le(first_edge)).any() {
+        atan2(slope, R::from(1.0))
+    } else {
+        atan_series(slope).copysign(slope)
+    }
+}
+
+#[inline(always)]
+fn knots<R: Real>() -> &'static [[f64; 3]] {
+    if R::IS_DOUBLE { DOUBLE_KNOTS } else { SINGLE_KNOTS }
+}
+
+#[inline(always)]
+fn atan_series<R: Real>(x: R) -> R {
+    let z = x * x;
+    if R::IS_DOUBLE {
+        return x - x * z * alternating(ODD, z);
+    }
+    let [c0, c1, c2, c3] = FITTED;
+    x - x * z * ((z * -c1 + c0) + (z * z) * (z * -c3 + c2))
 }
 
 /// The arcsine of `ratio`, which is first limited to [−1, 1].

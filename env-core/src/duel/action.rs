@@ -43,7 +43,7 @@ impl ActionKind {
             Action::Discrete(choice) if self == Self::Orbit => {
                 // Until the radar finds the shooter, the middle of the field stands in for it.
                 let centre = enemy.unwrap_or(setup.field * 0.5);
-                Orbit { centre, distance: 650.0, lean: 0.8 }.drive(setup, motion, 1.0 - f64::from(choice))
+                Orbit::of_action(centre).drive(setup, motion, 1.0 - f64::from(choice))
             }
             Action::Discrete(choice) => Drive {
                 speed: (f64::from(choice / 3) - 1.0) * MAX_SPEED,

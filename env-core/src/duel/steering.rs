@@ -5,9 +5,9 @@ use super::{Drive, Motion, Setup};
 use crate::geometry::{Point, bounded, limit};
 
 /// How far ahead a robot feels for walls. At top speed it turns on a circle of radius 115.
-const STICK: f64 = 125.0;
+pub(super) const STICK: f64 = 125.0;
 /// How far from a wall it would like to stay.
-const CLEARANCE: f64 = 2.0;
+pub(super) const CLEARANCE: f64 = 2.0;
 
 /// Drives along `way`, ahead or astern, whichever takes less turning, and brakes before a wall.
 #[inline]
@@ -60,6 +60,12 @@ pub struct Orbit {
 }
 
 impl Orbit {
+    /// The one that the `orbit` action follows.
+    #[inline]
+    pub(super) fn of_action(centre: Point) -> Self {
+        Self { centre, distance: 650.0, lean: 0.8 }
+    }
+
     /// The unit vector to travel along: clockwise for a `direction` of 1, counter-clockwise for −1.
     #[inline]
     pub fn way(&self, setup: &Setup, position: Point, direction: f64) -> Point {

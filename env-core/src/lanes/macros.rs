@@ -38,6 +38,7 @@ pub(super) use {arithmetic, inlined};
 #[macro_export]
 macro_rules! numbers {
     ($($name:ident { $($field:ident),+ $(,)? })+) => {$(
+        #[allow(dead_code, reason = "few structs need all of them")]
         impl<R: $crate::lanes::Real> $name<R> {
             /// What it is in `lane`.
             #[inline(always)]

@@ -52,6 +52,9 @@ pub trait Lanes: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// Runs `work`, compiled with the instructions of this width.
     fn vectorize<T>(work: impl FnOnce() -> T) -> T;
 
+    /// The first and the second of `pair(lane)` in each lane. Two neighbours in a table cost only one load.
+    fn from_pairs(pair: impl Fn(usize) -> [f32; 2]) -> [Self::Single; 2];
+
     /// Writes each lane of `columns` as a row of `out`. The rows start `stride` floats apart, and those
     /// that would lie beyond `out` are left out.
     fn write_rows(columns: &[Self::Single], out: &mut [f32], stride: usize);
@@ -84,6 +87,11 @@ impl Lanes for One {
     #[inline(always)]
     fn vectorize<T>(work: impl FnOnce() -> T) -> T {
         work()
+    }
+
+    #[inline(always)]
+    fn from_pairs(pair: impl Fn(usize) -> [f32; 2]) -> [Single; 2] {
+        pair(0).map(Single)
     }
 
     #[inline(always)]

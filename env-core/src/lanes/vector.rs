@@ -55,6 +55,7 @@ macro_rules! cpus {
             inlined! {
                 fn array<T: Send + Sync>(item: impl FnMut(usize) -> T) -> [T; $width] { std::array::from_fn(item) }
                 fn vectorize<T>(work: impl FnOnce() -> T) -> T { Self::SIMD.vectorize(work) }
+                fn from_pairs(pair: impl Fn(usize) -> [f32; 2]) -> [Singles<Self>; 2] { from_pairs(pair) }
                 fn write_rows(columns: &[Singles<Self>], out: &mut [f32], stride: usize) {
                     write_rows(columns, out, stride);
                 }
@@ -173,6 +174,18 @@ fn through_single<C: Cpu>(doubles: Doubles<C>) -> Doubles<C> {
 
 impl<C: Cpu> From<Pair<Doubles<C>>> for Singles<C> {
     inlined! { fn from(Pair(low, high): Pair<Doubles<C>>) -> Self { Self(low.0.narrow(high.0)) } }
+}
+
+#[inline(always)]
+fn from_pairs<C: Cpu>(pair: impl Fn(usize) -> [f32; 2]) -> [Singles<C>; 2] {
+    let mut pairs = [0; MOST_LANES];
+    for (lane, both) in pairs[..C::WIDTH].iter_mut().enumerate() {
+        *both = bytemuck::cast::<_, u64>(pair(lane));
+    }
+    let (low, high) = bytemuck::cast_slice(&pairs[..C::WIDTH]).split_at(C::WIDTH);
+    let low: <C::Simd as Simd>::f32s = SimdBase::from_slice(C::SIMD, low);
+    let (firsts, seconds) = low.deinterleave(<C::Simd as Simd>::f32s::from_slice(C::SIMD, high));
+    [Singles(firsts), Singles(seconds)]
 }
 
 /// Turns a square of columns at a time. To interleave the first half of the vectors with the second moves one bit of

@@ -1,7 +1,8 @@
 //! Go-to surfing: pick the safest point that can be reached on each wave, and drive there.
 
 use sidestep_core::duel::Drive;
-use sidestep_core::duel::surf::{Future, Predictor};
+use sidestep_core::duel::surf::{Future, Predictor, Ride};
+use sidestep_core::geometry::Point;
 
 /// How many of the best ways through one wave are followed into the next.
 const BEAM: usize = 4;
@@ -31,20 +32,25 @@ struct Path {
     plan: Plan,
     future: Future,
     risk: f64,
-    /// `risk`, with the exposure where it ends.
-    cost: f64,
+}
+
+/// A way to lengthen a path through one more wave.
+#[derive(Clone, Copy)]
+struct Branch {
+    /// The index of that path in the beam.
+    path: usize,
+    leg: Plan,
 }
 
 impl Plan {
     /// This turn's drive. It plans anew if the picture has `changed`.
     pub fn drive(&mut self, predictor: &Predictor<'_>, legs: Legs, changed: bool) -> Drive {
-        let now = predictor.now();
         if predictor.waves() == 0 {
             *self = Self::holding(predictor.retreat());
         } else if changed {
             *self = Self::safest(predictor, legs);
         }
-        predictor.drive(&now.motion, if now.turn < self.until { self.direction } else { self.then })
+        predictor.drive(if predictor.turn() < self.until { self.direction } else { self.then })
     }
 
     fn holding(direction: i8) -> Self {
@@ -52,64 +58,95 @@ impl Plan {
     }
 
     fn safest(predictor: &Predictor<'_>, legs: Legs) -> Self {
-        let mut paths = vec![Path { plan: Self::default(), future: predictor.now(), risk: 0.0, cost: 0.0 }];
+        let mut beam = vec![Path { plan: Self::default(), future: predictor.now(), risk: 0.0 }];
         let mut planned = false;
         for index in 0..predictor.waves() {
             // A wave that is all but past leaves no choice to plan for.
-            let chooses = !planned && !predictor.has_passed(&paths[0].future, index);
-            let mut longer = Vec::with_capacity(32 * paths.len());
-            for path in &paths {
-                branch(predictor, legs, &path.future, index, |leg, future| {
-                    let risk = path.risk + predictor.risk(&future, index);
-                    let plan = if chooses { leg } else { path.plan };
-                    longer.push(Path { plan, future, risk, cost: risk + predictor.exposure(&future) });
-                });
-            }
+            let chooses = !planned && !predictor.has_passed(&beam[0].future, index);
+            let (branches, mut rides) = branch(predictor, legs, &beam, index);
+            predictor.ride(&mut rides, index);
+            let lengthen = |best: usize| {
+                let (Branch { path, leg }, ride) = (branches[best], &rides[best]);
+                let plan = if chooses { leg } else { beam[path].plan };
+                Path { plan, future: ride.future, risk: beam[path].risk + ride.risk }
+            };
+            let width = if index + 1 == predictor.waves() { 1 } else { BEAM };
+            beam = distinct_best(&beam, &branches, &rides).take(width).map(lengthen).collect();
             planned |= chooses;
-            paths = distinct_best(longer);
         }
-        paths[0].plan
+        beam[0].plan
     }
 }
 
-/// Hands `found` each way from `from` through wave `index`: holding a direction, or changing it once.
-fn branch(
-    predictor: &Predictor<'_>,
-    legs: Legs,
-    from: &Future,
-    index: usize,
-    mut found: impl FnMut(Plan, Future),
-) {
-    found(Plan::default(), predictor.ride(*from, 0, index));
+/// Each way from the `beam` through wave `index`, holding a direction or changing it once, and the ride that ends it.
+fn branch(predictor: &Predictor<'_>, legs: Legs, beam: &[Path], index: usize) -> (Vec<Branch>, Vec<Ride>) {
     let (firsts, seconds): (&[i8], &[i8]) = match legs {
         Legs::ToRest => (&[1, -1], &[0]),
         Legs::Any => (&[1, -1, 0], &[0, 1, -1]),
     };
-    for &direction in firsts {
-        let mut future = *from;
-        while !predictor.has_passed(&future, index) {
-            predictor.step(&mut future, direction);
-            if predictor.has_passed(&future, index) {
-                found(Plan::holding(direction), future);
-            } else if (future.turn - from.turn).is_multiple_of(STRIDE) {
-                for &then in seconds.iter().filter(|&&then| then != direction) {
-                    found(Plan { direction, until: future.turn, then }, predictor.ride(future, then, index));
-                }
+    let from_each_path = |&direction: &i8| beam.iter().map(move |path| Ride::new(path.future, direction));
+    let trunks: Vec<Ride> = firsts.iter().flat_map(from_each_path).collect();
+    let forks = predictor.forks(&trunks, index, STRIDE);
+
+    let most = beam.len() + forks.len() * seconds.len().min(2);
+    let (mut branches, mut rides) = (Vec::with_capacity(most), Vec::with_capacity(most));
+    let mut add = |path: usize, leg: Plan, from: &Future| {
+        branches.push(Branch { path, leg });
+        rides.push(Ride::new(*from, leg.then));
+    };
+    for (path, Path { future, .. }) in beam.iter().enumerate() {
+        add(path, Plan::default(), future);
+    }
+    for &then in seconds {
+        for fork in &forks {
+            let (path, direction) = (fork.trunk % beam.len(), trunks[fork.trunk].direction);
+            if !fork.is_end && then != direction {
+                let until = predictor.turn() + fork.future.elapsed();
+                add(path, Plan { direction, until, then }, &fork.future);
+            } else if fork.is_end && then == 0 {
+                add(path, Plan::holding(direction), &fork.future);
             }
         }
     }
+    (branches, rides)
 }
 
-/// The cheapest paths that do not end alike, so that the beam holds real alternatives.
-fn distinct_best(mut paths: Vec<Path>) -> Vec<Path> {
-    paths.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    // Where it would be a few turns on tells apart both place and speed.
-    let bound_for = |path: &Path| path.future.motion.position + path.future.motion.step() * 4.0;
-    let mut best: Vec<Path> = Vec::with_capacity(BEAM);
-    for path in paths {
-        if best.len() < BEAM && best.iter().all(|kept| bound_for(kept).distance(bound_for(&path)) > 24.0) {
-            best.push(path);
+/// The indices of the cheapest branches that do not end alike, so that the beam holds real alternatives.
+fn distinct_best(beam: &[Path], branches: &[Branch], rides: &[Ride]) -> impl Iterator<Item = usize> {
+    let candidate = |(index, (branch, ride)): (usize, (&Branch, &Ride))| Candidate {
+        index,
+        cost: beam[branch.path].risk + ride.risk + ride.exposure,
+        bound_for: ride.future.bound_for(4.0),
+    };
+    let mut left: Vec<Candidate> = branches.iter().zip(rides).enumerate().map(candidate).collect();
+    let mut last: Option<Candidate> = None;
+    std::iter::from_fn(move || {
+        if let Some(last) = last {
+            left.retain(|other| other.bound_for.distance(last.bound_for) > 24.0);
         }
+        let rank = |candidate: &Candidate| branches[candidate.index].rank();
+        last =
+            left.iter().min_by(|a, b| a.cost.total_cmp(&b.cost).then_with(|| rank(a).cmp(&rank(b)))).copied();
+        Some(last?.index)
+    })
+}
+
+/// A branch that has been played.
+#[derive(Clone, Copy)]
+struct Candidate {
+    index: usize,
+    /// Its risk on all waves so far, with the exposure where it ends.
+    cost: f64,
+    /// Where it would be a few turns on, which tells apart both place and speed.
+    bound_for: Point,
+}
+
+impl Branch {
+    /// Of branches that cost the same, the lowest wins, since the order in which they are made depends on the CPU.
+    /// That is the one from the best path, and then a stop at once, the clockwise way, and the earliest change.
+    fn rank(&self) -> impl Ord {
+        let Plan { direction, until, then } = self.leg;
+        let place = |direction: i8, order: [i8; 3]| order.iter().position(|&other| other == direction);
+        (self.path, until > 0, place(direction, [1, -1, 0]), until, place(then, [0, 1, -1]))
     }
-    best
 }

@@ -2,7 +2,7 @@
 
 use super::heard_view::HeardView;
 use super::stance::{Stance, StanceGlance};
-use super::surf_view::SurfView;
+use super::surf_view::{SurfSeat, SurfView};
 use crate::duel::surf::{Danger, Forecaster, Models, Surf, SurfOptions, Threat};
 use crate::duel::tracker::EndedWave;
 use crate::duel::{ActionKind, Belief, DuelConfig, Event, Percept, Setup, Span, Wave};
@@ -89,24 +89,30 @@ impl Listener {
 
     /// Writes the observations of `seats`, which are of one kind, to rows of `out` that start `stride` floats apart.
     pub fn write_all(seats: &[Option<(&Self, &Percept)>], out: &mut [f32], stride: usize) {
+        let mut surfers = Vec::with_capacity(seats.len());
         for (seat, out) in seats.iter().zip(out.chunks_mut(stride)) {
-            if let Some((listener, percept)) = seat {
-                listener.write(percept, out);
+            let Some((listener, percept)) = seat else { continue };
+            let Some(predictor) = listener.surf.predictor(percept) else {
+                let width =
+                    if listener.models.is_some() { <(HeardView, SurfView)>::LEN } else { HeardView::LEN };
+                out[..width].fill(0.0);
+                continue;
+            };
+            let glance = StanceGlance::new(percept, &listener.surf.tracker, listener.orbits);
+            let heard: HeardView = (Stance::of(glance), listener.hearing(percept, glance.side));
+            heard.write(out);
+            if let Some(models) = &listener.models {
+                surfers.push(SurfSeat {
+                    predictor,
+                    models,
+                    risk: listener.news.risk,
+                    on: glance.side as i8,
+                    distance: glance.distance,
+                    out: &mut out[HeardView::LEN..],
+                });
             }
         }
-    }
-
-    fn write(&self, percept: &Percept, out: &mut [f32]) {
-        let glance = StanceGlance::new(percept, &self.surf.tracker, self.orbits);
-        let Some(predictor) = self.surf.predictor(percept) else {
-            let width = if self.models.is_some() { <(HeardView, SurfView)>::LEN } else { HeardView::LEN };
-            return out[..width].fill(0.0);
-        };
-        let heard: HeardView = (Stance::of(glance), self.hearing(percept, glance.side));
-        heard.write(out);
-        if let Some(models) = &self.models {
-            SurfView::of(&predictor, self, models, glance).write(&mut out[HeardView::LEN..]);
-        }
+        SurfView::write_all(&mut surfers);
     }
 
     pub fn belief(&self, percept: &Percept) -> Belief {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{HALF_WIDTH, Rules};
 use crate::geometry::Point;
-use crate::lanes::{Mask, Real};
+use crate::lanes::{Mask, Pair, Real};
 use crate::trig;
 
 /// A range of angles, as clockwise offsets from some axis.
@@ -136,43 +136,84 @@ fn disc_span<R: Real>(distance: R, near: R, far: R) -> Span<R> {
     Span { low: -half_width, high: half_width }
 }
 
-/// As offsets from the centre. The extremes lie at corners inside the ring, or where its two circles cut the sides.
+/// As offsets from the centre.
+///
+/// A box is the same in every mirror, so it is first mirrored to where both of its coordinates are positive. Its
+/// counter-clockwise end is then the clockwise end of its image in the diagonal.
 #[inline(always)]
 fn box_span<R: Real>(centre: Point<R>, near: R, far: R) -> Span<R> {
-    // Slopes against the centre sort like angles, so only the two extremes need an arctangent.
-    let mut slopes = Span::empty();
+    let (x, y) = (centre.x.abs(), centre.y.abs());
     let (inner, outer) = (near * near, far * far);
-    for side in [-HALF_WIDTH, HALF_WIDTH] {
-        let (x, y) = (centre.x + side, centre.y + side);
-        for corner in [Point::new(x, y), Point::new(x, centre.y - side)] {
-            let squared = corner.dot(corner);
-            widen(&mut slopes, centre, corner, inner.le(squared) & squared.le(outer));
-        }
-        for circle in [inner, outer] {
-            let up = (circle - x * x).sqrt().copysign(centre.y);
-            let across = (circle - y * y).sqrt().copysign(centre.x);
-            widen(&mut slopes, centre, Point::new(x, up), (up - centre.y).abs().le(HALF_WIDTH));
-            widen(&mut slopes, centre, Point::new(across, y), (across - centre.x).abs().le(HALF_WIDTH));
-            // A side that straddles an axis can be cut twice.
-            let again = [(up + centre.y).abs().le(HALF_WIDTH), (across + centre.x).abs().le(HALF_WIDTH)];
-            if (again[0] | again[1]).any() {
-                widen(&mut slopes, centre, Point::new(x, -up), again[0]);
-                widen(&mut slopes, centre, Point::new(-across, y), again[1]);
-            }
-        }
-    }
-    let (mut span, one) = (Span::empty(), R::from(1.0));
-    span.set_where(
-        slopes.exists(),
-        Span { low: trig::atan2(slopes.low, one), high: trig::atan2(slopes.high, one) },
-    );
+    let nearest = Point::new((x - HALF_WIDTH).at_least(0.0), (y - HALF_WIDTH).at_least(0.0));
+    let farthest = Point::new(x + HALF_WIDTH, y + HALF_WIDTH);
+    let touches = nearest.dot(nearest).le(outer) & inner.le(farthest.dot(farthest));
+
+    let images = Point::new(Pair(x, y), Pair(y, x));
+    let Pair(toward_x, toward_y) = clockwise_end(images, Pair(inner, inner), Pair(outer, outer));
+    let is_mirrored = (centre.x.sign() * centre.y.sign()).lt(0.0);
+    let (low, high) =
+        (R::select(is_mirrored, toward_x, toward_y), R::select(is_mirrored, toward_y, toward_x));
+    let mut span = Span::empty();
+    span.set_where(touches, Span { low: -low, high });
     span
 }
 
-/// Takes the slope of `point` against `centre` into `slopes`, where it `counts`.
+/// The most clockwise offset of a box that has no negative coordinate, between the squared radii `inner` and `outer`.
+///
+/// Seen from the origin, the box's outline bulges out to one corner and falls back behind it. So the end is that
+/// corner if the ring holds it, and otherwise where the nearer of the ring's circles cuts the outline.
 #[inline(always)]
-fn widen<R: Real>(slopes: &mut Span<R>, centre: Point<R>, point: Point<R>, counts: R::Mask) {
-    // A NaN is never the lesser or the greater.
-    let slope = R::select(counts, centre.cross(point) / centre.dot(point), f64::NAN);
-    *slopes = Span { low: slope.at_most(slopes.low), high: slope.at_least(slopes.high) };
+fn clockwise_end<R: Real>(centre: Point<R>, inner: R, outer: R) -> R {
+    let (left, right, bottom) = (centre.x - HALF_WIDTH, centre.x + HALF_WIDTH, centre.y - HALF_WIDTH);
+    let corner = Point::new(R::select(bottom.lt(0.0), left, right), bottom);
+    let circle = corner.dot(corner).bounded(inner, outer);
+
+    // The circle cuts the bottom side, unless it passes that on the right or on the left and cuts the side there.
+    let across = circle - bottom * bottom;
+    let (cuts_right, cuts_left) = (across.gt(right * right), bottom.lt(0.0) & across.lt(left * left));
+    let (cuts_side, side) = (cuts_right | cuts_left, R::select(cuts_right, right, left));
+    let along = R::select(cuts_side, circle - side * side, across).at_least(0.0).sqrt();
+    let on_side = Point::new(side, R::select(cuts_right, along, -along));
+    let cut = Point::select(cuts_side, on_side, Point::new(along, bottom));
+
+    let end = Point::select(circle.equals(corner.dot(corner)), corner, cut);
+    trig::atan(centre.cross(end) / centre.dot(end))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::{Key, Purpose};
+
+    /// The plain twin of [`box_span`]. It tries every corner inside the ring, and every cut of a circle with a side.
+    fn span_of_every_candidate(centre: Point, near: f64, far: f64) -> Option<Span> {
+        let mut points = Vec::new();
+        for side in [-HALF_WIDTH, HALF_WIDTH] {
+            let (x, y) = (centre.x + side, centre.y + side);
+            let corners = [Point::new(x, y), Point::new(x, centre.y - side)];
+            points.extend(corners.into_iter().filter(|corner| (near..=far).contains(&corner.length())));
+            for (radius, sign) in [(near, -1.0), (near, 1.0), (far, -1.0), (far, 1.0)] {
+                let [up, across] = [x, y].map(|side| sign * (radius * radius - side * side).sqrt());
+                points.extend(((up - centre.y).abs() <= HALF_WIDTH).then_some(Point::new(x, up)));
+                points.extend(((across - centre.x).abs() <= HALF_WIDTH).then_some(Point::new(across, y)));
+            }
+        }
+        let offsets =
+            points.into_iter().map(|point| trig::atan2(centre.cross(point) / centre.dot(point), 1.0));
+        offsets.map(|offset| Span::around(offset, 0.0)).reduce(Span::join)
+    }
+
+    #[test]
+    fn a_box_ends_at_the_outermost_of_its_corners_and_cuts() {
+        let mut rng = Key::default().stream(Purpose::Start);
+        for case in 0..300_000 {
+            let distance = rng.between(Rules::Classic.reach(), [60.0, 200.0, 1000.0][case % 3]);
+            let centre = Point::along(rng.between(0.0, 7.0)) * distance;
+            let near = (distance + rng.between(-50.0, 30.0)).max(0.0);
+            let far = near + rng.between(11.0, 60.0);
+            let (ours, plain) =
+                (box_span(centre, near, far).nonempty(), span_of_every_candidate(centre, near, far));
+            assert_eq!(ours, plain, "{centre:?} from {near} to {far}");
+        }
+    }
 }

@@ -96,10 +96,10 @@ crate::names! {
 
 impl Rules {
     /// The velocity after a turn of making for `target`.
-    #[inline]
-    pub fn accelerate(self, velocity: f64, target: f64) -> f64 {
+    #[inline(always)]
+    pub fn accelerate<R: Real>(self, velocity: R, target: R) -> R {
         match self {
-            Self::Classic => classic::accelerate(velocity, limit(target, MAX_SPEED)),
+            Self::Classic => classic::accelerate(velocity, target.limited(MAX_SPEED)),
             Self::TankRoyale => tank_royale::accelerate(velocity, target),
         }
     }
@@ -115,8 +115,8 @@ impl Rules {
     }
 
     /// How far the body can turn in the coming turn, while it makes for the speed `target`.
-    #[inline]
-    pub fn turn_limit(self, velocity: f64, target: f64) -> f64 {
+    #[inline(always)]
+    pub fn turn_limit<R: Real>(self, velocity: R, target: R) -> R {
         match self {
             Self::Classic => turn_limit(velocity),
             Self::TankRoyale => turn_limit(self.accelerate(velocity, target)),

@@ -3,22 +3,32 @@
 //! A [`Surf`] follows the waves and has a [`Forecaster`] lay a [`Danger`] on each. The dodgers
 //! differ in who forecasts, and in how they search the [`Predictor`]'s futures for the safest.
 
+mod chances;
+pub(crate) mod courses;
 mod danger;
+mod driver;
+mod future;
 mod models;
 mod options;
+mod outlook;
 mod pace;
 mod predictor;
+mod rides;
 pub(crate) mod shadows;
+#[cfg(test)]
+mod tests;
 
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Belief, BelievedWave, Percept, Span, Tracker, Wave};
 
 pub use danger::{Danger, REACH};
+pub use future::Future;
 pub(crate) use models::MODELS;
 pub use models::Models;
 pub use options::{MOST_WAVES, SurfOptions};
 pub use pace::Pace;
-pub use predictor::{Future, Predictor};
+pub use predictor::Predictor;
+pub use rides::{Fork, Ride};
 
 use self::shadows::OwnBullets;
 

@@ -1,14 +1,15 @@
-//! Precise prediction: plays the dodger's own moves forward by the real drive rules, and adds up
+//! Precise prediction: plays the dodger's own moves forward by the drive rules, and adds up
 //! the danger of every angle that it covers on the way.
 
-use crate::Action;
-use crate::duel::rules::{HALF_WIDTH, bullet_damage};
+use super::driver::{Driver, Pose};
+use super::outlook::{Front, Outlook};
+use super::rides::{Fork, Forks, Retreat, Ride, Rides};
+use super::{Future, MOST_WAVES, Pace, SurfOptions, Threat};
+use crate::duel::rules::bullet_damage;
 use crate::duel::steering::Orbit;
-use crate::duel::{Drive, Motion, Percept, Setup, Span, Wave};
+use crate::duel::{ActionKind, Drive, Percept, Rules, Span, Wave};
 use crate::geometry::Point;
-
-use super::options::MOST_WAVES;
-use super::{Pace, SurfOptions, Threat, cover};
+use crate::lanes::{One, Real, Single, on_widest};
 
 /// Each wave counts three quarters of the one before: there is still time to think again.
 const WEIGHTS: [f64; MOST_WAVES] = [1.0, 0.75, 0.5625, 0.421875];
@@ -17,29 +18,22 @@ const CLOSENESS: f64 = 50.0;
 /// The most that the dodger leans out of its circle to gain distance.
 const LEAN: f64 = 1.0;
 
-/// A future of the dodger, as far as it has been played.
-#[derive(Clone, Copy, Debug)]
-pub struct Future {
-    pub motion: Motion,
-    pub turn: u32,
-    /// The offsets covered on each wave.
-    pub(crate) covered: [Option<Span>; MOST_WAVES],
-    /// Under a [`Pace`], the action of the step that it is in.
-    held: Action,
-}
-
 /// Plays futures against the waves that arrive first.
+///
+/// A direction is a way round the enemy: clockwise at 1, counter-clockwise at −1, and stopping at 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Predictor<'a> {
     percept: &'a Percept,
-    setup: &'a Setup,
     orbit: Orbit,
-    threats: &'a [Threat],
-    exact_spans: bool,
-    pace: Option<Pace>,
+    pub(super) threats: &'a [Threat],
+    pub(super) driver: Driver,
+    pub(super) fronts: [Front; MOST_WAVES],
+    pub(super) exact_spans: bool,
+    pub(super) pace: Option<Pace>,
 }
 
 impl<'a> Predictor<'a> {
+    /// Under a `pace`, a step must begin at `percept`.
     pub(super) fn new(
         percept: &'a Percept,
         enemy: Point,
@@ -48,156 +42,103 @@ impl<'a> Predictor<'a> {
         pace: Option<Pace>,
     ) -> Self {
         let orbit = Orbit { centre: enemy, distance: options.distance, lean: LEAN };
-        Self { percept, setup: &percept.setup, orbit, threats, exact_spans: options.exact_spans, pace }
+        let is_scripted = pace.is_some_and(|pace| pace.action == ActionKind::Orbit);
+        let driver = Driver::new(&percept.setup, &if is_scripted { Orbit::of_action(enemy) } else { orbit });
+        let mut fronts = [Front::GONE; MOST_WAVES];
+        for (front, threat) in fronts.iter_mut().zip(threats) {
+            *front = Front::new(percept, &threat.wave);
+        }
+        Self { percept, orbit, threats, driver, fronts, exact_spans: options.exact_spans, pace }
     }
 
     /// How many waves it looks at.
+    #[inline]
     pub fn waves(&self) -> usize {
         self.threats.len()
     }
 
+    /// The turn that has just been played.
+    #[inline]
+    pub fn turn(&self) -> u32 {
+        self.percept.turn
+    }
+
     /// The present.
     pub fn now(&self) -> Future {
-        let covered =
-            std::array::from_fn(|index| self.threats.get(index)?.covered.filter(|_| self.exact_spans));
-        Future { motion: self.percept.me.motion, turn: self.percept.turn, covered, held: Action::Discrete(0) }
-    }
-
-    /// One turn's drive round the enemy: clockwise at 1, counter-clockwise at −1, stopping at 0.
-    #[inline]
-    pub fn drive(&self, motion: &Motion, direction: i8) -> Drive {
-        match self.pace {
-            Some(pace) => self.hold(pace, pace.choose(self.setup, &self.orbit, motion, direction), motion),
-            None => self.orbit.drive(self.setup, motion, direction.into()),
+        let covered = |index: usize| self.threats.get(index)?.covered.filter(|_| self.exact_spans);
+        Future {
+            pose: Pose::new(&self.percept.setup, &self.percept.me.motion),
+            elapsed: 0.0,
+            covered: std::array::from_fn(|index| covered(index).unwrap_or(Span::empty())),
+            held: Default::default(),
         }
     }
 
-    /// Plays one turn of that drive.
-    #[inline]
-    pub fn step(&self, future: &mut Future, direction: i8) {
-        // A robot at rest is taken to stay as it is. It would only turn on the spot.
-        if self.pace.is_some() || !self.rests(future, direction) {
-            self.advance(future, direction);
-        }
-        future.turn += 1;
-        let position = future.motion.position;
-        for (threat, covered) in self.threats.iter().zip(&mut future.covered) {
-            let wave = &threat.wave;
-            if self.exact_spans {
-                cover(covered, wave.hit_span(self.setup.rules, position, future.turn));
-            } else if covered.is_none() && wave.turns_to(position, future.turn) < 1.0 {
-                *covered =
-                    Some(Span::around(wave.offset(position), HALF_WIDTH / wave.origin.distance(position)));
-            }
-        }
+    /// This turn's drive in `direction`.
+    pub fn drive(&self, direction: i8) -> Drive {
+        let Percept { setup, me, .. } = self.percept;
+        let Some(pace) = self.pace else { return self.orbit.drive(setup, &me.motion, direction.into()) };
+        let (driver, pose) = (self.driver.convert(), self.now().pose.convert());
+        let controls = pace.choose::<One>(setup.rules, &driver, pose, Single(direction.into()));
+        pace.action.drive_at(pace.action(controls.lane(0)), setup, &me.motion, Some(self.orbit.centre))
     }
 
     /// Whether wave `index` can no longer hit in `future`.
-    #[inline]
     pub fn has_passed(&self, future: &Future, index: usize) -> bool {
-        let wave = &self.threats[index].wave;
-        let (way, cleared) =
-            (future.motion.position - wave.origin, wave.radius(future.turn + 1) - self.setup.rules.reach());
-        cleared > 0.0 && way.dot(way) < cleared * cleared
+        !Outlook::<One>::new(self).is_coming(&future.convert(), index)
     }
 
-    /// Plays `direction` until wave `index` has passed.
-    pub fn ride(&self, mut future: Future, direction: i8, index: usize) -> Future {
-        while !self.has_passed(&future, index) {
-            if self.rests(&future, direction) && self.exact_spans {
-                return self.wait(future, index);
-            }
-            self.step(&mut future, direction);
-        }
-        future
+    /// Plays each of `rides` until wave `index` has passed, and gives it its costs.
+    ///
+    /// Neighbours share a vector, which takes as long as its longest ride. So put like with like.
+    pub fn ride(&self, rides: &mut [Ride], index: usize) {
+        on_widest(Rides { predictor: self, rides, index });
     }
 
-    /// Stands still until wave `index` has passed. All those turns make one wide ring.
-    fn wait(&self, mut future: Future, index: usize) -> Future {
-        let (rules, position, wave) = (self.setup.rules, future.motion.position, &self.threats[index].wave);
-        let turns = (wave.turns_to(position, future.turn) + rules.reach() / wave.speed).max(1.0) as u32;
-        for (Threat { wave, .. }, covered) in self.threats.iter().zip(&mut future.covered) {
-            let (near, far) = (wave.radius(future.turn + 1).max(0.0), wave.radius(future.turn + turns + 1));
-            cover(covered, rules.hit_span(position - wave.origin, wave.axis, near, far));
-        }
-        future.turn += turns;
-        future
-    }
-
-    /// What wave `index` is expected to cost, once it has passed in `future`, in hits at full power.
-    #[inline]
-    pub fn risk(&self, future: &Future, index: usize) -> f64 {
-        let threat = &self.threats[index];
-        let weight = WEIGHTS[index];
-        let harm = 0.5 + bullet_damage(threat.wave.power) / 32.0;
-        future.covered[index].map_or(0.0, |span| weight * harm * threat.danger.within(span))
-    }
-
-    /// What it is expected to cost later to be as near the enemy as `future` ends.
-    #[inline]
-    pub fn exposure(&self, future: &Future) -> f64 {
-        CLOSENESS / self.orbit.centre.distance(future.motion.position).min(self.orbit.distance).max(1.0)
-    }
-
-    /// The same, less as much as the next few waves' moves are likely to take off it.
-    #[inline]
-    pub fn least_exposure(&self, future: &Future) -> f64 {
-        0.92 * self.exposure(future)
+    /// Plays each of `trunks` until wave `index` has passed, and returns its future after every `stride` turns
+    /// and at its end. The order depends on the CPU.
+    pub fn forks(&self, trunks: &[Ride], index: usize, stride: u32) -> Vec<Fork> {
+        on_widest(Forks { predictor: self, trunks, index, stride })
     }
 
     /// With no wave to dodge: the direction that gains the most distance.
     pub fn retreat(&self) -> i8 {
-        let exposure = |direction: &i8| {
-            let mut future = self.now();
-            (0..20).for_each(|_| self.step(&mut future, *direction));
-            self.exposure(&future)
-        };
-        [0, 1, -1]
-            .map(|direction| (direction, exposure(&direction)))
-            .into_iter()
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map_or(0, |best| best.0)
+        on_widest(Retreat(self))
     }
 
     /// The offsets on `wave` that the dodger's centre can still get to.
     pub fn reachable(&self, wave: &Wave) -> Span {
-        let [low, high] = [-1, 1].map(|direction| {
-            let mut future = self.now();
-            while wave.turns_to(future.motion.position, future.turn) > 1.0 {
-                self.advance(&mut future, direction);
-                future.turn += 1;
+        let (outlook, middle) = (Outlook::<One>::new(self), self.percept.setup.field * 0.5);
+        let [low, high] = [-1.0, 1.0].map(|direction| {
+            let mut future = self.now().convert::<Single>();
+            loop {
+                let position = middle + future.pose.position.lane(0);
+                if wave.turns_to(position, self.turn()) - future.elapsed.lane(0) > 1.0 {
+                    outlook.advance(&mut future, true, Single(direction));
+                    future.elapsed = future.elapsed + 1.0;
+                } else {
+                    break wave.offset(position);
+                }
             }
-            wave.offset(future.motion.position)
         });
         Span { low: low.min(high), high: low.max(high) }
     }
 
-    /// Whether the dodger stands, and goes on standing under `direction`.
     #[inline]
-    fn rests(&self, future: &Future, direction: i8) -> bool {
-        let may_choose = self.pace.is_none_or(|pace| pace.begins_step(future.turn));
-        direction == 0 && future.motion.velocity == 0.0 && may_choose
+    pub(crate) fn rules(&self) -> Rules {
+        self.percept.setup.rules
     }
 
-    /// Moves the dodger through the turn after that of `future`.
+    /// What a hit by wave `index` would cost, in hits at full power.
     #[inline]
-    fn advance(&self, future: &mut Future, direction: i8) {
-        let drive = match self.pace {
-            Some(pace) => {
-                if pace.begins_step(future.turn) {
-                    future.held = pace.choose(self.setup, &self.orbit, &future.motion, direction);
-                }
-                self.hold(pace, future.held, &future.motion)
-            }
-            None => self.drive(&future.motion, direction),
-        };
-        let next = self.setup.rules.advance(&future.motion, drive);
-        let position = self.setup.inside(next.position);
-        future.motion =
-            if position == next.position { next } else { Motion { position, velocity: 0.0, ..next } };
+    pub(super) fn harm(&self, index: usize) -> f64 {
+        WEIGHTS[index] * (0.5 + bullet_damage(self.threats[index].wave.power) / 32.0)
     }
 
-    fn hold(&self, pace: Pace, action: Action, motion: &Motion) -> Drive {
-        pace.action.drive_at(action, self.setup, motion, Some(self.orbit.centre))
+    /// What it is expected to cost later to be as near the enemy as `future` ends.
+    #[inline(always)]
+    pub(super) fn exposure<R: Real>(&self, future: &Future<R>) -> R {
+        let distance = future.pose.position.distance(self.driver.centre.convert());
+        R::from(CLOSENESS) / distance.bounded(1.0, self.orbit.distance)
     }
 }

@@ -1,19 +1,19 @@
 package template.twin;
 
-/** A way to circle a point, along the walls and not into them. It makes no objects: see {@link Motion}. */
+/** A way to circle a point, along the walls and not into them. */
 final class Orbit {
     /** How far ahead a robot feels for walls. At top speed it turns on a circle of radius 115. */
-    private static final double STICK = 125;
+    static final double STICK = 125;
     /** How far from a wall it would like to stay. */
-    private static final double CLEARANCE = 2;
+    static final double CLEARANCE = 2;
 
     final Point centre;
     /** The distance to make for. */
     final double distance;
+    /** The most to lean in or out on the way there, as a slope against the circle. */
+    final double mostLean;
 
     private final Setup setup;
-    /** The most to lean in or out on the way there, as a slope against the circle. */
-    private final double mostLean;
     private double wayX;
     private double wayY;
 

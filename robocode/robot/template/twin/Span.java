@@ -20,11 +20,6 @@ final class Span {
         return 0.5 * (low + high);
     }
 
-    void set(Span other) {
-        low = other.low;
-        high = other.high;
-    }
-
     void cover(double from, double to) {
         low = Rules.atMost(low, from);
         high = Rules.atLeast(high, to);
@@ -41,46 +36,51 @@ final class Span {
         }
     }
 
-    /** The extremes lie at corners inside the ring, or where its two circles cut the box's sides. */
+    /** The box is mirrored to where its coordinates are positive. Its two ends mirror each other in the diagonal. */
     private void coverBox(double x, double y, Point axis, double near, double far, boolean isPointBlank) {
         double middle = Trig.atan2(axis.y * x - axis.x * y, axis.x * x + axis.y * y);
         if (isPointBlank) {
             cover(middle - Math.PI, middle + Math.PI);
-            return;
-        }
-        // Slopes against the centre sort like angles, so only the two extremes need an arctangent.
-        double oldLow = low;
-        double oldHigh = high;
-        low = Double.POSITIVE_INFINITY;
-        high = Double.NEGATIVE_INFINITY;
-        for (int side = -1; side <= 1; side += 2) {
-            double sideX = x + side * Rules.HALF_WIDTH;
-            double sideY = y + side * Rules.HALF_WIDTH;
-            for (int end = -1; end <= 1; end += 2) {
-                double cornerY = y + end * Rules.HALF_WIDTH;
-                double squared = sideX * sideX + cornerY * cornerY;
-                coverSlope(x, y, sideX, cornerY, near * near <= squared && squared <= far * far);
-
-                double radius = end < 0 ? near : far;
-                double up = Math.sqrt(radius * radius - sideX * sideX);
-                double across = Math.sqrt(radius * radius - sideY * sideY);
-                coverSlope(x, y, sideX, up, Math.abs(up - y) <= Rules.HALF_WIDTH);
-                coverSlope(x, y, sideX, -up, Math.abs(up + y) <= Rules.HALF_WIDTH);
-                coverSlope(x, y, across, sideY, Math.abs(across - x) <= Rules.HALF_WIDTH);
-                coverSlope(x, y, -across, sideY, Math.abs(across + x) <= Rules.HALF_WIDTH);
+        } else if (touches(Math.abs(x), Math.abs(y), near * near, far * far)) {
+            double towardX = clockwiseEnd(Math.abs(x), Math.abs(y), near * near, far * far);
+            double towardY = clockwiseEnd(Math.abs(y), Math.abs(x), near * near, far * far);
+            boolean isMirrored = Rules.sign(x) != Rules.sign(y);
+            double from = middle - (isMirrored ? towardX : towardY);
+            double to = middle + (isMirrored ? towardY : towardX);
+            if (from <= to) {
+                cover(from, to);
             }
         }
-        if (!isEmpty()) {
-            low = middle + Trig.atan2(low, 1);
-            high = middle + Trig.atan2(high, 1);
-        }
-        cover(oldLow, oldHigh);
     }
 
-    private void coverSlope(double centreX, double centreY, double x, double y, boolean counts) {
-        if (counts) {
-            double slope = (centreY * x - centreX * y) / (centreX * x + centreY * y);
-            cover(slope, slope);
+    /** Whether the box meets the ring between the squared radii {@code inner} and {@code outer}. */
+    private static boolean touches(double x, double y, double inner, double outer) {
+        double nearX = Rules.atLeast(x - Rules.HALF_WIDTH, 0);
+        double nearY = Rules.atLeast(y - Rules.HALF_WIDTH, 0);
+        double farX = x + Rules.HALF_WIDTH;
+        double farY = y + Rules.HALF_WIDTH;
+        return nearX * nearX + nearY * nearY <= outer && inner <= farX * farX + farY * farY;
+    }
+
+    /** That is at its outermost corner if the ring holds it, and otherwise where the nearer circle cuts its outline. */
+    private static double clockwiseEnd(double x, double y, double inner, double outer) {
+        double left = x - Rules.HALF_WIDTH;
+        double right = x + Rules.HALF_WIDTH;
+        double bottom = y - Rules.HALF_WIDTH;
+        double endX = bottom < 0 ? left : right;
+        double endY = bottom;
+        double corner = endX * endX + endY * endY;
+        double circle = Rules.bounded(corner, inner, outer);
+        if (circle != corner) {
+            double across = circle - bottom * bottom;
+            boolean cutsRight = across > right * right;
+            if (cutsRight || bottom < 0 && across < left * left) {
+                endX = cutsRight ? right : left;
+                endY = (cutsRight ? 1 : -1) * Math.sqrt(Rules.atLeast(circle - endX * endX, 0));
+            } else {
+                endX = Math.sqrt(Rules.atLeast(across, 0));
+            }
         }
+        return Trig.atan2((y * endX - x * endY) / (x * endX + y * endY), 1);
     }
 }

@@ -111,14 +111,14 @@ final class Surfer implements Body {
         for (int direction : firsts) {
             trunk.become(from);
             while (!predictor.hasPassed(trunk, index)) {
-                predictor.step(trunk, direction);
+                predictor.step(trunk, direction, index);
                 if (predictor.hasPassed(trunk, index)) {
                     trunk.plan(direction, FOR_EVER, 0);
                     finish(predictor, from, trunk, index, chooses);
-                } else if ((trunk.turn - from.turn) % STRIDE == 0) {
+                } else if ((trunk.elapsed - from.elapsed) % STRIDE == 0) {
                     for (int then : seconds) {
                         if (then != direction) {
-                            trunk.plan(direction, trunk.turn, then);
+                            trunk.plan(direction, predictor.turn() + trunk.elapsed, then);
                             finish(predictor, from, trunk, index, chooses);
                         }
                     }
@@ -163,10 +163,7 @@ final class Surfer implements Body {
     /** Where it would be a few turns on tells apart both place and speed. */
     private static boolean isNew(Path path, List<Path> kept) {
         for (int index = 0; index < kept.size(); index++) {
-            Path other = kept.get(index);
-            double x = (path.x + path.facingX * path.velocity * 4) - (other.x + other.facingX * other.velocity * 4);
-            double y = (path.y + path.facingY * path.velocity * 4) - (other.y + other.facingY * other.velocity * 4);
-            if (Math.sqrt(x * x + y * y) <= 24) {
+            if (path.distanceAfter(kept.get(index), 4) <= 24) {
                 return false;
             }
         }

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Event, World, along, wrap};
 use crate::duel::Setup;
 use crate::duel::rules::{COLLISION_DAMAGE, HALF_WIDTH, MAX_SPEED, START_ENERGY, START_HEAT, wall_damage};
-use crate::geometry::{Point, bounded, limit};
+use crate::geometry::{Point, limit};
+use crate::lanes::Real;
 use crate::random::Stream;
 
 /// With less energy than this, a bot is disabled.
@@ -181,19 +182,13 @@ pub(crate) fn random_start(setup: &Setup, dice: &mut Stream) -> [Bot; 2] {
 }
 
 /// The speed after a turn of making for `target`.
-#[inline]
-pub(crate) fn accelerate(speed: f64, target: f64) -> f64 {
-    let way = if speed < 0.0 { -1.0 } else { 1.0 };
+#[inline(always)]
+pub(crate) fn accelerate<R: Real>(speed: R, target: R) -> R {
+    let way = R::select(speed.lt(0.0), -1.0, 1.0);
     let (speed, target) = (way * speed, way * target);
-    way * if speed == 0.0 {
-        limit(target, 1.0)
-    } else if target > 0.0 {
-        MAX_SPEED.min(speed + bounded(target - speed, -2.0, 1.0))
-    } else if target == 0.0 {
-        0.0
-    } else {
-        speed / 2.0 - 1.0
-    }
+    let onward = (speed + (target - speed).bounded(-2.0, 1.0)).at_most(MAX_SPEED);
+    let moving = R::select(target.gt(0.0), onward, R::select(target.equals(0.0), 0.0, speed / 2.0 - 1.0));
+    way * R::select(speed.equals(0.0), target.limited(1.0), moving)
 }
 
 impl World {
