@@ -7,6 +7,7 @@ mod board;
 mod connections;
 mod endpoint;
 mod envs;
+mod huge_pages;
 mod league;
 mod limits;
 mod policies;

@@ -8,12 +8,14 @@ use crate::connections::{Connection, Connections};
 use crate::limits::{Lease, Usage};
 use crate::protocol::{MOST_FRAMES, Op, Refusal, Reply, Request, parts};
 use crate::session::{Address, Opening, Outbox, Session};
-use crate::{BindError, Endpoint, Limits, PROTOCOL, envs, league};
+use crate::{BindError, Endpoint, Limits, PROTOCOL, envs, huge_pages, league};
 
 const REPLIES: &str = "inproc://replies";
 /// Messages that may wait in each direction for one client. Further replies to one that never
 /// reads are dropped.
 const BACKLOG: i32 = 64;
+/// A private server with this many sessions is serving single environments, each on a thread of its own.
+const MANY_SESSIONS: usize = 8;
 
 /// A server that is listening, and answers once it is [`run`](Self::run).
 pub struct Server {
@@ -208,6 +210,9 @@ impl Server {
         // Descriptors are reused: an earlier client's leaving must not be taken for this one's.
         self.free_abandoned();
         if connection.is_none_or(|connection| self.connections.is_open(connection)) {
+            if self.private && self.sessions.len() == MANY_SESSIONS {
+                huge_pages::forgo();
+            }
             let token = token()?;
             let usage = if self.private { Arc::default() } else { self.usage.clone() };
             let lease = Lease::new(self.limits, &usage)?;

@@ -17,7 +17,7 @@ const QUEUE: usize = 16;
 const ROWS_PER_THREAD: usize = 64;
 
 /// What a session holds, and the requests that it answers.
-pub(crate) trait Service {
+pub(crate) trait Service: Send {
     fn answer(&mut self, request: &Request) -> Result<Reply, Refusal>;
 
     /// This service, if it can be stepped from a [`Board`].
@@ -116,17 +116,23 @@ impl Session {
         outbox: Outbox,
     ) -> Result<Self, Refusal> {
         let threads = threads.min(lease.limits.threads).min(rows / ROWS_PER_THREAD).max(1);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|error| Refusal::limit(format!("no threads to be had: {error}")))?;
+        let pool = || {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+            pool.map_err(|error| Refusal::limit(format!("no threads to be had: {error}")))
+        };
+        // Opening leaves more garbage than a single environment takes, and the allocator keeps a thread's
+        // free blocks for as long as it lives. So that is done on threads that then end.
+        let (opening, serving) = (pool()?, pool()?);
         let (requests, queue) = sync_channel(QUEUE);
         let signals = Arc::new(Signals::default());
         let session = Self { requests, signals: Arc::downgrade(&signals), closing: false };
-        // The loop runs on one of the pool's own threads, so a step starts without a hand-over. The
-        // pool lasts until the loop returns.
-        pool.spawn(move || match guarded(|| open(lease)) {
+        // A pool lasts until its job returns.
+        opening.spawn(move || match guarded(|| open(lease)) {
             Ok((service, reply)) => {
                 outbox.post(address.frames(Ok(reply.and("session", token).and("part", parts::PART))));
-                Worker { service: Guarded(Ok(service)), board: None, signals }.serve(&queue, &outbox);
+                let worker = Worker { service: Guarded(Ok(service)), board: None, signals };
+                // The loop runs on one of the pool's own threads, so a step starts without a hand-over.
+                serving.spawn(move || worker.serve(&queue, &outbox));
             }
             Err(refusal) => outbox.post(address.frames(Err(refusal))),
         });

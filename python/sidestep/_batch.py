@@ -102,6 +102,7 @@ class Batch:
         listing, arrays = _policies.on_the_wire(files | self._teacher_files)
         arrays |= {} if self._policy is None else {"teacher_policy": self._policy}
         self.description, arrays = connection.open("make", arrays, **self._keys, **keys, **listing)
+        _spaces.share_fields(self.description)
         self._files = _policies.of_reply(self.description, arrays)
         self._stepper = Stepper(connection, self.description)
         #: The step that `send` began.

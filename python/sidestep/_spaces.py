@@ -1,5 +1,6 @@
 """A server's description of its spaces as Gymnasium's, and users' actions as the wire's."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,16 @@ from numpy.typing import ArrayLike
 
 from sidestep._errors import RefusedError
 from sidestep._wire import Array, Arrays
+
+
+def share_fields(description: dict[str, Any]) -> None:
+    """Has like environments share one list of fields, which is most of what each would keep here."""
+    description["fields"] = _fields(tuple(tuple(field.items()) for field in description["fields"]))
+
+
+@functools.lru_cache(maxsize=16)
+def _fields(items: tuple[tuple[tuple[str, Any], ...], ...]) -> list[dict[str, Any]]:
+    return [dict(field) for field in items]
 
 
 def observation_space(description: dict[str, Any]) -> spaces.Space[Any]:

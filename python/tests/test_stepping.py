@@ -170,6 +170,20 @@ def test_512_single_environments_live_under_a_limit_of_1024_files():
     assert python(script).communicate(timeout=120)[0].split() == [b"True"] * 3
 
 
+def test_512_single_environments_take_under_256_mb_with_their_server():
+    script = """
+        import psutil
+        envs = [gym.make("sidestep/Duel-v0") for _ in range(512)]
+        for seed, env in enumerate(envs):
+            env.reset(seed=seed)
+            for _ in range(50):
+                env.step(8)
+        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        print(sum(process.memory_info().rss for process in processes))
+    """
+    assert int(python(script).communicate(timeout=120)[0]) < 256e6
+
+
 def test_running_out_of_files_is_said(server):
     script = """
         import resource

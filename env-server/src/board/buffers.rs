@@ -85,10 +85,11 @@ impl<'a> Buffers<'a> {
 
 impl Outcomes<'_> {
     pub fn write(self, outcomes: &[Outcome]) {
-        for (row, outcome) in outcomes.iter().enumerate() {
-            self.rewards[row] = outcome.reward;
-            self.terminated[row] = outcome.terminated.into();
-            self.truncated[row] = outcome.truncated.into();
+        let flags = self.terminated.iter_mut().zip(self.truncated);
+        for ((outcome, reward), (terminated, truncated)) in outcomes.iter().zip(self.rewards).zip(flags) {
+            *reward = outcome.reward;
+            *terminated = outcome.terminated.into();
+            *truncated = outcome.truncated.into();
         }
     }
 }
