@@ -104,7 +104,7 @@ fn one_seed_gives_one_policy_on_any_threads_and_from_the_saved_config() {
     let folder = tempfile::tempdir().unwrap();
     let [first, again, other] = ["first", "again", "other"].map(|name| folder.path().join(name));
     let flags = format!(
-        "{TINY} --set envs=300 --set minibatch=1000 --set variants=[{{}},{{power=[1,2]}}] --steps 15000"
+        "{TINY} --set envs=300 --set minibatch=2400 --set variants=[{{}},{{power=[1,2]}}] --steps 15000"
     );
     expect(&first, &format!("{flags} --seed 5 --threads 1"), 0, &[]);
     expect(&again, &format!("--config {} --threads 3", first.join("config.toml").display()), 0, &[]);

@@ -55,6 +55,14 @@ impl Distribution {
         Self::Softmax(parts.iter().enumerate().map(part).collect())
     }
 
+    /// The same distribution, for another thread. Gradients flow back to this one.
+    pub fn shallow_clone(&self) -> Self {
+        match self {
+            Self::Softmax(parts) => Self::Softmax(parts.clone()),
+            Self::Gaussian { log_std } => Self::Gaussian { log_std: log_std.shallow_clone() },
+        }
+    }
+
     pub fn log_std(&self) -> Option<&Tensor> {
         match self {
             Self::Softmax(_) => None,

@@ -45,7 +45,12 @@ fn next_miss(percept: &Percept, action: ActionKind, bullets: impl Iterator<Item 
 pub(super) fn loss(logits: &Tensor, labels: &Tensor) -> Tensor {
     let logs = logits.log_softmax(0, None).tr();
     let total = logs.g_nll_loss::<Tensor>(labels, None, Reduction::Sum, NO_BULLET);
-    total / labels.ne(NO_BULLET).sum(Kind::Float).clamp_min(1.0)
+    total / counted(labels).clamp_min(1.0)
+}
+
+/// How many terms that is the mean of.
+pub(super) fn counted(labels: &Tensor) -> Tensor {
+    labels.ne(NO_BULLET).sum(Kind::Float)
 }
 
 #[cfg(test)]

@@ -46,6 +46,25 @@ impl Precision {
     }
 }
 
+/// Leaves the sharing of work to the caller's rayon pool, and has freed tensors' memory kept for the next.
+pub(super) fn prepare_libtorch() {
+    tch::set_num_threads(1);
+    // Another thread takes that number up when it first asks for it, which a matrix product does not.
+    rayon::broadcast(|_| tch::get_num_threads());
+    keep_freed_memory();
+}
+
+/// Every update frees tens of megabytes and takes them again. By default glibc hands those back to the
+/// kernel in between, and each page then costs a fault.
+#[allow(unsafe_code, reason = "libtorch allocates with the C library, which only `mallopt` can tune")]
+fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for (threshold, bytes) in [(libc::M_MMAP_THRESHOLD, 32 << 20), (libc::M_TRIM_THRESHOLD, 256 << 20)] {
+        // SAFETY: this call takes no pointer, and holds the allocator's lock.
+        unsafe { libc::mallopt(threshold, bytes) };
+    }
+}
+
 fn cpu_has_bf16() -> bool {
     cfg_select! {
         target_arch = "x86_64" => is_x86_feature_detected!("avx512bf16"),

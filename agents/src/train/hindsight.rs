@@ -31,5 +31,10 @@ impl Labels {
 
 /// The cross-entropy of the aims that would have hit. `logits` is [aims, rows], and `labels` [rows, aims].
 pub(super) fn loss(logits: &Tensor, labels: &Tensor) -> Tensor {
-    -((logits / SHARPNESS).log_softmax(0, None) * labels.tr()).sum(None) / labels.sum(None).clamp_min(1.0)
+    -((logits / SHARPNESS).log_softmax(0, None) * labels.tr()).sum(None) / counted(labels).clamp_min(1.0)
+}
+
+/// How many terms that is the mean of.
+pub(super) fn counted(labels: &Tensor) -> Tensor {
+    labels.sum(None)
 }

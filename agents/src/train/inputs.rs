@@ -56,6 +56,13 @@ impl Inputs {
         Self { observations: self.observations.index_select(0, rows), past: self.past.as_ref().map(past) }
     }
 
+    /// `count` environments of one step, from the `first` on.
+    pub fn narrow(&self, first: i64, count: i64) -> Self {
+        let rows = |tensor: &Tensor| tensor.narrow(0, first, count);
+        let past = |Past { memory, kept }: &Past| Past { memory: rows(memory), kept: rows(kept) };
+        Self { observations: rows(&self.observations), past: self.past.as_ref().map(past) }
+    }
+
     /// One step as the value function takes it. That has no memory of its own, and reads the policy's.
     pub fn for_critic(&self) -> Tensor {
         match &self.past {

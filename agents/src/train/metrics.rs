@@ -33,6 +33,21 @@ pub(super) struct PolicyLosses {
     pub hindsight: f64,
 }
 
+impl PolicyLosses {
+    /// Adds `weight` times each of `other`.
+    pub fn add(&mut self, other: &Self, weight: f64) {
+        self.loss += weight * other.loss;
+        self.entropy += weight * other.entropy;
+        self.kl += weight * other.kl;
+        self.clipped += weight * other.clipped;
+        if let Some(imitation) = other.imitation {
+            *self.imitation.get_or_insert(0.0) += weight * imitation;
+        }
+        self.foresight += weight * other.foresight;
+        self.hindsight += weight * other.hindsight;
+    }
+}
+
 /// One row of `metrics.csv`: the updates since the row before.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {

@@ -28,6 +28,7 @@ mod rollout;
 mod run;
 mod schedule;
 mod self_play;
+mod shards;
 mod start;
 mod state;
 mod tensorboard;

@@ -8,13 +8,14 @@
 //! The way around the GRU spares it from carrying what is in plain sight. Without a memory, the
 //! hidden layers take the observation.
 
+use rayon::prelude::*;
 use sidestep_core::random::Stream;
 use tch::{Device, Kind, Tensor};
 
 use super::gru::Gru;
 use super::inputs::{Inputs, beside};
 use super::model::{Linear, Model, cast, linear, through};
-use super::{TrainConfig, foresight};
+use super::{TrainConfig, foresight, shards};
 use crate::policy::{gru_names, layer_names};
 
 /// All that the policy learns, but for the deviation of a continuous action.
@@ -78,6 +79,21 @@ impl Network {
             None => self.model.features(&encoded),
         };
         Answer { outputs: self.model.outputs(&features), features, memory }
+    }
+
+    /// The outputs and the memory for one step, on several threads and without a gradient.
+    pub fn play(&self, step: &Inputs) -> (Tensor, Option<Tensor>) {
+        let observations = &step.observations;
+        let shards: Vec<_> = shards::of(observations.size()[0], shards::PLAYED, observations.device())
+            .map(|(first, count)| (self.cast(observations.kind()), step.narrow(first, count)))
+            .collect();
+        let (outputs, memories): (Vec<_>, Vec<_>) = shards
+            .into_par_iter()
+            .map(|(network, inputs)| tch::no_grad(|| network.forward(&inputs)))
+            .map(|answer| (answer.outputs, answer.memory))
+            .unzip();
+        let memories: Option<Vec<_>> = memories.into_iter().collect();
+        (Tensor::cat(&outputs, 1), memories.map(|memories| Tensor::cat(&memories, 0)))
     }
 
     /// The layers before [`model`](Self::model).

@@ -72,15 +72,22 @@ impl Optimiser {
         self.slots.extend(tensors.into_iter().map(|value| Slot::new(value, Method::Adam)));
     }
 
+    /// A handle of each tensor that it learns.
+    pub fn weights(&self) -> Vec<Tensor> {
+        self.slots.iter().map(|slot| slot.value.shallow_clone()).collect()
+    }
+
     /// Takes one step down `loss`.
     pub fn step(&mut self, loss: &Tensor, learning_rate: f64) {
-        let values: Vec<_> = self.slots.iter().map(|slot| &slot.value).collect();
-        let gradients = Tensor::run_backward(&[loss], &values, false, false);
+        self.descend(&Tensor::run_backward(&[loss], &self.weights(), false, false), learning_rate);
+    }
 
+    /// Takes one step down `gradients`, which has one for each of the [`weights`](Self::weights).
+    pub fn descend(&mut self, gradients: &[Tensor], learning_rate: f64) {
         let _guard = tch::no_grad_guard();
         self.steps += 1.0;
         let [seen, seen_squared] = KEPT.map(|kept| 1.0 - kept.powf(self.steps.double_value(&[])));
-        for (Slot { value, mean, square }, gradient) in self.slots.iter_mut().zip(&gradients) {
+        for (Slot { value, mean, square }, gradient) in self.slots.iter_mut().zip(gradients) {
             let _ = mean.lerp_(gradient, 1.0 - KEPT[0]);
             flush(mean);
             *value -= match square {

@@ -1,6 +1,7 @@
 //! Proximal policy optimisation, from top to bottom: play, estimate each step's advantage, and learn.
 
 use ndarray::{Array, Array2, Dimension, s};
+use rayon::prelude::*;
 use sidestep_core::Game;
 use sidestep_core::random::Stream;
 use sidestep_core::weights::Weights;
@@ -18,7 +19,7 @@ use super::optimiser::Optimiser;
 use super::rollout::Rollout;
 use super::schedule::Schedule;
 use super::test_guns::TestBattles;
-use super::{Plan, TrainConfig, TrainError, foresight, hindsight, minibatch};
+use super::{Plan, TrainConfig, TrainError, foresight, hindsight, minibatch, shards};
 use crate::policy::{Choice, Scaling};
 
 /// PPO on the game `G`. Given the same calls, it gives the same weights on any number of threads.
@@ -108,7 +109,11 @@ impl<G: Game> Trainer<G> {
     fn values(&self, states: &[Tensor]) -> Array2<f32> {
         let _guard = tch::no_grad_guard();
         let critic = self.critic.model.cast(self.kind);
-        let values = states.iter().flat_map(|state| floats(&critic.forward(state)));
+        let steps: Vec<_> =
+            states.iter().map(|state| (critic.cast(self.kind), state.shallow_clone())).collect();
+        let values = steps
+            .into_par_iter()
+            .flat_map_iter(|(critic, state)| tch::no_grad(|| floats(&critic.forward(&state))));
         let shape = (states.len(), self.plan.train.envs);
         Array2::from_shape_vec(shape, values.collect()).expect("a value for each state")
     }
@@ -150,7 +155,8 @@ impl<G: Game> Trainer<G> {
     }
 
     /// Improves the policy and the value function side by side, and gives the losses of each. The value
-    /// function is done sooner, so its thread also plays the test guns, with the policy of this rollout.
+    /// function is done sooner, so its thread also plays the test guns, with the policy of this rollout, and
+    /// then helps with the policy's shards.
     fn learn(
         &mut self,
         played: Experience,
@@ -212,8 +218,32 @@ fn normalised(advantages: &Tensor) -> Tensor {
     (advantages - advantages.mean(None)) / (advantages.std(false) + 1e-8)
 }
 
+impl Experience {
+    fn select(&self, rows: &Tensor) -> Self {
+        let select = |tensor: &Tensor| tensor.index_select(0, rows);
+        Self {
+            inputs: self.inputs.select(rows),
+            actions: select(&self.actions),
+            log_probabilities: select(&self.log_probabilities),
+            advantages: select(&self.advantages),
+            advice: self.advice.as_ref().map(select),
+            bullets: self.bullets.as_ref().map(select),
+            aiming: self.aiming.as_ref().map(select),
+            hindsight: self.hindsight.as_ref().map(select),
+        }
+    }
+
+    /// How many terms the policy's own loss is the mean of, and how many those of foresight and hindsight.
+    fn terms(&self) -> [f64; 3] {
+        let bullets = self.bullets.as_ref().map(foresight::counted);
+        let hits = self.hindsight.as_ref().map(hindsight::counted);
+        let [bullets, hits] = [bullets, hits].map(|count| count.map_or(0.0, |count| count.double_value(&[])));
+        [self.advantages.numel() as f64, bullets, hits]
+    }
+}
+
 impl Actor {
-    /// Makes the better actions likelier, but gains nothing by moving far from the policy that played.
+    /// Takes a step for each of `minibatches`, and gives the mean losses.
     fn learn(
         &mut self,
         played: &Experience,
@@ -221,57 +251,98 @@ impl Actor {
         train: &TrainConfig,
         schedule: Schedule,
     ) -> PolicyLosses {
-        let mut losses = PolicyLosses::default();
-        let mean = |tensor: &Tensor| tensor.mean(Kind::Float).double_value(&[]) / minibatches.len() as f64;
+        let mut mean = PolicyLosses::default();
         for rows in minibatches {
-            let inputs = played.inputs.select(rows);
-            let actions = played.actions.index_select(0, rows);
-            let advantages = played.advantages.index_select(0, rows);
-            let aiming = played.aiming.as_ref().map(|aiming| aiming.index_select(0, rows));
-            let network = self.network.cast(inputs.observations.kind());
-            let answer = network.forward(&inputs);
-            let (log_probabilities, entropy) =
-                self.distribution.log_probabilities_and_entropy(&answer.outputs, &actions, aiming.as_ref());
-
-            let log_ratio = log_probabilities - played.log_probabilities.index_select(0, rows);
-            let ratio = log_ratio.exp();
-            let clipped = ratio.clamp(1.0 - train.clip, 1.0 + train.clip);
-            let policy_loss = -(&ratio * &advantages).minimum(&(&clipped * &advantages)).mean(None);
-            let mut loss = &policy_loss - &entropy * schedule.entropy;
-
-            if let Some(advice) = &played.advice {
-                let advice = advice.index_select(0, rows);
-                let (advised, _) = self.distribution.log_probabilities_and_entropy(
-                    &answer.outputs,
-                    &advice,
-                    aiming.as_ref(),
-                );
-                let imitation_loss = -advised.mean(None);
-                *losses.imitation.get_or_insert(0.0) += mean(&imitation_loss);
-                loss = loss.lerp(&imitation_loss, schedule.imitation);
-            }
-            if let (Some(head), Some(bullets)) = (&network.foresight, &played.bullets) {
-                let foretold = head.forward(&answer.features);
-                let foresight_loss = foresight::loss(&foretold, &bullets.index_select(0, rows));
-                losses.foresight += mean(&foresight_loss);
-                loss += foresight_loss * train.foresight;
-            }
-            if let (Some(aims), Some(labels)) =
-                (self.distribution.supervised(&answer.outputs), &played.hindsight)
-            {
-                let hindsight_loss = hindsight::loss(&aims, &labels.index_select(0, rows));
-                losses.hindsight += mean(&hindsight_loss);
-                loss += hindsight_loss * train.hindsight;
-            }
-            self.optimiser.step(&loss, schedule.actor_rate);
-
-            let _guard = tch::no_grad_guard();
-            losses.loss += mean(&policy_loss);
-            losses.entropy += mean(&entropy);
-            losses.kl += mean(&(&ratio - 1.0 - log_ratio));
-            losses.clipped += mean(&ratio.ne_tensor(&clipped));
+            // A memory must meet each environment's steps together.
+            let least = if played.inputs.past.is_some() { i64::MAX } else { shards::LEARNED };
+            let shards = shards::of(rows.size()[0], least, rows.device());
+            let shards = shards.map(|(first, count)| played.select(&rows.narrow(0, first, count))).collect();
+            let (gradients, losses) = self.gradients(shards, train, schedule);
+            self.optimiser.descend(&gradients, schedule.actor_rate);
+            mean.add(&losses, 1.0 / minibatches.len() as f64);
         }
-        losses
+        mean
+    }
+
+    /// The gradients and the losses of the minibatch that `shards` make up.
+    fn gradients(
+        &self,
+        shards: Vec<Experience>,
+        train: &TrainConfig,
+        schedule: Schedule,
+    ) -> (Vec<Tensor>, PolicyLosses) {
+        let terms: Vec<_> = shards.iter().map(Experience::terms).collect();
+        let all = [0, 1, 2].map(|loss| terms.iter().map(|own| own[loss]).sum::<f64>().max(1.0));
+        let shard = |(played, terms): (Experience, [f64; 3])| Shard {
+            network: self.network.cast(played.inputs.observations.kind()),
+            distribution: self.distribution.shallow_clone(),
+            weights: self.optimiser.weights(),
+            shares: [0, 1, 2].map(|loss| terms[loss] / all[loss]),
+            played,
+        };
+        let shards: Vec<_> = shards.into_iter().zip(terms).map(shard).collect();
+        let parts: Vec<_> = shards.into_par_iter().map(|shard| shard.gradients(train, schedule)).collect();
+        let sum = parts.into_iter().reduce(|(gradients, mut losses), (more_gradients, more_losses)| {
+            losses.add(&more_losses, 1.0);
+            (gradients.iter().zip(more_gradients).map(|(sum, more)| sum + more).collect(), losses)
+        });
+        sum.expect("a minibatch has a shard")
+    }
+}
+
+/// Some rows of a minibatch, with all that a thread needs to learn from them.
+struct Shard {
+    network: Network,
+    distribution: Distribution,
+    weights: Vec<Tensor>,
+    played: Experience,
+    /// Its share of the minibatch's [`terms`](Experience::terms).
+    shares: [f64; 3],
+}
+
+impl Shard {
+    /// Its part of the minibatch's gradients and losses. They make the better actions likelier, but gain
+    /// nothing by moving far from the policy that played.
+    fn gradients(self, train: &TrainConfig, schedule: Schedule) -> (Vec<Tensor>, PolicyLosses) {
+        let Self { network, distribution, weights, played, shares: [of_rows, of_bullets, of_hits] } = self;
+        let mean = |tensor: &Tensor| tensor.mean(Kind::Float).double_value(&[]);
+        let mut losses = PolicyLosses::default();
+        let answer = network.forward(&played.inputs);
+        let likelihood = |actions: &Tensor| {
+            distribution.log_probabilities_and_entropy(&answer.outputs, actions, played.aiming.as_ref())
+        };
+        let (log_probabilities, entropy) = likelihood(&played.actions);
+
+        let log_ratio = log_probabilities - &played.log_probabilities;
+        let ratio = log_ratio.exp();
+        let clipped = ratio.clamp(1.0 - train.clip, 1.0 + train.clip);
+        let policy_loss = -(&ratio * &played.advantages).minimum(&(&clipped * &played.advantages)).mean(None);
+        let mut loss = &policy_loss - &entropy * schedule.entropy;
+        if let Some(advice) = &played.advice {
+            let imitation_loss = -likelihood(advice).0.mean(None);
+            losses.imitation = Some(of_rows * mean(&imitation_loss));
+            loss = loss.lerp(&imitation_loss, schedule.imitation);
+        }
+        loss *= of_rows;
+
+        if let (Some(head), Some(bullets)) = (&network.foresight, &played.bullets) {
+            let foresight_loss = foresight::loss(&head.forward(&answer.features), bullets) * of_bullets;
+            losses.foresight = mean(&foresight_loss);
+            loss += foresight_loss * train.foresight;
+        }
+        if let (Some(aims), Some(labels)) = (distribution.supervised(&answer.outputs), &played.hindsight) {
+            let hindsight_loss = hindsight::loss(&aims, labels) * of_hits;
+            losses.hindsight = mean(&hindsight_loss);
+            loss += hindsight_loss * train.hindsight;
+        }
+        let gradients = Tensor::run_backward(&[loss], &weights, false, false);
+
+        let _guard = tch::no_grad_guard();
+        losses.loss = of_rows * mean(&policy_loss);
+        losses.entropy = of_rows * mean(&entropy);
+        losses.kl = of_rows * mean(&(&ratio - 1.0 - log_ratio));
+        losses.clipped = of_rows * mean(&ratio.ne_tensor(&clipped));
+        (gradients, losses)
     }
 }
 
@@ -292,5 +363,45 @@ impl Critic {
             total += loss.double_value(&[]);
         }
         total / minibatches.len() as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sidestep_core::config::Settings;
+    use sidestep_core::duel::Duel;
+
+    use super::*;
+    use crate::gun::GunGame;
+    use crate::train::DeviceName;
+
+    /// Compares the gradients of a rollout in three uneven shards with those of all of it at once.
+    fn check_shards<G: Game>(keys: &str) {
+        let settings = Settings::from_toml(&format!("envs = 4\nrollout = 64\nprecision = 'f32'\n{keys}"));
+        let plan = Plan::<G>::new(&settings.unwrap()).unwrap();
+        let mut trainer = Trainer::start(plan, DeviceName::Cpu).unwrap();
+        let rollout = trainer.play(&trainer.moments.scaling()).unwrap();
+        let advantages = Array2::from_shape_simple_fn((64, 4), || trainer.dice.normal() as f32);
+        let played = trainer.experience(&rollout, &advantages);
+
+        let (train, rows) = (&trainer.plan.train, Tensor::arange(256, (Kind::Int64, Device::Cpu)));
+        let [(whole, whole_losses), (summed, summed_losses)] = [&[256][..], &[40, 16, 200]].map(|lengths| {
+            let shards = rows.split_with_sizes(lengths, 0).iter().map(|rows| played.select(rows)).collect();
+            trainer.actor.gradients(shards, train, Schedule::new(train, 0, 0.9))
+        });
+        for (whole, summed) in whole.iter().zip(&summed) {
+            let [miss, size] = [&(whole - summed), whole].map(|tensor| tensor.norm().double_value(&[]));
+            assert!(miss < 1e-4 * size, "{miss} of {size}");
+        }
+        let [whole, summed] = [whole_losses, summed_losses]
+            .map(|of| [of.entropy, of.imitation.unwrap_or(0.0), of.foresight, of.hindsight]);
+        assert!(whole.iter().zip(summed).all(|(a, b)| (a - b).abs() < 1e-4), "{whole:?} and {summed:?}");
+    }
+
+    #[test]
+    fn the_shards_of_a_minibatch_add_up_to_its_gradients_and_losses() {
+        check_shards::<Duel>("foresight = 1\nteacher = 'random'\nshooter = 'linear'");
+        check_shards::<Duel>("action = 'continuous'\nshooter = 'linear'");
+        check_shards::<GunGame>("dodger = 'random'");
     }
 }

@@ -54,9 +54,9 @@ impl<G: Game> Trainer<G> {
             tally: Tally::default(),
         };
         for (step, mut actions) in rollout.actions.outer_iter_mut().enumerate() {
-            let answer = actor.forward(&rollout.inputs[step]);
-            self.memory = answer.memory;
-            self.actor.distribution.sample(&answer.outputs, &mut self.dice, actions.view_mut());
+            let (outputs, memory) = actor.play(&rollout.inputs[step]);
+            self.memory = memory;
+            self.actor.distribution.sample(&outputs, &mut self.dice, actions.view_mut());
             self.check([actions.sum().into()])?;
 
             self.envs.advise(&mut rollout.advice);
@@ -76,7 +76,7 @@ impl<G: Game> Trainer<G> {
             if let Some(labels) = &mut rollout.hindsight {
                 self.envs.envs().enumerate().for_each(|(row, env)| labels.note(step, row, env.game()));
             }
-            rollout.outputs.push(answer.outputs);
+            rollout.outputs.push(outputs);
             rollout.inputs.push(self.inputs(scaling));
         }
         Ok(rollout)

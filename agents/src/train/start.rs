@@ -13,7 +13,7 @@ use super::optimiser::Optimiser;
 use super::ppo::{Actor, Critic, Trainer};
 use super::test_guns::TestBattles;
 use super::tutor::Tutor;
-use super::{DeviceName, Plan, TrainError};
+use super::{DeviceName, Plan, TrainError, hardware};
 use crate::policy::{self, Choice};
 
 impl<G: Game> Trainer<G> {
@@ -36,8 +36,7 @@ impl<G: Game> Trainer<G> {
         tutor: Option<&Tutor<G>>,
         battle: u64,
     ) -> Result<Self, TrainError> {
-        // The networks are too small to share out: more threads only wait for each other.
-        tch::set_num_threads(1);
+        hardware::prepare_libtorch();
         let train = &plan.train;
         let device = device.open()?;
         let kind = train.precision.kind(device);

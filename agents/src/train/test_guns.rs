@@ -1,15 +1,16 @@
 //! Battles against the generated guns that training never meets, or in self-play against the fixed robots.
 //! They are played and counted, and nothing is learned from them.
 
+use ndarray::{Array1, Array2};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sidestep_core::config::{Config, ConfigError, Settings, Spelling};
 use sidestep_core::duel::shooters::generated::TRAINING_SEEDS;
-use sidestep_core::{Env, Game, Tally};
+use sidestep_core::random::Purpose;
+use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Env, Game, RowConfigs, Tally};
 
 use super::Plan;
 use super::environments::first_envs;
-use crate::league::Runner;
 use crate::policy::{Policy, PolicyRunner, Row};
 
 const GENERATED: &str = "generated";
@@ -19,8 +20,7 @@ const TEST_SEEDS: [u64; 2] = [TRAINING_SEEDS.end, 2 * TRAINING_SEEDS.end];
 /// The policy at play against test guns, as a league would play it.
 #[derive(Debug)]
 pub(super) struct TestBattles<G: Game> {
-    envs: Vec<Env<G>>,
-    configs: Vec<G::Config>,
+    batch: Batch<G>,
     runner: PolicyRunner,
 }
 
@@ -35,44 +35,81 @@ pub(super) struct SavedTestBattles<G: Game> {
 impl<G: Game> TestBattles<G> {
     /// Starts the battle of the number `battle` in each of the plan's test environments.
     pub fn new(plan: &Plan<G>, policy: Policy, battle: u64) -> Self {
-        let configs: Vec<_> = plan.test_variants.iter().cycle().take(plan.test_envs()).cloned().collect();
-        let envs = first_envs(plan, &configs, plan.train.envs, battle);
-        Self { runner: PolicyRunner::new(policy.into(), envs.len()), envs, configs }
+        let variants = &plan.test_variants;
+        let places = (0..variants.len() as u32).cycle().take(plan.test_envs()).collect();
+        let configs =
+            RowConfigs::from_parts(variants.clone(), places).expect("the variants share their spaces");
+        let envs = first_envs(plan, variants.iter().cycle().take(plan.test_envs()), plan.train.envs, battle);
+        Self { runner: PolicyRunner::new(policy.into(), envs.len()), batch: batch_of(configs, envs) }
     }
 
     /// Plays `steps` more steps with `policy`, and gives the counts of the rounds that ended.
     pub fn play(&mut self, policy: Policy, steps: usize) -> Tally {
         self.runner.set_policy(policy);
+        let count = self.batch.outcomes().len();
+        let mut observations = Array2::zeros((count, self.batch.width()));
+        let (mut choices, mut axes) = (Array1::zeros(count), Array2::zeros((count, Action::AXES)));
         let mut tally = Tally::default();
+        self.batch.observe(observations.view_mut());
         for _ in 0..steps {
-            self.runner.decide(&self.envs);
-            for (row, (env, config)) in self.envs.iter_mut().zip(&self.configs).enumerate() {
-                let mut outcome = env.step(config, |game| self.runner.command(row, game), &mut ());
-                if outcome.round_ended {
-                    tally += *env.last_round();
+            self.start_rounds();
+            self.runner.act(0..count, |index, out| {
+                out.copy_from_slice(observations.row(index).as_slice().expect("standard layout"));
+            });
+            for index in 0..count {
+                match self.runner.action(index) {
+                    Action::Discrete(choice) => choices[index] = choice.into(),
+                    Action::Continuous(own) => axes.row_mut(index).assign(&ndarray::aview1(&own)),
                 }
-                if env.end().is_some() {
-                    env.restart(config, &mut (), &mut outcome);
+            }
+            let actions = match self.batch.action_space() {
+                ActionSpace::Discrete(_) => Actions::Discrete(choices.view()),
+                ActionSpace::Continuous => Actions::Continuous(axes.view()),
+            };
+            // Only a policy that has diverged answers with a NaN, and the trainer reports that itself.
+            if self.batch.step(actions, observations.view_mut()).is_err() {
+                break;
+            }
+            for index in 0..count {
+                if self.batch.outcomes()[index].round_ended {
+                    tally += *self.batch.envs()[index].last_round();
                 }
             }
         }
         tally
     }
 
+    /// Tells the policy of each round and battle that has just begun.
+    fn start_rounds(&mut self) {
+        for index in 0..self.batch.outcomes().len() {
+            let outcome = self.batch.outcomes()[index];
+            if outcome.battle_started {
+                self.runner.start_battle(index);
+            }
+            if outcome.round_started {
+                self.runner.start_round(index, self.batch.envs()[index].key().stream(Purpose::Agent));
+            }
+        }
+    }
+
     pub fn envs(&self) -> &[Env<G>] {
-        &self.envs
+        self.batch.envs()
     }
 
     pub fn save(&self) -> SavedTestBattles<G> {
-        SavedTestBattles { envs: self.envs.clone(), rows: self.runner.rows.clone() }
+        SavedTestBattles { envs: self.envs().to_vec(), rows: self.runner.rows.clone() }
     }
 
     /// Takes up the `saved` battles in place of its own, if they fit.
     pub fn resume(&mut self, saved: SavedTestBattles<G>) {
-        if saved.envs.len() == self.envs.len() && self.runner.resume(saved.rows).is_some() {
-            self.envs = saved.envs;
+        if saved.envs.len() == self.envs().len() && self.runner.resume(saved.rows).is_some() {
+            self.batch = batch_of(self.batch.configs().clone(), saved.envs);
         }
     }
+}
+
+fn batch_of<G: Game>(configs: RowConfigs<G>, envs: Vec<Env<G>>) -> Batch<G> {
+    Batch::from_configs(configs, envs.into_iter().map(|env| (env, ())).collect(), Autoreset::SameStep)
 }
 
 /// `variant` with test guns for its shooter, if it trains on generated ones.
