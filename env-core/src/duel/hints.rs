@@ -38,6 +38,8 @@ impl Observer {
     pub fn prefetch(&self, hops: usize) {
         if let Kind::Waves { watcher, .. } = &self.0 {
             waves(watcher, hops);
+        } else if let (Kind::Listener(listener), 1 | 2) = (&self.0, hops) {
+            listener.models.iter().for_each(|models| models.prefetch(hops));
         }
     }
 }
@@ -128,10 +130,8 @@ fn gun(any: &AnyGun, hops: usize) {
         (AnyGun::Knn(gun), 2) => {
             whole_queue(&gun.waves.waves);
             queue(&gun.contest.waves.waves);
-            for memory in [&gun.shots, &gun.turns] {
-                prefetch_end(&memory.traits[..memory.next]);
-                prefetch_end(&memory.notes[..memory.next]);
-            }
+            gun.shots.prefetch_next();
+            gun.turns.prefetch_next();
             prefetch_end(&gun.habits.moments);
             prefetch_end(&gun.habits.trail.poses);
         }
@@ -158,10 +158,7 @@ fn gun(any: &AnyGun, hops: usize) {
 /// The same for one of a generated gun's ways to aim.
 fn way(learned: &Learned) {
     match learned {
-        Learned::Neighbours(visits) => {
-            prefetch_end(&visits.traits[..visits.next]);
-            prefetch_end(&visits.notes[..visits.next]);
-        }
+        Learned::Neighbours(visits) => visits.prefetch_next(),
         Learned::Network(layers) => prefetch(&**layers),
         Learned::Pattern(pattern) => {
             prefetch_end(&pattern.speeds);

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::allowed::{Checked, Each, Length, field, fields};
 use super::sound::{self, IN_FLIGHT};
 use crate::config::Spelling;
@@ -126,7 +128,7 @@ crate::stored! {
     }
 
     /// A ring, in which `next` follows the last entry until it is full.
-    struct Memory<T> for learning::Memory<T> {
+    struct Memory<T> {
         traits: Vec<Traits>, in Length(0..=*capacity);
         notes: Vec<T>, in Length::exactly(traits.len());
         capacity: usize, in 1..=1 << 16;
@@ -160,6 +162,24 @@ impl From<Gunner> for gunner::Gunner {
     fn from(stored: Gunner) -> Self {
         let Gunner { gun, spelling, target, powers, power, offset, tremor, aim, dice } = stored;
         Self { gun, backlog: Default::default(), spelling, target, powers, power, offset, tremor, aim, dice }
+    }
+}
+
+impl<T: Serialize> Serialize for learning::Memory<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let traits = (0..self.notes.len()).map(|place| self.traits.get(place)).collect();
+        let notes = self.notes.iter().collect();
+        Serialize::serialize(&Memory { traits, notes, capacity: self.capacity, next: self.next }, serializer)
+    }
+}
+
+impl<'de, T: Copy + Deserialize<'de>> Deserialize<'de> for learning::Memory<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Memory { traits, notes, capacity, next } = Deserialize::deserialize(deserializer)?;
+        // The capacity is the file's word, so room is made only for the entries that it really holds.
+        let mut memory = Self::new(notes.len());
+        traits.into_iter().zip(notes).for_each(|(traits, note)| memory.remember(traits, note));
+        Ok(Self { capacity, next, ..memory })
     }
 }
 

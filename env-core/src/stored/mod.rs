@@ -26,6 +26,7 @@ pub(crate) use duel::{Duel, Shooter};
 pub(crate) use env::Env;
 pub(crate) use generated::Generated;
 pub(crate) use guns::Gunner;
+pub(crate) use surf::Models;
 
 /// Declares structs of format 1. Reading one checks each field against what follows its `in`, in
 /// order. That is an [`Allowed`](crate::stored::allowed::Allowed), which may refer to other fields.

@@ -3,6 +3,7 @@
 use super::allowed::Length;
 use super::sound::{self, BULLET_SPEED, IN_FLIGHT, TURN};
 use crate::duel::learning::{Memory, VirtualWaves};
+use crate::duel::rules::escape_angle;
 use crate::duel::surf::{self, SurfOptions, shadows};
 use crate::duel::{Situation, Span, Tracker, Wave};
 use crate::geometry::Point;
@@ -37,14 +38,51 @@ crate::stored! {
         ended: Option<u32>;
     }
 
-    struct Models for surf::Models {
+    struct Models {
         weighted: bool;
         flattener: bool;
         weights: [f32; 12];
-        memories: Vec<Memory<f32>>, in Length::exactly(8);
-        forecasts: Vec<(u32, Vec<surf::Danger>)>, in IN_FLIGHT;
+        memories: [Memory<f32>; 8];
+        forecasts: Vec<(u32, [surf::Danger; 12])>, in IN_FLIGHT;
         waves: VirtualWaves<(Situation, f32)>;
         speed: f64, in BULLET_SPEED;
         turn: u32;
+    }
+}
+
+impl From<surf::Models> for Models {
+    fn from(models: surf::Models) -> Self {
+        let surf::Models {
+            weighted,
+            flattener,
+            weights,
+            memories,
+            forecasts,
+            waves,
+            speed,
+            escape_angle: _,
+            turn,
+        } = models;
+        let dangers = |surf::Forecast { turn, escape_angle, tables }| {
+            (turn, tables.each_ref().map(|table| surf::Danger::of_table(table, escape_angle)))
+        };
+        let forecasts = forecasts.into_iter().map(dangers).collect();
+        Self { weighted, flattener, weights, memories, forecasts, waves, speed, turn }
+    }
+}
+
+impl From<Models> for surf::Models {
+    fn from(stored: Models) -> Self {
+        let Models { weighted, flattener, weights, memories, forecasts, waves, speed, turn } = stored;
+        let table =
+            |danger: surf::Danger| danger.below.try_into().expect("its length was checked as it was read");
+        let forecast = |(turn, dangers): (u32, [surf::Danger; 12])| surf::Forecast {
+            turn,
+            escape_angle: dangers[0].escape_angle,
+            tables: Box::new(dangers.map(table)),
+        };
+        let forecasts = forecasts.into_iter().map(forecast).collect();
+        let escape_angle = escape_angle(speed);
+        Self { weighted, flattener, weights, memories, forecasts, waves, speed, escape_angle, turn }
     }
 }

@@ -12,6 +12,12 @@ fn bin_of(guess_factor: f32) -> f32 {
     guess_factor * BINS_PER_FACTOR + 0.5 * BINS as f32
 }
 
+/// The same, counted from the middle of the first.
+#[inline]
+pub fn middle_of(guess_factor: f32) -> f32 {
+    bin_of(guess_factor) - 0.5
+}
+
 /// A height for each bin.
 #[derive(Clone, Copy)]
 pub struct Curve(pub [f32; BINS]);
@@ -22,7 +28,7 @@ impl Curve {
     /// A triangle of height 1.
     pub fn bump(middle: f32, half_width: f32) -> Self {
         let mut curve = Self::FLAT;
-        curve.add(middle, half_width, 1.0);
+        add_triangle(&mut curve.0, middle_of(middle), half_width * BINS_PER_FACTOR, 1.0);
         curve
     }
 
@@ -30,10 +36,6 @@ impl Curve {
     pub fn plateau(low: f32, high: f32) -> Self {
         let (low, high) = (bin_of(low), bin_of(high));
         Self(std::array::from_fn(|bin| (high.min(bin as f32 + 1.0) - low.max(bin as f32)).max(0.0)))
-    }
-
-    pub fn add(&mut self, middle: f32, half_width: f32, weight: f32) {
-        add_triangle(&mut self.0, bin_of(middle) - 0.5, half_width * BINS_PER_FACTOR, weight);
     }
 }
 

@@ -1,11 +1,14 @@
 //! Guesses at where on a wave the bullet is, each as a gun of one kind would make it.
 
+use sidestep_core::duel::learning::bumps::{Bumps, CURVES, Sketch, copy_by_curve};
+use sidestep_core::duel::learning::math::to_byte;
 use sidestep_core::duel::learning::{Memory, Traits, VirtualWaves};
 use sidestep_core::duel::rules::{MAX_POWER, MAX_SPEED, bullet_speed};
 use sidestep_core::duel::tracker::EndedWave;
 use sidestep_core::duel::{Percept, Setup, Situation, Span, Target, Tracker, Wave};
+use sidestep_core::vectorised;
 
-use super::curve::{BINS, Curve};
+use super::curve::{BINS, BINS_PER_FACTOR, Curve, middle_of};
 use super::place::{Place, Scale};
 use super::recipes::{Likeness, RECIPES, Source};
 
@@ -17,6 +20,16 @@ const BUMPS: [f32; 5] = [-0.9, -0.45, 0.0, 0.45, 0.9];
 pub const MEMORIES: usize = RECIPES.len();
 /// Each memory is read in both of a [`Place`]'s measures.
 pub const EXPERTS: usize = AIMS + SHAPES + 2 * MEMORIES;
+/// The memories whose curves are drawn together. The first such group is of those that hold bullets.
+const GROUP: usize = CURVES / 2;
+
+const _: () = {
+    let mut memory = 0;
+    while memory < MEMORIES {
+        assert!(matches!(RECIPES[memory].source, Source::Bullets) == (memory < GROUP));
+        memory += 1;
+    }
+};
 
 /// The turns of lateral speed that are kept, and those back in time that make a pattern.
 pub const HISTORY: usize = 64;
@@ -105,30 +118,40 @@ impl Experts {
         let mut opinions = Opinions { heights: vec![0; EXPERTS * BINS] };
         let fixed = aims(wave).into_iter().chain(shapes(&moment.scale));
         fixed.enumerate().for_each(|(expert, curve)| opinions.set(expert, &curve));
-        self.recall(&moment, |_| true, &mut opinions);
+        (0..MEMORIES).step_by(GROUP).for_each(|first| self.recall(first, &moment, &mut opinions));
         opinions
     }
 
     /// `opinions` of `wave`, with the bullets that have been found since.
     pub fn reconsider(&self, setup: &Setup, wave: &Wave, mut opinions: Opinions) -> Opinions {
-        self.recall(&self.moment_of(setup, wave), |source| source == Source::Bullets, &mut opinions);
+        self.recall(0, &self.moment_of(setup, wave), &mut opinions);
         opinions
     }
 
-    /// Lays what came of like moments on a wave, for each recipe whose source is `wanted`.
-    fn recall(&self, moment: &Moment, wanted: impl Fn(Source) -> bool, opinions: &mut Opinions) {
-        let recipes = RECIPES.iter().zip(&self.memories).enumerate();
-        for (index, (recipe, memory)) in recipes.filter(|(_, (recipe, _))| wanted(recipe.source)) {
-            let [mut by_escape, mut by_room] = [Curve::FLAT; 2];
-            for (neighbour, place) in memory.nearest(moment.traits(recipe.likeness), recipe.neighbours) {
-                let unlike = 1.0 + neighbour.distance as f32 / recipe.near;
-                let weight = 1.0 / (unlike * (1.0 + neighbour.age as f32 / recipe.recent));
-                by_escape.add(place.of_escape, recipe.spread, weight);
-                by_room.add(moment.scale.guess_factor(place.of_room), recipe.spread, weight);
+    /// Lays what came of like moments on a wave, for the group of memories from `first` on.
+    fn recall(&self, first: usize, moment: &Moment, opinions: &mut Opinions) {
+        let mut sketch = Sketch::<BINS>::default();
+        let [mut by_escape, mut by_room] = [Bumps::default(), Bumps::default()];
+        for member in 0..GROUP {
+            let (recipe, memory) = (&RECIPES[first + member], &self.memories[first + member]);
+            let nearest = memory.search(moment.traits(recipe.likeness), recipe.neighbours);
+            (by_escape.count, by_room.count) = (nearest.iter().len(), nearest.iter().len());
+            for (bump, neighbour) in nearest.iter().enumerate() {
+                let place = memory.note(neighbour);
+                by_escape.middles[bump] = middle_of(place.of_escape);
+                by_room.middles[bump] = middle_of(moment.scale.guess_factor(place.of_room));
             }
-            opinions.set(AIMS + SHAPES + 2 * index, &by_escape);
-            opinions.set(AIMS + SHAPES + 2 * index + 1, &by_room);
+            for (weight, neighbour) in by_escape.weights.iter_mut().zip(nearest.iter()) {
+                let unlike = 1.0 + neighbour.distance as f32 / recipe.near;
+                *weight = 1.0 / (unlike * (1.0 + neighbour.age as f32 / recipe.recent));
+            }
+            by_room.weights = by_escape.weights;
+            sketch.add(2 * member, &by_escape, recipe.spread * BINS_PER_FACTOR);
+            sketch.add(2 * member + 1, &by_room, recipe.spread * BINS_PER_FACTOR);
         }
+        let mut curves = [[0.0; BINS]; CURVES];
+        copy_by_curve(sketch.draw(), curves.each_mut());
+        opinions.set_scaled(AIMS + SHAPES + 2 * first, curves.as_flattened(), 255.0);
     }
 
     /// A gun aims two turns before its shot flies.
@@ -175,8 +198,24 @@ impl Opinions {
     }
 
     fn set(&mut self, expert: usize, Curve(curve): &Curve) {
-        let scale = 255.0 / curve.iter().fold(1e-9f32, |peak, &height| peak.max(height));
-        self.heights.as_chunks_mut().0[expert] = curve.map(|height| (height * scale + 0.5) as u8);
+        // Floats that are not negative sort as their bits do, and integers are compared many at a time.
+        let peak = curve
+            .iter()
+            .fold(1e-9f32.to_bits().cast_signed(), |peak, height| peak.max(height.to_bits().cast_signed()));
+        self.set_scaled(expert, curve, 255.0 / f32::from_bits(peak.cast_unsigned()));
+    }
+
+    /// Writes `heights` times `scale` to the rows from that of `expert` on.
+    fn set_scaled(&mut self, expert: usize, heights: &[f32], scale: f32) {
+        let bytes = &mut self.heights[expert * BINS..];
+        vectorised(
+            #[inline(always)]
+            || {
+                for (byte, height) in bytes.iter_mut().zip(heights) {
+                    *byte = to_byte(height * scale + 0.5);
+                }
+            },
+        );
     }
 }
 

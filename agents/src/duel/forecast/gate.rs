@@ -6,7 +6,9 @@
 
 use std::sync::{Arc, LazyLock};
 
+use sidestep_core::duel::learning::math::{at_least, exp};
 use sidestep_core::duel::{Setup, Wave};
+use sidestep_core::vectorised;
 
 use super::curve::BINS;
 use super::experts::{EXPERTS, Opinions};
@@ -39,18 +41,34 @@ impl Gate {
     /// The chance that the bullet is in each bin.
     pub fn chances(&self, inputs: &[f32], opinions: &Opinions) -> [f32; BINS] {
         let outputs = self.0.network().forward(inputs);
-        let guns = outputs.as_chunks::<{ EXPERTS + 1 }>().0;
-        let shares = softmax::<GUNS>(std::array::from_fn(|gun| guns[gun][EXPERTS]));
-        let mut chances = [0.0; BINS];
-        for (weights, share) in guns.iter().zip(shares) {
-            let mut sums = [0.0; BINS];
-            for (weight, row) in weights.iter().zip(opinions.rows()) {
-                sums.iter_mut().zip(row).for_each(|(sum, &height)| *sum += weight * GAIN * f32::from(height));
-            }
-            chances.iter_mut().zip(softmax(sums)).for_each(|(chance, own)| *chance += share * own);
-        }
-        chances
+        vectorised(
+            #[inline(always)]
+            || mix(outputs.as_chunks().0, opinions),
+        )
     }
+}
+
+/// The chances by all `guns`, each of which is a weight for each expert and then its share.
+#[inline(always)]
+fn mix(guns: &[[f32; EXPERTS + 1]], opinions: &Opinions) -> [f32; BINS] {
+    let mut heights = [[0.0; BINS]; EXPERTS];
+    for (height, &byte) in heights.as_flattened_mut().iter_mut().zip(&opinions.heights) {
+        *height = f32::from(byte);
+    }
+    let shares = softmax::<GUNS>(std::array::from_fn(|gun| guns[gun][EXPERTS]));
+    let mut chances = [0.0; BINS];
+    for (weights, share) in guns.iter().zip(shares) {
+        let mut sums = [0.0; BINS];
+        for (weight, row) in weights.iter().zip(&heights) {
+            for (sum, height) in sums.iter_mut().zip(row) {
+                *sum += weight * GAIN * height;
+            }
+        }
+        for (chance, own) in chances.iter_mut().zip(&softmax(sums)) {
+            *chance += share * own;
+        }
+    }
+    chances
 }
 
 /// What the network is told of a wave.
@@ -67,10 +85,16 @@ pub fn inputs(setup: &Setup, wave: &Wave, opinions: &Opinions, merits: &Merits) 
     inputs
 }
 
-fn softmax<const N: usize>(logits: [f32; N]) -> [f32; N] {
-    let greatest = logits.iter().fold(f32::MIN, |greatest, &logit| greatest.max(logit));
-    // The floor keeps clear of slow subnormal numbers.
-    let powers = logits.map(|logit| libm::expf((logit - greatest).max(-30.0)));
-    let total: f32 = powers.iter().sum();
-    powers.map(|power| power / total)
+#[inline(always)]
+fn softmax<const N: usize>(mut values: [f32; N]) -> [f32; N] {
+    let greatest = values.iter().fold(f32::MIN, |greatest, &logit| at_least(logit, greatest));
+    for value in &mut values {
+        // The floor keeps clear of slow subnormal numbers.
+        *value = exp(at_least(*value - greatest, -30.0));
+    }
+    let total: f32 = values.iter().sum();
+    for value in &mut values {
+        *value /= total;
+    }
+    values
 }

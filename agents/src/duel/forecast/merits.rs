@@ -1,6 +1,7 @@
 //! How well each expert has foretold this battle's bullets.
 
 use sidestep_core::duel::Span;
+use sidestep_core::duel::learning::math::ln;
 use sidestep_core::duel::tracker::EndedWave;
 
 use super::curve::{BINS, Curve};
@@ -12,7 +13,7 @@ const RECENT: f32 = 0.98;
 /// The share of the mean height at found bullets that outlasts a find.
 const LATEST: f32 = 0.6;
 /// An expert's chance in a bin goes as the square of its height there, plus this.
-const FLOOR: f32 = 0.02;
+const FLOOR: f32 = 0.02 * (255.0 * 255.0);
 /// Half the width of a found bullet, in guess factors.
 const BLUR: f32 = 0.05;
 
@@ -49,20 +50,25 @@ impl Merits {
             (None, None) => return,
         };
         let width: f32 = tested.iter().sum();
+        let first = tested.iter().position(|&share| share > 0.0).unwrap_or(0);
+        let end = tested.iter().rposition(|&share| share > 0.0).map_or(0, |last| last + 1);
         let is_found = ended.found.is_some();
         // The tiny term is for a bullet beyond the bins, or a dodger that covered them all.
         let likelihood = |chance: f32| 1e-4 + if is_found { chance } else { 1.0 - chance.min(1.0) };
 
         for ([long, recent, scored, latest], row) in self.each.iter_mut().zip(opinions.rows()) {
-            let heights = row.map(|height| f32::from(height) / 255.0);
-            let chances = heights.map(|height| height * height + FLOOR);
-            let within = |values: &[f32; BINS]| values.iter().zip(&tested).map(|(a, b)| a * b).sum::<f32>();
-            let chance = within(&chances) / chances.iter().sum::<f32>();
-            let evidence = libm::logf(likelihood(chance) / likelihood(width / BINS as f32));
+            let (mut height_there, mut square_there) = (0.0, 0.0);
+            for (&height, share) in row[first..].iter().zip(&tested[first..end]) {
+                height_there += f32::from(height) * share;
+                square_there += f32::from(height) * f32::from(height) * share;
+            }
+            let squares: u32 = row.iter().map(|&height| u32::from(height) * u32::from(height)).sum();
+            let chance = (square_there + FLOOR * width) / (squares as f32 + FLOOR * BINS as f32);
+            let evidence = ln(likelihood(chance) / likelihood(width / BINS as f32));
             *long = LONG * *long + evidence;
             *recent = RECENT * *recent + evidence;
             if is_found {
-                *latest = LATEST * *latest + (1.0 - LATEST) * within(&heights) / width.max(1.0);
+                *latest = LATEST * *latest + (1.0 - LATEST) * (height_there / 255.0) / width.max(1.0);
             } else {
                 *scored = LONG * *scored + chance;
             }

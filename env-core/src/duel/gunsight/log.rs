@@ -2,6 +2,7 @@
 
 use super::shot::Plan;
 use super::{AIMS, factor};
+use crate::duel::learning::math::{at_least, to_byte};
 use crate::duel::learning::{Memory, Traits};
 use crate::duel::rules::{HALF_WIDTH, escape_angle};
 use crate::duel::shooters::simple;
@@ -61,18 +62,23 @@ impl Log {
 
     /// For a bullet at `speed`.
     pub fn outlook(&self, setup: &Setup, target: &Target, speed: f64) -> Outlook {
+        self.visits.prefetch_search();
         let traits = Traits::new(target.situation(setup, speed), &WEIGHTS);
         let scale = target.direction * escape_angle(speed);
         let foreseen = simple::circular(setup, target, speed) / scale;
         let half_width = (2.0 * HALF_WIDTH / target.distance.max(HALF_WIDTH) / scale).abs();
         let on_course = std::array::from_fn(|aim| (1.0 - (factor(aim) - foreseen).abs() / half_width) as f32);
+        self.finds.prefetch_search();
         let (alike, found) = crate::cpu::vectorised(
             #[inline(always)]
             || (chances(&self.visits, traits, 32, 300.0), chances(&self.finds, traits, 8, 4.0)),
         );
         // Roots keep small chances apart.
-        let curve = |chances: [f32; AIMS]| chances.map(|chance| (255.0 * chance.max(0.0).sqrt()) as u8);
-        Outlook { traits, curves: [on_course, alike, self.recent, found].map(curve) }
+        let (chances, mut curves) = ([on_course, alike, self.recent, found], [[0; AIMS]; CURVES]);
+        for (height, &chance) in curves.as_flattened_mut().iter_mut().zip(chances.as_flattened()) {
+            *height = to_byte(255.0 * at_least(chance, 0.0).sqrt());
+        }
+        Outlook { traits, curves }
     }
 
     /// Notes the aims that would have hit in place of `plan`.
@@ -117,12 +123,15 @@ fn each(aims: u32) -> impl Iterator<Item = usize> {
 /// How often each aim is among those of the nearest entries. One that is `half_life` entries old counts half.
 #[inline(always)]
 fn chances(memory: &Memory<u32>, traits: Traits, neighbours: usize, half_life: f32) -> [f32; AIMS] {
-    let (mut sums, mut total) = ([0.0; AIMS], f32::MIN_POSITIVE);
+    let (mut sums, mut total) = ([0.0; u32::BITS as usize], f32::MIN_POSITIVE);
     for (neighbour, aims) in memory.nearest(traits, neighbours) {
         let unlikeness = neighbour.distance as f32 + 25.0;
         let weight = 1.0 / (unlikeness * unlikeness * (neighbour.age as f32 + half_life));
-        each(aims).for_each(|aim| sums[aim] += weight);
+        // Adding 0 to the other aims takes less time than picking these out.
+        for (aim, sum) in sums.iter_mut().enumerate() {
+            *sum += if aims & 1 << aim != 0 { weight } else { 0.0 };
+        }
         total += weight;
     }
-    sums.map(|sum| sum / total)
+    std::array::from_fn(|aim| sums[aim] / total)
 }

@@ -1,34 +1,14 @@
 //! Past situations, each with what came of it.
 
-use serde::{Deserialize, Serialize};
-
-use super::differences;
-use super::nearest::{MOST_ENTRIES, Neighbour, Search};
-
-/// A situation as sixteen bytes, each scaled by how much it matters. One vector instruction
-/// compares two of them.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, bytemuck::Pod, bytemuck::Zeroable,
-)]
-#[repr(transparent)]
-pub struct Traits([u8; 16]);
-
-impl Traits {
-    /// `values` are from 0 to 1, and `weights` from 0 to 255. Any past the sixteenth are dropped.
-    #[inline]
-    pub fn new(values: impl IntoIterator<Item = f32>, weights: &[u8]) -> Self {
-        let mut bytes = [0; 16];
-        for ((byte, value), &weight) in bytes.iter_mut().zip(values).zip(weights) {
-            *byte = (value * f32::from(weight) + 0.5) as u8;
-        }
-        Self(bytes)
-    }
-}
+use super::BURST;
+use super::nearest::{MOST_ENTRIES, Nearest, Neighbour, RUN};
+use super::traits::{TraitTable, Traits};
+use crate::cpu::{prefetch, prefetch_end};
 
 /// The last so many situations, each with a note of what came of it.
 #[derive(Clone, Debug)]
 pub struct Memory<T> {
-    pub(crate) traits: Vec<Traits>,
+    pub(crate) traits: TraitTable,
     pub(crate) notes: Vec<T>,
     pub(crate) capacity: usize,
     /// Where the next entry goes.
@@ -39,43 +19,94 @@ impl<T: Copy> Memory<T> {
     /// An empty memory that keeps the last `capacity` entries, from 1 to 65,536.
     pub fn new(capacity: usize) -> Self {
         let capacity = capacity.clamp(1, MOST_ENTRIES);
-        Self { traits: Vec::with_capacity(capacity), notes: Vec::with_capacity(capacity), capacity, next: 0 }
+        Self { traits: TraitTable::new(capacity), notes: Vec::with_capacity(capacity), capacity, next: 0 }
     }
 
     /// The bytes that `capacity` entries take.
     pub const fn footprint(capacity: usize) -> usize {
-        capacity * (size_of::<Traits>() + size_of::<T>())
+        TraitTable::footprint(capacity) + capacity * size_of::<T>()
     }
 
     /// Adds an entry, in place of the oldest if it is full.
     #[inline]
     pub fn remember(&mut self, traits: Traits, note: T) {
-        if self.next == self.traits.len() {
-            self.traits.push(traits);
+        if self.next == self.notes.len() {
             self.notes.push(note);
         } else {
-            self.traits[self.next] = traits;
             self.notes[self.next] = note;
         }
+        self.traits.set(self.next, traits, self.notes.len());
         self.next = if self.next + 1 == self.capacity { 0 } else { self.next + 1 };
     }
 
-    /// The `wanted` entries nearest to `traits`, at most 128, nearest first. Ties go to the newer.
+    /// Starts to bring into the cache the place of the next entry.
+    #[inline]
+    pub(crate) fn prefetch_next(&self) {
+        self.traits.prefetch_entry(self.next);
+        prefetch_end(&self.notes[..self.next]);
+    }
+
+    /// Starts to bring into the cache what a search reads first.
+    #[inline]
+    pub fn prefetch_search(&self) {
+        self.traits.prefetch_run(if self.next < self.notes.len() { self.next / RUN } else { 0 });
+    }
+
+    /// The `wanted` entries nearest to `traits`, at most 128, oldest first. Ties go to the newer.
+    #[inline]
+    pub fn search(&self, traits: Traits, wanted: usize) -> Nearest {
+        // The distances must lie oldest first, and only whole runs are measured. So once the ring is full, they start
+        // with the run that holds `next`, less the entries before that. The ring's own start then follows its end.
+        let (count, next) = (self.notes.len(), self.next);
+        let start = if next < count { next - next % RUN } else { count };
+        let (skipped, older) = (next - start, count - start);
+        Nearest::search(skipped..skipped + count, 0, wanted, |distances| {
+            self.traits.measure(&traits, start..count, distances);
+            self.traits.measure(&traits, 0..next, &mut distances[older..]);
+            if self.has_few_notes() {
+                prefetch(&self.notes[..]);
+            }
+        })
+    }
+
+    /// The note of an entry that a search has found.
+    #[inline(always)]
+    pub fn note(&self, neighbour: Neighbour) -> T {
+        self.notes[self.place(neighbour)]
+    }
+
+    /// What a [search](Self::search) finds, nearest first and with the notes.
     #[inline(always)]
     pub fn nearest(&self, traits: Traits, wanted: usize) -> impl Iterator<Item = (Neighbour, T)> {
-        /// The entries whose distances are worked out at a time.
-        const PIECE: usize = 1280;
+        let mut nearest = self.search(traits, wanted);
+        self.prefetch_notes(&nearest);
+        nearest.sort();
+        nearest.into_iter().map(
+            #[inline(always)]
+            |neighbour| (neighbour, self.note(neighbour)),
+        )
+    }
 
-        let (count, next) = (self.traits.len(), self.next);
-        // In a ring, this turns a place into an age, and an age back into a place.
-        let mirror = move |index: usize| next + usize::from(index >= next) * count - 1 - index;
-        let mut search = Search::new(wanted);
-        for (piece, entries) in self.traits.chunks(PIECE).enumerate() {
-            let distances = &mut [0; PIECE][..entries.len()];
-            differences(bytemuck::cast_slice(entries), &traits.0, distances);
-            search.sift(distances, |place| mirror(piece * PIECE + place));
+    /// Starts to bring into the cache the notes of what a search has found.
+    #[inline(always)]
+    pub fn prefetch_notes(&self, nearest: &Nearest) {
+        if !self.has_few_notes() {
+            for neighbour in nearest.iter() {
+                prefetch_end(&self.notes[..self.place(neighbour)]);
+            }
         }
-        search.finish().map(move |entry| (entry, self.notes[mirror(entry.age as usize)]))
+    }
+
+    /// Whether a search fetches them all, while it picks the nearest.
+    #[inline(always)]
+    fn has_few_notes(&self) -> bool {
+        size_of_val(&self.notes[..]) <= 64 * BURST
+    }
+
+    #[inline(always)]
+    fn place(&self, neighbour: Neighbour) -> usize {
+        let age = neighbour.age as usize;
+        self.next + std::hint::select_unpredictable(age < self.next, 0, self.notes.len()) - 1 - age
     }
 }
 
@@ -83,22 +114,31 @@ impl<T: Copy> Memory<T> {
 mod tests {
     use super::*;
     use crate::duel::learning::difference::difference;
-    use crate::random::{Key, Purpose};
+    use crate::random::Stream;
 
     #[test]
     fn a_search_equals_sorting_the_entries_that_are_still_kept() {
-        let mut dice = Key::default().stream(Purpose::Start);
-        let mut traits = || Traits::new([(); 3].map(|()| dice.uniform() as f32), &[9, 9, 9]);
-        let (mut memory, mut all) = (Memory::new(50), Vec::new());
-        for note in 0..170 {
-            all.push((traits(), note));
-            memory.remember(all[note].0, note);
+        let mut rng = Stream::default();
+        for capacity in [1, 32, 50, 600] {
+            // Traits come into use one by one, some of them after the ring has filled.
+            let debuts = [(); 16].map(|()| rng.below(2 * capacity + 20));
+            let mut draw =
+                |is_used: [bool; 16]| Traits(is_used.map(|used| u8::from(used) * 85 * rng.below(4) as u8));
+            let (mut memory, mut all) = (Memory::new(capacity), Vec::new());
+            for note in 0..3 * capacity + 20 {
+                all.push((draw(debuts.map(|debut| debut <= note)), note));
+                memory.remember(all[note].0, note);
+                assert_eq!(memory.traits.get(note % capacity), all[note].0);
 
-            let query = traits();
-            let mut kept: Vec<_> = all.iter().rev().take(50).collect();
-            kept.sort_by_key(|(entry, _)| difference(&entry.0, &query.0));
-            let expected: Vec<_> = kept.iter().take(7).map(|(_, note)| *note).collect();
-            assert_eq!(memory.nearest(query, 7).map(|(_, note)| note).collect::<Vec<_>>(), expected);
+                let query = draw([true; 16]);
+                let kept = all.iter().rev().take(capacity);
+                let mut expected: Vec<_> =
+                    kept.map(|(entry, note)| (u32::from(difference(&entry.0, &query.0)), *note)).collect();
+                expected.sort_by_key(|&(distance, _)| distance);
+                expected.truncate(7);
+                let found = memory.nearest(query, 7).map(|(neighbour, note)| (neighbour.distance, note));
+                assert_eq!(found.collect::<Vec<_>>(), expected);
+            }
         }
     }
 }

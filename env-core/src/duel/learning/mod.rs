@@ -1,12 +1,25 @@
 //! How guns learn where a dodger goes. Surfers use the same means to learn where guns fire.
 
+pub mod bumps;
 mod difference;
+pub mod math;
 mod memory;
 mod nearest;
+mod traits;
 pub(crate) mod virtual_waves;
 
-pub(crate) use difference::{BLOCK, OVERRUN, STRIDE, add_differences, differences};
-pub use memory::{Memory, Traits};
-pub use nearest::Neighbour;
-pub(crate) use nearest::{Nearest, Search};
+pub(crate) use difference::{BLOCK, add_differences, differences};
+pub use memory::Memory;
+pub(crate) use nearest::{FARTHEST, RUN};
+pub use nearest::{MOST_NEIGHBOURS, Nearest, Neighbour};
+pub use traits::Traits;
 pub use virtual_waves::VirtualWaves;
+
+/// The most lines of the cache that are asked for at once. A CPU drops the requests that it has no room to track.
+const BURST: usize = 20;
+
+/// The instructions for this folder's kernels. Where none may be chosen, they are those that every CPU has.
+#[inline]
+fn level() -> fearless_simd::Level {
+    crate::cpu::vectors().unwrap_or(fearless_simd::Level::baseline())
+}

@@ -1,14 +1,37 @@
 //! The search for the few past moments that are most like the present.
+//!
+//! A heap or a partial sort would branch on every distance, and the CPU could predict none of it. But to count the
+//! distances within some bar takes two vector instructions for a whole run of them. So the search first finds the
+//! bar that lets just enough entries through, by bisection, and only then lists those entries.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, i16x32, i32x16};
+
 /// The most neighbours that a search can find.
-const MOST_NEIGHBOURS: usize = 128;
+pub const MOST_NEIGHBOURS: usize = 128;
 /// The most entries that it can search, since an age is kept in 16 bits.
 pub(super) const MOST_ENTRIES: usize = 1 << 16;
-const ROOM: usize = 2 * MOST_NEIGHBOURS;
-/// Distances are sifted as a table of this width.
-const COLUMNS: usize = MOST_NEIGHBOURS;
+/// The entries that are handled at once.
+pub(crate) const RUN: usize = 32;
+/// The greatest distance. They are compared as signed numbers, which is all that AVX2 can do.
+pub(crate) const FARTHEST: u16 = ABSENT as u16 - 1;
+/// The distance of a place that holds no entry.
+const ABSENT: i16 = i16::MAX;
+/// The keys that are ranked at once. The list of them has this many to spare.
+const SPARE: usize = 16;
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Run([i16; RUN]);
+
+thread_local! {
+    /// To clear a place on the stack for every search would take longer than a small search does.
+    static DISTANCES: RefCell<[Run; MOST_ENTRIES / RUN + 4]> =
+        const { RefCell::new([Run([0; RUN]); MOST_ENTRIES / RUN + 4]) };
+}
 
 /// One of the nearest entries of a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,108 +42,235 @@ pub struct Neighbour {
     pub age: u32,
 }
 
-/// A search under way. Ties go to the newer entry.
-pub(crate) struct Search {
-    wanted: usize,
-    /// The entries that may yet be among the nearest. Each is a distance, then an age, and so they
-    /// sort as numbers.
-    keys: [u32; ROOM],
-    count: usize,
-    /// No key above this can be among them.
-    bar: u32,
-}
-
-impl Search {
-    #[inline]
-    pub fn new(wanted: usize) -> Self {
-        Self { wanted: wanted.clamp(1, MOST_NEIGHBOURS), keys: [0; ROOM], count: 0, bar: u32::MAX }
-    }
-
-    /// Takes in entries at these `distances`. `age` gives that of the entry at each place.
-    ///
-    /// Laid out as a table, the least distance of each column takes a few vector instructions to
-    /// find. If ten neighbours are wanted, then ten entries are no farther than the tenth least of
-    /// those. So only about ten columns can hold a neighbour, and the rest are never looked at.
-    #[inline(always)]
-    pub fn sift(&mut self, distances: &[u16], age: impl Fn(usize) -> usize) {
-        let least = least_of_columns(distances);
-        let farthest = nth_least(&least, self.wanted);
-        let mut bar = self.bar.min(u32::from(farthest) << 16 | 0xffff);
-
-        // What is kept cannot be predicted. So each is written down, and kept by counting it.
-        let mut columns = [0u8; COLUMNS];
-        let mut kept = 0;
-        for (column, &least) in least.iter().enumerate() {
-            columns[kept % COLUMNS] = column as u8;
-            kept += usize::from(least <= farthest);
-        }
-        let mut count = self.count;
-        for (row, distances) in distances.chunks(COLUMNS).enumerate() {
-            if count + kept > ROOM {
-                bar = *self.keys[..count].select_nth_unstable(self.wanted.min(count) - 1).1;
-                count = self.wanted.min(count);
-            }
-            for &column in &columns[..kept] {
-                let Some(&distance) = distances.get(usize::from(column)) else { break };
-                let key = u32::from(distance) << 16 | age(row * COLUMNS + usize::from(column)) as u32;
-                self.keys[count % ROOM] = key;
-                count += usize::from(key <= bar);
-            }
-        }
-        self.count = count;
-        self.bar = bar;
-    }
-
-    #[inline]
-    pub fn finish(mut self) -> Nearest {
-        self.keys[..self.count].sort_unstable();
-        Nearest { keys: self.keys, ranks: 0..self.count.min(self.wanted) }
-    }
-}
-
-#[inline(always)]
-fn least_of_columns(distances: &[u16]) -> [u16; COLUMNS] {
-    let (rows, rest) = distances.as_chunks::<COLUMNS>();
-    let mut least = [u16::MAX; COLUMNS];
-    least[..rest.len()].copy_from_slice(rest);
-    for row in rows {
-        for column in 0..COLUMNS {
-            least[column] = least[column].min(row[column]);
-        }
-    }
-    least
-}
-
-/// The least number that `rank` of `values` do not exceed, found by halving.
-#[inline(always)]
-fn nth_least(values: &[u16; COLUMNS], rank: usize) -> u16 {
-    let mut low = values.iter().copied().fold(u16::MAX, u16::min);
-    let mut high = values.iter().copied().fold(0, u16::max);
-    while low < high {
-        let middle = low.midpoint(high);
-        let within: u16 = values.iter().map(|&value| u16::from(value <= middle)).sum();
-        let enough = usize::from(within) >= rank;
-        high = std::hint::select_unpredictable(enough, middle, high);
-        low = std::hint::select_unpredictable(enough, low, middle + 1);
-    }
-    high
-}
-
-/// What a search found, nearest first.
+/// What a search found: oldest first, until it is [sorted](Self::sort).
 #[derive(Clone, Debug)]
-pub(crate) struct Nearest {
-    keys: [u32; ROOM],
+pub struct Nearest {
+    /// Each is a distance and then an age, and so they sort as numbers.
+    keys: [i32; MOST_NEIGHBOURS + SPARE],
+    count: usize,
+}
+
+impl Nearest {
+    /// The `wanted` nearest of the entries at `places`, which lie oldest first and end with one of `least_age`.
+    /// Ties go to the newer.
+    ///
+    /// `measure` writes each entry's distance at its place. It may write anything in the run's worth to either side.
+    #[inline(always)]
+    pub(crate) fn search(
+        places: Range<usize>,
+        least_age: usize,
+        wanted: usize,
+        measure: impl FnOnce(&mut [u16]),
+    ) -> Self {
+        let count = wanted.clamp(1, MOST_NEIGHBOURS).min(places.len());
+        let mut nearest = Self { keys: [0; _], count };
+        if count > 0 {
+            DISTANCES.with_borrow_mut(|runs| {
+                measure(bytemuck::cast_slice_mut(&mut runs[..=places.end.div_ceil(RUN)]));
+                nearest.pick(runs, places, least_age);
+            });
+        }
+        nearest
+    }
+
+    /// The neighbours.
+    #[inline(always)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Neighbour> {
+        self.keys[..self.count].iter().map(|&key| neighbour(key))
+    }
+
+    /// Puts the nearest first, and of equals the newer.
+    ///
+    /// No two keys are equal, so each one's rank is the number of keys below it. Counting those compares every pair,
+    /// but on vectors and without a branch, which for so few is faster than any sort.
+    pub fn sort(&mut self) {
+        let (keys, count) = (self.keys, self.count);
+        dispatch!(super::level(), simd => {
+            for (group, first) in keys.as_chunks::<SPARE>().0.iter().zip((0..count).step_by(SPARE)) {
+                let own = i32x16::load_array_ref(simd, group);
+                let mut ranks = i32x16::splat(simd, 0);
+                for &other in &keys[..count] {
+                    // A comparison that holds is −1.
+                    ranks -= own.simd_gt(other).to_vector();
+                }
+                for (&key, rank) in group.iter().zip(ranks.to_array()).take(count - first) {
+                    self.keys[rank as usize] = key;
+                }
+            }
+        });
+    }
+
+    /// Fills in the keys, from the distances that lie in `runs` at `places`.
+    fn pick(&mut self, runs: &mut [Run], places: Range<usize>, least_age: usize) {
+        let runs = &mut runs[..places.end.div_ceil(2 * RUN) * 2];
+        let distances: &mut [i16] = bytemuck::cast_slice_mut(runs);
+        distances[..places.start].fill(ABSENT);
+        distances[places.end..].fill(ABSENT);
+
+        dispatch!(super::level(), simd => {
+            let bar = Bar::lowest(simd, runs, places.len(), self.count);
+            list_places(simd, runs, bar.distance, bar.within - self.count, &mut self.keys);
+        });
+        let distances: &[i16] = bytemuck::cast_slice(runs);
+        let age_at_zero = (least_age + places.end - 1) as i32;
+        for key in &mut self.keys[..self.count] {
+            *key = i32::from(distances[*key as usize]) << 16 | (age_at_zero - *key);
+        }
+    }
+}
+
+impl IntoIterator for Nearest {
+    type Item = Neighbour;
+    type IntoIter = Neighbours;
+
+    #[inline(always)]
+    fn into_iter(self) -> Neighbours {
+        Neighbours { ranks: 0..self.count, nearest: self }
+    }
+}
+
+/// The neighbours of a [`Nearest`], one by one.
+#[derive(Clone, Debug)]
+pub struct Neighbours {
+    nearest: Nearest,
     ranks: Range<usize>,
 }
 
-impl Iterator for Nearest {
+impl Iterator for Neighbours {
     type Item = Neighbour;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Neighbour> {
-        let key = self.keys[self.ranks.next()?];
-        Some(Neighbour { distance: key >> 16, age: key & 0xffff })
+        Some(neighbour(self.nearest.keys[self.ranks.next()?]))
     }
+}
+
+#[inline(always)]
+fn neighbour(key: i32) -> Neighbour {
+    Neighbour { distance: key as u32 >> 16, age: key as u32 & 0xffff }
+}
+
+/// A distance, and how many entries lie within it.
+#[derive(Clone, Copy)]
+struct Bar {
+    distance: i16,
+    within: usize,
+}
+
+impl Bar {
+    /// One that lets exactly `wanted` of the `entries` through, or else the lowest that lets more through.
+    #[inline(always)]
+    fn lowest<S: Simd>(simd: S, runs: &[Run], entries: usize, wanted: usize) -> Self {
+        /// A long list is seen as a table of this width, in runs.
+        const WIDTH: usize = 2 * MOST_NEIGHBOURS / RUN;
+
+        if runs.len() <= 2 * WIDTH {
+            let (least, most) = extremes(simd, runs);
+            return Self { distance: most, within: entries }.lowered(simd, runs, wanted, least, ABSENT);
+        }
+        // If ten columns have a distance within some bar, then at least ten entries do, and seldom many more.
+        // So most of the bisection is done on the least of each column, and only its last steps on the whole list.
+        let mut minima = [Run([0; RUN]); WIDTH];
+        for (column, minima) in minima.iter_mut().enumerate() {
+            let mut least = i16x32::splat(simd, ABSENT);
+            for run in runs[column..].iter().step_by(WIDTH) {
+                least = least.min(i16x32::load_array_ref(simd, &run.0));
+            }
+            least.store_array(&mut minima.0);
+        }
+        let (least, most) = extremes(simd, &minima);
+        let rough =
+            Self { distance: most, within: WIDTH * RUN }.lowered(simd, &minima, wanted, least, ABSENT);
+        let first_step = 1 + (rough.distance - least) / 8;
+        Self::at(simd, runs, rough.distance).lowered(simd, runs, wanted, least, first_step)
+    }
+
+    #[inline(always)]
+    fn at<S: Simd>(simd: S, runs: &[Run], distance: i16) -> Self {
+        let mut counts = i16x32::splat(simd, 0);
+        for run in runs {
+            // A comparison that holds is −1.
+            counts -= i16x32::load_array_ref(simd, &run.0).simd_lt(distance + 1).to_vector();
+        }
+        let (low, high) = counts.split();
+        Self { distance, within: (low + high).pairwise_widening_add().reduce_sum() as usize }
+    }
+
+    /// Lowers it as far as `wanted` allows, which is not below `least`. It first tries one `step` down, and doubles
+    /// that until halving what is left is the shorter step.
+    #[inline(always)]
+    fn lowered<S: Simd>(
+        mut self,
+        simd: S,
+        runs: &[Run],
+        wanted: usize,
+        mut least: i16,
+        mut step: i16,
+    ) -> Self {
+        while least < self.distance && self.within > wanted {
+            let halfway = least + (self.distance - least) / 2;
+            let trial = Self::at(simd, runs, halfway.max(self.distance - step));
+            let is_enough = trial.within >= wanted;
+            least = std::hint::select_unpredictable(is_enough, least, trial.distance + 1);
+            self = std::hint::select_unpredictable(is_enough, trial, self);
+            step = step.saturating_add(step);
+        }
+        self
+    }
+}
+
+/// The least and the greatest distance of an entry.
+#[inline(always)]
+fn extremes<S: Simd>(simd: S, runs: &[Run]) -> (i16, i16) {
+    let (mut least, mut past_most) = (i16x32::splat(simd, ABSENT), i16x32::splat(simd, 0));
+    for run in runs {
+        let distances = i16x32::load_array_ref(simd, &run.0);
+        least = least.min(distances);
+        // Adding 1 wraps `ABSENT` round to the least number of all.
+        past_most = past_most.max(distances + 1);
+    }
+    (least.reduce_min(), past_most.reduce_max() - 1)
+}
+
+/// Lists the places within `bar`, but for the first `surplus` of those that lie right on it.
+#[inline(always)]
+fn list_places<S: Simd>(simd: S, runs: &[Run], bar: i16, mut surplus: usize, places: &mut [i32]) {
+    let mut count = 0;
+    for (pair, first) in runs.as_chunks::<2>().0.iter().zip((0..).step_by(2 * RUN)) {
+        let mut taken = nearer_than(simd, pair, bar + 1);
+        if surplus > 0 {
+            let mut tied = taken & !nearer_than(simd, pair, bar);
+            taken ^= tied;
+            if let Some(rest) = surplus.checked_sub(tied.count_ones() as usize) {
+                surplus = rest;
+            } else {
+                for _ in 0..std::mem::take(&mut surplus) {
+                    tied &= tied - 1;
+                }
+                taken |= tied;
+            }
+        }
+        // Places are written four at a time, whether so many are left or not, since their number cannot be predicted.
+        let end = count + taken.count_ones() as usize;
+        loop {
+            for place in &mut places[count..count + 4] {
+                *place = first + taken.trailing_zeros() as i32;
+                taken &= taken.wrapping_sub(1);
+            }
+            count += 4;
+            if taken == 0 {
+                break;
+            }
+        }
+        count = end;
+    }
+}
+
+/// A bit for each place of two runs, which is set if its distance is less than `limit`.
+#[inline(always)]
+fn nearer_than<S: Simd>(simd: S, [low, high]: &[Run; 2], limit: i16) -> u64 {
+    let (low, high) = (i16x32::load_array_ref(simd, &low.0), i16x32::load_array_ref(simd, &high.0));
+    low.simd_lt(limit).narrow(high.simd_lt(limit)).to_bitmask()
 }
 
 #[cfg(test)]
@@ -130,25 +280,27 @@ mod tests {
 
     #[test]
     fn a_search_equals_sorting() {
-        let mut dice = Stream::default();
-        for _ in 0..400 {
+        let mut rng = Stream::default();
+        for case in 0..1000 {
             // With few values, many distances tie.
-            let values = [1, 3, 200, 1 << 16][dice.below(4)];
-            let count = [dice.below(140), dice.below(3000)][dice.below(2)];
-            let distances: Vec<u16> = (0..count).map(|_| dice.below(values) as u16).collect();
-            let wanted = 1 + dice.below(MOST_NEIGHBOURS);
-
-            let mut search = Search::new(wanted);
-            let (older, newer) = distances.split_at(dice.below(count + 1));
-            search.sift(older, |place| count - 1 - place);
-            search.sift(newer, |place| newer.len() - 1 - place);
+            let values = [1, 3, 200, usize::from(FARTHEST) + 1][rng.below(4)];
+            let count =
+                if case < 12 { MOST_ENTRIES } else { [rng.below(140), rng.below(3000)][rng.below(2)] };
+            let distances: Vec<u16> = (0..count).map(|_| rng.below(values) as u16).collect();
+            let (first, wanted) = (rng.below(RUN), 1 + rng.below(MOST_NEIGHBOURS));
+            let mut nearest = Nearest::search(first..first + count, 0, wanted, |out| {
+                out.fill(0);
+                out[first..first + count].copy_from_slice(&distances);
+            });
 
             let entries = distances.iter().rev().zip(0..);
             let mut sorted: Vec<_> =
                 entries.map(|(&distance, age)| Neighbour { distance: distance.into(), age }).collect();
             sorted.sort_by_key(|entry| entry.distance);
             sorted.truncate(wanted);
-            assert_eq!(search.finish().collect::<Vec<_>>(), sorted);
+            assert!(nearest.iter().is_sorted_by(|older, newer| older.age > newer.age));
+            nearest.sort();
+            assert_eq!(nearest.iter().collect::<Vec<_>>(), sorted);
         }
     }
 }

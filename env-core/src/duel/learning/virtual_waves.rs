@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::cpu::prefetch_first;
 use crate::duel::{Setup, Target};
 use crate::geometry::Point;
 
@@ -51,6 +52,15 @@ impl<T: Copy> VirtualWaves<T> {
         self.waves.clear();
         self.waves.reserve_exact(room);
         self.overtaking = 0;
+    }
+
+    /// Starts to bring into the cache the waves that break next, and the one that was sent last.
+    #[inline]
+    pub(crate) fn prefetch_ends(&self) {
+        let (older, newer) = self.waves.as_slices();
+        prefetch_first::<4, _>(older);
+        let newest = if newer.is_empty() { older } else { newer };
+        prefetch_first::<2, _>(&newest[newest.len().saturating_sub(1)..]);
     }
 
     /// Starts a wave from the gun at `turn`.

@@ -88,20 +88,24 @@ impl Gun for AntiSurfer {
 
     #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
+        self.visits.prefetch_search();
         let now = traits(&sight.percept.setup, sight.target, sight.speed);
         let spread = Spread::new(sight);
         let mut repeats = Votes::new(&spread);
         let mut shuns = Votes::new(&spread);
         let AntiSurferOptions { neighbours, half_life } = self.options;
+        let [asks_repeats, asks_shuns] = [0, 1].map(|way| self.contest.asks(sight, way));
         for (rank, (neighbour, (factor, hit))) in self.visits.nearest(now, neighbours).enumerate() {
             let weight =
                 1.0 / ((neighbour.distance as f32 + 30.0) * (neighbour.age as f32 + half_life as f32));
             let weight = if hit { -0.5 * weight } else { weight };
-            if rank < NEAREST {
+            if asks_repeats && rank < NEAREST {
                 repeats.add(factor, weight);
             }
             let lot = dice.uniform() as f32;
-            shuns.add(factor, lot * if rank < NEAREST { -weight.abs() } else { weight });
+            if asks_shuns {
+                shuns.add(factor, lot * if rank < NEAREST { -weight.abs() } else { weight });
+            }
         }
         self.contest.enter(sight, [repeats.winner(), shuns.winner()])
     }

@@ -41,6 +41,11 @@ impl<const N: usize> Contest<[f32; N]> {
         (0..N).fold(0, |best, way| if self.scores[way] > self.scores[best] { way } else { best })
     }
 
+    /// Whether the aim of `way` matters now. Only a shot puts the ways to the test, so until then the leader aims alone.
+    pub fn asks(&self, sight: &Sight<'_>, way: usize) -> bool {
+        sight.decisive || way == self.leader()
+    }
+
     /// The leader's among these offsets. All are put to the test if a shot is to follow.
     pub fn enter(&mut self, sight: &Sight<'_>, aims: [f64; N]) -> f64 {
         if sight.decisive {

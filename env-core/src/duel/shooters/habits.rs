@@ -6,7 +6,7 @@ use super::Sight;
 use super::trail::{Trail, log};
 use super::votes::Spread;
 use crate::duel::Target;
-use crate::duel::learning::{Search, differences};
+use crate::duel::learning::{Nearest, differences};
 
 const CAPACITY: usize = 512;
 const NEIGHBOURS: usize = 8;
@@ -61,10 +61,10 @@ impl Habits {
         // What followed a later moment is not yet known for a whole flight.
         let flight = (sight.target.distance / sight.speed) as usize + 1;
         let known = self.moments.len().saturating_sub(flight);
-        let distances = &mut [0; CAPACITY][..known];
-        differences(&self.moments[..known], now, distances);
-        let mut search = Search::new(NEIGHBOURS);
-        search.sift(distances, |place| self.moments.len() - 1 - place);
-        self.trail.aim(sight, spread, search.finish(), 1.0)
+        let mut nearest = Nearest::search(0..known, flight, NEIGHBOURS, |distances| {
+            differences(&self.moments[..known], now, &mut distances[..known]);
+        });
+        nearest.sort();
+        self.trail.aim(sight, spread, &nearest, 1.0)
     }
 }

@@ -104,25 +104,36 @@ impl Gun for Knn {
 
     #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
+        self.shots.prefetch_search();
         let now = traits(&sight.percept.setup, sight.target, sight.speed, 1.0);
         let spread = Spread::new(sight);
         let mut plain = Votes::new(&spread);
         let mut by_lot = Votes::new(&spread);
         let neighbours = self.options.neighbours;
+        self.turns.prefetch_search();
+        let [asks_plain, asks_lots, asks_habits] = [0, 1, 2].map(|way| self.contest.asks(sight, way));
         // Neighbouring turns tell much the same story, so each counts for less than a shot.
         for (memory, wanted, worth) in
             [(&self.shots, neighbours, 1.0), (&self.turns, neighbours.div_ceil(2), 0.5)]
         {
+            if !asks_plain && !asks_lots {
+                // The lots are drawn all the same, so that later draws do not depend on who leads.
+                (0..wanted.min(memory.notes.len())).for_each(|_| _ = dice.uniform());
+                continue;
+            }
             for (neighbour, factor) in memory.nearest(now, wanted) {
-                let distance = neighbour.distance as f32 + 12.0;
-                plain.add(factor, worth / (distance * distance));
+                if asks_plain {
+                    let distance = neighbour.distance as f32 + 12.0;
+                    plain.add(factor, worth / (distance * distance));
+                }
                 // Most lots are next to nothing, and not worth adding.
                 let lot = dice.uniform() as f32 - 0.85;
-                if lot > 0.0 {
+                if asks_lots && lot > 0.0 {
                     by_lot.add(factor, worth * lot * lot * lot * lot);
                 }
             }
         }
-        self.contest.enter(sight, [plain.winner(), by_lot.winner(), self.habits.aim(sight, &spread)])
+        let by_habit = if asks_habits { self.habits.aim(sight, &spread) } else { 0.0 };
+        self.contest.enter(sight, [plain.winner(), by_lot.winner(), by_habit])
     }
 }

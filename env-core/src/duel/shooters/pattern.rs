@@ -3,8 +3,9 @@
 use super::trail::{Trail, log};
 use super::votes::Spread;
 use super::{BuiltIn, Gun, Lesson, Sight};
+use crate::cpu::vectorised;
 use crate::duel::Setup;
-use crate::duel::learning::{BLOCK, Nearest, OVERRUN, STRIDE, Search, add_differences};
+use crate::duel::learning::{BLOCK, FARTHEST, Nearest, RUN, add_differences};
 use crate::random::Stream;
 
 /// The turns that it can hold.
@@ -20,7 +21,7 @@ crate::config! {
     }
 }
 
-/// How moves are compared. The differences must add up within 16 bits.
+/// How moves are compared. The differences must add up within 15 bits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Likeness {
     /// The turns that are searched.
@@ -51,47 +52,45 @@ impl Pattern {
     #[inline(always)]
     pub fn aim_by(&self, likeness: &Likeness, sight: &Sight<'_>) -> f64 {
         let flight = (sight.target.distance / sight.speed) as usize + 1;
-        self.trail.aim(sight, &Spread::new(sight), self.matches(likeness, flight), 100.0)
+        self.trail.aim(sight, &Spread::new(sight), &self.matches(likeness, flight), 100.0)
     }
 
     /// The past turns, by age, whose lead-up was most like the present's and which lie at least
     /// `flight` turns back.
-    #[inline(always)]
     fn matches(&self, likeness: &Likeness, flight: usize) -> Nearest {
         let length = self.speeds.len().min(likeness.memory);
         let first = self.speeds.len() - length;
-        let (speeds, turns) = (padded(&self.speeds[first..]), padded(&self.turns[first..]));
+        let (speeds, turns) = (&self.speeds[first..], &self.turns[first..]);
         // A place is where a lead-up starts, and the present's is the last.
         let now = length.saturating_sub(LEAD_UP);
         let places = (length + 1).saturating_sub(LEAD_UP + flight);
-        let mut distances = [[0; STRIDE]; CAPACITY / STRIDE];
-        let blocks = likeness.speeds.into_iter().enumerate().map(|(block, weight)| (&speeds, block, weight));
-        let blocks = blocks.chain([(&turns, LEAD_UP / BLOCK - 1, likeness.turns)]);
-        for (log, block, weight) in blocks.filter(|&(.., weight)| weight > 0) {
-            let log = &log[block * BLOCK..];
-            add_differences(
-                &mut distances[..places.div_ceil(STRIDE)],
-                log,
-                &log[now..].as_chunks().0[0],
-                weight,
+        let mut nearest = Nearest::search(0..places, flight, self.options.matches, |distances| {
+            let runs = &mut distances.as_chunks_mut().0[..places.div_ceil(RUN)];
+            runs.fill([0; RUN]);
+            let blocks =
+                likeness.speeds.into_iter().enumerate().map(|(block, weight)| (speeds, block, weight));
+            let blocks = blocks.chain([(turns, LEAD_UP / BLOCK - 1, likeness.turns)]);
+            for (log, block, weight) in blocks.filter(|&(.., weight)| weight > 0) {
+                let log = &log[block * BLOCK..];
+                add_differences(runs, log, &log[now..].as_chunks().0[0], weight);
+            }
+            vectorised(
+                #[inline(always)]
+                || add_last_speeds(&mut distances[..places], &speeds[LEAD_UP - 1..], likeness.last_speed),
             );
-        }
-        let (distances, lasts) = (&mut distances.as_flattened_mut()[..places], &speeds[LEAD_UP - 1..]);
-        for (distance, last) in distances.iter_mut().zip(lasts) {
-            *distance += likeness.last_speed * u16::from(last.abs_diff(lasts[now]));
-        }
-        let mut search = Search::new(self.options.matches);
-        search.sift(distances, |place| now - place);
-        search.finish()
+        });
+        nearest.sort();
+        nearest
     }
 }
 
-/// `log`, with room after it for a search to read past its end.
-#[inline]
-fn padded(log: &[u8]) -> [u8; CAPACITY + OVERRUN] {
-    let mut padded = [0; CAPACITY + OVERRUN];
-    padded[..log.len()].copy_from_slice(log);
-    padded
+/// Adds how far each of `speeds` is from the last of them, times `weight`.
+#[inline(always)]
+fn add_last_speeds(distances: &mut [u16], speeds: &[u8], weight: u16) {
+    let now = speeds[speeds.len() - 1];
+    for (distance, then) in distances.iter_mut().zip(speeds) {
+        *distance = (*distance + weight * u16::from(then.abs_diff(now))).min(FARTHEST);
+    }
 }
 
 impl BuiltIn for Pattern {
@@ -157,7 +156,7 @@ mod tests {
                 ages.map(|age| Neighbour { distance: distance(age), age: age as u32 }).collect();
             expected.sort_by_key(|found| found.distance);
             expected.truncate(gun.options.matches);
-            assert_eq!(gun.matches(&LIKENESS, flight).collect::<Vec<_>>(), expected);
+            assert_eq!(gun.matches(&LIKENESS, flight).iter().collect::<Vec<_>>(), expected);
         }
     }
 }

@@ -95,14 +95,20 @@ impl<const CAPACITY: usize> Trail<CAPACITY> {
     /// The clockwise offset at which most of the futures of these past `moments` end. The nearer count
     /// for more, though less so the greater `slack` is.
     #[inline(always)]
-    pub fn aim(&self, sight: &Sight<'_>, spread: &Spread, moments: Nearest, slack: f32) -> f64 {
+    pub fn aim(&self, sight: &Sight<'_>, spread: &Spread, moments: &Nearest, slack: f32) -> f64 {
         let since = |age: u32| &self.poses[self.poses.len().saturating_sub(1 + age as usize)..];
-        moments.clone().for_each(|moment| prefetch_first::<AT_ONCE, _>(since(moment.age)));
+        // Only a few futures can be on their way from memory at once.
+        let mut unfetched = moments.iter();
+        let mut fetch = |count: usize| {
+            unfetched.by_ref().take(count).for_each(|moment| prefetch_first::<AT_ONCE, _>(since(moment.age)));
+        };
+        fetch(3);
 
         let mut votes = Votes::new(spread);
         if let Some(&now) = self.poses.last() {
             let replay = Replay::new(sight, now);
-            for moment in moments.filter(|moment| (moment.age as usize) < self.poses.len()) {
+            for moment in moments.iter().filter(|moment| (moment.age as usize) < self.poses.len()) {
+                fetch(1);
                 if let Some(offset) = replay.offset(since(moment.age)) {
                     let distance = moment.distance as f32 + slack;
                     votes.add_offset(offset, 1.0 / (distance * distance));
@@ -144,7 +150,14 @@ impl<'a> Replay<'a> {
         };
         let meets = |position: Point, flown: f64| flown * flown >= way_to(position).dot(way_to(position));
 
-        let skipped = later.first_chunk().map_or(0, |poses| self.uneventful_turns(poses, meets));
+        let skipped = match later.first_chunk() {
+            Some(poses) => {
+                let way = gun - motion.position;
+                let gun_then = then.position() + was_ahead * way.dot(ahead) + was_inward * way.dot(inward);
+                self.uneventful_turns(poses, gun_then)
+            }
+            None => 0,
+        };
         let mut flown = self.flown[skipped];
         let &last = later[skipped..].iter().find(|&&pose| {
             flown += self.sight.speed;
@@ -157,23 +170,28 @@ impl<'a> Replay<'a> {
         believed.then(|| self.sight.target.axis().angle_to(inside - gun))
     }
 
-    /// How many of `poses` come before any that starts a round or `meets` the bullet. Loops that never
+    /// How many of `poses` come before any that starts a round, or may meet a bullet from `gun`. Loops that never
     /// leave early run on vectors, so this is sooner found than by trying each in turn.
     #[inline(always)]
-    fn uneventful_turns(&self, poses: &[Pose; AT_ONCE], meets: impl Fn(Point, f64) -> bool) -> usize {
+    fn uneventful_turns(&self, poses: &[Pose; AT_ONCE], gun: Point) -> usize {
+        /// Far more than single precision can be off by.
+        const MARGIN: f32 = 0.25;
+
         let [mut xs, mut ys, mut starts] = [[0; AT_ONCE]; 3];
         for (turn, pose) in poses.iter().enumerate() {
             xs[turn] = i32::from(pose.x);
             ys[turn] = i32::from(pose.y);
             starts[turn] = i32::from(pose.travel.starts_round());
         }
-        let mut first = AT_ONCE;
+        let [gun_x, gun_y, speed] = [gun.x, gun.y, self.sight.speed].map(|length| (length * FINE) as f32);
+        let mut first = AT_ONCE as i32;
         for turn in 0..AT_ONCE {
-            let position = Point::new(xs[turn].into(), ys[turn].into()) * (1.0 / FINE);
-            let ends = (starts[turn] != 0) | meets(position, self.flown[turn + 1]);
-            first = first.min(if ends { turn } else { AT_ONCE });
+            let (x, y) = (xs[turn] as f32 - gun_x, ys[turn] as f32 - gun_y);
+            let reach = (turn as i32 + 1) as f32 * speed + MARGIN * FINE as f32;
+            let ends = (starts[turn] != 0) | (x * x + y * y <= reach * reach);
+            first = first.min(if ends { turn as i32 } else { AT_ONCE as i32 });
         }
-        first
+        first as usize
     }
 }
 

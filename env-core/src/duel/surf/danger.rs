@@ -1,56 +1,70 @@
 //! Where on one wave the bullet may be.
 
+use crate::cpu::vectorised;
+use crate::duel::learning::math::{at_least, at_most};
 use crate::duel::{Span, Wave};
 
 /// The bins reach a little past the escape angle, as a robot's body does.
 pub const REACH: f64 = 1.25;
-const BINS: usize = 160;
+pub(super) const BINS: usize = 160;
 
-/// Weights over a wave's offsets, while they are being gathered.
-#[derive(Clone, Debug)]
-pub struct Density {
-    bins: [f32; BINS],
-    escape_angle: f64,
+/// The chance that a bullet lies below each edge of the bins.
+pub(crate) type Table = [f32; BINS + 1];
+
+/// That of a shot at random within the escape angle.
+pub(super) static EVEN: Table = {
+    let (mut table, mut edge) = ([0.0; BINS + 1], 0);
+    while edge <= BINS {
+        table[edge] = (0.5 + (edge as f32 / BINS as f32 - 0.5) * REACH as f32).clamp(0.0, 1.0);
+        edge += 1;
+    }
+    table
+};
+
+/// Turns the weight below each edge into a chance. The share `doubt` of that is spread evenly. With no weight, all is.
+#[inline(always)]
+pub(super) fn normalise(table: &mut Table, doubt: f32) {
+    let total = table[BINS];
+    let (scale, doubt) = if total > 0.0 { ((1.0 - doubt) / total, doubt) } else { (0.0, 1.0) };
+    for (below, even) in table.iter_mut().zip(&EVEN) {
+        *below = *below * scale + doubt * even;
+    }
 }
 
-impl Density {
-    /// No weight anywhere on `wave`.
-    pub fn new(wave: &Wave) -> Self {
-        Self { bins: [0.0; BINS], escape_angle: wave.escape_angle }
-    }
-
-    /// Adds `weight` in a bump at `offset` that falls to nothing within `half_width`.
-    pub fn add(&mut self, offset: f64, half_width: f64, weight: f32) {
-        let middle = (place(offset, self.escape_angle) - 0.5) as f32;
-        let width = ((half_width / self.escape_angle * BINS as f64 / (2.0 * REACH)) as f32).max(1.0);
-        let first = ((middle - width + 1.0) as usize).min(BINS);
-        let bins = self.bins[first..].iter_mut().take(2 * width as usize + 2);
-        for (bin, index) in bins.zip(first as i32..) {
-            *bin += weight / width * (1.0 - (index as f32 - middle).abs() / width).max(0.0);
+/// Writes the table of [`Danger::at`].
+#[inline(always)]
+pub(super) fn tabulate_aims(table: &mut Table, wave: &Wave, offsets: impl IntoIterator<Item = f64>) {
+    table.fill(0.0);
+    for offset in offsets {
+        // An aim is one bin wide, so the weight below an edge climbs from 0 to 1 across it.
+        let start = (place(offset, wave.escape_angle) - 0.5) as f32;
+        let weight_below = |edge: i32| at_most(at_least(edge as f32 - start, 0.0), 1.0);
+        for (edge, below) in table.iter_mut().enumerate() {
+            *below += weight_below(edge as i32) - weight_below(0);
         }
     }
+    normalise(table, 0.05);
+}
 
-    /// Raises the peaks over the rest, since a gun fires at its best guess and not in proportion.
-    pub fn sharpen(&mut self, squarings: u32) {
-        for _ in 0..squarings {
-            let peak = self.bins.iter().fold(f32::MIN_POSITIVE, |peak, &bin| peak.max(bin));
-            self.bins =
-                self.bins.map(|bin| if bin > 1e-6 * peak { (bin / peak) * (bin / peak) } else { 0.0 });
-        }
+/// Where an offset lies in a table: in which bin, and how far across it.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    bin: usize,
+    share: f64,
+}
+
+impl Spot {
+    #[inline]
+    pub fn new(offset: f64, escape_angle: f64) -> Self {
+        let place = place(offset, escape_angle).clamp(0.0, BINS as f64);
+        let bin = (place as usize).min(BINS - 1);
+        Self { bin, share: place - bin as f64 }
     }
 
-    /// These weights as chances, of which the share `doubt` is spread evenly over the escape angle.
-    /// With no weight, all is.
-    pub fn danger(&self, doubt: f32) -> Danger {
-        let total: f32 = self.bins.iter().sum();
-        let (scale, doubt) = if total > 0.0 { ((1.0 - doubt) / total, doubt) } else { (0.0, 1.0) };
-        let (mut sum, mut below) = (0.0, Vec::with_capacity(BINS + 1));
-        for edge in 0..=BINS {
-            let even = 0.5 + (edge as f32 / BINS as f32 - 0.5) * REACH as f32;
-            below.push(sum * scale + doubt * even.clamp(0.0, 1.0));
-            sum += self.bins.get(edge).unwrap_or(&0.0);
-        }
-        Danger { below, escape_angle: self.escape_angle, shadows: Vec::new() }
+    /// The chance by `table` that the bullet lies below it.
+    #[inline]
+    pub fn below(self, table: &[f32]) -> f64 {
+        f64::from(table[self.bin]) + f64::from(table[self.bin + 1] - table[self.bin]) * self.share
     }
 }
 
@@ -66,29 +80,31 @@ pub struct Danger {
 
 impl Danger {
     /// The bytes of one, with a few shadows.
-    pub(crate) const FOOTPRINT: usize = size_of::<(Self, [f32; BINS + 1], [Span; 8])>();
+    pub(crate) const FOOTPRINT: usize = size_of::<(Self, Table, [Span; 8])>();
+
+    pub(crate) fn of_table(table: &Table, escape_angle: f64) -> Self {
+        Self { below: table.to_vec(), escape_angle, shadows: Vec::new() }
+    }
 
     /// The danger whose `chances` are those of equal bins from −[`REACH`] to [`REACH`] escape angles.
     pub fn of_chances<const N: usize>(wave: &Wave, chances: &[f32; N], doubt: f32) -> Self {
-        let bins = std::array::from_fn(|bin| chances[bin * N / BINS]);
-        Density { bins, escape_angle: wave.escape_angle }.danger(doubt)
+        let mut table: Table = [0.0; _];
+        for bin in 0..BINS {
+            table[bin + 1] = table[bin] + chances[bin * N / BINS];
+        }
+        normalise(&mut table, doubt);
+        Self::of_table(&table, wave.escape_angle)
     }
 
     /// A bullet that is at one of `offsets`, but for a trace of doubt that makes far and narrow
     /// better than near and wide.
     pub fn at(wave: &Wave, offsets: impl IntoIterator<Item = f64>) -> Self {
-        let mut density = Density::new(wave);
-        offsets.into_iter().for_each(|offset| density.add(offset, 0.0, 1.0));
-        density.danger(0.05)
-    }
-
-    /// The blend of one wave's `dangers` in these shares.
-    pub fn blend(wave: &Wave, dangers: &[Self], shares: &[f32]) -> Self {
-        let mut below = vec![0.0; BINS + 1];
-        for (danger, share) in dangers.iter().zip(shares) {
-            below.iter_mut().zip(&danger.below).for_each(|(sum, chance)| *sum += share * chance);
-        }
-        Self { below, escape_angle: wave.escape_angle, shadows: Vec::new() }
+        let mut table: Table = [0.0; _];
+        vectorised(
+            #[inline(always)]
+            || tabulate_aims(&mut table, wave, offsets),
+        );
+        Self::of_table(&table, wave.escape_angle)
     }
 
     /// The chance that the bullet lies in `span`.
@@ -119,9 +135,7 @@ impl Danger {
 
     #[inline]
     fn below(&self, offset: f64) -> f64 {
-        let place = place(offset, self.escape_angle).clamp(0.0, BINS as f64);
-        let bin = (place as usize).min(BINS - 1);
-        f64::from(self.below[bin]) + f64::from(self.below[bin + 1] - self.below[bin]) * (place - bin as f64)
+        Spot::new(offset, self.escape_angle).below(&self.below)
     }
 }
 

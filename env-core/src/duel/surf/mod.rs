@@ -14,6 +14,7 @@ mod outlook;
 mod pace;
 mod predictor;
 mod rides;
+mod recall;
 pub(crate) mod shadows;
 #[cfg(test)]
 mod tests;
@@ -23,8 +24,8 @@ use crate::duel::{Belief, BelievedWave, Percept, Span, Tracker, Wave};
 
 pub use danger::{Danger, REACH};
 pub use future::Future;
-pub(crate) use models::MODELS;
 pub use models::Models;
+pub(crate) use models::{Forecast, MODELS};
 pub use options::{MOST_WAVES, SurfOptions};
 pub use pace::Pace;
 pub use predictor::Predictor;

@@ -1,79 +1,50 @@
 //! The surfers' danger model: several guesses at how the enemy aims, each weighted by how well it
 //! has foretold bullets.
 
+use serde::{Deserialize, Serialize};
+
+use super::danger::{EVEN, Spot, Table, tabulate_aims};
+use super::recall::{RECIPES, Source, recall};
+use super::{Danger, Forecaster, SurfOptions};
+use crate::cpu::{prefetch, vectorised};
+use crate::duel::learning::math::{exp, ln};
 use crate::duel::learning::{Memory, Traits, VirtualWaves};
 use crate::duel::rules::{MAX_POWER, bullet_speed, escape_angle};
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Percept, Setup, Situation, Span, Tracker, Wave};
 
-use super::danger::Density;
-use super::{Danger, Forecaster, SurfOptions};
-
-/// What a nearest-neighbour model learns from.
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    /// Where bullets were found.
-    Bullets,
-    /// Where the dodger was as real waves broke. This and the next make up the flattener.
-    Visits,
-    /// Where it would have been on a wave from any turn, which is what most guns learn from.
-    Turns,
-}
-
-/// One nearest-neighbour model.
-struct Recipe {
-    source: Source,
-    /// For the traits of a `Situation`.
-    weights: [u8; 10],
-    capacity: usize,
-    neighbours: usize,
-    /// The difference in situation, and the age, at which a neighbour begins to count for less.
-    near: f32,
-    recent: f32,
-    /// How far a neighbour's danger spreads, in guess factors.
-    spread: f64,
-    squarings: u32,
-}
-
-const ANY: [u8; 10] = [0; 10];
-const SPEED: [u8; 10] = [0, 0, 60, 100, 0, 0, 0, 0, 0, 160];
-const ALL: [u8; 10] = [110, 60, 60, 130, 120, 60, 60, 50, 80, 30];
-
-#[rustfmt::skip]
-const RECIPES: [Recipe; 8] = [
-    Recipe { source: Source::Bullets, weights: ANY,   capacity: 32,   neighbours: 32,  near: 1.0,  recent: 4.0,   spread: 0.12, squarings: 0 },
-    Recipe { source: Source::Bullets, weights: SPEED, capacity: 256,  neighbours: 8,   near: 8.0,  recent: 4.0,   spread: 0.04, squarings: 0 },
-    Recipe { source: Source::Bullets, weights: ALL,   capacity: 256,  neighbours: 8,   near: 20.0, recent: 30.0,  spread: 0.12, squarings: 0 },
-    Recipe { source: Source::Visits,  weights: ALL,   capacity: 1536, neighbours: 32,  near: 20.0, recent: 1e6,   spread: 0.10, squarings: 1 },
-    Recipe { source: Source::Visits,  weights: ALL,   capacity: 256,  neighbours: 24,  near: 60.0, recent: 50.0,  spread: 0.10, squarings: 1 },
-    Recipe { source: Source::Turns,   weights: ALL,   capacity: 3072, neighbours: 24,  near: 20.0, recent: 1e6,   spread: 0.10, squarings: 1 },
-    Recipe { source: Source::Turns,   weights: SPEED, capacity: 8192, neighbours: 128, near: 20.0, recent: 1e6,   spread: 0.10, squarings: 2 },
-    Recipe { source: Source::Visits,  weights: [60, 0, 0, 60, 160, 160, 0, 0, 0, 0], capacity: 1024, neighbours: 64, near: 60.0, recent: 1e6, spread: 0.25, squarings: 0 },
-];
-
 /// An even spread and the three simple guns come before the recipes.
 const FIXED: usize = 4;
 pub(crate) const MODELS: usize = FIXED + RECIPES.len();
-/// The share of each model's danger that is spread evenly, so that one surprise cannot sink it.
-const DOUBT: f32 = 0.1;
 /// How far one wave moves the weights: 1 would be Bayes' rule, which trusts a single model too soon.
 const TRUST: f32 = 0.3;
 /// No model's weight falls below this, since guns change.
 const FLOOR: f32 = 0.004;
 
-/// The forecaster of both surfers.
+/// What each model said of a wave in flight.
 #[derive(Clone, Debug)]
+pub(crate) struct Forecast {
+    /// That of the wave's shot.
+    pub turn: u32,
+    pub escape_angle: f64,
+    pub tables: Box<[Table; MODELS]>,
+}
+
+/// The forecaster of both surfers.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "crate::stored::Models", into = "crate::stored::Models")]
 pub struct Models {
     pub(crate) weighted: bool,
     pub(crate) flattener: bool,
     pub(crate) weights: [f32; MODELS],
     /// Guess factors, for each recipe.
-    pub(crate) memories: Vec<Memory<f32>>,
-    /// What each model said of the waves in flight, by the turn of their shots.
-    pub(crate) forecasts: Vec<(u32, Vec<Danger>)>,
+    pub(crate) memories: [Memory<f32>; RECIPES.len()],
+    pub(crate) forecasts: Vec<Forecast>,
     /// Each with the situation, and the guess factor of one radian.
     pub(crate) waves: VirtualWaves<(Situation, f32)>,
+    /// The speed of the last bullet, and its escape angle.
     pub(crate) speed: f64,
+    pub(crate) escape_angle: f64,
     pub(crate) turn: u32,
 }
 
@@ -83,10 +54,11 @@ impl Models {
             weighted: options.weighted_models,
             flattener: options.flattener,
             weights: [1.0; MODELS],
-            memories: RECIPES.iter().map(|recipe| Memory::new(recipe.capacity)).collect(),
+            memories: RECIPES.map(|recipe| Memory::new(recipe.capacity)),
             forecasts: Vec::new(),
             waves: VirtualWaves::default(),
             speed: bullet_speed(MAX_POWER),
+            escape_angle: escape_angle(bullet_speed(MAX_POWER)),
             turn: u32::MAX,
         };
         models.normalise();
@@ -98,7 +70,18 @@ impl Models {
         let memories = RECIPES.iter().map(|recipe| Memory::<f32>::footprint(recipe.capacity));
         memories.sum::<usize>()
             + VirtualWaves::<(Situation, f32)>::footprint(setup)
-            + setup.most_bullets() * MODELS * Danger::FOOTPRINT
+            + setup.most_bullets() * size_of::<(Forecast, [Table; MODELS])>()
+    }
+
+    /// Starts to bring into the cache what the coming turn reads, by [`hops`](crate::Game::prefetch) from the listener.
+    #[inline]
+    pub(crate) fn prefetch(&self, hops: usize) {
+        let of_turns =
+            RECIPES.iter().zip(&self.memories).filter(|(recipe, _)| recipe.source == Source::Turns);
+        for (_, memory) in of_turns {
+            if hops == 1 { prefetch(memory) } else { memory.prefetch_next() }
+        }
+        if hops == 1 { prefetch(&self.waves) } else { self.waves.prefetch_ends() }
     }
 
     fn uses(&self, model: usize) -> bool {
@@ -116,51 +99,74 @@ impl Models {
 
     /// Bullets are only ever found where the dodger is, which is where it thought them least likely.
     /// So a wave that passes without one counts too, for each model that had little danger there.
-    fn reweigh(&mut self, forecasts: &[Danger], found: Option<f64>, covered: Option<Span>) {
-        for (weight, danger) in self.weights.iter_mut().zip(forecasts) {
-            let likelihood = match (found, covered) {
-                (Some(offset), _) => danger.within(Span::around(offset, 0.015)) + 1e-4,
-                (None, Some(span)) => 1.0 + 1e-4 - danger.within(span),
-                (None, None) => 1.0,
-            };
-            *weight *= libm::powf(likelihood as f32, TRUST);
+    fn reweigh(&mut self, forecast: &Forecast, found: Option<f64>, covered: Option<Span>) {
+        let mut likelihoods = [1.0; MODELS];
+        if let Some(span) = found.map(|offset| Span::around(offset, 0.015)).or(covered) {
+            let [low, high] = [span.low, span.high].map(|offset| Spot::new(offset, forecast.escape_angle));
+            for (likelihood, table) in likelihoods.iter_mut().zip(&*forecast.tables) {
+                let chance = high.below(table) - low.below(table);
+                *likelihood = if found.is_some() { chance + 1e-4 } else { 1.0 + 1e-4 - chance } as f32;
+            }
+        }
+        for (weight, likelihood) in self.weights.iter_mut().zip(likelihoods) {
+            *weight *= exp(TRUST * ln(likelihood));
         }
         self.normalise();
     }
+
+    fn take_forecast(&mut self, wave: &Wave) -> Option<Forecast> {
+        let index = self.forecasts.iter().position(|forecast| forecast.turn == wave.turn)?;
+        Some(self.forecasts.remove(index))
+    }
+
+    /// Writes each model's table of `wave`, and returns their blend.
+    #[inline(always)]
+    fn consult(&self, setup: &Setup, wave: &Wave, tables: &mut [Table; MODELS]) -> Table {
+        let [even, head_on, linear, circular, recalled @ ..] = tables;
+        *even = EVEN;
+        for (table, aim) in [head_on, linear, circular].into_iter().zip(wave.simple_aims) {
+            tabulate_aims(table, wave, [aim]);
+        }
+        recall(
+            &self.memories,
+            wave.target.situation(setup, wave.speed),
+            wave.target.direction as f32,
+            recalled,
+        );
+
+        let mut blend: Table = [0.0; _];
+        for (table, weight) in tables.iter().zip(self.weights) {
+            for (sum, chance) in blend.iter_mut().zip(table) {
+                *sum += weight * chance;
+            }
+        }
+        blend
+    }
 }
 
+#[inline(always)]
 fn remember(memories: &mut [Memory<f32>], source: Source, situation: Situation, guess_factor: f64) {
-    for (memory, recipe) in memories.iter_mut().zip(&RECIPES).filter(|(_, recipe)| recipe.source == source) {
-        memory.remember(Traits::new(situation, &recipe.weights), guess_factor as f32);
+    for (memory, recipe) in memories.iter_mut().zip(&RECIPES) {
+        if recipe.source == source {
+            memory.remember(Traits::new(situation, &recipe.weights), guess_factor as f32);
+        }
     }
 }
 
 impl Forecaster for Models {
     fn forecast(&mut self, percept: &Percept, wave: &Wave) -> Danger {
-        let situation = wave.target.situation(&percept.setup, wave.speed);
-        let mut dangers = vec![Density::new(wave).danger(1.0)];
-        dangers.extend(wave.simple_aims.map(|aim| Danger::at(wave, [aim])));
-        for (recipe, memory) in RECIPES.iter().zip(&self.memories) {
-            let (mut density, traits) = (Density::new(wave), Traits::new(situation, &recipe.weights));
-            for (neighbour, factor) in memory.nearest(traits, recipe.neighbours) {
-                let (unlike, old) = (
-                    1.0 + neighbour.distance as f32 / recipe.near,
-                    1.0 + neighbour.age as f32 / recipe.recent,
-                );
-                let offset = f64::from(factor) * wave.target.direction * wave.escape_angle;
-                density.add(offset, recipe.spread * wave.escape_angle, 1.0 / (unlike * unlike * old));
-            }
-            density.sharpen(recipe.squarings);
-            dangers.push(density.danger(DOUBT));
-        }
-        let danger = Danger::blend(wave, &dangers, &self.weights);
+        let mut tables =
+            self.take_forecast(wave).map_or_else(|| Box::new([[0.0; _]; _]), |earlier| earlier.tables);
+        let blend = vectorised(
+            #[inline(always)]
+            || self.consult(&percept.setup, wave, &mut tables),
+        );
         // A shot that is only expected may never come.
         if wave.turn <= percept.turn {
-            self.forecasts.retain(|(turn, _)| *turn != wave.turn);
-            self.forecasts.push((wave.turn, dangers));
+            self.forecasts.push(Forecast { turn: wave.turn, escape_angle: wave.escape_angle, tables });
         }
-        self.speed = wave.speed;
-        danger
+        (self.speed, self.escape_angle) = (wave.speed, wave.escape_angle);
+        Danger::of_table(&blend, wave.escape_angle)
     }
 
     fn watch(&mut self, percept: &Percept, tracker: &Tracker) {
@@ -173,19 +179,15 @@ impl Forecaster for Models {
             self.waves.break_on(me, percept.turn, 0.0, |(situation, scale), offset| {
                 remember(&mut self.memories, Source::Turns, situation, offset * f64::from(scale));
             });
-            let note =
-                (me.situation(&percept.setup, self.speed), (me.direction / escape_angle(self.speed)) as f32);
+            let note = (me.situation(&percept.setup, self.speed), (me.direction / self.escape_angle) as f32);
             self.waves.send(me, percept.turn, self.speed, note);
         }
     }
 
     fn learn(&mut self, percept: &Percept, ended: &EndedWave, covered: Option<Span>) {
         let wave = &ended.wave;
-        if let Some(index) = self.forecasts.iter().position(|(turn, _)| *turn == wave.turn) {
-            let (_, forecasts) = self.forecasts.remove(index);
-            if self.weighted {
-                self.reweigh(&forecasts, ended.found, covered);
-            }
+        if let Some(forecast) = self.take_forecast(wave).filter(|_| self.weighted) {
+            self.reweigh(&forecast, ended.found, covered);
         }
         let situation = wave.target.situation(&percept.setup, wave.speed);
         let visit = wave.visit.or(covered.map(Span::middle)).filter(|_| self.flattener);

@@ -18,6 +18,15 @@ pub(crate) struct OwnBullet {
     pub ended: Option<u32>,
 }
 
+impl OwnBullet {
+    /// For how many turns from `turn` on it stays clear of `wave`, even if it flies straight at its origin.
+    fn turns_outside(&self, wave: &Wave, turn: u32) -> u32 {
+        let position = self.origin + self.step * f64::from(turn - self.fired);
+        let gap = position.distance(wave.origin) - wave.radius(turn);
+        (gap / (self.step.length() + wave.speed) - 1.0) as u32
+    }
+}
+
 /// The dodger's bullets, for as long as they can shade a wave.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct OwnBullets(Vec<OwnBullet>);
@@ -62,7 +71,8 @@ impl OwnBullets {
         for bullet in &self.0 {
             let last = bullet.ended.into_iter().chain(contact).min().unwrap_or(u32::MAX);
             // Tank Royale never tests a bullet's first stretch.
-            for turn in bullet.fired.max(wave.turn) + 1..last {
+            let first = bullet.fired.max(wave.turn) + 1;
+            for turn in first.saturating_add(bullet.turns_outside(wave, first))..last {
                 let from = bullet.origin + bullet.step * f64::from(turn - bullet.fired);
                 let (to, radius) = (from + bullet.step, wave.radius(turn));
                 let way = from - wave.origin;

@@ -115,7 +115,7 @@ final class Crowd implements Forecaster {
     private static void softmax(float[] logits) {
         float greatest = Curves.peak(logits, -Float.MAX_VALUE);
         for (int index = 0; index < logits.length; index++) {
-            logits[index] = (float) StrictMath.exp(Math.max(logits[index] - greatest, -30));
+            logits[index] = Exponential.exp(Math.max(logits[index] - greatest, -30));
         }
         Curves.normalise(logits, 0);
     }

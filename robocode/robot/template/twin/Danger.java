@@ -21,21 +21,21 @@ final class Danger {
     /** Chances that go as {@code weights}, but for the share {@code doubt}, which is spread evenly. */
     Danger(Wave wave, float[] weights, float doubt) {
         this(wave);
-        float total = Curves.sum(weights);
-        float scale = total > 0 ? (1 - doubt) / total : 0;
-        float spread = total > 0 ? doubt : 1;
-        float sum = 0;
-        for (int edge = 0; edge <= BINS; edge++) {
-            float even = 0.5f + ((float) edge / BINS - 0.5f) * (float) REACH;
-            below[edge] = sum * scale + spread * (float) Rules.bounded(even, 0, 1);
-            sum += edge < BINS ? weights[edge] : 0;
+        for (int bin = 0; bin < BINS; bin++) {
+            below[bin + 1] = below[bin] + weights[bin];
         }
+        normalise(doubt);
     }
 
-    /** Adds to {@code weights} a bump at {@code offset} that falls to nothing within {@code halfWidth}. */
-    static void addBump(float[] weights, Wave wave, double offset, double halfWidth, float weight) {
-        float width = Math.max((float) (halfWidth / wave.escapeAngle * BINS / (2 * REACH)), 1);
-        Curves.addTriangle(weights, (float) (place(offset, wave.escapeAngle) - 0.5), width, weight / width);
+    /** A bullet at {@code offset}, but for a trace of doubt. */
+    Danger(Wave wave, double offset) {
+        this(wave);
+        // An aim is one bin wide, so the weight below an edge climbs from 0 to 1 across it.
+        float start = (float) (place(offset, escapeAngle) - 0.5);
+        for (int edge = 0; edge <= BINS; edge++) {
+            below[edge] = (float) Rules.bounded(edge - start, 0, 1) - (float) Rules.bounded(-start, 0, 1);
+        }
+        normalise(0.05f);
     }
 
     /** The chance that the bullet lies in {@code span}. */
@@ -54,6 +54,17 @@ final class Danger {
             shaded += Rules.atLeast(Rules.atMost(span.high, shadow.high) - Rules.atLeast(span.low, shadow.low), 0);
         }
         return span.isEmpty() ? 0 : (span.high - span.low - shaded) / (2 * escapeAngle);
+    }
+
+    /** Turns the weight below each edge into a chance. With no weight, all of that is spread evenly. */
+    private void normalise(float doubt) {
+        float total = below[BINS];
+        float scale = total > 0 ? (1 - doubt) / total : 0;
+        float spread = total > 0 ? doubt : 1;
+        for (int edge = 0; edge <= BINS; edge++) {
+            float even = 0.5f + ((float) edge / BINS - 0.5f) * (float) REACH;
+            below[edge] = below[edge] * scale + spread * (float) Rules.bounded(even, 0, 1);
+        }
     }
 
     private double between(double low, double high) {

@@ -135,17 +135,17 @@ final class Experts {
     private void recall(int index, Moment moment, Opinions opinions) {
         Recipe recipe = RECIPES[index];
         Memory<Place> memory = memories.get(index);
-        float[] byEscape = new float[Opinions.BINS];
-        float[] byRoom = new float[Opinions.BINS];
-        int count = memory.search(moment.traits(recipe));
+        Sketch byEscape = Opinions.sketch(recipe.spread);
+        Sketch byRoom = Opinions.sketch(recipe.spread);
+        int count = memory.searchOldestFirst(moment.traits(recipe));
         for (int rank = 0; rank < count; rank++) {
             float weight = 1 / ((1 + memory.distance(rank) / recipe.near) * (1 + memory.age(rank) / recipe.recent));
             Place place = memory.note(rank);
-            Opinions.add(byEscape, place.ofEscape, (float) recipe.spread, weight);
-            Opinions.add(byRoom, moment.scale.guessFactor(place.ofRoom), (float) recipe.spread, weight);
+            byEscape.add(Opinions.middleOf(place.ofEscape), weight);
+            byRoom.add(Opinions.middleOf(moment.scale.guessFactor(place.ofRoom)), weight);
         }
-        opinions.set(FIXED + 2 * index, byEscape);
-        opinions.set(FIXED + 2 * index + 1, byRoom);
+        opinions.set(FIXED + 2 * index, byEscape.draw(), 255);
+        opinions.set(FIXED + 2 * index + 1, byRoom.draw(), 255);
     }
 
     private void remember(Source source, Moment moment, double offset) {

@@ -61,6 +61,19 @@ final class Memory<T> {
         return Math.min(count, keys.length);
     }
 
+    /** The same, but the oldest of those entries then has the first rank. */
+    int searchOldestFirst(float[] situation) {
+        int count = search(situation);
+        for (int rank = 0; rank < count; rank++) {
+            keys[rank] = ~Integer.rotateLeft(keys[rank], 16);
+        }
+        Arrays.sort(keys, 0, count);
+        for (int rank = 0; rank < count; rank++) {
+            keys[rank] = Integer.rotateLeft(~keys[rank], 16);
+        }
+        return count;
+    }
+
     /** How unlike the present the neighbour of this rank is. */
     int distance(int rank) {
         return keys[rank] >> 16;

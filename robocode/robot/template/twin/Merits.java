@@ -10,7 +10,7 @@ final class Merits {
     /** The share of the mean height at found bullets that outlasts a find. */
     private static final float LATEST = 0.6f;
     /** An expert's chance in a bin goes as the square of its height there, plus this. */
-    private static final float FLOOR = 0.02f;
+    private static final float FLOOR = 0.02f * (255 * 255);
     /** Half the width of a found bullet, in guess factors. */
     private static final float BLUR = 0.05f;
 
@@ -40,21 +40,21 @@ final class Merits {
 
         for (int expert = 0; expert < Experts.COUNT; expert++) {
             float heightThere = 0;
-            float chanceThere = 0;
-            float total = 0;
+            float squareThere = 0;
+            int squares = 0;
             for (int bin = 0; bin < Opinions.BINS; bin++) {
-                float height = opinions.rows[expert][bin] / 255;
+                float height = opinions.rows[expert][bin];
                 heightThere += height * tested[bin];
-                chanceThere += (height * height + FLOOR) * tested[bin];
-                total += height * height + FLOOR;
+                squareThere += height * height * tested[bin];
+                squares += (int) (height * height);
             }
-            float chance = chanceThere / total;
+            float chance = (squareThere + FLOOR * width) / (squares + FLOOR * Opinions.BINS);
             float ratio = likelihood(chance, isFound) / likelihood(width / Opinions.BINS, isFound);
-            float evidence = (float) StrictMath.log(ratio);
+            float evidence = Exponential.ln(ratio);
             longEvidence[expert] = LONG * longEvidence[expert] + evidence;
             recentEvidence[expert] = RECENT * recentEvidence[expert] + evidence;
             if (isFound) {
-                latest[expert] = LATEST * latest[expert] + (1 - LATEST) * heightThere / Math.max(width, 1);
+                latest[expert] = LATEST * latest[expert] + (1 - LATEST) * (heightThere / 255) / Math.max(width, 1);
             } else {
                 scored[expert] = LONG * scored[expert] + chance;
             }

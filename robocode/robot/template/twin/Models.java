@@ -26,6 +26,9 @@ final class Models implements Forecaster {
     };
     /** How often each recipe's curve is squared, since a gun fires at its best guess and not in proportion. */
     private static final int[] SQUARINGS = {0, 0, 0, 1, 1, 1, 2, 0};
+    private static final float BINS_PER_FACTOR = Danger.BINS / (2 * (float) Danger.REACH);
+    /** Where a head-on shot lies, in bins from the middle of the first. */
+    private static final float HEAD_ON = (Danger.BINS - 1) / 2f;
     /** An even spread and the three simple guns come before the recipes. */
     private static final int FIXED = 4;
     /** How far one wave moves the weights: 1 would be Bayes' rule, which trusts a single model too soon. */
@@ -79,9 +82,7 @@ final class Models implements Forecaster {
         List<Danger> dangers = new ArrayList<>();
         dangers.add(new Danger(wave, new float[Danger.BINS], 1));
         for (double aim : wave.simpleAims) {
-            float[] bins = new float[Danger.BINS];
-            Danger.addBump(bins, wave, aim, 0, 1);
-            dangers.add(new Danger(wave, bins, 0.05f));
+            dangers.add(new Danger(wave, aim));
         }
         float[] situation = wave.target.situation(percept.setup, wave.speed);
         for (int index = 0; index < RECIPES.length; index++) {
@@ -102,7 +103,8 @@ final class Models implements Forecaster {
         List<Danger> dangers = forecasts.remove(wave);
         if (dangers != null) {
             for (int model = 0; model < weights.length; model++) {
-                weights[model] *= (float) StrictMath.pow((float) likelihood(dangers.get(model), wave, covered), TRUST);
+                float likelihood = (float) likelihood(dangers.get(model), wave, covered);
+                weights[model] *= Exponential.exp(TRUST * Exponential.ln(likelihood));
             }
             normalise();
         }
@@ -126,18 +128,18 @@ final class Models implements Forecaster {
     private Danger recall(int index, Wave wave, float[] situation) {
         Recipe recipe = RECIPES[index];
         Memory<Float> memory = memories.get(index);
-        float[] bins = new float[Danger.BINS];
-        int count = memory.search(situation);
+        Sketch sketch = new Sketch(Danger.BINS, recipe.spread * BINS_PER_FACTOR);
+        float binsPerFactor = (float) wave.target.direction * BINS_PER_FACTOR;
+        int count = memory.searchOldestFirst(situation);
         for (int rank = 0; rank < count; rank++) {
-            float unlike = 1 + memory.distance(rank) / recipe.near;
-            float old = 1 + memory.age(rank) / recipe.recent;
-            double offset = memory.note(rank) * wave.target.direction * wave.escapeAngle;
-            Danger.addBump(bins, wave, offset, recipe.spread * wave.escapeAngle, 1 / (unlike * unlike * old));
+            float unlike = 1 + memory.distance(rank) * (1 / recipe.near);
+            float old = 1 + memory.age(rank) * (1 / recipe.recent);
+            sketch.add(memory.note(rank) * binsPerFactor + HEAD_ON, 1 / (unlike * unlike * old));
         }
+        float[] bins = sketch.draw();
         for (int squaring = 0; squaring < SQUARINGS[index]; squaring++) {
-            float peak = Curves.peak(bins, Float.MIN_NORMAL);
             for (int bin = 0; bin < bins.length; bin++) {
-                bins[bin] = bins[bin] > 1e-6f * peak ? (bins[bin] / peak) * (bins[bin] / peak) : 0;
+                bins[bin] *= bins[bin];
             }
         }
         return new Danger(wave, bins, 0.1f);

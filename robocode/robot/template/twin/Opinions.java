@@ -10,7 +10,11 @@ final class Opinions {
 
     /** Takes over {@code curve}. */
     void set(int expert, float[] curve) {
-        float scale = 255 / Curves.peak(curve, 1e-9f);
+        set(expert, curve, 255 / Curves.peak(curve, 1e-9f));
+    }
+
+    /** The same for a curve that peaks at 255 once it is multiplied by {@code scale}. */
+    void set(int expert, float[] curve, float scale) {
         for (int bin = 0; bin < BINS; bin++) {
             curve[bin] = (int) (curve[bin] * scale + 0.5f);
         }
@@ -20,7 +24,7 @@ final class Opinions {
     /** A triangle of height 1. */
     static float[] bump(float middle, float halfWidth) {
         float[] curve = new float[BINS];
-        add(curve, middle, halfWidth, 1);
+        Curves.addTriangle(curve, middleOf(middle), halfWidth * BINS_PER_FACTOR, 1);
         return curve;
     }
 
@@ -33,8 +37,14 @@ final class Opinions {
         return curve;
     }
 
-    static void add(float[] curve, float middle, float halfWidth, float weight) {
-        Curves.addTriangle(curve, binOf(middle) - 0.5f, halfWidth * BINS_PER_FACTOR, weight);
+    /** For bumps that reach {@code halfWidth} guess factors to either side. */
+    static Sketch sketch(float halfWidth) {
+        return new Sketch(BINS, halfWidth * BINS_PER_FACTOR);
+    }
+
+    /** Where {@code guessFactor} lies, in bins from the middle of the first. */
+    static float middleOf(float guessFactor) {
+        return binOf(guessFactor) - 0.5f;
     }
 
     private static float binOf(float guessFactor) {

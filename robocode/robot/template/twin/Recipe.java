@@ -15,7 +15,7 @@ final class Recipe {
     final float near;
     final float recent;
     /** How far a neighbour spreads, in guess factors. */
-    final double spread;
+    final float spread;
 
     private final int capacity;
     private final int neighbours;
@@ -27,7 +27,7 @@ final class Recipe {
         this.neighbours = neighbours;
         this.near = near;
         this.recent = recent;
-        this.spread = spread;
+        this.spread = (float) spread;
     }
 
     <T> Memory<T> memory() {

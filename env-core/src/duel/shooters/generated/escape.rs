@@ -28,11 +28,25 @@ impl Escape {
         // A target with no room to move still has a width.
         let least = HALF_PROFILE / at_least(target.distance, HALF_PROFILE);
         let velocity = target.motion.velocity.abs();
-        let angle = |side: f64| {
-            let end = farthest(setup, target, speed, side * target.direction, side * velocity);
-            at_least(side * target.direction * target.axis().angle_to(end - target.gun), least) as f32
-        };
-        Self { direction: target.direction as f32, ahead: angle(1.0), astern: angle(-1.0) }
+        let sides = [1.0, -1.0];
+        let ways = sides.map(|side| way_out(target, side * target.direction));
+        let lags = sides.map(|side| lag(side * velocity));
+
+        // The bullet's flight decides how far the target gets, and that the flight. A few rounds settle both. They
+        // are long chains of roots and quotients, so the CPU is given the two sides to work on together.
+        let mut ends = [target.motion.position; 2];
+        for _ in 0..3 {
+            for side in 0..2 {
+                let turns = target.gun.distance(ends[side]) / speed;
+                let run = at_least(MAX_SPEED * turns - lags[side], 0.0);
+                ends[side] = along_walls(setup, target.motion.position, ways[side], run);
+            }
+        }
+        let [ahead, astern] = [0, 1].map(|side| {
+            let angle = target.axis().angle_to(ends[side] - target.gun);
+            at_least(sides[side] * target.direction * angle, least) as f32
+        });
+        Self { direction: target.direction as f32, ahead, astern }
     }
 
     /// The guess factor of a clockwise `offset`.
@@ -47,19 +61,11 @@ impl Escape {
     }
 }
 
-/// Where a bullet at `speed` meets a target that flees in `direction`, from this `velocity` that way.
-fn farthest(setup: &Setup, target: &Target, speed: f64, direction: f64, velocity: f64) -> Point {
+/// The unit vector along which `target` flees in `direction`.
+#[inline(always)]
+fn way_out(target: &Target, direction: f64) -> Point {
     // The widest angle is reached by going straight across. A slight slant turns it inward at a wall.
-    let way = (target.axis().right() * direction - target.axis() * 0.05).unit();
-
-    // The flight decides how far the target gets, and that the flight. A few rounds settle both.
-    let mut end = target.motion.position;
-    for _ in 0..3 {
-        let turns = target.gun.distance(end) / speed;
-        let run = at_least(MAX_SPEED * turns - lag(velocity), 0.0);
-        end = along_walls(setup, target.motion.position, way, run);
-    }
-    end
+    (target.axis().right() * direction - target.axis() * 0.05).unit()
 }
 
 /// How far a robot at `velocity` falls behind one at top speed. It gains 1 a turn, and brakes by 2.
@@ -70,6 +76,7 @@ fn lag(velocity: f64) -> f64 {
 }
 
 /// The end of a straight `run` from `start`, along `way` or as near to that as the walls allow.
+#[inline(always)]
 fn along_walls(setup: &Setup, start: Point, way: Point, run: f64) -> Point {
     let free = start + way * run;
     let stopped = setup.inside(free);

@@ -1,6 +1,7 @@
 //! What a generated gun can tell situations apart by.
 
 use super::profile::Visit;
+use crate::duel::learning::math::to_byte;
 use crate::duel::rules::MAX_SPEED;
 use crate::duel::{Setup, Target};
 use crate::geometry::Point;
@@ -93,8 +94,11 @@ impl History {
         let mut values = [0.0; COUNT];
         values[..situation.len()].copy_from_slice(&situation);
         values[situation.len()..].copy_from_slice(&further);
-        // The cast limits each to a byte.
-        values.map(|value| (255.0 * value + 0.5) as u8)
+        let mut features = [0; COUNT];
+        for (byte, value) in features.iter_mut().zip(values) {
+            *byte = to_byte(255.0 * value + 0.5);
+        }
+        features
     }
 }
 

@@ -175,15 +175,20 @@ impl Gun for Generated {
 
     #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
+        // Only a shot puts the ways to the test, so until then the leader aims alone.
+        let leader = self.leader();
+        let asked = if sight.decisive { 0..self.learned.len() } else { leader..leader + 1 };
+        self.learned[asked.start].prefetch_search();
+
         let luck = *self.luck.get_or_insert_with(|| dice.between(-1.0, 1.0));
         let note = self.note(&sight.percept.setup, sight.target, sight.speed, 0.0);
         let moment = Moment { sight, note, history: &self.history, luck };
 
-        // Only a shot puts the ways to the test, so until then the leader aims alone.
-        let leader = self.leader();
-        let asked = if sight.decisive { 0..self.learned.len() } else { leader..leader + 1 };
         let mut proposed = [0.0; MOST_WAYS];
-        for way in asked {
+        for way in asked.clone() {
+            if asked.contains(&(way + 1)) {
+                self.learned[way + 1].prefetch_search();
+            }
             proposed[way] = self.recipe.ways[way].aim(&self.learned[way], &moment, dice) as f32;
         }
         let offset = f64::from(proposed[leader]) + self.recipe.error(dice);

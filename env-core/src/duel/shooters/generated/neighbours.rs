@@ -1,9 +1,9 @@
 //! The way to aim that asks the nearest past situations.
 
 use super::features::{self, COUNT, Features};
-use super::profile::{Learning, Visit};
+use super::profile::{Footing, Learning, Outcome, Visit};
 use super::way::Moment;
-use crate::duel::learning::{Memory, Traits};
+use crate::duel::learning::{MOST_NEIGHBOURS, Memory, Nearest, Traits};
 use crate::random::Stream;
 
 /// The most visits that it remembers.
@@ -42,32 +42,70 @@ impl Neighbours {
     #[inline(always)]
     pub fn aim(&self, visits: &Memory<Visit>, moment: &Moment<'_>, dice: &mut Stream) -> f32 {
         // While it knows little, most of what it knows is not near.
-        let voters = self.voters.min(1 + visits.traits.len() / 3);
+        let voters = self.voters.min(1 + visits.notes.len() / 3);
         let shunned = self.shunned.min(voters / 3);
-        let mut nearest = None;
+        let mut nearest = visits.search(self.traits(&moment.note.features), voters);
+        visits.prefetch_notes(&nearest);
+        nearest.sort();
+
+        // Each step is taken for all voters before the next, and so runs on vectors.
+        let mut votes = [Visit { middle: 0, half_width: 0, outcome: Outcome::Miss }; MOST_NEIGHBOURS];
+        for (vote, neighbour) in votes.iter_mut().zip(nearest.iter()) {
+            *vote = visits.note(neighbour);
+        }
+        let votes = &votes[..nearest.iter().len()];
+        let mut footings = [Footing::default(); MOST_NEIGHBOURS];
+        for (footing, &visit) in footings.iter_mut().zip(votes) {
+            *footing = self.learning.footing(BINS, visit);
+        }
+        let mut weights = self.weigh(&nearest, votes, dice);
+        for weight in &mut weights[..shunned] {
+            *weight = -weight.abs();
+        }
+
         let mut profile = [0.0; BINS];
-        let neighbours = visits.nearest(self.traits(&moment.note.features), voters);
-        for (rank, (neighbour, visit)) in neighbours.enumerate() {
-            let distance = neighbour.distance as f32 + SLACK;
-            let nearness = *nearest.get_or_insert(distance) / distance;
-            let mut weight = self.learning.worth(visit.outcome) * power(nearness, self.falloff);
-            if let Some(half_life) = self.learning.half_life {
-                weight *= half_life / (half_life + neighbour.age as f32);
-            }
-            if self.lottery > 0 {
-                weight *= power(dice.uniform() as f32, self.lottery);
-            }
-            if rank < shunned {
-                weight = -weight.abs();
-            }
-            self.learning.add(&mut profile, visit, weight);
+        for (&footing, &weight) in footings[..votes.len()].iter().zip(&weights) {
+            self.learning.add_at(&mut profile, footing, weight);
         }
         self.learning.best_factor(&mut profile, moment.history)
     }
+
+    /// The weights of the `votes` of the `nearest` visits.
+    #[inline(always)]
+    fn weigh(&self, nearest: &Nearest, votes: &[Visit], dice: &mut Stream) -> [f32; MOST_NEIGHBOURS] {
+        let (mut bases, mut weights) = ([0.0; MOST_NEIGHBOURS], [0.0; MOST_NEIGHBOURS]);
+        let bases = &mut bases[..votes.len()];
+        let least = nearest.iter().next().map_or(0, |neighbour| neighbour.distance) as f32 + SLACK;
+        for (nearness, neighbour) in bases.iter_mut().zip(nearest.iter()) {
+            *nearness = least / (neighbour.distance as f32 + SLACK);
+        }
+        for (weight, visit) in weights.iter_mut().zip(votes) {
+            *weight = self.learning.worth(visit.outcome);
+        }
+        scale_by_powers(&mut weights, bases, self.falloff);
+        if let Some(half_life) = self.learning.half_life {
+            for (weight, neighbour) in weights.iter_mut().zip(nearest.iter()) {
+                *weight *= half_life / (half_life + neighbour.age as f32);
+            }
+        }
+        if self.lottery > 0 {
+            bases.fill_with(|| dice.uniform() as f32);
+            scale_by_powers(&mut weights, bases, self.lottery);
+        }
+        weights
+    }
 }
 
-/// Unlike `powi`, this has the same bits everywhere.
+/// Multiplies each of `weights` by a power of its base. Unlike `powi`, this has the same bits everywhere.
 #[inline(always)]
-fn power(base: f32, exponent: u32) -> f32 {
-    (0..exponent).fold(1.0, |product, _| product * base)
+fn scale_by_powers(weights: &mut [f32], bases: &[f32], exponent: u32) {
+    let mut powers = [1.0; MOST_NEIGHBOURS];
+    for _ in 0..exponent {
+        for (power, base) in powers.iter_mut().zip(bases) {
+            *power *= base;
+        }
+    }
+    for (weight, power) in weights.iter_mut().zip(&powers[..bases.len()]) {
+        *weight *= power;
+    }
 }

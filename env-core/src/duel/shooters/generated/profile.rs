@@ -1,10 +1,13 @@
 //! Visits, and how they add up to a profile: a row of bins over the guess factors.
 
+use std::hint::select_unpredictable;
+
 use serde::{Deserialize, Serialize};
 
 use super::escape::Escape;
 use super::features::History;
 use crate::duel::Span;
+use crate::duel::learning::math::{at_least, at_most, to_byte};
 
 /// A profile reaches a little past the escape angle, as a robot's body does.
 const REACH: f32 = 1.1;
@@ -74,26 +77,35 @@ pub(super) struct Learning {
 }
 
 impl Learning {
+    #[inline(always)]
     pub fn worth(&self, outcome: Outcome) -> f32 {
-        match outcome {
-            Outcome::Virtual => self.virtual_worth,
-            Outcome::Miss => 1.0,
-            Outcome::Hit => self.hit_worth,
-        }
+        // Outcomes come in no order, so a `match` would be mispredicted.
+        let of_shot = select_unpredictable(outcome == Outcome::Hit, self.hit_worth, 1.0);
+        select_unpredictable(outcome == Outcome::Virtual, self.virtual_worth, of_shot)
     }
 
     /// Adds `visit` to `profile`.
     #[inline(always)]
     pub fn add(&self, profile: &mut [f32], visit: Visit, weight: f32) {
-        let half_width = self.width * f32::from(visit.half_width) / FINE;
-        let bump = |apart: f32| (1.0 - apart * apart).max(0.0);
+        self.add_at(profile, self.footing(profile.len(), visit), weight);
+    }
+
+    /// Where `visit` stands on a profile of so many `bins`.
+    #[inline(always)]
+    pub fn footing(&self, bins: usize, visit: Visit) -> Footing {
+        Footing::new(bins, visit.factor(), self.width * f32::from(visit.half_width) / FINE)
+    }
+
+    /// Adds the visit that stands on `footing` to `profile`.
+    #[inline(always)]
+    pub fn add_at(&self, profile: &mut [f32], footing: Footing, weight: f32) {
         // A slight dome, so that the peak of a lone plateau is its middle.
-        let plateau = |apart: f32| (4.0 * bump(apart)).min(0.9 + 0.1 * bump(apart));
+        let plateau = |apart: f32| at_most(4.0 * bump(apart), 0.9 + 0.1 * bump(apart));
         let tails = |apart: f32| 1.0 / (1.0 + 4.0 * apart * apart);
         match self.kernel {
-            Kernel::Bump => spread(profile, visit.factor(), half_width, weight, bump),
-            Kernel::Plateau => spread(profile, visit.factor(), half_width, weight, plateau),
-            Kernel::Tails => spread(profile, visit.factor(), half_width, weight, tails),
+            Kernel::Bump => footing.spread_within_width(profile, weight, bump),
+            Kernel::Plateau => footing.spread_within_width(profile, weight, plateau),
+            Kernel::Tails => footing.spread(profile, 0, weight, tails),
         }
     }
 
@@ -102,33 +114,94 @@ impl Learning {
     pub fn best_factor(&self, profile: &mut [f32], history: &History) -> f32 {
         if let Some(prior) = self.prior {
             let weight = PRIOR_LIFE / (PRIOR_LIFE + f32::from(history.shots));
-            spread(profile, prior, 0.3, weight, |apart| (1.0 - apart * apart).max(0.0));
+            Footing::new(profile.len(), prior, 0.3).spread_within_width(profile, weight, bump);
         }
-        let mut best = None;
-        let mut highest = 0.0;
+        // Positive floats sort as their bits do, and integers are compared many at a time.
+        let bits = |height: f32| height.to_bits().cast_signed();
+        let mut highest = 1;
+        for &height in &*profile {
+            highest = highest.max(bits(height));
+        }
+        let mut best = i32::MAX;
         for (bin, &height) in profile.iter().enumerate() {
-            if height > highest {
-                best = Some(bin);
-                highest = height;
-            }
+            best = best.min(if bits(height) == highest { bin as i32 } else { i32::MAX });
         }
-        best.map_or(0.0, |bin| bin as f32 * bin_width(profile) - REACH)
+        if best == i32::MAX { 0.0 } else { best as f32 * bin_width(profile.len()) - REACH }
     }
 }
 
 #[inline(always)]
-fn bin_width(profile: &[f32]) -> f32 {
-    2.0 * REACH / (profile.len() - 1) as f32
+fn bin_width(bins: usize) -> f32 {
+    2.0 * REACH / (bins - 1) as f32
 }
 
-/// Every bin gets its share, however small: a loop without branches runs on vectors.
 #[inline(always)]
-fn spread(profile: &mut [f32], factor: f32, half_width: f32, weight: f32, shape: impl Fn(f32) -> f32) {
-    let bin_width = bin_width(profile);
-    let middle = (factor.clamp(-REACH, REACH) + REACH) / bin_width;
-    // No visit may fall between two bins.
-    let scale = bin_width / half_width.max(bin_width);
-    for (bin, height) in profile.iter_mut().enumerate() {
-        *height += weight * shape((bin as i32 as f32 - middle) * scale);
+fn bump(apart: f32) -> f32 {
+    at_least(1.0 - apart * apart, 0.0)
+}
+
+/// Where a kernel stands on a profile.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Footing {
+    /// In bins.
+    middle: f32,
+    /// The half widths in one bin, and the bins in a half width.
+    scale: f32,
+    reach: f32,
+}
+
+impl Footing {
+    /// Bins are added to in whole runs of this many, which is a vector's worth.
+    const RUN: usize = 8;
+
+    #[inline(always)]
+    fn new(bins: usize, factor: f32, half_width: f32) -> Self {
+        let bin_width = bin_width(bins);
+        // No visit may fall between two bins.
+        let half_width = at_least(half_width, bin_width);
+        let middle = (at_most(at_least(factor, -REACH), REACH) + REACH) / bin_width;
+        Self { middle, scale: bin_width / half_width, reach: half_width * (1.0 / bin_width) }
+    }
+
+    /// As [`spread`](Self::spread), for a `shape` that is 0 beyond half a width.
+    #[inline(always)]
+    fn spread_within_width(self, profile: &mut [f32], weight: f32, shape: impl Fn(f32) -> f32) {
+        let first_run = usize::from(to_byte(self.middle - self.reach)) / Self::RUN;
+        // The number of runs hangs on the width alone, so that the loop over them is predicted.
+        let end_run = first_run + usize::from(to_byte(2.0 * self.reach)) / Self::RUN + 2;
+        let (runs, rest) = profile.as_chunks_mut::<{ Self::RUN }>();
+        for (run, heights) in runs.iter_mut().enumerate().take(end_run).skip(first_run) {
+            self.spread(heights, run * Self::RUN, weight, &shape);
+        }
+        self.spread(rest, runs.len() * Self::RUN, weight, shape);
+    }
+
+    /// Adds `weight` times `shape` to `heights`, which are those of the bins from `first` on.
+    #[inline(always)]
+    fn spread(self, heights: &mut [f32], first: usize, weight: f32, shape: impl Fn(f32) -> f32) {
+        let first = first as i32 as f32;
+        for (bin, height) in heights.iter_mut().enumerate() {
+            *height += weight * shape((first + bin as i32 as f32 - self.middle) * self.scale);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Stream;
+
+    #[test]
+    fn a_bump_equals_adding_to_each_bin_in_turn() {
+        let mut rng = Stream::default();
+        for _ in 0..5000 {
+            let mut profile = vec![0.0; 15 + rng.below(82)];
+            let footing =
+                Footing::new(profile.len(), rng.between(-1.3, 1.3) as f32, rng.uniform().powi(3) as f32);
+            footing.spread_within_width(&mut profile, 2.0, bump);
+            for (bin, height) in profile.into_iter().enumerate() {
+                assert_eq!(height, 2.0 * bump((bin as f32 - footing.middle) * footing.scale));
+            }
+        }
     }
 }

@@ -123,6 +123,14 @@ impl Learned {
         }
     }
 
+    /// Starts to bring into the cache what an aim reads first.
+    #[inline]
+    pub(super) fn prefetch_search(&self) {
+        if let Self::Neighbours(visits) = self {
+            visits.prefetch_search();
+        }
+    }
+
     /// Its kind, and the size that its way gave it.
     fn shape(&self) -> (std::mem::Discriminant<Self>, usize) {
         let size = match self {
