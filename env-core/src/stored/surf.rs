@@ -60,11 +60,12 @@ impl From<surf::Models> for Models {
             forecasts,
             waves,
             speed,
+            spare: _,
             escape_angle: _,
             turn,
         } = models;
-        let dangers = |surf::Forecast { turn, escape_angle, tables }| {
-            (turn, tables.each_ref().map(|table| surf::Danger::of_table(table, escape_angle)))
+        let dangers = |surf::Forecast { turn, escape_angle, workings }| {
+            (turn, workings.tables.each_ref().map(|table| surf::Danger::of_table(table, escape_angle)))
         };
         let forecasts = forecasts.into_iter().map(dangers).collect();
         Self { weighted, flattener, weights, memories, forecasts, waves, speed, turn }
@@ -79,10 +80,21 @@ impl From<Models> for surf::Models {
         let forecast = |(turn, dangers): (u32, [surf::Danger; 12])| surf::Forecast {
             turn,
             escape_angle: dangers[0].escape_angle,
-            tables: Box::new(dangers.map(table)),
+            workings: surf::Workings::new(dangers.map(table)),
         };
         let forecasts = forecasts.into_iter().map(forecast).collect();
         let escape_angle = escape_angle(speed);
-        Self { weighted, flattener, weights, memories, forecasts, waves, speed, escape_angle, turn }
+        Self {
+            weighted,
+            flattener,
+            weights,
+            memories,
+            forecasts,
+            spare: None,
+            waves,
+            speed,
+            escape_angle,
+            turn,
+        }
     }
 }

@@ -13,13 +13,21 @@ pub struct Memory<T> {
     pub(crate) capacity: usize,
     /// Where the next entry goes.
     pub(crate) next: usize,
+    /// How many it has been given since it was made or loaded.
+    pub(crate) given: usize,
 }
 
 impl<T: Copy> Memory<T> {
     /// An empty memory that keeps the last `capacity` entries, from 1 to 65,536.
     pub fn new(capacity: usize) -> Self {
         let capacity = capacity.clamp(1, MOST_ENTRIES);
-        Self { traits: TraitTable::new(capacity), notes: Vec::with_capacity(capacity), capacity, next: 0 }
+        Self {
+            traits: TraitTable::new(capacity),
+            notes: Vec::with_capacity(capacity),
+            capacity,
+            next: 0,
+            given: 0,
+        }
     }
 
     /// The bytes that `capacity` entries take.
@@ -37,6 +45,7 @@ impl<T: Copy> Memory<T> {
         }
         self.traits.set(self.next, traits, self.notes.len());
         self.next = if self.next + 1 == self.capacity { 0 } else { self.next + 1 };
+        self.given = self.given.wrapping_add(1);
     }
 
     /// Starts to bring into the cache the place of the next entry.
@@ -72,7 +81,7 @@ impl<T: Copy> Memory<T> {
     /// The note of an entry that a search has found.
     #[inline(always)]
     pub fn note(&self, neighbour: Neighbour) -> T {
-        self.notes[self.place(neighbour)]
+        self.notes[self.place(neighbour.age as usize)]
     }
 
     /// What a [search](Self::search) finds, nearest first and with the notes.
@@ -92,7 +101,7 @@ impl<T: Copy> Memory<T> {
     pub fn prefetch_notes(&self, nearest: &Nearest) {
         if !self.has_few_notes() {
             for neighbour in nearest.iter() {
-                prefetch_end(&self.notes[..self.place(neighbour)]);
+                prefetch_end(&self.notes[..self.place(neighbour.age as usize)]);
             }
         }
     }
@@ -103,9 +112,9 @@ impl<T: Copy> Memory<T> {
         size_of_val(&self.notes[..]) <= 64 * BURST
     }
 
+    /// Where the entry of `age` lies.
     #[inline(always)]
-    fn place(&self, neighbour: Neighbour) -> usize {
-        let age = neighbour.age as usize;
+    pub(super) fn place(&self, age: usize) -> usize {
         self.next + std::hint::select_unpredictable(age < self.next, 0, self.notes.len()) - 1 - age
     }
 }

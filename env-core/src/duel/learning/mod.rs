@@ -5,6 +5,7 @@ mod difference;
 pub mod math;
 mod memory;
 mod nearest;
+mod search;
 mod traits;
 pub(crate) mod virtual_waves;
 
@@ -12,6 +13,7 @@ pub(crate) use difference::{BLOCK, add_differences, differences};
 pub use memory::Memory;
 pub(crate) use nearest::{FARTHEST, RUN};
 pub use nearest::{MOST_NEIGHBOURS, Nearest, Neighbour};
+pub(crate) use search::Search;
 pub use traits::Traits;
 pub use virtual_waves::VirtualWaves;
 

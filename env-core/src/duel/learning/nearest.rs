@@ -50,6 +50,13 @@ pub struct Nearest {
     count: usize,
 }
 
+impl Default for Nearest {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { keys: [0; _], count: 0 }
+    }
+}
+
 impl Nearest {
     /// The `wanted` nearest of the entries at `places`, which lie oldest first and end with one of `least_age`.
     /// Ties go to the newer.
@@ -63,7 +70,7 @@ impl Nearest {
         measure: impl FnOnce(&mut [u16]),
     ) -> Self {
         let count = wanted.clamp(1, MOST_NEIGHBOURS).min(places.len());
-        let mut nearest = Self { keys: [0; _], count };
+        let mut nearest = Self { count, ..Self::default() };
         if count > 0 {
             DISTANCES.with_borrow_mut(|runs| {
                 measure(bytemuck::cast_slice_mut(&mut runs[..=places.end.div_ceil(RUN)]));
@@ -98,6 +105,30 @@ impl Nearest {
                 }
             }
         });
+    }
+
+    /// Takes in newer entries at these `distances`, oldest first. It must not have been sorted.
+    #[inline]
+    pub(super) fn admit(&mut self, distances: impl ExactSizeIterator<Item = u16>, wanted: usize) {
+        let added = distances.len() as i32;
+        self.keys[..self.count].iter_mut().for_each(|key| *key += added);
+        let farthest = |keys: &[i32]| match keys.len() < wanted.clamp(1, MOST_NEIGHBOURS) {
+            true => i32::MAX,
+            false => keys.iter().copied().fold(0, i32::max),
+        };
+        let mut bar = farthest(&self.keys[..self.count]);
+        for (distance, age) in distances.zip((0..added).rev()) {
+            let key = i32::from(distance) << 16 | age;
+            if key < bar {
+                if let Some(ousted) = self.keys[..self.count].iter().position(|&key| key == bar) {
+                    self.keys.copy_within(ousted + 1..self.count, ousted);
+                    self.count -= 1;
+                }
+                self.keys[self.count] = key;
+                self.count += 1;
+                bar = farthest(&self.keys[..self.count]);
+            }
+        }
     }
 
     /// Fills in the keys, from the distances that lie in `runs` at `places`.

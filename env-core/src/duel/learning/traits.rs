@@ -161,13 +161,12 @@ impl TraitTable {
     fn measure_runs(&self, query: &Traits, first_run: usize, distances: &mut [[u16; RUN]]) {
         let pairs = self.pairs();
         // A trait that is left out is 0 in every entry, and so adds the same to every distance.
-        let mut common = 0;
-        for &number in &self.order[2 * pairs..] {
-            common += u16::from(query.0[usize::from(number) % TRAITS]);
-        }
+        let left_out = (u128::from_le_bytes(query.0) & self.left_out).to_le_bytes();
+        let common = left_out.into_iter().map(u16::from).sum();
+        let kept = &Traits((u128::from_le_bytes(query.0) & !self.left_out).to_le_bytes());
         let mut wanted = [0; TRAITS / 2];
         for (pair, wanted) in wanted[..pairs].iter_mut().enumerate() {
-            *wanted = u16::from_ne_bytes(self.pair_of(query, pair));
+            *wanted = u16::from_ne_bytes(self.pair_of(kept, pair));
         }
 
         // With the number of pairs known to the compiler, the query stays in registers.
@@ -195,12 +194,15 @@ fn measure<S: Simd, const PAIRS: usize>(
     common: u16,
     distances: &mut [[u16; RUN]],
 ) {
+    let mut queries = [u8x64::splat(simd, 0); PAIRS];
+    for (query, &wanted) in queries.iter_mut().zip(wanted) {
+        *query = u16x32::splat(simd, wanted).bitcast();
+    }
     for (run, distances) in lines.as_chunks::<PAIRS>().0.iter().zip(distances) {
         let mut sums = u16x32::splat(simd, common);
-        for (line, &wanted) in run.iter().zip(wanted) {
+        for (line, &query) in run.iter().zip(&queries) {
             let bytes = u8x64::load_array_ref(simd, bytemuck::cast_ref(line));
-            let wanted: u8x64<S> = u16x32::splat(simd, wanted).bitcast();
-            sums += (bytes.max(wanted) - bytes.min(wanted)).pairwise_widening_add();
+            sums += (bytes.max(query) - bytes.min(query)).pairwise_widening_add();
         }
         sums.store_array(distances);
     }

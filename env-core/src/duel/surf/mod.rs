@@ -13,8 +13,8 @@ mod options;
 mod outlook;
 mod pace;
 mod predictor;
-mod rides;
 mod recall;
+mod rides;
 pub(crate) mod shadows;
 #[cfg(test)]
 mod tests;
@@ -25,7 +25,7 @@ use crate::duel::{Belief, BelievedWave, Percept, Span, Tracker, Wave};
 pub use danger::{Danger, REACH};
 pub use future::Future;
 pub use models::Models;
-pub(crate) use models::{Forecast, MODELS};
+pub(crate) use models::{Forecast, MODELS, Workings};
 pub use options::{MOST_WAVES, SurfOptions};
 pub use pace::Pace;
 pub use predictor::Predictor;

@@ -8,7 +8,7 @@ use super::recall::{RECIPES, Source, recall};
 use super::{Danger, Forecaster, SurfOptions};
 use crate::cpu::{prefetch, vectorised};
 use crate::duel::learning::math::{exp, ln};
-use crate::duel::learning::{Memory, Traits, VirtualWaves};
+use crate::duel::learning::{Memory, Search, Traits, VirtualWaves};
 use crate::duel::rules::{MAX_POWER, bullet_speed, escape_angle};
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Percept, Setup, Situation, Span, Tracker, Wave};
@@ -27,7 +27,21 @@ pub(crate) struct Forecast {
     /// That of the wave's shot.
     pub turn: u32,
     pub escape_angle: f64,
-    pub tables: Box<[Table; MODELS]>,
+    pub workings: Box<Workings>,
+}
+
+/// The bulk of a forecast.
+#[derive(Clone, Debug)]
+pub(crate) struct Workings {
+    pub tables: [Table; MODELS],
+    /// A wave is forecast again whenever a bullet is found, and most of its neighbours are then the same.
+    searches: [Search; RECIPES.len()],
+}
+
+impl Workings {
+    pub fn new(tables: [Table; MODELS]) -> Box<Self> {
+        Box::new(Self { tables, searches: Default::default() })
+    }
 }
 
 /// The forecaster of both surfers.
@@ -40,6 +54,8 @@ pub struct Models {
     /// Guess factors, for each recipe.
     pub(crate) memories: [Memory<f32>; RECIPES.len()],
     pub(crate) forecasts: Vec<Forecast>,
+    /// Those of a forecast that is no longer needed, for the next one to write over.
+    pub(crate) spare: Option<Box<Workings>>,
     /// Each with the situation, and the guess factor of one radian.
     pub(crate) waves: VirtualWaves<(Situation, f32)>,
     /// The speed of the last bullet, and its escape angle.
@@ -56,6 +72,7 @@ impl Models {
             weights: [1.0; MODELS],
             memories: RECIPES.map(|recipe| Memory::new(recipe.capacity)),
             forecasts: Vec::new(),
+            spare: None,
             waves: VirtualWaves::default(),
             speed: bullet_speed(MAX_POWER),
             escape_angle: escape_angle(bullet_speed(MAX_POWER)),
@@ -70,7 +87,7 @@ impl Models {
         let memories = RECIPES.iter().map(|recipe| Memory::<f32>::footprint(recipe.capacity));
         memories.sum::<usize>()
             + VirtualWaves::<(Situation, f32)>::footprint(setup)
-            + setup.most_bullets() * size_of::<(Forecast, [Table; MODELS])>()
+            + (setup.most_bullets() + 1) * size_of::<(Forecast, Workings)>()
     }
 
     /// Starts to bring into the cache what the coming turn reads, by [`hops`](crate::Game::prefetch) from the listener.
@@ -103,7 +120,7 @@ impl Models {
         let mut likelihoods = [1.0; MODELS];
         if let Some(span) = found.map(|offset| Span::around(offset, 0.015)).or(covered) {
             let [low, high] = [span.low, span.high].map(|offset| Spot::new(offset, forecast.escape_angle));
-            for (likelihood, table) in likelihoods.iter_mut().zip(&*forecast.tables) {
+            for (likelihood, table) in likelihoods.iter_mut().zip(&forecast.workings.tables) {
                 let chance = high.below(table) - low.below(table);
                 *likelihood = if found.is_some() { chance + 1e-4 } else { 1.0 + 1e-4 - chance } as f32;
             }
@@ -121,7 +138,7 @@ impl Models {
 
     /// Writes each model's table of `wave`, and returns their blend.
     #[inline(always)]
-    fn consult(&self, setup: &Setup, wave: &Wave, tables: &mut [Table; MODELS]) -> Table {
+    fn consult(&self, setup: &Setup, wave: &Wave, Workings { tables, searches }: &mut Workings) -> Table {
         let [even, head_on, linear, circular, recalled @ ..] = tables;
         *even = EVEN;
         for (table, aim) in [head_on, linear, circular].into_iter().zip(wave.simple_aims) {
@@ -131,6 +148,7 @@ impl Models {
             &self.memories,
             wave.target.situation(setup, wave.speed),
             wave.target.direction as f32,
+            searches,
             recalled,
         );
 
@@ -155,15 +173,18 @@ fn remember(memories: &mut [Memory<f32>], source: Source, situation: Situation, 
 
 impl Forecaster for Models {
     fn forecast(&mut self, percept: &Percept, wave: &Wave) -> Danger {
-        let mut tables =
-            self.take_forecast(wave).map_or_else(|| Box::new([[0.0; _]; _]), |earlier| earlier.tables);
+        let earlier = self.take_forecast(wave).map(|forecast| forecast.workings);
+        let mut workings =
+            earlier.or_else(|| self.spare.take()).unwrap_or_else(|| Workings::new([EVEN; MODELS]));
         let blend = vectorised(
             #[inline(always)]
-            || self.consult(&percept.setup, wave, &mut tables),
+            || self.consult(&percept.setup, wave, &mut workings),
         );
         // A shot that is only expected may never come.
         if wave.turn <= percept.turn {
-            self.forecasts.push(Forecast { turn: wave.turn, escape_angle: wave.escape_angle, tables });
+            self.forecasts.push(Forecast { turn: wave.turn, escape_angle: wave.escape_angle, workings });
+        } else {
+            self.spare = Some(workings);
         }
         (self.speed, self.escape_angle) = (wave.speed, wave.escape_angle);
         Danger::of_table(&blend, wave.escape_angle)
@@ -186,8 +207,11 @@ impl Forecaster for Models {
 
     fn learn(&mut self, percept: &Percept, ended: &EndedWave, covered: Option<Span>) {
         let wave = &ended.wave;
-        if let Some(forecast) = self.take_forecast(wave).filter(|_| self.weighted) {
-            self.reweigh(&forecast, ended.found, covered);
+        if let Some(forecast) = self.take_forecast(wave) {
+            if self.weighted {
+                self.reweigh(&forecast, ended.found, covered);
+            }
+            self.spare = Some(forecast.workings);
         }
         let situation = wave.target.situation(&percept.setup, wave.speed);
         let visit = wave.visit.or(covered.map(Span::middle)).filter(|_| self.flattener);

@@ -1,12 +1,10 @@
 //! The models of a gun that remember: each lays on a wave what came of the past situations that were most like it.
 
-use arrayvec::ArrayVec;
-
 use super::danger::{BINS, REACH, Table, normalise};
 use crate::duel::Situation;
 use crate::duel::learning::bumps::{Bumps, CURVES, Sketch, copy_by_curve};
 use crate::duel::learning::math::at_least;
-use crate::duel::learning::{Memory, Nearest, Traits};
+use crate::duel::learning::{Memory, Nearest, Search, Traits};
 
 const BINS_PER_FACTOR: f32 = BINS as f32 / (2.0 * REACH as f32);
 /// Where a head-on shot lies, in bins from the middle of the first.
@@ -63,24 +61,23 @@ pub(super) fn recall(
     memories: &[Memory<f32>; CURVES],
     situation: Situation,
     direction: f32,
+    searches: &mut [Search; CURVES],
     tables: &mut [Table; CURVES],
 ) {
-    // With many environments, no memory is in the cache. So each is sent for a search ahead, and no note is read
-    // until all searches are done.
-    let mut found = ArrayVec::<Nearest, CURVES>::new();
+    // With many environments, no memory is in the cache. So each step sends for what the next one reads.
     for (model, (recipe, memory)) in RECIPES.iter().zip(memories).enumerate() {
         if let Some(next) = memories.get(model + 1) {
             next.prefetch_search();
         }
-        found.push(memory.search(Traits::new(situation, &recipe.weights), recipe.neighbours));
-        memory.prefetch_notes(&found[model]);
+        searches[model].run(memory, Traits::new(situation, &recipe.weights), recipe.neighbours);
+        memory.prefetch_notes(&searches[model].nearest);
     }
     let (mut sketch, mut bumps) = (Sketch::<BINS>::default(), Bumps::default());
     for (model, (recipe, memory)) in RECIPES.iter().zip(memories).enumerate() {
-        if let Some(nearest) = found.get(model + 1) {
-            memories[model + 1].prefetch_notes(nearest);
+        recipe.lay(memory, &searches[model].nearest, direction, &mut bumps);
+        if let Some(next) = searches.get(model + 1) {
+            memories[model + 1].prefetch_notes(&next.nearest);
         }
-        recipe.lay(memory, &found[model], direction, &mut bumps);
         sketch.add(model, &bumps, recipe.spread * BINS_PER_FACTOR);
     }
     let bins = sketch.draw();
@@ -163,7 +160,7 @@ mod tests {
         for entries in 0..400 {
             let (situation, direction) = ([(); 10].map(|()| rng.uniform() as f32), [-1.0, 1.0][entries % 2]);
             let mut tables = [EVEN; CURVES];
-            recall(&memories, situation, direction, &mut tables);
+            recall(&memories, situation, direction, &mut Default::default(), &mut tables);
             for (model, (recipe, memory)) in RECIPES.iter().zip(&mut memories).enumerate() {
                 for (ours, plain) in
                     tables[model].iter().zip(plain_table(recipe, memory, situation, direction))
