@@ -102,6 +102,12 @@ pub(crate) fn prefetch_end<T>(items: &[T]) {
     prefetch_bytes(items.as_ptr_range().end.cast(), 0);
 }
 
+/// The same for the line at which the item `N` places after `item` starts, whether its list goes on so far or not.
+#[inline(always)]
+pub(crate) fn prefetch_ahead<const N: usize, T>(item: &T) {
+    prefetch_lines(std::ptr::from_ref(item).wrapping_add(N), 1);
+}
+
 #[inline(always)]
 fn prefetch_bytes(start: *const i8, bytes: usize) {
     prefetch_lines(start, bytes.div_ceil(LINE));

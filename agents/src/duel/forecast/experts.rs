@@ -132,12 +132,13 @@ impl Experts {
     fn recall(&self, first: usize, moment: &Moment, opinions: &mut Opinions) {
         let mut sketch = Sketch::<BINS>::default();
         let [mut by_escape, mut by_room] = [Bumps::default(), Bumps::default()];
+        let mut places = [Place { of_escape: 0.0, of_room: 0.0 }; _];
         for member in 0..GROUP {
             let (recipe, memory) = (&RECIPES[first + member], &self.memories[first + member]);
             let nearest = memory.search(moment.traits(recipe.likeness), recipe.neighbours);
             (by_escape.count, by_room.count) = (nearest.iter().len(), nearest.iter().len());
-            for (bump, neighbour) in nearest.iter().enumerate() {
-                let place = memory.note(neighbour);
+            memory.copy_notes(&nearest, &mut places);
+            for (bump, place) in places[..by_room.count].iter().enumerate() {
                 by_escape.middles[bump] = middle_of(place.of_escape);
                 by_room.middles[bump] = middle_of(moment.scale.guess_factor(place.of_room));
             }
@@ -160,7 +161,7 @@ impl Experts {
     }
 
     fn moment(&self, setup: &Setup, me: &Target, speed: f64, turn: u32) -> Moment {
-        let speeds = LAGS.map(|lag| self.velocities[(turn as usize + HISTORY - lag) % HISTORY]);
+        let speeds = LAGS.iter().map(|lag| self.velocities[(turn as usize + HISTORY - lag) % HISTORY]);
         let shares = speeds.map(|speed| 0.5 + speed * (0.5 * me.direction / MAX_SPEED) as f32);
         Moment {
             situation: me.situation(setup, speed),

@@ -1,7 +1,7 @@
 //! Past situations, each with what came of it.
 
 use super::BURST;
-use super::nearest::{MOST_ENTRIES, Nearest, Neighbour, RUN};
+use super::nearest::{MOST_ENTRIES, MOST_NEIGHBOURS, Nearest, Neighbour, RUN};
 use super::traits::{TraitTable, Traits};
 use crate::cpu::{prefetch, prefetch_end};
 
@@ -78,10 +78,18 @@ impl<T: Copy> Memory<T> {
         })
     }
 
-    /// The note of an entry that a search has found.
+    /// Copies the notes of what a search has found to the start of `notes`.
     #[inline(always)]
-    pub fn note(&self, neighbour: Neighbour) -> T {
-        self.notes[self.place(neighbour.age as usize)]
+    pub fn copy_notes(&self, nearest: &Nearest, notes: &mut [T; MOST_NEIGHBOURS]) {
+        // They lie far apart. The less a loop does besides fetching them, the more of them it waits for at once.
+        let mut places = [0; MOST_NEIGHBOURS];
+        for (place, neighbour) in places.iter_mut().zip(nearest.iter()) {
+            *place = self.place(neighbour.age) as u16;
+        }
+        let all = &self.notes[..];
+        for (note, &place) in notes.iter_mut().zip(&places[..nearest.iter().len()]) {
+            *note = all[usize::from(place)];
+        }
     }
 
     /// What a [search](Self::search) finds, nearest first and with the notes.
@@ -92,7 +100,7 @@ impl<T: Copy> Memory<T> {
         nearest.sort();
         nearest.into_iter().map(
             #[inline(always)]
-            |neighbour| (neighbour, self.note(neighbour)),
+            |neighbour| (neighbour, self.notes[self.place(neighbour.age)]),
         )
     }
 
@@ -101,7 +109,7 @@ impl<T: Copy> Memory<T> {
     pub fn prefetch_notes(&self, nearest: &Nearest) {
         if !self.has_few_notes() {
             for neighbour in nearest.iter() {
-                prefetch_end(&self.notes[..self.place(neighbour.age as usize)]);
+                prefetch_end(&self.notes[..self.place(neighbour.age)]);
             }
         }
     }
@@ -114,8 +122,9 @@ impl<T: Copy> Memory<T> {
 
     /// Where the entry of `age` lies.
     #[inline(always)]
-    pub(super) fn place(&self, age: usize) -> usize {
-        self.next + std::hint::select_unpredictable(age < self.next, 0, self.notes.len()) - 1 - age
+    pub(super) fn place(&self, age: u32) -> usize {
+        let (next, count) = (self.next as u32, self.notes.len() as u32);
+        (next + std::hint::select_unpredictable(age < next, 0, count) - 1 - age) as usize
     }
 }
 

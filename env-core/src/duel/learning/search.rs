@@ -26,6 +26,12 @@ impl Search {
         self.asked = Some((traits, memory.given));
     }
 
+    /// Starts to bring into the cache what [`run`](Self::run) reads first.
+    #[inline]
+    pub fn prefetch(&self) {
+        crate::cpu::prefetch(&self.asked);
+    }
+
     /// How many entries `memory` has been given since the last search, if no others can have joined the nearest.
     /// An old one can, where a neighbour has been forgotten.
     #[inline]
@@ -38,7 +44,7 @@ impl Search {
 
     fn catch_up<T: Copy>(&mut self, memory: &Memory<T>, traits: Traits, wanted: usize, count: usize) {
         let (mut run, mut distances) = (usize::MAX, [0; RUN]);
-        let new_distances = (0..count).rev().map(|age| {
+        let new_distances = (0..count as u32).rev().map(|age| {
             let place = memory.place(age);
             if run != place / RUN {
                 run = place / RUN;

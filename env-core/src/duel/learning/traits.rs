@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::BURST;
 use super::math::to_byte;
 use super::nearest::RUN;
-use crate::cpu::{prefetch_end, prefetch_first};
+use crate::cpu::{prefetch_ahead, prefetch_end, prefetch_first};
 
 const TRAITS: usize = 16;
 
@@ -119,8 +119,7 @@ impl TraitTable {
         }
     }
 
-    /// Starts to bring into the cache the first lines that [`measure`](Self::measure) reads. The CPU finds the rest
-    /// by itself, once it sees them read in order.
+    /// Starts to bring into the cache the first lines that [`measure`](Self::measure) reads. That sends for the rest.
     #[inline]
     pub fn prefetch_run(&self, run: usize) {
         prefetch_first::<BURST, _>(&self.lines[run * self.pairs()..]);
@@ -146,7 +145,7 @@ impl TraitTable {
         }
     }
 
-    /// Writes the distances from `query` to the entries at `places`, which start a run, and to the rest of their last run.
+    /// Writes the distances from `query` to the entries at `places`, from the start of one run to the end of another.
     #[inline]
     pub fn measure(&self, query: &Traits, places: Range<usize>, distances: &mut [u16]) {
         if !places.is_empty() {
@@ -201,6 +200,7 @@ fn measure<S: Simd, const PAIRS: usize>(
     for (run, distances) in lines.as_chunks::<PAIRS>().0.iter().zip(distances) {
         let mut sums = u16x32::splat(simd, common);
         for (line, &query) in run.iter().zip(&queries) {
+            prefetch_ahead::<BURST, _>(line);
             let bytes = u8x64::load_array_ref(simd, bytemuck::cast_ref(line));
             sums += (bytes.max(query) - bytes.min(query)).pairwise_widening_add();
         }

@@ -41,7 +41,7 @@ impl<const N: usize> Contest<[f32; N]> {
         (0..N).fold(0, |best, way| if self.scores[way] > self.scores[best] { way } else { best })
     }
 
-    /// Whether the aim of `way` matters now. Only a shot puts the ways to the test, so until then the leader aims alone.
+    /// Whether the aim of `way` matters now. Until a shot puts the ways to the test, the leader aims alone.
     pub fn asks(&self, sight: &Sight<'_>, way: usize) -> bool {
         sight.decisive || way == self.leader()
     }

@@ -139,6 +139,7 @@ impl Models {
     /// Writes each model's table of `wave`, and returns their blend.
     #[inline(always)]
     fn consult(&self, setup: &Setup, wave: &Wave, Workings { tables, searches }: &mut Workings) -> Table {
+        searches.iter().for_each(Search::prefetch);
         let [even, head_on, linear, circular, recalled @ ..] = tables;
         *even = EVEN;
         for (table, aim) in [head_on, linear, circular].into_iter().zip(wave.simple_aims) {

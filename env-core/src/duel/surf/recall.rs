@@ -75,9 +75,6 @@ pub(super) fn recall(
     let (mut sketch, mut bumps) = (Sketch::<BINS>::default(), Bumps::default());
     for (model, (recipe, memory)) in RECIPES.iter().zip(memories).enumerate() {
         recipe.lay(memory, &searches[model].nearest, direction, &mut bumps);
-        if let Some(next) = searches.get(model + 1) {
-            memories[model + 1].prefetch_notes(&next.nearest);
-        }
         sketch.add(model, &bumps, recipe.spread * BINS_PER_FACTOR);
     }
     let bins = sketch.draw();
@@ -94,8 +91,9 @@ impl Recipe {
     #[inline(always)]
     fn lay(&self, memory: &Memory<f32>, nearest: &Nearest, direction: f32, bumps: &mut Bumps) {
         bumps.count = nearest.iter().len();
-        for (middle, neighbour) in bumps.middles.iter_mut().zip(nearest.iter()) {
-            *middle = memory.note(neighbour) * (direction * BINS_PER_FACTOR) + HEAD_ON;
+        memory.copy_notes(nearest, &mut bumps.middles);
+        for middle in &mut bumps.middles[..bumps.count] {
+            *middle = *middle * (direction * BINS_PER_FACTOR) + HEAD_ON;
         }
         for (weight, neighbour) in bumps.weights.iter_mut().zip(nearest.iter()) {
             let unlike = 1.0 + neighbour.distance as f32 * (1.0 / self.near);

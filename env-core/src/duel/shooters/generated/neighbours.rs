@@ -40,7 +40,7 @@ impl Neighbours {
 
     /// The guess factor to fire at.
     #[inline(always)]
-    pub fn aim(&self, visits: &Memory<Visit>, moment: &Moment<'_>, dice: &mut Stream) -> f32 {
+    pub fn aim(&self, visits: &Memory<Visit>, moment: &Moment<'_>, rng: &mut Stream) -> f32 {
         // While it knows little, most of what it knows is not near.
         let voters = self.voters.min(1 + visits.notes.len() / 3);
         let shunned = self.shunned.min(voters / 3);
@@ -50,15 +50,13 @@ impl Neighbours {
 
         // Each step is taken for all voters before the next, and so runs on vectors.
         let mut votes = [Visit { middle: 0, half_width: 0, outcome: Outcome::Miss }; MOST_NEIGHBOURS];
-        for (vote, neighbour) in votes.iter_mut().zip(nearest.iter()) {
-            *vote = visits.note(neighbour);
-        }
+        visits.copy_notes(&nearest, &mut votes);
         let votes = &votes[..nearest.iter().len()];
         let mut footings = [Footing::default(); MOST_NEIGHBOURS];
         for (footing, &visit) in footings.iter_mut().zip(votes) {
             *footing = self.learning.footing(BINS, visit);
         }
-        let mut weights = self.weigh(&nearest, votes, dice);
+        let mut weights = self.weigh(&nearest, votes, rng);
         for weight in &mut weights[..shunned] {
             *weight = -weight.abs();
         }
@@ -72,7 +70,7 @@ impl Neighbours {
 
     /// The weights of the `votes` of the `nearest` visits.
     #[inline(always)]
-    fn weigh(&self, nearest: &Nearest, votes: &[Visit], dice: &mut Stream) -> [f32; MOST_NEIGHBOURS] {
+    fn weigh(&self, nearest: &Nearest, votes: &[Visit], rng: &mut Stream) -> [f32; MOST_NEIGHBOURS] {
         let (mut bases, mut weights) = ([0.0; MOST_NEIGHBOURS], [0.0; MOST_NEIGHBOURS]);
         let bases = &mut bases[..votes.len()];
         let least = nearest.iter().next().map_or(0, |neighbour| neighbour.distance) as f32 + SLACK;
@@ -89,7 +87,7 @@ impl Neighbours {
             }
         }
         if self.lottery > 0 {
-            bases.fill_with(|| dice.uniform() as f32);
+            bases.fill_with(|| rng.uniform() as f32);
             scale_by_powers(&mut weights, bases, self.lottery);
         }
         weights
