@@ -454,6 +454,24 @@ fn a_half_that_is_trained_in_versus_is_a_policy_of_its_own_game() {
 }
 
 #[test]
+fn a_robot_with_its_own_controls_trains_and_plays_but_teaches_no_other_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = "--game versus --steps 1000 --set pool_every=1 --set action=direct --set observation=scan";
+    expect(folder.path(), &format!("{TINY} {flags}"), 0, &[]);
+    assert_eq!(Policy::from_bytes(&policy(folder.path())).unwrap().network().outputs(), 5 + 7 + 11 + 9 + 6);
+
+    let robot = folder.path().join("policy.safetensors").display().to_string();
+    let agents = format!("{robot},rammer");
+    common::json(["eval", "--game", "versus", "--agents", &agents, "--battles", "1", "--set", "rounds=1"]);
+    expect(
+        &folder.path().join("pupil"),
+        &format!("{TINY} --game versus --steps 100 --teacher {robot}"),
+        2,
+        &["blind"],
+    );
+}
+
+#[test]
 fn a_robot_that_is_joined_from_two_policies_starts_out_as_both() {
     let folder = tempfile::tempdir().unwrap();
     expect(

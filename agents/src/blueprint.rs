@@ -48,6 +48,11 @@ impl Blueprint {
 
     /// A body, or a whole robot.
     pub fn learner(&mut self, Learner { harness, weights, .. }: &Learner) -> Result<(), NoTwin> {
+        if harness.is_direct() {
+            return Err(NoTwin(
+                "its policy's action is `direct`, and a jar locks its radar and swings its gun itself".into(),
+            ));
+        }
         if let Some(other) =
             harness.observer.as_ref().filter(|observer| observer.kind() != ObservationKind::Surf)
         {
@@ -55,7 +60,7 @@ impl Blueprint {
         }
         self.word(if harness.sight.is_some() { "whole" } else { "body" });
         self.word(harness.action.name());
-        self.policy(Policy::of(weights), harness.frame_skip)
+        self.policy(Policy::of(weights), *harness.frame_skip)
     }
 
     pub fn policy(&mut self, policy: &Policy, frame_skip: u32) -> Result<(), NoTwin> {

@@ -50,6 +50,11 @@ pub trait Registry: Record {
         None
     }
 
+    /// Refuses a `dodger` whose advice would mean nothing under the config keys of its `pupil`.
+    fn can_teach(_dodger: &Self::Handcrafted, _pupil: &Settings) -> Result<(), AgentError> {
+        Ok(())
+    }
+
     /// About the most bytes that `dodger` keeps.
     fn dodger_footprint(_dodger: &Self::Handcrafted) -> usize {
         USUAL_FOOTPRINT

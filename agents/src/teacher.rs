@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, DuelConfig, Observer, SHOOTER};
 use sidestep_core::random::Purpose;
 use sidestep_core::{Env, Game, Watcher};
@@ -56,6 +57,14 @@ impl<G: Registry> Teacher<G> {
             handcrafted => handcrafted,
         };
         Ok(Self { novice: novice.into(), mind: None, advice: G::Command::default() })
+    }
+
+    /// Itself, unless its advice would mean nothing under the config keys of its `pupil`.
+    pub fn suiting(self, pupil: &Settings) -> Result<Self, AgentError> {
+        if let AgentKind::Handcrafted(dodger) = &*self.novice {
+            G::can_teach(dodger, pupil)?;
+        }
+        Ok(self)
     }
 
     /// About the most bytes that it keeps.

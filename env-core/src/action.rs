@@ -24,6 +24,12 @@ pub enum Action {
 impl Action {
     /// How many numbers make a continuous action.
     pub const AXES: usize = 2;
+
+    /// Its choice, or 0 if it is continuous.
+    #[inline(always)]
+    pub fn choice(self) -> u32 {
+        if let Self::Discrete(choice) = self { choice } else { 0 }
+    }
 }
 
 /// What a gun that is outside answers in one turn.
@@ -67,14 +73,25 @@ pub enum ActionError {
 }
 
 impl Actions<'_> {
+    /// The same, for a shorter while.
+    pub(crate) fn reborrow(&self) -> Actions<'_> {
+        match self {
+            Self::Discrete(choices) => Actions::Discrete(choices.view()),
+            Self::Continuous(axes) => Actions::Continuous(axes.view()),
+        }
+    }
+
     /// Checks that these are `rows` actions of `space`.
     pub fn check(&self, space: ActionSpace, rows: usize) -> Result<(), ActionError> {
         match (self, space) {
             (Self::Discrete(choices), ActionSpace::Discrete(count)) if choices.len() == rows => {
-                match choices.iter().position(|choice| !(0..i64::from(count)).contains(choice)) {
-                    Some(row) => Err(ActionError::Range { row, action: choices[row], last: count - 1 }),
-                    None => Ok(()),
+                // A choice that is out of range sets the sign bit. That runs on vectors, as a search would not.
+                let signs = |choice: i64| choice | i64::from(count - 1).wrapping_sub(choice);
+                if choices.fold(0, |bits, &choice| bits | signs(choice)) >= 0 {
+                    return Ok(());
                 }
+                let row = choices.iter().take_while(|&&choice| signs(choice) >= 0).count();
+                Err(ActionError::Range { row, action: choices[row], last: count - 1 })
             }
             (Self::Continuous(axes), ActionSpace::Continuous) if axes.dim() == (rows, Action::AXES) => {
                 match axes.iter().position(|value| value.is_nan()) {
@@ -93,6 +110,19 @@ impl Actions<'_> {
                 };
                 Err(ActionError::Shape { given, shape, wanted, wanted_shape })
             }
+        }
+    }
+
+    /// Fills `out` with the actions of the environments from `first` on, once [`check`](Self::check) has passed.
+    #[inline]
+    pub(crate) fn read(&self, first: usize, out: &mut [Action]) {
+        match self {
+            Self::Discrete(choices) if let Some(choices) = choices.as_slice() => {
+                out.iter_mut()
+                    .zip(&choices[first..])
+                    .for_each(|(action, &choice)| *action = Action::Discrete(choice as u32));
+            }
+            _ => (first..).zip(out).for_each(|(row, action)| *action = self.get(row)),
         }
     }
 

@@ -78,15 +78,8 @@ fn plain<S, T>(state: &mut S, work: impl FnOnce(&mut S) -> T) -> T {
 /// Starts to bring `value` into the cache. Thousands of environments do not fit there, and waiting
 /// for each one's state would take longer than its turn.
 #[inline(always)]
-pub(crate) fn prefetch<T: ?Sized>(value: &T) {
+pub fn prefetch<T: ?Sized>(value: &T) {
     prefetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value));
-}
-
-/// The same for all from the field `first` of a struct to `bytes` into its later field `last`.
-#[inline(always)]
-pub(crate) fn prefetch_between<A, B>(first: &A, last: &B, bytes: usize) {
-    let (first, last) = (std::ptr::from_ref(first), std::ptr::from_ref(last));
-    prefetch_bytes(first.cast(), last.addr().saturating_sub(first.addr()) + bytes);
 }
 
 /// The same for the first `N` places of a list, filled or not: a loop over its true length would

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::random::Key;
-use crate::{Aim, Game, Tally, Turn};
+use crate::{Aim, Game, Summary, Tally, Turn};
 
 crate::names! {
     /// What Gymnasium is to see as one episode.
@@ -65,15 +65,37 @@ pub struct Outcome {
     pub battle_started: bool,
 }
 
+/// Where an environment stands in its run of battles. Each field is what the [`Env`] method of its name gives.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "the methods say it all")]
+pub struct Progress<'a> {
+    pub key: Key,
+    pub turn: u32,
+    pub end: Option<RoundEnd>,
+    pub last_round: &'a Tally,
+    pub episode_tally: Tally,
+    pub game: Summary<'a>,
+}
+
 /// Follows one environment turn by turn, whatever the frame skip, and changes nothing in it.
 pub trait Watcher<G: Game>: Send {
     /// Called as each round starts, when [`Env::turn`] is 0, and after each turn.
     fn see(&mut self, env: &Env<G>);
+
+    /// Whether it needs every turn. If not, a batch may show it only the start and the end of each round, and is
+    /// much faster for that.
+    fn follows_turns(&self) -> bool {
+        true
+    }
 }
 
 impl<G: Game> Watcher<G> for () {
     #[inline]
     fn see(&mut self, _: &Env<G>) {}
+
+    fn follows_turns(&self) -> bool {
+        false
+    }
 }
 
 impl<G: Game, W: Watcher<G>> Watcher<G> for Option<W> {
@@ -82,6 +104,10 @@ impl<G: Game, W: Watcher<G>> Watcher<G> for Option<W> {
         if let Some(watcher) = self {
             watcher.see(env);
         }
+    }
+
+    fn follows_turns(&self) -> bool {
+        self.as_ref().is_some_and(W::follows_turns)
     }
 }
 
@@ -158,7 +184,18 @@ impl<G: Game> Env<G> {
 
     /// The counts of this episode so far. Its `rounds` are those that have ended.
     pub fn episode_tally(&self) -> Tally {
-        [*self.earlier_rounds, self.round_tally()].into_iter().sum()
+        self.progress().episode_tally
+    }
+
+    /// All of that at once.
+    pub fn progress(&self) -> Progress<'_> {
+        self.progress_with(self.turn, Summary::of(&self.game))
+    }
+
+    /// The same, given what a block knows better.
+    pub(crate) fn progress_with<'a>(&'a self, turn: u32, game: Summary<'a>) -> Progress<'a> {
+        let episode_tally = [*self.earlier_rounds, self.round_tally(turn, game.tally)].into_iter().sum();
+        Progress { key: self.key, turn, end: self.end, last_round: &self.last_round, episode_tally, game }
     }
 
     /// As [`Game::hand_aim`].
@@ -227,17 +264,15 @@ impl<G: Game> Env<G> {
     ) {
         outcome.reward += turn.reward;
         self.turn += 1;
-        if turn.over {
-            self.end_round(RoundEnd::Terminated, config, watcher, outcome);
-        } else if self.turn >= self.schedule.max_turns {
-            self.end_round(RoundEnd::Truncated, config, watcher, outcome);
+        if turn.over || self.turn >= self.schedule.max_turns {
+            self.end_round(turn.over, config, watcher, outcome);
         } else {
             watcher.see(self);
         }
     }
 
-    fn round_tally(&self) -> Tally {
-        Tally { rounds: self.end.is_some().into(), turns: self.turn.into(), ..self.game.tally() }
+    fn round_tally(&self, turn: u32, game: Tally) -> Tally {
+        Tally { rounds: self.end.is_some().into(), turns: turn.into(), ..game }
     }
 
     /// Starts the next episode, and marks in `outcome` what has begun.
@@ -247,16 +282,18 @@ impl<G: Game> Env<G> {
         self.start_round(new_battle, config, watcher, outcome);
     }
 
+    /// Ends a round that the game has `decided`, or else one that has reached `max_turns`.
     #[cold]
-    fn end_round(
+    pub(crate) fn end_round(
         &mut self,
-        end: RoundEnd,
+        decided: bool,
         config: &G::Config,
         watcher: &mut impl Watcher<G>,
         outcome: &mut Outcome,
     ) {
+        let end = if decided { RoundEnd::Terminated } else { RoundEnd::Truncated };
         self.end = Some(end);
-        *self.last_round = self.round_tally();
+        *self.last_round = self.round_tally(self.turn, self.game.tally());
         outcome.round_ended = true;
         watcher.see(self);
         if self.schedule.episode == Episode::Battle && !self.is_last_round() {

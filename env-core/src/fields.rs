@@ -1,9 +1,12 @@
 //! Observations as named structs, which yield their own field names and bounds.
 //!
 //! Declare one with [`observation!`](crate::observation) from [`Unit`]s, [`Signed`]s, arrays and
-//! other such structs. The leaves limit their values, so the bounds are always true.
+//! other such structs. The leaves limit their values, so the bounds are always true. One with a type parameter
+//! holds the observations of a whole block, as columns.
 
 use serde::{Deserialize, Serialize};
+
+use crate::lanes::{Lanes, Mask, Real, Single};
 
 /// One float of an observation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,15 +27,8 @@ pub trait Fields {
     /// Appends a [`Field`] for each float, named from `path` down.
     fn describe(path: &str, fields: &mut Vec<Field>);
 
-    /// Writes the floats to the start of `out`.
+    /// Writes the floats to the start of `out`. Of columns, it writes the first lane.
     fn write(&self, out: &mut [f32]);
-
-    /// Hands the floats to `take`, in order.
-    fn each_float(&self, take: &mut impl FnMut(f32)) {
-        let mut floats = vec![0.0; Self::LEN];
-        self.write(&mut floats);
-        floats.into_iter().for_each(take);
-    }
 
     /// The name and bounds of each float, in order.
     fn fields() -> Vec<Field> {
@@ -42,35 +38,67 @@ pub trait Fields {
     }
 }
 
+/// Fields that have a float for each lane.
+pub trait FieldColumns<R: Real>: Fields {
+    /// Writes the columns to the start of `out`.
+    fn write_columns(&self, out: &mut [R]);
+}
+
+/// Writes each lane of `view`, which has `LEN` fields, as a row of `out`. The rows start `stride` floats apart.
+#[inline(always)]
+pub(crate) fn write_rows<L: Lanes, const LEN: usize>(
+    view: &impl FieldColumns<L::Single>,
+    out: &mut [f32],
+    stride: usize,
+) {
+    let mut columns = [L::Single::default(); LEN];
+    view.write_columns(&mut columns);
+    L::write_rows(&columns, out, stride);
+}
+
 macro_rules! leaf {
     ($(#[$doc:meta])* $name:ident, $low:literal) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
-        pub struct $name(f32);
+        pub struct $name<R: Real = Single>(R);
+
+        impl<R: Real> $name<R> {
+            /// 1 where `mask` is true, and 0 elsewhere.
+            #[inline(always)]
+            pub fn flag(mask: R::Mask) -> Self {
+                Self(R::when(mask, 1.0))
+            }
+        }
+
+        impl<R: Real> From<R> for $name<R> {
+            #[inline(always)]
+            fn from(value: R) -> Self {
+                Self(value.bounded($low, 1.0))
+            }
+        }
 
         impl From<f32> for $name {
             #[inline]
             fn from(value: f32) -> Self {
-                let raised = if value > $low { value } else { $low };
-                Self(if raised < 1.0 { raised } else { 1.0 })
+                Single(value).into()
             }
         }
 
         impl From<f64> for $name {
             #[inline]
             fn from(value: f64) -> Self {
-                Self::from(value as f32)
+                Single::from(value).into()
             }
         }
 
         impl From<bool> for $name {
             #[inline]
             fn from(value: bool) -> Self {
-                Self(f32::from(u8::from(value)))
+                Self::flag(value)
             }
         }
 
-        impl Fields for $name {
+        impl<R: Real> Fields for $name<R> {
             const LEN: usize = 1;
 
             fn describe(path: &str, fields: &mut Vec<Field>) {
@@ -79,12 +107,14 @@ macro_rules! leaf {
 
             #[inline]
             fn write(&self, out: &mut [f32]) {
-                out[0] = self.0;
+                out[0] = self.0.lane(0) as f32;
             }
+        }
 
+        impl<R: Real> FieldColumns<R> for $name<R> {
             #[inline(always)]
-            fn each_float(&self, take: &mut impl FnMut(f32)) {
-                take(self.0);
+            fn write_columns(&self, out: &mut [R]) {
+                out[0] = self.0;
             }
         }
     };
@@ -112,11 +142,13 @@ impl<T: Fields, const N: usize> Fields for [T; N] {
             item.write(out);
         }
     }
+}
 
+impl<R: Real, T: FieldColumns<R>, const N: usize> FieldColumns<R> for [T; N] {
     #[inline(always)]
-    fn each_float(&self, take: &mut impl FnMut(f32)) {
-        for item in self {
-            item.each_float(take);
+    fn write_columns(&self, out: &mut [R]) {
+        for (index, item) in self.iter().enumerate() {
+            item.write_columns(&mut out[index * T::LEN..]);
         }
     }
 }
@@ -135,18 +167,20 @@ impl<A: Fields, B: Fields> Fields for (A, B) {
         self.0.write(out);
         self.1.write(&mut out[A::LEN..]);
     }
+}
 
+impl<R: Real, A: FieldColumns<R>, B: FieldColumns<R>> FieldColumns<R> for (A, B) {
     #[inline(always)]
-    fn each_float(&self, take: &mut impl FnMut(f32)) {
-        self.0.each_float(take);
-        self.1.each_float(take);
+    fn write_columns(&self, out: &mut [R]) {
+        self.0.write_columns(out);
+        self.1.write_columns(&mut out[A::LEN..]);
     }
 }
 
-/// Something that is all zeros while it is absent. Unlike an `Option`, it is made without a branch.
+/// Something that is all zeros where it is absent. Unlike an `Option`, it can be absent in some lanes only.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Maybe<T> {
-    pub present: bool,
+pub(crate) struct Maybe<T, M = bool> {
+    pub present: M,
     pub value: T,
 }
 
@@ -156,7 +190,7 @@ impl<T: Default> From<Option<T>> for Maybe<T> {
     }
 }
 
-impl<T: Fields> Fields for Maybe<T> {
+impl<T: Fields, M: Mask> Fields for Maybe<T, M> {
     const LEN: usize = T::LEN;
 
     fn describe(path: &str, fields: &mut Vec<Field>) {
@@ -164,12 +198,19 @@ impl<T: Fields> Fields for Maybe<T> {
     }
 
     fn write(&self, out: &mut [f32]) {
-        if self.present { self.value.write(out) } else { out[..T::LEN].fill(0.0) }
+        if self.present.lanes().has(0) { self.value.write(out) } else { out[..T::LEN].fill(0.0) }
     }
+}
 
+impl<R: Real, T: FieldColumns<R>> FieldColumns<R> for Maybe<T, R::Mask> {
     #[inline(always)]
-    fn each_float(&self, take: &mut impl FnMut(f32)) {
-        self.value.each_float(&mut |float| take(if self.present { float } else { 0.0 }));
+    fn write_columns(&self, out: &mut [R]) {
+        self.value.write_columns(out);
+        if (!self.present).any() {
+            for column in &mut out[..T::LEN] {
+                column.set_where(!self.present, 0.0.into());
+            }
+        }
     }
 }
 
@@ -189,16 +230,16 @@ impl<T: Fields> Fields for Maybe<T> {
 /// ```
 #[macro_export]
 macro_rules! observation {
-    ($($(#[$doc:meta])* $vis:vis struct $name:ident {
+    ($($(#[$doc:meta])* $vis:vis struct $name:ident $(<$real:ident>)? {
         $($(#[$field_doc:meta])* $field:ident: $kind:ty),* $(,)?
     })+) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
-        $vis struct $name {
+        $vis struct $name $(<$real: $crate::lanes::Real = $crate::lanes::Single>)? {
             $($(#[$field_doc])* $vis $field: $kind),*
         }
 
-        impl $crate::fields::Fields for $name {
+        impl $(<$real: $crate::lanes::Real>)? $crate::fields::Fields for $name $(<$real>)? {
             const LEN: usize = 0 $(+ <$kind as $crate::fields::Fields>::LEN)*;
 
             fn describe(path: &str, fields: &mut Vec<$crate::fields::Field>) {
@@ -217,11 +258,23 @@ macro_rules! observation {
                 )*
                 debug_assert!(out.is_empty());
             }
+        }
 
+        $crate::observation!(@columns $name [$($real)?] $($field: $kind),*);
+    )+};
+
+    (@columns $name:ident [] $($field:ident: $kind:ty),*) => {};
+
+    (@columns $name:ident [$real:ident] $($field:ident: $kind:ty),*) => {
+        impl<$real: $crate::lanes::Real> $crate::fields::FieldColumns<$real> for $name<$real> {
             #[inline(always)]
-            fn each_float(&self, take: &mut impl FnMut(f32)) {
-                $($crate::fields::Fields::each_float(&self.$field, take);)*
+            fn write_columns(&self, out: &mut [$real]) {
+                $(
+                    let (part, out) = out.split_at_mut(<$kind as $crate::fields::Fields>::LEN);
+                    $crate::fields::FieldColumns::write_columns(&self.$field, part);
+                )*
+                let _ = out;
             }
         }
-    )+};
+    };
 }

@@ -9,7 +9,7 @@ use crate::geometry::Point;
 use crate::random::Key;
 use crate::scene::Scene;
 use crate::weights::Weights;
-use crate::{Action, ActionSpace, Aim, Hindsight, Measure, Schedule, Tally};
+use crate::{Action, ActionSpace, Aim, Block, Hindsight, Measure, Schedule, Tally};
 
 /// One battle of a game: the true world, the opponent, and what the learner has been told. These comments
 /// call them the shooter and the dodger, as they are in the duel.
@@ -88,20 +88,19 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// Tells the shooter's gun where to aim in the coming turn, if that gun is outside.
     fn hand_aim(&mut self, _aim: Aim) {}
 
+    /// An empty block for games like this one, as wide as the CPU allows. Without one, a batch plays each alone.
+    fn block(&self) -> Option<Box<dyn Block<Self>>> {
+        None
+    }
+
     /// Hints at what the coming turn will read, of all that lies `hops` pointers away. The batch
-    /// calls this for 1, 2 and 3 in order, a row's time apart, so no hop has to be waited for.
+    /// calls this for each number of hops in order, some time apart, so that no hop has to be waited for.
     fn prefetch(&self, _hops: usize) {}
 
     /// What the dodger was told after the last turn.
     fn percept(&self) -> &Self::Percept;
     /// Writes the observation, of [`fields`](Self::fields) floats.
     fn observe(&self, out: &mut [f32]);
-    /// Writes the observation of each of `games`, which have the same spaces, one after another. `out`
-    /// holds exactly those, or is empty if none is wanted. A game may work on several at once.
-    fn observe_all<'a>(games: impl ExactSizeIterator<Item = &'a Self>, out: &mut [f32]) {
-        let width = out.len() / games.len().max(1);
-        out.chunks_exact_mut(width.max(1)).zip(games).for_each(|(out, game)| game.observe(out));
-    }
     /// What `action` means in the coming turn.
     fn command(&self, action: Action) -> Self::Command;
     /// The action that comes nearest to `command` in the coming turn.
@@ -124,6 +123,24 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// The same over the waves of [`belief`](Self::belief), if the game and the observation have waves.
     fn scene_with_waves(&self) -> Option<Scene> {
         None
+    }
+}
+
+/// How a game's round stands. A batch can tell this much without taking the game out of its block.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary<'a> {
+    /// As [`Game::tally`].
+    pub tally: Tally,
+    /// As [`Game::is_aiming`].
+    pub is_aiming: bool,
+    /// As [`Game::hindsight`].
+    pub hindsight: &'a [Hindsight],
+}
+
+impl<'a> Summary<'a> {
+    /// That of `game`.
+    pub fn of(game: &'a impl Game) -> Self {
+        Self { tally: game.tally(), is_aiming: game.is_aiming(), hindsight: game.hindsight() }
     }
 }
 

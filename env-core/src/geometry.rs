@@ -17,7 +17,6 @@ pub struct Point<R: Real = f64> {
     pub y: R,
 }
 
-crate::columns::lanewise!(impl Point { x: f64, y: f64 });
 crate::numbers!(Point { x, y });
 
 impl<R: Real> Point<R> {
@@ -182,16 +181,26 @@ pub fn limit(value: f64, size: f64) -> f64 {
 /// `angle` as a heading, in [0, 2π).
 #[inline(always)]
 pub fn wrap_heading<R: Real>(angle: R) -> R {
-    let angle = within_turns(angle, -TAU, 2.0 * TAU);
-    // Adding 0 leaves no −0.
-    angle + R::select(angle.lt(0.0), TAU, R::select(angle.ge(TAU), -TAU, 0.0))
+    wrap_near_heading(within_turns(angle, -TAU, 2.0 * TAU))
 }
 
 /// `angle` as a bearing, in [−π, π).
 #[inline(always)]
 pub fn wrap_bearing<R: Real>(angle: R) -> R {
-    let angle = within_turns(angle, -3.0 * PI, 3.0 * PI);
-    angle + R::select(angle.lt(-PI), TAU, R::select(angle.ge(PI), -TAU, 0.0))
+    wrap_near_bearing(within_turns(angle, -3.0 * PI, 3.0 * PI))
+}
+
+/// As [`wrap_heading`], for an angle that is less than a turn out of range.
+#[inline(always)]
+pub(crate) fn wrap_near_heading<R: Real>(angle: R) -> R {
+    // Adding 0 leaves no −0.
+    angle + (R::when(angle.lt(0.0), TAU) - R::when(angle.ge(TAU), TAU))
+}
+
+/// As [`wrap_bearing`], likewise.
+#[inline(always)]
+pub(crate) fn wrap_near_bearing<R: Real>(angle: R) -> R {
+    angle + (R::when(angle.lt(-PI), TAU) - R::when(angle.ge(PI), TAU))
 }
 
 /// `angle`, less whole turns if it is not between `low` and `high`. That is rare, and slow.

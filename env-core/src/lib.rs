@@ -2,7 +2,7 @@
 //! them. Nothing here does I/O.
 //!
 //! The games implement [`Game`]. An [`Env`] runs one through rounds and battles, and a [`Batch`]
-//! steps many of those at once.
+//! steps many of those at once, in a [`Block`] for each vector of [`lanes`].
 
 pub mod arena;
 pub mod config;
@@ -18,24 +18,21 @@ pub mod weights;
 
 mod action;
 mod batch;
-mod columns;
+mod block;
 mod cpu;
 mod env;
 mod game;
-mod row_configs;
-mod rows;
 mod tally;
-mod transpose;
 mod trig;
 
 pub use action::{Action, ActionError, ActionSpace, Actions, Aim, Hindsight};
-pub use batch::{Autoreset, Batch, BatchError, Reset};
-pub use cpu::allow_vector_instructions;
+pub use batch::{Autoreset, Batch, BatchError, Reset, RowConfigs};
+pub use block::Block;
 #[doc(hidden)]
 pub use cpu::vectorised;
-pub use env::{Env, Episode, Outcome, RoundEnd, Schedule, Watcher};
-pub use game::{Game, Projectile, Turn};
-pub use row_configs::RowConfigs;
+pub use cpu::{allow_vector_instructions, prefetch};
+pub use env::{Env, Episode, Outcome, Progress, RoundEnd, Schedule, Watcher};
+pub use game::{Game, Projectile, Summary, Turn};
 pub use tally::{Measure, Tally};
 
 // For the macros, so that a crate which calls them needs no dependency of its own.

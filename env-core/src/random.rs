@@ -108,6 +108,13 @@ impl Stream {
         radius * crate::trig::sin_cos(std::f64::consts::TAU * self.uniform()).0
     }
 
+    /// Moves on as if it had made so many `draws`. A shuffle makes one for each item but the first.
+    pub(crate) fn skip(&mut self, draws: u64) {
+        if draws > 0 {
+            self.0.set_word_pos(self.0.get_word_pos() + 2 * u128::from(draws));
+        }
+    }
+
     /// Puts `items` in a uniformly random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {

@@ -6,6 +6,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
 
+use crate::geometry::Point;
 use crate::lanes::{Mask, Real};
 
 /// Adding this leaves the nearest integer in the low bits of the sum.
@@ -16,8 +17,8 @@ const STEPS: usize = 128;
 const STEP_HIGH: f64 = f64::from_bits(FRAC_PI_2.to_bits() & !0xf_ffff) / 32.0;
 const STEP_LOW: f64 = 6.077_100_506_506_192e-11 / 32.0;
 
-/// The sine at each step: its first 26 bits, whose products are exact, and the rest of it.
-static SINES: [[f64; 2]; STEPS] = {
+/// The sine and the cosine at each step. Each is its first 26 bits, whose products are exact, and the rest of it.
+static SINES: [[f64; 4]; STEPS] = {
     /// sin(kπ/64) to twice the precision: the nearest double, and what that leaves.
     #[rustfmt::skip]
     const QUARTER: [(f64, f64); 33] = [
@@ -39,12 +40,14 @@ static SINES: [[f64; 2]; STEPS] = {
         (0.9951847266721969, -4.248691367830441e-17), (0.9987954562051724, -1.2291693337075465e-17),
         (1.0, 0.0),
     ];
-    let (mut sines, mut step) = ([[0.0; 2]; STEPS], 0);
+    let (mut sines, mut step) = ([[0.0; 4]; STEPS], 0);
     while step < STEPS {
         let (nearest, left) = QUARTER[32 - (step % 64).abs_diff(32)];
         let (high, sign) =
             (f64::from_bits(nearest.to_bits() & !0x7ff_ffff), if step < 64 { 1.0 } else { -1.0 });
-        sines[step] = [sign * high, sign * ((nearest - high) + left)];
+        let (high, low, earlier) =
+            (sign * high, sign * ((nearest - high) + left), (step + 3 * STEPS / 4) % STEPS);
+        (sines[step][0], sines[step][1], sines[earlier][2], sines[earlier][3]) = (high, low, high, low);
         step += 1;
     }
     sines
@@ -98,15 +101,14 @@ pub fn sin_cos<R: Real>(angle: R) -> (R, R) {
     let sine_rest = low - x * z * (R::from(1.0 / 6.0) - z * (R::from(1.0 / 120.0) - z * (1.0 / 5040.0)));
     let cosine_rest = z * ((z * (1.0 / 24.0) - 0.5) + z * z * (z * (1.0 / 40320.0) - 1.0 / 720.0));
     let rest = [high, sine_rest, cosine_rest];
-    let (sine, cosine) = (tabled(rounded, 0), tabled(rounded, STEPS / 4));
+    let (sine, cosine) = ([tabled(rounded, 0), tabled(rounded, 1)], [tabled(rounded, 2), tabled(rounded, 3)]);
     (shifted(sine, cosine, rest), shifted(cosine, [-sine[0], -sine[1]], rest))
 }
 
-/// The sine at `shift` more than the step in the low bits of `rounded`.
+/// That `part` of the table's entry for the step in the low bits of `rounded`.
 #[inline(always)]
-fn tabled<R: Real>(rounded: R, shift: usize) -> [R; 2] {
-    let sine = |lane: usize| SINES[(rounded.lane(lane).to_bits() as usize).wrapping_add(shift) % STEPS];
-    [R::from_fn(|lane| sine(lane)[0]), R::from_fn(|lane| sine(lane)[1])]
+fn tabled<R: Real>(rounded: R, part: usize) -> R {
+    R::from_fn(|lane| SINES[rounded.lane(lane).to_bits() as usize % STEPS][part])
 }
 
 /// value · cos x + slope · sin x, whose two large terms are summed without loss.
@@ -131,15 +133,15 @@ pub fn atan2<R: Real>(across: R, along: R) -> R {
     for &[edge, knot, angle] in knots::<R>() {
         let is_beyond = short.gt(long * edge);
         // Knots only grow, and a mask on a constant is cheaper than a choice between two numbers.
-        slope = slope.at_least(R::select(is_beyond, knot, 0.0));
-        base = base.at_least(R::select(is_beyond, angle, 0.0));
+        slope = slope.at_least(R::when(is_beyond, knot));
+        base = base.at_least(R::when(is_beyond, angle));
     }
     let small = base + atan_series((short - slope * long) / (long + slope * short));
 
     // By octant: the axis that the small angle is measured from, and which way.
     let (is_steep, is_behind) = (a.gt(b), along.lt(0.0));
-    let axis = R::select(is_steep, FRAC_PI_2, R::select(is_behind, PI, 0.0));
-    let way = R::select(is_steep, -1.0, 1.0) * R::select(is_behind, -1.0, 1.0);
+    let axis = R::select(is_steep, FRAC_PI_2, R::when(is_behind, PI));
+    let way = (R::when(is_steep, 2.0) - 1.0) * (R::when(is_behind, 2.0) - 1.0);
     (axis + way * small).copysign(across)
 }
 
@@ -167,6 +169,19 @@ fn atan_series<R: Real>(x: R) -> R {
     }
     let [c0, c1, c2, c3] = FITTED;
     x - x * z * ((z * -c1 + c0) + (z * z) * (z * -c3 + c2))
+}
+
+/// The unit vector along a `bearing` in [−π, π], to about the precision of singles. Half the angle needs few terms.
+#[inline(always)]
+pub(crate) fn roughly_along<R: Real>(bearing: R) -> Point<R> {
+    let (half, z) = (bearing * 0.5, bearing * bearing * 0.25);
+    let sine =
+        half * alternating([1., 1. / 6., 1. / 120., 1. / 5040., 1. / 362_880., 1. / 39_916_800., 0., 0.], z);
+    let cosine = alternating(
+        [1., 1. / 2., 1. / 24., 1. / 720., 1. / 40_320., 1. / 3_628_800., 1. / 479_001_600., 0.],
+        z,
+    );
+    Point::new(sine * cosine * 2.0, (cosine - sine) * (cosine + sine))
 }
 
 /// The arcsine of `ratio`, which is first limited to [−1, 1].
@@ -210,6 +225,14 @@ mod tests {
         for _ in 0..200_000 {
             let [a, b] = [(); 2].map(|()| crate::lanes::Single::from(dice.between(-1.0, 1.0)));
             assert!((atan2(a, b).lane(0) - libm::atan2(a.lane(0), b.lane(0))).abs() < 4e-7, "{a:?}, {b:?}");
+        }
+    }
+
+    #[test]
+    fn a_rough_unit_vector_is_as_close_as_singles_allow() {
+        for bearing in (-1000..=1000).map(|step| f64::from(step) * PI / 1000.0) {
+            let rough = roughly_along(crate::lanes::Single::from(bearing)).lane(0);
+            assert!(rough.distance(Point::along(bearing)) < 1e-6, "{bearing}");
         }
     }
 

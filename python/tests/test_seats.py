@@ -93,6 +93,7 @@ def test_the_server_opens_no_policy(client, policies):
         (GUN, {}, gym.spaces.Discrete(31)),
         (GUN, {"power": [1, 3]}, gym.spaces.MultiDiscrete([31, 7])),
         (VERSUS, {}, gym.spaces.MultiDiscrete([9, 31, 7])),
+        (VERSUS, {"action": "direct"}, gym.spaces.MultiDiscrete([5, 7, 11, 9, 6])),
         (VERSUS, {"gun": "knn"}, gym.spaces.Discrete(9)),
         (VERSUS, {"body": "random"}, gym.spaces.MultiDiscrete([31, 7])),
     ],
@@ -132,6 +133,21 @@ def test_a_teachers_action_is_one_that_the_robot_can_take_and_wins(make):
     assert 100 * reward == pytest.approx(info["points"][0] - info["points"][1])
 
 
+def test_a_robot_with_its_own_controls_can_be_taught_to_lock_its_radar_and_win(make_vec):
+    keys = {"opponent": "still+random", "teacher": "random+linear", "gun_cooling_rate": 0.1, "max_turns": 999}
+    envs = make_vec(VERSUS, 11, action="direct", observation="scan", **keys)
+    scanned = envs.fields.index("controls.scanned")
+    observations, info = envs.reset(seed=0)
+    assert not observations[:, scanned].any()
+    seen, rewards = [], 0
+    for _ in range(600):
+        observations, reward, _, _, info = envs.step(info["teacher_action"])
+        seen.append(observations[:, scanned])
+        rewards += reward
+    assert np.mean(seen) > 0.8
+    assert np.mean(rewards) > 0
+
+
 def test_evaluate_takes_guns_and_robots_as_names_paths_and_callables(policies):
     brief = {"battles": 2, "rounds": 1, "max_turns": 300}
     guns = sidestep.evaluate(
@@ -152,7 +168,7 @@ def test_evaluate_takes_guns_and_robots_as_names_paths_and_callables(policies):
     assert len(robots["ranking"]) == 2
 
 
-@pytest.mark.parametrize("keys", [{}, {"gun": "linear"}, {"body": "random"}])
+@pytest.mark.parametrize("keys", [{}, {"gun": "linear"}, {"body": "random"}, {"action": "direct"}])
 def test_pettingzoos_own_tests_pass(closing, keys):
     def make():
         return closing(sidestep.pettingzoo.parallel_env(**BOTH, **keys))

@@ -3,7 +3,7 @@
 //!
 //! A [`Site`] is a scratch folder with the compiled bridge. Each engine is a JVM that runs in
 //! it and plays one battle at a time. In either seat is a Java robot, or the bridge's puppet,
-//! behind which sits the same `Controller` as in the simulation.
+//! behind which sits the same `Player` as in the simulation.
 
 pub mod export;
 pub mod rumble;

@@ -1,10 +1,10 @@
-//! Those who answer for the puppets in one battle: the simulation's own controllers and dodgers.
+//! Those who answer for the puppets in one battle: the simulation's own players and dodgers.
 
 use anyhow::ensure;
 use sidestep_agents::Dodger;
 use sidestep_agents::duel::PolicyDodger;
 use sidestep_agents::league::AgentKind;
-use sidestep_core::duel::{Command, Controller, DODGER, Drive, Duel, DuelConfig, Observer, Percept, SHOOTER};
+use sidestep_core::duel::{Command, DODGER, Drive, Duel, DuelConfig, Observer, Percept, Player, SHOOTER};
 use sidestep_core::random::{Key, Purpose};
 use sidestep_core::{Action, Game};
 
@@ -13,7 +13,7 @@ use crate::{Agent, caller};
 pub struct Seats<'a> {
     config: &'a DuelConfig,
     battle: Key,
-    controllers: [Controller; 2],
+    players: [Player; 2],
     /// What drives in the dodger's seat, unless a Java robot sits there.
     body: Option<Body>,
     /// The name of the shooter's gun, if that is outside.
@@ -49,7 +49,7 @@ impl<'a> Seats<'a> {
         };
         let gun = config.gun_in(battle);
         let outside_gun = gun.is_outside().then(|| gun.name());
-        Self { config, battle, controllers: Default::default(), body, outside_gun, due: [0; 2] }
+        Self { config, battle, players: Default::default(), body, outside_gun, due: [0; 2] }
     }
 
     /// The command of the puppet in `seat`.
@@ -57,24 +57,24 @@ impl<'a> Seats<'a> {
         ensure!(percept.turn == self.due[seat], "the engine skipped turn {}", self.due[seat]);
         self.due[seat] += 1;
 
-        let controller = &mut self.controllers[seat];
+        let player = &mut self.players[seat];
         let new_round = (percept.turn == 0).then_some(Key { round: percept.round, ..self.battle });
         if let Some(key) = new_round {
-            controller.start_round(seat, self.config, key);
+            player.start_round(seat, self.config, key);
         }
         if let Some(gun) = self.outside_gun.as_ref().filter(|_| seat == SHOOTER) {
-            controller.hand_aim(caller::aim(gun, percept)?);
+            player.hand_aim(caller::aim(gun, percept)?);
         }
         let drive = match self.body.as_mut().filter(|_| seat == DODGER) {
             Some(body) => body.drive(self.config, percept, new_round)?,
             None => Drive::default(),
         };
-        Ok(controller.decide(percept, drive))
+        Ok(player.decide(percept, drive))
     }
 
     /// Whether the shooter's puppet will fire again with `energy`.
     pub fn can_fire(&self, energy: f64) -> bool {
-        self.controllers[SHOOTER].can_fire(energy)
+        self.players[SHOOTER].can_fire(energy).any()
     }
 
     /// The next percepts are the first of a round.

@@ -8,10 +8,11 @@ use std::process::Command;
 
 use sidestep_agents::Registry;
 use sidestep_agents::versus::Versus;
-use sidestep_core::duel::rules::classic::{Points, Robot, World};
+use sidestep_core::duel::rules::classic::{Order, Points, Robot, World};
 use sidestep_core::duel::rules::{START_ENERGY, START_HEAT};
 use sidestep_core::duel::{Event, Motion, Percept, Setup, Status};
 use sidestep_core::geometry::Point;
+use sidestep_core::lanes::{Lanes, One};
 use sidestep_core::random::{Key, Purpose};
 
 use crate::robocode::{JAR, is_installed};
@@ -52,27 +53,27 @@ fn play(pair: [(&str, bool); 2], seed: u64) -> Round {
 
     let mut robots = pair.map(|(name, _)| Versus::handcrafted(name).unwrap());
     let (mut percepts, mut points) = (<[Percept; 2]>::default(), Points::new(&world));
-    while world.robots.iter().all(|robot| robot.alive) {
+    while world.robots.iter().all(|robot| robot.alive.any()) {
         world.tell(&mut percepts);
         let commands = [0, 1].map(|seat| {
             let key = Key { seed, battle: seat as u64, ..Key::default() };
-            let mut command = robots[seat].decide(&percepts[seat], (world.turn == 0).then_some(key));
+            let mut command = robots[seat].decide(&percepts[seat], (world.turn == 0.0).then_some(key));
             command.fire *= f64::from(pair[seat].1);
             let (speed, turn) = (command.drive.speed, command.drive.turn);
             write!(script, "{speed} {turn} {} {} ", command.gun_turn, command.fire).unwrap();
             command
         });
         script.push('\n');
-        world.step(&commands, |_, _, _| {});
+        world.step(&commands, One::ALL, &mut Order::default());
         points.count(&world);
     }
     let killer = |seat: usize| {
-        let blows = world.events[1 - seat].iter().find_map(|event| match event {
+        let blows = world.events[1 - seat].of(0).iter().find_map(|event| match event {
             Event::BulletHit { energy: 0.0, .. } => Some("bullet"),
             Event::HitRobot { energy: 0.0, my_fault: true, .. } => Some("ram"),
             _ => None,
         });
-        if world.robots[seat].alive { "nothing" } else { blows.unwrap_or("zap") }
+        if world.robots[seat].alive.any() { "nothing" } else { blows.unwrap_or("zap") }
     };
     Round { script, points: points.each(), ending: [0, 1].map(killer) }
 }

@@ -182,6 +182,21 @@ fn untrained<G: Game>(path: &Path, keys: &str, layers: &[(&str, usize, usize)]) 
 }
 
 #[test]
+fn a_robot_that_turns_its_own_radar_has_none_and_is_kept_from_the_engine() {
+    let folder = tempfile::tempdir().unwrap();
+    let keys = "action = 'direct' \n observation = 'scan'";
+    let robot = untrained::<Versus>(&folder.path().join("own.safetensors"), keys, &[("layers.0.*", 25, 38)]);
+    let jars = folder.path().join("robots").display().to_string();
+    common::refused(["export", &robot, "--class", "me.Bot", "--out", &jars], &["`direct`"]);
+    if is_installed() {
+        assert!(
+            common::sidestep(["export", "learned", "--class", "me.Bot", "--out", &jars]).status.success()
+        );
+        common::refused(["rumble", "--agents", &robot, "--robots", &jars], &["`direct`"]);
+    }
+}
+
+#[test]
 fn champion_has_a_twin() {
     assert_twins("champion", 0.0);
 }

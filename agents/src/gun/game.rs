@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sidestep_core::duel::rules::bullet_damage;
 use sidestep_core::duel::{Belief, Command, DODGER, Drive, Duel, Event, Gunsight, Percept, SHOOTER};
 use sidestep_core::fields::Field;
+use sidestep_core::lanes::{Lanes, One};
 use sidestep_core::random::Key;
 use sidestep_core::scene::Scene;
 use sidestep_core::weights::Weights;
@@ -46,9 +47,9 @@ impl GunGame {
 
     fn shooter_command(&mut self, order: Order) -> Command {
         let drive = self.duel.decide(SHOOTER, Drive::default()).drive;
-        let percept = &self.duel.percepts()[SHOOTER];
+        let percept = self.duel.percepts()[SHOOTER];
         match order {
-            Order::Direct { command, .. } => Command { drive, ..command },
+            Order::Direct { command, .. } | Order::Controls(command) => Command { drive, ..command },
             Order::Action(action) => {
                 if let (Action::Discrete(choice), true) =
                     (action, self.sight.is_aiming() || percept.turn == 0)
@@ -128,7 +129,7 @@ impl Game for GunGame {
         if config.episode == Episode::Round {
             self.sight.start_episode();
         }
-        self.sight.see(&self.duel.percepts()[SHOOTER]);
+        self.sight.see(self.duel.percepts()[SHOOTER]);
         self.reward = config.reward;
         self.is_scripted = false;
     }
@@ -137,11 +138,11 @@ impl Game for GunGame {
         let lead = self.lead();
         let drive = self.dodger.1.dodge(&self.duel, (self.percept().turn == 0).then_some(self.key));
         let commands = [self.duel.decide(DODGER, drive), self.shooter_command(order)];
-        self.is_scripted = matches!(order, Order::Direct { .. });
+        self.is_scripted = !matches!(order, Order::Action(_));
         self.duel.obey(commands);
-        self.sight.see(&self.duel.percepts()[SHOOTER]);
+        self.sight.see(self.duel.percepts()[SHOOTER]);
 
-        let over = self.duel.has_death() || self.duel.is_spent();
+        let over = self.duel.over(One::ALL).any();
         if over {
             self.sight.end_round();
         }
@@ -170,7 +171,7 @@ impl Game for GunGame {
     }
 
     fn percept(&self) -> &Percept {
-        &self.duel.percepts()[SHOOTER]
+        self.duel.percepts()[SHOOTER]
     }
 
     fn observe(&self, out: &mut [f32]) {
@@ -192,6 +193,7 @@ impl Game for GunGame {
             Order::Direct { command, power } => {
                 Action::Discrete(self.sight.nearest(self.percept(), command.gun_turn, power))
             }
+            Order::Controls(command) => self.action(Order::Direct { command, power: command.fire }),
         }
     }
 

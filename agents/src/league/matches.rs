@@ -1,19 +1,26 @@
-//! The league's one loop: a batch with a row to each battle, stepped until all are over.
+//! The league's one loop: an environment for each battle, stepped until all are over.
 
 use std::ops::Range;
 
 use ndarray::{ArrayView1, ArrayViewMut2};
-use sidestep_core::{ActionError, Actions, Aim, Autoreset, Batch, Env, Game, Outcome};
+use rayon::prelude::*;
+use sidestep_core::{ActionError, Actions, Aim, Env, Game, Outcome};
 
 use super::reel::{Camera, Reel};
 use super::{Cell, Fixture, Runner};
 use crate::record::{Record, Recording};
 
+/// Fewer battles than this are stepped sooner than another thread can be handed them.
+const GRAIN: usize = 64;
+
 /// Battles of one fixture, played side by side by one agent.
 ///
-/// Rows stay in place. One whose battle is over stands still, and its action is ignored.
+/// Rows stay in place. One whose battle is over stands still, and its action is ignored. Each is played alone, and
+/// not in a block, since its agent looks at it between any two turns.
 pub struct Match<G: Game> {
-    batch: Batch<G>,
+    config: G::Config,
+    envs: Vec<Env<G>>,
+    outcomes: Vec<Outcome>,
     first_battle: u32,
     playing: usize,
     cell: Cell,
@@ -23,9 +30,11 @@ pub struct Match<G: Game> {
 impl<G: Game> Match<G> {
     /// The start of the fixture's `battles`. Each is the same battle in whichever match it is played.
     pub fn new(agent: &str, fixture: &Fixture<G>, battles: Range<u32>) -> Self {
-        let seeds = battles.clone().map(|battle| fixture.seed_of(battle));
+        let start = Outcome { round_started: true, battle_started: true, ..Outcome::default() };
         Self {
-            batch: Batch::new(fixture.config.clone(), seeds, Autoreset::Disabled),
+            config: fixture.config.clone(),
+            envs: battles.clone().map(|battle| Env::new(&fixture.config, fixture.seed_of(battle))).collect(),
+            outcomes: vec![start; battles.len()],
             first_battle: battles.start,
             playing: battles.len(),
             cell: Cell::new(agent, fixture),
@@ -40,17 +49,20 @@ impl<G: Game> Match<G> {
 
     /// The battles as they stand.
     pub fn envs(&self) -> &[Env<G>] {
-        self.batch.envs()
+        &self.envs
     }
 
     /// What the last step came to in each row: whether a round or a battle has begun, above all.
     pub fn outcomes(&self) -> ArrayView1<'_, Outcome> {
-        self.batch.outcomes()
+        ArrayView1::from(&self.outcomes)
     }
 
-    /// Writes each row's observation, as [`Batch::observe`] does.
-    pub fn observe(&self, observations: ArrayViewMut2<'_, f32>) {
-        self.batch.observe(observations);
+    /// Writes each row's observation to a row of `observations`, which must be in standard layout.
+    pub fn observe(&self, mut observations: ArrayViewMut2<'_, f32>) {
+        let width = observations.ncols();
+        let out =
+            observations.as_slice_mut().expect("observations are in standard layout").par_chunks_mut(width);
+        out.zip_eq(&self.envs).with_min_len(GRAIN).for_each(|(out, env)| env.game().observe(out));
     }
 
     /// How many battles are not over yet.
@@ -60,7 +72,7 @@ impl<G: Game> Match<G> {
 
     /// Steps each battle by its action. Returns how many rounds ended.
     pub fn step(&mut self, actions: Actions<'_>) -> Result<u64, ActionError> {
-        actions.check(self.batch.action_space(), self.envs().len())?;
+        actions.check(G::action_space(&self.config), self.envs().len())?;
         Ok(self.advance(|row, game| game.command(actions.get(row)), |_, _| None))
     }
 
@@ -77,16 +89,17 @@ impl<G: Game> Match<G> {
         steer: impl Fn(usize, &G) -> Option<G::Command> + Sync,
         belief: impl Fn(usize, &G) -> Option<G::Belief> + Sync,
     ) -> u64 {
-        let camera = &self.camera;
-        self.batch.play_turn(|row, env| {
-            let command = steer(row, env.game()).filter(|_| env.end().is_none())?;
+        self.play_each(|row, env, config, camera| {
+            let Some(command) = steer(row, env.game()).filter(|_| env.end().is_none()) else {
+                return Outcome::default();
+            };
             if let Some(camera) = camera {
                 camera.note(row, command, belief(row, env.game()));
                 camera.note_aim(row, aims[row]);
             }
-            Some((command, aims[row]))
-        });
-        self.count_rounds()
+            env.hand_aim(aims[row]);
+            env.play_turn(config, command, &mut ())
+        })
     }
 
     /// The counts of the rounds that have ended.
@@ -104,22 +117,38 @@ impl<G: Game> Match<G> {
         steer: impl Fn(usize, &G) -> G::Command + Sync,
         belief: impl Fn(usize, &G) -> Option<G::Belief> + Sync,
     ) -> u64 {
-        let camera = &self.camera;
-        let steer = |row, game: &G| {
-            let command = steer(row, game);
-            if let Some(camera) = camera {
-                camera.note(row, command, belief(row, game));
-            }
-            command
+        self.play_each(|row, env, config, camera| {
+            let steer = |game: &G| {
+                let command = steer(row, game);
+                if let Some(camera) = camera {
+                    camera.note(row, command, belief(row, game));
+                }
+                command
+            };
+            env.step(config, steer, &mut ())
+        })
+    }
+
+    /// Has `play` move each row on. Returns how many rounds ended.
+    fn play_each(
+        &mut self,
+        play: impl Fn(usize, &mut Env<G>, &G::Config, Option<&Camera<G>>) -> Outcome + Sync,
+    ) -> u64 {
+        let play = |(row, (env, outcome)): (usize, (_, &mut Outcome))| {
+            *outcome = play(row, env, &self.config, self.camera.as_ref())
         };
-        self.batch.step_with(steer, None);
+        if self.envs.len() < 2 * GRAIN {
+            self.envs.iter_mut().zip(&mut self.outcomes).enumerate().for_each(play);
+        } else {
+            self.envs.par_iter_mut().zip(&mut self.outcomes).with_min_len(GRAIN).enumerate().for_each(play);
+        }
         self.count_rounds()
     }
 
     /// Counts the rounds that have just ended, and returns how many there were.
     fn count_rounds(&mut self) -> u64 {
         let mut ended = 0;
-        let rows = self.batch.envs().iter().zip(self.batch.outcomes()).enumerate();
+        let rows = self.envs.iter().zip(&self.outcomes).enumerate();
         for (row, (env, outcome)) in rows.filter(|(_, (_, outcome))| outcome.round_ended) {
             let (battle, round) =
                 (self.first_battle + row as u32, env.key().round - u32::from(outcome.round_started));

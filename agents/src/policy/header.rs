@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
-use sidestep_core::duel::Gunsight;
+use sidestep_core::duel::{ActionKind, Gunsight, direct};
 
 use super::{Activation, Choice, PolicyError};
 use crate::gun::GunGame;
@@ -119,17 +119,24 @@ impl Header {
     /// The choices in each part of a discrete action, for a network with so many `outputs`.
     pub(super) fn parts(&self, outputs: usize) -> impl Iterator<Item = usize> + use<> {
         let [aims, powers] = [Gunsight::AIMS, Gunsight::POWERS].map(|count| count as usize);
-        let parts = if self.is_for(Versus::NAME) && outputs > aims + powers {
-            [outputs - aims - powers, aims, powers]
+        let controls = direct::PARTS.map(|choices| choices as usize);
+        let parts = if self.acts(ActionKind::Direct) && outputs == controls.iter().sum::<usize>() {
+            controls
+        } else if self.is_for(Versus::NAME) && outputs > aims + powers {
+            [outputs - aims - powers, aims, powers, 0, 0]
         } else if self.is_for(GunGame::NAME) && outputs > aims {
-            [0, aims, outputs - aims]
+            [aims, outputs - aims, 0, 0, 0]
         } else {
-            [outputs, 0, 0]
+            [outputs, 0, 0, 0, 0]
         };
         parts.into_iter().filter(|&choices| choices > 0)
     }
 
     pub(super) fn is_continuous(&self) -> bool {
-        self.action.as_deref().is_some_and(|name| name.trim().eq_ignore_ascii_case("continuous"))
+        self.acts(ActionKind::Continuous)
+    }
+
+    fn acts(&self, kind: ActionKind) -> bool {
+        self.action.as_deref().is_some_and(|name| name.trim().eq_ignore_ascii_case(kind.name()))
     }
 }

@@ -41,7 +41,7 @@ fn write<G: Game<Belief = Belief>>(
             recorder.turn(duel(game));
             recorder.believe_in(seat, belief);
         }
-        answered.clone_from(&duel(game).percepts()[1 - seat]);
+        answered.clone_from(duel(game).percepts()[1 - seat]);
     });
     recorder.finish().to_string()
 }

@@ -97,9 +97,9 @@ impl Body {
         match &mut self.0 {
             Kind::Script(dodger) => dodger.play(duel, new_round),
             Kind::Policy(learner) => {
-                learner.decide(&duel.percepts()[DODGER], duel.world().flights(SHOOTER), new_round).drive
+                learner.decide(duel.percepts()[DODGER], duel.world().flights(SHOOTER), new_round).drive
             }
-            Kind::Rammer | Kind::Mirror => self.decide(&duel.percepts()[DODGER], new_round),
+            Kind::Rammer | Kind::Mirror => self.decide(duel.percepts()[DODGER], new_round),
         }
     }
 

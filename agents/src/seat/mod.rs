@@ -2,6 +2,7 @@
 //! names them.
 
 pub(crate) mod body;
+pub(crate) mod harness;
 pub(crate) mod learner;
 pub(crate) mod robot;
 pub(crate) mod shielder;
@@ -34,6 +35,8 @@ pub enum Order {
         /// The power of its next shot, for a pupil to copy.
         power: f64,
     },
+    /// What a robot has decided that turns a radar of its own.
+    Controls(Command),
 }
 
 impl Default for Order {

@@ -101,6 +101,11 @@ impl Robot {
         Ok(blueprint.0)
     }
 
+    /// Whether it turns a radar of its own, and must be told only what that finds.
+    pub fn has_own_radar(&self) -> bool {
+        matches!(&self.0, Kind::Policy(learner) if learner.harness.is_direct())
+    }
+
     /// The power of its next shot.
     pub(crate) fn power(&self) -> f64 {
         match &self.0 {

@@ -7,7 +7,7 @@ use sidestep_core::duel::{Command, Drive, DuelConfig, Event, GunName, Gunsight, 
 use sidestep_core::random::{Key, Purpose, Stream};
 use sidestep_core::weights::Weights;
 
-use super::learner::ANY_POWER;
+use super::harness::ANY_POWER;
 use super::{Player, Role};
 
 /// A good trade of damage against the bullet's speed, and against the energy that misses cost.
@@ -67,7 +67,7 @@ impl Tactician {
 
         let is_hot = percept.me.gun_heat > SETTLED * percept.setup.gun_cooling_rate;
         let may_reload =
-            is_hot || fired > 0 || new_round.is_some() || !self.gunner.can_fire(percept.me.energy);
+            is_hot || fired > 0 || new_round.is_some() || !self.gunner.can_fire(percept.me.energy).any();
         if let Some(enemy) = percept.scan.filter(|_| may_reload) {
             self.power = self.choose_power(percept.me.energy, enemy.energy, enemy.distance);
             let tremor =

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use sidestep_core::duel::rules::classic::Points;
 use sidestep_core::duel::shooters::Gunner;
 use sidestep_core::duel::{ActionKind, Duel, Gunsight, Observer, Tracker};
+use sidestep_core::lanes::{Each, LaneSet};
 use sidestep_core::random::{Key, Stream};
-use sidestep_core::stored::allowed::Length;
+use sidestep_core::stored::allowed::{Allowed, Length};
 use sidestep_core::weights::Weights;
 use sidestep_core::{Action, Schedule};
 
-use crate::seat::{Body, learner, shielder, tactician};
+use crate::seat::{Body, harness, learner, shielder, tactician};
+use crate::versus::side::Scripts;
 use crate::{gun, versus};
 
 sidestep_core::stored! {
@@ -25,31 +27,31 @@ sidestep_core::stored! {
 
     struct Versus for versus::Versus {
         duel: Duel;
-        key: Key;
+        key: Each<Key>;
         first: versus::side::Side;
         second: versus::game::Second;
         points: Points;
-        reward: versus::VersusReward;
+        reward: Each<versus::VersusReward>;
         actions: u32, in 1..=1 << 16;
-        is_scripted: bool;
+        is_scripted: LaneSet;
     }
 
     struct Side for versus::side::Side {
-        harness: learner::Harness;
-        body: Option<Box<(Arc<str>, Body)>>;
-        gun: Option<Box<(Arc<str>, tactician::Tactician)>>;
+        harness: harness::Harness;
+        body: Scripts<Body>;
+        gun: Scripts<tactician::Tactician>;
     }
 
-    struct Harness for learner::Harness {
+    struct Harness for harness::Harness {
         observer: Option<Observer>;
-        sight: Option<Gunsight>;
+        sight: Option<Each<Gunsight>>;
         action: ActionKind;
-        frame_skip: u32, in Schedule::FRAME_SKIPS;
+        frame_skip: Each<u32>, in |skip: &Each<u32>| Schedule::FRAME_SKIPS.check(&**skip);
     }
 
     struct Learner for learner::Learner {
         weights: Weights;
-        harness: learner::Harness;
+        harness: harness::Harness;
         memory: Vec<f32>, in Length::exactly(weights.network().memory());
         dice: Stream;
         action: Action;

@@ -2,7 +2,9 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis, s};
 use sidestep_core::random::{Purpose, spread_seed};
-use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Env, Game, Outcome, RowConfigs, Tally};
+use sidestep_core::{
+    Action, ActionSpace, Actions, Autoreset, Batch, Env, Game, Outcome, RowConfigs, Summary, Tally,
+};
 
 use super::Plan;
 use super::tutor::Tutor;
@@ -88,8 +90,14 @@ impl<G: Game> Environments<G> {
         Self::shares(plan).flat_map(|(config, count)| std::iter::repeat_n(config, count))
     }
 
-    pub fn envs(&self) -> impl Iterator<Item = &Env<G>> {
-        self.batches.iter().flat_map(Batch::envs)
+    /// As [`Batch::envs`], which is slow.
+    pub fn envs(&mut self) -> impl Iterator<Item = &Env<G>> {
+        self.batches.iter_mut().flat_map(Batch::envs)
+    }
+
+    /// How each one's round stands.
+    pub fn summaries(&self) -> impl Iterator<Item = Summary<'_>> {
+        self.batches.iter().flat_map(|batch| (0..batch.count()).map(|row| batch.progress(row).game))
     }
 
     /// Each has a teacher, or none has.
@@ -102,8 +110,12 @@ impl<G: Game> Environments<G> {
     }
 
     /// Adds to `advice` the numbers of the action that each teacher would take now.
-    pub fn advise(&self, advice: &mut Vec<f32>) {
-        for (tutor, env) in self.tutors().zip(self.envs()) {
+    pub fn advise(&mut self, advice: &mut Vec<f32>) {
+        if !self.has_tutors() {
+            return;
+        }
+        let watched = self.batches.iter_mut().map(Batch::watched);
+        for (env, tutor) in watched.flat_map(|(envs, tutors)| envs.iter().zip(tutors.iter().flatten())) {
             match env.game().action(tutor.advice()) {
                 Action::Discrete(choice) => advice.push(choice as f32),
                 Action::Continuous(axes) => advice.extend(axes),
@@ -134,14 +146,14 @@ impl<G: Game> Environments<G> {
         for batch in &self.batches {
             let observations = self.observations.slice(s![first.., ..]);
             let finals = batch.final_observations();
-            for (row, (outcome, env)) in batch.outcomes().iter().zip(batch.envs()).enumerate() {
+            for (row, outcome) in batch.outcomes().iter().enumerate() {
                 if outcome.round_ended {
-                    *tally += *env.last_round();
+                    *tally += *batch.last_round(row);
                 }
                 let ended = outcome.terminated || outcome.truncated;
                 each(first + row, outcome, if ended { finals.row(row) } else { observations.row(row) });
             }
-            first += batch.envs().len();
+            first += batch.count();
         }
     }
 }
@@ -157,7 +169,7 @@ fn step_all<G: Game>(batches: &mut [Share<G>], actions: ArrayView2<'_, f32>, out
         return batch.step(actions, out).expect("drawn actions are in their space");
     }
     let (left, right) = batches.split_at_mut(batches.len() / 2);
-    let rows = left.iter().map(|batch| batch.envs().len()).sum();
+    let rows = left.iter().map(|batch| batch.count()).sum();
     let (left_actions, right_actions) = actions.split_at(Axis(0), rows);
     let (left_out, right_out) = out.split_at(Axis(0), rows);
     rayon::join(|| step_all(left, left_actions, left_out), || step_all(right, right_actions, right_out));

@@ -1,8 +1,8 @@
 //! Learning to aim by supervision. A reward tells of the one aim that was taken, and a wave of them all.
 
 use ndarray::Array3;
+use sidestep_core::Hindsight;
 use sidestep_core::duel::Gunsight;
-use sidestep_core::{Game, Hindsight};
 use tch::Tensor;
 
 /// The policy's chance of an aim is its forecast of a hit there, to this power. With 1 it would fire
@@ -19,8 +19,8 @@ impl Labels {
     }
 
     /// Notes what the environment `env` has to tell after the rollout's `step`.
-    pub fn note(&mut self, step: usize, env: usize, game: &impl Game) {
-        for &Hindsight { age, hits } in game.hindsight() {
+    pub fn note(&mut self, step: usize, env: usize, shots: &[Hindsight]) {
+        for &Hindsight { age, hits } in shots {
             let Some(aimed) = step.checked_sub(age as usize) else { continue };
             for aim in 0..Gunsight::AIMS as usize {
                 self.0[[aimed, env, aim]] = (hits >> aim & 1) as f32;

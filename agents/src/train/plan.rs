@@ -240,7 +240,8 @@ impl<G: Game> Plan<G> {
         }
         let game = self.variants.iter().chain(&self.test_variants).map(G::footprint).max().unwrap_or(0);
         // A teacher's file may be gone by a resume that no longer needs it.
-        let teacher = Tutor::<G>::named(&self.train.teacher).map_or(0, |tutor| tutor.footprint());
+        let teacher = Tutor::<G>::named(&self.train.teacher, &self.game.settings())
+            .map_or(0, |tutor| tutor.footprint());
         let battles = (envs + self.test_envs()).saturating_mul(game + teacher);
         // Observations are held twice while they are joined, and each epoch has an order of its own. A
         // memory is held as it was, and twice more with the observation for the value function.
@@ -285,5 +286,24 @@ fn bonus<G: Game>(train: &TrainConfig, game: &G::Config) -> Result<Vec<(usize, f
     };
     // The default config may be given any observation, and then pays on the fields that there are.
     let is_default = train.bonus == TrainConfig::default_bonus(train.game);
+    // It is all penalties for what the robot has seen, which one with its own radar could avoid by never looking.
+    if is_default && game.settings().get("action").is_some_and(|action| action == "direct") {
+        return Ok(Vec::new());
+    }
     train.bonus.iter().map(place).filter(|found| found.is_ok() || !is_default).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::versus::Versus;
+
+    #[test]
+    fn the_default_bonus_does_not_pay_a_robot_to_stay_blind() {
+        let bonuses = |action: &str| {
+            let settings = default_settings(GameName::Versus).and("action", action);
+            Plan::<Versus>::new(&settings).unwrap().bonus.len()
+        };
+        assert_eq!([bonuses("drive"), bonuses("direct")], [3, 0]);
+    }
 }

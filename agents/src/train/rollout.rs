@@ -64,7 +64,7 @@ impl<G: Game> Trainer<G> {
                 rollout.bullets.extend(self.envs.envs().map(|env| foresight::label(env.game())));
             }
             if aims {
-                rollout.aiming.extend(self.envs.envs().map(|env| f32::from(env.game().is_aiming())));
+                rollout.aiming.extend(self.envs.summaries().map(|game| f32::from(game.is_aiming)));
             }
             self.envs.step(actions.view(), &mut rollout.tally, |env, outcome, next| {
                 rollout.rewards[[step, env]] = shaped_reward(outcome, next, &self.plan.bonus);
@@ -74,7 +74,10 @@ impl<G: Game> Trainer<G> {
                 }
             });
             if let Some(labels) = &mut rollout.hindsight {
-                self.envs.envs().enumerate().for_each(|(row, env)| labels.note(step, row, env.game()));
+                self.envs
+                    .summaries()
+                    .enumerate()
+                    .for_each(|(row, game)| labels.note(step, row, game.hindsight));
             }
             rollout.outputs.push(outputs);
             rollout.inputs.push(self.inputs(scaling));

@@ -141,7 +141,7 @@ impl<G: Game> Run<G> {
         Ok(())
     }
 
-    fn save(&self) -> Result<(), TrainError> {
+    fn save(&mut self) -> Result<(), TrainError> {
         let checkpoint = Checkpoint {
             format: FORMAT,
             settings: self.trainer.plan.settings(),

@@ -1,6 +1,7 @@
 //! A trainer before its first update.
 
 use sidestep_core::Game;
+use sidestep_core::config::Config;
 use sidestep_core::random::{Key, Purpose};
 use tch::{Kind, Tensor};
 
@@ -20,7 +21,8 @@ impl<G: Game> Trainer<G> {
     /// The trainer of a new run, with the plan's teacher and first policy.
     pub fn start(plan: Plan<G>, device: DeviceName) -> Result<Self, TrainError> {
         let teacher = &plan.train.teacher;
-        let tutor = (!teacher.is_empty()).then(|| Tutor::named(teacher)).transpose()?;
+        let tutor =
+            (!teacher.is_empty()).then(|| Tutor::named(teacher, &plan.game.settings())).transpose()?;
         let mut trainer = Self::blank(plan, device, tutor.as_ref(), 0)?;
         if !trainer.plan.train.init.is_empty() {
             trainer.inherit()?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use sidestep_core::config::Config;
 use sidestep_core::random::Stream;
 use sidestep_core::weights::Weights;
 use sidestep_core::{Env, Game};
@@ -84,21 +85,21 @@ impl<G: Game> Trainer<G> {
     }
 
     /// The files of all the policies that its settings, its state and its battles name.
-    pub fn policies(&self) -> Vec<ByteBuf> {
+    pub fn policies(&mut self) -> Vec<ByteBuf> {
         let Plan { game, variants, test_variants, .. } = &self.plan;
         let configs = [game].into_iter().chain(variants).chain(test_variants);
         let mut shelf =
-            Shelf::of(configs, self.envs.envs().chain(self.tests.iter().flat_map(TestBattles::envs)));
+            Shelf::of(configs, self.envs.envs().chain(self.tests.iter_mut().flat_map(TestBattles::envs)));
         shelf.extend(self.pool.iter().cloned());
         shelf.files().map(|(_, file)| ByteBuf::from(file)).collect()
     }
 
-    pub fn battles(&self) -> Battles<G> {
+    pub fn battles(&mut self) -> Battles<G> {
         Battles {
             envs: self.envs.envs().cloned().collect(),
             memory: self.memory.as_ref().map(floats).unwrap_or_default(),
             teachers: self.envs.tutors().map(Tutor::save).collect(),
-            tests: self.tests.as_ref().map(TestBattles::save),
+            tests: self.tests.as_mut().map(TestBattles::save),
         }
     }
 
@@ -109,7 +110,8 @@ impl<G: Game> Trainer<G> {
         state: State,
         battles: Option<Battles<G>>,
     ) -> Result<Option<Self>, TrainError> {
-        let tutor = state.taught.then(|| Tutor::named(&plan.train.teacher)).transpose()?;
+        let tutor =
+            state.taught.then(|| Tutor::named(&plan.train.teacher, &plan.game.settings())).transpose()?;
         let mut trainer = Self::blank(plan, device, tutor.as_ref(), state.steps)?;
         let fits = trainer.tensors().map(Tensor::numel).eq(state.tensors.iter().map(Vec::len))
             && state.tensors.iter().flatten().all(|float| float.is_finite())
@@ -189,7 +191,8 @@ mod tests {
                 let saved: Checkpoint<Battles<Duel>> = rmp_serde::from_slice(bytes).unwrap();
                 let (plan, battles) =
                     (Plan::new(&saved.settings).unwrap(), with_battles.then_some(saved.battles));
-                let trainer = Trainer::resume(plan, DeviceName::Cpu, saved.state, battles).unwrap().unwrap();
+                let mut trainer =
+                    Trainer::resume(plan, DeviceName::Cpu, saved.state, battles).unwrap().unwrap();
                 assert!(trainer.envs.envs().all(|env| (env.turn() > 0) == with_battles));
                 let remembers = trainer.battles().memory.iter().any(|&float| float != 0.0);
                 assert_eq!(remembers, has_memory_and_teacher && with_battles);

@@ -46,7 +46,7 @@ impl<G: Game> TestBattles<G> {
     /// Plays `steps` more steps with `policy`, and gives the counts of the rounds that ended.
     pub fn play(&mut self, policy: Policy, steps: usize) -> Tally {
         self.runner.set_policy(policy);
-        let count = self.batch.outcomes().len();
+        let count = self.batch.count();
         let mut observations = Array2::zeros((count, self.batch.width()));
         let (mut choices, mut axes) = (Array1::zeros(count), Array2::zeros((count, Action::AXES)));
         let mut tally = Tally::default();
@@ -72,7 +72,7 @@ impl<G: Game> TestBattles<G> {
             }
             for index in 0..count {
                 if self.batch.outcomes()[index].round_ended {
-                    tally += *self.batch.envs()[index].last_round();
+                    tally += *self.batch.last_round(index);
                 }
             }
         }
@@ -81,28 +81,28 @@ impl<G: Game> TestBattles<G> {
 
     /// Tells the policy of each round and battle that has just begun.
     fn start_rounds(&mut self) {
-        for index in 0..self.batch.outcomes().len() {
+        for index in 0..self.batch.count() {
             let outcome = self.batch.outcomes()[index];
             if outcome.battle_started {
                 self.runner.start_battle(index);
             }
             if outcome.round_started {
-                self.runner.start_round(index, self.batch.envs()[index].key().stream(Purpose::Agent));
+                self.runner.start_round(index, self.batch.progress(index).key.stream(Purpose::Agent));
             }
         }
     }
 
-    pub fn envs(&self) -> &[Env<G>] {
+    pub fn envs(&mut self) -> &[Env<G>] {
         self.batch.envs()
     }
 
-    pub fn save(&self) -> SavedTestBattles<G> {
+    pub fn save(&mut self) -> SavedTestBattles<G> {
         SavedTestBattles { envs: self.envs().to_vec(), rows: self.runner.rows.clone() }
     }
 
     /// Takes up the `saved` battles in place of its own, if they fit.
     pub fn resume(&mut self, saved: SavedTestBattles<G>) {
-        if saved.envs.len() == self.envs().len() && self.runner.resume(saved.rows).is_some() {
+        if saved.envs.len() == self.batch.count() && self.runner.resume(saved.rows).is_some() {
             self.batch = batch_of(self.batch.configs().clone(), saved.envs);
         }
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 
 use serde_bytes::ByteBuf;
+use sidestep_core::config::Settings;
 use sidestep_core::{Env, Game, Watcher};
 
 use super::TrainError;
@@ -25,13 +26,13 @@ trait Teach<G: Game>: Watcher<G> + Sync {
 
 impl<G: Game> Tutor<G> {
     /// The agent that `name` gives, as one that has seen nothing.
-    pub fn named(name: &str) -> Result<Self, TrainError> {
-        fn of<G: Registry>(name: &str) -> Result<Box<dyn Any>, LeagueError> {
+    pub fn named(name: &str, pupil: &Settings) -> Result<Self, TrainError> {
+        fn of<G: Registry>(name: &str, pupil: &Settings) -> Result<Box<dyn Any>, LeagueError> {
             let (_, kind) = AgentKind::<G>::parse(name)?;
-            Ok(Box::new(Tutor::from(Teacher::new(kind)?)))
+            Ok(Box::new(Tutor::from(Teacher::new(kind)?.suiting(pupil)?)))
         }
         let game: GameName = G::NAME.parse().expect("a plan is for a known game");
-        let tutor = for_game!(game, Known => of::<Known>(name));
+        let tutor = for_game!(game, Known => of::<Known>(name, pupil));
         let tutor = tutor.map_err(|problem| TrainError::Teacher(problem.to_string()))?;
         Ok(*tutor.downcast().expect("a name stands for one game"))
     }

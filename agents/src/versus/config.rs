@@ -1,15 +1,15 @@
 //! Everything that a user can set in `versus`.
 
 use serde_json::Value;
-use sidestep_core::config::{Any, Described, Domain, Rule};
+use sidestep_core::config::{Any, ConfigError, Described, Domain, Rule};
 use sidestep_core::duel::{
-    ActionKind, COOLING_RATES, DuelConfig, FIELDS, GunName, Gunsight, ObservationKind,
+    ActionKind, COOLING_RATES, DuelConfig, FIELDS, GunName, Gunsight, ObservationKind, direct,
 };
 use sidestep_core::fields::Field;
 use sidestep_core::{ActionSpace, Episode, Schedule};
 
 use super::ROBOT_NAMES;
-use crate::seat::learner::{ANY_POWER, Harness};
+use crate::seat::harness::{ANY_POWER, Harness};
 use crate::seat::{Body, Named, Players, Robot, Tactician};
 
 sidestep_core::names! {
@@ -41,7 +41,7 @@ sidestep_core::config! {
             |kind| *kind != ObservationKind::Oracle,
         );
         /// What it answers.
-        action: ActionKind = ActionKind::Drive, in Rule("drive, orbit", |kind| *kind != ActionKind::Continuous);
+        action: ActionKind = ActionKind::Drive, in Rule("drive, orbit, direct", |kind| *kind != ActionKind::Continuous);
         /// What a policy is paid for.
         reward: VersusReward = VersusReward::Points, in Any;
         /// The turns for which a drive is repeated.
@@ -58,6 +58,19 @@ sidestep_core::config! {
         max_turns: u32 = 10_000, in Schedule::LENGTHS;
         /// Separates experiments whose seeds overlap.
         run: u64 = 0, in 0..=u64::MAX;
+    } checked by is_whole_if_direct
+}
+
+/// A robot's own controls cannot be shared with a script.
+fn is_whole_if_direct(config: &VersusConfig) -> Result<(), ConfigError> {
+    let scripted = [("body", config.body.is_some()), ("gun", config.gun.is_some())];
+    match scripted.into_iter().find(|&(_, is_scripted)| is_scripted && config.action == ActionKind::Direct) {
+        Some((half, _)) => Err(ConfigError::BadValue {
+            key: "action".into(),
+            value: format!("\"direct\" while a script plays the `{half}`"),
+            allowed: format!("drive, orbit, or direct with {half}=none"),
+        }),
+        None => Ok(()),
     }
 }
 
@@ -101,12 +114,20 @@ impl VersusConfig {
 
     pub(crate) fn harness(&self) -> Harness {
         let observation = (!self.only_fires()).then_some(self.observation);
-        Harness::new(observation, self.gun.is_none(), self.action, self.frame_skip)
+        Harness::new(observation, self.has_gunsight(), self.action, self.frame_skip)
+    }
+
+    /// Whether the learner picks aims, and a script swings and fires the gun.
+    pub(super) fn has_gunsight(&self) -> bool {
+        self.gun.is_none() && self.action != ActionKind::Direct
     }
 
     /// The observation of one seat. A half alone has that of its own game.
     pub(super) fn seat_fields(&self) -> Vec<Field> {
         match (&self.body, &self.gun) {
+            _ if self.action == ActionKind::Direct => {
+                [self.observation.fields(), under("controls", direct::fields())].concat()
+            }
             (_, Some(_)) => self.observation.fields(),
             (Some(_), None) => Gunsight::fields(),
             (None, None) => [self.observation.fields(), under("gun", Gunsight::fields())].concat(),
@@ -115,6 +136,9 @@ impl VersusConfig {
 
     /// The parts of one seat's action.
     pub(super) fn seat_parts(&self) -> Vec<u32> {
+        if self.action == ActionKind::Direct {
+            return direct::PARTS.into();
+        }
         let mut parts = Vec::new();
         if let (ActionSpace::Discrete(drives), false) = (self.action.space(), self.only_fires()) {
             parts.push(drives);

@@ -1,20 +1,20 @@
 //! `versus` as a [`Game`].
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::classic::Points;
-use sidestep_core::duel::{Belief, Command, Duel, Observer, Percept, World};
+use sidestep_core::duel::{ActionKind, Belief, Duel, Percept, World, direct};
 use sidestep_core::fields::Field;
+use sidestep_core::lanes::{Each, LaneSet, Lanes, One};
 use sidestep_core::random::Key;
 use sidestep_core::scene::Scene;
 use sidestep_core::weights::Weights;
 use sidestep_core::{
-    Action, ActionSpace, Game, Hindsight, Measure, Projectile, Schedule, Tally, Turn, vectorised,
+    Action, ActionSpace, Block, Game, Hindsight, Measure, Projectile, Schedule, Tally, Turn,
 };
 
 use super::config::under;
-use super::side::Side;
+use super::play::{block_like, second_key};
+use super::side::{self, Scripts, Side};
 use super::{ROBOT_NAMES, VersusConfig, VersusReward};
 use crate::gun::GunGame;
 use crate::league::name_of;
@@ -22,33 +22,40 @@ use crate::seat::{Order, Robot};
 
 /// What the two seats are called where both are outside.
 const SEATS: [&str; 2] = ["red", "blue"];
-/// About what winning a round is worth.
-const SCALE: f64 = 100.0;
-/// The seats whose observations are written at a time.
-const BLOCK: usize = 16;
 
-/// One battle of `versus`. Its tally is that of the first seat, whose shots and hits are those at it.
+/// One battle of `versus` in each lane. Its tally is that of the first seat, whose shots and hits are those at it.
 #[derive(Clone, Debug)]
-pub struct Versus {
-    pub(crate) duel: Duel,
-    pub(crate) key: Key,
-    pub(crate) first: Side,
-    pub(crate) second: Second,
-    pub(crate) points: Points,
-    pub(crate) reward: VersusReward,
+pub struct Versus<L: Lanes = One> {
+    pub(crate) duel: Duel<L>,
+    pub(crate) key: Each<Key, L>,
+    pub(crate) first: Side<L>,
+    pub(crate) second: Second<L>,
+    pub(crate) points: Points<L>,
+    pub(crate) reward: Each<VersusReward, L>,
     /// How many actions one seat has.
     pub(crate) actions: u32,
-    /// Whether a script gave the last order, and so wants to be asked on every turn.
-    pub(crate) is_scripted: bool,
+    /// The lanes in which a script gave the last order, and so wants to be asked on every turn.
+    pub(crate) is_scripted: LaneSet,
 }
 
 /// Who has the second seat.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(
+    serialize = "Scripts<Robot, L>: Serialize, Side<L>: Serialize",
+    deserialize = "Scripts<Robot, L>: Deserialize<'de>, Side<L>: Deserialize<'de>"
+))]
 #[allow(clippy::large_enum_variant, reason = "a seat is worth keeping in line, for the cache")]
-pub(crate) enum Second {
-    /// With its spelling.
-    Robot((Arc<str>, Robot)),
-    Outside(Side),
+pub(crate) enum Second<L: Lanes = One> {
+    Robot(Scripts<Robot, L>),
+    Outside(Side<L>),
+}
+
+impl<L: Lanes> Second<L> {
+    /// Its side, if it is outside.
+    #[inline(always)]
+    pub(super) fn side(&self) -> Option<&Side<L>> {
+        if let Self::Outside(side) = self { Some(side) } else { None }
+    }
 }
 
 impl Versus {
@@ -59,73 +66,14 @@ impl Versus {
 
     /// What the second robot believed as it answered `percept`.
     pub(crate) fn second_belief(&self, percept: &Percept) -> Option<Belief> {
-        match &self.second {
-            Second::Robot((_, robot)) => robot.belief(percept),
-            Second::Outside(_) => None,
-        }
+        self.opponent()?.1.belief(percept)
     }
 
-    /// The seats that are outside, each with its percept.
-    #[inline]
-    fn sides(&self) -> impl Iterator<Item = (&Side, &Percept)> {
-        let second = if let Second::Outside(side) = &self.second { Some(side) } else { None };
-        [&self.first].into_iter().chain(second).zip(self.duel.percepts())
+    /// The robot in the second seat, with its spelling, unless that seat is outside.
+    fn opponent(&self) -> Option<(&str, &Robot)> {
+        let Second::Robot(seated) = &self.second else { return None };
+        seated.as_deref().map(|(spelling, robot)| (&**spelling, robot))
     }
-
-    /// What the reward is the change in.
-    #[inline]
-    fn lead(&self) -> f64 {
-        let ([own, theirs], [me, enemy]) = (self.points.each(), self.duel.percepts());
-        let energy = if self.reward == VersusReward::Energy { me.me.energy - enemy.me.energy } else { 0.0 };
-        (own - theirs + energy) / SCALE
-    }
-
-    #[inline(always)]
-    fn commands(&mut self, order: Order) -> [Command; 2] {
-        let [first, second] = self.duel.percepts();
-        let new_round = (first.turn == 0).then_some(self.key);
-        let both = if let Order::Action(Action::Discrete(both)) = order { both } else { 0 };
-        let [own, other] = [both % self.actions, both / self.actions].map(Action::Discrete);
-        [
-            match order {
-                Order::Action(_) => self.first.command(first, own, new_round),
-                Order::Direct { command, .. } => command,
-            },
-            match &mut self.second {
-                Second::Robot((_, robot)) => robot.decide(second, new_round.map(second_key)),
-                Second::Outside(side) => side.command(second, other, new_round.map(second_key)),
-            },
-        ]
-    }
-
-    #[inline(always)]
-    fn play(&mut self, order: Order) -> Turn {
-        let lead = self.lead();
-        let commands = self.commands(order);
-        self.is_scripted = matches!(order, Order::Direct { .. });
-        self.duel.obey(commands);
-        if let World::Classic(world, _) = self.duel.world() {
-            self.points.count(world);
-        }
-        let [first, second] = self.duel.percepts();
-        self.first.harness.see(first);
-        if let Second::Outside(side) = &mut self.second {
-            side.harness.see(second);
-        }
-        let over = self.duel.has_death();
-        if over {
-            self.first.end_round();
-            if let Second::Outside(side) = &mut self.second {
-                side.end_round();
-            }
-        }
-        Turn { reward: self.lead() - lead, over }
-    }
-}
-
-/// The key of the second seat's own draws. Like robots would otherwise roll the same dice.
-fn second_key(key: Key) -> Key {
-    Key { battle: !key.battle, ..key }
 }
 
 impl Game for Versus {
@@ -160,7 +108,7 @@ impl Game for Versus {
     }
 
     fn aim_part(config: &VersusConfig) -> Option<usize> {
-        (config.gun.is_none() && config.seats == 1).then_some(config.body.is_none().into())
+        (config.has_gunsight() && config.seats == 1).then_some(config.body.is_none().into())
     }
 
     fn policy_game(config: &VersusConfig) -> &'static str {
@@ -180,22 +128,23 @@ impl Game for Versus {
             let robots = config.opponent.all().iter().map(|robot| robot.novice().footprint(&setup));
             side + if config.seats == 2 { side } else { robots.max().unwrap_or(0) }
         };
-        size_of::<Self>() + Duel::footprint(&duel) + duel.setups().map(on).max().unwrap_or(0)
+        2 * size_of::<Self>() + Duel::footprint(&duel) + duel.setups().map(on).max().unwrap_or(0)
     }
 
     fn new(config: &VersusConfig, key: Key) -> Self {
         let mut game = Self {
             duel: Duel::new(&config.duel(), key),
-            key,
+            key: key.into(),
             first: Side::new(config),
-            second: match config.seats {
-                1 => Second::Robot(config.opponent.draw(key).seated()),
-                _ => Second::Outside(Side::new(config)),
+            second: if config.seats == 1 {
+                Second::Robot(Each::default())
+            } else {
+                Second::Outside(Side::new(config))
             },
             points: Points::default(),
-            reward: config.reward,
+            reward: config.reward.into(),
             actions: config.seat_parts().iter().product(),
-            is_scripted: false,
+            is_scripted: LaneSet::NONE,
         };
         game.start_round(config, key);
         game
@@ -203,51 +152,63 @@ impl Game for Versus {
 
     fn start_round(&mut self, config: &VersusConfig, key: Key) {
         self.duel.start_round(&config.duel(), key);
-        self.key = key;
+        *self.key = key;
+        if let Second::Robot(seated) = &mut self.second {
+            side::seat(Some(config.opponent.draw(key)), seated, key);
+        }
+        let is_direct = config.action == ActionKind::Direct;
+        self.duel.game.give_radar(0, is_direct);
+        self.duel.game.give_radar(1, self.opponent().map_or(is_direct, |(_, robot)| robot.has_own_radar()));
+
         let [first, second] = self.duel.percepts();
         self.first.start_round(config, key, first);
-        match &mut self.second {
-            Second::Robot(seated) => config.opponent.draw(key).take_seat(seated, key),
-            Second::Outside(side) => side.start_round(config, second_key(key), second),
+        if let Second::Outside(side) = &mut self.second {
+            side.start_round(config, second_key(key), second);
         }
         if let World::Classic(world, _) = self.duel.world() {
             self.points = Points::new(world);
         }
-        self.reward = config.reward;
-        self.is_scripted = false;
+        *self.reward = config.reward;
+        self.is_scripted = LaneSet::NONE;
     }
 
     fn turn(&mut self, order: Order) -> Turn {
-        vectorised(
-            #[inline(always)]
-            || self.play(order),
-        )
+        let (action, script, has_own_radar) = match order {
+            Order::Action(action) => (action, None, self.first.harness.is_direct()),
+            Order::Direct { command, .. } => (Action::Discrete(0), Some(command), false),
+            Order::Controls(command) => (Action::Discrete(0), Some(command), true),
+        };
+        // A league's agent need not be of the kind that the config is for.
+        self.duel.game.give_radar(0, has_own_radar);
+        let (reward, over) = self.play(&[action], script, One::ALL);
+        Turn { reward, over: over.any() }
     }
 
     #[inline]
     fn awaits_action(&self) -> bool {
-        self.is_scripted || self.sides().any(|(side, percept)| side.harness.begins_step(percept))
+        self.awaits()
     }
 
     fn is_aiming(&self) -> bool {
-        self.first.harness.is_aiming()
+        self.first.harness.is_aiming(0)
     }
 
     fn hindsight(&self) -> &[Hindsight] {
-        self.first.harness.sight.as_ref().map_or(&[], |sight| sight.hindsight())
+        self.summary_of(0).hindsight
     }
 
     fn weights(&self) -> Vec<Weights> {
-        let robot = if let Second::Robot((_, robot)) = &self.second { robot.weights() } else { Vec::new() };
-        self.sides().flat_map(|(side, _)| side.weights()).chain(robot).collect()
+        let robot = self.opponent().map(|(_, robot)| robot.weights()).unwrap_or_default();
+        self.sides().flat_map(|(_, side)| side.weights()).chain(robot).collect()
     }
 
-    #[inline(always)]
+    fn block(&self) -> Option<Box<dyn Block<Self>>> {
+        block_like(self)
+    }
+
+    #[inline]
     fn prefetch(&self, hops: usize) {
-        self.duel.world().prefetch(hops);
-        for (side, percept) in self.sides() {
-            side.harness.prefetch(percept, hops);
-        }
+        self.fetch(hops);
     }
 
     #[inline]
@@ -256,38 +217,7 @@ impl Game for Versus {
     }
 
     fn observe(&self, out: &mut [f32]) {
-        let width = out.len() / self.sides().count();
-        for ((side, percept), out) in self.sides().zip(out.chunks_exact_mut(width.max(1))) {
-            side.harness.write(percept, std::iter::empty(), out);
-        }
-    }
-
-    /// The bodies' parts of a block of seats are written side by side, as the duel's are, and then laid in place.
-    fn observe_all<'a>(games: impl ExactSizeIterator<Item = &'a Self>, out: &mut [f32]) {
-        let row = out.len() / games.len().max(1);
-        let mut games = games.peekable();
-        let Some(like) = games.peek().filter(|_| row > 0) else { return };
-        let width = row / like.sides().count();
-        let body_width = like.first.harness.body_width(width);
-        let mut seats = games.flat_map(Self::sides);
-        let (mut block, mut bodies) = (Vec::with_capacity(BLOCK), vec![0.0; BLOCK * body_width]);
-        for out in out.chunks_mut(BLOCK * width) {
-            block.clear();
-            block.extend(seats.by_ref().take(BLOCK));
-            if body_width > 0 {
-                let observers = block.iter().map(|(side, percept)| {
-                    (side.harness.observer.as_ref().expect("the games have the same spaces"), *percept)
-                });
-                Observer::write_all(observers, &mut bodies[..block.len() * body_width]);
-            }
-            for (index, ((side, percept), out)) in block.iter().zip(out.chunks_exact_mut(width)).enumerate() {
-                let (body, gun) = out.split_at_mut(body_width);
-                body.copy_from_slice(&bodies[index * body_width..][..body_width]);
-                if let Some(sight) = &side.harness.sight {
-                    sight.write(percept, gun);
-                }
-            }
-        }
+        self.write(One::ALL, out, out.len());
     }
 
     #[inline]
@@ -299,19 +229,16 @@ impl Game for Versus {
         match order {
             Order::Action(action) => action,
             Order::Direct { command, power } => self.first.harness.nearest(self.percept(), command, power),
+            Order::Controls(command) => Action::Discrete(direct::nearest(command)),
         }
     }
 
     fn tally(&self) -> Tally {
-        let [points, enemy_points] = self.points.each();
-        Tally { kills: u64::from(!self.duel.world().alive(1)), points, enemy_points, ..self.duel.tally() }
+        self.summary_of(0).tally
     }
 
     fn shooter_name(&self) -> String {
-        match &self.second {
-            Second::Robot((spelling, _)) => name_of(spelling).into(),
-            Second::Outside(_) => SEATS[1].into(),
-        }
+        self.opponent().map_or(SEATS[1], |(spelling, _)| name_of(spelling)).into()
     }
 
     fn belief(&self) -> Option<Belief> {

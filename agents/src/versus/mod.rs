@@ -2,11 +2,12 @@
 
 mod config;
 pub(crate) mod game;
+mod play;
 pub(crate) mod side;
 
 use sidestep_core::Game;
 use sidestep_core::config::{ConfigError, Settings};
-use sidestep_core::duel::{Belief, Setup};
+use sidestep_core::duel::{ActionKind, Belief, Setup};
 use sidestep_core::random::Key;
 
 pub use config::{VersusConfig, VersusReward};
@@ -56,6 +57,17 @@ impl Registry for Versus {
         Robot::of_policy(Policy::share(&policy.to_bytes()).ok()?).ok()
     }
 
+    fn can_teach(robot: &Robot, pupil: &Settings) -> Result<(), AgentError> {
+        if robot.has_own_radar()
+            && pupil.get("action").is_none_or(|action| action != ActionKind::Direct.name())
+        {
+            let cause =
+                "the teacher's action is `direct`, and it would be blind with nobody to turn its radar";
+            return Err(AgentError::Robot(format!("{cause}; allowed: a pupil with action=direct")));
+        }
+        Ok(())
+    }
+
     fn dodger_footprint(robot: &Robot) -> usize {
         robot.footprint(&Setup::default())
     }
@@ -63,7 +75,13 @@ impl Registry for Versus {
 
 impl Privileged<Versus> for Robot {
     fn play(&mut self, game: &Versus, new_round: Option<Key>) -> Order {
-        Order::Direct { command: self.decide(game.percept(), new_round), power: self.power() }
+        let percept = game.duel.game.percept_by_radar(0, self.has_own_radar());
+        let command = self.decide(&percept, new_round);
+        if self.has_own_radar() {
+            Order::Controls(command)
+        } else {
+            Order::Direct { command, power: self.power() }
+        }
     }
 
     fn belief(&self, game: &Versus) -> Option<Belief> {

@@ -2,54 +2,42 @@
 
 use std::sync::Arc;
 
-use sidestep_core::duel::{Belief, Command, Percept};
+use sidestep_core::duel::{Belief, Command, Percept, Percepts, direct};
+use sidestep_core::lanes::{Each, LaneSet, Lanes, One};
 use sidestep_core::random::Key;
 use sidestep_core::weights::Weights;
 use sidestep_core::{Action, Episode};
 
 use super::VersusConfig;
-use crate::seat::learner::Harness;
+use crate::seat::harness::Harness;
 use crate::seat::{Body, Named, Player, Tactician};
 
-/// Each script is held with its spelling.
+/// A script in each lane that has one, with its spelling.
+pub(crate) type Scripts<T, L = One> = Each<Option<Box<(Arc<str>, T)>>, L>;
+
 #[derive(Clone, Debug)]
-pub(crate) struct Side {
-    pub harness: Harness,
-    pub body: Option<Box<(Arc<str>, Body)>>,
-    pub gun: Option<Box<(Arc<str>, Tactician)>>,
+pub(crate) struct Side<L: Lanes = One> {
+    pub harness: Harness<L>,
+    pub body: Scripts<Body, L>,
+    pub gun: Scripts<Tactician, L>,
 }
+
+sidestep_core::columns!(Side { harness, body, gun });
 
 impl Side {
     pub fn new(config: &VersusConfig) -> Self {
-        Self { harness: config.harness(), body: None, gun: None }
+        Self { harness: config.harness(), body: Each::default(), gun: Each::default() }
     }
 
     /// Starts the round `key`, whose first percept is `percept`.
     pub fn start_round(&mut self, config: &VersusConfig, key: Key, percept: &Percept) {
         seat(config.body.as_ref(), &mut self.body, key);
         seat(config.gun.as_ref(), &mut self.gun, key);
-        self.harness.frame_skip = config.frame_skip;
+        *self.harness.frame_skip = config.frame_skip;
         self.harness.start_round(&percept.setup, key);
-        self.harness.see(percept);
+        self.harness.see(&percept.into(), One::ALL);
         if let Some(sight) = self.harness.sight.as_mut().filter(|_| config.episode == Episode::Round) {
             sight.start_episode();
-        }
-    }
-
-    pub fn end_round(&mut self) {
-        if let Some(sight) = &mut self.harness.sight {
-            sight.end_round();
-        }
-    }
-
-    /// What `action` and the scripts come to. `new_round` is the round's key, on its first turn.
-    #[inline]
-    pub fn command(&mut self, percept: &Percept, action: Action, new_round: Option<Key>) -> Command {
-        let own = self.harness.act(percept, action);
-        let drive = self.body.as_mut().map_or(own, |body| body.1.decide(percept, new_round));
-        match &mut self.gun {
-            Some(gun) => gun.1.decide(percept, drive, new_round),
-            None => self.harness.fire(percept, drive),
         }
     }
 
@@ -64,7 +52,49 @@ impl Side {
     }
 }
 
-fn seat<T: Player>(named: Option<&Named<T>>, seated: &mut Option<Box<(Arc<str>, T)>>, key: Key) {
+impl<L: Lanes> Side<L> {
+    /// No round in any lane, and room for sides like `one`.
+    pub fn like(one: &Side) -> Self {
+        Self { harness: Harness::like(&one.harness), body: Each::default(), gun: Each::default() }
+    }
+
+    /// What the `choices` of the lanes `on` and their scripts come to. `new_round` gives a lane's key on its round's
+    /// first turn.
+    #[inline(always)]
+    pub fn act(
+        &mut self,
+        percepts: &Percepts<'_, L>,
+        choices: &[u32],
+        new_round: impl Fn(usize) -> Option<Key>,
+        on: LaneSet,
+    ) -> Command<L::Double> {
+        let mut commands = Command::default();
+        for lane in on {
+            let command = match self.harness.is_direct() {
+                true => direct::command(choices[lane]),
+                false => self.command(lane, percepts.whole(lane), choices[lane], new_round(lane)),
+            };
+            commands.set_lane(lane, command);
+        }
+        commands
+    }
+
+    pub fn end_round(&mut self, lane: usize) {
+        if let Some(sight) = &mut self.harness.sight {
+            sight[lane].end_round();
+        }
+    }
+
+    #[inline(never)]
+    fn command(&mut self, lane: usize, percept: &Percept, choice: u32, new_round: Option<Key>) -> Command {
+        let steer = |own| self.body[lane].as_mut().map_or(own, |body| body.1.decide(percept, new_round));
+        let command = self.harness.command(lane, percept, Action::Discrete(choice), steer);
+        self.gun[lane].as_mut().map_or(command, |gun| gun.1.decide(percept, command.drive, new_round))
+    }
+}
+
+/// Seats the player that is `named`, or none. One that sits there already keeps what it has learned in this battle.
+pub(super) fn seat<T: Player>(named: Option<&Named<T>>, seated: &mut Option<Box<(Arc<str>, T)>>, key: Key) {
     match (named, seated) {
         (Some(named), Some(seated)) => named.take_seat(seated, key),
         (named, seated) => *seated = named.map(|named| named.seated().into()),

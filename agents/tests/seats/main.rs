@@ -6,6 +6,7 @@ mod common;
 mod conformance;
 
 mod champion;
+mod direct;
 mod gun;
 mod versus;
 
@@ -19,6 +20,8 @@ conformance::conform! {
     versus_whole: super::Versus = "opponent=rammer,mirror,shielder,random+learned",
     versus_champion: super::Versus = "opponent=champion max_turns=200",
     versus_both_seats: super::Versus = "seats=2 gun_cooling_rate=0.5 reward=energy",
+    versus_direct: super::Versus = "seats=2 action=direct observation=scan field=[400,400] gun_cooling_rate=0.5",
+    versus_direct_waves: super::Versus = "action=direct opponent=rammer,random+linear frame_skip=3",
     versus_driving: super::Versus = "gun=knn opponent=learned-1+linear observation=scan action=orbit frame_skip=3",
     versus_firing: super::Versus = "body=random opponent=random+linear max_turns=200",
     policy_as_shooter: sidestep_core::duel::Duel = &format!("shooter={} power=[1,3] observation=scan", super::gun::learned()),

@@ -40,6 +40,12 @@ pub trait Config:
         None
     }
 
+    /// Refuses values that are each allowed, but not together.
+    #[doc(hidden)]
+    fn check_together(&self) -> Result<(), ConfigError> {
+        Ok(())
+    }
+
     /// This config, with `settings` laid over it.
     fn with(&self, settings: &Settings) -> Result<Self, ConfigError> {
         let mut config = self.clone();
@@ -48,7 +54,7 @@ pub trait Config:
                 return Err(ConfigError::refusal(key, value, Self::fault(key, value), &Self::keys()));
             }
         }
-        Ok(config)
+        config.check_together().map(|()| config)
     }
 
     /// The defaults, with `settings` laid over them.
@@ -138,7 +144,7 @@ fn shorten(text: &str) -> String {
 /// format through the same checks, and keys that are missing there take their defaults.
 ///
 /// A key that ends in `, more in FIELD` also takes a list. Its own field holds the first value, and
-/// `FIELD` the rest.
+/// `FIELD` the rest. After the struct, `checked by FUNCTION` names a test of the keys together.
 ///
 /// ```
 /// use sidestep_core::config::{Any, Config};
@@ -163,7 +169,7 @@ fn shorten(text: &str) -> String {
 macro_rules! config {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
         $($(#[doc = $doc:literal])+ $key:ident: $kind:ty = $default:expr, in $domain:expr $(, more in $more:ident)?;)+
-    }) => {
+    } $(checked by $check:path)?) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         $vis struct $name {
@@ -209,6 +215,10 @@ macro_rules! config {
                     _ => None,
                 }
             }
+
+            $(fn check_together(&self) -> Result<(), $crate::config::ConfigError> {
+                $check(self)
+            })?
         }
 
         impl $crate::serde::Serialize for $name {

@@ -2,8 +2,9 @@
 
 use super::rules::{MAX_SPEED, MAX_TURN};
 use super::steering::Orbit;
-use super::{Drive, Motion, Percept, Setup};
+use super::{Drive, Motion, Percept, Percepts, Setup, direct};
 use crate::geometry::{Point, limit};
+use crate::lanes::{LaneSet, Lanes, Real};
 use crate::{Action, ActionSpace};
 
 crate::names! {
@@ -16,6 +17,8 @@ crate::names! {
         Orbit = "orbit",
         /// The target speed and the turn, as fractions of their limits.
         Continuous = "continuous",
+        /// All of a robot's own controls, radar and gun included. Only `versus` has it.
+        Direct = "direct",
     }
 }
 
@@ -26,6 +29,7 @@ impl ActionKind {
             Self::Drive => ActionSpace::Discrete(9),
             Self::Orbit => ActionSpace::Discrete(3),
             Self::Continuous => ActionSpace::Continuous,
+            Self::Direct => ActionSpace::Discrete(direct::PARTS.iter().product()),
         }
     }
 
@@ -45,15 +49,34 @@ impl ActionKind {
                 let centre = enemy.unwrap_or(setup.field * 0.5);
                 Orbit::of_action(centre).drive(setup, motion, 1.0 - f64::from(choice))
             }
-            Action::Discrete(choice) => Drive {
-                speed: (f64::from(choice / 3) - 1.0) * MAX_SPEED,
-                turn: (f64::from(choice % 3) - 1.0) * MAX_TURN,
-            },
+            Action::Discrete(choice) if self == Self::Direct => direct::command(choice).drive,
+            Action::Discrete(choice) => gear_and_steering(choice.into()),
             Action::Continuous([speed, turn]) => {
                 let speed = f64::from(speed) * MAX_SPEED;
                 Drive { speed, turn: f64::from(turn) * setup.rules.turn_limit(motion.velocity, speed) }
             }
         }
+    }
+
+    /// The same in the lanes `on`, for `actions` by lane.
+    #[inline(always)]
+    pub fn drives<L: Lanes>(
+        self,
+        actions: &[Action],
+        percepts: &Percepts<'_, L>,
+        on: LaneSet,
+    ) -> Drive<L::Double> {
+        if self == Self::Drive {
+            let actions = &actions[..L::WIDTH];
+            return gear_and_steering(L::Double::from_fn(|lane| (actions[lane].choice() as i32).into()));
+        }
+        let mut drives = Drive::default();
+        for lane in on {
+            let enemy = percepts.scanned.has(lane).then(|| percepts.enemy.position.lane(lane));
+            let motion = percepts.me.motion.lane(lane);
+            drives.set_lane(lane, self.drive_at(actions[lane], percepts.setup(lane), &motion, enemy));
+        }
+        drives
     }
 
     /// The action whose turn would come nearest to that of `drive`.
@@ -77,4 +100,11 @@ impl ActionKind {
             .min_by(|a, b| miss(a).total_cmp(&miss(b)))
             .unwrap_or(Action::Discrete(0))
     }
+}
+
+/// The drive of the choice 3 × gear + steering.
+#[inline(always)]
+fn gear_and_steering<R: Real>(choice: R) -> Drive<R> {
+    let gear = ((choice - 1.0) * (1.0 / 3.0)).nearest_whole();
+    Drive { speed: (gear - 1.0) * MAX_SPEED, turn: (choice - gear * 3.0 - 1.0) * MAX_TURN }
 }

@@ -51,7 +51,7 @@ crate::config! {
         /// What a policy sees.
         observation: ObservationKind = ObservationKind::Waves, in Any;
         /// What a policy answers.
-        action: ActionKind = ActionKind::Drive, in Any;
+        action: ActionKind = ActionKind::Drive, in Rule("drive, orbit, continuous", |kind| *kind != ActionKind::Direct);
         /// What a policy is paid for.
         reward: RewardKind = RewardKind::Energy, in Any;
         /// The turns for which an action is repeated.

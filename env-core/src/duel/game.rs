@@ -1,59 +1,50 @@
 //! The duel as a [`Game`]: the world, the two robots' percepts, and who answers them.
 
-use serde::{Deserialize, Serialize};
-
 use super::rules::{HALF_WIDTH, bullet_damage};
 use super::shooters::Gunner;
 use super::{
-    ActionKind, Belief, Command, Controller, Drive, DuelConfig, Event, GunName, Observer, Percept, Reward,
-    Rules, Setup, World, hints, observation,
+    ActionKind, Belief, Command, DODGER, Drive, DuelConfig, Event, GunName, Match, Observer, Percept, Player,
+    Reward, Rules, SHOOTER, Setup, World, block, hints, observation,
 };
-use crate::cpu::vectorised;
 use crate::fields::Field;
 use crate::geometry::Point;
+use crate::lanes::{LaneSet, Lanes, One};
 use crate::random::Key;
 use crate::scene::{self, Scene, Shape};
 use crate::weights::Weights;
-use crate::{Action, ActionSpace, Aim, Game, Measure, Projectile, Schedule, Tally, Turn};
+use crate::{Action, ActionSpace, Aim, Block, Game, Measure, Projectile, Schedule, Tally, Turn};
 
-/// The dodger's seat, which is its index among the two robots.
-pub const DODGER: usize = 0;
-/// The shooter's.
-pub const SHOOTER: usize = 1;
-
-/// One battle of the duel.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "crate::stored::Duel", into = "crate::stored::Duel")]
-pub struct Duel {
-    pub(crate) world: World,
-    pub(crate) percepts: [Percept; 2],
-    pub(crate) commands: [Command; 2],
-    pub(crate) controllers: [Controller; 2],
-    pub(crate) observer: Observer,
+/// One battle of the duel in each lane.
+#[derive(Clone, Debug)]
+pub struct Duel<L: Lanes = One> {
+    /// The match. Another game may play it with commands of its own.
+    pub game: Match<L>,
+    pub(crate) players: [Player<L>; 2],
+    pub(crate) observer: Observer<L>,
     pub(crate) action: ActionKind,
-    pub(crate) reward: Reward,
-    pub(crate) tally: Tally,
+    pub(crate) reward: Reward<L>,
 }
 
 impl Duel {
     /// The truth.
     pub fn world(&self) -> &World {
-        &self.world
+        self.game.world()
     }
 
     /// What each robot asked for in the last turn.
     pub fn commands(&self) -> &[Command; 2] {
-        &self.commands
+        self.game.commands()
     }
 
     /// The gun that this battle drew.
     pub fn shooter(&self) -> GunName {
-        self.controllers[SHOOTER].gunner().map(Gunner::name).unwrap_or_default()
+        self.players[SHOOTER].gunner().map(Gunner::name).unwrap_or_default()
     }
 
     /// What each seat was told after the last turn. A player may be shown its own alone.
-    pub fn percepts(&self) -> &[Percept; 2] {
-        &self.percepts
+    #[inline]
+    pub fn percepts(&self) -> [&Percept; 2] {
+        [self.game.percept(DODGER), self.game.percept(SHOOTER)]
     }
 
     /// What a policy answers in this duel.
@@ -66,67 +57,49 @@ impl Duel {
         &self.observer
     }
 
-    /// What the controller in `seat` would do in the coming turn, if an outside body were given `drive`.
+    /// What the player in `seat` would do in the coming turn, if an outside body were given `drive`.
     /// With [`obey`](Self::obey), this lets another game seat players of its own in a duel.
-    #[inline(always)]
     pub fn decide(&mut self, seat: usize, drive: Drive) -> Command {
-        self.controllers[seat].decide(&self.percepts[seat], drive)
+        self.players[seat].decide(self.game.percept(seat), drive)
     }
 
-    /// Plays one turn of these commands, whoever gave them.
-    #[inline(always)]
+    /// Plays one turn of these commands, whoever gave them. Nobody observes it, and nobody is paid.
     pub fn obey(&mut self, commands: [Command; 2]) {
-        self.commands = commands;
-        self.advance();
+        self.game.play(commands, One::ALL, [One::ALL; 2]);
     }
+}
 
-    /// Whether a robot has died.
+impl<L: Lanes> Duel<L> {
+    /// The lanes, of those `on`, whose round is over: a robot has died, or the shooter can no longer fire and no
+    /// bullet flies.
     #[inline(always)]
-    pub fn has_death(&self) -> bool {
-        !(self.world.alive(DODGER) && self.world.alive(SHOOTER))
-    }
-
-    #[inline(always)]
-    fn play(&mut self, drive: Drive) -> Turn {
-        let before = self.percepts[DODGER].me.motion.position;
-        self.commands[DODGER] = self.decide(DODGER, drive);
-        self.commands[SHOOTER] = self.decide(SHOOTER, drive);
-        self.advance();
-        Turn {
-            reward: self.reward.pay(&self.world, &self.controllers[SHOOTER], &self.percepts, before),
-            over: self.has_death() || self.is_spent(),
+    pub fn over(&self, on: LaneSet) -> LaneSet {
+        let world = self.game.world();
+        let mut over = self.game.deaths() & on;
+        for lane in on - self.players[SHOOTER].can_fire(world.status(SHOOTER).energy) {
+            let is_empty = |owner| world.flights_in(lane, owner).next().is_none();
+            over |= LaneSet::only_if(lane, is_empty(DODGER) && is_empty(SHOOTER));
         }
+        over
     }
 
+    /// Plays one turn in the lanes `on`, in which the dodger does `drive`. Returns its reward.
     #[inline(always)]
-    fn advance(&mut self) {
-        self.world.step(&self.commands);
-        self.world.tell(&mut self.percepts);
-        self.observer.see(&self.percepts[DODGER]);
-        self.count();
+    pub(super) fn play(&mut self, drive: Drive<L::Double>, on: LaneSet) -> L::Double {
+        let Self { game, players: [dodger, shooter], observer, reward, .. } = self;
+        let before = game.world().status(DODGER).motion.position;
+        let commands =
+            [dodger.act(&game.percepts(DODGER), drive, on), shooter.act(&game.percepts(SHOOTER), drive, on)];
+        game.play(commands, on, [dodger.reads_whole() | observer.reads_whole(), shooter.reads_whole()]);
+        observer.see_all(&game.percepts(DODGER), on);
+        reward.pay(game, shooter, &before, on)
     }
 
-    /// Whether the shooter can no longer fire, and no bullet flies.
-    #[inline]
-    pub fn is_spent(&self) -> bool {
-        !self.controllers[SHOOTER].can_fire(self.percepts[SHOOTER].me.energy)
-            && [DODGER, SHOOTER].iter().all(|&owner| self.world.flights(owner).next().is_none())
-    }
-
-    #[inline]
-    fn count(&mut self) {
-        let percept = &self.percepts[DODGER];
-        self.tally.distance += percept.scan.map_or(0.0, |scan| scan.distance);
-        for event in &percept.events {
-            match event {
-                Event::HitByBullet { bullet, .. } => {
-                    self.tally.hits += 1;
-                    self.tally.damage += bullet_damage(bullet.power);
-                }
-                Event::HitWall { .. } => self.tally.wall_hits += 1,
-                _ => {}
-            }
-        }
+    /// Writes the observations of the lanes `on` to rows of `out` that start `stride` floats apart.
+    #[inline(always)]
+    pub(super) fn write(&self, on: LaneSet, out: &mut [f32], stride: usize) {
+        let true_bullets = |lane| self.game.world().flights_in(lane, SHOOTER);
+        self.observer.write_all(&self.game.percepts(DODGER), true_bullets, on, out, stride);
     }
 }
 
@@ -169,76 +142,58 @@ impl Game for Duel {
         let on = |setup: Setup| {
             let shooter = config.shooter.all().iter().map(|gun| gun.footprint(&setup)).max();
             let dodger_gun = config.dodger_gun.map(|gun| gun.footprint(&setup));
-            let lists = 4 * Event::ROOM * size_of::<Event>() + 200 * setup.most_bullets();
+            let lists = 4 * Event::ROOM * size_of::<Event>() + 400 * setup.most_bullets();
             lists + config.observation.footprint(&setup) + shooter.unwrap_or(0) + dodger_gun.unwrap_or(0)
         };
-        size_of::<Self>() + 2 * size_of::<Gunner>() + 1280 + config.setups().map(on).max().unwrap_or(0)
+        // In a batch, a lane of a block and the blank that it was traded for each take this much.
+        let fixed = size_of::<Self>() + 2 * size_of::<Gunner>() + 1600;
+        2 * fixed + config.setups().map(on).max().unwrap_or(0)
     }
 
     fn new(config: &DuelConfig, key: Key) -> Self {
-        let mut duel = Self {
-            world: World::new(config.setup_in(key), key),
-            percepts: [(); 2]
-                .map(|()| Percept { events: Vec::with_capacity(Event::ROOM), ..Percept::default() }),
-            commands: Default::default(),
-            controllers: Default::default(),
-            observer: Observer::new(config),
-            action: config.action,
-            reward: Reward::default(),
-            tally: Tally::default(),
-        };
+        let mut duel = Self::empty(config.rules, config.observation, config.action);
         duel.start_round(config, key);
         duel
     }
 
     fn start_round(&mut self, config: &DuelConfig, key: Key) {
-        let setup = config.setup_in(key);
-        self.world.start_round(setup, key);
+        self.game.start_round(config.setup_in(key), key);
         for seat in [DODGER, SHOOTER] {
-            self.percepts[seat].setup = setup;
-            self.percepts[seat].round = key.round;
-            self.controllers[seat].start_round(seat, config, key);
+            self.players[seat].start_round(seat, config, key);
         }
-        self.world.tell(&mut self.percepts);
         self.observer.start_round(config, key);
-        self.observer.see(&self.percepts[DODGER]);
-        self.commands = Default::default();
-        self.reward = Reward::new(config.reward);
-        self.tally = Tally::default();
+        self.observer.see(self.game.percept(DODGER));
+        self.reward = Reward::new(config.reward, 0.0);
     }
 
     fn weights(&self) -> Vec<Weights> {
-        self.controllers[SHOOTER].gunner().and_then(Gunner::weights).into_iter().cloned().collect()
+        self.players[SHOOTER].gunner().and_then(Gunner::weights).into_iter().cloned().collect()
     }
 
     fn hand_aim(&mut self, aim: Aim) {
-        self.controllers[SHOOTER].hand_aim(aim);
+        self.players[SHOOTER].hand_aim(aim);
     }
 
     fn turn(&mut self, drive: Drive) -> Turn {
-        vectorised(
-            #[inline(always)]
-            || self.play(drive),
-        )
+        Turn { reward: self.play(drive, One::ALL), over: self.over(One::ALL).any() }
     }
 
-    #[inline(always)]
+    fn block(&self) -> Option<Box<dyn Block<Self>>> {
+        block::like(self)
+    }
+
+    #[inline]
     fn prefetch(&self, hops: usize) {
         hints::duel(self, hops);
     }
 
     #[inline]
     fn percept(&self) -> &Percept {
-        &self.percepts[DODGER]
+        self.game.percept(DODGER)
     }
 
-    #[inline]
     fn observe(&self, out: &mut [f32]) {
-        self.observer.write(self.percept(), self.world.flights(SHOOTER), out);
-    }
-
-    fn observe_all<'a>(duels: impl ExactSizeIterator<Item = &'a Self>, out: &mut [f32]) {
-        observation::write_all(duels, out);
+        self.write(One::ALL, out, out.len());
     }
 
     #[inline]
@@ -251,13 +206,11 @@ impl Game for Duel {
     }
 
     fn tally(&self) -> Tally {
-        let flying = self.world.flights(SHOOTER).count() as u64;
-        let shots = u64::from(self.world.shots_fired(SHOOTER)).saturating_sub(flying);
-        Tally { shots, deaths: u64::from(!self.world.alive(DODGER)), ..self.tally }
+        self.game.tally(0)
     }
 
     fn shooter_name(&self) -> String {
-        self.controllers[SHOOTER].gunner().map(Gunner::shown).unwrap_or_default()
+        self.players[SHOOTER].gunner().map(Gunner::shown).unwrap_or_default()
     }
 
     fn belief(&self) -> Option<Belief> {
@@ -269,7 +222,7 @@ impl Game for Duel {
     }
 
     fn projectiles(&self) -> impl Iterator<Item = Projectile> {
-        self.world.flights(SHOOTER).map(|bullet| Projectile {
+        self.world().flights(SHOOTER).map(|bullet| Projectile {
             position: bullet.position,
             velocity: bullet.step,
             damage: bullet_damage(bullet.power),
@@ -283,7 +236,7 @@ impl Game for Duel {
         for (robot, colour, bullets) in
             [(DODGER, scene::DODGER, scene::DODGER), (SHOOTER, scene::SHOOTER, scene::BULLET)]
         {
-            let status = self.world.status(robot);
+            let status = self.world().status(robot);
             let (centre, half) = (flip(status.motion.position), Point::new(HALF_WIDTH, HALF_WIDTH));
             let body = match setup.rules {
                 Rules::Classic => Shape::Rectangle { low: centre - half, high: centre + half },
@@ -296,7 +249,7 @@ impl Game for Duel {
                 (body, colour),
                 (Shape::Stroke { from: centre, to: tip, radius: 2.0 }, scene::BULLET),
             ]);
-            let flights = self.world.flights(robot);
+            let flights = self.world().flights(robot);
             shapes.extend(
                 flights.map(|bullet| (Shape::disc(flip(bullet.position), 2.0 + bullet.power), bullets)),
             );

@@ -3,43 +3,57 @@
 
 use std::collections::VecDeque;
 
-use super::observation::Kind;
-use super::observation::wave_view::Note;
+use super::observation::Memory;
 use super::observation::waves::WaveWatcher;
+use super::shooters::AnyGun;
+use super::shooters::Gunner;
+use super::shooters::armament::Armament;
 use super::shooters::generated::way::Learned;
-use super::shooters::{AnyGun, Gunner};
-use super::{Duel, Gunsight, Observer, Percept, SHOOTER, Wave, World};
-use crate::cpu::{prefetch, prefetch_between, prefetch_end, prefetch_first};
+use super::{Duel, Gunsight, Match, Observer, Percept, Player, SHOOTER, World};
+use crate::cpu::{prefetch, prefetch_end, prefetch_first};
+use crate::lanes::Lanes;
 
 /// As many bullets as usually fly at once.
 const USUAL: usize = 3;
 
 /// As [`Game::prefetch`](crate::Game::prefetch).
 #[inline(always)]
-pub(super) fn duel(duel: &Duel, hops: usize) {
-    match &duel.world {
-        World::Classic(world, _) if hops == 1 => prefetch_first::<{ USUAL + 1 }, _>(&world.bullets),
-        World::TankRoyale(world) if hops == 1 => prefetch(&**world),
-        _ => {}
+pub(super) fn duel<L: Lanes>(duel: &Duel<L>, hops: usize) {
+    if hops == 0 {
+        return prefetch(duel);
     }
+    duel.game.prefetch(hops);
     duel.observer.prefetch(hops);
-    match duel.controllers[SHOOTER].gunner() {
-        Some(gunner) if hops == 1 => prefetch(gunner),
-        Some(gunner) if gunner.gun.learns() => {
-            learner(gunner, &duel.percepts[SHOOTER], hops.saturating_sub(1))
-        }
-        _ => {}
-    }
+    gunner(&duel.players[SHOOTER], &duel.game, hops);
 }
 
-impl Observer {
+impl<L: Lanes> Match<L> {
     /// As [`Game::prefetch`](crate::Game::prefetch).
     #[inline(always)]
     pub fn prefetch(&self, hops: usize) {
-        if let Kind::Waves { watcher, .. } = &self.0 {
+        match (&self.world, hops) {
+            (World::Classic(world, _), 1) => prefetch(world.bullets.slots()),
+            (World::TankRoyale(worlds), 1) => prefetch(&**worlds),
+            _ => {}
+        }
+        if hops == 1 && L::WIDTH == 1 {
+            prefetch(&*self.percepts);
+        }
+    }
+}
+
+impl<L: Lanes> Observer<L> {
+    /// As [`Game::prefetch`](crate::Game::prefetch).
+    #[inline(always)]
+    pub fn prefetch(&self, hops: usize) {
+        if let Memory::Waves { watcher, .. } = &self.0 {
             waves(watcher, hops);
-        } else if let (Kind::Listener(listener), 1 | 2) = (&self.0, hops) {
-            listener.models.iter().for_each(|models| models.prefetch(hops));
+        } else if let (Memory::Listener { listeners, surfs: true }, 2 | 3) = (&self.0, hops) {
+            listeners
+                .as_slice()
+                .iter()
+                .flat_map(|listener| &listener.models)
+                .for_each(|models| models.prefetch(hops - 1));
         }
     }
 }
@@ -47,68 +61,74 @@ impl Observer {
 impl Gunsight {
     /// As [`Game::prefetch`](crate::Game::prefetch).
     #[inline(always)]
-    pub fn prefetch(&self, percept: &Percept, hops: usize) {
+    pub fn prefetch(&self, hops: usize) {
         if hops == 1 {
             prefetch_first::<{ USUAL + 1 }, _>(&self.shots);
-            prefetch_first::<1, _>(&percept.events);
             self.plan.as_deref().into_iter().for_each(prefetch);
         }
-        if hops == 2 && self.plan.is_none() && percept.me.gun_heat < 4.0 * percept.setup.gun_cooling_rate {
-            prefetch(&*self.log);
+        if let (2, Some(outlook)) = (hops, &self.outlook) {
+            prefetch(&**outlook);
             prefetch(&*self.dice);
-            self.outlook.as_deref().into_iter().for_each(prefetch);
         }
-    }
-}
-
-impl World {
-    /// As [`Game::prefetch`](crate::Game::prefetch), where both robots fire.
-    #[inline(always)]
-    pub fn prefetch(&self, hops: usize) {
-        if let (Self::Classic(world, shuffler), 1) = (self, hops) {
-            prefetch_first::<{ 2 * USUAL + 1 }, _>(&world.bullets);
-            prefetch_first::<1, _>(&world.order.bullets);
-            prefetch(&**shuffler);
-        }
-    }
-}
-
-fn learner(gunner: &Gunner, percept: &Percept, hops: usize) {
-    let lessons = &gunner.backlog.lessons;
-    if hops == 1 {
-        prefetch_first::<1, _>(&lessons[lessons.len()..]);
-    }
-    if gunner.is_about_to_aim(percept) {
-        if hops == 2 {
-            prefetch(&lessons[..]);
-            prefetch(&*gunner.dice);
-        }
-        gun(&gunner.gun, hops);
     }
 }
 
 #[inline(always)]
-fn waves(watcher: &WaveWatcher, hops: usize) {
-    let WaveWatcher { tracker, notes, evidence, visits, .. } = watcher;
+fn gunner<L: Lanes>(player: &Player<L>, game: &Match<L>, hops: usize) {
+    let Some(gunner) = &player.gunner else { return };
+    if hops > 1 {
+        for lane in player.thinking {
+            learner(&gunner.armament[lane], &game.percepts[SHOOTER][lane], hops - 1);
+        }
+    } else if player.thinking.any() {
+        prefetch(&**gunner);
+        prefetch(&game.percepts[SHOOTER]);
+    } else {
+        let Gunner { least_power, power, offset, tremor, aim, linear, .. } = &**gunner;
+        [least_power, power, offset, tremor, aim].into_iter().for_each(prefetch);
+        prefetch(linear);
+    }
+}
+
+fn learner(armament: &Armament, percept: &Percept, hops: usize) {
+    let lessons = &armament.backlog.lessons;
+    if hops == 1 {
+        prefetch_first::<1, _>(&lessons[lessons.len()..]);
+    }
+    if armament.gun.learns() && armament.is_about_to_aim(percept) {
+        if hops == 2 {
+            prefetch(&lessons[..]);
+            prefetch(&*armament.rng);
+        }
+        gun(&armament.gun, hops);
+    }
+}
+
+#[inline(always)]
+fn waves<L: Lanes>(watcher: &WaveWatcher<L>, hops: usize) {
+    let WaveWatcher { tracker, notes, visits, finds, rng, expecting, crossing, .. } = watcher;
     match hops {
-        1 => {
-            prefetch_between(&watcher.orbits, &tracker.waves, USUAL * size_of::<Wave>());
-            prefetch_between(&evidence.matches, notes, USUAL * size_of::<Note>());
-        }
+        1 => prefetch(watcher),
         2 => {
-            queue(&visits.moments);
-        }
-        3 => {
-            if let Some(next) = visits.moments.front() {
-                prefetch(&visits.counts[usize::from(next.segment)]);
-            }
-            // A shot is about to be heard.
-            if tracker.enemy_gun_heat() == 0.0 {
-                prefetch(&*evidence.finds);
-                prefetch(&*watcher.dice);
+            notes.slots().iter().for_each(|note| prefetch(&note.front.turn));
+            prefetch(&tracker.looks.now().direction);
+            prefetch(&visits.log[usize::from(visits.logged) % visits.log.len()]);
+            if expecting.any() {
+                prefetch(&*visits.log);
             }
         }
-        _ => {}
+        _ => {
+            for lane in *expecting | *crossing {
+                prefetch(&*finds[lane]);
+                prefetch_first::<2, _>(&tracker.waves[lane]);
+            }
+            for lane in *expecting {
+                prefetch_first::<1, _>(&tracker.waves[lane][tracker.waves[lane].len()..]);
+                prefetch(&*rng[lane]);
+                prefetch(&visits.counts[lane][..]);
+                whole_queue(&visits.moments[lane]);
+            }
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! What a turn pays.
 
-use super::rules::START_ENERGY;
-use super::{Controller, DODGER, Event, Percept, SHOOTER, World};
+use super::rules::{Flight, START_ENERGY};
+use super::{DODGER, Event, Match, Player, SHOOTER};
 use crate::geometry::Point;
+use crate::lanes::{LaneSet, Lanes, One, Real};
 
 /// The swing of one hit at power 3: 16 lost and 9 gained.
 const SCALE: f64 = 25.0;
@@ -22,41 +23,72 @@ crate::names! {
     }
 }
 
-/// Pays the dodger through one round.
+/// Pays the dodger through one round, in each lane.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Reward {
-    pub kind: RewardKind,
-    pub lead: f64,
+pub(crate) struct Reward<L: Lanes = One> {
+    /// The lanes that are paid by [`RewardKind::Hits`], and by [`RewardKind::NearMiss`].
+    by_hits: LaneSet,
+    by_near_misses: LaneSet,
+    pub lead: L::Double,
 }
 
+crate::columns!(Reward { by_hits, by_near_misses, lead });
+
 impl Reward {
-    pub fn new(kind: RewardKind) -> Self {
-        Self { kind, lead: 0.0 }
+    pub fn new(kind: RewardKind, lead: f64) -> Self {
+        Self {
+            by_hits: (kind == RewardKind::Hits).into(),
+            by_near_misses: (kind == RewardKind::NearMiss).into(),
+            lead,
+        }
     }
 
-    /// The pay for the turn that took the dodger from `before` to what `told` says.
-    #[inline]
-    pub fn pay(&mut self, world: &World, shooter: &Controller, told: &[Percept; 2], before: Point) -> f64 {
-        let (dodger, shooter_energy) = (&told[DODGER], told[SHOOTER].me.energy);
-        let lead = if world.alive(DODGER) { dodger.me.energy - shooter_energy } else { FLOOR };
-        let gain = (lead - std::mem::replace(&mut self.lead, lead)) / SCALE;
-        match self.kind {
-            RewardKind::Energy => gain,
-            RewardKind::NearMiss => gain - near_misses(world, before, dodger.me.motion.position),
-            RewardKind::Hits => {
-                let hits =
-                    dodger.events.iter().filter(|event| matches!(event, Event::HitByBullet { .. })).count();
-                let unfired = if world.alive(DODGER) { 0.0 } else { shooter.shots_left(shooter_energy) };
-                0.0 - hits as f64 - unfired
-            }
+    pub fn kind(&self) -> RewardKind {
+        match (self.by_hits.any(), self.by_near_misses.any()) {
+            (true, _) => RewardKind::Hits,
+            (_, true) => RewardKind::NearMiss,
+            _ => RewardKind::Energy,
         }
     }
 }
 
+impl<L: Lanes> Reward<L> {
+    /// The pay for the turn that `game` has just played in the lanes `on`. The dodger was at `before`.
+    #[inline(always)]
+    pub fn pay(
+        &mut self,
+        game: &Match<L>,
+        shooter: &Player<L>,
+        before: &Point<L::Double>,
+        on: LaneSet,
+    ) -> L::Double {
+        let (world, alive) = (game.world(), game.world().alive(DODGER));
+        let (dodger, shooter_energy) = (world.status(DODGER), &world.status(SHOOTER).energy);
+        let lead = L::Double::select(alive.into(), dodger.energy - *shooter_energy, FLOOR);
+        let mut pay = L::Double::when((on - self.by_hits).into(), (lead - self.lead) / SCALE);
+        self.lead = lead;
+        for lane in self.by_near_misses & on {
+            let cost = near_misses(
+                world.flights_in(lane, SHOOTER),
+                before.lane(lane),
+                dodger.motion.position.lane(lane),
+            );
+            pay.set_lane(lane, pay.lane(lane) - cost);
+        }
+        for lane in self.by_hits & on & (world.events(DODGER).filled() | (on - alive)) {
+            let events = world.events(DODGER).of(lane);
+            let hits = events.iter().filter(|event| matches!(event, Event::HitByBullet { .. })).count();
+            let unfired = if alive.has(lane) { 0.0 } else { shooter.shots_left(lane, shooter_energy) };
+            pay.set_lane(lane, 0.0 - hits as f64 - unfired);
+        }
+        pay
+    }
+}
+
 /// The cost of the bullets that drew level with the dodger as it moved from `before` to `now`.
-fn near_misses(world: &World, before: Point, now: Point) -> f64 {
+fn near_misses(bullets: impl Iterator<Item = Flight>, before: Point, now: Point) -> f64 {
     let mut cost = 0.0;
-    for bullet in world.flights(SHOOTER) {
+    for bullet in bullets {
         let (ahead, was_ahead) = (now - bullet.position, before - (bullet.position - bullet.step));
         if ahead.dot(bullet.step) <= 0.0 && was_ahead.dot(bullet.step) > 0.0 {
             let miss = bullet.step.unit().cross(ahead) / 50.0;

@@ -38,7 +38,7 @@ pub(super) use {arithmetic, inlined};
 #[macro_export]
 macro_rules! numbers {
     ($($name:ident { $($field:ident),+ $(,)? })+) => {$(
-        #[allow(dead_code, reason = "few structs need all of them")]
+        #[allow(dead_code, reason = "few structs need all of these")]
         impl<R: $crate::lanes::Real> $name<R> {
             /// What it is in `lane`.
             #[inline(always)]
@@ -73,19 +73,35 @@ macro_rules! numbers {
     )+};
 }
 
-/// Lets single environments into and out of a struct of columns. A field that is left out does not compile.
+/// Lets single environments into and out of a struct of columns. After a `;` come the fields that are arrays of
+/// columns. One that is left out does not compile.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! columns {
-    ($($name:ident { $($field:ident),+ $(,)? })+) => {$(
+    ($name:ident { $($field:ident),* $(; $($array:ident),+)? }) => {
         impl<L: $crate::lanes::Lanes> $name<L> {
             /// Trades all that it has in `lane` for that of a single environment.
             pub fn swap_lane(&mut self, lane: usize, one: &mut $name<$crate::lanes::One>) {
                 #[allow(unused_imports, reason = "only a field of plain numbers needs it")]
                 use $crate::lanes::Real as _;
-                let Self { $($field),+ } = self;
-                $($field.swap_lane(lane, &mut one.$field);)+
+                let Self { $($field,)* $($($array),+)? } = self;
+                $($field.swap_lane(lane, &mut one.$field);)*
+                $($(for (own, theirs) in $array.iter_mut().zip(&mut one.$array) {
+                    own.swap_lane(lane, theirs);
+                })+)?
             }
         }
-    )+};
+    };
+}
+
+/// Evaluates an expression with the instructions of a width, as in `vectorized!(L, self.step())`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! vectorized {
+    ($lanes:ident, $work:expr) => {
+        $lanes::vectorize(
+            #[inline(always)]
+            || $work,
+        )
+    };
 }

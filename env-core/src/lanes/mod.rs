@@ -11,23 +11,28 @@
 //!
 //! - A choice is a [`Real::select`] between two results, where scalar code would branch.
 //! - Something rare, such as a hit, is found for all lanes at once, and then handled in a loop over that [`LaneSet`].
+//!   The lanes that are `on` have a game. The others are played along with them, and may hold anything.
 //! - Only what is inlined into [`Lanes::vectorize`] is compiled for the CPU's vectors. So those functions are marked
 //!   `inline(always)`, and use `for` loops, since an iterator's closures may stay out of line.
 
 mod each;
+mod lists;
 mod macros;
 mod pair;
 mod real;
 mod set;
+mod slots;
 mod vector;
 
 use std::fmt::Debug;
 
 pub use each::Each;
+pub use lists::{Lists, ListsView};
 pub use pair::Pair;
 pub use real::{Mask, Real, Single};
 pub use set::LaneSet;
-pub use vector::on_widest;
+pub use slots::{Slot, Slots};
+pub use vector::{on_widest, widest};
 
 /// The most lanes that any CPU has.
 pub const MOST_LANES: usize = 16;
@@ -57,7 +62,7 @@ pub trait Lanes: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
 
     /// Writes each lane of `columns` as a row of `out`. The rows start `stride` floats apart, and those
     /// that would lie beyond `out` are left out.
-    fn write_rows(columns: &[Self::Single], out: &mut [f32], stride: usize);
+    fn write_rows<const LEN: usize>(columns: &[Self::Single; LEN], out: &mut [f32], stride: usize);
 }
 
 /// Work that can be done at any width. [`on_widest`] picks the width.
@@ -69,7 +74,7 @@ pub trait Job {
     fn run<L: Lanes>(self) -> Self::Output;
 }
 
-/// The width of a single environment, and of every block on a CPU without wide vectors.
+/// The width of a single environment, and of all of them on a CPU without wide vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct One;
 
@@ -95,7 +100,7 @@ impl Lanes for One {
     }
 
     #[inline(always)]
-    fn write_rows(columns: &[Single], out: &mut [f32], _: usize) {
-        out[..columns.len()].copy_from_slice(bytemuck::cast_slice(columns));
+    fn write_rows<const LEN: usize>(columns: &[Single; LEN], out: &mut [f32], _: usize) {
+        out[..LEN].copy_from_slice(bytemuck::cast_slice(columns));
     }
 }

@@ -53,6 +53,14 @@ impl<R: Real> Real for Pair<R> {
             let (yes, no): (Self, Self) = (yes.into(), no.into());
             Self(R::select(mask.0, yes.0, no.0), R::select(mask.1, yes.1, no.1))
         }
+        fn when(mask: Masks<R>, value: impl Into<Self>) -> Self {
+            let value: Self = value.into();
+            Self(R::when(mask.0, value.0), R::when(mask.1, value.1))
+        }
+        fn set_where(&mut self, mask: Masks<R>, value: Self) {
+            self.0.set_where(mask.0, value.0);
+            self.1.set_where(mask.1, value.1);
+        }
         fn abs(self) -> Self { Self(self.0.abs(), self.1.abs()) }
         fn sqrt(self) -> Self { Self(self.0.sqrt(), self.1.sqrt()) }
         fn copysign(self, sign: Self) -> Self { Self(self.0.copysign(sign.0), self.1.copysign(sign.1)) }

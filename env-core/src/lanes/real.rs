@@ -80,6 +80,11 @@ pub trait Real:
     fn rounded_to_single(self) -> Self;
 
     inlined! {
+        /// `value` where `mask` is true, and 0 elsewhere. That is quicker than any other choice.
+        fn when(mask: Self::Mask, value: impl Into<Self>) -> Self {
+            Self::select(mask, value, 0.0)
+        }
+
         /// Where it is greater than `other`.
         fn gt(self, other: impl Into<Self>) -> Self::Mask {
             other.into().lt(self)
@@ -115,7 +120,7 @@ pub trait Real:
         /// The greatest whole number that is not above it, if it is of modest size.
         fn whole_part(self) -> Self {
             let nearest = self.nearest_whole();
-            Self::select(nearest.gt(self), nearest - 1.0, nearest)
+            nearest - Self::when(nearest.gt(self), 1.0)
         }
 
         /// Becomes `value` where `mask` is true.

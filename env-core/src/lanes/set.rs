@@ -27,6 +27,12 @@ impl LaneSet {
         Self(1 << lane)
     }
 
+    /// That lane alone if `flag` is set, and else none.
+    #[inline(always)]
+    pub fn only_if(lane: usize, flag: bool) -> Self {
+        Self(u32::from(flag) << lane)
+    }
+
     /// Whether `lane` is in it.
     #[inline(always)]
     pub fn has(self, lane: usize) -> bool {

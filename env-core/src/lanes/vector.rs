@@ -7,6 +7,7 @@
 use std::ops::{BitAnd, BitOr, Not};
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x4};
 
 use super::macros::{arithmetic, inlined};
 use super::{Job, LaneSet, Lanes, MOST_LANES, Mask, One, Pair, Real};
@@ -14,7 +15,26 @@ use super::{Job, LaneSet, Lanes, MOST_LANES, Mask, One, Pair, Real};
 /// Runs `job` at the widest width that the CPU has, and that this process [may use](crate::allow_vector_instructions).
 #[inline]
 pub fn on_widest<J: Job>(job: J) -> J::Output {
-    match crate::cpu::vectors() {
+    on_level(crate::cpu::vectors(), job)
+}
+
+/// The most lanes that this CPU has, whether or not they may be used.
+pub fn widest() -> usize {
+    struct Count;
+
+    impl Job for Count {
+        type Output = usize;
+
+        fn run<L: Lanes>(self) -> usize {
+            L::WIDTH
+        }
+    }
+    on_level(Some(Level::new()), Count)
+}
+
+#[inline]
+fn on_level<J: Job>(level: Option<Level>, job: J) -> J::Output {
+    match level {
         #[cfg(target_arch = "x86_64")]
         Some(level) if level.as_avx512().is_some() => job.run::<Avx512>(),
         #[cfg(target_arch = "x86_64")]
@@ -56,7 +76,7 @@ macro_rules! cpus {
                 fn array<T: Send + Sync>(item: impl FnMut(usize) -> T) -> [T; $width] { std::array::from_fn(item) }
                 fn vectorize<T>(work: impl FnOnce() -> T) -> T { Self::SIMD.vectorize(work) }
                 fn from_pairs(pair: impl Fn(usize) -> [f32; 2]) -> [Singles<Self>; 2] { from_pairs(pair) }
-                fn write_rows(columns: &[Singles<Self>], out: &mut [f32], stride: usize) {
+                fn write_rows<const LEN: usize>(columns: &[Singles<Self>; LEN], out: &mut [f32], stride: usize) {
                     write_rows(columns, out, stride);
                 }
             }
@@ -71,7 +91,7 @@ cpus! {
 }
 
 macro_rules! vectors {
-    ($($name:ident, $masks:ident: $float:ty, $vector:ident, $mask:ident, $rounded:expr;)+) => {$(
+    ($($name:ident, $masks:ident: $float:ty, $vector:ident, $mask:ident, $integers:ident, $rounded:expr;)+) => {$(
         /// One of the CPU's own vectors.
         #[derive(Clone, Copy, Debug)]
         struct $name<C: Cpu>(<C::Simd as Simd>::$vector);
@@ -109,6 +129,9 @@ macro_rules! vectors {
                 fn select(mask: $masks<C>, yes: impl Into<Self>, no: impl Into<Self>) -> Self {
                     Self(mask.0.select(yes.into().0, no.into().0))
                 }
+                fn when(mask: $masks<C>, value: impl Into<Self>) -> Self {
+                    Self((value.into().0.bitcast::<<C::Simd as Simd>::$integers>() & mask.0.to_vector()).bitcast())
+                }
                 fn lt(self, other: impl Into<Self>) -> $masks<C> { $masks(self.0.simd_lt(other.into().0)) }
                 fn le(self, other: impl Into<Self>) -> $masks<C> { $masks(self.0.simd_le(other.into().0)) }
                 fn equals(self, other: impl Into<Self>) -> $masks<C> { $masks(self.0.simd_eq(other.into().0)) }
@@ -120,6 +143,11 @@ macro_rules! vectors {
                 fn at_least(self, low: impl Into<Self>) -> Self {
                     let low: Self = low.into();
                     if cfg!(target_arch = "x86_64") { Self(self.0.max(low.0)) } else { Self::select(self.gt(low), self, low) }
+                }
+                // A choice that is stored where it was read from is compiled as a masked store, which AMD's CPUs take
+                // twenty times as long over. The minimum changes nothing, but hides where the old value came from.
+                fn set_where(&mut self, mask: $masks<C>, value: Self) {
+                    *self = Self::select(mask, value, self.at_most(*self));
                 }
                 fn abs(self) -> Self { Self(self.0.abs()) }
                 fn sqrt(self) -> Self { Self(self.0.sqrt()) }
@@ -163,8 +191,8 @@ macro_rules! vectors {
 }
 
 vectors! {
-    Doubles, DoubleMasks: f64, f64s, mask64s, through_single;
-    Singles, SingleMasks: f32, f32s, mask32s, std::convert::identity;
+    Doubles, DoubleMasks: f64, f64s, mask64s, i64s, through_single;
+    Singles, SingleMasks: f32, f32s, mask32s, i32s, std::convert::identity;
 }
 
 #[inline(always)]
@@ -188,30 +216,36 @@ fn from_pairs<C: Cpu>(pair: impl Fn(usize) -> [f32; 2]) -> [Singles<C>; 2] {
     [Singles(firsts), Singles(seconds)]
 }
 
-/// Turns a square of columns at a time. To interleave the first half of the vectors with the second moves one bit of
-/// each float's column number into its lane number, so as many rounds as a lane number has bits trade the two.
+/// Turns squares of four by four. Wider ones would move floats between the halves of a vector, which is slower.
 #[inline(always)]
-fn write_rows<C: Cpu>(columns: &[Singles<C>], out: &mut [f32], stride: usize) {
-    let (side, count) = (C::WIDTH, columns.len());
-    let rows = out.len().div_ceil(stride).min(side);
-    for square in 0..count.div_ceil(side) {
-        // The last square overlaps the one before it, so that no row is written past its end.
-        let first = (square * side).min(count - side);
-        let mut vectors = [columns[first].0; MOST_LANES];
-        for (vector, column) in vectors.iter_mut().zip(&columns[first..first + side]) {
-            *vector = column.0;
-        }
-        for _ in 0..side.ilog2() {
-            let before = vectors;
-            for index in 0..side / 2 {
-                (vectors[2 * index], vectors[2 * index + 1]) =
-                    before[index].interleave(before[index + side / 2]);
+fn write_rows<C: Cpu, const LEN: usize>(columns: &[Singles<C>; LEN], out: &mut [f32], stride: usize) {
+    const { assert!(LEN >= 4) };
+    for lane in (0..C::WIDTH).step_by(4) {
+        let Some(out) = out.get_mut(lane * stride..(lane + 3) * stride + LEN) else {
+            return write_last_rows(columns, lane, out, stride);
+        };
+        let (first, out) = out.split_at_mut(stride);
+        let (second, out) = out.split_at_mut(stride);
+        let (third, fourth) = out.split_at_mut(stride);
+        let mut rows = [&mut first[..LEN], &mut second[..LEN], &mut third[..LEN], &mut fourth[..LEN]];
+        for square in 0..LEN.div_ceil(4) {
+            // The last square overlaps the one before it, so that no row is written past its end.
+            let at = (4 * square).min(LEN - 4);
+            let column =
+                |index: usize| f32x4::from_slice(C::SIMD, &columns[at + index].0.as_slice()[lane..lane + 4]);
+            let (even, odd) = (column(0).interleave(column(2)), column(1).interleave(column(3)));
+            let (low, high) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+            for (row, floats) in rows.iter_mut().zip([low.0, low.1, high.0, high.1]) {
+                floats.store_slice(&mut row[at..at + 4]);
             }
         }
-        for (row, vector) in vectors[..side].iter().enumerate() {
-            if row < rows {
-                vector.store_slice(&mut out[row * stride + first..][..side]);
-            }
-        }
+    }
+}
+
+/// Writes the few rows that `out` has from `first` on.
+#[cold]
+fn write_last_rows<C: Cpu>(columns: &[Singles<C>], first: usize, out: &mut [f32], stride: usize) {
+    for (lane, row) in out.chunks_mut(stride).enumerate().skip(first) {
+        row.iter_mut().zip(columns).for_each(|(float, column)| *float = column.0.as_slice()[lane]);
     }
 }

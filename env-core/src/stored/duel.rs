@@ -3,20 +3,24 @@
 use super::allowed::{Checked, Each, field};
 use super::sound::{self, NUMBER};
 use crate::Tally;
-use crate::duel::observation::Kind;
+use crate::duel::observation::Memory;
 use crate::duel::shooters::{Gunner, Mover};
-use crate::duel::{self, ActionKind, Command, Controller, Observer, Percept, RewardKind, World};
+use crate::duel::{
+    self, ActionKind, Command, DODGER, Match, Observer, Percept, Player, RewardKind, SHOOTER, World,
+};
 
 crate::stored! {
     struct Duel {
         world: World;
         percepts: [Percept; 2], in Each(sound::percept);
+        #[serde(default)]
+        own_radar: [bool; 2];
         commands: [Command; 2];
         shooter: Shooter;
         dodger_gun: Option<Box<Gunner>>;
         observer: Observer, in started;
         action: ActionKind;
-        reward: duel::Reward;
+        reward: Reward;
         tally: Tally, in sound::tally;
     }
 
@@ -25,55 +29,62 @@ crate::stored! {
         mover: Mover;
     }
 
-    struct Reward for duel::Reward {
+    struct Reward {
         kind: RewardKind;
         lead: f64, in NUMBER;
     }
 }
 
+crate::stored_as!(duel::Duel => Duel);
+
 /// An observer learns its frame skip as a round starts, and divides by it.
 fn started(observer: &Observer) -> Checked {
     match &observer.0 {
-        Kind::Waves { watcher, .. } => field("frame_skip", &watcher.frame_skip, 1..=sound::MOST_TURNS),
-        Kind::Scan(_) | Kind::Percept(_) | Kind::Listener(_) => Ok(()),
+        Memory::Waves { watcher, .. } => field("frame_skip", &*watcher.frame_skip, 1..=sound::MOST_TURNS),
+        Memory::Scan(_) | Memory::Percept(_) | Memory::Listener { .. } => Ok(()),
     }
 }
 
 impl From<duel::Duel> for Duel {
-    fn from(duel: duel::Duel) -> Self {
-        let duel::Duel { world, percepts, commands, controllers, observer, action, reward, tally } = duel;
-        let [dodger, shooter] = controllers;
-        let shooter = duel::Shooter(shooter).into();
+    fn from(duel::Duel { game, players: [dodger, shooter], observer, action, reward }: duel::Duel) -> Self {
         Self {
-            world,
-            percepts,
-            commands,
-            shooter,
-            dodger_gun: dodger.gunner,
+            percepts: [DODGER, SHOOTER].map(|seat| game.percept(seat).clone()),
+            own_radar: game.own_radar.map(bool::from),
+            commands: game.commands,
+            tally: Tally { shots: 0, deaths: 0, ..game.tally(0) },
+            world: game.world,
+            shooter: Shooter {
+                gunner: shooter.gunner.unwrap_or_default(),
+                mover: (*shooter.body).into_inner().unwrap_or_default(),
+            },
+            dodger_gun: dodger.gunner.filter(|_| dodger.armed.any()),
             observer,
             action,
-            reward,
-            tally,
+            reward: Reward { kind: reward.kind(), lead: reward.lead },
         }
     }
 }
 
 impl From<Duel> for duel::Duel {
     fn from(stored: Duel) -> Self {
-        let Duel { world, percepts, commands, shooter, dodger_gun, observer, action, reward, tally } = stored;
-        let controllers = [Controller { body: None, gunner: dodger_gun }, duel::Shooter::from(shooter).0];
-        Self { world, percepts, commands, controllers, observer, action, reward, tally }
-    }
-}
-
-impl From<duel::Shooter> for Shooter {
-    fn from(duel::Shooter(controller): duel::Shooter) -> Self {
-        Self { gunner: controller.gunner.unwrap_or_default(), mover: controller.body.unwrap_or_default() }
-    }
-}
-
-impl From<Shooter> for duel::Shooter {
-    fn from(Shooter { gunner, mover }: Shooter) -> Self {
-        Self(Controller { body: Some(mover), gunner: Some(gunner) })
+        let Duel {
+            world,
+            percepts,
+            own_radar,
+            commands,
+            shooter,
+            dodger_gun,
+            observer,
+            action,
+            reward,
+            tally,
+        } = stored;
+        Self {
+            game: Match::restored(world, percepts, own_radar, commands, tally),
+            players: [Player::of(None, dodger_gun), Player::of(Some(shooter.mover), Some(shooter.gunner))],
+            observer,
+            action,
+            reward: duel::Reward::new(reward.kind, reward.lead),
+        }
     }
 }

@@ -9,6 +9,7 @@ use super::sound::{self, IN_FLIGHT};
 use crate::config::Spelling;
 use crate::duel::learning::{self, Traits, virtual_waves};
 use crate::duel::rules::{MAX_POWER, MIN_POWER};
+use crate::duel::shooters::armament::Armament;
 use crate::duel::shooters::votes::{Factor, Scale};
 use crate::duel::shooters::{
     AnyGun, anti_surfer, contest, guess_factor, gunner, habits, knn, movement, pattern, simple, trail,
@@ -149,19 +150,36 @@ crate::stored! {
     }
 }
 
+crate::stored_as!(gunner::Gunner => Gunner);
+
 impl From<gunner::Gunner> for Gunner {
     fn from(mut gunner: gunner::Gunner) -> Self {
-        gunner.catch_up();
-        let gunner::Gunner { gun, backlog: _, spelling, target, powers, power, offset, tremor, aim, dice } =
-            gunner;
+        gunner.armament.catch_up();
+        let (powers, gunner::Gunner { armament, met, target, power, offset, tremor, aimed, aim, .. }) =
+            (gunner.powers(0), gunner);
+        let Armament { gun, spelling, rng: dice, .. } = armament.into_inner();
+        let (target, aim) = (met.any().then_some(target), aimed.any().then_some(aim));
         Self { gun, spelling, target, powers, power, offset, tremor, aim, dice }
     }
 }
 
 impl From<Gunner> for gunner::Gunner {
-    fn from(stored: Gunner) -> Self {
-        let Gunner { gun, spelling, target, powers, power, offset, tremor, aim, dice } = stored;
-        Self { gun, backlog: Default::default(), spelling, target, powers, power, offset, tremor, aim, dice }
+    fn from(Gunner { gun, spelling, target, powers, power, offset, tremor, aim, dice }: Gunner) -> Self {
+        let mut gunner = Self {
+            armament: Armament { gun, backlog: Default::default(), spelling, rng: dice }.into(),
+            met: target.is_some().into(),
+            target: target.unwrap_or_default(),
+            least_power: powers.low,
+            most_power: powers.high,
+            power,
+            offset,
+            tremor,
+            aimed: aim.is_some().into(),
+            aim: aim.unwrap_or_default(),
+            ..Self::default()
+        };
+        gunner.classify();
+        gunner
     }
 }
 

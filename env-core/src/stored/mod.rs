@@ -20,12 +20,12 @@ mod guns;
 mod gunsight;
 mod observations;
 mod surf;
+mod tracker;
+mod waves;
 mod worlds;
 
-pub(crate) use duel::{Duel, Shooter};
 pub(crate) use env::Env;
 pub(crate) use generated::Generated;
-pub(crate) use guns::Gunner;
 pub(crate) use surf::Models;
 
 /// Declares structs of format 1. Reading one checks each field against what follows its `in`, in
@@ -40,8 +40,7 @@ pub(crate) use surf::Models;
 ///
 /// With `for`, the game's own struct is written and read as this one, field for field. It calls the
 /// stored `best` `fastest`, and its `cache` is read as the default. Once it is laid out otherwise,
-/// drop the `for`, write `From` both ways, and give it `#[serde(from = "..", into = "..")]`, as the
-/// duel has.
+/// drop the `for`, write `From` both ways, and name it in [`stored_as!`](crate::stored_as).
 #[doc(hidden)]
 #[macro_export]
 macro_rules! stored {
@@ -112,4 +111,23 @@ macro_rules! stored {
             }
         }
     };
+}
+
+/// Writes and reads a game's own type as a stored one, by `From` each way. That is for state that is kept as columns.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! stored_as {
+    ($($own:ty => $stored:ty),+ $(,)?) => {$(
+        impl serde::Serialize for $own {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serde::Serialize::serialize(&<$stored>::from(self.clone()), serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $own {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <$stored as serde::Deserialize>::deserialize(deserializer).map(Self::from)
+            }
+        }
+    )+};
 }

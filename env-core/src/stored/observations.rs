@@ -1,22 +1,25 @@
-//! What the observations remember, and the tracker that the dodgers share with them.
+//! What the observations remember.
 
-use std::collections::VecDeque;
+use serde::{Deserialize, Serialize};
 
-use arrayvec::ArrayVec;
-
-use super::allowed::{Checked, Each, Length, fields};
-use super::sound::{self, COUNT, IN_FLIGHT, NUMBER, POWER, TURN};
-use crate::duel::observation::{evidence, listener, percept, scan, visits, wave_view, waves};
+use super::allowed::{Checked, Each, fields};
+use super::sound::{self, NUMBER};
+use crate::duel::observation::{Memory, listener, percept, scan, waves};
 use crate::duel::surf::{Models, Surf};
-use crate::duel::tracker::{self, EndedWave, InFlight};
-use crate::duel::{Scan, Span, Target, Wave};
-use crate::random::Stream;
+use crate::duel::tracker::EndedWave;
+use crate::duel::{self, Motion, Span};
+use crate::lanes::{Real, Single};
 
-/// The segments of [`Visits`].
-const SEGMENTS: u8 = 45;
+#[derive(Serialize, Deserialize)]
+enum Observer {
+    Scan(Recent),
+    Waves { watcher: Box<waves::WaveWatcher>, oracle: bool },
+    Percept(Box<percept::PerceptWatcher>),
+    Listener(Box<listener::Listener>),
+}
 
 crate::stored! {
-    struct Recent for scan::Recent {
+    struct Recent {
         frame_skip: u32;
         turns_left: u32;
         enemy_energy: Option<f64>;
@@ -25,23 +28,13 @@ crate::stored! {
         bullet_hit_power: f64;
         hit_wall: bool;
         hit_robot: bool;
+        #[serde(default)]
+        glimpse: Option<Motion>;
     }
 
     struct PerceptWatcher for percept::PerceptWatcher {
         frame_skip: u32;
         happenings: percept::Happenings;
-    }
-
-    struct WaveWatcher for waves::WaveWatcher {
-        tracker: tracker::Tracker;
-        notes: InFlight<wave_view::Note>, in IN_FLIGHT;
-        orbits: bool;
-        frame_skip: u32;
-        exposure: f32;
-        exposed_until: u32;
-        evidence: evidence::Evidence;
-        visits: visits::Visits;
-        dice: Box<Stream>;
     }
 
     struct Listener for listener::Listener {
@@ -59,74 +52,76 @@ crate::stored! {
         risk: f64, in NUMBER;
         hit_wall: bool;
     }
+}
 
-    struct Note for wave_view::Note {
-        turn: u32;
-        dice: f32;
-        suspects: [evidence::Suspect; 4];
-        habits: [evidence::Suspect; 4];
-        covered: Option<Span>;
-    }
+crate::stored_as!(duel::Observer => Observer);
 
-    struct Evidence for evidence::Evidence {
-        matches: [f32; 4];
-        hits: u32, in COUNT;
-        waves: u32, in COUNT;
-        recent_hit_rate: f32;
-        finds: Box<ArrayVec<evidence::Find, 32>>;
-    }
+pub(super) fn ended_wave(ended: &EndedWave) -> Checked {
+    fields!(ended: wave in sound::wave)
+}
 
-    struct Find for evidence::Find {
-        traits as posture: evidence::Posture;
-        guess_factor: f32;
-        trust: f32;
-    }
-
-    struct Suspect for evidence::Suspect {
-        guess_factor: f32;
-        weight: f32;
-    }
-
-    struct Visits for visits::Visits {
-        moments: VecDeque<visits::Moment>, in IN_FLIGHT;
-        driven: f32;
-        speed: f32, in 0.0..=*sound::BULLET_SPEED.end() as f32;
-        bins_per_radian: f32;
-        counts: Vec<[u8; 31]>, in Length::exactly(SEGMENTS.into());
-    }
-
-    struct Moment for visits::Moment {
-        driven: f32;
-        direction: i8;
-        segment: u8, in 0..=SEGMENTS - 1;
-    }
-
-    struct Tracker for tracker::Tracker {
-        detector: tracker::Detector, in |detector: &tracker::Detector| fields!(detector: turn in *turn..=*turn);
-        seen: [Target; 4], in Each(sound::target);
-        met: Option<u32>;
-        started: bool;
-        turn: u32;
-        waves: InFlight<Wave>, in IN_FLIGHT, in Each(sound::wave);
-        ended: Vec<EndedWave>, in IN_FLIGHT, in Each(ended_wave);
-        heard: bool;
-    }
-
-    struct Detector for tracker::Detector {
-        last_scan: Option<Scan>, in Each(sound::scan);
-        last_scan_turn: u32, in 0..=*turn;
-        acceleration: f64, in NUMBER;
-        booked: f64, in NUMBER;
-        deferred: f64, in NUMBER;
-        own_energy: Option<f64>, in Each(NUMBER);
-        zapping: bool;
-        turn: u32, in TURN;
-        gun_heat: f64, in NUMBER;
-        ready: Option<u32>, in Each(0..=*turn);
-        last_power: f64, in POWER;
+impl From<duel::Observer> for Observer {
+    fn from(observer: duel::Observer) -> Self {
+        match observer.0 {
+            Memory::Scan(recent) => Self::Scan(recent.into()),
+            Memory::Waves { watcher, oracle } => Self::Waves { watcher, oracle },
+            Memory::Percept(watcher) => Self::Percept(watcher.into_inner()),
+            Memory::Listener { listeners, surfs } => {
+                let listener = listeners.into_inner();
+                // One that has not yet started a round has no models to tell its kind by.
+                Self::Listener(if surfs && listener.models.is_none() {
+                    listener::Listener::surf().into()
+                } else {
+                    listener
+                })
+            }
+        }
     }
 }
 
-fn ended_wave(ended: &EndedWave) -> Checked {
-    fields!(ended: wave in sound::wave)
+impl From<Observer> for duel::Observer {
+    fn from(observer: Observer) -> Self {
+        Self(match observer {
+            Observer::Scan(recent) => Memory::Scan(recent.into()),
+            Observer::Waves { watcher, oracle } => Memory::Waves { watcher, oracle },
+            Observer::Percept(watcher) => Memory::Percept(watcher.into()),
+            Observer::Listener(listener) => {
+                Memory::Listener { surfs: listener.models.is_some(), listeners: listener.into() }
+            }
+        })
+    }
+}
+
+impl From<scan::Recent> for Recent {
+    fn from(recent: scan::Recent) -> Self {
+        Self {
+            frame_skip: recent.frame_skip.0 as u32,
+            turns_left: recent.turns_left.0 as u32,
+            enemy_energy: recent.met.any().then_some(recent.enemy_energy),
+            enemy_energy_change: recent.enemy_energy_change.lane(0),
+            hit_by_power: recent.hit_by_power.lane(0),
+            bullet_hit_power: recent.bullet_hit_power.lane(0),
+            hit_wall: recent.hit_wall.into(),
+            hit_robot: recent.hit_robot.into(),
+            glimpse: recent.glimpsed.any().then(|| recent.glimpse.lane(0)),
+        }
+    }
+}
+
+impl From<Recent> for scan::Recent {
+    fn from(recent: Recent) -> Self {
+        Self {
+            frame_skip: Single(recent.frame_skip as f32),
+            turns_left: Single(recent.turns_left as f32),
+            met: recent.enemy_energy.is_some().into(),
+            enemy_energy: recent.enemy_energy.unwrap_or_default(),
+            enemy_energy_change: recent.enemy_energy_change.into(),
+            hit_by_power: recent.hit_by_power.into(),
+            bullet_hit_power: recent.bullet_hit_power.into(),
+            hit_wall: recent.hit_wall.into(),
+            hit_robot: recent.hit_robot.into(),
+            glimpsed: recent.glimpse.is_some().into(),
+            glimpse: recent.glimpse.unwrap_or_default().convert(),
+        }
+    }
 }

@@ -19,9 +19,9 @@ fn batch<G: Game>(words: &str, seeds: std::ops::Range<u64>, autoreset: Autoreset
 
 /// Steps by random actions that depend on nothing but each row's seed and `time`.
 fn step<G: Game>(batch: &mut Batch<G>, time: u64) -> Frame {
-    let rows = batch.envs().len();
+    let rows = batch.count();
     let draw = |row: usize, axis| {
-        Key { seed: batch.envs()[row].key().seed, battle: time, round: axis, run: 9 }
+        Key { seed: batch.progress(row).key.seed, battle: time, round: axis, run: 9 }
             .stream(Purpose::Agent)
             .uniform()
     };
@@ -47,7 +47,7 @@ fn play<G: Game>(batch: &mut Batch<G>, steps: u64) -> Vec<Frame> {
 }
 
 fn observe<G: Game>(batch: &Batch<G>) -> Array2<f32> {
-    let mut observations = Array2::zeros((batch.envs().len(), batch.width()));
+    let mut observations = Array2::zeros((batch.count(), batch.width()));
     batch.observe(observations.view_mut());
     observations
 }
@@ -76,11 +76,38 @@ pub fn vector_instructions_change_nothing<G: Game>(words: &str) {
     assert!(plain == wide);
 }
 
+pub fn a_block_plays_as_its_games_would_alone<G: Game>(words: &str) {
+    // Rounds are long enough to end in deaths, and rows that differ from the first are left out of its block.
+    let configs = ["max_turns=700", "max_turns=333", "max_turns=700 frame_skip=2"]
+        .map(|own| common::config::<G::Config>(&format!("{SHORT} {words} {own}")));
+    let env = |seed: u64| (Env::new(&configs[[0, 0, 1, 0, 2][seed as usize % 5]], seed), ());
+    let batch = |seeds: std::ops::Range<u64>| {
+        Batch::<G>::from_rows(configs[0].clone(), seeds.map(env).collect(), Autoreset::SameStep)
+    };
+    let mut together = batch(0..5);
+    let frames = play(&mut together, 800);
+    for row in 0..5 {
+        let mut alone = batch(row as u64..row as u64 + 1);
+        for (time, (observations, outcomes)) in frames.iter().enumerate() {
+            let (own, outcome) = step(&mut alone, time as u64);
+            assert_eq!((observations.row(row), outcomes[row]), (own.row(0), outcome[0]), "{row} at {time}");
+        }
+        assert!(
+            serde_json::to_string(together.env(row)).unwrap() == serde_json::to_string(alone.env(0)).unwrap()
+        );
+    }
+}
+
 pub fn a_step_observes_each_row_as_it_would_alone<G: Game>(words: &str) {
     // The last rows do not fill the lanes.
     let mut batch = batch::<G>(words, 0..13, Autoreset::NextStep);
     for time in 0..300 {
         let (together, _) = step(&mut batch, time);
+        // This takes some out of their blocks, and the next step puts them back.
+        batch.env(time as usize % 13);
+        if time % 5 == 0 {
+            batch.envs();
+        }
         assert_eq!(together.mapv(f32::to_bits), observe(&batch).mapv(f32::to_bits), "step {time}");
     }
 }
@@ -136,7 +163,7 @@ pub fn saved_state_has_the_same_future<G: Game>(words: &str) {
 
 pub fn a_refused_step_changes_nothing<G: Game>(words: &str) {
     let mut batch = batch::<G>(words, 0..3, Autoreset::NextStep);
-    let (mut untouched, mut out) = (batch.clone(), observe(&batch));
+    let (mut untouched, mut out) = (self::batch::<G>(words, 0..3, Autoreset::NextStep), observe(&batch));
     let (out_of_range, too_few) = (Array1::from(vec![0, 0, 1 << 30]), Array1::from(vec![0, 0]));
     let not_a_number = Array2::from_shape_fn((3, 2), |(row, _)| if row == 2 { f32::NAN } else { 0.0 });
     for actions in [
@@ -185,13 +212,13 @@ pub fn a_time_limit_truncates<G: Game>(words: &str) {
         play(&mut batch, expected.len() as u64).iter().map(|(_, outcomes)| outcomes[0]).collect();
     assert_eq!(ends.iter().map(|end| (end.terminated, end.truncated)).collect::<Vec<_>>(), expected);
     assert_eq!(ends.last(), Some(&Outcome { round_started: true, ..Outcome::default() }));
-    assert_eq!(batch.envs()[0].last_round().turns, 2);
+    assert_eq!(batch.last_round(0).turns, 2);
 }
 
 pub fn a_new_config_waits_for_the_next_round<G: Game>(words: &str) {
     let mut batch = batch::<G>(&format!("{words} max_turns=5 frame_skip=1"), 0..1, Autoreset::SameStep);
     batch.configure(&Settings::default().and("max_turns", 2)).unwrap();
-    let ended = |time| step(&mut batch, time).1[0].truncated.then(|| batch.envs()[0].last_round().turns);
+    let ended = |time| step(&mut batch, time).1[0].truncated.then(|| batch.last_round(0).turns);
     assert_eq!((1..=9).filter_map(ended).take(3).collect::<Vec<_>>(), [5, 2, 2]);
 }
 
@@ -205,7 +232,7 @@ macro_rules! conform {
         mod $name {
             crate::conformance::conform!(@tests $game, $words =>
                 threads_and_neighbours_change_nothing vector_instructions_change_nothing
-                a_step_observes_each_row_as_it_would_alone
+                a_block_plays_as_its_games_would_alone a_step_observes_each_row_as_it_would_alone
                 observations_keep_their_bounds_and_have_distinct_names
                 reseeding_equals_making_afresh a_battle_owes_nothing_to_the_one_before
                 starts_do_not_depend_on_earlier_play saved_state_has_the_same_future a_refused_step_changes_nothing

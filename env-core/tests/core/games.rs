@@ -4,6 +4,7 @@ use crate::conformance::conform;
 
 conform! {
     duel: sidestep_core::duel::Duel = "",
+    duel_in_lanes: sidestep_core::duel::Duel = "shooter=linear,head-on dodger_gun=linear power=[0.1,3] reward=hits",
     duel_in_full: sidestep_core::duel::Duel =
         "shooter_movement=random power=[0.1,3] dodger_gun=virtual-guns action=continuous observation=oracle reward=near-miss",
     duel_rammed: sidestep_core::duel::Duel =

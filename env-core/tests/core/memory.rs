@@ -35,6 +35,9 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+/// The bytes of a lane in a block, which an environment takes beside those with which it starts its rounds outside.
+const LANE: usize = 10_000;
+
 /// The allocations in 3,000 steps, which cross many rounds, and the bytes of each environment then.
 fn measure<G: Game>(config: G::Config, rows: usize) -> (usize, usize) {
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
@@ -61,7 +64,7 @@ fn a_duel_steps_without_allocating_and_within_its_footprint() {
         println!("{gun}: {bytes} bytes, of at most {footprint}");
         assert_eq!(allocations, 0, "{gun}");
         assert!(bytes <= footprint, "{gun}: {bytes} against {footprint}");
-        assert!(bytes < if index < 4 { 16_000 } else { 128_000 }, "{gun}: {bytes}");
+        assert!(bytes < LANE + if index < 4 { 16_000 } else { 128_000 }, "{gun}: {bytes}");
     }
 }
 

@@ -70,14 +70,15 @@ fn a_gun_that_chooses_its_power_fires_as_if_the_config_had() {
 fn an_outside_gun_played_turn_by_turn_equals_the_same_gun_inside() {
     let aim = Aim { offset: 0.2, power: Some(2.0) };
     let config = against(NamedGun::outside("theirs").unwrap(), "frame_skip=3");
-    let (mut batch, mut played) = (Batch::<Duel>::new(config, [5], Autoreset::Disabled), Vec::new());
-    while batch.envs()[0].end().is_none() {
-        batch.play_turn(|_, env| Some((weave(env.game()), aim)));
-        played.extend(batch.outcomes()[0].round_ended.then(|| *batch.envs()[0].last_round()));
+    let (mut env, mut played) = (Env::<Duel>::new(&config, 5), Vec::new());
+    while env.end().is_none() {
+        env.hand_aim(aim);
+        let outcome = env.play_turn(&config, weave(env.game()), &mut ());
+        played.extend(outcome.round_ended.then(|| *env.last_round()));
     }
     assert_eq!(played, rounds(&against(NamedGun::own("mine", move || Fixed(aim)).unwrap(), "")));
-    assert_eq!(batch.envs()[0].episode_tally(), played.into_iter().sum());
-    assert_eq!(batch.envs()[0].game().shooter_name(), "theirs");
+    assert_eq!(env.episode_tally(), played.into_iter().sum());
+    assert_eq!(env.game().shooter_name(), "theirs");
 }
 
 #[test]

@@ -2,9 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use sidestep_core::duel::rules::classic::{BulletState, Robot, World};
+use sidestep_core::duel::rules::classic::{Bullet, BulletState, Order, Robot, World};
 use sidestep_core::duel::{Command, Drive, Event, Motion, Setup, Status};
 use sidestep_core::geometry::Point;
+use sidestep_core::lanes::{Lanes, One};
 
 /// A robot at rest with a cold gun.
 fn robot(x: f64, y: f64, heading: f64) -> Status {
@@ -20,7 +21,20 @@ fn world(robots: [Status; 2]) -> World {
 
 /// Plays a turn in which robot 1 does nothing.
 fn step(world: &mut World, command: impl Into<Command>) {
-    world.step(&[command.into(), Command::default()], |_, _, _| {});
+    step_both(world, [command.into(), Command::default()]);
+}
+
+fn step_both(world: &mut World, commands: [Command; 2]) {
+    world.step(&commands, One::ALL, &mut Order::default());
+}
+
+fn oldest_bullet(world: &World) -> Bullet {
+    world.bullets(0).next().unwrap()
+}
+
+/// Whether each robot lives, and its energy.
+fn health(world: &World) -> [(bool, f64); 2] {
+    world.robots.each_ref().map(|robot| (robot.alive.any(), robot.status.energy))
 }
 
 fn fire(power: f64) -> Command {
@@ -31,10 +45,10 @@ fn fire(power: f64) -> Command {
 fn fate(shooter: Status, target: Status) -> BulletState {
     let mut world = world([shooter, target]);
     step(&mut world, fire(0.1));
-    while world.bullets[0].flies() {
+    while oldest_bullet(&world).flies() {
         step(&mut world, Command::default());
     }
-    world.bullets[0].state
+    oldest_bullet(&world).state
 }
 
 #[test]
@@ -43,10 +57,10 @@ fn rounding_in_the_heat_sets_the_turns_between_shots() {
         let mut world =
             world([Status { gun_heat: 3.0, ..robot(100.0, 100.0, PI) }, robot(700.0, 500.0, 0.0)]);
         let shots = [1, 2].map(|shot| {
-            while world.robots[0].shots < shot {
+            while *world.robots[0].shots < shot {
                 step(&mut world, fire(power));
             }
-            world.turn
+            world.turn as u32
         });
         assert_eq!(shots, [31, 31 + turns], "at power {power}");
     }
@@ -77,15 +91,18 @@ fn a_wall_disables_but_does_not_kill() {
     assert_eq!((stopped.position.x, world.robots[0].status.energy), (782.0, 0.0));
 
     step(&mut world, Command { drive: Drive { speed: -8.0, turn: 1.0 }, gun_turn: 0.25, ..fire(1.0) });
-    let Robot { status, alive, shots, .. } = world.robots[0];
-    assert_eq!((status.motion, status.gun_heading, alive, shots), (stopped, FRAC_PI_2 + 0.25, true, 0));
+    let Robot { status, alive, shots, .. } = &world.robots[0];
+    assert_eq!(
+        (status.motion, status.gun_heading, alive.any(), **shots),
+        (stopped, FRAC_PI_2 + 0.25, true, 0)
+    );
 }
 
 #[test]
 fn the_last_of_the_energy_flies_at_the_speed_of_the_least_power_and_can_revive() {
     let mut world = world([Status { energy: 0.05, ..robot(100.0, 100.0, 0.0) }, robot(100.0, 150.0, 0.0)]);
     step(&mut world, fire(3.0));
-    let bullet = world.bullets[0];
+    let bullet = oldest_bullet(&world);
     assert_eq!((bullet.power, bullet.position.y, world.robots[0].status.energy), (0.05, 119.7, 0.0));
 
     step(&mut world, Drive { speed: 8.0, turn: 0.0 });
@@ -97,12 +114,12 @@ fn the_last_of_the_energy_flies_at_the_speed_of_the_least_power_and_can_revive()
 fn an_owner_that_died_earlier_in_the_turn_still_gains() {
     let weak = |y, heading| Status { energy: 4.0, ..robot(100.0, y, heading) };
     let mut world = world([weak(100.0, 0.0), weak(136.0, PI)]);
-    world.step(&[fire(0.5); 2], |_, _, _| {});
-    assert_eq!(world.robots.map(|robot| (robot.alive, robot.status.energy)), [(true, 3.0), (true, 3.0)]);
+    step_both(&mut world, [fire(0.5); 2]);
+    assert_eq!(health(&world), [(true, 3.0), (true, 3.0)]);
 
     let mut world = self::world([weak(100.0, 0.0), Status { energy: 2.0, ..weak(136.0, PI) }]);
-    world.step(&[fire(0.5); 2], |_, _, _| {});
-    assert_eq!(world.robots.map(|robot| (robot.alive, robot.status.energy)), [(true, 3.0), (false, 1.5)]);
+    step_both(&mut world, [fire(0.5); 2]);
+    assert_eq!(health(&world), [(true, 3.0), (false, 1.5)]);
 }
 
 #[test]
@@ -112,7 +129,7 @@ fn the_zap_starts_on_turn_452_and_kills_a_turn_after_it_disables() {
     assert_eq!(world.robots[0].status.energy, 0.25);
     for (energy, alive) in [(0.15, true), (0.0, true), (0.0, false)] {
         step(&mut world, Command::default());
-        assert_eq!((world.robots[0].status.energy, world.robots[0].alive), (energy, alive));
+        assert_eq!(health(&world)[0], (alive, energy));
     }
-    assert_eq!(world.events[0], [Event::Death]);
+    assert_eq!(world.events[0].of(0), [Event::Death]);
 }

@@ -7,9 +7,10 @@ use sidestep_core::config::{Config, Settings};
 use sidestep_core::duel::rules::{COLLISION_DAMAGE, MAX_SPEED, bullet_bonus, bullet_damage, bullet_speed};
 use sidestep_core::duel::trace::{Recorder, Trace};
 use sidestep_core::duel::{
-    Command, Drive, Duel, DuelConfig, Event, Movement, Percept, Rules, Setup, Sighting, World,
+    Command, Drive, Duel, DuelConfig, Event, Match, Movement, Percept, Rules, Setup, Sighting,
 };
 use sidestep_core::geometry::{Point, wrap_bearing};
+use sidestep_core::lanes::{Lanes, One};
 use sidestep_core::random::{Key, Purpose, Stream};
 
 /// One turn, as both robots were told of it.
@@ -28,11 +29,11 @@ fn whim(dice: &mut Stream) -> Drive {
 fn play(rules: Rules, seed: u64, mut check: impl FnMut(Turn<'_>)) {
     let setup = Setup { rules, field: Point::new(400.0, 400.0), ..Setup::default() };
     let key = Key { seed, ..Key::default() };
-    let (mut world, mut dice) = (World::new(setup, key), key.stream(Purpose::Agent));
-    let (mut percepts, mut commands) =
-        ([(); 2].map(|()| Percept { setup, ..Percept::default() }), [Command::default(); 2]);
-    world.tell(&mut percepts);
-    while percepts[0].turn < 440 && world.alive(0) && world.alive(1) {
+    let (mut game, mut dice) = (Match::empty(rules), key.stream(Purpose::Agent));
+    game.start_round(setup, key);
+    let told = |game: &Match| [0, 1].map(|seat| game.percept(seat).clone());
+    let (mut percepts, mut commands) = (told(&game), [Command::default(); 2]);
+    while percepts[0].turn < 440 && !game.deaths().any() {
         for (command, percept) in commands.iter_mut().zip(&percepts) {
             if dice.chance(0.1) {
                 command.drive = whim(&mut dice);
@@ -41,9 +42,8 @@ fn play(rules: Rules, seed: u64, mut check: impl FnMut(Turn<'_>)) {
             let aim = percept.scan.unwrap().bearing + dice.between(-0.3, 0.3);
             command.gun_turn = wrap_bearing(aim - percept.me.gun_heading);
         }
-        let before = percepts.clone();
-        world.step(&commands);
-        world.tell(&mut percepts);
+        game.play(commands, One::ALL, [One::ALL; 2]);
+        let before = std::mem::replace(&mut percepts, told(&game));
         check(Turn { before: &before, commands: &commands, after: &percepts });
     }
 }

@@ -1,7 +1,7 @@
 //! What each environment faces, and how its episode has gone so far.
 
 use sidestep_core::duel::{Duel, GunName};
-use sidestep_core::{Env, Episode, Game, Outcome, Tally, Watcher};
+use sidestep_core::{Env, Episode, Game, Outcome, Progress, Tally, Watcher};
 
 use super::counts::{EPISODE, ROUND, columns};
 use crate::protocol::Array;
@@ -39,13 +39,13 @@ struct Standing {
 }
 
 impl Standing {
-    fn of<G: Game>(env: &Env<G>, round_ended: bool) -> Self {
+    fn of(progress: Progress<'_>, round_ended: bool) -> Self {
         Self {
-            battle: env.key().battle,
-            round: env.key().round,
-            turn: env.turn(),
-            ended: round_ended.then(|| *env.last_round()),
-            episode: env.episode_tally(),
+            battle: progress.key.battle,
+            round: progress.key.round,
+            turn: progress.turn,
+            ended: round_ended.then_some(*progress.last_round),
+            episode: progress.episode_tally,
         }
     }
 }
@@ -59,6 +59,10 @@ impl<G: Game> Watcher<G> for Box<Witness> {
             self.shooter = shooter(env);
         }
     }
+
+    fn follows_turns(&self) -> bool {
+        false
+    }
 }
 
 impl Witness {
@@ -71,7 +75,7 @@ impl Witness {
     fn note_ending<G: Game>(&mut self, env: &Env<G>) {
         self.ending = Some(Ending {
             shooter: self.shooter.clone(),
-            standing: Standing::of(env, true),
+            standing: Standing::of(env.progress(), true),
             episode: env.schedule().episode,
         });
     }
@@ -84,13 +88,13 @@ impl Witness {
 }
 
 /// The context of each environment as it stands, after a step or a reset that came to its outcome.
-pub(super) fn present<'a, G: Game>(
-    rows: impl Iterator<Item = (&'a Env<G>, &'a Witness, &'a Outcome)>,
+pub(super) fn present<'a>(
+    rows: impl Iterator<Item = (Progress<'a>, &'a Witness, &'a Outcome)>,
 ) -> Vec<Array> {
-    let rows = rows.map(|(env, witness, outcome)| {
+    let rows = rows.map(|(progress, witness, outcome)| {
         // A same-step reset has moved on to another episode, in which no round has ended.
-        let has_moved_on = (outcome.terminated || outcome.truncated) && env.end().is_none();
-        (witness.shooter.as_str(), Standing::of(env, outcome.round_ended && !has_moved_on))
+        let has_moved_on = (outcome.terminated || outcome.truncated) && progress.end.is_none();
+        (witness.shooter.as_str(), Standing::of(progress, outcome.round_ended && !has_moved_on))
     });
     arrays("", &rows.collect::<Vec<_>>())
 }

@@ -4,11 +4,11 @@
 use sidestep_agents::versus::Versus;
 use sidestep_agents::{Registry, SavedTeacher, Teacher};
 use sidestep_core::duel::Gunsight;
-use sidestep_core::{Action, ActionSpace, Autoreset, Env, Game, Projectile, Watcher};
+use sidestep_core::{Action, ActionSpace, Autoreset, Env, Game, Hindsight, Projectile, Summary, Watcher};
 
 use super::Make;
 use super::teacher::Chosen;
-use super::watchers::Followed;
+use super::watchers::{Followed, Watchers};
 use crate::protocol::{Array, Refusal};
 
 /// Position, velocity and damage.
@@ -33,6 +33,8 @@ pub(super) struct Extras<G: Registry> {
 pub(super) struct Follower<G: Registry> {
     pub teacher: Option<Teacher<G>>,
     keep_ending: bool,
+    /// Whether an extra looks at the game itself after every step.
+    reads_game: bool,
     /// The last state of the round that ended last, and the advice for it.
     ending: Option<(G, G::Command)>,
 }
@@ -50,6 +52,11 @@ impl<G: Registry> Watcher<G> for Box<Follower<G>> {
         }
         self.teacher.see(env);
     }
+
+    /// A game that is read after every step is sooner played alone than moved in and out of a block.
+    fn follows_turns(&self) -> bool {
+        self.reads_game
+    }
 }
 
 impl<G: Registry> Extras<G> {
@@ -57,13 +64,13 @@ impl<G: Registry> Extras<G> {
     pub fn new(make: &Make, config: &G::Config, policy: Option<&[u8]>) -> Result<Self, Refusal> {
         if make.hindsight && G::aim_part(config).is_none() {
             return Err(Refusal::invalid(
-                "`hindsight` needs one learner that aims; allowed: in `gun` and `versus`",
+                "`hindsight` needs one learner that aims; allowed: in `gun`, and in `versus` but for action=direct",
             ));
         }
         if make.points && G::NAME != Versus::NAME {
             return Err(Refusal::invalid("`points` are not counted in this game; allowed: in `versus`"));
         }
-        let teacher = Chosen::new(make.teacher.as_deref(), policy)?;
+        let teacher = Chosen::new(make.teacher.as_deref(), policy, config)?;
         let any = teacher.is_some() || make.true_bullets > 0 || make.percept || make.hindsight || make.points;
         Ok(Self {
             teacher,
@@ -110,27 +117,63 @@ impl<G: Registry> Extras<G> {
     }
 
     fn follower_with(&self, teacher: Option<Teacher<G>>) -> Option<Box<Follower<G>>> {
-        (teacher.is_some() || self.keep_endings)
-            .then(|| Box::new(Follower { teacher, keep_ending: self.keep_endings, ending: None }))
+        let (keep_ending, reads_game) = (self.keep_endings, self.read_games());
+        (reads_game || keep_ending)
+            .then(|| Box::new(Follower { teacher, keep_ending, reads_game, ending: None }))
+    }
+
+    /// Whether any needs more of a game than its [`Summary`].
+    fn read_games(&self) -> bool {
+        self.teacher.is_some() || self.bullets > 0 || self.percept
     }
 
     /// The extras of every environment as it stands.
-    pub fn present(&self, batch: &Followed<G>) -> Vec<Array> {
-        let states = batch.envs().iter().zip(batch.watchers().iter().map(|watchers| &watchers.follower));
-        let states = states.map(|(env, follower)| {
-            (env.game(), follower.as_ref().map(|follower| follower.advice()).unwrap_or_default())
-        });
-        self.write("", batch.action_space(), states)
+    pub fn present(&self, batch: &mut Followed<G>) -> Vec<Array> {
+        let mut arrays = self.summarise("", (0..batch.count()).map(|row| batch.progress(row).game));
+        if self.read_games() {
+            let (space, (envs, watchers)) = (batch.action_space(), batch.watched());
+            let advice =
+                |watchers: &Watchers<G>| watchers.follower.as_ref().map(|follower| follower.advice());
+            let states = envs
+                .iter()
+                .zip(watchers)
+                .map(|(env, watchers)| (env.game(), advice(watchers).unwrap_or_default()));
+            arrays.extend(self.read("", space, states));
+        }
+        arrays
     }
 
     /// The extras of the last states of the episodes that have just ended in `rows`.
     pub fn finals(&self, batch: &Followed<G>, rows: &[usize]) -> Vec<Array> {
         let endings = rows.iter().filter_map(|&row| batch.watchers()[row].follower.as_ref()?.ending.as_ref());
         let endings: Vec<_> = endings.map(|(game, advice)| (game, *advice)).collect();
-        self.write("final_", batch.action_space(), endings.into_iter())
+        let mut arrays = self.summarise("final_", endings.iter().map(|(game, _)| Summary::of(*game)));
+        arrays.extend(self.read("final_", batch.action_space(), endings.into_iter()));
+        arrays
     }
 
-    fn write<'a>(
+    /// The extras that a summary is enough for.
+    fn summarise<'a>(
+        &self,
+        prefix: &str,
+        games: impl ExactSizeIterator<Item = Summary<'a>> + Clone,
+    ) -> Vec<Array> {
+        let mut arrays = Vec::new();
+        if self.points {
+            arrays.push(Array::filled(&format!("{prefix}points"), &[games.len(), 2], |out: &mut [f64]| {
+                for (out, Summary { tally, .. }) in out.as_chunks_mut().0.iter_mut().zip(games.clone()) {
+                    *out = [tally.points, tally.enemy_points];
+                }
+            }));
+        }
+        if self.hindsight {
+            arrays.extend(hindsight(prefix, &games.map(|game| game.hindsight).collect::<Vec<_>>()));
+        }
+        arrays
+    }
+
+    /// The others.
+    fn read<'a>(
         &self,
         prefix: &str,
         space: ActionSpace,
@@ -154,19 +197,6 @@ impl<G: Registry> Extras<G> {
                 }
             }));
         }
-        if self.points {
-            arrays.push(Array::filled(&format!("{prefix}points"), &[count, 2], |out: &mut [f64]| {
-                let tallies = games.clone().map(G::tally);
-                out.as_chunks_mut()
-                    .0
-                    .iter_mut()
-                    .zip(tallies)
-                    .for_each(|(out, t)| *out = [t.points, t.enemy_points]);
-            }));
-        }
-        if self.hindsight {
-            arrays.extend(hindsight(prefix, games.clone()));
-        }
         if self.percept {
             let width = G::PERCEPT_FIELDS.len();
             arrays.push(Array::filled(&format!("{prefix}percept"), &[count, width], |out: &mut [f64]| {
@@ -179,9 +209,9 @@ impl<G: Registry> Extras<G> {
 
 /// For each wave that ended in the last step, which aims would have hit, and how many steps earlier it was
 /// aimed. A slot without one has an age of −1.
-fn hindsight<'a, G: Game>(prefix: &str, games: impl ExactSizeIterator<Item = &'a G> + Clone) -> [Array; 2] {
+fn hindsight(prefix: &str, games: &[&[Hindsight]]) -> [Array; 2] {
     let count = games.len();
-    let slots = || games.clone().flat_map(|game| (0..WAVES).map(|slot| game.hindsight().get(slot)));
+    let slots = || games.iter().flat_map(|waves| (0..WAVES).map(|slot| waves.get(slot)));
     let hits =
         slots().flat_map(|wave| (0..AIMS).map(move |aim| wave.is_some_and(|wave| wave.hits >> aim & 1 == 1)));
     let ages = Array::filled(&format!("{prefix}hindsight_age"), &[count, WAVES], |out: &mut [i64]| {

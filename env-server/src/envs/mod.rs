@@ -129,7 +129,8 @@ impl<G: Registry> Service for Envs<G> {
             Op::Restore => {
                 request.keys::<()>(&["snapshot"])?;
                 self.restore(&request.required("snapshot")?.bytes)?;
-                Ok(self.with_configs(self.present()))
+                let present = self.present();
+                Ok(self.with_configs(present))
             }
             op => Err(Refusal::invalid(format!("a session that was opened by `make` has no `{op}`"))),
         }
@@ -166,7 +167,7 @@ impl<G: Registry> Envs<G> {
     }
 
     fn len(&self) -> usize {
-        self.batch.envs().len()
+        self.batch.count()
     }
 
     fn description(&self) -> Reply {
@@ -197,26 +198,27 @@ impl<G: Registry> Envs<G> {
             _ => Reset::Next,
         };
         let mut reseeded = (0..self.len()).filter(|&row| matches!(how(row), Reset::Seed(_)));
-        let forgetful = reseeded.any(|row| context::seed_would_cut_learning_short(&self.batch.envs()[row]));
+        let forgetful = reseeded.any(|row| context::seed_would_cut_learning_short(self.batch.env(row)));
         self.batch.reset(how);
         Ok(self.present().and("forgetful", forgetful))
     }
 
     /// The environments as they stand.
-    fn present(&self) -> Reply {
+    fn present(&mut self) -> Reply {
         let observations = observations(self.len(), self.batch.width(), |out| self.batch.observe(out));
         self.with_state(Reply::default().with([observations]))
     }
 
     /// `reply`, with all that the client wants to know of the present beside the observations.
-    fn with_state(&self, reply: Reply) -> Reply {
-        let reply = reply.with(self.extras.present(&self.batch));
+    fn with_state(&mut self, reply: Reply) -> Reply {
+        let reply = reply.with(self.extras.present(&mut self.batch));
         if !self.tells_context {
             return reply;
         }
-        let rows = self.batch.envs().iter().zip(self.batch.watchers()).zip(self.batch.outcomes());
-        reply
-            .with(context::present(rows.map(|((env, watchers), outcome)| (env, &*watchers.witness, outcome))))
+        let rows = self.batch.watchers().iter().zip(self.batch.outcomes()).enumerate();
+        let rows =
+            rows.map(|(row, (watchers, outcome))| (self.batch.progress(row), &*watchers.witness, outcome));
+        reply.with(context::present(rows))
     }
 
     fn configure(&mut self, request: &Request) -> Result<Reply, Refusal> {
@@ -236,11 +238,11 @@ impl<G: Registry> Envs<G> {
         Ok(self.with_configs(Reply::default()))
     }
 
-    fn render(&self, Render { rows, waves }: &Render) -> Result<Reply, Refusal> {
+    fn render(&mut self, Render { rows, waves }: &Render) -> Result<Reply, Refusal> {
         if let Some(row) = rows.iter().find(|&&row| row >= self.len()) {
             return Err(Refusal::invalid(format!("there is no row {row}; allowed: 0 to {}", self.len() - 1)));
         }
-        let scenes = rows.iter().map(|&row| render::scene(self.batch.envs()[row].game(), *waves));
+        let scenes = rows.iter().map(|&row| render::scene(self.batch.env(row).game(), *waves));
         let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
         let frames =
             Array::filled("frames", &[rows.len(), render::HEIGHT, render::WIDTH, 3], |out: &mut [u8]| {

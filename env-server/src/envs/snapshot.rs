@@ -57,13 +57,14 @@ struct Row<E, T> {
 type Rows<G> = Vec<(Env<G>, Watchers<G>)>;
 
 impl<G: Registry> Envs<G> {
-    pub(super) fn snapshot(&self) -> Result<Vec<u8>, Refusal> {
+    pub(super) fn snapshot(&mut self) -> Result<Vec<u8>, Refusal> {
         let mut stream = BufWriter::new(DeflateEncoder::new(Vec::new(), Compression::fast()));
         let most = self.lease.limits.message.saturating_sub(HEADER);
         let shelf = Shelf::of(self.configs.distinct(), self.batch.envs());
         stream.write_all(&self.written_preface(&shelf)?).map_err(Refusal::internal)?;
         shelf.files().try_for_each(|(_, file)| write(&mut stream, &Bytes::new(file)))?;
-        for (env, Watchers { follower, .. }) in self.batch.envs().iter().zip(self.batch.watchers()) {
+        let (envs, watchers) = self.batch.watched();
+        for (env, Watchers { follower, .. }) in envs.iter().zip(watchers) {
             let teacher = follower.as_ref().and_then(|follower| Some(follower.teacher.as_ref()?.save()));
             write(&mut stream, &Row { env, teacher })?;
             if stream.get_ref().get_ref().len() > most {
@@ -184,7 +185,7 @@ fn rehearse<G: Registry>(
     config.with(&schedule)?;
     env.game().observe(&mut vec![0.0; width]);
     env.step(config, |_| G::Command::default(), &mut follower);
-    G::observe_all([env.game()].into_iter(), &mut vec![0.0; width]);
+    env.game().observe(&mut vec![0.0; width]);
     Ok(())
 }
 

@@ -28,7 +28,8 @@ impl<G: Registry> Envs<G> {
             Array::flags("truncated", outcomes.iter().map(|outcome| outcome.truncated)),
         ]);
         let ended = self.ended_rows();
-        Ok(self.with_info(counts::tell(reply, "rounds", self.rounds(&ended)), &ended))
+        let reply = counts::tell(reply, "rounds", self.rounds(&ended));
+        Ok(self.with_info(reply, &ended))
     }
 
     fn outcomes(&self) -> &[Outcome] {
@@ -44,11 +45,11 @@ impl<G: Registry> Envs<G> {
     /// The counts of the rounds that have `ended`, unless the context has them already.
     fn rounds(&self, ended: &[usize]) -> impl ExactSizeIterator<Item = (usize, Tally)> {
         let told = if self.tells_context { &[] } else { ended };
-        told.iter().map(|&row| (row, *self.batch.envs()[row].last_round()))
+        told.iter().map(|&row| (row, *self.batch.last_round(row)))
     }
 
     /// `reply`, with all else that Gymnasium's `info` is to have of the last step. Often that is nothing.
-    fn with_info(&self, mut reply: Reply, ended: &[usize]) -> Reply {
+    fn with_info(&mut self, mut reply: Reply, ended: &[usize]) -> Reply {
         let outcomes = self.outcomes();
         let is_over = |row: &usize| outcomes[*row].terminated || outcomes[*row].truncated;
         let over = ended.iter().copied().filter(is_over);

@@ -3,6 +3,7 @@
 use sidestep_agents::league::AgentKind;
 use sidestep_agents::policy::Policy;
 use sidestep_agents::{Registry, Teacher};
+use sidestep_core::config::Config;
 
 use super::snapshot::checksum;
 use crate::protocol::Refusal;
@@ -21,7 +22,11 @@ pub(super) struct Chosen<G: Registry> {
 
 impl<G: Registry> Chosen<G> {
     /// The teacher whose `policy` was sent, or else the built-in one of that `name`, if there is either.
-    pub fn new(name: Option<&str>, policy: Option<&[u8]>) -> Result<Option<Self>, Refusal> {
+    pub fn new(
+        name: Option<&str>,
+        policy: Option<&[u8]>,
+        pupil: &G::Config,
+    ) -> Result<Option<Self>, Refusal> {
         let of_file = |file: &[u8]| format!("policy {:08x}", u32::from_le_bytes(checksum(file)));
         let (identity, kind) = match (name, policy) {
             (name, Some(file)) => {
@@ -38,6 +43,6 @@ impl<G: Registry> Chosen<G> {
             },
             (None, None) => return Ok(None),
         };
-        Ok(Some(Self { identity, novice: Teacher::new(kind)? }))
+        Ok(Some(Self { identity, novice: Teacher::new(kind)?.suiting(&pupil.settings())? }))
     }
 }

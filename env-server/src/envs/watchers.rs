@@ -30,4 +30,9 @@ impl<G: Registry> Watcher<G> for Watchers<G> {
         self.follower.see(env);
         self.witness.see(env);
     }
+
+    #[inline]
+    fn follows_turns(&self) -> bool {
+        self.follower.follows_turns()
+    }
 }

@@ -64,6 +64,10 @@ impl Agent {
         } else {
             let (name, identity, robot) =
                 own_robot(text).map_err(|error| anyhow!("{error}; or a jar, or java:CLASS"))?;
+            ensure!(
+                !robot.has_own_radar(),
+                "the action of {name} is `direct`, and the bridge to Robocode locks the radar itself; allowed: any other robot"
+            );
             let files = RobotFiles::default();
             return Ok(Self { name, identity, kind: Kind::Own(robot), files, robot: OnceLock::new() });
         };

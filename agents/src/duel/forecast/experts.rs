@@ -182,8 +182,7 @@ fn remember(memories: &mut [Memory<Place>], source: Source, moment: &Moment, off
 fn aims(wave: &Wave) -> [Curve; AIMS] {
     let [head_on, linear, circular] = wave.simple_aims;
     let lead = |speed: f64| libm::asin((speed / wave.speed).clamp(-1.0, 1.0));
-    let offsets =
-        [head_on, linear, circular, lead(wave.target.lateral_speed()), lead(wave.target.drift.into())];
+    let offsets = [head_on, linear, circular, lead(wave.target.lateral_speed()), lead(wave.target.drift)];
     offsets.map(|offset| Curve::bump(wave.guess_factor(offset) as f32, 0.08))
 }
 

@@ -22,15 +22,17 @@ pub(crate) const FARTHEST: u16 = ABSENT as u16 - 1;
 const ABSENT: i16 = i16::MAX;
 /// The keys that are ranked at once. The list of them has this many to spare.
 const SPARE: usize = 16;
+/// The runs of distances that each thread has room for.
+const KEPT_RUNS: usize = 8192 / RUN + 8;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 struct Run([i16; RUN]);
 
 thread_local! {
-    /// To clear a place on the stack for every search would take longer than a small search does.
-    static DISTANCES: RefCell<[Run; MOST_ENTRIES / RUN + 4]> =
-        const { RefCell::new([Run([0; RUN]); MOST_ENTRIES / RUN + 4]) };
+    /// To clear a place on the stack for every search would take longer than a small search does. Every thread has
+    /// this, whether it searches or not, so it is only as large as the built-in memories need.
+    static DISTANCES: RefCell<[Run; KEPT_RUNS]> = const { RefCell::new([Run([0; RUN]); KEPT_RUNS]) };
 }
 
 /// One of the nearest entries of a search.
@@ -72,7 +74,10 @@ impl Nearest {
         let count = wanted.clamp(1, MOST_NEIGHBOURS).min(places.len());
         let mut nearest = Self { count, ..Self::default() };
         if count > 0 {
-            DISTANCES.with_borrow_mut(|runs| {
+            DISTANCES.with_borrow_mut(|kept| {
+                let needed = places.end / RUN + 4;
+                let runs =
+                    if needed <= KEPT_RUNS { &mut kept[..] } else { &mut vec![Run([0; RUN]); needed][..] };
                 measure(bytemuck::cast_slice_mut(&mut runs[..=places.end.div_ceil(RUN)]));
                 nearest.pick(runs, places, least_age);
             });

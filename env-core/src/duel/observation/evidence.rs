@@ -2,20 +2,14 @@
 //!
 //! It is what any surfer keeps: where real bullets were found, and where they were not. It models no particular gun.
 
-use std::hint::select_unpredictable;
-
-use arrayvec::ArrayVec;
-use serde::{Deserialize, Serialize};
-
-use crate::columns::Lanewise;
+use super::note::{Suspect, Suspects, weightiest};
+use super::waves_view::Record;
 use crate::duel::rules::HALF_WIDTH;
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Span, Wave};
 
 /// How many found bullets are remembered.
-const FINDS: usize = 32;
-/// How many of them are laid on a wave.
-pub(super) const SUSPECTS: usize = 4;
+pub(crate) const FINDS: usize = 32;
 
 /// A bullet matches a simple aim if it flew within this many radians of it.
 const SAME_AIM: f64 = 0.01;
@@ -31,18 +25,6 @@ const REFUTED: f32 = 0.8;
 /// The share that it loses when a like wave passes without putting it to the test.
 const UNTESTED: f32 = 0.005;
 
-#[derive(Clone, Debug, Default)]
-#[repr(C)]
-pub(crate) struct Evidence {
-    pub finds: Box<ArrayVec<Find, FINDS>>,
-    /// The fading shares of found bullets that matched the head-on, linear and circular aim, or none.
-    pub matches: [f32; 4],
-    pub hits: u32,
-    pub waves: u32,
-    /// The fading share of waves that hit.
-    pub recent_hit_rate: f32,
-}
-
 /// The weights of the past and of the news, in a share that fades.
 struct Fading {
     kept: f32,
@@ -50,114 +32,125 @@ struct Fading {
 }
 
 impl Fading {
-    fn update(&self, share: &mut f32, happened: bool) {
-        *share = fade(*share, self.kept) + self.new * f32::from(happened);
+    fn update(&self, share: &mut f64, happened: bool) {
+        *share = (fade(*share as f32, self.kept) + self.new * f32::from(happened)).into();
     }
 }
 
-/// A bullet that was found.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Find {
-    pub posture: Posture,
-    pub guess_factor: f32,
-    /// From 1 down, as later waves show that the gun has moved on.
-    pub trust: f32,
-}
-
-/// Where a wave's bullet may well be, by what happened in like situations.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
-pub(crate) struct Suspect {
-    pub guess_factor: f32,
-    /// From 0 to 1.
-    pub weight: f32,
-}
-
-impl Suspect {
-    /// As one word, with the weight on top, which is moved and compared at once.
-    #[inline]
-    fn to_bits(self) -> u64 {
-        u64::from(self.weight.to_bits()) << 32 | u64::from(self.guess_factor.to_bits())
-    }
-
-    #[inline]
-    fn from_bits(bits: u64) -> Self {
-        Self { guess_factor: f32::from_bits(bits as u32), weight: f32::from_bits((bits >> 32) as u32) }
+impl Record {
+    /// Takes in a wave that ended in `turn`, and of which the dodger covered the offsets `covered`.
+    #[inline(always)]
+    pub fn learn(
+        &mut self,
+        &EndedWave { ref wave, found, hit }: &EndedWave,
+        covered: Option<Span>,
+        turn: u32,
+        frame_skip: u32,
+    ) {
+        self.waves += 1.0;
+        self.hits += f64::from(hit);
+        HIT_RATE.update(&mut self.recent_hit_rate, hit);
+        if let Some(offset) = found {
+            let [head_on, linear, circular] = wave.simple_aims.map(|aim| (aim - offset).abs() < SAME_AIM);
+            MATCHES.update(&mut self.head_on, head_on);
+            MATCHES.update(&mut self.linear, linear);
+            MATCHES.update(&mut self.circular, circular);
+            MATCHES.update(&mut self.unmatched, !(head_on || linear || circular));
+        }
+        if f64::from(turn) > self.exposed_until {
+            self.exposure = 0.0;
+            self.exposed_until = turn.next_multiple_of(frame_skip.max(1)).into();
+        }
+        self.exposure += covered.map_or(0.0, |span| span.width() / (2.0 * wave.escape_angle));
     }
 }
 
-impl Lanewise for Suspect {
-    type Columns = <u64 as Lanewise>::Columns;
-    const ZEROS: Self::Columns = u64::ZEROS;
-
-    #[inline]
-    fn get(columns: &Self::Columns, lane: usize) -> Self {
-        Self::from_bits(columns[lane])
-    }
-
-    #[inline]
-    fn put(self, columns: &mut Self::Columns, lane: usize) {
-        columns[lane] = self.to_bits();
-    }
+/// The bullets that one battle has found. Each part has an array, so that the loops over them run on vectors.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Finds {
+    /// The parts of the dodger's [`Posture`] as each was aimed.
+    pub postures: [[f32; FINDS]; 4],
+    pub guess_factors: [f32; FINDS],
+    /// From 1 down, as later waves show that the gun has moved on. It is 0 only past the last find.
+    pub trusts: [f32; FINDS],
+    pub count: usize,
 }
 
 /// The dodger as it was aimed at, scaled so that a difference of 1 in any makes another situation.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Posture([f32; 4]);
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Posture(pub [f32; 4]);
 
-impl Evidence {
-    pub const HEAP: usize = size_of::<ArrayVec<Find, FINDS>>();
-
+impl Finds {
     /// Takes in a wave of which the dodger covered the offsets `covered`.
+    #[inline(always)]
     pub fn learn(&mut self, ended: &EndedWave, covered: Option<Span>) {
-        let wave = &ended.wave;
-        self.waves += 1;
-        self.hits += u32::from(ended.hit);
-        HIT_RATE.update(&mut self.recent_hit_rate, ended.hit);
         match (ended.found, covered) {
-            (Some(found), _) => self.find(wave, found),
-            (None, Some(covered)) => self.rule_out(wave, covered),
+            (Some(found), _) => self.find(&ended.wave, found),
+            (None, Some(covered)) => self.rule_out(&ended.wave, covered),
             (None, None) => {}
         }
     }
 
-    /// The likeliest places of the bullet of `wave`, the very likeliest first.
-    pub fn suspects(&self, wave: &Wave) -> [Suspect; SUSPECTS] {
-        let posture = Posture::of(wave);
-        weightiest(self.finds.iter().map(|find| Suspect {
-            guess_factor: find.guess_factor,
-            weight: find.trust * find.posture.likeness(posture),
-        }))
+    /// The likeliest places of the bullet of `wave`.
+    #[inline(always)]
+    pub fn suspects(&self, wave: &Wave) -> Suspects {
+        let likeness = self.likeness(Posture::of(wave));
+        let likeliest = weightiest(&std::array::from_fn(|find| self.trusts[find] * likeness[find]));
+        let suspect = |(find, weight): (usize, f32)| Suspect {
+            guess_factor: self.guess_factors[find % FINDS].into(),
+            weight: weight.into(),
+        };
+        likeliest.map(suspect).into()
     }
 
-    fn find(&mut self, wave: &Wave, offset: f64) {
-        let [head_on, linear, circular] = wave.simple_aims.map(|aim| (aim - offset).abs() < SAME_AIM);
-        let matched = [head_on, linear, circular, !(head_on || linear || circular)];
-        for (share, matched) in self.matches.iter_mut().zip(matched) {
-            MATCHES.update(share, matched);
-        }
+    /// Adds a find, in place of the least trusted if there is no room.
+    pub fn add(&mut self, posture: Posture, guess_factor: f32, trust: f32) {
+        let weakest = || (0..FINDS).min_by_key(|&find| self.trusts[find].to_bits()).unwrap_or(0);
+        let place = if self.count < FINDS { self.count } else { weakest() };
+        self.count = self.count.max(place + 1);
+        self.postures.iter_mut().zip(posture.0).for_each(|(parts, part)| parts[place] = part);
+        (self.guess_factors[place], self.trusts[place]) = (guess_factor, trust);
+    }
 
-        let new =
-            Find { posture: Posture::of(wave), guess_factor: wave.guess_factor(offset) as f32, trust: 1.0 };
-        for find in self.finds.iter_mut() {
-            find.trust = fade(find.trust, OUTDATED - REPLACED * find.posture.likeness(new.posture));
-        }
-        if self.finds.len() < FINDS {
-            self.finds.push(new);
-        } else if let Some(weakest) = self.finds.iter_mut().min_by(|a, b| a.trust.total_cmp(&b.trust)) {
-            *weakest = new;
-        }
+    #[inline(always)]
+    fn find(&mut self, wave: &Wave, offset: f64) {
+        let posture = Posture::of(wave);
+        self.doubt(self.likeness(posture).map(|likeness| OUTDATED - REPLACED * likeness));
+        self.add(posture, wave.guess_factor(offset) as f32, 1.0);
     }
 
     /// A wave that passes without a hit shows where its bullet was not.
+    #[inline(always)]
     fn rule_out(&mut self, wave: &Wave, covered: Span) {
-        let posture = Posture::of(wave);
+        let likeness = self.likeness(Posture::of(wave));
         let middle = wave.guess_factor(covered.middle()) as f32;
         let half_width = (0.5 * covered.width() / wave.escape_angle) as f32;
-        for find in self.finds.iter_mut() {
-            let doubt = if (find.guess_factor - middle).abs() < half_width { REFUTED } else { UNTESTED };
-            find.trust = fade(find.trust, 1.0 - doubt * find.posture.likeness(posture));
+        self.doubt(std::array::from_fn(|find| {
+            let doubt =
+                if (self.guess_factors[find] - middle).abs() < half_width { REFUTED } else { UNTESTED };
+            1.0 - doubt * likeness[find]
+        }));
+    }
+
+    /// Leaves each find the share `kept` of its trust.
+    #[inline(always)]
+    fn doubt(&mut self, kept: [f32; FINDS]) {
+        for (trust, kept) in self.trusts.iter_mut().zip(kept) {
+            *trust = if *trust > 0.0 { fade(*trust, kept) } else { 0.0 };
         }
+    }
+
+    /// For each find: 1 for the same situation, and 1/4 at a difference of 1.
+    #[inline(always)]
+    fn likeness(&self, Posture(posture): Posture) -> [f32; FINDS] {
+        let mut likeness = [0.0; FINDS];
+        for (find, likeness) in likeness.iter_mut().enumerate() {
+            let gap = |part: usize| self.postures[part][find] - posture[part];
+            let squared = |part: usize| gap(part) * gap(part);
+            let spread = 1.0 + ((squared(0) + squared(2)) + (squared(1) + squared(3)));
+            *likeness = 1.0 / (spread * spread);
+        }
+        likeness
     }
 }
 
@@ -180,35 +173,10 @@ impl Posture {
         ];
         Self(parts.map(|value| value as f32))
     }
-
-    /// 1 for the same situation, and 1/4 at a difference of 1.
-    #[inline]
-    fn likeness(self, other: Self) -> f32 {
-        let [a, b, c, d]: [f32; 4] =
-            std::array::from_fn(|i| (self.0[i] - other.0[i]) * (self.0[i] - other.0[i]));
-        let spread = 1.0 + ((a + c) + (b + d));
-        1.0 / (spread * spread)
-    }
-}
-
-/// The weightiest of `suspects`, in order.
-#[inline]
-pub(super) fn weightiest(suspects: impl Iterator<Item = Suspect>) -> [Suspect; SUSPECTS] {
-    // Weights are never negative, so they sort as their bits do. Which is greater cannot be predicted.
-    let mut best = [0; SUSPECTS];
-    for mut next in suspects.map(Suspect::to_bits) {
-        for held in &mut best {
-            let outweighs = next >> 32 << 32 > *held;
-            let lighter = select_unpredictable(outweighs, *held, next);
-            *held = select_unpredictable(outweighs, next, *held);
-            next = lighter;
-        }
-    }
-    best.map(Suspect::from_bits)
 }
 
 /// The tiny term keeps a fading value clear of slow subnormal numbers.
-#[inline]
+#[inline(always)]
 fn fade(value: f32, kept: f32) -> f32 {
     value * kept + 1e-12
 }

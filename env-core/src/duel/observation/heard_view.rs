@@ -2,14 +2,15 @@
 //! each field.
 
 use super::listener::{Listener, WAVES};
-use super::stance::Stance;
-use super::wave_view::{WaveGlance, WaveView};
+use super::note::Note;
+use super::stance::{Stance, StanceGlance};
+use super::wave_view::WaveView;
 use crate::duel::rules::MAX_SPEED;
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Percept, Span, Wave};
 use crate::fields::{Maybe, Signed, Unit};
 
-pub(super) type HeardView = (Stance, Hearing);
+pub(super) type HeardView = (Stance<f64>, Hearing);
 
 crate::observation! {
     pub(super) struct Hearing {
@@ -30,14 +31,14 @@ crate::observation! {
     }
 
     pub(super) struct HeardWave {
-        present: Unit,
-        turns_to_impact: Unit,
-        power: Unit,
-        offset: Signed,
-        direction: Signed,
-        reach_back: Signed,
-        reach_on: Signed,
-        aims: [Signed; 3],
+        present: Unit<f64>,
+        turns_to_impact: Unit<f64>,
+        power: Unit<f64>,
+        offset: Signed<f64>,
+        direction: Signed<f64>,
+        reach_back: Signed<f64>,
+        reach_on: Signed<f64>,
+        aims: [Signed<f64>; 3],
         aimed: Aimed,
     }
 
@@ -49,17 +50,18 @@ crate::observation! {
 }
 
 impl Listener {
-    /// `side` is the sign of a clockwise offset.
-    pub(super) fn hearing(&self, percept: &Percept, side: f64) -> Hearing {
+    /// What it shows from `stance`.
+    pub(super) fn heard_view(&self, percept: &Percept, stance: &StanceGlance) -> HeardView {
         let wave = |index: usize| {
-            self.surf.threats.get(index).map(|threat| HeardWave::of(percept, &threat.wave, side))
+            self.surf.threats.get(index).map(|threat| HeardWave::of(percept, &threat.wave, stance))
         };
-        Hearing {
+        let hearing = Hearing {
             hit_wall: self.news.hit_wall.into(),
             exposure: self.news.exposure.into(),
             ended: self.news.ended.as_ref().map(|ended| Ending::of(ended, self.news.covered)).into(),
             waves: std::array::from_fn(|index| wave(index).into()),
-        }
+        };
+        (Stance::of(stance), hearing)
     }
 }
 
@@ -79,11 +81,11 @@ impl Ending {
 }
 
 impl HeardWave {
-    fn of(percept: &Percept, wave: &Wave, side: f64) -> Self {
-        let glance = WaveGlance::bare(wave, percept.turn);
+    fn of(percept: &Percept, wave: &Wave, stance: &StanceGlance) -> Self {
+        let note = Note { front: wave.into(), ..Note::default() };
         let WaveView {
             present, turns_to_impact, power, offset, direction, reach_back, reach_on, aims, ..
-        } = WaveView::of(&percept.setup, &percept.me.motion, &glance, side).value;
+        } = WaveView::of(percept.setup.rules, stance, &note, percept.turn.into(), true);
         let aimed = Aimed::of(wave);
         Self { present, turns_to_impact, power, offset, direction, reach_back, reach_on, aims, aimed }
     }

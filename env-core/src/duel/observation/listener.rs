@@ -1,7 +1,7 @@
 //! What the `heard` and `surf` observations remember from turn to turn.
 
 use super::heard_view::HeardView;
-use super::stance::{Stance, StanceGlance};
+use super::stance::StanceGlance;
 use super::surf_view::{SurfSeat, SurfView};
 use crate::duel::surf::{Danger, Forecaster, Models, Surf, SurfOptions, Threat};
 use crate::duel::tracker::EndedWave;
@@ -99,8 +99,7 @@ impl Listener {
                 continue;
             };
             let glance = StanceGlance::new(percept, &listener.surf.tracker, listener.orbits);
-            let heard: HeardView = (Stance::of(glance), listener.hearing(percept, glance.side));
-            heard.write(out);
+            listener.heard_view(percept, &glance).write(out);
             if let Some(models) = &listener.models {
                 surfers.push(SurfSeat {
                     predictor,

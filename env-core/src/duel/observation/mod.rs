@@ -3,17 +3,16 @@
 pub(crate) mod evidence;
 mod heard_view;
 pub(crate) mod listener;
+pub(crate) mod note;
 mod oracle;
 pub(crate) mod percept;
 pub(crate) mod scan;
 mod stance;
 mod surf_view;
 pub(crate) mod visits;
-pub(crate) mod wave_view;
+mod wave_view;
 pub(crate) mod waves;
-mod waves_view;
-
-use serde::{Deserialize, Serialize};
+pub(crate) mod waves_view;
 
 pub(super) use percept::BASIC_COLUMNS;
 
@@ -24,14 +23,13 @@ use self::percept::PerceptWatcher;
 use self::scan::{Recent, ScanView};
 use self::surf_view::SurfView;
 use self::waves::WaveWatcher;
-use self::waves_view::{Glance, WavesView};
+use self::waves_view::WavesView;
 use super::rules::Flight;
 use super::surf::Models;
-use super::{Belief, Duel, DuelConfig, Percept, SHOOTER, Setup};
-use crate::cpu::{may_use_avx2, vectorised};
+use super::{Belief, DuelConfig, Percept, Percepts, Setup};
 use crate::fields::{Field, Fields};
+use crate::lanes::{Each, LaneSet, Lanes, MOST_LANES, One, Real};
 use crate::random::Key;
-use crate::{Game, columns};
 
 crate::names! {
     /// The values of the config's `observation`.
@@ -56,9 +54,9 @@ impl ObservationKind {
     /// The floats of this observation.
     pub fn fields(self) -> Vec<Field> {
         match self {
-            Self::Waves => WavesView::fields(),
-            Self::Scan => ScanView::fields(),
-            Self::Oracle => [WavesView::fields(), OracleView::fields()].concat(),
+            Self::Waves => <WavesView>::fields(),
+            Self::Scan => <ScanView>::fields(),
+            Self::Oracle => [<WavesView>::fields(), OracleView::fields()].concat(),
             Self::Percept => PerceptWatcher::fields(),
             Self::Heard => HeardView::fields(),
             Self::Surf => <(HeardView, SurfView)>::fields(),
@@ -69,150 +67,179 @@ impl ObservationKind {
     pub fn footprint(self, setup: &Setup) -> usize {
         match self {
             Self::Scan => 0,
-            Self::Percept => size_of::<PerceptWatcher>(),
+            Self::Percept => 2 * size_of::<PerceptWatcher>(),
             Self::Waves | Self::Oracle => WaveWatcher::footprint(setup),
-            Self::Heard => Listener::footprint(setup),
-            Self::Surf => Listener::footprint(setup) + Models::footprint(setup),
+            Self::Heard => size_of::<Listener>() + Listener::footprint(setup),
+            Self::Surf => size_of::<Listener>() + Listener::footprint(setup) + Models::footprint(setup),
         }
     }
 }
 
-/// Follows the dodger's percepts through a battle, and writes its observations.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Observer(pub(crate) Kind);
+/// Follows one seat's percepts through a battle in each lane, and writes its observations.
+#[derive(Clone, Debug)]
+pub struct Observer<L: Lanes = One>(pub(crate) Memory<L>);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Kind {
-    Scan(Recent),
-    Waves { watcher: Box<WaveWatcher>, oracle: bool },
-    Percept(Box<PerceptWatcher>),
-    Listener(Box<Listener>),
+/// What each kind of observation remembers.
+#[derive(Clone, Debug)]
+pub(crate) enum Memory<L: Lanes = One> {
+    Scan(Recent<L>),
+    Waves { watcher: Box<WaveWatcher<L>>, oracle: bool },
+    Percept(Each<Box<PerceptWatcher>, L>),
+    Listener { listeners: Each<Box<Listener>, L>, surfs: bool },
 }
 
 impl Observer {
     /// An observer of the kind that `config` names.
     pub fn new(config: &DuelConfig) -> Self {
-        Self(match config.observation {
-            ObservationKind::Scan => Kind::Scan(Recent::default()),
-            ObservationKind::Percept => Kind::Percept(Box::default()),
-            ObservationKind::Waves => Kind::Waves { watcher: Box::default(), oracle: false },
-            ObservationKind::Oracle => Kind::Waves { watcher: Box::default(), oracle: true },
-            ObservationKind::Heard => Kind::Listener(Listener::heard().into()),
-            ObservationKind::Surf => Kind::Listener(Listener::surf().into()),
+        Self::empty(config.observation)
+    }
+
+    /// Starts the round `key`. At round 0 it forgets all.
+    pub fn start_round(&mut self, config: &DuelConfig, key: Key) {
+        match &mut self.0 {
+            Memory::Scan(recent) => *recent = Recent::new(config.frame_skip),
+            Memory::Waves { watcher, .. } => watcher.start_round(config, key),
+            Memory::Percept(watcher) => ***watcher = PerceptWatcher::new(config.frame_skip),
+            Memory::Listener { listeners, surfs } => {
+                if *surfs && listeners.models.is_none() {
+                    ***listeners = Listener::surf();
+                }
+                listeners.start_round(config, key.round);
+            }
+        }
+    }
+
+    /// Takes in a percept. Call it for every turn, whatever the frame skip.
+    pub fn see(&mut self, percept: &Percept) {
+        self.see_all(&percept.into(), One::ALL);
+    }
+
+    /// Writes the observation for the percept last seen. Only `oracle` looks at `true_bullets`.
+    pub fn write(&self, percept: &Percept, mut true_bullets: impl Iterator<Item = Flight>, out: &mut [f32]) {
+        let mut bullets = Some(&mut true_bullets as &mut dyn Iterator<Item = Flight>);
+        self.write_all(&percept.into(), |_| bullets.take().into_iter().flatten(), One::ALL, out, out.len());
+    }
+
+    /// The waves behind the observation, if it has any.
+    pub fn belief(&self, percept: &Percept) -> Option<Belief> {
+        match &self.0 {
+            Memory::Scan(_) | Memory::Percept(_) => None,
+            Memory::Waves { watcher, .. } => Some(watcher.belief(percept)),
+            Memory::Listener { listeners, .. } => Some(listeners.belief(percept)),
+        }
+    }
+}
+
+impl<L: Lanes> Observer<L> {
+    /// An observer of this `kind`, with no round in any lane.
+    pub fn empty(kind: ObservationKind) -> Self {
+        Self(match kind {
+            ObservationKind::Scan => Memory::Scan(Recent::default()),
+            ObservationKind::Percept => Memory::Percept(Each::default()),
+            ObservationKind::Waves | ObservationKind::Oracle => {
+                Memory::Waves { watcher: Box::default(), oracle: kind == ObservationKind::Oracle }
+            }
+            // The models are large, and so are made only for a round.
+            ObservationKind::Heard | ObservationKind::Surf => Memory::Listener {
+                listeners: Each::from_fn(|_| Listener::heard().into()),
+                surfs: kind == ObservationKind::Surf,
+            },
         })
     }
 
     /// The observation that it writes.
     pub fn kind(&self) -> ObservationKind {
         match &self.0 {
-            Kind::Scan(_) => ObservationKind::Scan,
-            Kind::Percept(_) => ObservationKind::Percept,
-            Kind::Waves { oracle: false, .. } => ObservationKind::Waves,
-            Kind::Waves { oracle: true, .. } => ObservationKind::Oracle,
-            Kind::Listener(listener) if listener.models.is_none() => ObservationKind::Heard,
-            Kind::Listener(_) => ObservationKind::Surf,
+            Memory::Scan(_) => ObservationKind::Scan,
+            Memory::Percept(_) => ObservationKind::Percept,
+            Memory::Waves { oracle: false, .. } => ObservationKind::Waves,
+            Memory::Waves { oracle: true, .. } => ObservationKind::Oracle,
+            Memory::Listener { surfs: false, .. } => ObservationKind::Heard,
+            Memory::Listener { surfs: true, .. } => ObservationKind::Surf,
         }
     }
 
-    /// Starts the round `key`. At round 0 it forgets all.
-    pub fn start_round(&mut self, config: &DuelConfig, key: Key) {
-        match &mut self.0 {
-            Kind::Scan(recent) => *recent = Recent::new(config.frame_skip),
-            Kind::Waves { watcher, .. } => watcher.start_round(config, key),
-            Kind::Percept(watcher) => **watcher = PerceptWatcher::new(config.frame_skip),
-            Kind::Listener(listener) => listener.start_round(config, key.round),
-        }
-    }
-
-    /// Takes in a percept. Call it for every turn, whatever the frame skip.
+    /// The lanes in which it needs its [whole percept](Percepts::whole).
     #[inline(always)]
-    pub fn see(&mut self, percept: &Percept) {
-        match &mut self.0 {
-            Kind::Scan(recent) => recent.see(percept),
-            Kind::Waves { watcher, .. } => watcher.see(percept),
-            Kind::Percept(watcher) => watcher.see(percept),
-            Kind::Listener(listener) => listener.see(percept),
-        }
-    }
-
-    /// Writes the observation for the percept last seen. Only `oracle` looks at `true_bullets`.
-    #[inline(always)]
-    pub fn write(&self, percept: &Percept, true_bullets: impl Iterator<Item = Flight>, out: &mut [f32]) {
+    pub fn reads_whole(&self) -> LaneSet {
         match &self.0 {
-            Kind::Scan(recent) => recent.view(percept).write(out),
-            Kind::Percept(watcher) => watcher.write(percept, out),
-            Kind::Listener(listener) => Listener::write_all(&[Some((listener, percept))], out, out.len()),
-            Kind::Waves { watcher, oracle } => {
-                watcher.write(percept, out);
-                if *oracle {
-                    OracleView::new(percept, watcher.side(percept), true_bullets)
-                        .write(&mut out[WavesView::LEN..]);
-                }
+            Memory::Scan(_) | Memory::Waves { oracle: false, .. } => LaneSet::NONE,
+            Memory::Waves { oracle: true, .. } | Memory::Percept(_) | Memory::Listener { .. } => L::ALL,
+        }
+    }
+
+    /// Takes in the percepts of the lanes `on`. Call it for every turn, whatever the frame skip.
+    pub fn see_all(&mut self, percepts: &Percepts<'_, L>, on: LaneSet) {
+        match &mut self.0 {
+            Memory::Scan(recent) => crate::vectorized!(L, recent.see(percepts, on)),
+            Memory::Waves { watcher, .. } => crate::vectorized!(L, watcher.see(percepts, on)),
+            Memory::Percept(watchers) => {
+                on.into_iter().for_each(|lane| watchers[lane].see(percepts.whole(lane)))
+            }
+            Memory::Listener { listeners, .. } => {
+                on.into_iter().for_each(|lane| listeners[lane].see(percepts.whole(lane)));
             }
         }
     }
 
-    /// Writes the observations of `seats`, all of one kind, one after another. None sees a true bullet.
-    pub fn write_all<'a>(seats: impl ExactSizeIterator<Item = (&'a Self, &'a Percept)>, out: &mut [f32]) {
-        let width = out.len() / seats.len().max(1);
-        let mut seats = seats.peekable();
-        if seats.peek().is_some_and(|(observer, _)| observer.suits_lanes()) {
-            return write_in_lanes(seats, out);
-        }
-        for (out, (observer, percept)) in out.chunks_exact_mut(width.max(1)).zip(seats) {
-            observer.write(percept, std::iter::empty(), out);
-        }
-    }
-
-    /// Only `waves` has enough sums to be worth laying out in lanes, and only for wide vectors.
+    /// Writes the observations of the lanes `on` for the percepts last seen, to rows of `out` that start `stride`
+    /// floats apart. Other rows may get anything. Only `oracle` asks for the `true_bullets` of a lane.
     #[inline]
-    fn suits_lanes(&self) -> bool {
-        may_use_avx2() && matches!(self.0, Kind::Waves { oracle: false, .. })
+    pub fn write_all<Bullets: Iterator<Item = Flight>>(
+        &self,
+        percepts: &Percepts<'_, L>,
+        mut true_bullets: impl FnMut(usize) -> Bullets,
+        on: LaneSet,
+        out: &mut [f32],
+        stride: usize,
+    ) {
+        if let Some(side) = self.write_honestly(percepts, on, out, stride) {
+            for lane in on {
+                let view = OracleView::new(percepts.whole(lane), side.lane(lane), true_bullets(lane));
+                view.write(&mut out[lane * stride + <WavesView>::LEN..]);
+            }
+        }
     }
 
-    /// The waves behind the observation, if it has any.
-    pub fn belief(&self, percept: &Percept) -> Option<Belief> {
+    /// Trades what it remembers in `lane` for the memory of a single environment of the same kind.
+    pub fn swap_lane(&mut self, lane: usize, one: &mut Observer) {
+        match (&mut self.0, &mut one.0) {
+            (Memory::Scan(own), Memory::Scan(theirs)) => own.swap_lane(lane, theirs),
+            (Memory::Waves { watcher: own, .. }, Memory::Waves { watcher, .. }) => {
+                own.swap_lane(lane, watcher)
+            }
+            (Memory::Percept(own), Memory::Percept(theirs)) => own.swap_lane(lane, theirs),
+            (Memory::Listener { listeners: own, .. }, Memory::Listener { listeners, .. }) => {
+                own.swap_lane(lane, listeners)
+            }
+            _ => unreachable!("a block admits only its own kind of observation"),
+        }
+    }
+
+    /// Writes all that comes of percepts. If the truth is to follow, it returns the sign of a clockwise offset.
+    fn write_honestly(
+        &self,
+        percepts: &Percepts<'_, L>,
+        on: LaneSet,
+        out: &mut [f32],
+        stride: usize,
+    ) -> Option<L::Single> {
         match &self.0 {
-            Kind::Scan(_) | Kind::Percept(_) => None,
-            Kind::Waves { watcher, .. } => Some(watcher.belief(percept)),
-            Kind::Listener(listener) => Some(listener.belief(percept)),
+            Memory::Scan(recent) => crate::vectorized!(L, recent.write(percepts, out, stride)),
+            Memory::Waves { watcher, oracle } => {
+                return Some(crate::vectorized!(L, watcher.write(percepts, on, out, stride)))
+                    .filter(|_| *oracle);
+            }
+            Memory::Percept(watchers) => {
+                on.into_iter()
+                    .for_each(|lane| watchers[lane].write(percepts.whole(lane), &mut out[lane * stride..]));
+            }
+            Memory::Listener { listeners, .. } => {
+                let mut seats = [None; MOST_LANES];
+                on.into_iter().for_each(|lane| seats[lane] = Some((&*listeners[lane], percepts.whole(lane))));
+                Listener::write_all(&seats[..L::WIDTH], out, stride);
+            }
         }
+        None
     }
-}
-
-/// As [`Game::observe_all`]. The duels have the same spaces, and so one kind of observer.
-pub(super) fn write_all<'a>(duels: impl ExactSizeIterator<Item = &'a Duel>, out: &mut [f32]) {
-    let width = out.len() / duels.len().max(1);
-    let mut duels = duels.peekable();
-    if width > 0 && duels.peek().is_some_and(|duel| matches!(duel.observer.0, Kind::Listener(_))) {
-        for out in out.chunks_mut(8 * width) {
-            let seat = |duel: &'a Duel| match &duel.observer.0 {
-                Kind::Listener(listener) => Some((&**listener, duel.percept())),
-                _ => None,
-            };
-            let seats: arrayvec::ArrayVec<_, 8> = duels.by_ref().take(8).map(seat).collect();
-            Listener::write_all(&seats, out, width);
-        }
-        return;
-    }
-    if !duels.peek().is_some_and(|duel| duel.observer.suits_lanes()) {
-        return vectorised(
-            #[inline(always)]
-            || {
-                for (out, duel) in out.chunks_exact_mut(width.max(1)).zip(duels) {
-                    duel.observer.write(duel.percept(), duel.world.flights(SHOOTER), out);
-                }
-            },
-        );
-    }
-    write_in_lanes(duels.map(|duel| (&duel.observer, duel.percept())), out);
-}
-
-#[inline(always)]
-fn write_in_lanes<'a>(seats: impl ExactSizeIterator<Item = (&'a Observer, &'a Percept)>, out: &mut [f32]) {
-    let glances = seats.map(|(observer, percept)| match &observer.0 {
-        Kind::Waves { watcher, .. } => watcher.glance(percept),
-        _ => Glance::default(),
-    });
-    columns::observe::<WavesView, { WavesView::LEN }>(glances, out);
 }

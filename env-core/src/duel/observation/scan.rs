@@ -1,105 +1,163 @@
 //! The `scan` observation: the percept, scaled, and nothing worked out from it.
 
 use crate::duel::rules::{MAX_POWER, MAX_SPEED, START_ENERGY, START_HEAT};
-use crate::duel::{Event, Percept};
-use crate::fields::{Signed, Unit};
+use crate::duel::{Event, Motion, Percepts};
+use crate::fields::{self, Fields, Signed, Unit};
+use crate::geometry::Point;
+use crate::lanes::{LaneSet, Lanes, Mask, One, Real};
 
 crate::observation! {
     /// Angles to and of the enemy are measured from the dodger's heading.
-    pub(super) struct ScanView {
-        x: Signed,
-        y: Signed,
-        heading_sin: Signed,
-        heading_cos: Signed,
-        velocity: Signed,
-        energy: Unit,
-        gun_heat: Unit,
-        distance: Unit,
-        bearing_sin: Signed,
-        bearing_cos: Signed,
-        enemy_heading_sin: Signed,
-        enemy_heading_cos: Signed,
-        enemy_velocity: Signed,
-        enemy_energy: Unit,
-        enemy_energy_change: Signed,
-        hit_by_power: Unit,
-        bullet_hit_power: Unit,
-        hit_wall: Unit,
-        hit_robot: Unit,
+    pub(super) struct ScanView<R> {
+        x: Signed<R>,
+        y: Signed<R>,
+        heading_sin: Signed<R>,
+        heading_cos: Signed<R>,
+        velocity: Signed<R>,
+        energy: Unit<R>,
+        gun_heat: Unit<R>,
+        distance: Unit<R>,
+        bearing_sin: Signed<R>,
+        bearing_cos: Signed<R>,
+        enemy_heading_sin: Signed<R>,
+        enemy_heading_cos: Signed<R>,
+        enemy_velocity: Signed<R>,
+        enemy_energy: Unit<R>,
+        enemy_energy_change: Signed<R>,
+        hit_by_power: Unit<R>,
+        bullet_hit_power: Unit<R>,
+        hit_wall: Unit<R>,
+        hit_robot: Unit<R>,
     }
 }
 
-/// What has happened since the last observation, so that a frame skip hides no shot.
+/// What has happened since the last observation, so that a frame skip hides no shot and no scan.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Recent {
-    pub frame_skip: u32,
-    pub turns_left: u32,
-    pub enemy_energy: Option<f64>,
-    pub enemy_energy_change: f64,
-    pub hit_by_power: f64,
-    pub bullet_hit_power: f64,
-    pub hit_wall: bool,
-    pub hit_robot: bool,
+pub(crate) struct Recent<L: Lanes = One> {
+    pub frame_skip: L::Single,
+    pub turns_left: L::Single,
+    /// The lanes that have had a scan in this round, and the enemy's energy in the last.
+    pub met: LaneSet,
+    pub enemy_energy: L::Double,
+    pub enemy_energy_change: L::Single,
+    pub hit_by_power: L::Single,
+    pub bullet_hit_power: L::Single,
+    pub hit_wall: LaneSet,
+    pub hit_robot: LaneSet,
+    /// The lanes that have had one in an earlier turn of this step, and the enemy in the last of those.
+    pub glimpsed: LaneSet,
+    pub glimpse: Motion<L::Single>,
 }
+
+crate::columns!(Recent {
+    frame_skip,
+    turns_left,
+    met,
+    enemy_energy,
+    enemy_energy_change,
+    hit_by_power,
+    bullet_hit_power,
+    hit_wall,
+    hit_robot,
+    glimpsed,
+    glimpse
+});
 
 impl Recent {
     pub fn new(frame_skip: u32) -> Self {
-        Self { frame_skip, ..Self::default() }
+        Self { frame_skip: f64::from(frame_skip).into(), ..Self::default() }
+    }
+}
+
+impl<L: Lanes> Recent<L> {
+    #[inline(always)]
+    pub fn see(&mut self, percepts: &Percepts<'_, L>, on: LaneSet) {
+        let playing = percepts.turn.gt(0.0).lanes() & on;
+        self.begin_step(self.turns_left.equals(0.0).lanes() & playing);
+        self.turns_left.set_where(playing.into(), (self.turns_left - 1.0).at_least(0.0));
+
+        let (scan, scanned) = (percepts.scan(), percepts.scanned & on);
+        let change = self.enemy_energy_change + (scan.energy - self.enemy_energy).convert::<L::Single>();
+        self.enemy_energy_change.set_where((scanned & self.met).into(), change);
+        self.enemy_energy.set_where(scanned.into(), scan.energy);
+        self.met |= scanned;
+        let glimpsed = self.turns_left.gt(0.0).lanes() & scanned;
+        if glimpsed.any() {
+            self.glimpse.set_where(glimpsed.into(), scan.motion.convert());
+            self.glimpsed |= glimpsed;
+        }
+        for lane in percepts.events.filled() {
+            self.note(lane, percepts.events.of(lane));
+        }
     }
 
     #[inline(always)]
-    pub fn see(&mut self, percept: &Percept) {
-        if percept.turn > 0 {
-            if self.turns_left == 0 {
-                *self = Self {
-                    turns_left: self.frame_skip,
-                    enemy_energy: self.enemy_energy,
-                    ..Self::new(self.frame_skip)
-                };
-            }
-            self.turns_left = self.turns_left.saturating_sub(1);
+    fn begin_step(&mut self, lanes: LaneSet) {
+        self.turns_left.set_where(lanes.into(), self.frame_skip);
+        for sum in [&mut self.enemy_energy_change, &mut self.hit_by_power, &mut self.bullet_hit_power] {
+            sum.set_where(lanes.into(), 0.0.into());
         }
-        if let Some(scan) = &percept.scan {
-            self.enemy_energy_change +=
-                scan.energy - self.enemy_energy.replace(scan.energy).unwrap_or(scan.energy);
+        for flags in [&mut self.hit_wall, &mut self.hit_robot, &mut self.glimpsed] {
+            *flags -= lanes;
         }
-        for event in &percept.events {
+    }
+
+    #[inline]
+    fn note(&mut self, lane: usize, events: &[Event]) {
+        let add = |sum: &mut L::Single, power: f64| sum.set_lane(lane, sum.lane(lane) + power);
+        for event in events {
             match event {
-                Event::HitByBullet { bullet, .. } => self.hit_by_power += bullet.power,
-                Event::BulletHit { bullet, .. } => self.bullet_hit_power += bullet.power,
-                Event::HitWall { .. } => self.hit_wall = true,
-                Event::HitRobot { .. } => self.hit_robot = true,
+                Event::HitByBullet { bullet, .. } => add(&mut self.hit_by_power, bullet.power),
+                Event::BulletHit { bullet, .. } => add(&mut self.bullet_hit_power, bullet.power),
+                Event::HitWall { .. } => self.hit_wall.set(lane, true),
+                Event::HitRobot { .. } => self.hit_robot.set(lane, true),
                 _ => {}
             }
         }
     }
 
     #[inline(always)]
-    pub(super) fn view(&self, percept: &Percept) -> ScanView {
-        let (me, field, enemy) = (&percept.me, percept.setup.field, percept.scan.unwrap_or_default());
-        let facing = me.motion.facing;
-        let way = (enemy.motion.position - me.motion.position) * (1.0 / enemy.distance.max(1.0));
+    pub(super) fn write(&self, percepts: &Percepts<'_, L>, out: &mut [f32], stride: usize) {
+        fields::write_rows::<L, { <ScanView>::LEN }>(&self.view(percepts), out, stride);
+    }
+
+    /// All that tells of the enemy is 0 in a step without a scan.
+    #[inline(always)]
+    fn view(&self, percepts: &Percepts<'_, L>) -> ScanView<L::Single> {
+        let (me, field) = (percepts.me.convert::<L::Single>(), percepts.walls().size.convert::<L::Single>());
+        let (facing, one) = (me.motion.facing, L::Single::from(1.0));
+        let (mut enemy, mut energy) =
+            (percepts.scan().motion.convert(), self.enemy_energy.convert::<L::Single>());
+        if percepts.scanned != L::ALL {
+            let unseen = (L::ALL - percepts.scanned - self.glimpsed).into();
+            enemy.set_where((self.glimpsed - percepts.scanned).into(), self.glimpse);
+            enemy.set_where(unseen, Motion { position: me.motion.position, ..Motion::default() });
+            energy.set_where(unseen, 0.0.into());
+        }
+        let way: Point<L::Single> = enemy.position - me.motion.position;
+        let distance = way.length();
+        let way = way * (one / distance.at_least(1.0));
         ScanView {
-            x: (2.0 * me.motion.position.x / field.x - 1.0).into(),
-            y: (2.0 * me.motion.position.y / field.y - 1.0).into(),
+            x: (me.motion.position.x * 2.0 / field.x - 1.0).into(),
+            y: (me.motion.position.y * 2.0 / field.y - 1.0).into(),
             heading_sin: facing.x.into(),
             heading_cos: facing.y.into(),
             velocity: (me.motion.velocity / MAX_SPEED).into(),
             energy: (me.energy * (0.5 / START_ENERGY)).into(),
             gun_heat: (me.gun_heat * (1.0 / START_HEAT)).into(),
-            distance: (enemy.distance / field.length()).into(),
+            distance: (distance / field.length()).into(),
             bearing_sin: facing.cross(way).into(),
             bearing_cos: facing.dot(way).into(),
-            enemy_heading_sin: facing.cross(enemy.motion.facing).into(),
-            enemy_heading_cos: facing.dot(enemy.motion.facing).into(),
-            enemy_velocity: (enemy.motion.velocity / MAX_SPEED).into(),
-            enemy_energy: (enemy.energy * (0.5 / START_ENERGY)).into(),
+            enemy_heading_sin: facing.cross(enemy.facing).into(),
+            enemy_heading_cos: facing.dot(enemy.facing).into(),
+            enemy_velocity: (enemy.velocity / MAX_SPEED).into(),
+            enemy_energy: (energy * (0.5 / START_ENERGY)).into(),
             // A shot at top power is −1/3, and the 9 that its hit gives back is 1.
             enemy_energy_change: (self.enemy_energy_change * (1.0 / 9.0)).into(),
             hit_by_power: (self.hit_by_power * (1.0 / MAX_POWER)).into(),
             bullet_hit_power: (self.bullet_hit_power * (1.0 / MAX_POWER)).into(),
-            hit_wall: self.hit_wall.into(),
-            hit_robot: self.hit_robot.into(),
+            hit_wall: Unit::flag(self.hit_wall.into()),
+            hit_robot: Unit::flag(self.hit_robot.into()),
         }
     }
 }

@@ -5,11 +5,11 @@
 //! `orbit` action, and otherwise whichever way round the dodger's nose points. A policy so learns
 //! each dodge once, and not once more for its mirror image.
 
-use crate::columns::lanewise;
-use crate::duel::rules::{HALF_WIDTH, MAX_SPEED, MAX_TURN, START_ENERGY};
-use crate::duel::{Motion, Percept, Setup, Tracker};
+use crate::duel::rules::{HALF_WIDTH, MAX_SPEED, MAX_TURN, START_ENERGY, Walls};
+use crate::duel::{Motion, Percept, Percepts, Tracker};
 use crate::fields::{Signed, Unit};
 use crate::geometry::Point;
+use crate::lanes::{LaneSet, Lanes, Real};
 
 /// Room to a wall beyond this makes no difference.
 const FAR: f64 = 250.0;
@@ -17,110 +17,115 @@ const FAR: f64 = 250.0;
 const CLOSE: f64 = 80.0;
 
 crate::observation! {
-    pub(super) struct Stance {
-        distance: Unit,
-        lateral_speed: Signed,
-        advancing_speed: Signed,
-        velocity: Signed,
-        previous_velocity: Signed,
-        turn_rate: Signed,
+    pub(super) struct Stance<R> {
+        distance: Unit<R>,
+        lateral_speed: Signed<R>,
+        advancing_speed: Signed<R>,
+        velocity: Signed<R>,
+        previous_velocity: Signed<R>,
+        turn_rate: Signed<R>,
         /// The heading against the bearing from the enemy. At a cosine of 1 the nose points away.
-        heading_sin: Signed,
-        heading_cos: Signed,
+        heading_sin: Signed<R>,
+        heading_cos: Signed<R>,
         /// Of four times that bearing. A classic hit box never turns, so it is narrowest at a cosine of 1.
-        slant_sin: Signed,
-        slant_cos: Signed,
+        slant_sin: Signed<R>,
+        slant_cos: Signed<R>,
         /// To the corner that is farthest from the enemy.
-        corner: Way,
+        corner: Way<R>,
         /// To the wall that is farthest from the enemy, straight across from it.
-        far_wall: Way,
+        far_wall: Way<R>,
         /// Away from the walls that are close.
-        walls: Way,
-        room: Room,
-        energy: Unit,
-        enemy_energy: Unit,
-        enemy_gun_heat: Unit,
-        enemy_lateral_speed: Signed,
-        enemy_advancing_speed: Signed,
+        walls: Way<R>,
+        room: Room<R>,
+        energy: Unit<R>,
+        enemy_energy: Unit<R>,
+        enemy_gun_heat: Unit<R>,
+        enemy_lateral_speed: Signed<R>,
+        enemy_advancing_speed: Signed<R>,
     }
 
     /// A vector, as the dodger's body sees it.
-    pub(super) struct Way {
-        right: Signed,
-        ahead: Signed,
+    pub(super) struct Way<R> {
+        right: Signed<R>,
+        ahead: Signed<R>,
     }
 
-    pub(super) struct Room {
-        orbit_on: Unit,
-        orbit_back: Unit,
-        ahead: Unit,
-        astern: Unit,
-        away: Unit,
+    pub(super) struct Room<R> {
+        orbit_on: Unit<R>,
+        orbit_back: Unit<R>,
+        ahead: Unit<R>,
+        astern: Unit<R>,
+        away: Unit<R>,
     }
 }
 
-lanewise! {
-    /// All that a stance is made from.
-    pub(super) struct StanceGlance {
-        /// Until the enemy has been scanned, the observation is all zeros.
-        met: bool,
-        setup: Setup,
-        /// 1 if clockwise is positive in the observation, or else −1.
-        side: f64,
-        me: Motion,
-        previous_velocity: f64,
-        turn_rate: f64,
-        energy: f64,
-        enemy: Point,
-        enemy_step: Point,
-        enemy_energy: f64,
-        enemy_gun_heat: f64,
-        distance: f64,
-        /// The unit vector from the enemy to the dodger.
-        away: Point,
-    }
+/// All that a stance is made from. It means nothing until the enemy has been scanned.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct StanceGlance<R: Real = f64> {
+    pub walls: Walls<R>,
+    /// 1 if clockwise is positive in the observation, or else −1.
+    pub side: R,
+    pub me: Motion<R>,
+    pub previous_velocity: R,
+    pub turn_rate: R,
+    pub energy: R,
+    pub enemy: Point<R>,
+    pub enemy_step: Point<R>,
+    pub enemy_energy: R,
+    pub enemy_gun_heat: R,
+    pub distance: R,
+    /// The unit vector from the enemy to the dodger.
+    pub away: Point<R>,
 }
 
 impl StanceGlance {
     /// `orbits` is whether the action is `orbit`.
-    #[inline(always)]
+    #[inline]
     pub fn new(percept: &Percept, tracker: &Tracker, orbits: bool) -> Self {
-        let Some(enemy) = tracker.enemy() else { return Self::default() };
-        let seen = tracker.me_as_target();
-        Self {
-            met: true,
-            setup: percept.setup,
-            side: side(percept, tracker, orbits),
-            me: percept.me.motion,
-            previous_velocity: seen.previous_velocity,
-            turn_rate: seen.turn_rate,
-            energy: percept.me.energy,
-            enemy: seen.gun,
-            enemy_step: enemy.motion.step(),
-            enemy_energy: enemy.energy,
-            enemy_gun_heat: tracker.enemy_gun_heat(),
-            distance: seen.distance,
-            away: seen.axis(),
-        }
+        Self::of(&percept.into(), tracker, orbits.into())
     }
 }
 
-/// 1 if clockwise is positive in the observation, or else −1.
-#[inline]
-pub(super) fn side(percept: &Percept, tracker: &Tracker, orbits: bool) -> f64 {
-    if orbits { 1.0 } else { 1f64.copysign(tracker.me_as_target().axis().cross(percept.me.motion.facing)) }
+impl<R: Real> StanceGlance<R> {
+    /// The same in each lane.
+    #[inline(always)]
+    pub fn of<L: Lanes>(percepts: &Percepts<'_, L>, tracker: &Tracker<L>, orbits: LaneSet) -> Self
+    where
+        R: From<L::Double>,
+    {
+        let (me, seen) = (percepts.me.convert::<R>(), tracker.me_as_target().convert::<R>());
+        let (enemy, away) = (tracker.detector.last_scan.convert::<R>(), seen.axis());
+        Self {
+            walls: percepts.walls().convert(),
+            side: R::select(orbits.into(), 1.0, away.cross(me.motion.facing).sign()),
+            me: me.motion,
+            previous_velocity: seen.previous_velocity,
+            turn_rate: seen.turn_rate,
+            energy: me.energy,
+            enemy: seen.gun,
+            enemy_step: enemy.motion.step(),
+            enemy_energy: enemy.energy,
+            enemy_gun_heat: tracker.enemy_gun_heat().convert(),
+            distance: seen.distance,
+            away,
+        }
+    }
+
+    #[inline(always)]
+    fn room(&self, way: Point<R>) -> Unit<R> {
+        (self.walls.room(self.me.position, way) * (1.0 / FAR)).into()
+    }
 }
 
-impl Stance {
+impl<R: Real> Stance<R> {
     #[inline(always)]
-    pub fn of(glance: StanceGlance) -> Self {
-        let StanceGlance { ref setup, side, ref me, away, enemy_step, .. } = glance;
+    pub fn of(glance: &StanceGlance<R>) -> Self {
+        let &StanceGlance { ref walls, side, ref me, away, enemy_step, .. } = glance;
         let on = away.right() * side;
-        let room = |way| Unit::from(setup.room(me.position, way) * (1.0 / FAR));
         let slant = away.turned(away).turned(away.turned(away));
-        let [corner, far_wall] = refuges(setup, glance.enemy);
-        let (low, high) = setup.bounds();
-        let margin = Point::new(CLOSE, CLOSE);
+        let [corner, far_wall] = refuges(walls, glance.enemy);
+        let (low, high) = walls.bounds();
+        let margin = Point::new(CLOSE, CLOSE).convert();
         let push = me.position.limited(low + margin, high - margin) - me.position;
 
         Self {
@@ -138,11 +143,11 @@ impl Stance {
             far_wall: Way::toward(me, far_wall),
             walls: Way::new(me, push * (1.0 / CLOSE)),
             room: Room {
-                orbit_on: room(on),
-                orbit_back: room(-on),
-                ahead: room(me.facing),
-                astern: room(-me.facing),
-                away: room(away),
+                orbit_on: glance.room(on),
+                orbit_back: glance.room(-on),
+                ahead: glance.room(me.facing),
+                astern: glance.room(-me.facing),
+                away: glance.room(away),
             },
             energy: (glance.energy * (0.5 / START_ENERGY)).into(),
             enemy_energy: (glance.enemy_energy * (0.5 / START_ENERGY)).into(),
@@ -153,26 +158,27 @@ impl Stance {
     }
 }
 
-impl Way {
-    #[inline]
-    fn new(me: &Motion, vector: Point) -> Self {
+impl<R: Real> Way<R> {
+    #[inline(always)]
+    fn new(me: &Motion<R>, vector: Point<R>) -> Self {
         Self { right: me.facing.cross(vector).into(), ahead: me.facing.dot(vector).into() }
     }
 
     /// Of length 1/2 at a distance of 100, and never 1.
-    #[inline]
-    fn toward(me: &Motion, place: Point) -> Self {
+    #[inline(always)]
+    fn toward(me: &Motion<R>, place: Point<R>) -> Self {
         let way = place - me.position;
-        Self::new(me, way * (1.0 / (way.length() + 100.0)))
+        Self::new(me, way * (R::from(1.0) / (way.length() + 100.0)))
     }
 }
 
 /// The corner that is farthest from `enemy`, and the nearest point to it of the farthest wall.
-#[inline]
-fn refuges(setup: &Setup, enemy: Point) -> [Point; 2] {
-    let middle = setup.field * 0.5;
-    let flee = |middle: f64, enemy: f64| middle + (middle - HALF_WIDTH).copysign(middle - enemy);
-    let corner = Point::new(flee(middle.x, enemy.x), flee(middle.y, enemy.y));
-    let sideways = (corner.x - enemy.x).abs() > (corner.y - enemy.y).abs();
-    [corner, if sideways { Point::new(corner.x, enemy.y) } else { Point::new(enemy.x, corner.y) }]
+#[inline(always)]
+fn refuges<R: Real>(walls: &Walls<R>, enemy: Point<R>) -> [Point<R>; 2] {
+    let middle = walls.size * 0.5;
+    let away = middle - enemy;
+    let corner = middle
+        + Point::new((middle.x - HALF_WIDTH).copysign(away.x), (middle.y - HALF_WIDTH).copysign(away.y));
+    let sideways = (corner.x - enemy.x).abs().gt((corner.y - enemy.y).abs());
+    [corner, Point::select(sideways, Point::new(corner.x, enemy.y), Point::new(enemy.x, corner.y))]
 }

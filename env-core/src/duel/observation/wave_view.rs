@@ -1,174 +1,179 @@
 //! One wave of the `waves` observation: where the dodger can get to on it, and what may be there.
 
-use super::evidence::{SUSPECTS, Suspect};
-use crate::columns::{each, lanewise};
-use crate::duel::rules::{MAX_POWER, MAX_SPEED};
-use crate::duel::{BelievedWave, Motion, Percept, Setup, Span, Wave};
-use crate::fields::{Maybe, Signed, Unit};
-use crate::geometry::{Point, at_least, at_most};
+use super::note::{Front, Note, SUSPECTS, Suspect, Suspects};
+use super::stance::StanceGlance;
+use crate::duel::rules::{MAX_POWER, MAX_SPEED, Walls};
+use crate::duel::{BelievedWave, Motion, Percept, Rules, Span, Wave};
+use crate::fields::{Signed, Unit};
+use crate::geometry::Point;
+use crate::lanes::Real;
 
-/// Each sample's share of the way from where braking would end, back or on to the reach's end.
-const SHARES: [f32; SAMPLES] = [-1.0, -2.0 / 3.0, -1.0 / 3.0, 0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0];
+/// The places on a wave that are sampled.
 const SAMPLES: usize = 7;
 /// A bullet that passes this far from a sample no longer shows in it.
-const NEAR: f32 = 60.0;
+const NEAR: f64 = 60.0;
 
 crate::observation! {
-    pub(super) struct WaveView {
-        present: Unit,
-        turns_to_impact: Unit,
-        power: Unit,
+    pub(super) struct WaveView<R> {
+        present: Unit<R>,
+        turns_to_impact: Unit<R>,
+        power: Unit<R>,
         /// The dodger's own offset, as a share of the escape angle.
-        offset: Signed,
+        offset: Signed<R>,
         /// The way that it was moving when the shot was aimed.
-        direction: Signed,
+        direction: Signed<R>,
         /// Drawn once for the wave, so that a greedy policy can still be unpredictable.
-        dice: Signed,
+        dice: Signed<R>,
         /// How far it can still get, each way.
-        reach_back: Signed,
-        reach_on: Signed,
+        reach_back: Signed<R>,
+        reach_on: Signed<R>,
         /// How far to the side the head-on, linear and circular bullets would pass it.
-        aims: [Signed; 3],
+        aims: [Signed<R>; 3],
         /// The same for the likeliest of the bullets found before, and how likely that is.
-        suspect: Signed,
-        suspect_weight: Unit,
+        suspect: Signed<R>,
+        suspect_weight: Unit<R>,
         /// The same for the place where it has most often been.
-        habit: Signed,
-        found: [Unit; SAMPLES],
-        visited: [Unit; SAMPLES],
-        aimed: [Unit; SAMPLES],
+        habit: Signed<R>,
+        found: [Unit<R>; SAMPLES],
+        visited: [Unit<R>; SAMPLES],
+        aimed: [Unit<R>; SAMPLES],
     }
 }
 
-/// What the observation keeps beside each of the tracker's waves.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Note {
-    /// The wave's own `turn`, which tells it from the others.
-    pub turn: u32,
-    pub dice: f32,
-    pub suspects: [Suspect; SUSPECTS],
-    pub habits: [Suspect; SUSPECTS],
-    /// The offsets on which its bullet would have hit so far.
-    pub covered: Option<Span>,
-}
+impl<R: Real> WaveView<R> {
+    /// `note` at the end of `turn`. It is all zeros where the wave is not `present`.
+    #[inline(always)]
+    pub fn of(rules: Rules, stance: &StanceGlance<R>, note: &Note<R>, turn: R, present: R::Mask) -> Self {
+        let (front, side) = (&note.front, stance.side);
+        let reach = Reach::new(rules, &stance.walls, &stance.me, front, turn, side);
+        let offset = front.axis.angle_to(stance.me.position - front.origin);
+        let (own, direction) = (side * offset / front.escape_angle, side * front.direction);
 
-lanewise! {
-    /// All that the view of a wave needs of it and its note.
-    pub(super) struct WaveGlance {
-        present: bool,
-        origin: Point,
-        axis: Point,
-        radius: f64,
-        speed: f64,
-        power: f64,
-        escape_angle: f64,
-        direction: f64,
-        simple_aims: [f64; 3],
-        dice: f32,
-        suspects: [Suspect; SUSPECTS],
-        habits: [Suspect; SUSPECTS],
-    }
-}
+        // From here on, lengths are along the wave, from the dodger.
+        let (scale, escape) = (side * reach.distance, reach.distance * front.escape_angle);
+        let aims = [-offset * scale, (front.linear - offset) * scale, (front.circular - offset) * scale];
+        let found = Marks::new(&note.suspects, direction, own, escape, present);
+        let visited = Marks::new(&note.habits, direction, own, escape, present);
 
-impl WaveGlance {
-    /// `wave` at the end of `turn`, with nothing thought of it.
-    #[inline]
-    pub fn bare(wave: &Wave, turn: u32) -> Self {
+        let shown = Shown(present);
+        let places = Places { reach: &reach, found: &found, visited: &visited, aims, present };
+        // Spelt out, since a loop would keep them all in memory.
+        let [a, b, c] = [places.sample(-1.0), places.sample(-2.0 / 3.0), places.sample(-1.0 / 3.0)];
+        let [d, e, f, g] =
+            [places.sample(0.0), places.sample(1.0 / 3.0), places.sample(2.0 / 3.0), places.sample(1.0)];
         Self {
-            present: true,
-            origin: wave.origin,
-            axis: wave.axis,
-            radius: wave.radius(turn),
-            speed: wave.speed,
-            power: wave.power,
-            escape_angle: wave.escape_angle,
-            direction: wave.target.direction,
-            simple_aims: wave.simple_aims,
-            ..Self::default()
+            present: Unit::flag(present),
+            turns_to_impact: shown.unit((reach.turns + 3.0) * (1.0 / 48.0)),
+            power: shown.unit(front.power * (1.0 / MAX_POWER)),
+            offset: shown.signed(own),
+            direction: shown.signed(direction),
+            dice: shown.signed(note.dice),
+            reach_back: shown.squashed(reach.back, 100.0),
+            reach_on: shown.squashed(reach.on, 100.0),
+            aims: [
+                shown.squashed(aims[0], 50.0),
+                shown.squashed(aims[1], 50.0),
+                shown.squashed(aims[2], 50.0),
+            ],
+            suspect: Shown(found.weights[0].gt(0.0)).squashed(found.lengths[0], 50.0),
+            suspect_weight: found.weights[0].into(),
+            habit: Shown(visited.weights[0].gt(0.0)).squashed(visited.lengths[0], 50.0),
+            found: [a.0, b.0, c.0, d.0, e.0, f.0, g.0],
+            visited: [a.1, b.1, c.1, d.1, e.1, f.1, g.1],
+            aimed: [a.2, b.2, c.2, d.2, e.2, f.2, g.2],
         }
     }
 }
 
-impl WaveView {
-    /// `side` is the sign of a clockwise offset.
+/// Where on a wave the dodger can be, and all that may be there.
+struct Places<'a, R: Real> {
+    reach: &'a Reach<R>,
+    found: &'a Marks<R>,
+    visited: &'a Marks<R>,
+    aims: [R; 3],
+    present: R::Mask,
+}
+
+impl<R: Real> Places<'_, R> {
+    /// What is found, visited and aimed at this `share` of the way from where braking would end, back or on to the
+    /// reach's end.
     #[inline(always)]
-    pub fn of(setup: &Setup, me: &Motion, wave: &WaveGlance, side: f64) -> Maybe<Self> {
-        let reach = Reach::new(setup, me, wave, side);
-        let offset = wave.axis.angle_to(me.position - wave.origin);
-        let own = (side * offset / wave.escape_angle) as f32;
-        let direction = (side * wave.direction) as f32;
+    fn sample(&self, share: f64) -> (Unit<R>, Unit<R>, Unit<R>) {
+        let (&Reach { back, stop, on, .. }, [head_on, linear, circular]) = (self.reach, self.aims);
+        let place = stop + (if share < 0.0 { stop - back } else { on - stop }) * share;
+        let [a, b, c, d] = self.found.seen_from(place);
+        let found = a.at_least(0.0) + b.at_least(0.0) + c.at_least(0.0) + d.at_least(0.0);
+        let [a, b, c, d] = self.visited.seen_from(place);
+        let visited = a.at_least(b).at_least(c.at_least(d));
+        let miss = (head_on - place).abs().at_most((linear - place).abs()).at_most((circular - place).abs());
+        (found.into(), visited.into(), (R::when(self.present, 1.0) - miss * (1.0 / NEAR)).into())
+    }
+}
 
-        // From here on, lengths are along the wave, from the dodger.
-        let escape = (reach.distance * wave.escape_angle) as f32;
-        let length_to = |suspect: Suspect| (suspect.guess_factor * direction - own) * escape;
-        let aims = each(wave.simple_aims, |aim| (side * (aim - offset) * reach.distance) as f32);
-        let (back, stop, on) = (reach.back as f32, reach.stop as f32, reach.on as f32);
-        let places = each(SHARES, |share| stop + share * if share < 0.0 { stop - back } else { on - stop });
+/// The lanes in which fields are shown. They are 0 in the others.
+#[derive(Clone, Copy)]
+struct Shown<R: Real>(R::Mask);
 
-        let shows = |suspect: Suspect, place: f32| suspect.weight * nearness(length_to(suspect) - place);
-        let found = |place| each(wave.suspects, |suspect| shows(suspect, place)).iter().sum::<f32>();
-        let visited = |place| greatest(each(wave.habits, |habit| shows(habit, place)));
-        let aimed = |place| greatest(each(aims, |aim| nearness(aim - place)));
-        let likeliest = |suspect: Suspect| if suspect.weight > 0.0 { length_to(suspect) } else { 0.0 };
+impl<R: Real> Shown<R> {
+    #[inline(always)]
+    fn unit(self, value: R) -> Unit<R> {
+        R::when(self.0, value).into()
+    }
 
-        let value = Self {
-            present: true.into(),
-            turns_to_impact: ((reach.turns + 3.0) * (1.0 / 48.0)).into(),
-            power: (wave.power * (1.0 / MAX_POWER)).into(),
-            offset: own.into(),
-            direction: direction.into(),
-            dice: wave.dice.into(),
-            reach_back: squash(back, 100.0),
-            reach_on: squash(on, 100.0),
-            aims: each(aims, |aim| squash(aim, 50.0)),
-            suspect: squash(likeliest(wave.suspects[0]), 50.0),
-            suspect_weight: wave.suspects[0].weight.into(),
-            habit: squash(likeliest(wave.habits[0]), 50.0),
-            found: each(
-                places,
-                #[inline(always)]
-                |place| found(place).into(),
-            ),
-            visited: each(
-                places,
-                #[inline(always)]
-                |place| visited(place).into(),
-            ),
-            aimed: each(
-                places,
-                #[inline(always)]
-                |place| aimed(place).into(),
-            ),
-        };
-        Maybe { present: wave.present, value }
+    #[inline(always)]
+    fn signed(self, value: R) -> Signed<R> {
+        R::when(self.0, value).into()
+    }
+
+    /// Any length, within ±1. One of `half` becomes 1/2.
+    #[inline(always)]
+    fn squashed(self, length: R, half: f64) -> Signed<R> {
+        self.signed(length / (length.abs() + half))
+    }
+}
+
+/// Suspects, as lengths along a wave from the dodger.
+struct Marks<R> {
+    lengths: [R; SUSPECTS],
+    weights: [R; SUSPECTS],
+}
+
+impl<R: Real> Marks<R> {
+    /// The dodger is at the guess factor `own`, and one of 1 lies `escape` along the wave in `direction`.
+    #[inline(always)]
+    fn new(suspects: &Suspects<R>, direction: R, own: R, escape: R, present: R::Mask) -> Self {
+        let mut marks = Self { lengths: [own; SUSPECTS], weights: [own; SUSPECTS] };
+        for (rank, Suspect { guess_factor, weight }) in suspects.all().into_iter().enumerate() {
+            marks.lengths[rank] = (guess_factor * direction - own) * escape;
+            marks.weights[rank] = R::when(present, weight);
+        }
+        marks
+    }
+
+    /// How much each shows at `place`: all its weight right there, nothing at [`NEAR`] to either side, and less beyond.
+    #[inline(always)]
+    fn seen_from(&self, place: R) -> [R; SUSPECTS] {
+        let mut shows = self.weights;
+        for (shows, &length) in shows.iter_mut().zip(&self.lengths) {
+            *shows = *shows - (length - place).abs() * (*shows * (1.0 / NEAR));
+        }
+        shows
     }
 }
 
 impl Note {
-    /// This note and its `wave`, at the end of `turn`.
-    #[inline]
-    pub(super) fn glance(&self, wave: &Wave, turn: u32) -> WaveGlance {
-        WaveGlance {
-            dice: self.dice,
-            suspects: self.suspects,
-            habits: self.habits,
-            ..WaveGlance::bare(wave, turn)
-        }
-    }
-
     /// `wave` for a replay, with the found bullets as its danger.
     pub fn believed(&self, percept: &Percept, wave: &Wave) -> BelievedWave {
-        let me = &percept.me.motion;
-        let reach = Reach::new(&percept.setup, me, &self.glance(wave, percept.turn), 1.0);
-        let offset = wave.offset(me.position);
-        let escape = (reach.distance * wave.escape_angle) as f32;
+        let (setup, me) = (&percept.setup, &percept.me.motion);
+        let reach = Reach::new(setup.rules, &setup.walls(), me, &wave.into(), percept.turn.into(), 1.0);
+        let marks =
+            Marks::new(&self.suspects, wave.target.direction, 0.0, reach.distance * wave.escape_angle, true);
         let found = |step: i8| {
-            let guess_factor = f32::from(step) / 15.0 * wave.target.direction as f32;
-            let near =
-                |suspect: &Suspect| suspect.weight * nearness((suspect.guess_factor - guess_factor) * escape);
-            self.suspects.iter().map(near).sum::<f32>().min(1.0)
+            let place = f64::from(step) / 15.0 * reach.distance * wave.escape_angle;
+            marks.seen_from(place).iter().map(|shows| shows.max(0.0)).sum::<f64>().min(1.0) as f32
         };
-        let [low, high] = [reach.back, reach.on].map(|length| offset + length / reach.distance);
+        let [low, high] =
+            [reach.back, reach.on].map(|length| wave.offset(me.position) + length / reach.distance);
         BelievedWave {
             danger: (-15..=15).map(found).collect(),
             reachable: Some(Span { low, high }),
@@ -179,73 +184,50 @@ impl Note {
 
 /// About where along a wave the dodger can be when it arrives. Predicting each turn would cost more
 /// than all the rest of a step.
-struct Reach {
-    distance: f64,
-    turns: f64,
-    back: f64,
-    stop: f64,
-    on: f64,
+struct Reach<R> {
+    distance: R,
+    turns: R,
+    back: R,
+    stop: R,
+    on: R,
 }
 
-impl Reach {
+impl<R: Real> Reach<R> {
+    /// `side` is the sign of a clockwise offset.
     #[inline(always)]
-    fn new(setup: &Setup, me: &Motion, wave: &WaveGlance, side: f64) -> Self {
-        let way = me.position - wave.origin;
-        let distance = at_least(way.length(), 1.0);
-        let turns = (distance - wave.radius) / wave.speed;
-        let (along, time): (Point, f64) = (way.right() * (side / distance), at_least(turns, 1.0));
+    fn new(rules: Rules, walls: &Walls<R>, me: &Motion<R>, front: &Front<R>, turn: R, side: R) -> Self {
+        let way = me.position - front.origin;
+        let distance = way.length().at_least(1.0);
+        let turns = (distance - front.radius(turn)) / front.speed;
+        let (along, time): (Point<R>, R) = (way.right() * (side / distance), turns.at_least(1.0));
 
         // Only part of each step is along the wave, though given time the body can turn to it.
         let aligned = me.facing.dot(along);
-        let share = aligned.abs() + (1.0 - aligned.abs()) * at_most(time * (1.0 / 30.0), 0.8);
-        let speed = me.velocity * 1f64.copysign(aligned);
-        let slide = |length: f64| (setup.inside(me.position + along * length) - me.position).dot(along);
-        let (back, on) = (slide(-share * run(-speed, time)), slide(share * run(speed, time)));
-        let stop = (setup.rules.braking_distance(speed) * aligned.abs()).copysign(speed);
-        let stop = at_least(at_most(stop, on), back);
-        Self { distance, turns, back, stop, on }
+        let share = aligned.abs() + (-aligned.abs() + 1.0) * (time * (1.0 / 30.0)).at_most(0.8);
+        let speed = me.velocity * aligned.sign();
+        let back =
+            (walls.inside(me.position + along * (-share * run(-speed, time))) - me.position).dot(along);
+        let on = (walls.inside(me.position + along * (share * run(speed, time))) - me.position).dot(along);
+        let stop = (rules.braking_distance(speed) * aligned.abs()).copysign(speed);
+        Self { distance, turns, back, stop: stop.at_most(on).at_least(back), on }
     }
 }
 
 /// How far a robot gets in `turns` if it makes for top speed from `speed`, which may be negative.
-#[inline]
-fn run(speed: f64, turns: f64) -> f64 {
-    let braking = at_most(at_least(-0.5 * speed, 0.0), turns);
-    let (start, left) = (at_least(speed, 0.0), turns - braking);
-    let gaining = at_most(MAX_SPEED - start, left);
+#[inline(always)]
+fn run<R: Real>(speed: R, turns: R) -> R {
+    let braking = (speed * -0.5).bounded(0.0, turns);
+    let (start, left) = (speed.at_least(0.0), turns - braking);
+    let gaining = (-start + MAX_SPEED).at_most(left);
     braking * (speed + braking + 1.0)
-        + gaining * (start + 0.5 * (gaining + 1.0))
+        + gaining * (start + (gaining + 1.0) * 0.5)
         + (left - gaining) * MAX_SPEED
-}
-
-/// The greatest of `values`, or 0.
-#[inline]
-fn greatest<const N: usize>(values: [f32; N]) -> f32 {
-    values.iter().fold(0.0, |most, &value| greater(most, value))
-}
-
-/// 1 for a bullet that passes through the middle, down to 0 for one that is `NEAR` to either side.
-#[inline]
-fn nearness(miss: f32) -> f32 {
-    greater(1.0 - miss.abs() * (1.0 / NEAR), 0.0)
-}
-
-/// Unlike `f32::max`, this is one instruction.
-#[inline]
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-/// Any length, within ±1. One of `half` becomes 1/2.
-#[inline]
-fn squash(length: f32, half: f32) -> Signed {
-    (length / (length.abs() + half)).into()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::duel::{Drive, Rules};
+    use crate::duel::Drive;
 
     #[test]
     fn a_run_is_as_long_as_the_rules_make_it() {
@@ -254,7 +236,7 @@ mod tests {
         {
             let ahead = |motion, _| Rules::Classic.advance(&motion, Drive { speed: MAX_SPEED, turn: 0.0 });
             let end = (0..turns).fold(Motion::new(Point::default(), 0.0, speed), ahead);
-            assert!((run(speed, turns.into()) - end.position.y).abs() < 1e-9, "from {speed} for {turns}");
+            assert!((run(speed, f64::from(turns)) - end.position.y).abs() < 1e-9, "from {speed} for {turns}");
         }
     }
 }

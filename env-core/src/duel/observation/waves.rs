@@ -1,181 +1,211 @@
 //! What the `waves` observation remembers from turn to turn.
 
-use super::evidence::Evidence;
-use super::stance::{self, StanceGlance};
+use super::evidence::Finds;
+use super::note::Note;
+use super::stance::{Stance, StanceGlance};
 use super::visits::Visits;
-use super::wave_view::{Note, WaveGlance, WaveView};
-use super::waves_view::{Glance, Record};
-use crate::cpu::prefetch;
-use crate::duel::tracker::{EndedWave, InFlight};
-use crate::duel::{ActionKind, Belief, DuelConfig, Percept, Setup, Tracker, Wave};
-use crate::fields::{Fields, Maybe};
+use super::wave_view::WaveView;
+use super::waves_view::{Knowledge, Record, WavesView};
+use crate::duel::tracker::{EndedWave, is_within};
+use crate::duel::{ActionKind, Belief, DuelConfig, Percept, Percepts, Setup, Span, Tracker, Wave};
+use crate::fields::{self, Fields, Maybe};
+use crate::geometry::Point;
+use crate::lanes::{Each, LaneSet, Lanes, Mask, One, Real, Slots};
 use crate::random::{Key, Purpose, Stream};
 
-/// All that the `waves` observation remembers.
-///
-/// What each turn reads is one block of memory, since many small blocks would each cost a wait for its
-/// page. What only a new wave needs is kept apart.
+/// The floats of each wave, and of all that comes before the waves.
+const WAVE: usize = <WaveView>::LEN;
+const HEAD: usize = <WavesView>::LEN - 2 * WAVE;
+/// More than singles can be off by in a distance.
+const ROUNDING: f64 = 0.05;
+
+/// All that the `waves` observation remembers, in each lane.
 #[derive(Clone, Debug, Default)]
-#[repr(C)]
-pub(crate) struct WaveWatcher {
-    pub dice: Box<Stream>,
-    pub evidence: Evidence,
+pub(crate) struct WaveWatcher<L: Lanes = One> {
+    pub tracker: Tracker<L>,
     /// One for each of the tracker's waves, in their order.
-    pub notes: InFlight<Note>,
-    pub orbits: bool,
-    pub frame_skip: u32,
-    pub exposure: f32,
-    /// The last turn of the step that `exposure` belongs to.
-    pub exposed_until: u32,
-    pub visits: Visits,
-    pub tracker: Tracker,
+    pub notes: Slots<Note<L::Single>>,
+    pub record: Record<L::Single>,
+    pub visits: Visits<L>,
+    /// The lanes whose action is `orbit`.
+    pub orbits: LaneSet,
+    pub frame_skip: Each<u32, L>,
+    pub finds: Each<Box<Finds>, L>,
+    pub rng: Each<Box<Stream>, L>,
+    /// The lanes in which a wave may well start in the coming turn, and end. They only say what to prefetch.
+    pub expecting: LaneSet,
+    pub crossing: LaneSet,
 }
 
+crate::columns!(WaveWatcher {
+    tracker,
+    notes,
+    record,
+    visits,
+    orbits,
+    frame_skip,
+    finds,
+    rng,
+    expecting,
+    crossing
+});
+
 impl WaveWatcher {
+    /// In a batch, each environment has the fixed parts twice.
     pub fn footprint(setup: &Setup) -> usize {
         let waves = setup.most_bullets().next_power_of_two() * (size_of::<Wave>() + size_of::<Note>());
-        size_of::<(Self, Stream)>()
-            + Evidence::HEAP
-            + Visits::footprint(setup)
+        2 * (size_of::<(Self, Stream, Finds)>() + Visits::footprint(setup))
             + waves
             + 4 * size_of::<EndedWave>()
     }
 
     pub fn start_round(&mut self, config: &DuelConfig, key: Key) {
         if key.round == 0 {
-            self.evidence = Evidence::default();
+            **self.finds = Finds::default();
+            self.record = Record::default();
             self.visits.forget();
         }
         let setup = config.setup_in(key);
         self.visits.start_round(&setup);
-        self.notes.clear();
-        self.orbits = config.action == ActionKind::Orbit;
-        self.frame_skip = config.frame_skip;
-        self.exposure = 0.0;
-        self.exposed_until = 0;
-        *self.dice = key.stream(Purpose::Observation);
-    }
-
-    #[inline(always)]
-    pub fn see(&mut self, percept: &Percept) {
-        self.tracker.update(percept);
-        if !self.tracker.ended().is_empty() || self.tracker.waves().len() != self.notes.len() {
-            self.follow_waves(percept.turn);
-        }
-        if self.tracker.enemy().is_some() {
-            self.visits.see(self.tracker.me_as_target());
-        }
-        let (position, rules) = (percept.me.motion.position, percept.setup.rules);
-        for (wave, note) in self.tracker.waves().iter().zip(&mut self.notes) {
-            let (way, front) =
-                (position - wave.origin, wave.radius(percept.turn) + wave.speed + rules.reach());
-            if way.dot(way) < front * front
-                && let Some(span) = wave.hit_span(rules, position, percept.turn)
-            {
-                note.covered = Some(note.covered.map_or(span, |covered| covered.join(span)));
-            }
-        }
-    }
-
-    /// 1 if clockwise is positive in the observation, or else −1.
-    #[inline]
-    pub fn side(&self, percept: &Percept) -> f64 {
-        stance::side(percept, &self.tracker, self.orbits)
-    }
-
-    /// Writes the observation of this one duel. Unlike many at once, it spends nothing on an absent wave.
-    pub fn write(&self, percept: &Percept, out: &mut [f32]) {
-        prefetch(out);
-        let stance = StanceGlance::new(percept, &self.tracker, self.orbits);
-        let [first, second] = self.nearest(percept);
-        let waves =
-            [self.wave_view(first, percept, stance.side), self.wave_view(second, percept, stance.side)];
-        self.record(percept).view(stance, waves).write(out);
-    }
-
-    #[inline(always)]
-    pub(super) fn glance(&self, percept: &Percept) -> Glance {
-        let [first, second] = self.nearest(percept);
-        Glance {
-            stance: StanceGlance::new(percept, &self.tracker, self.orbits),
-            record: self.record(percept),
-            first: self.wave_glance(first, percept.turn).unwrap_or_default(),
-            second: self.wave_glance(second, percept.turn).unwrap_or_default(),
-        }
-    }
-
-    #[inline]
-    fn record(&self, percept: &Percept) -> Record {
-        Record {
-            waves_ended: self.evidence.waves as f32,
-            hits: self.evidence.hits as f32,
-            recent_hit_rate: self.evidence.recent_hit_rate,
-            exposure: if percept.turn <= self.exposed_until { self.exposure } else { 0.0 },
-            matches: self.evidence.matches,
-        }
+        self.notes.truncate(0, 0);
+        self.notes.reserve(setup.most_bullets());
+        self.orbits = (config.action == ActionKind::Orbit).into();
+        *self.frame_skip = config.frame_skip;
+        (self.record.exposure, self.record.exposed_until) = Default::default();
+        **self.rng = key.stream(Purpose::Observation);
     }
 
     pub fn belief(&self, percept: &Percept) -> Belief {
-        let waves = self.tracker.waves().iter().zip(&self.notes);
+        let waves = self.tracker.waves().iter().zip(self.notes.items(0));
         Belief { waves: waves.map(|(wave, note)| note.believed(percept, wave)).collect() }
     }
+}
 
-    /// Learns from the waves that have ended, and makes a note for any that is new.
-    fn follow_waves(&mut self, turn: u32) {
-        let waves = self.tracker.waves();
-        for ended in self.tracker.ended() {
-            let covered =
-                self.notes.iter().find(|note| note.turn == ended.wave.turn).and_then(|note| note.covered);
-            self.evidence.learn(ended, covered);
-            if turn > self.exposed_until {
-                self.exposure = 0.0;
-                self.exposed_until = turn.next_multiple_of(self.frame_skip.max(1));
-            }
-            self.exposure +=
-                covered.map_or(0.0, |span| (span.width() / (2.0 * ended.wave.escape_angle)) as f32);
+impl<L: Lanes> WaveWatcher<L> {
+    #[inline(always)]
+    pub fn see(&mut self, percepts: &Percepts<'_, L>, on: LaneSet) {
+        self.tracker.listen(percepts, on);
+        let (position, turn) = (percepts.me.motion.position.convert(), percepts.turn.convert());
+        let mut passing = self.tracker.heard;
+        for (Note { front, .. }, &flying) in self.notes.iter() {
+            let cleared = front.radius(turn) - (percepts.rules.reach() - ROUNDING);
+            passing |= is_within(position - front.origin, cleared).lanes() & flying;
         }
+        for lane in passing & on {
+            let position = percepts.me.motion.position.lane(lane);
+            self.tracker.pass(lane, position, percepts.turn_in(lane), percepts.rules.reach());
+        }
+        for lane in (self.tracker.heard | self.tracker.ended.filled()) & on {
+            crate::vectorized!(L, self.follow_waves(lane, percepts.turn_in(lane)));
+        }
+        self.visits.see(self.tracker.me_as_target(), self.tracker.detector.met & on);
 
-        self.notes.retain(|note| waves.iter().any(|wave| wave.turn == note.turn));
-        if self.tracker.ended().iter().any(|ended| ended.found.is_some()) {
+        self.expecting =
+            (self.tracker.enemy_gun_heat().equals(0.0).lanes() & on) - self.tracker.detector.ready;
+        self.crossing = LaneSet::NONE;
+        for (Note { front, covered, .. }, &flying) in self.notes.iter_mut() {
+            let (way, radius) = (position - front.origin, front.radius(turn));
+            let crossing =
+                is_within(way, radius + front.speed + percepts.rules.reach()) & (flying & on).into();
+            if crossing.any() {
+                let span = percepts.rules.hit_spans(
+                    crossing,
+                    way,
+                    front.axis,
+                    radius.at_least(0.0),
+                    radius + front.speed,
+                );
+                self.crossing |= (crossing & covered.low.gt(covered.high)).lanes();
+                *covered = covered.join(span);
+            }
+        }
+    }
+
+    /// Writes each lane's observation to a row of `out`, and returns its `side`: 1 if clockwise is positive, or else −1.
+    #[inline(always)]
+    pub fn write(
+        &self,
+        percepts: &Percepts<'_, L>,
+        on: LaneSet,
+        out: &mut [f32],
+        stride: usize,
+    ) -> L::Single {
+        let (stance, turn) =
+            (StanceGlance::of(percepts, &self.tracker, self.orbits), percepts.turn.convert());
+        let reordered = self.reordered(stance.me.position, turn);
+        let nearest = reordered.as_ref().map_or(self.notes.slots(), |notes| notes);
+
+        let present: <L::Single as Real>::Mask = (self.tracker.detector.met | (L::ALL - on)).into();
+        let head = Maybe { present, value: (Stance::of(&stance), Knowledge::of(&self.record, turn)) };
+        fields::write_rows::<L, HEAD>(&head, out, stride);
+        for index in 0..2 {
+            let out = &mut out[HEAD + index * WAVE..];
+            match nearest.get(index).zip(self.notes.filled().get(index)) {
+                Some((note, &flying)) => {
+                    let view = WaveView::of(percepts.rules, &stance, note, turn, flying.into());
+                    fields::write_rows::<L, WAVE>(&view, out, stride);
+                }
+                None => out.chunks_mut(stride).for_each(|row| row[..WAVE].fill(0.0)),
+            }
+        }
+        stance.side
+    }
+
+    /// The two waves that arrive first in each lane, unless those are the two oldest everywhere, as they mostly are.
+    #[inline(always)]
+    fn reordered(&self, position: Point<L::Single>, turn: L::Single) -> Option<[Note<L::Single>; 2]> {
+        let (mut overtaking, mut before) = (LaneSet::NONE, L::Single::from(f64::NEG_INFINITY));
+        for (note, &flying) in self.notes.iter() {
+            let arrival = note.front.turns_to(position, turn);
+            overtaking |= arrival.lt(before).lanes() & flying;
+            before = arrival;
+        }
+        if !overtaking.any() {
+            return None;
+        }
+        let (mut nearest, mut arrivals) = ([Note::default(); 2], [L::Single::from(f64::INFINITY); 2]);
+        for (note, &flying) in self.notes.iter() {
+            let arrival =
+                L::Single::select(flying.into(), note.front.turns_to(position, turn), f64::INFINITY);
+            let (is_first, is_among, was_first) =
+                (arrival.lt(arrivals[0]), arrival.lt(arrivals[1]), nearest[0]);
+            nearest[1].set_where(is_among, *note);
+            nearest[1].set_where(is_first, was_first);
+            nearest[0].set_where(is_first, *note);
+            arrivals = [arrival.at_most(arrivals[0]), arrival.at_least(arrivals[0]).at_most(arrivals[1])];
+        }
+        Some(nearest)
+    }
+
+    /// Learns from the waves of `lane` that have ended, and makes a note for any that is new.
+    #[inline(always)]
+    fn follow_waves(&mut self, lane: usize, turn: u32) {
+        let (waves, ended, finds) =
+            (&self.tracker.waves[lane], self.tracker.ended.of(lane), &mut self.finds[lane]);
+        if !ended.is_empty() {
+            let mut record = self.record.lane(lane);
+            for ended in ended {
+                let is_of_it =
+                    |note: &Note<L::Single>| note.front.turn.lane(lane) == f64::from(ended.wave.turn);
+                let note = self.notes.of(lane).iter().find(|note| is_of_it(note));
+                let covered = note.and_then(|note| note.covered.lane(lane).nonempty());
+                finds.learn(ended, covered);
+                record.learn(ended, covered, turn, self.frame_skip[lane]);
+                self.notes.retain(lane, |note| !is_of_it(note));
+            }
+            self.record.set_lane(lane, record);
+            if ended.iter().any(|ended| ended.found.is_some()) {
+                for (note, wave) in self.notes.of_mut(lane).iter_mut().zip(waves) {
+                    note.suspects.set_lane(lane, finds.suspects(wave));
+                }
+            }
+        }
+        for wave in waves.iter().skip(self.notes.len(lane)) {
+            let (dice, suspects) = (self.rng[lane].between(-1.0, 1.0), finds.suspects(wave));
+            let habits = self.visits.habits(lane, wave);
             self.notes
-                .iter_mut()
-                .zip(waves)
-                .for_each(|(note, wave)| note.suspects = self.evidence.suspects(wave));
+                .push(lane, Note { covered: Span::empty(), front: wave.into(), dice, suspects, habits });
+            self.visits.expect(lane, wave.speed, wave.escape_angle);
         }
-        for wave in waves.iter().skip(self.notes.len()) {
-            let (dice, suspects) = (self.dice.between(-1.0, 1.0) as f32, self.evidence.suspects(wave));
-            let habits = self.visits.habits(wave);
-            self.notes.push(Note { turn: wave.turn, dice, suspects, habits, covered: None });
-            self.visits.expect(wave.speed);
-        }
-    }
-
-    /// The places of the two waves that arrive first.
-    #[inline]
-    fn nearest(&self, percept: &Percept) -> [usize; 2] {
-        let none = (f64::INFINITY, usize::MAX);
-        let [mut first, mut second] = [none; 2];
-        for (place, wave) in self.tracker.waves().iter().enumerate() {
-            let turns = wave.turns_to(percept.me.motion.position, percept.turn);
-            if turns < first.0 {
-                second = first;
-                first = (turns, place);
-            } else if turns < second.0 {
-                second = (turns, place);
-            }
-        }
-        [first.1, second.1]
-    }
-
-    fn wave_view(&self, place: usize, percept: &Percept, side: f64) -> Maybe<WaveView> {
-        match self.wave_glance(place, percept.turn) {
-            Some(wave) => WaveView::of(&percept.setup, &percept.me.motion, &wave, side),
-            None => None.into(),
-        }
-    }
-
-    #[inline]
-    fn wave_glance(&self, place: usize, turn: u32) -> Option<WaveGlance> {
-        Some(self.notes.get(place)?.glance(self.tracker.waves().get(place)?, turn))
     }
 }

@@ -1,85 +1,79 @@
 //! The `waves` observation: what a surfer knows, as seen from the dodger. docs/observations.md
 //! defines each field.
 
-use super::stance::{Stance, StanceGlance};
-use super::wave_view::{WaveGlance, WaveView};
-use crate::columns::{View, lanewise};
-use crate::fields::{Maybe, Unit};
+use super::stance::Stance;
+use super::wave_view::WaveView;
+use crate::fields::Unit;
+use crate::lanes::{Real, Single};
 
-pub(super) type WavesView = (Stance, Knowledge);
+pub(super) type WavesView<R = Single> = ((Stance<R>, Knowledge<R>), Nearest<R>);
 
 crate::observation! {
-    pub(super) struct Knowledge {
-        experience: Unit,
-        hit_rate: Unit,
-        recent_hit_rate: Unit,
+    pub(super) struct Knowledge<R> {
+        experience: Unit<R>,
+        hit_rate: Unit<R>,
+        recent_hit_rate: Unit<R>,
         /// How likely a random shot would have hit, on the waves that ended in this step.
-        exposure: Unit,
-        matches: Matches,
-        waves: [Maybe<WaveView>; 2],
+        exposure: Unit<R>,
+        matches: Matches<R>,
     }
 
-    pub(super) struct Matches {
-        head_on: Unit,
-        linear: Unit,
-        circular: Unit,
-        none: Unit,
-    }
-}
-
-lanewise! {
-    /// All that the observation is made from.
-    pub(super) struct Glance {
-        stance: StanceGlance,
-        record: Record,
+    pub(super) struct Nearest<R> {
         /// The two that arrive first.
-        first: WaveGlance,
-        second: WaveGlance,
+        waves: [WaveView<R>; 2],
+    }
+
+    pub(super) struct Matches<R> {
+        head_on: Unit<R>,
+        linear: Unit<R>,
+        circular: Unit<R>,
+        none: Unit<R>,
     }
 }
 
-lanewise! {
-    /// What the waves that have ended came to.
-    pub(super) struct Record {
-        waves_ended: f32,
-        hits: f32,
-        recent_hit_rate: f32,
-        exposure: f32,
-        matches: [f32; 4],
-    }
+/// What the waves that have ended came to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Record<R: Real = f64> {
+    pub waves: R,
+    pub hits: R,
+    /// The fading share of waves that hit.
+    pub recent_hit_rate: R,
+    /// The fading shares of found bullets that matched each simple aim, or none.
+    pub head_on: R,
+    pub linear: R,
+    pub circular: R,
+    pub unmatched: R,
+    pub exposure: R,
+    /// The last turn of the step that `exposure` belongs to.
+    pub exposed_until: R,
 }
 
-impl View for WavesView {
-    type From = Glance;
+crate::numbers!(Record {
+    waves,
+    hits,
+    recent_hit_rate,
+    head_on,
+    linear,
+    circular,
+    unmatched,
+    exposure,
+    exposed_until
+});
 
+impl<R: Real> Knowledge<R> {
     #[inline(always)]
-    fn of(glance: Glance) -> Maybe<Self> {
-        let StanceGlance { ref setup, side, ref me, .. } = glance.stance;
-        let first = WaveView::of(setup, me, &glance.first, side);
-        let second = WaveView::of(setup, me, &glance.second, side);
-        glance.record.view(glance.stance, [first, second])
-    }
-}
-
-impl Record {
-    /// The whole observation, given the rest.
-    #[inline(always)]
-    pub fn view(self, stance: StanceGlance, waves: [Maybe<WaveView>; 2]) -> Maybe<WavesView> {
-        let waves_ended = self.waves_ended;
-        let [head_on, linear, circular, none] = self.matches;
-        let knowledge = Knowledge {
-            experience: (waves_ended / (waves_ended + 200.0)).into(),
-            hit_rate: (5.0 * self.hits / (waves_ended + 10.0)).into(),
-            recent_hit_rate: (3.0 * self.recent_hit_rate).into(),
-            exposure: self.exposure.into(),
+    pub fn of(record: &Record<R>, turn: R) -> Self {
+        Self {
+            experience: (record.waves / (record.waves + 200.0)).into(),
+            hit_rate: (record.hits * 5.0 / (record.waves + 10.0)).into(),
+            recent_hit_rate: (record.recent_hit_rate * 3.0).into(),
+            exposure: R::when(turn.le(record.exposed_until), record.exposure).into(),
             matches: Matches {
-                head_on: head_on.into(),
-                linear: linear.into(),
-                circular: circular.into(),
-                none: none.into(),
+                head_on: record.head_on.into(),
+                linear: record.linear.into(),
+                circular: record.circular.into(),
+                none: record.unmatched.into(),
             },
-            waves,
-        };
-        Maybe { present: stance.met, value: (Stance::of(stance), knowledge) }
+        }
     }
 }

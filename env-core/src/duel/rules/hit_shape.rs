@@ -8,7 +8,7 @@ use crate::lanes::{Mask, Pair, Real};
 use crate::trig;
 
 /// A range of angles, as clockwise offsets from some axis.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Span<R: Real = f64> {
     /// The counter-clockwise end.
     pub low: R,

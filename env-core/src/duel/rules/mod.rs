@@ -7,12 +7,14 @@ pub mod classic;
 pub mod tank_royale;
 
 mod hit_shape;
+mod setups;
 mod walls;
 mod world;
 
 use serde::{Deserialize, Serialize};
 
 pub use hit_shape::Span;
+pub use setups::Setups;
 pub use walls::Walls;
 pub use world::{Flight, World};
 
@@ -229,11 +231,6 @@ pub struct Motion<R: Real = f64> {
 }
 
 crate::numbers!(Motion { position, heading, facing, velocity });
-
-crate::columns::lanewise! {
-    impl Setup { rules: Rules, field: Point, gun_cooling_rate: f64, wall_damage: bool }
-    impl Motion { position: Point, heading: f64, facing: Point, velocity: f64 }
-}
 
 impl<R: Real> Motion<R> {
     /// A robot at `position`.

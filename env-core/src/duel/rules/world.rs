@@ -3,19 +3,25 @@
 use rayon::iter::Either;
 use serde::{Deserialize, Serialize};
 
-use super::{Rules, Setup, classic, tank_royale};
-use crate::duel::{Command, Percept, Status};
+use super::{Rules, Setup, Setups, classic, tank_royale};
+use crate::duel::{Command, Event, Status};
 use crate::geometry::Point;
+use crate::lanes::{Each, LaneSet, Lanes, Lists, One};
 use crate::random::{Key, Purpose, Stream};
 
-/// The true state of a round.
+/// The true state of a round in each lane. All lanes have the same rule set.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(
+    serialize = "classic::World<L>: Serialize, Each<Box<Stream>, L>: Serialize, tank_royale::Worlds<L>: Serialize",
+    deserialize = "classic::World<L>: Deserialize<'de>, Each<Box<Stream>, L>: Deserialize<'de>, \
+                   tank_royale::Worlds<L>: Deserialize<'de>"
+))]
 #[allow(clippy::large_enum_variant, reason = "the usual rules are worth keeping in line, for the cache")]
-pub enum World {
+pub enum World<L: Lanes = One> {
     /// Under classic rules, with the stream that shuffles who goes first.
-    Classic(classic::World, Box<Stream>),
+    Classic(classic::World<L>, Each<Box<Stream>, L>),
     /// Under Tank Royale's.
-    TankRoyale(Box<tank_royale::World>),
+    TankRoyale(Box<tank_royale::Worlds<L>>),
 }
 
 /// A bullet in flight.
@@ -37,94 +43,144 @@ impl World {
         world
     }
 
-    fn empty(rules: Rules) -> Self {
-        match rules {
-            Rules::Classic => Self::Classic(classic::World::default(), Box::default()),
-            Rules::TankRoyale => Self::TankRoyale(Box::default()),
-        }
-    }
-
     /// Starts the round `key`, and keeps what the rules carry from round to round.
     pub fn start_round(&mut self, setup: Setup, key: Key) {
-        if matches!(self, Self::Classic(..)) != (setup.rules == Rules::Classic) {
+        if self.rules() != setup.rules {
             *self = Self::empty(setup.rules);
         }
-        let dice = &mut key.stream(Purpose::Start);
+        let rng = &mut key.stream(Purpose::Start);
         match self {
             Self::Classic(world, shuffler) => {
                 let idle_pool = if key.round == 0 { 0.0 } else { world.idle_pool };
-                world.start(setup, classic::random_start(&setup, dice));
+                world.start(setup, classic::random_start(&setup, rng));
                 world.idle_pool = idle_pool;
-                **shuffler = key.stream(Purpose::Order);
+                ***shuffler = key.stream(Purpose::Order);
             }
-            Self::TankRoyale(world) => world.start(setup, tank_royale::random_start(&setup, dice)),
-        }
-    }
-
-    /// Plays one turn.
-    #[inline(always)]
-    pub fn step(&mut self, commands: &[Command; 2]) {
-        match self {
-            Self::Classic(world, shuffler) => {
-                world.step(
-                    commands,
-                    #[inline(always)]
-                    |robots, bullets, order| order.shuffle(robots, bullets, shuffler),
-                );
-            }
-            Self::TankRoyale(world) => world.step(world.intents(commands)),
-        }
-    }
-
-    /// Tells each robot of the last turn, with the scan that a locked radar would give.
-    #[inline(always)]
-    pub fn tell(&self, percepts: &mut [Percept; 2]) {
-        match self {
-            Self::Classic(world, _) => world.tell(percepts),
-            Self::TankRoyale(world) => world.tell(percepts),
-        }
-    }
-
-    /// The state of `robot`, 0 or 1.
-    #[inline]
-    pub fn status(&self, robot: usize) -> Status {
-        match self {
-            Self::Classic(world, _) => world.robots[robot].status,
-            Self::TankRoyale(world) => world.status(robot),
-        }
-    }
-
-    /// Whether `robot` lives.
-    #[inline]
-    pub fn alive(&self, robot: usize) -> bool {
-        match self {
-            Self::Classic(world, _) => world.robots[robot].alive,
-            Self::TankRoyale(world) => world.bots[robot].is_alive(),
-        }
-    }
-
-    /// How many shots `robot` has fired in this round.
-    pub fn shots_fired(&self, robot: usize) -> u32 {
-        match self {
-            Self::Classic(world, _) => world.robots[robot].shots,
-            Self::TankRoyale(world) => world.shots_fired(robot),
+            Self::TankRoyale(worlds) => worlds.start(setup, tank_royale::random_start(&setup, rng)),
         }
     }
 
     /// The bullets of `owner` that are in flight, oldest first.
     #[inline]
     pub fn flights(&self, owner: usize) -> impl Iterator<Item = Flight> {
+        self.flights_in(0, owner)
+    }
+}
+
+impl<L: Lanes> World<L> {
+    /// A world with no round in any lane.
+    pub(crate) fn empty(rules: Rules) -> Self {
+        match rules {
+            Rules::Classic => Self::Classic(classic::World::default(), Each::default()),
+            Rules::TankRoyale => Self::TankRoyale(Box::default()),
+        }
+    }
+
+    /// Its rule set.
+    #[inline(always)]
+    pub fn rules(&self) -> Rules {
+        match self {
+            Self::Classic(..) => Rules::Classic,
+            Self::TankRoyale(_) => Rules::TankRoyale,
+        }
+    }
+
+    /// Plays one turn in the lanes `on`.
+    #[inline]
+    pub fn step(&mut self, commands: &[Command<L::Double>; 2], on: LaneSet) {
+        match self {
+            Self::Classic(world, shuffler) => world.step(commands, on, shuffler),
+            Self::TankRoyale(worlds) => worlds.step(commands, on),
+        }
+    }
+
+    /// The state of `robot`, 0 or 1.
+    #[inline(always)]
+    pub fn status(&self, robot: usize) -> &Status<L::Double> {
+        match self {
+            Self::Classic(world, _) => &world.robots[robot].status,
+            Self::TankRoyale(worlds) => &worlds.statuses[robot],
+        }
+    }
+
+    /// The lanes in which `robot` lives.
+    #[inline(always)]
+    pub fn alive(&self, robot: usize) -> LaneSet {
+        match self {
+            Self::Classic(world, _) => world.robots[robot].alive,
+            Self::TankRoyale(worlds) => worlds.alive[robot],
+        }
+    }
+
+    /// How many shots `robot` has fired in the round of `lane`.
+    pub fn shots_fired(&self, lane: usize, robot: usize) -> u32 {
+        match self {
+            Self::Classic(world, _) => world.robots[robot].shots[lane],
+            Self::TankRoyale(worlds) => worlds.each[lane].shots_fired(robot),
+        }
+    }
+
+    /// The bullets of `owner` that are in flight in `lane`, oldest first.
+    #[inline]
+    pub fn flights_in(&self, lane: usize, owner: usize) -> impl Iterator<Item = Flight> {
         match self {
             Self::Classic(world, _) => {
                 let flying =
-                    world.bullets.iter().filter(move |bullet| bullet.owner() == owner && bullet.flies());
+                    world.bullets(lane).filter(move |bullet| bullet.owner() == owner && bullet.flies());
                 Either::Left(flying.map(|bullet| Flight {
                     position: bullet.position,
                     step: bullet.step,
                     power: bullet.power,
                 }))
             }
-            Self::TankRoyale(world) => Either::Right(world.flights(owner)),
+            Self::TankRoyale(worlds) => Either::Right(worlds.each[lane].flights(owner)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn setups(&self) -> &Setups<L> {
+        match self {
+            Self::Classic(world, _) => &world.setups,
+            Self::TankRoyale(worlds) => &worlds.setups,
+        }
+    }
+
+    /// The turns played.
+    #[inline(always)]
+    pub(crate) fn turn(&self) -> &L::Double {
+        match self {
+            Self::Classic(world, _) => &world.turn,
+            Self::TankRoyale(worlds) => &worlds.turn,
+        }
+    }
+
+    /// The energy of `robot`, as the enemy's scan shows it.
+    #[inline(always)]
+    pub(crate) fn shown_energy(&self, robot: usize) -> &L::Double {
+        match self {
+            Self::Classic(world, _) => &world.robots[robot].status.energy,
+            Self::TankRoyale(worlds) => &worlds.shown_energies[robot],
+        }
+    }
+
+    /// What `robot` was told of in the last turn.
+    #[inline(always)]
+    pub(crate) fn events(&self, robot: usize) -> &Lists<Event, L> {
+        match self {
+            Self::Classic(world, _) => &world.events[robot],
+            Self::TankRoyale(worlds) => &worlds.events[robot],
+        }
+    }
+
+    /// Trades the round in `lane` for that of a single environment under the same rules.
+    pub(crate) fn swap_lane(&mut self, lane: usize, one: &mut World) {
+        match (self, one) {
+            (Self::Classic(world, shuffler), World::Classic(theirs, their_shuffler)) => {
+                world.swap_lane(lane, theirs);
+                shuffler.swap_lane(lane, their_shuffler);
+            }
+            (Self::TankRoyale(worlds), World::TankRoyale(theirs)) => worlds.swap_lane(lane, theirs),
+            _ => unreachable!("a block admits only its own rule set"),
         }
     }
 }

@@ -1,96 +1,105 @@
 //! When to fire and with what power, whichever gun aims.
 
-use serde::{Deserialize, Serialize};
-
-use super::backlog::{self, Backlog};
-use super::{AnyGun, Gun, GunName, NamedGun, Sight, named};
+use super::armament::{AIMING_TURNS, Armament};
+use super::{AnyGun, Gun, GunName, NamedGun, Sight, named, simple};
 use crate::Aim;
-use crate::config::Spelling;
 use crate::duel::rules::{MAX_POWER, MIN_POWER, bullet_speed};
-use crate::duel::{Command, Drive, DuelConfig, Percept, Power, Target};
+use crate::duel::{Command, Drive, DuelConfig, Percept, Percepts, Power, Target};
 use crate::geometry::{bounded, wrap_bearing};
-use crate::random::{Key, Purpose, Stream};
+use crate::lanes::{Each, LaneSet, Lanes, Mask, One, Real};
+use crate::random::{Key, Purpose};
 use crate::weights::Weights;
 
 /// The energy that a gunner will not spend, so that it never disables itself.
 pub(crate) const RESERVE: f64 = 0.05;
-/// With more turns of cooling left than this, the gun only points at its target.
-const AIMING_TURNS: f64 = 5.0;
 
-/// Fires a gun whenever it is cold and on its aim. A bullet so flies along the last turn's aim.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "crate::stored::Gunner", into = "crate::stored::Gunner")]
-pub struct Gunner {
-    pub(crate) gun: AnyGun,
-    pub(crate) backlog: Backlog,
-    /// How the config spelt the gun, if with more than its name.
-    pub(crate) spelling: Option<Box<Spelling>>,
-    pub(crate) target: Option<Target>,
-    pub(crate) powers: Power,
+/// Fires each lane's gun whenever it is cold and on its aim. A bullet so flies along the last turn's aim.
+#[derive(Clone, Debug)]
+pub struct Gunner<L: Lanes = One> {
+    pub(crate) armament: Each<Armament, L>,
+    /// The lanes whose gun is `linear`, which aims in all of them at once. `head-on` has nothing to work out.
+    pub(crate) linear: LaneSet,
+    /// Those whose gun is any other, and is asked lane by lane.
+    pub(crate) asked: LaneSet,
+    /// Those with a policy, which swings and fires for itself.
+    pub(crate) policies: LaneSet,
+    /// Of the lanes `asked`, those that have had a scan in this round, and the enemy in the last.
+    pub(crate) met: LaneSet,
+    pub(crate) target: Target<L::Double>,
+    /// The range that powers are drawn from.
+    pub(crate) least_power: L::Double,
+    pub(crate) most_power: L::Double,
     /// The power of the next shot.
-    pub(crate) power: f64,
+    pub(crate) power: L::Double,
     /// The offset that the gun last chose.
-    pub(crate) offset: f64,
+    pub(crate) offset: L::Double,
     /// What is added to every aim.
-    pub(crate) tremor: f64,
-    /// The heading that the gun was last told to take, if that was an aim at a scanned target.
-    pub(crate) aim: Option<f64>,
-    pub(crate) dice: Box<Stream>,
+    pub(crate) tremor: L::Double,
+    /// The lanes in which the gun was last told to aim at a scanned target, and the heading that it was told.
+    pub(crate) aimed: LaneSet,
+    pub(crate) aim: L::Double,
 }
 
-impl Default for Gunner {
+crate::columns!(Gunner {
+    armament,
+    linear,
+    asked,
+    policies,
+    met,
+    target,
+    least_power,
+    most_power,
+    power,
+    offset,
+    tremor,
+    aimed,
+    aim
+});
+
+impl<L: Lanes> Default for Gunner<L> {
     fn default() -> Self {
         Self {
-            gun: GunName::default().into(),
-            backlog: Backlog::default(),
-            spelling: None,
-            target: None,
-            powers: Power::fixed(MAX_POWER),
-            power: MAX_POWER,
-            offset: 0.0,
-            tremor: 0.0,
-            aim: None,
-            dice: Box::default(),
+            armament: Each::default(),
+            linear: LaneSet::NONE,
+            asked: LaneSet::NONE,
+            policies: LaneSet::NONE,
+            met: LaneSet::NONE,
+            target: Target::default(),
+            least_power: MAX_POWER.into(),
+            most_power: MAX_POWER.into(),
+            power: MAX_POWER.into(),
+            offset: 0.0.into(),
+            tremor: 0.0.into(),
+            aimed: LaneSet::NONE,
+            aim: 0.0.into(),
         }
     }
 }
 
 impl Gunner {
     /// Starts the round `key`. The gun keeps what it has learned, unless the battle or the gun is new.
-    pub fn start_round(&mut self, gun: GunName, config: &DuelConfig, key: Key, purpose: Purpose) {
-        self.start_round_with(gun.into(), config, key, purpose);
-    }
-
-    /// The same for a gun with any options, or a policy.
     pub fn start_round_with(&mut self, gun: NamedGun, config: &DuelConfig, key: Key, purpose: Purpose) {
         let gun = config.seeded(gun, key, purpose);
-        self.catch_up();
-        let spelling = gun.written();
-        let is_respelt = gun.gun != self.name() || spelling != self.spelling.as_deref();
-        let is_reseeded = gun.drawn_seed.is_some() && gun.drawn_seed != self.gun.seed();
-        if key.round == 0 || is_respelt || is_reseeded {
-            self.gun = gun.make();
-            self.spelling = spelling.cloned().map(Box::new);
-        }
-        self.gun.start_round(&config.setup_in(key));
-        if let AnyGun::Policy(gun) = &mut self.gun {
-            gun.sight.start_round(config.power, gun.weights.network().frame_skip(), key);
-        }
-        self.backlog.lessons.reserve_exact(if self.gun.learns() { backlog::LONGEST } else { 0 });
-        self.target = None;
-        self.aim = None;
-        self.offset = 0.0;
-        self.powers = config.power;
-        *self.dice = key.stream(purpose);
-        self.draw_power();
+        self.armament.start_round(gun, &config.setup_in(key), config.power, key, purpose);
+        self.classify();
+        (self.met, self.aimed, self.offset) = (LaneSet::NONE, LaneSet::NONE, 0.0);
+        (self.least_power, self.most_power) = (config.power.low, config.power.high);
+        self.draw_power(0);
+    }
+
+    /// Notes which kind its gun is.
+    pub(crate) fn classify(&mut self) {
+        let gun = &self.armament.gun;
+        self.linear = matches!(gun, AnyGun::Linear(_)).into();
+        self.policies = matches!(gun, AnyGun::Policy(_)).into();
+        self.asked = (!matches!(gun, AnyGun::HeadOn(_) | AnyGun::Linear(_) | AnyGun::Policy(_))).into();
     }
 
     /// Fires with `power` from now on, and adds `tremor` to every aim. A policy has a tremor of its own,
     /// and one that chooses its power takes no notice at all.
     pub fn load(&mut self, power: f64, tremor: f64) {
-        if !matches!(&self.gun, AnyGun::Policy(gun) if gun.chooses_power()) {
-            self.power = bounded(power, MIN_POWER, MAX_POWER);
-            self.powers = Power::fixed(self.power);
+        if !matches!(&self.armament.gun, AnyGun::Policy(gun) if gun.chooses_power()) {
+            self.fix_power(0, power);
             self.tremor = tremor;
         }
     }
@@ -102,7 +111,7 @@ impl Gunner {
 
     /// Its gun's policy, if that is one.
     pub fn weights(&self) -> Option<&Weights> {
-        match &self.gun {
+        match &self.armament.gun {
             AnyGun::Policy(gun) => Some(&gun.weights),
             _ => None,
         }
@@ -110,132 +119,151 @@ impl Gunner {
 
     /// Tells an outside gun where to aim in the coming decision.
     pub(crate) fn hand_aim(&mut self, aim: Aim) {
-        if let AnyGun::Outside(handed) = &mut self.gun {
+        if let AnyGun::Outside(handed) = &mut self.armament.gun {
             *handed = aim;
         }
     }
 
     /// `drive`, with this turn's shot and gun turn added.
-    #[inline(always)]
     pub fn decide(&mut self, percept: &Percept, drive: Drive) -> Command {
-        if matches!(self.gun, AnyGun::Policy(_)) {
-            return self.consult(percept, drive);
-        }
-        let me = &percept.me;
-        let Some(scan) = &percept.scan else {
-            self.aim = None;
-            return drive.into();
-        };
-        let target = match &self.target {
-            Some(target) => target.then(me.motion.position, scan.motion, scan.bearing, scan.distance),
-            None => Target::new(me.motion.position, scan.motion, scan.bearing, scan.distance),
-        };
-        self.target = Some(target);
-
-        let on_aim = |aim: f64| wrap_bearing(aim - me.gun_heading).abs() < 1e-9;
-        let firing = me.gun_heat == 0.0 && self.aim.is_some_and(on_aim) && me.energy > self.power + RESERVE;
-        let fire = if firing { self.power } else { 0.0 };
-        if firing {
-            self.draw_power();
-        }
-        if let Some(power) = self.gun.power(percept) {
-            self.power = bounded(power, MIN_POWER, MAX_POWER);
-            self.powers = Power::fixed(self.power);
-        }
-        if me.energy - fire <= self.power + RESERVE {
-            self.power = self.powers.low;
-        }
-
-        let cooling = me.gun_heat / percept.setup.gun_cooling_rate;
-        let speed = bullet_speed(self.power);
-        let decisive = cooling <= 1.0 && !firing && self.can_fire(me.energy);
-        let sight = Sight { percept, target: &target, speed, cooling, decisive, firing };
-        self.show(&sight);
-        if cooling > AIMING_TURNS {
-            self.offset = 0.0;
-        } else if self.aims(cooling, decisive) {
-            self.catch_up();
-            self.offset = self.gun.aim(&sight, &mut self.dice);
-        }
-
-        let aim = scan.bearing + self.offset + self.tremor;
-        self.aim = Some(aim);
-        Command { drive, gun_turn: wrap_bearing(aim - me.gun_heading), radar_turn: 0.0, fire }
-    }
-
-    /// The same for a policy.
-    #[inline(never)]
-    fn consult(&mut self, percept: &Percept, drive: Drive) -> Command {
-        let AnyGun::Policy(gun) = &mut self.gun else { return drive.into() };
-        if percept.me.energy <= self.power + RESERVE {
-            self.power = self.powers.low;
-        }
-        let powers = if gun.chooses_power() { self.powers } else { Power::fixed(self.power) };
-        let command = gun.decide(percept, drive, powers, &mut self.dice);
-        if command.fire > 0.0 {
-            self.draw_power();
-        }
+        let mut command = drive.into();
+        self.act(&percept.into(), &mut command, One::ALL);
         command
     }
 
     /// The gun that it fires.
     #[inline]
     pub fn name(&self) -> GunName {
-        self.gun.name()
+        self.armament.gun.name()
     }
 
     /// What results call that gun, with any seed that the battle drew for it.
     pub fn shown(&self) -> String {
-        named::shown(self.name(), self.spelling.as_deref(), self.gun.seed())
+        named::shown(self.name(), self.armament.spelling.as_deref(), self.armament.gun.seed())
     }
+}
 
-    /// Whether it will fire again with `energy`.
-    #[inline]
-    pub fn can_fire(&self, energy: f64) -> bool {
-        energy > self.powers.low + RESERVE
-    }
-
-    /// The most shots that `energy` is good for.
-    pub fn shots_left(&self, energy: f64) -> f64 {
-        (((energy - RESERVE) / self.powers.low).ceil() - 1.0).max(0.0)
-    }
-
-    /// Whether its gun will most likely be asked to aim when it is told `percept`.
-    #[inline]
-    pub(crate) fn is_about_to_aim(&self, percept: &Percept) -> bool {
-        let cooling = percept.me.gun_heat / percept.setup.gun_cooling_rate;
-        cooling > 0.0 && self.aims(cooling, cooling <= 1.0)
-    }
-
-    /// A gun that searches does so twice: to swing near its aim, and for the aim that counts.
-    #[inline]
-    fn aims(&self, cooling: f64, decisive: bool) -> bool {
-        let swings = cooling > 2.0 && cooling <= 3.0;
-        cooling <= AIMING_TURNS && (!self.gun.searches() || decisive || swings)
-    }
-
-    #[inline]
-    fn show(&mut self, sight: &Sight<'_>) {
-        if !self.gun.learns() {
-            return self.gun.watch(sight);
+impl<L: Lanes> Gunner<L> {
+    /// Adds this turn's shot and gun turn to `command`, in the lanes `on`.
+    pub(crate) fn act(&mut self, percepts: &Percepts<'_, L>, command: &mut Command<L::Double>, on: LaneSet) {
+        for lane in self.policies & on {
+            let drive = command.drive.lane(lane);
+            command.set_lane(lane, self.consult(lane, percepts.whole(lane), drive));
         }
-        if self.backlog.lessons.len() == backlog::LONGEST {
-            self.catch_up();
+        let scanned = (on - self.policies) & percepts.scanned;
+        if scanned.any() {
+            crate::vectorized!(L, self.swing_and_fire(percepts, command, scanned));
         }
-        self.backlog.put_by(sight);
+        self.aimed.set_where(on - self.policies, scanned);
     }
 
-    /// Has the gun learn all that has been put by for it.
+    /// The lanes in which it needs its [whole percept](Percepts::whole).
+    #[inline(always)]
+    pub(crate) fn reads_whole(&self) -> LaneSet {
+        self.asked | self.policies
+    }
+
+    /// The lanes in which it will fire again with `energy`.
+    #[inline(always)]
+    pub fn can_fire(&self, energy: L::Double) -> LaneSet {
+        energy.gt(self.least_power + RESERVE).lanes()
+    }
+
+    /// The most shots that `energy` is good for in `lane`.
+    pub(crate) fn shots_left(&self, lane: usize, energy: f64) -> f64 {
+        (((energy - RESERVE) / self.least_power.lane(lane)).ceil() - 1.0).max(0.0)
+    }
+
+    #[inline(always)]
+    fn swing_and_fire(&mut self, percepts: &Percepts<'_, L>, command: &mut Command<L::Double>, on: LaneSet) {
+        let (me, mask) = (percepts.me, on.into());
+        let asked = self.asked & on;
+        if asked.any() {
+            let target = self.target.then_or_new(
+                (self.met | (L::ALL - asked)).into(),
+                me.motion.position,
+                percepts.scan(),
+            );
+            self.target.set_where(asked.into(), target);
+            self.met |= asked;
+        }
+
+        let is_on_aim = wrap_bearing(self.aim - me.gun_heading).abs().lt(1e-9);
+        let is_ready = me.gun_heat.equals(0.0) & is_on_aim & me.energy.gt(self.power + RESERVE);
+        let firing = is_ready.lanes() & self.aimed & on;
+        let fire = L::Double::when(firing.into(), self.power);
+        self.power.set_where(firing.into(), self.least_power);
+        for lane in firing & self.least_power.lt(self.most_power).lanes() {
+            self.draw_power(lane);
+        }
+        for lane in asked {
+            if let Some(power) = self.armament[lane].gun.power(percepts.whole(lane)) {
+                self.fix_power(lane, power);
+            }
+        }
+        self.power.set_where(mask & (me.energy - fire).le(self.power + RESERVE), self.least_power);
+
+        let (cooling, speed) = (me.gun_heat / *percepts.gun_cooling_rate, bullet_speed(self.power));
+        let is_hot = cooling.gt(AIMING_TURNS);
+        self.offset.set_where(mask & is_hot, 0.0.into());
+        let leading = (self.linear & on) - is_hot.lanes();
+        if leading.any() {
+            let scan = percepts.scan();
+            let target = Target::new(me.motion.position, scan.motion, scan.bearing, scan.distance);
+            self.offset.set_where(leading.into(), simple::linear_in_lanes(&percepts.walls(), &target, speed));
+        }
+        let decisive = (cooling.le(1.0).lanes() & self.can_fire(me.energy)) - firing;
+        for lane in asked {
+            let sight = Sight {
+                percept: percepts.whole(lane),
+                target: &self.target.lane(lane),
+                speed: speed.lane(lane),
+                cooling: cooling.lane(lane),
+                decisive: decisive.has(lane),
+                firing: firing.has(lane),
+            };
+            if let Some(offset) = self.armament[lane].aim(&sight) {
+                self.offset.set_lane(lane, offset);
+            }
+        }
+
+        self.aim.set_where(mask, percepts.scan().bearing + self.offset + self.tremor);
+        command.gun_turn.set_where(mask, wrap_bearing(self.aim - me.gun_heading));
+        command.fire.set_where(mask, fire);
+    }
+
+    /// `drive`, with the shot and the gun turn of the policy in `lane`.
+    #[inline(never)]
+    fn consult(&mut self, lane: usize, percept: &Percept, drive: Drive) -> Command {
+        let range = self.powers(lane);
+        let Armament { gun: AnyGun::Policy(gun), rng, .. } = &mut self.armament[lane] else {
+            return drive.into();
+        };
+        if percept.me.energy <= self.power.lane(lane) + RESERVE {
+            self.power.set_lane(lane, range.low);
+        }
+        let powers = if gun.chooses_power() { range } else { Power::fixed(self.power.lane(lane)) };
+        let command = gun.decide(percept, drive, powers, rng);
+        if command.fire > 0.0 {
+            self.draw_power(lane);
+        }
+        command
+    }
+
     #[inline]
-    pub(crate) fn catch_up(&mut self) {
-        if !self.backlog.lessons.is_empty() {
-            self.gun.learn(&self.backlog.setup, &self.backlog.lessons);
-            self.backlog.lessons.clear();
-        }
+    pub(crate) fn powers(&self, lane: usize) -> Power {
+        Power { low: self.least_power.lane(lane), high: self.most_power.lane(lane) }
     }
 
-    fn draw_power(&mut self) {
-        let Power { low, high } = self.powers;
-        self.power = if low == high { low } else { self.dice.between(low, high) };
+    #[inline]
+    fn draw_power(&mut self, lane: usize) {
+        let Power { low, high } = self.powers(lane);
+        self.power.set_lane(lane, if low == high { low } else { self.armament[lane].rng.between(low, high) });
+    }
+
+    fn fix_power(&mut self, lane: usize, power: f64) {
+        for column in [&mut self.power, &mut self.least_power, &mut self.most_power] {
+            column.set_lane(lane, bounded(power, MIN_POWER, MAX_POWER));
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The scripted halves of a [`Controller`](super::Controller): guns that aim, the gunner that fires
+//! The scripted halves of a [`Player`](super::Player): guns that aim, the gunner that fires
 //! them, and ways of moving.
 //!
 //! A new built-in gun is a file that implements [`Gun`] and `BuiltIn`, and a line at the end of
@@ -8,6 +8,7 @@ pub mod generated;
 pub mod simple;
 
 pub(crate) mod anti_surfer;
+pub(crate) mod armament;
 pub(crate) mod backlog;
 pub(crate) mod contest;
 pub(crate) mod guess_factor;
@@ -35,6 +36,3 @@ pub(crate) use named::GUNS;
 pub use named::NamedGun;
 pub(crate) use registry::AnyGun;
 pub use registry::GunName;
-
-#[doc(hidden)]
-pub use super::Shooter;

@@ -3,21 +3,28 @@
 use serde::{Deserialize, Serialize};
 
 use super::{BuiltIn, Gun, Lesson, Sight};
-use crate::duel::rules::escape_angle;
+use crate::duel::rules::{Walls, escape_angle};
 use crate::duel::{Setup, Target};
-use crate::geometry::{Point, at_most};
+use crate::geometry::Point;
+use crate::lanes::Real;
 use crate::random::Stream;
 
 /// The offset at which a bullet meets a target that keeps its velocity, or stops at a wall.
 #[inline(always)]
 pub fn linear(setup: &Setup, target: &Target, speed: f64) -> f64 {
+    linear_in_lanes(&setup.walls(), target, speed)
+}
+
+/// The same in each lane.
+#[inline(always)]
+pub(super) fn linear_in_lanes<R: Real>(walls: &Walls<R>, target: &Target<R>, speed: R) -> R {
     // The first k at which k·speed reaches |way + k·step|, without taking the steps.
     let (way, step) = (target.motion.position - target.gun, target.motion.step());
     let (closing, outward) = (speed * speed - step.dot(step), way.dot(step));
     let meeting = (outward + (outward * outward + closing * way.dot(way)).sqrt()) / closing;
-    let at_wall = setup.room(target.motion.position, step);
-    let steps = at_most(meeting, at_wall) as i32 + 1;
-    way.angle_to(setup.inside(target.motion.position + step * f64::from(steps)) - target.gun)
+    let turns = meeting.at_most(walls.room(target.motion.position, step));
+    let steps = turns.abs().whole_part().copysign(turns) + 1.0;
+    way.angle_to(walls.inside(target.motion.position + step * steps) - target.gun)
 }
 
 /// The same for a target that also keeps turning as it last did.

@@ -55,7 +55,7 @@ impl<'a, L: Lanes> Chances<'a, L> {
         for [_, shadow] in &self.shadows {
             chance = chance - overlap(ends, *shadow);
         }
-        L::Single::select(span.exists(), chance, 0.0)
+        L::Single::when(span.exists(), chance)
     }
 
     /// The chance that a shot at random does.

@@ -97,7 +97,7 @@ impl<R: Real> Driver<R> {
         } else {
             way = way.unit();
         }
-        self.head(rules, pose, way, R::select(circles, MAX_SPEED, 0.0))
+        self.head(rules, pose, way, R::when(circles, MAX_SPEED))
     }
 
     /// `pose`, stopped dead at any wall that it has crossed.
@@ -106,7 +106,7 @@ impl<R: Real> Driver<R> {
         Pose {
             position: pose.position.limited(-self.corner, self.corner),
             facing: pose.facing,
-            velocity: R::select(self.allows(pose.position), pose.velocity, 0.0),
+            velocity: R::when(self.allows(pose.position), pose.velocity),
         }
     }
 
@@ -144,7 +144,7 @@ impl<R: Real> Driver<R> {
         let gear = facing.dot(way).sign();
         let next = (gear * velocity + 1.0).at_least(1.0);
         let needed = next + rules.braking_distance(next) + 1.0;
-        let speed = R::select(self.allows(position + facing * gear * needed), gear * speed, 0.0);
+        let speed = R::when(self.allows(position + facing * gear * needed), gear * speed);
         let mut sine = facing.cross(way) * gear;
 
         let brakes = (speed * velocity).le(0.0) & !velocity.equals(0.0);

@@ -149,7 +149,7 @@ impl<L: Lanes> Outlook<L> {
     pub fn sweep(&self, future: &mut Future<L::Single>, on: MaskOf<L>, turns: L::Single, first: usize) {
         // A position meets the stretch that the bullet flies in the turn after.
         let (start, end) = (future.elapsed + 1.0, future.elapsed + turns + 1.0);
-        future.elapsed = future.elapsed + L::Single::select(on, turns, 0.0);
+        future.elapsed = future.elapsed + L::Single::when(on, turns);
         for index in first..self.waves.min(MOST_WAVES) {
             let (front, covered) = (&self.fronts[index], &mut future.covered[index]);
             let way = future.pose.position - front.origin;

@@ -56,7 +56,7 @@ impl Pace {
         match self.action {
             ActionKind::Orbit => Action::Discrete((1.0 - gear) as u32),
             ActionKind::Continuous => Action::Continuous([gear as f32, turn as f32]),
-            ActionKind::Drive => Action::Discrete((3.0 * (gear + 1.0) + (turn + 1.0)) as u32),
+            _ => Action::Discrete((3.0 * (gear + 1.0) + (turn + 1.0)) as u32),
         }
     }
 

@@ -8,6 +8,7 @@ use crate::duel::rules::MAX_SPEED;
 use crate::duel::rules::classic::{self, BulletState, World};
 use crate::duel::{self, Drive, Motion, Percept, Rules, Setup, Sighting, Status};
 use crate::geometry::{Point, wrap_bearing};
+use crate::lanes::{Lanes, One};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Header {
@@ -119,7 +120,7 @@ struct Scan {
 impl Header {
     /// The header of the round that `world` is about to play.
     pub fn new(world: &World, notes: Notes) -> Self {
-        let Setup { field, gun_cooling_rate, wall_damage, .. } = world.setup;
+        let Setup { field, gun_cooling_rate, wall_damage, .. } = world.setup();
         Self {
             format: FORMAT,
             engine: "1.9.3.9".into(),
@@ -127,11 +128,11 @@ impl Header {
             width: (field.x as u32).into(),
             height: (field.y as u32).into(),
             gun_cooling_rate,
-            inactivity_time: world.inactivity_time,
+            inactivity_time: world.inactivity_time as u32,
             wall_damage: Some(wall_damage),
             idle_pool: world.idle_pool,
             turns: 0,
-            robots: world.robots.map(Robot::from),
+            robots: world.robots.each_ref().map(Robot::from),
         }
     }
 }
@@ -173,26 +174,21 @@ impl Format for Header {
     fn start(&self) -> World {
         let mut world = World::default();
         world.start(self.setup(), self.robots.map(classic::Robot::from));
-        world.inactivity_time = self.inactivity_time;
+        world.inactivity_time = self.inactivity_time.into();
         world.idle_pool = self.idle_pool;
         world
     }
 
     fn play(world: &mut World, Inputs { commands, order }: &Inputs) -> Line<Self> {
-        world.step(&commands.map(duel::Command::from), |_, flying, played| {
-            // An order that is not of the bullets in flight gives way to oldest first, and so diverges.
-            let fits = order.bullets.len() == flying.len()
-                && flying.iter().all(|bullet| order.bullets.contains(&bullet.id));
-            played.swapped = order.robots[0] == 1;
-            if fits {
-                played.bullets.extend(&order.bullets);
-            } else {
-                played.bullets.extend(flying.iter().map(|bullet| bullet.id));
-            }
-        });
+        let mut order = classic::Order { swapped: order.robots[0] == 1, bullets: order.bullets.clone() };
+        world.step(&commands.map(duel::Command::from), One::ALL, &mut order);
+        // An order that is not of the bullets in flight gave way to oldest first, and so diverges.
+        let ids: Vec<_> = world.bullets(0).map(|bullet| bullet.id).collect();
+        let order =
+            Order { robots: order.robots(), bullets: if order.lists(&ids) { order.bullets } else { ids } };
         let scan = |robot: usize| {
             world.scan(robot).map(|duel::Scan { motion, energy, distance, bearing }| Scan {
-                seen_turn: world.turn,
+                seen_turn: world.turn as u32,
                 energy,
                 distance,
                 bearing: wrap_bearing(bearing - world.robots[robot].status.motion.heading),
@@ -201,14 +197,16 @@ impl Format for Header {
             })
         };
         let results = Results {
-            robots: world.robots.map(Robot::from),
-            bullets: world.bullets.iter().map(Bullet::from).collect(),
-            events: world.events.each_ref().map(|events| events.iter().filter_map(Event::new).collect()),
+            robots: world.robots.each_ref().map(Robot::from),
+            bullets: world.bullets(0).map(Bullet::from).collect(),
+            events: world
+                .events
+                .each_ref()
+                .map(|events| events.of(0).iter().filter_map(Event::new).collect()),
             scans: [0, 1].map(scan),
         };
-        let order = Order { robots: world.order.robots(), bullets: world.order.bullets.clone() };
         Line {
-            turn: world.turn,
+            turn: world.turn as u32,
             inputs: Inputs { commands: *commands, order },
             results,
             belief: None,
@@ -252,11 +250,21 @@ impl From<Command> for duel::Command {
     }
 }
 
-impl From<classic::Robot> for Robot {
-    fn from(robot: classic::Robot) -> Self {
+impl From<&classic::Robot> for Robot {
+    fn from(robot: &classic::Robot) -> Self {
         let Status { motion, energy, gun_heading, gun_heat, radar_heading } = robot.status;
         let Motion { position: Point { x, y }, heading, velocity, .. } = motion;
-        Self { x, y, heading, velocity, energy, gun_heading, gun_heat, radar_heading, alive: robot.alive }
+        Self {
+            x,
+            y,
+            heading,
+            velocity,
+            energy,
+            gun_heading,
+            gun_heat,
+            radar_heading,
+            alive: robot.alive.into(),
+        }
     }
 }
 
@@ -266,7 +274,7 @@ impl From<Robot> for classic::Robot {
     ) -> Self {
         let motion = Motion::new(Point::new(x, y), heading, velocity);
         let mut robot = Self::new(Status { motion, energy, gun_heading, gun_heat, radar_heading });
-        robot.alive = alive;
+        robot.alive = alive.into();
         robot
     }
 }
@@ -288,9 +296,9 @@ impl From<Robot> for RobotView {
     }
 }
 
-impl From<&classic::Bullet> for Bullet {
-    fn from(bullet: &classic::Bullet) -> Self {
-        let &classic::Bullet { id, state, position: Point { x, y }, heading, power, .. } = bullet;
+impl From<classic::Bullet> for Bullet {
+    fn from(bullet: classic::Bullet) -> Self {
+        let classic::Bullet { id, state, position: Point { x, y }, heading, power, .. } = bullet;
         Self { id, owner: bullet.owner(), x, y, heading, power, state }
     }
 }

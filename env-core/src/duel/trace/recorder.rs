@@ -14,7 +14,7 @@ const SWING: f64 = 0.005;
 
 /// Records one round of a [`Duel`].
 ///
-/// A duel is handed its scans and never turns a radar, but a trace's scans are those of the real
+/// Most robots are handed their scans and never turn a radar, but a trace's scans are those of the real
 /// radar. So the recorder plays each turn again in a world of its own, with radar turns added that
 /// keep a lock. Nothing else depends on the radar, and play that is not recorded pays nothing.
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ impl Recorder {
                 Recording::Classic(Round { header, lines: Vec::new() }, world)
             }
             World::TankRoyale(world) => {
-                let header = tank_royale::Header::new(world, notes);
+                let header = tank_royale::Header::new(&world.each, notes);
                 let world = header.start();
                 Recording::TankRoyale(Round { header, lines: Vec::new() }, world)
             }
@@ -48,12 +48,14 @@ impl Recorder {
     pub fn turn(&mut self, duel: &Duel) {
         match (&mut self.0, duel.world()) {
             (Recording::Classic(round, world), World::Classic(live, _)) => {
-                let commands = with_locked_radars(duel, world.robots.map(|robot| robot.status), live.turn);
-                round.lines.push(classic::Header::play(world, &classic::Inputs::new(&commands, &live.order)));
+                let commands = with_locked_radars(duel, world.robots.each_ref().map(|robot| robot.status));
+                round
+                    .lines
+                    .push(classic::Header::play(world, &classic::Inputs::new(&commands, &live.order())));
                 round.header.turns = round.lines.len();
             }
-            (Recording::TankRoyale(round, world), World::TankRoyale(live)) => {
-                let commands = with_locked_radars(duel, [0, 1].map(|bot| world.status(bot)), live.turn);
+            (Recording::TankRoyale(round, world), World::TankRoyale(_)) => {
+                let commands = with_locked_radars(duel, [0, 1].map(|bot| world.status(bot)));
                 let inputs = tank_royale::Inputs { commands: world.intents(&commands) };
                 round.lines.push(tank_royale::Header::play(world, &inputs));
                 round.header.turns = Some(round.lines.len());
@@ -88,13 +90,15 @@ impl Recorder {
 }
 
 /// The last turn's commands, with radar turns that take the radars of `before` onto their enemies.
-fn with_locked_radars(duel: &Duel, before: [Status; 2], turn: u32) -> [Command; 2] {
-    let swing = if turn.is_multiple_of(2) { SWING } else { -SWING };
+/// A robot that turns its own keeps its turn.
+fn with_locked_radars(duel: &Duel, before: [Status; 2]) -> [Command; 2] {
+    let swing = if duel.percepts()[DODGER].turn.is_multiple_of(2) { SWING } else { -SWING };
     [0, 1].map(|robot| {
         let [me, enemy] = [robot, 1 - robot].map(|robot| duel.world().status(robot).motion.position);
-        let radar_turn = wrap_bearing((enemy - me).bearing() + swing - before[robot].radar_heading);
+        let lock = wrap_bearing((enemy - me).bearing() + swing - before[robot].radar_heading);
         // JSON has no infinity, and these limits are beyond those of the rules.
-        let Command { drive: Drive { speed, turn }, gun_turn, fire, .. } = duel.commands()[robot];
+        let Command { drive: Drive { speed, turn }, gun_turn, radar_turn, fire } = duel.commands()[robot];
+        let radar_turn = if duel.game.has_own_radar(robot) { radar_turn } else { lock };
         let drive = Drive { speed: limit(speed, 2.0 * MAX_SPEED), turn: limit(turn, TAU) };
         Command { drive, gun_turn, radar_turn, fire }
     })

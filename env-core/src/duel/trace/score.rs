@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::duel::tracker::Detector;
 use crate::duel::{Event, Percept};
+use crate::lanes::{Lanes, One};
 
 /// A power is heard rightly if it is this near.
 const POWER_TOLERANCE: f64 = 1e-6;
@@ -43,7 +44,8 @@ pub(super) struct Scorer {
 impl Scorer {
     pub fn hear(&mut self, percepts: &[Percept; 2]) {
         for (robot, percept) in percepts.iter().enumerate() {
-            let heard = self.detectors[robot].hear(percept).map(|shot| shot.power);
+            let mut heard = None;
+            self.detectors[robot].hear(&percept.into(), One::ALL, |_, shot| heard = Some(shot.power));
             let scanned_before = std::mem::replace(&mut self.scanned[robot], percept.scan.is_some());
             if !(scanned_before && self.scanned[robot]) {
                 continue;

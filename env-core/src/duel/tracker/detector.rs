@@ -6,8 +6,9 @@ use crate::duel::rules::{
     COLLISION_DAMAGE, MAX_POWER, MAX_SPEED, MIN_POWER, START_HEAT, ZAP, bullet_bonus, bullet_damage, cool,
     wall_damage,
 };
-use crate::duel::{Event, Percept, Rules, Scan, Setup};
+use crate::duel::{Event, Percepts, Rules, Scan, Setup};
 use crate::geometry::Point;
+use crate::lanes::{LaneSet, Lanes, Mask, One, Real};
 
 /// More than the rounding in a difference of energies.
 const NOISE: f64 = 1e-6;
@@ -23,94 +24,144 @@ pub struct Shot {
     pub power: f64,
 }
 
-/// Keeps the books on the enemy's energy through one round.
+/// Keeps the books on the enemy's energy through one round, in each lane.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Detector {
-    pub last_scan: Option<Scan>,
-    pub last_scan_turn: u32,
+pub(crate) struct Detector<L: Lanes = One> {
+    /// The lanes that have had a scan, and the last one.
+    pub met: LaneSet,
+    pub last_scan: Scan<L::Double>,
+    pub last_scan_turn: L::Double,
     /// By how much the enemy's speed grew between its last two scans.
-    pub acceleration: f64,
+    pub acceleration: L::Double,
     /// The change in its energy since the last scan that is accounted for.
-    pub booked: f64,
+    pub booked: L::Double,
     /// The same, but not to show in a scan until the next turn.
-    pub deferred: f64,
-    pub own_energy: Option<f64>,
-    pub zapping: bool,
-    pub turn: u32,
-    pub gun_heat: f64,
-    /// The first turn in which its gun could fire, once that has come.
-    pub ready: Option<u32>,
-    pub last_power: f64,
+    pub deferred: L::Double,
+    /// The lanes that have had a percept, and the robot's own energy in the last.
+    pub started: LaneSet,
+    pub own_energy: L::Double,
+    pub zapping: LaneSet,
+    pub turn: L::Double,
+    pub gun_heat: L::Double,
+    /// The lanes in which its gun can fire, and the first turn in which it could.
+    pub ready: LaneSet,
+    pub ready_since: L::Double,
+    pub last_power: L::Double,
 }
 
-impl Default for Detector {
+crate::columns!(Detector {
+    met,
+    last_scan,
+    last_scan_turn,
+    acceleration,
+    booked,
+    deferred,
+    started,
+    own_energy,
+    zapping,
+    turn,
+    gun_heat,
+    ready,
+    ready_since,
+    last_power
+});
+
+impl<L: Lanes> Default for Detector<L> {
     fn default() -> Self {
+        let zero = L::Double::default();
         Self {
-            last_scan: None,
-            last_scan_turn: 0,
-            acceleration: 0.0,
-            booked: 0.0,
-            deferred: 0.0,
-            own_energy: None,
-            zapping: false,
-            turn: 0,
-            gun_heat: START_HEAT,
-            ready: None,
-            last_power: MAX_POWER,
+            met: LaneSet::NONE,
+            last_scan: Scan::default(),
+            last_scan_turn: zero,
+            acceleration: zero,
+            booked: zero,
+            deferred: zero,
+            started: LaneSet::NONE,
+            own_energy: zero,
+            zapping: LaneSet::NONE,
+            turn: zero,
+            gun_heat: START_HEAT.into(),
+            ready: LaneSet::NONE,
+            ready_since: zero,
+            last_power: MAX_POWER.into(),
         }
     }
 }
 
-impl Detector {
-    /// Takes in the next turn's percept, and returns the shot that it shows.
+impl<L: Lanes> Detector<L> {
+    /// Takes in the next turn's percepts in the lanes `on`, and hands `heard` each shot that they show, with its lane.
     #[inline(always)]
-    pub fn hear(&mut self, percept: &Percept) -> Option<Shot> {
-        while self.turn < percept.turn {
-            self.turn += 1;
-            if self.gun_heat < NOISE && self.ready.is_none() {
-                self.ready = Some(self.turn);
+    pub fn hear(&mut self, percepts: &Percepts<'_, L>, on: LaneSet, mut heard: impl FnMut(usize, Shot)) {
+        self.cool_down(percepts, on);
+        self.book(percepts, on);
+
+        let scanned = percepts.scanned & on;
+        let drop = self.last_scan.energy + self.booked - percepts.scan().energy;
+        for lane in drop.gt(NOISE).lanes() & scanned & self.met {
+            if let Some(shot) = self.explain(lane, drop.lane(lane), percepts) {
+                heard(lane, shot);
             }
-            self.gun_heat = cool(self.gun_heat, percept.setup.gun_cooling_rate);
         }
-        self.book(percept);
+        let scan = percepts.scan();
+        let gain = scan.motion.velocity.abs() - self.last_scan.motion.velocity.abs();
+        self.acceleration.set_where((scanned & self.met).into(), gain);
+        if scanned == on {
+            (self.booked, self.last_scan, self.last_scan_turn) = (0.0.into(), scan, self.turn);
+        } else {
+            self.booked.set_where(scanned.into(), 0.0.into());
+            self.last_scan.set_where(scanned.into(), scan);
+            self.last_scan_turn.set_where(scanned.into(), self.turn);
+        }
+        self.met |= scanned;
+    }
 
-        let scan = percept.scan?;
-        let booked = std::mem::take(&mut self.booked);
-        let mut shot = None;
-        if let Some(last) = self.last_scan {
-            let drop = last.energy + booked - scan.energy;
-            if drop > NOISE {
-                shot = self.explain(drop, &percept.setup, &last, &scan);
+    /// Follows the enemy's gun up to the turn of `percepts`. That is the next, unless the real engine skipped some.
+    #[inline(always)]
+    fn cool_down(&mut self, percepts: &Percepts<'_, L>, on: LaneSet) {
+        loop {
+            let behind = self.turn.lt(percepts.turn).lanes() & on;
+            if !behind.any() {
+                return;
             }
-            self.acceleration = scan.motion.velocity.abs() - last.motion.velocity.abs();
+            self.turn.set_where(behind.into(), self.turn + 1.0);
+            let cooled = (self.gun_heat.lt(NOISE).lanes() & behind) - self.ready;
+            self.ready_since.set_where(cooled.into(), self.turn);
+            self.ready |= cooled;
+            self.gun_heat.set_where(behind.into(), cool(self.gun_heat, *percepts.gun_cooling_rate));
         }
-        self.last_scan = Some(scan);
-        self.last_scan_turn = self.turn;
-        shot
-    }
-
-    /// The enemy as last scanned.
-    #[inline]
-    pub fn last_scan(&self) -> Option<&Scan> {
-        self.last_scan.as_ref()
-    }
-
-    /// The heat of its gun.
-    #[inline]
-    pub fn gun_heat(&self) -> f64 {
-        self.gun_heat
-    }
-
-    /// The power of its last shot.
-    pub fn last_power(&self) -> f64 {
-        self.last_power
     }
 
     /// Books what this turn's events did to the enemy's energy.
     #[inline(always)]
-    fn book(&mut self, percept: &Percept) {
+    fn book(&mut self, percepts: &Percepts<'_, L>, on: LaneSet) {
+        let [mut by_bullets, mut own] = [L::Double::from(0.0); 2];
+        for lane in percepts.events.filled() {
+            let (theirs, mine) = self.book_events(lane, percepts.events.of(lane));
+            by_bullets.set_lane(lane, theirs);
+            own.set_lane(lane, mine);
+        }
+
+        // The zap has no event, but takes as much from this robot. Where a greater loss, such as a
+        // wall's, or an empty battery hides that, it is taken to go on as before.
+        let energy = percepts.me.energy;
+        let loss = self.own_energy + own - energy;
+        let shows_zap = (!energy.equals(0.0) & loss.lt(ZAP + NOISE)).lanes() & self.started & on;
+        self.zapping.set_where(shows_zap, loss.gt(ZAP - NOISE).lanes());
+        self.own_energy = energy;
+        self.started |= on;
+
+        let mut due = by_bullets - L::Double::when(self.zapping.into(), ZAP);
+        if percepts.rules.scans_lag() {
+            std::mem::swap(&mut self.deferred, &mut due);
+        }
+        self.booked = self.booked + due;
+    }
+
+    /// Books the collisions among `events`. Returns what bullets did to the enemy's energy, and all to the robot's own.
+    #[inline]
+    fn book_events(&mut self, lane: usize, events: &[Event]) -> (f64, f64) {
         let (mut by_bullets, mut own) = (0.0, 0.0);
-        for event in &percept.events {
+        for event in events {
             match event {
                 Event::Fired { bullet } => own -= bullet.power,
                 Event::BulletHit { bullet, .. } => {
@@ -122,34 +173,24 @@ impl Detector {
                     own -= bullet_damage(bullet.power);
                 }
                 Event::HitRobot { .. } => {
-                    self.booked -= COLLISION_DAMAGE;
+                    self.booked.set_lane(lane, self.booked.lane(lane) - COLLISION_DAMAGE);
                     own -= COLLISION_DAMAGE;
                 }
                 _ => {}
             }
         }
-
-        // The zap has no event, but takes as much from this robot. Where a greater loss, such as a
-        // wall's, or an empty battery hides that, it is taken to go on as before.
-        let energy = percept.me.energy;
-        if let Some(before) = self.own_energy.replace(energy) {
-            let loss = before + own - energy;
-            if energy != 0.0 && loss < ZAP + NOISE {
-                self.zapping = loss > ZAP - NOISE;
-            }
-        }
-
-        let late = by_bullets - if self.zapping { ZAP } else { 0.0 };
-        self.booked +=
-            if percept.setup.rules.scans_lag() { std::mem::replace(&mut self.deferred, late) } else { late };
+        (by_bullets, own)
     }
 
     /// Decides how much of `drop` was a shot.
-    fn explain(&mut self, drop: f64, setup: &Setup, last: &Scan, scan: &Scan) -> Option<Shot> {
-        let gap = self.turn - self.last_scan_turn;
-        let wall = self.wall_hit(setup, last, scan);
+    #[inline(never)]
+    fn explain(&mut self, lane: usize, drop: f64, percepts: &Percepts<'_, L>) -> Option<Shot> {
+        let (setup, last, scan) = (percepts.setup(lane), self.last_scan.lane(lane), percepts.scan_in(lane));
+        let (now, last_turn) = (self.turn.lane(lane) as u32, self.last_scan_turn.lane(lane) as u32);
+        let (gap, zapping) = (now - last_turn, self.zapping.has(lane));
+        let wall = wall_hit(setup, &last, &scan, gap, self.acceleration.lane(lane));
         // A hot gun rules a shot out only where there is another explanation. Else the heat is wrong.
-        if self.ready.is_none() && (wall.is_some() || gap > 1 || self.zapping) {
+        if !self.ready.has(lane) && (wall.is_some() || gap > 1 || zapping) {
             return None;
         }
         let power = match wall {
@@ -157,7 +198,7 @@ impl Detector {
             Some((likely, _)) => (drop - likely).min(MAX_POWER),
             None => drop,
         };
-        let last_of_its_energy = scan.energy == 0.0 && !self.zapping;
+        let last_of_its_energy = scan.energy == 0.0 && !zapping;
         // Tank Royale charges a request above the top power in full.
         let too_much = power > MAX_POWER + 0.01 && setup.rules == Rules::Classic;
         if too_much || (power < MIN_POWER - NOISE && !last_of_its_energy) {
@@ -166,25 +207,27 @@ impl Detector {
 
         // Without the subtraction's rounding, the heat cools to the same last digit as the enemy's.
         let power = ((power * 1e9).round() / 1e9).min(MAX_POWER);
-        let turn = self.ready.take().unwrap_or(self.turn).max(self.last_scan_turn + 1);
+        let earliest = if self.ready.has(lane) { self.ready_since.lane(lane) as u32 } else { now };
+        let turn = earliest.max(last_turn + 1);
         let heat = setup.rules.heat_after_shot(power, setup.gun_cooling_rate);
-        self.gun_heat = (turn..self.turn).fold(heat, |heat, _| cool(heat, setup.gun_cooling_rate));
-        self.last_power = power;
+        self.gun_heat.set_lane(lane, (turn..now).fold(heat, |heat, _| cool(heat, setup.gun_cooling_rate)));
+        self.ready.set(lane, false);
+        self.last_power.set_lane(lane, power);
 
         let (from, to) = (last.motion.position, scan.motion.position);
-        let origin = from + (to - from) * (f64::from(turn - 1 - self.last_scan_turn) / f64::from(gap.max(1)));
+        let origin = from + (to - from) * (f64::from(turn - 1 - last_turn) / f64::from(gap.max(1)));
         Some(Shot { turn, origin, power })
     }
+}
 
-    /// If the enemy stopped dead at a wall: the likeliest damage, and the most.
-    fn wall_hit(&self, setup: &Setup, last: &Scan, scan: &Scan) -> Option<(f64, f64)> {
-        let ((low, high), at) = (setup.bounds(), scan.motion.position);
-        let clearance = (at.x - low.x).min(at.y - low.y).min(high.x - at.x).min(high.y - at.y);
-        if !setup.wall_damage || scan.motion.velocity != 0.0 || clearance > NOISE {
-            return None;
-        }
-        let damage = |gain: f64| wall_damage((last.motion.velocity.abs() + gain).clamp(0.0, MAX_SPEED));
-        let most = damage(f64::from(self.turn - self.last_scan_turn));
-        (most > 0.0).then(|| (damage(self.acceleration.min(1.0)), most))
+/// If the enemy stopped dead at a wall, `gap` turns after the scan `last`: the likeliest damage, and the most.
+fn wall_hit(setup: &Setup, last: &Scan, scan: &Scan, gap: u32, acceleration: f64) -> Option<(f64, f64)> {
+    let ((low, high), at) = (setup.bounds(), scan.motion.position);
+    let clearance = (at.x - low.x).min(at.y - low.y).min(high.x - at.x).min(high.y - at.y);
+    if !setup.wall_damage || scan.motion.velocity != 0.0 || clearance > NOISE {
+        return None;
     }
+    let damage = |gain: f64| wall_damage((last.motion.velocity.abs() + gain).clamp(0.0, MAX_SPEED));
+    let most = damage(gap.into());
+    (most > 0.0).then(|| (damage(acceleration.min(1.0)), most))
 }

@@ -90,6 +90,11 @@ final class Listener {
         writeAimed(wave.target, row);
     }
 
+    /** Any length, within 1 of zero. One of {@code half} becomes 1/2. */
+    private static double squashed(double length, double half) {
+        return length / (Math.abs(length) + half);
+    }
+
     private static void writeWave(Percept percept, Wave wave, double side, Row row) {
         Point position = percept.me.position();
         Point way = position.minus(wave.origin);
@@ -110,10 +115,10 @@ final class Listener {
         for (int direction = -1; direction <= 1; direction += 2) {
             double length = direction * share * run(direction * percept.me.velocity * Rules.sign(aligned), time);
             Point end = percept.setup.inside(position.plus(along.times(length)));
-            row.signed(Row.squash((float) end.minus(position).dot(along), 100));
+            row.signed(squashed(end.minus(position).dot(along), 100));
         }
         for (double aim : wave.simpleAims) {
-            row.signed(Row.squash((float) (side * (aim - offset) * distance), 50));
+            row.signed(squashed(side * (aim - offset) * distance, 50));
         }
         writeAimed(wave.target, row);
     }

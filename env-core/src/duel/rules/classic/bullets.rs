@@ -4,19 +4,22 @@ use std::f64::consts::PI;
 
 use serde::{Deserialize, Serialize};
 
-use super::World;
+use super::hit_box::HitBox;
+use super::{Shuffler, World};
 use crate::duel::rules::{MAX_POWER, MIN_POWER, bullet_bonus, bullet_damage, bullet_speed, shot_heat};
 use crate::duel::{Event, Sighting};
 use crate::geometry::{Point, bounded, wrap_bearing};
+use crate::lanes::{Each, LaneSet, Lanes, Mask, Real, Slot};
 
 /// A bullet ends this near a wall.
 const WALL_MARGIN: f64 = 3.0;
 
 /// Whether a bullet still flies, and if not, why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs, reason = "the engine's own names")]
 pub enum BulletState {
+    #[default]
     Moving,
     HitRobot,
     HitBullet,
@@ -67,22 +70,95 @@ impl Bullet {
     }
 }
 
-impl World {
-    #[inline]
-    pub(super) fn fire(&mut self, owner: usize, request: f64) {
+/// A bullet of each lane.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bullets<L: Lanes> {
+    position: Point<L::Double>,
+    step: Point<L::Double>,
+    previous: Point<L::Double>,
+    /// The lanes in which robot 1 fired it.
+    of_second: LaneSet,
+    pub(super) state: Each<BulletState, L>,
+    id: Each<u32, L>,
+    heading: Each<f64, L>,
+    power: Each<f64, L>,
+}
+
+impl<L: Lanes> Slot for Bullets<L> {
+    type Item = Bullet;
+
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Bullet {
+        Bullet {
+            id: self.id[lane],
+            state: self.state[lane],
+            position: self.position.lane(lane),
+            step: self.step.lane(lane),
+            heading: self.heading[lane],
+            power: self.power[lane],
+            previous: self.previous.lane(lane),
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, bullet: Bullet) {
+        self.id[lane] = bullet.id;
+        self.of_second.set(lane, bullet.owner() == 1);
+        self.state[lane] = bullet.state;
+        self.position.set_lane(lane, bullet.position);
+        self.step.set_lane(lane, bullet.step);
+        self.heading[lane] = bullet.heading;
+        self.power[lane] = bullet.power;
+        self.previous.set_lane(lane, bullet.previous);
+    }
+}
+
+impl<L: Lanes> Bullets<L> {
+    /// The lanes in which its next segment may cross the last or the next of `other`, whichever moves first.
+    ///
+    /// This is [`Bullet::crosses`] without its divisions, and with room for their rounding. It cannot ask how far
+    /// apart they are: rounding alone decides whether bullets on one line meet, at any distance.
+    #[inline(always)]
+    fn may_cross(&self, other: &Self) -> LaneSet {
+        let (gap, skew) = (other.position - self.position, self.step.cross(other.step).abs() + 1e-6);
+        gap.cross(self.step).abs().at_least(gap.cross(other.step).abs()).le(skew).lanes()
+    }
+}
+
+/// What the bullets' coming moves hold in store.
+struct Foreseen {
+    /// The lanes in which their order may matter.
+    contested: LaneSet,
+    /// Those in which one reaches a wall.
+    at_wall: LaneSet,
+    /// Those in which both robots have bullets.
+    mixed: LaneSet,
+}
+
+#[inline(always)]
+fn is_at_wall<R: Real>(at: Point<R>, field: Point<R>) -> R::Mask {
+    (at.x.at_most(at.y) - WALL_MARGIN).le(0.0)
+        | (at.x + WALL_MARGIN).ge(field.x)
+        | (at.y + WALL_MARGIN).ge(field.y)
+}
+
+impl<L: Lanes> World<L> {
+    #[inline(always)]
+    pub(super) fn fire(&mut self, owner: usize, request: &L::Double, on: LaneSet) {
         let me = &self.robots[owner].status;
-        if request != 0.0 && me.gun_heat == 0.0 && me.energy != 0.0 {
-            self.launch(owner, request);
+        let fires = !request.equals(0.0) & me.gun_heat.equals(0.0) & !me.energy.equals(0.0);
+        for lane in fires.lanes() & on {
+            self.launch(lane, owner, request.lane(lane));
         }
     }
 
     #[inline(never)]
-    fn launch(&mut self, owner: usize, request: f64) {
+    fn launch(&mut self, lane: usize, owner: usize, request: f64) {
         let robot = &mut self.robots[owner];
-        let me = robot.status;
+        let me = robot.status.lane(lane);
         let power = bounded(request, MIN_POWER, MAX_POWER).min(me.energy);
         let bullet = Bullet {
-            id: 2 * robot.shots + owner as u32,
+            id: 2 * robot.shots[lane] + owner as u32,
             state: BulletState::Moving,
             position: me.motion.position,
             previous: me.motion.position,
@@ -90,81 +166,161 @@ impl World {
             heading: me.gun_heading,
             power,
         };
-        robot.shots += 1;
-        robot.status.gun_heat = shot_heat(power);
-        self.spend(owner, power);
-        self.events[owner].push(Event::Fired { bullet: bullet.sighting() });
-        self.bullets.push(bullet);
+        robot.shots[lane] += 1;
+        robot.status.gun_heat.set_lane(lane, shot_heat(power));
+        self.spend(lane, owner, power);
+        self.notify(lane, owner, Event::Fired { bullet: bullet.sighting() });
+        self.bullets.push(lane, bullet);
+    }
+
+    /// Most turns only carry the bullets on, or end one at a wall. Then their order does not matter.
+    #[inline(always)]
+    pub(super) fn move_bullets(&mut self, on: LaneSet, shuffler: &mut impl Shuffler) {
+        let Foreseen { contested, at_wall, mixed } = self.foresee_bullets();
+        let quiet = on - contested;
+        if (mixed & quiet).any() {
+            for &flying in &self.bullets.filled()[1..] {
+                self.undrawn = self.undrawn + L::Double::when((flying & mixed & quiet).into(), 1.0);
+            }
+        }
+        let moves = quiet.into();
+        for (bullets, _) in self.bullets.iter_mut() {
+            bullets.previous.set_where(moves, bullets.position);
+            bullets.position.set_where(moves, bullets.position + bullets.step);
+        }
+        for lane in at_wall & quiet {
+            self.end_at_wall(lane);
+        }
+        for lane in contested & on {
+            self.move_bullets_in_order(lane, shuffler);
+        }
     }
 
     #[inline(always)]
-    pub(super) fn move_bullets(&mut self) {
-        for place in 0..self.bullets.len() {
-            let index = match self.order.bullets.get(place) {
-                Some(&id) => self.bullets.iter().position(|bullet| bullet.id == id),
-                None => Some(place),
+    fn foresee_bullets(&self) -> Foreseen {
+        let [mut firsts, mut seconds, mut contested, mut at_wall] = [LaneSet::NONE; 4];
+        for (index, (bullets, &flying)) in self.bullets.iter().enumerate() {
+            let target = HitBox {
+                low: Point::select(
+                    bullets.of_second.into(),
+                    self.robots[0].hit_box.low,
+                    self.robots[1].hit_box.low,
+                ),
             };
-            if let Some(index) = index.filter(|&index| self.bullets[index].flies()) {
-                self.move_bullet(index);
+            let ending = is_at_wall(bullets.position + bullets.step, self.setups.walls.size).lanes() & flying;
+            // Two that reach walls are told of in the order that they moved.
+            contested |=
+                (target.may_touch(bullets.position, bullets.step).lanes() & flying) | (ending & at_wall);
+            at_wall |= ending;
+            (firsts, seconds) =
+                (firsts | (flying - bullets.of_second), seconds | (flying & bullets.of_second));
+            // Bullets can meet only where both robots have fired.
+            if !(firsts & seconds).any() {
+                continue;
+            }
+            for older in &self.bullets.slots()[..index] {
+                let opposed =
+                    ((bullets.of_second - older.of_second) | (older.of_second - bullets.of_second)) & flying;
+                if opposed.any() {
+                    contested |= bullets.may_cross(older) & opposed;
+                }
+            }
+        }
+        Foreseen { contested, at_wall, mixed: firsts & seconds }
+    }
+
+    #[inline(never)]
+    fn end_at_wall(&mut self, lane: usize) {
+        let field = self.setups.walls.size.lane(lane);
+        let has_ended = |bullets: &Bullets<L>| is_at_wall(bullets.position.lane(lane), field);
+        if let Some(index) = self.bullets.of(lane).iter().position(has_ended) {
+            self.miss(lane, index);
+        }
+    }
+
+    #[inline(never)]
+    fn move_bullets_in_order(&mut self, lane: usize, shuffler: &mut impl Shuffler) {
+        self.bullets.of(lane).iter().for_each(|bullets| self.moved.push(lane, bullets.id[lane]));
+        self.catch_up(lane, shuffler);
+        shuffler.shuffle_bullets(lane, self.moved.of_mut(lane));
+        let count = self.moved.of(lane).len();
+        for place in 0..count {
+            let id = self.moved.of(lane)[place];
+            let is_next =
+                |bullets: &Bullets<L>| bullets.id[lane] == id && bullets.state[lane] == BulletState::Moving;
+            if let Some(index) = self.bullets.slots()[..count].iter().position(is_next) {
+                self.move_bullet(lane, index);
             }
         }
     }
 
-    #[inline(always)]
-    fn move_bullet(&mut self, index: usize) {
-        let bullet = &mut self.bullets[index];
-        bullet.previous = bullet.position;
-        bullet.position += bullet.step;
-        let (at, field, enemy) = (bullet.position, self.setup.field, &self.robots[1 - bullet.owner()]);
+    #[inline]
+    fn move_bullet(&mut self, lane: usize, index: usize) {
+        let slot = self.bullets.slot_mut(index);
+        let from = slot.position.lane(lane);
+        slot.previous.set_lane(lane, from);
+        slot.position.set_lane(lane, from + slot.step.lane(lane));
+        let bullet = slot.get(lane);
+        let enemy = &self.robots[1 - bullet.owner()];
 
-        let outside = |at: f64, size: f64| (at - WALL_MARGIN <= 0.0) | (at + WALL_MARGIN >= size);
-        if outside(at.x, field.x) | outside(at.y, field.y) {
-            bullet.state = BulletState::HitWall;
-            self.events[bullet.owner()].push(Event::BulletMissed { bullet: bullet.sighting() });
-        } else if enemy.hit_box.touches(bullet.previous, at) && enemy.alive {
-            self.hit_robot(index);
-        } else if enemy.shots > 0 {
-            let bullet = &self.bullets[index];
+        if is_at_wall(bullet.position, self.setups.walls.size.lane(lane)) {
+            self.miss(lane, index);
+        } else if enemy.hit_box.lane(lane).touches(from, bullet.position) && enemy.alive.has(lane) {
+            self.hit_robot(lane, index);
+        } else if enemy.shots[lane] > 0 {
             let meets =
-                |other: &Bullet| other.owner() != bullet.owner() && other.flies() && bullet.crosses(other);
-            if let Some(other) = self.bullets.iter().position(meets) {
-                self.hit_bullet(index, other);
+                |other: Bullet| other.owner() != bullet.owner() && other.flies() && bullet.crosses(&other);
+            let met = self.bullets(lane).position(meets);
+            if let Some(other) = met {
+                self.hit_bullet(lane, index, other);
             }
         }
     }
 
-    #[cold]
-    fn hit_robot(&mut self, index: usize) {
-        let (bullet, owner) = (self.bullets[index].sighting(), self.bullets[index].owner());
-        let victim = 1 - owner;
-        self.spend(victim, bullet_damage(bullet.power));
-        let hit = self.robots[victim];
-        if hit.status.energy == 0.0 {
-            self.kill(victim);
-        }
-        self.robots[owner].gain(bullet_bonus(bullet.power));
+    fn miss(&mut self, lane: usize, index: usize) {
+        let bullet = self.end_bullet(lane, index, BulletState::HitWall, false);
+        self.notify(lane, bullet.owner(), Event::BulletMissed { bullet: bullet.sighting() });
+    }
 
-        let bearing = wrap_bearing(bullet.heading + PI - hit.status.motion.heading);
-        self.events[victim].push(Event::HitByBullet { bullet, bearing });
-        self.events[owner].push(Event::BulletHit { bullet, energy: hit.status.energy });
-
-        let bullet = &mut self.bullets[index];
-        bullet.state = BulletState::HitRobot;
-        if hit.hit_box.contains(bullet.previous) {
-            bullet.position = bullet.previous;
+    fn hit_robot(&mut self, lane: usize, index: usize) {
+        let flown = self.bullets.slots()[index].get(lane);
+        let (bullet, owner, victim) = (flown.sighting(), flown.owner(), 1 - flown.owner());
+        self.spend(lane, victim, bullet_damage(bullet.power));
+        let hit = self.robots[victim].status.lane(lane);
+        if hit.energy == 0.0 {
+            self.kill(lane, victim);
         }
+        self.robots[owner].gain(lane, bullet_bonus(bullet.power));
+
+        let bearing = wrap_bearing(bullet.heading + PI - hit.motion.heading);
+        self.notify(lane, victim, Event::HitByBullet { bullet, bearing });
+        self.notify(lane, owner, Event::BulletHit { bullet, energy: hit.energy });
+        let began_inside = self.robots[victim].hit_box.lane(lane).contains(flown.previous);
+        self.end_bullet(lane, index, BulletState::HitRobot, began_inside);
     }
 
     #[cold]
-    fn hit_bullet(&mut self, first: usize, second: usize) {
-        for index in [first, second] {
-            let bullet = &mut self.bullets[index];
-            bullet.state = BulletState::HitBullet;
-            bullet.position = bullet.previous;
-        }
+    fn hit_bullet(&mut self, lane: usize, first: usize, second: usize) {
+        let [first, second] =
+            [first, second].map(|index| self.end_bullet(lane, index, BulletState::HitBullet, true));
         for (mine, theirs) in [(first, second), (second, first)] {
-            let (bullet, other) = (self.bullets[mine].sighting(), self.bullets[theirs].sighting());
-            self.events[self.bullets[mine].owner()].push(Event::BulletHitBullet { bullet, other });
+            self.notify(
+                lane,
+                mine.owner(),
+                Event::BulletHitBullet { bullet: mine.sighting(), other: theirs.sighting() },
+            );
         }
+    }
+
+    /// Ends a bullet where it is, or where its last segment began if it `steps_back`.
+    #[inline]
+    fn end_bullet(&mut self, lane: usize, index: usize, state: BulletState, steps_back: bool) -> Bullet {
+        let slot = self.bullets.slot_mut(index);
+        slot.state[lane] = state;
+        self.spent.set(lane, true);
+        if steps_back {
+            slot.position.set_lane(lane, slot.previous.lane(lane));
+        }
+        slot.get(lane)
     }
 }

@@ -1,4 +1,7 @@
 //! Classic Robocode 1.9.3.9, one on one. `docs/rules-classic.md` states these rules in words.
+//!
+//! What happens in every turn, such as driving, is done in all lanes at once. A shot, a hit or a collision is found
+//! that way too, and is then played in its own lane by a method that takes a `lane`.
 
 mod bullets;
 pub(crate) mod hit_box;
@@ -7,131 +10,168 @@ mod points;
 mod radar;
 mod robots;
 
+pub(crate) use bullets::Bullets;
 pub use bullets::{Bullet, BulletState};
-pub use order::Order;
+pub use order::{Order, Shuffler};
 pub use points::Points;
 pub use robots::Robot;
-pub(crate) use robots::accelerate;
-pub(crate) use robots::random_start;
+pub(crate) use robots::{GUN_TURN, RADAR_TURN, accelerate, random_start};
 
-use super::{INACTIVITY_TIME, Setup};
+use super::{INACTIVITY_TIME, Setup, Setups};
 use crate::duel::{Command, Event, Percept, Scan};
+use crate::lanes::{LaneSet, Lanes, Lists, Mask, One, Real, Slots};
 
-/// The true state of a classic round.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct World {
-    /// The field, and the settings that robots know of.
-    pub setup: Setup,
+/// The true state of a classic round in each lane.
+#[derive(Clone, Debug, Default)]
+pub struct World<L: Lanes = One> {
     /// The turns played.
-    pub turn: u32,
+    pub turn: L::Double,
     /// The two robots.
-    pub robots: [Robot; 2],
-    /// The bullets in flight and those that ended in the last turn, oldest first.
-    pub bullets: Vec<Bullet>,
-    /// What each robot was told in the last turn, in the order that the engine delivers it.
-    pub events: [Vec<Event>; 2],
-    /// The order in which the last turn was played.
-    pub order: Order,
+    pub robots: [Robot<L>; 2],
     /// The idle turns after which robots are zapped.
-    pub inactivity_time: u32,
+    pub inactivity_time: L::Double,
     /// Energy lost toward the next reset of the idle count. It outlasts the round.
-    pub idle_pool: f64,
-    pub(crate) idle: u32,
+    pub idle_pool: L::Double,
+    /// What each robot was told in the last turn, in the order that the engine delivers it.
+    pub events: [Lists<Event, L>; 2],
+    /// The lanes in which robot 1 moved first in that turn.
+    pub(crate) swapped: LaneSet,
+    /// The ids of the bullets in the order that they moved, wherever that could matter.
+    pub(crate) moved: Lists<u32, L>,
+    /// The draws that the shuffler has yet to [skip](Shuffler::skip).
+    pub(crate) undrawn: L::Double,
+    pub(crate) setups: Setups<L>,
+    pub(crate) idle: L::Double,
+    /// The bullets in flight and those that ended in the last turn, oldest first.
+    pub(crate) bullets: Slots<Bullets<L>>,
+    /// The lanes that have one that ended.
+    pub(crate) spent: LaneSet,
+    /// Those in which a robot was hit, collided or died.
+    pub(crate) struck: LaneSet,
 }
+
+crate::columns!(World { turn, inactivity_time, idle_pool, swapped, moved, undrawn, setups, idle, bullets, spent, struck; robots, events });
 
 impl World {
     /// Starts a round with these robots, in the memory of the last one.
     pub fn start(&mut self, setup: Setup, robots: [Robot; 2]) {
-        self.setup = setup;
+        self.forget_turn();
+        self.setups = setup.into();
         self.robots = robots;
-        self.inactivity_time = INACTIVITY_TIME;
-        self.turn = 0;
-        self.idle = 0;
+        self.inactivity_time = INACTIVITY_TIME.into();
+        self.turn = 0.0;
+        self.swapped = LaneSet::NONE;
+        self.undrawn = 0.0;
+        self.idle = 0.0;
         self.idle_pool = 0.0;
-        self.order.clear();
-        self.order.bullets.reserve(2 * setup.most_bullets());
-        self.bullets.clear();
+        self.moved.reserve(2 * setup.most_bullets());
+        self.bullets.truncate(0, 0);
         self.bullets.reserve(2 * setup.most_bullets());
-        for events in &mut self.events {
-            events.clear();
-            events.reserve(Event::ROOM);
-        }
+        self.events.iter_mut().for_each(|events| events.reserve(Event::ROOM));
     }
 
-    /// Plays one turn. The engine shuffles who goes first: `arrange` is asked for that order once
-    /// this turn's shots are among the bullets.
-    #[inline(always)]
-    pub fn step(
-        &mut self,
-        commands: &[Command; 2],
-        arrange: impl FnOnce(&[Robot; 2], &[Bullet], &mut Order),
-    ) {
-        self.turn += 1;
-        // No bullet ends without an event.
-        if self.events.iter().any(|events| !events.is_empty()) {
-            self.bullets.retain(Bullet::flies);
-            self.events.iter_mut().for_each(Vec::clear);
-        }
-        for (index, command) in commands.iter().enumerate() {
-            self.robots[index].begin_turn();
-            self.fire(index, command.fire);
-        }
+    /// The field, and the settings that robots know of.
+    pub fn setup(&self) -> Setup {
+        *self.setups.each
+    }
 
-        self.order.clear();
-        arrange(&self.robots, &self.bullets, &mut self.order);
-        self.move_bullets();
-
-        let zap = self.idle > self.inactivity_time;
-        // Written out, so that each robot's branches are predicted apart from the other's.
-        let [first, second] = self.order.robots();
-        self.move_robot(first, &commands[first], zap);
-        self.move_robot(second, &commands[second], zap);
-        self.idle += 1;
-
-        for events in &mut self.events {
-            if events.len() > 1 {
-                events.sort_by_key(delivery_rank);
-            }
-        }
+    /// The order in which the last turn was played, as far as that could matter.
+    pub fn order(&self) -> Order {
+        Order { swapped: self.swapped.any(), bullets: self.moved.of(0).to_vec() }
     }
 
     /// Tells each robot of the last turn, with the scan that a locked radar would give.
-    #[inline(always)]
     pub fn tell(&self, percepts: &mut [Percept; 2]) {
         let [first, second] = self.robots.each_ref().map(|robot| &robot.status);
         let scan = Scan::new(first.motion.position, second.motion, second.energy);
         for (robot, scan) in [scan, scan.returned(first.motion, first.energy)].into_iter().enumerate() {
             let percept = &mut percepts[robot];
-            percept.turn = self.turn;
-            percept.me = self.robots[robot].status;
-            percept.scan = Some(scan);
-            percept.events.clear();
-            if !self.events[robot].is_empty() {
-                percept.events.extend_from_slice(&self.events[robot]);
-            }
+            (percept.turn, percept.me, percept.scan) =
+                (self.turn as u32, self.robots[robot].status, Some(scan));
+            self.events[robot].of(0).clone_into(&mut percept.events);
         }
+    }
+}
+
+impl<L: Lanes> World<L> {
+    /// Plays one turn in the lanes `on`. The engine shuffles who goes first, and `shuffler` is asked for that order
+    /// wherever it could matter.
+    pub fn step(&mut self, commands: &[Command<L::Double>; 2], on: LaneSet, shuffler: &mut impl Shuffler) {
+        self.forget_turn();
+        crate::vectorized!(L, {
+            self.turn = self.turn + 1.0;
+            for (owner, command) in commands.iter().enumerate() {
+                self.robots[owner].begin_turn();
+                self.fire(owner, &command.fire, on);
+            }
+            let near = self.order_robots(on, shuffler);
+            self.move_bullets(on, shuffler);
+            let zapped = self.idle.gt(self.inactivity_time).lanes();
+            self.move_robots(commands, on, near, zapped);
+            self.idle = self.idle + 1.0;
+        });
+        for lane in self.struck {
+            self.events.iter_mut().for_each(|events| events.of_mut(lane).sort_by_key(delivery_rank));
+        }
+    }
+
+    /// The bullets of `lane` that are in flight, and those that ended in the last turn, oldest first.
+    #[inline]
+    pub fn bullets(&self, lane: usize) -> impl Iterator<Item = Bullet> {
+        self.bullets.items(lane)
+    }
+
+    /// Drops all that only the last turn had.
+    #[inline]
+    fn forget_turn(&mut self) {
+        for lane in self.spent {
+            self.bullets.retain(lane, |bullets| bullets.state[lane] == BulletState::Moving);
+        }
+        self.events.iter_mut().for_each(Lists::clear);
+        self.moved.clear();
+        (self.spent, self.struck) = Default::default();
+    }
+
+    /// Readies `shuffler` for a draw in `lane`.
+    #[inline]
+    fn catch_up(&mut self, lane: usize, shuffler: &mut impl Shuffler) {
+        if self.undrawn.lane(lane) > 0.0 {
+            shuffler.skip(lane, self.undrawn.lane(lane) as u64);
+            self.undrawn.set_lane(lane, 0.0);
+        }
+    }
+
+    /// Tells the robot `index` of `event`.
+    #[inline]
+    fn notify(&mut self, lane: usize, index: usize, event: Event) {
+        // Shots, misses and walls come in the order of their delivery. Anything else needs sorting, and may score.
+        if !matches!(event, Event::Fired { .. } | Event::BulletMissed { .. } | Event::HitWall { .. }) {
+            self.struck.set(lane, true);
+        }
+        self.events[index].push(lane, event);
     }
 
     /// Takes energy in a way that counts as activity: a shot, a hit or a collision.
-    fn spend(&mut self, index: usize, energy: f64) {
-        let before = self.robots[index].status.energy;
+    fn spend(&mut self, lane: usize, index: usize, energy: f64) {
+        let before = self.robots[index].energy(lane);
         // The engine pools the difference, whose rounding is not always that of `energy`.
-        self.pool(before - (before - energy));
-        self.robots[index].gain(-energy);
+        self.pool(lane, before - (before - energy));
+        self.robots[index].gain(lane, -energy);
     }
 
-    fn kill(&mut self, index: usize) {
-        self.pool(10.0);
-        self.robots[index].alive = false;
-        self.events[index].push(Event::Death);
+    fn kill(&mut self, lane: usize, index: usize) {
+        self.pool(lane, 10.0);
+        self.robots[index].alive.set(lane, false);
+        self.notify(lane, index, Event::Death);
     }
 
-    fn pool(&mut self, loss: f64) {
-        self.idle_pool += loss;
-        if self.idle_pool >= 10.0 {
-            self.idle_pool %= 10.0;
-            self.idle = 0;
+    fn pool(&mut self, lane: usize, loss: f64) {
+        let mut pool = self.idle_pool.lane(lane) + loss;
+        if pool >= 10.0 {
+            pool %= 10.0;
+            self.idle.set_lane(lane, 0.0);
         }
+        self.idle_pool.set_lane(lane, pool);
     }
 }
 

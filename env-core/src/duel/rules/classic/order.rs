@@ -2,9 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bullet, Robot};
-use crate::duel::rules::{HALF_WIDTH, MAX_SPEED};
-use crate::geometry::at_least;
+use crate::lanes::{Each, Lanes};
 use crate::random::Stream;
 
 /// The order of one turn.
@@ -23,27 +21,51 @@ impl Order {
         [usize::from(self.swapped), usize::from(!self.swapped)]
     }
 
-    /// Shuffles as the engine does, but spends no draw where the order cannot change the round:
-    /// on robots too far apart to touch, or on bullets that all have one owner.
-    #[inline]
-    pub fn shuffle(&mut self, robots: &[Robot; 2], bullets: &[Bullet], dice: &mut Stream) {
-        // Each robot can move, and each box can be a move out of date.
-        const TOUCHING: f64 = 2.0 * HALF_WIDTH + 4.0 * MAX_SPEED;
-        let gap = robots[1].status.motion.position - robots[0].status.motion.position;
-        if at_least(gap.x.abs(), gap.y.abs()) <= TOUCHING {
-            self.swapped = dice.chance(0.5);
-        }
-        if robots.iter().all(|robot| robot.shots > 0)
-            && bullets.iter().any(|b| b.owner() != bullets[0].owner())
-        {
-            self.bullets.extend(bullets.iter().map(|bullet| bullet.id));
-            dice.shuffle(&mut self.bullets);
+    /// Whether it lists exactly the bullets with these `ids`.
+    pub fn lists(&self, ids: &[u32]) -> bool {
+        self.bullets.len() == ids.len() && ids.iter().all(|id| self.bullets.contains(id))
+    }
+}
+
+/// Decides who goes first, in the turns in which that could matter.
+pub trait Shuffler {
+    /// Whether robot 1 moves before robot 0.
+    fn swaps_robots(&mut self, lane: usize) -> bool;
+
+    /// Puts the `ids` of all bullets in flight, which come oldest first, in the order that they move.
+    fn shuffle_bullets(&mut self, lane: usize, ids: &mut [u32]);
+
+    /// Passes over the `draws` of the shuffles that it was not asked for. So the order of a turn does not depend on
+    /// which other turns were found to need one.
+    fn skip(&mut self, _lane: usize, _draws: u64) {}
+}
+
+/// Shuffles as the engine does, but spends no draw on bullets that all have one owner.
+impl<L: Lanes> Shuffler for Each<Box<Stream>, L> {
+    fn swaps_robots(&mut self, lane: usize) -> bool {
+        self[lane].chance(0.5)
+    }
+
+    fn shuffle_bullets(&mut self, lane: usize, ids: &mut [u32]) {
+        if ids.iter().any(|id| id % 2 != ids[0] % 2) {
+            self[lane].shuffle(ids);
         }
     }
 
-    #[inline]
-    pub(super) fn clear(&mut self) {
-        self.swapped = false;
-        self.bullets.clear();
+    fn skip(&mut self, lane: usize, draws: u64) {
+        self[lane].skip(draws);
+    }
+}
+
+/// Plays every lane in this order, as a trace gives it. Other bullets than those that it lists move oldest first.
+impl Shuffler for Order {
+    fn swaps_robots(&mut self, _: usize) -> bool {
+        self.swapped
+    }
+
+    fn shuffle_bullets(&mut self, _: usize, ids: &mut [u32]) {
+        if self.lists(ids) {
+            ids.copy_from_slice(&self.bullets);
+        }
     }
 }

@@ -3,6 +3,7 @@
 use super::{Bullet, BulletState, World};
 use crate::duel::Event;
 use crate::duel::rules::{COLLISION_DAMAGE, bullet_bonus, bullet_damage};
+use crate::lanes::{Lanes, One};
 
 /// For outliving the enemy, and then for being the last alive.
 const SURVIVAL: f64 = 50.0 + 10.0;
@@ -12,69 +13,59 @@ const RAM: f64 = 2.0 * COLLISION_DAMAGE;
 const BULLET_KILL: f64 = 0.2;
 const RAM_KILL: f64 = 0.3;
 
-/// Counts both robots' points through one round.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Points {
-    pub(crate) points: [f64; 2],
+/// Counts both robots' points through one round, in each lane.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Points<L: Lanes = One> {
+    pub(crate) points: [L::Double; 2],
     /// The damage that each has dealt.
-    pub(crate) dealt: [f64; 2],
-    /// Each one's energy, as far as the turn has been counted.
-    pub(crate) energy: [f64; 2],
+    pub(crate) dealt: [L::Double; 2],
+    /// Each one's energy as the last turn ended.
+    pub(crate) energy: [L::Double; 2],
 }
+
+crate::columns!(Points { ; points, dealt, energy });
 
 impl Points {
     /// No points, in a round that starts as `world` stands.
     pub fn new(world: &World) -> Self {
-        Self { energy: energies(world), ..Self::default() }
+        Self { energy: world.robots.each_ref().map(|robot| robot.status.energy), ..Self::default() }
     }
 
-    /// Each robot's so far.
-    pub fn each(&self) -> [f64; 2] {
-        self.points
-    }
-
-    /// Adds the turn that `world` has just played. That of the first death is the last to count.
-    #[inline]
-    pub fn count(&mut self, world: &World) {
-        if world.events.iter().any(|events| !events.is_empty()) {
-            self.count_events(world);
-        }
-        self.energy = energies(world);
-    }
-
-    fn count_events(&mut self, world: &World) {
-        for (robot, events) in world.events.iter().enumerate() {
+    fn count_events<L: Lanes>(&mut self, world: &World<L>, lane: usize) {
+        let events = world.events.each_ref().map(|events| events.of(lane));
+        for (robot, events) in events.into_iter().enumerate() {
             if let Some(Event::Fired { bullet }) = events.first() {
                 self.energy[robot] -= bullet.power;
             }
         }
         // A hit counts for no more than its victim has left, which depends on who hit first.
-        let mut hits: Vec<&Bullet> =
-            world.bullets.iter().filter(|bullet| bullet.state == BulletState::HitRobot).collect();
-        hits.sort_by_key(|bullet| world.order.bullets.iter().position(|&id| id == bullet.id));
-        for bullet in hits {
-            self.count_hit(world, bullet);
+        for &id in world.moved.of(lane) {
+            if let Some(hit) =
+                world.bullets(lane).find(|bullet| bullet.id == id && bullet.state == BulletState::HitRobot)
+            {
+                self.count_hit(events[hit.owner()], &hit);
+            }
         }
 
-        for (robot, events) in world.events.iter().enumerate() {
+        for (robot, events) in events.into_iter().enumerate() {
             for event in events {
                 if let Event::HitRobot { my_fault: true, energy, .. } = *event {
                     self.deal(robot, COLLISION_DAMAGE, RAM, (energy == 0.0).then_some(RAM_KILL));
                 }
             }
-            if world.robots[robot].alive && !world.robots[1 - robot].alive {
+            if (world.robots[robot].alive - world.robots[1 - robot].alive).has(lane) {
                 self.points[robot] += SURVIVAL;
             }
         }
     }
 
-    fn count_hit(&mut self, world: &World, hit: &Bullet) {
+    /// `events` are those of the bullet's owner.
+    fn count_hit(&mut self, events: &[Event], hit: &Bullet) {
         let (owner, victim) = (hit.owner(), 1 - hit.owner());
         let is_kill =
             |event: &Event| matches!(event, Event::BulletHit { bullet, energy: 0.0 } if bullet.id == hit.id);
-        let kills = world.events[owner].iter().any(is_kill);
         let damage = bullet_damage(hit.power).min(self.energy[victim]);
-        self.deal(owner, damage, damage, kills.then_some(BULLET_KILL));
+        self.deal(owner, damage, damage, events.iter().any(is_kill).then_some(BULLET_KILL));
         self.energy[victim] -= damage;
         self.energy[owner] += bullet_bonus(hit.power);
     }
@@ -85,6 +76,24 @@ impl Points {
     }
 }
 
-fn energies(world: &World) -> [f64; 2] {
-    world.robots.each_ref().map(|robot| robot.status.energy)
+impl<L: Lanes> Points<L> {
+    /// Each robot's so far.
+    #[inline(always)]
+    pub fn each(&self) -> [L::Double; 2] {
+        self.points
+    }
+
+    /// Adds the turn that `world` has just played. That of the first death is the last to count.
+    #[inline(always)]
+    pub fn count(&mut self, world: &World<L>) {
+        for lane in world.struck {
+            let mut one = Points::default();
+            self.swap_lane(lane, &mut one);
+            one.count_events(world, lane);
+            self.swap_lane(lane, &mut one);
+        }
+        for (energy, robot) in self.energy.iter_mut().zip(&world.robots) {
+            *energy = robot.status.energy;
+        }
+    }
 }

@@ -7,6 +7,7 @@ pub(crate) mod bots;
 pub(crate) mod bullets;
 mod radar;
 mod translate;
+mod worlds;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,7 @@ pub(crate) use bots::random_start;
 pub use bots::{Bot, Intent};
 pub use bullets::Bullet;
 pub use translate::heading;
+pub use worlds::Worlds;
 
 use super::{INACTIVITY_TIME, Setup, ZAP};
 use crate::geometry::Point;

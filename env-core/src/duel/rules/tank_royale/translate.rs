@@ -77,37 +77,43 @@ impl World {
             percept.me = me;
             percept.scan = Some(scan);
             percept.events.clear();
-            for &event in &self.events {
-                self.translate(event, index, &me.motion, &mut percept.events);
-            }
+            self.tell_events(index, &mut |event| percept.events.push(event));
         }
     }
 
-    /// Adds what `event` tells the bot with this index.
-    fn translate(&self, event: Event, index: usize, me: &Motion, told: &mut Vec<duel::Event>) {
+    /// Hands `tell` what the last turn's events mean to the bot with this index.
+    pub(crate) fn tell_events(&self, index: usize, tell: &mut impl FnMut(duel::Event)) {
+        let me = self.status(index).motion;
+        self.events.iter().for_each(|&event| self.translate(event, index, &me, tell));
+    }
+
+    /// Hands it what `event` means to the bot with this index.
+    fn translate(&self, event: Event, index: usize, me: &Motion, tell: &mut impl FnMut(duel::Event)) {
         let (id, bearing_of) = (self.bots[index].id, |way: Point| wrap_bearing(way.bearing() - me.heading));
         match event {
             Event::Fired { bullet } if bullet.owner == id => {
-                told.push(duel::Event::Fired { bullet: bullet.into() })
+                tell(duel::Event::Fired { bullet: bullet.into() })
             }
             Event::BotHitWall { bot } if bot == id => {
-                told.extend(
-                    self.hidden[index].wall.map(|way| duel::Event::HitWall { bearing: bearing_of(way) }),
-                );
+                self.hidden[index]
+                    .wall
+                    .map(|way| duel::Event::HitWall { bearing: bearing_of(way) })
+                    .into_iter()
+                    .for_each(tell);
             }
             Event::BotHitBot { bot, energy, x, y, rammed, .. } if bot == id => {
                 let bearing = bearing_of(Point::new(x, y) - me.position);
-                told.push(duel::Event::HitRobot { bearing, energy, my_fault: rammed });
+                tell(duel::Event::HitRobot { bearing, energy, my_fault: rammed });
             }
             Event::BulletHitWall { bullet } if bullet.owner == id => {
-                told.push(duel::Event::BulletMissed { bullet: bullet.into() });
+                tell(duel::Event::BulletMissed { bullet: bullet.into() });
             }
             Event::BulletHitBullet { bullet, other } => {
                 for (mine, other) in
                     [(bullet, other), (other, bullet)].into_iter().filter(|(mine, _)| mine.owner == id)
                 {
                     // Two of its own that meet tell it nothing of the enemy's: they have only missed.
-                    told.push(if other.owner == id {
+                    tell(if other.owner == id {
                         duel::Event::BulletMissed { bullet: mine.into() }
                     } else {
                         duel::Event::BulletHitBullet { bullet: mine.into(), other: other.into() }
@@ -116,7 +122,7 @@ impl World {
             }
             Event::BulletHitBot { bullet, victim, energy, .. } => {
                 let bullet = Sighting::from(bullet);
-                told.push(if victim == id {
+                tell(if victim == id {
                     duel::Event::HitByBullet {
                         bullet,
                         bearing: wrap_bearing(bullet.heading + PI - me.heading),
@@ -125,7 +131,7 @@ impl World {
                     duel::Event::BulletHit { bullet, energy }
                 });
             }
-            Event::Death { bot } if bot == id => told.push(duel::Event::Death),
+            Event::Death { bot } if bot == id => tell(duel::Event::Death),
             _ => {}
         }
     }

@@ -1,12 +1,21 @@
 //! Many environments, stepped together.
 
+mod group;
+mod row_configs;
+mod share;
+
+use std::fmt;
+
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2};
 use rayon::prelude::*;
 
+use self::group::{Group, Members, Step};
+pub use self::row_configs::RowConfigs;
+use self::row_configs::check_spaces;
+use self::share::Share;
 use crate::config::{ConfigError, Settings};
-use crate::row_configs::check_spaces;
-use crate::rows::{Rows, floats};
-use crate::{ActionError, ActionSpace, Actions, Aim, Env, Game, Outcome, RowConfigs, Watcher};
+use crate::lanes::{self, LaneSet, MOST_LANES};
+use crate::{ActionError, ActionSpace, Actions, Env, Game, Outcome, Progress, Tally, Watcher};
 
 /// Fewer rows than this are stepped sooner than another thread can be handed them.
 const GRAIN: usize = 64;
@@ -53,16 +62,19 @@ pub enum BatchError {
 
 /// Environments of one game with the same spaces, each with a [`Watcher`] if `W` is given.
 ///
-/// The work is spread over the rayon pool that the caller runs in. Rows never touch each other,
-/// so neither the number of threads nor the number of rows changes a bit of any row.
+/// Neighbouring environments share a [`Block`](crate::Block), and the blocks are spread over the rayon pool that the
+/// caller runs in. Environments never touch each other, so neither the width of a block, nor the number of threads,
+/// nor the number of environments changes a bit of any result.
 ///
 /// Observations go to an array of the caller's, such as a rollout buffer or an outgoing frame. It
 /// must be in standard layout, with a row of [`width`](Self::width) floats for each environment.
-#[derive(Clone, Debug)]
 pub struct Batch<G: Game, W = ()> {
     configs: RowConfigs<G>,
     autoreset: Autoreset,
     width: usize,
+    /// The environments in each of `groups`.
+    lanes: usize,
+    groups: Vec<Group<G>>,
     envs: Vec<Env<G>>,
     watchers: Vec<W>,
     outcomes: Vec<Outcome>,
@@ -88,10 +100,13 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         assert_eq!(configs.places().len(), rows.len());
         let width = G::fields(configs.base()).len();
         let final_width = if autoreset == Autoreset::SameStep { width } else { 0 };
-        let (envs, watchers): (Vec<_>, _) = rows.into_iter().unzip();
-        let outcomes = envs.iter().map(standing).collect();
+        let (mut envs, watchers): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+        let outcomes = envs.iter().map(|env| standing(env, env.turn())).collect();
+        let lanes = Some(lanes::widest()).filter(|&lanes| lanes > 1).unwrap_or(MOST_LANES);
+        let members = envs.chunks_mut(lanes).zip(watchers.chunks(lanes));
+        let groups = members.map(|(envs, watchers)| Group::new(envs, watchers)).collect();
         let finals = Array2::zeros((envs.len(), final_width));
-        Self { configs, autoreset, width, envs, watchers, outcomes, finals }
+        Self { configs, autoreset, width, lanes, groups, envs, watchers, outcomes, finals }
     }
 
     /// The config that new rounds start under, but for the keys that rows have of their own.
@@ -119,12 +134,42 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         G::action_space(self.config())
     }
 
-    /// The environments.
-    pub fn envs(&self) -> &[Env<G>] {
-        &self.envs
+    /// How many environments it has.
+    pub fn count(&self) -> usize {
+        self.envs.len()
     }
 
-    /// Their watchers.
+    /// The environments. They must first be taken out of their blocks, and go back in with the next step. The two
+    /// cost about as much as several steps, so prefer [`progress`](Self::progress) wherever that is enough.
+    pub fn envs(&mut self) -> &[Env<G>] {
+        self.watched().0
+    }
+
+    /// The same, and their watchers.
+    pub fn watched(&mut self) -> (&[Env<G>], &[W]) {
+        for (group, envs) in self.groups.iter_mut().zip(self.envs.chunks_mut(self.lanes)) {
+            group.inside().into_iter().for_each(|lane| group.release(lane, &mut envs[lane]));
+        }
+        (&self.envs, &self.watchers)
+    }
+
+    /// One environment, at that cost for it alone.
+    pub fn env(&mut self, row: usize) -> &Env<G> {
+        self.groups[row / self.lanes].release(row % self.lanes, &mut self.envs[row]);
+        &self.envs[row]
+    }
+
+    /// Where the environment `row` stands.
+    pub fn progress(&self, row: usize) -> Progress<'_> {
+        self.groups[row / self.lanes].progress(row % self.lanes, &self.envs[row])
+    }
+
+    /// The counts of the round that ended last in `row`.
+    pub fn last_round(&self, row: usize) -> &Tally {
+        self.envs[row].last_round()
+    }
+
+    /// Each environment's watcher.
     pub fn watchers(&self) -> &[W] {
         &self.watchers
     }
@@ -154,105 +199,100 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         Ok(())
     }
 
-    /// The config that [`configure`](Self::configure) would leave.
-    pub fn config_with(&self, settings: &Settings) -> Result<G::Config, BatchError> {
-        Ok(self.configs.with(settings)?.base().clone())
-    }
-
     /// Resets each environment as `how` says for its row.
     pub fn reset(&mut self, how: impl Fn(usize) -> Reset + Sync) {
-        let configs = &self.configs;
-        let rows = self.envs.par_iter_mut().zip(&mut self.watchers).with_min_len(GRAIN);
-        rows.enumerate().for_each(|(row, (env, watcher))| match how(row) {
-            Reset::Keep => {}
-            Reset::Next => env.restart(configs.of(row), watcher, &mut Outcome::default()),
-            Reset::Seed(seed) => {
-                *env = Env::new(configs.of(row), seed);
-                watcher.see(env);
+        let (configs, lanes) = (&self.configs, self.lanes);
+        let rows = (
+            self.envs.par_chunks_mut(lanes),
+            self.watchers.par_chunks_mut(lanes),
+            self.outcomes.par_chunks_mut(lanes),
+        );
+        let groups = self.groups.par_iter_mut().zip(rows).with_min_len(GRAIN / lanes);
+        groups.enumerate().for_each(|(index, (group, (envs, watchers, outcomes)))| {
+            for (lane, ((env, watcher), outcome)) in envs.iter_mut().zip(watchers).zip(outcomes).enumerate() {
+                let row = index * lanes + lane;
+                match how(row) {
+                    Reset::Keep => {}
+                    Reset::Next => {
+                        group.release(lane, env);
+                        env.restart(configs.of(row), watcher, outcome);
+                    }
+                    Reset::Seed(seed) => {
+                        group.release(lane, env);
+                        *env = Env::new(configs.of(row), seed);
+                        watcher.see(env);
+                    }
+                }
+                *outcome = standing(env, group.turn(lane, env));
             }
         });
-        self.outcomes.iter_mut().zip(&self.envs).for_each(|(outcome, env)| *outcome = standing(env));
     }
 
     /// Writes the present observations.
     pub fn observe(&self, mut observations: ArrayViewMut2<'_, f32>) {
-        assert_eq!(observations.dim(), (self.envs.len(), self.width));
-        let rows = floats(&mut observations).par_chunks_mut(self.width).zip(&self.envs);
-        rows.with_min_len(GRAIN).for_each(|(out, env)| env.game().observe(out));
+        let width = self.width;
+        let out = self.floats(&mut observations).par_chunks_mut(self.lanes * width);
+        let groups = self.groups.par_iter().zip(self.envs.par_chunks(self.lanes)).zip(out);
+        groups
+            .with_min_len(GRAIN / self.lanes)
+            .for_each(|((group, envs), out)| group.observe(envs, out, width));
     }
 
     /// Steps every environment by its action, and writes the observations that follow.
     pub fn step(
         &mut self,
         actions: Actions<'_>,
-        observations: ArrayViewMut2<'_, f32>,
+        mut observations: ArrayViewMut2<'_, f32>,
     ) -> Result<(), BatchError> {
-        actions.check(self.action_space(), self.envs.len())?;
+        let (count, observations) = (self.count(), self.floats(&mut observations));
+        actions.check(self.action_space(), count)?;
         if self.autoreset == Autoreset::Disabled
-            && let Some(row) = self.envs.iter().position(|env| env.end().is_some())
+            && let Some(row) = self.outside().find(|&row| self.envs[row].end().is_some())
         {
             return Err(BatchError::NeedsReset { row });
         }
-        self.step_with(|row, game| game.command(actions.get(row)), Some(observations));
-        Ok(())
-    }
-
-    /// Steps every environment by the commands that `steer` gives for its row, turn by turn.
-    /// Without autoreset, those whose episode is over stand still.
-    pub fn step_with(
-        &mut self,
-        steer: impl Fn(usize, &G) -> G::Command + Sync,
-        observations: Option<ArrayViewMut2<'_, f32>>,
-    ) {
-        let (configs, autoreset, count) = (&self.configs, self.autoreset, self.envs.len());
-        let mut unwanted = Array2::zeros((count, 0));
-        let observations = match observations {
-            Some(observations) => {
-                assert_eq!(observations.dim(), (count, self.width));
-                observations.reborrow()
-            }
-            None => unwanted.view_mut(),
-        };
-        let rows = Rows {
+        let step = Step { configs: &self.configs, autoreset: self.autoreset, actions: actions.reborrow() };
+        let finals = self.finals.as_slice_mut().expect("it was made in standard layout");
+        let rows = Members {
             first: 0,
             envs: &mut self.envs,
             watchers: &mut self.watchers,
             outcomes: &mut self.outcomes,
-            observations,
-            finals: self.finals.view_mut(),
+            finals,
         };
         // Long runs prefetch best, and eight to a thread still share the work evenly.
         let grain = GRAIN.max(count / (8 * rayon::current_num_threads()));
-        rows.step(grain, &|row, env, watcher, outcome, last| {
-            let config = configs.of(row);
-            *outcome = Outcome::default();
-            if autoreset == Autoreset::NextStep && env.end().is_some() {
-                return env.restart(config, watcher, outcome);
-            }
-            env.step_into(config, |game| steer(row, game), watcher, outcome);
-            if autoreset == Autoreset::SameStep && env.end().is_some() {
-                env.game().observe(last);
-                env.restart(config, watcher, outcome);
-            }
-        });
+        Share { groups: &mut self.groups, lanes: self.lanes, width: self.width, rows, observations }
+            .step(grain, &step);
+        Ok(())
     }
 
-    /// Plays one turn in each row for which `steer` gives a command, whatever the frame skip, as
-    /// [`Env::play_turn`] does. The aim is for a gun that is outside. No episode is restarted.
-    pub fn play_turn(&mut self, steer: impl Fn(usize, &Env<G>) -> Option<(G::Command, Aim)> + Sync) {
-        let configs = &self.configs;
-        let rows = self.envs.par_iter_mut().zip(&mut self.watchers).zip(&mut self.outcomes);
-        rows.with_min_len(GRAIN).enumerate().for_each(|(row, ((env, watcher), outcome))| {
-            *outcome = steer(row, env).map_or_else(Outcome::default, |(command, aim)| {
-                env.hand_aim(aim);
-                env.play_turn(configs.of(row), command, watcher)
-            });
-        });
+    /// The rows whose games are in no block.
+    fn outside(&self) -> impl Iterator<Item = usize> {
+        let groups = self.groups.iter().zip(self.envs.chunks(self.lanes)).enumerate();
+        groups.flat_map(move |(index, (group, envs))| {
+            (LaneSet::first(envs.len()) - group.inside())
+                .into_iter()
+                .map(move |lane| index * self.lanes + lane)
+        })
+    }
+
+    fn floats<'a>(&self, observations: &'a mut ArrayViewMut2<'_, f32>) -> &'a mut [f32] {
+        assert_eq!(observations.dim(), (self.count(), self.width));
+        observations.as_slice_mut().expect("observations are in standard layout")
     }
 }
 
-/// The outcome of having done nothing yet.
-fn standing<G: Game>(env: &Env<G>) -> Outcome {
-    let round_started = env.turn() == 0;
+/// Most of its environments' games are in blocks, and cannot be shown.
+impl<G: Game, W> fmt::Debug for Batch<G, W> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut batch = formatter.debug_struct("Batch");
+        batch.field("game", &G::NAME).field("count", &self.envs.len()).finish_non_exhaustive()
+    }
+}
+
+/// The outcome of having done nothing yet, in an environment that has played `turn` turns of its round.
+fn standing<G: Game>(env: &Env<G>, turn: u32) -> Outcome {
+    let round_started = turn == 0;
     Outcome { round_started, battle_started: round_started && env.key().round == 0, ..Outcome::default() }
 }

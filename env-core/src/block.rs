@@ -1,0 +1,33 @@
+//! Several games as one struct of columns.
+
+use crate::lanes::LaneSet;
+use crate::{Action, Game, Summary};
+
+/// A game in each lane of the CPU's vectors, all played by the same instructions.
+///
+/// A game enters and leaves by [`swap_lane`](Self::swap_lane). Whatever happens to one game alone, such as the start
+/// of a round, is done while it is outside. It is the same code there, at the width [`One`](crate::lanes::One).
+pub trait Block<G: Game>: Send + Sync {
+    /// Whether `game` has the rules and the kinds of observation and action that the block was made for. The lanes keep in step, so
+    /// it must also [await an action](Game::awaits_action) whenever its frame skip is over.
+    fn admits(&self, game: &G) -> bool;
+
+    /// Trades the contents of `lane` for `game`. What an empty lane gives back is fit only to be traded in again.
+    fn swap_lane(&mut self, lane: usize, game: &mut G);
+
+    /// Plays one turn in the lanes `on`, which are all that have a game. It adds what that pays to `rewards`, and
+    /// returns the lanes whose round has been decided. Both lists are by lane.
+    fn turn_all(&mut self, actions: &[Action], on: LaneSet, rewards: &mut [f64]) -> LaneSet;
+
+    /// Writes the observations of the lanes `on` to rows of `out`, each of `width` floats. Other rows may get anything.
+    fn observe_all(&self, on: LaneSet, out: &mut [f32], width: usize);
+
+    /// How the round stands in `lane`.
+    fn summary(&self, lane: usize) -> Summary<'_>;
+
+    /// Whether its lanes have memories of their own on the heap. The CPU fetches columns early by itself, but not those.
+    fn has_scattered_memory(&self) -> bool;
+
+    /// As [`Game::prefetch`].
+    fn prefetch_all(&self, hops: usize);
+}

@@ -1,0 +1,90 @@
+//! One lane's gun, with all of a [`Gunner`](super::Gunner) that is not a column.
+
+use super::backlog::{self, Backlog};
+use super::{AnyGun, Gun, GunName, NamedGun, Sight};
+use crate::config::Spelling;
+use crate::duel::{Percept, Power, Setup};
+use crate::random::{Key, Purpose, Stream};
+
+/// With more turns of cooling left than this, a gun only points at its target.
+pub(super) const AIMING_TURNS: f64 = 5.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Armament {
+    pub gun: AnyGun,
+    pub backlog: Backlog,
+    /// How the config spelt the gun, if with more than its name.
+    pub spelling: Option<Box<Spelling>>,
+    pub rng: Box<Stream>,
+}
+
+impl Default for Armament {
+    fn default() -> Self {
+        Self {
+            gun: GunName::default().into(),
+            backlog: Backlog::default(),
+            spelling: None,
+            rng: Box::default(),
+        }
+    }
+}
+
+impl Armament {
+    /// The gun keeps what it has learned, unless the battle or the gun is new.
+    pub fn start_round(&mut self, gun: NamedGun, setup: &Setup, powers: Power, key: Key, purpose: Purpose) {
+        self.catch_up();
+        let spelling = gun.written();
+        let is_respelt = gun.gun != self.gun.name() || spelling != self.spelling.as_deref();
+        let is_reseeded = gun.drawn_seed.is_some() && gun.drawn_seed != self.gun.seed();
+        if key.round == 0 || is_respelt || is_reseeded {
+            self.gun = gun.make();
+            self.spelling = spelling.cloned().map(Box::new);
+        }
+        self.gun.start_round(setup);
+        if let AnyGun::Policy(gun) = &mut self.gun {
+            gun.sight.start_round(powers, gun.weights.network().frame_skip(), key);
+        }
+        self.backlog.lessons.reserve_exact(if self.gun.learns() { backlog::LONGEST } else { 0 });
+        *self.rng = key.stream(purpose);
+    }
+
+    /// Shows the gun this turn, and returns its offset if it aims anew.
+    #[inline]
+    pub fn aim(&mut self, sight: &Sight<'_>) -> Option<f64> {
+        if !self.gun.learns() {
+            self.gun.watch(sight);
+        } else {
+            if self.backlog.lessons.len() == backlog::LONGEST {
+                self.catch_up();
+            }
+            self.backlog.put_by(sight);
+        }
+        self.aims(sight.cooling, sight.decisive).then(|| {
+            self.catch_up();
+            self.gun.aim(sight, &mut self.rng)
+        })
+    }
+
+    /// Whether the gun will most likely be asked to aim when it is told `percept`.
+    #[inline]
+    pub fn is_about_to_aim(&self, percept: &Percept) -> bool {
+        let cooling = percept.me.gun_heat / percept.setup.gun_cooling_rate;
+        cooling > 0.0 && self.aims(cooling, cooling <= 1.0)
+    }
+
+    /// A gun that searches does so twice: to swing near its aim, and for the aim that counts.
+    #[inline]
+    fn aims(&self, cooling: f64, decisive: bool) -> bool {
+        let swings = cooling > 2.0 && cooling <= 3.0;
+        cooling <= AIMING_TURNS && (!self.gun.searches() || decisive || swings)
+    }
+
+    /// Has the gun learn all that has been put by for it.
+    #[inline]
+    pub fn catch_up(&mut self) {
+        if !self.backlog.lessons.is_empty() {
+            self.gun.learn(&self.backlog.setup, &self.backlog.lessons);
+            self.backlog.lessons.clear();
+        }
+    }
+}
