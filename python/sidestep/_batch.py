@@ -21,6 +21,7 @@ _FRAMES_PER_REQUEST = 64
 # Gymnasium's and SB3's checkers reseed a few times, and so does a short test of a policy.
 _RESEEDS_BEFORE_WARNING = 5
 _NEVER_RESET = "call reset() before the first step()"
+_COPIED_IN_CHILD = "a copy made in a forked child lacks the parent's episodes; call reset() or restore()"
 _INTERRUPTED = "the last {}() was interrupted and its result is lost, so a reset() is needed"
 _STEP_INTERRUPTED = _INTERRUPTED.format("step")
 
@@ -118,6 +119,11 @@ class Batch:
         self._never_reset = True
         self._why_reset = _NEVER_RESET
 
+    @property
+    def is_unseeded(self) -> bool:
+        """Whether the next reset has no battles to carry on from."""
+        return self._never_reset or not self.connection.is_usable
+
     def config(self, row: int) -> dict[str, Any]:
         """The config that the new rounds of `row` start under."""
         variants = self.description.get("variants")
@@ -129,7 +135,7 @@ class Batch:
     def reset(self, seed: _seeds.Seeds, mask: Array | None = None) -> Arrays:
         """Resets the rows of `mask`, or all. One that has never had a seed gets a random one."""
         seeds, seeded = _seeds.per_row(seed, self.rows)
-        if self.connection.is_closed:
+        if not self.connection.is_usable:
             self._reopen()
         mask = np.ones(self.rows, bool) if mask is None else mask
         if self._why_reset and not mask.all():
@@ -161,7 +167,7 @@ class Batch:
     def restore(self, snapshot: bytes) -> Arrays:
         if not isinstance(snapshot, bytes | bytearray | memoryview):
             raise RefusedError(f"a snapshot cannot be {snapshot!r:.80}; allowed: the bytes of snapshot()")
-        if self.connection.is_closed:
+        if not self.connection.is_usable:
             self._reopen()
         header, arrays = self._change("restore", snapshot=np.frombuffer(bytes(snapshot), np.uint8))
         self._note_configs(header, arrays)
@@ -256,8 +262,11 @@ class Batch:
             )
 
     def __getstate__(self) -> dict[str, Any]:
-        self._demand_nothing_sent("a copy")
         state = {key: value for key, value in vars(self).items() if key not in ("connection", "_stepper")}
+        if self.connection.is_inherited:
+            # Only the parent can ask its server, and that may have moved on since the fork.
+            return state | {"snapshot": None, "_sent": None, "_why_reset": _COPIED_IN_CHILD}
+        self._demand_nothing_sent("a copy")
         return state | {"snapshot": None if self.connection.is_closed else self.snapshot()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -267,4 +276,5 @@ class Batch:
         if snapshot is not None:
             self.restore(snapshot)
             self._never_reset = state["_never_reset"]
+        if snapshot is not None or state["_why_reset"]:
             self._why_reset = state["_why_reset"]

@@ -46,6 +46,15 @@ class Connection:
     def is_closed(self) -> bool:
         return not self._free.alive
 
+    @property
+    def is_inherited(self) -> bool:
+        """Whether the session is that of a process that this one was forked from."""
+        return os.getpid() != self._session.pid
+
+    @property
+    def is_usable(self) -> bool:
+        return not (self.is_closed or self.is_inherited)
+
     def open(self, op: str, arrays: Arrays | None = None, **keys: Any) -> Message:
         """Opens the session that later calls go to."""
         try:
@@ -89,10 +98,10 @@ class Connection:
 
     def demand_usable(self) -> None:
         """Raises if the session is closed, or is another process's."""
-        if os.getpid() != self._session.pid:
+        if self.is_inherited:
             raise ServerError(
-                "these environments belong to the process that this one was forked from; make new ones "
-                "here, or pass them by pickle"
+                "these environments belong to the process that this one was forked from; reset() or "
+                "restore() opens them anew here"
             )
         if self.is_closed:
             raise ServerError("these environments are closed; reset() opens them again")
