@@ -5,12 +5,16 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from gymnasium.utils import seeding
 from numpy.typing import ArrayLike
 
-from sidestep import _spaces
+from sidestep import _seeds, _spaces
 from sidestep._batch import Batch
 from sidestep._errors import RefusedError
-from sidestep._wire import Array
+from sidestep._wire import Array, Arrays
+
+#: Gymnasium's ``np_random_seed`` where there is none to tell.
+_UNKNOWN = -1
 
 
 class Base:
@@ -18,11 +22,49 @@ class Base:
 
     metadata: dict[str, Any]
     render_mode: str | None
+    _np_random: np.random.Generator | None
+    _np_random_seed: int | None
+    #: Whether no battle has been played yet, so that a generator which exists is meant for the first.
+    _is_new = False
 
     def _attach(self, batch: Batch) -> None:
         self._batch = batch
+        self._is_new = True
         steps_per_second = batch.description["turns_per_second"] / self.config["frame_skip"]
         self.metadata = {**self.metadata, "render_fps": max(1, round(steps_per_second))}
+
+    def _reset(self, seed: _seeds.Seeds, mask: Array | None = None) -> Arrays:
+        """Resets the batch, and keeps ``np_random_seed`` the seed that its battles came from."""
+        if self._batch.is_unseeded and _seeds.is_absent(seed):
+            # A list of the wrong length is refused all the same.
+            _seeds.per_row(seed, self._batch.rows)
+            seed = self._first_seed()
+        arrays = self._batch.reset(seed, mask)
+        self._is_new = False
+        if isinstance(seed, int | np.integer):
+            self._np_random, self._np_random_seed = seeding.np_random(int(seed))
+        elif not _seeds.is_absent(seed):
+            self._disown_seed()
+        return arrays
+
+    def _first_seed(self) -> int:
+        """As on CartPole, a generator that was read or set before the first reset decides it."""
+        if not self._is_new or self._np_random is None:
+            return _seeds.fresh()
+        if self._np_random_seed is None or self._np_random_seed == _UNKNOWN:
+            return int(self._np_random.integers(2**63))
+        return self._np_random_seed
+
+    def _restore(self, snapshot: bytes) -> Arrays:
+        arrays = self._batch.restore(snapshot)
+        self._is_new = False
+        self._disown_seed()
+        return arrays
+
+    def _disown_seed(self) -> None:
+        """No one seed is known to play these battles."""
+        self._np_random = self._np_random or np.random.default_rng()
+        self._np_random_seed = _UNKNOWN
 
     def _choose_render_mode(self, mode: str | None) -> None:
         if mode is not None and str(mode) != "rgb_array":

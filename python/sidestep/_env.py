@@ -1,5 +1,7 @@
 """One environment."""
 
+import weakref
+from collections.abc import Callable
 from typing import Any
 
 import gymnasium
@@ -21,6 +23,8 @@ class Env(Base, gymnasium.Env[Observation, Any]):
     """What ``gymnasium.make`` returns. It takes the keywords of `VectorEnv` but ``autoreset_mode``."""
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 30}  # noqa: RUF012
+    #: Tells a PettingZoo environment that is built on this one. It is weak, so that dropping that frees both.
+    _on_restore: "weakref.WeakMethod[Callable[[bytes, Observation], None]] | None" = None
 
     def __init__(self, game: str = "duel", *, render_mode: str | None = None, **keywords: Any) -> None:
         self._choose_render_mode(render_mode)
@@ -34,8 +38,7 @@ class Env(Base, gymnasium.Env[Observation, Any]):
         """Starts the next episode or, with a seed, that seed's first battle."""
         # Minari passes on its own option, which is the way to keep it from reseeding every episode.
         self._options(options, "minari_autoseed")
-        super().reset(seed=None if seed is None else _seeds.whole(seed))
-        return _present(self._batch.reset(seed))
+        return _present(self._reset(None if seed is None else _seeds.whole(seed)))
 
     def step(self, action: Any) -> Step:
         """Plays `action` for ``frame_skip`` turns, or to the end of the round."""
@@ -51,7 +54,10 @@ class Env(Base, gymnasium.Env[Observation, Any]):
 
     def restore(self, snapshot: bytes) -> tuple[Observation, dict[str, Any]]:
         """Goes back to a `snapshot`, config and all, and returns what `reset` would of that state."""
-        return _present(self._batch.restore(snapshot))
+        observation, info = _present(self._restore(snapshot))
+        if self._on_restore and (tell := self._on_restore()):
+            tell(snapshot, observation)
+        return observation, info
 
     def render(self) -> Any:
         """A picture of the truth, bullets included: 480 by 640 by 3 bytes."""
@@ -75,6 +81,9 @@ class Env(Base, gymnasium.Env[Observation, Any]):
             return super().set_wrapper_attr(name, value, force=force)
         self.configure(**{name: value})
         return True
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_on_restore"}
 
     def _as_batch(self, action: Any) -> Array:
         array = _spaces.as_array(action, "the action", "one of `action_space`")

@@ -1,5 +1,6 @@
 """Both seats of many duels, as the rows of one vector environment."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from sidestep import _seeds, _spaces
 from sidestep._errors import RefusedError
 from sidestep._info import Info
-from sidestep._vector import Observations, Step, VectorEnv
+from sidestep._vector import Observations, Step, VectorEnv, reset_mask
 from sidestep._wire import Array
 
 SEATS = ("red", "blue")
@@ -41,7 +42,7 @@ def seat_spaces(observations: spaces.Space[Any], actions: spaces.Space[Any]) -> 
 class SeatsEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]):
     """Row 2i is the red robot of duel i, and row 2i + 1 the blue. A policy that plays all plays itself.
 
-    It takes the keywords of ``Versus-v0``. ``duels`` is that environment, with ``snapshot`` and the rest.
+    It takes the keywords of ``Versus-v0``. ``duels`` is that environment, with ``configure`` and the rest.
     """
 
     def __init__(self, duels: int = 1, **keywords: Any) -> None:
@@ -54,8 +55,23 @@ class SeatsEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]):
         self.observation_space, self.action_space = (batch_space(space, self.num_envs) for space in own)
 
     def reset(self, *, seed: _seeds.Seeds = None, options: Info | None = None) -> tuple[Observations, Info]:
-        """As ``VectorEnv.reset``. Seeds, and any ``reset_mask``, are for the duels and not the rows."""
-        observations, info = self.duels.reset(seed=seed, options=options)
+        """As ``VectorEnv.reset``. A list of seeds and a ``reset_mask`` have an entry for each row.
+
+        A duel takes red's seed, or else blue's. One seed s gives duel i the seed s + i.
+        """
+        if isinstance(options, Mapping) and (mask := reset_mask(options, self.num_envs)) is not None:
+            options = {**options, "reset_mask": _by_duel(mask)}
+        return self._present(*self.duels.reset(seed=_seeds.per_pair(seed, self.num_envs), options=options))
+
+    def snapshot(self) -> bytes:
+        """That of the duels."""
+        return self.duels.snapshot()
+
+    def restore(self, snapshot: bytes) -> tuple[Observations, Info]:
+        """Goes back to a `snapshot`, and returns what `reset` would of that state."""
+        return self._present(*self.duels.restore(snapshot))
+
+    def _present(self, observations: Observations, info: Info) -> tuple[Observations, Info]:
         self.closed = False
         return observations.reshape(self.num_envs, -1), _by_seat(info)
 
@@ -70,8 +86,9 @@ class SeatsEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]):
         return rows, rewards, terminated.repeat(2), truncated.repeat(2), _by_seat(info)
 
     def render(self) -> Any:
-        """A picture for each duel."""
-        return self.duels.render()
+        """A picture for each row, which is that of its duel."""
+        frames = self.duels.render()
+        return frames and tuple(own for frame in frames for own in (frame, frame.copy()))
 
     def close_extras(self, **_: Any) -> None:
         """Frees the duels."""
@@ -82,6 +99,33 @@ class SeatsEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]):
     def autoreset_mode(self) -> AutoresetMode:
         """That of the duels."""
         return self.duels.autoreset_mode
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """That of the duels."""
+        return self.duels.np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        self.duels.np_random = value
+
+    @property
+    def np_random_seed(self) -> int | None:
+        """That of the duels."""
+        return self.duels.np_random_seed
+
+    def __len__(self) -> int:
+        return self.num_envs
+
+
+def _by_duel(mask: Array) -> Array:
+    red, blue = mask[::2], mask[1::2]
+    if (split := 2 * np.flatnonzero(red != blue)).size:
+        raise RefusedError(
+            f"`reset_mask` has only one of the rows {split[0]} and {split[0] + 1}, which are one duel; "
+            "allowed: both or neither"
+        )
+    return red
 
 
 def _by_seat(info: Info) -> Info:

@@ -1,6 +1,7 @@
 """Gymnasium's forms of seed, as the wire's arrays."""
 
 import numbers
+import secrets
 from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
@@ -17,6 +18,25 @@ def whole(seed: Any) -> int:
     if not isinstance(seed, numbers.Integral) or int(seed) < 0:
         raise RefusedError(f"a seed cannot be {seed!r:.80}; allowed: a whole number from 0, or None")
     return int(seed)
+
+
+def fresh() -> int:
+    """A seed from the system's entropy, which no copy or forked child shares."""
+    return secrets.randbits(63)
+
+
+def is_absent(seed: Seeds) -> bool:
+    """Whether no row gets a seed."""
+    return seed is None or (isinstance(seed, list | tuple) and all(one is None for one in seed))
+
+
+def per_pair(seed: Seeds, rows: int) -> Seeds:
+    """From a seed for each row, one for each pair of rows: the first that it has. One for all stays."""
+    if not isinstance(seed, Sequence | np.ndarray) or getattr(seed, "ndim", 1) == 0:
+        return seed
+    seeds, seeded = per_row(seed, rows)
+    chosen = np.arange(0, rows, 2) + ~seeded[::2]
+    return [int(seeds[row]) if seeded[row] else None for row in chosen]
 
 
 def per_row(seed: Seeds, rows: int) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """Many environments, stepped by one request."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
@@ -64,16 +65,9 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
 
         One seed s gives environment i the seed s + i. ``options["reset_mask"]`` picks whom to reset.
         """
-        mask = self._options(options, "reset_mask").get("reset_mask")
-        if mask is not None:
-            expected = f"bool of shape ({self.num_envs},)"
-            mask = _spaces.as_array(mask, "`reset_mask`", expected)
-            if mask.dtype != bool or mask.shape != (self.num_envs,):
-                raise RefusedError(f"`reset_mask` is {mask.dtype} of shape {mask.shape}; expected {expected}")
-        arrays = self._batch.reset(seed, mask)
+        mask = reset_mask(self._options(options, "reset_mask"), self.num_envs)
+        arrays = self._reset(seed, mask)
         self.closed = False
-        if isinstance(seed, int | np.integer):
-            super().reset(seed=int(seed))
         return arrays["observations"], _info.of_state(arrays, self.num_envs, mask)
 
     def step(self, actions: ArrayLike) -> Step:
@@ -90,7 +84,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
 
     def restore(self, snapshot: bytes) -> tuple[Observations, Info]:
         """Goes back to a `snapshot`, config and all, and returns what `reset` would of that state."""
-        arrays = self._batch.restore(snapshot)
+        arrays = self._restore(snapshot)
         self.closed = False
         return arrays["observations"], _info.of_state(arrays, self.num_envs)
 
@@ -106,6 +100,17 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
 
     def __len__(self) -> int:
         return self.num_envs
+
+
+def reset_mask(options: Mapping[str, Any], rows: int) -> Array | None:
+    """The mask among a reset's options, if there is one."""
+    if (given := options.get("reset_mask")) is None:
+        return None
+    expected = f"bool of shape ({rows},)"
+    mask = _spaces.as_array(given, "`reset_mask`", expected)
+    if mask.dtype != bool or mask.shape != (rows,):
+        raise RefusedError(f"`reset_mask` is {mask.dtype} of shape {mask.shape}; expected {expected}")
+    return mask
 
 
 def _result(outcome: Outcome) -> Step:

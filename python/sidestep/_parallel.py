@@ -1,0 +1,159 @@
+"""One duel in PettingZoo's parallel form."""
+
+import copy
+import weakref
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import ParallelEnv as _ParallelEnv
+
+from sidestep import _seeds, _spaces
+from sidestep._env import Env, Observation
+from sidestep._errors import RefusedError, ResetNeeded
+from sidestep._info import Info
+from sidestep._seats import SEATS, for_both_seats, seat_spaces
+from sidestep._wire import Array
+
+Start = tuple[dict[str, Observation], dict[str, Info]]
+Step = tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]]
+
+
+class ParallelEnv(_ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
+    """Each agent's ``info`` has its ``points`` in the round. ``duel`` has ``configure`` and the rest."""
+
+    #: Both observations, as they were last seen.
+    _state: Observation | None = None
+    #: Whether it is a copy that has not yet been given battles of its own.
+    _is_copy = False
+
+    def __init__(self, **keywords: Any) -> None:
+        self.duel = Env("versus", **for_both_seats({**keywords, "points": True}))
+        self.metadata = {**self.duel.metadata, "name": "sidestep_versus_v0", "is_parallelizable": True}
+        self.render_mode = self.duel.render_mode
+        self.possible_agents = list(SEATS)
+        self.agents: list[str] = []
+        self.duel._on_restore = weakref.WeakMethod(self._restored)
+        self._make_spaces()
+
+    def _make_spaces(self) -> None:
+        # Each has spaces of its own, since a space has its own seed.
+        own = {seat: seat_spaces(self.duel.observation_space, self.duel.action_space) for seat in SEATS}
+        self.observation_spaces = {seat: both[0] for seat, both in own.items()}
+        self.action_spaces = {seat: both[1] for seat, both in own.items()}
+        both = self.duel.observation_space
+        assert isinstance(both, spaces.Box)
+        self.state_space = spaces.Box(both.low, both.high)
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Start:
+        """Starts the next episode or, with a seed, that seed's first battle. It has no options."""
+        if seed is None and self._is_copy:
+            seed = _seeds.fresh()
+        observations, info = self.duel.reset(seed=seed)
+        self._stand_at(observations, is_over=False)
+        return _by_agent(observations), _infos(info)
+
+    def step(self, actions: Mapping[str, Any]) -> Step:
+        """Plays both robots' actions. What one gains, the other loses."""
+        if not self.agents:
+            if self._state is not None and isinstance(actions, Mapping) and not actions:
+                # SuperSuit's black_death steps the agents that are left, even when there are none.
+                return {}, {}, {}, {}, {}
+            raise ResetNeeded("there is no episode under way; call reset()")
+        observations, red, terminated, truncated, info = self.duel.step(self._joined(actions))
+        self._state = observations.copy()
+        if terminated or truncated:
+            self.agents = []
+        rewards = dict(zip(SEATS, (red, 0.0 - red), strict=True))
+        ends = dict.fromkeys(SEATS, terminated), dict.fromkeys(SEATS, truncated)
+        return _by_agent(observations), rewards, *ends, _infos(info)
+
+    def state(self) -> Observation:
+        """Red's observation and then blue's, for a centralised critic."""
+        if self._state is None:
+            raise ResetNeeded("call reset() before state()")
+        return self._state.copy()
+
+    def snapshot(self) -> bytes:
+        """All the state, the guns' memory included, for `restore` in any process."""
+        return self.duel.snapshot()
+
+    def restore(self, snapshot: bytes) -> Start:
+        """Goes back to a `snapshot`, and returns what `reset` would of that state."""
+        observations, info = self.duel.restore(snapshot)
+        return _by_agent(observations), _infos(info)
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """That of the duel."""
+        return self.duel.np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        self.duel.np_random = value
+
+    @property
+    def np_random_seed(self) -> int:
+        """That of the duel."""
+        return self.duel.np_random_seed
+
+    def render(self) -> Any:
+        """A picture of the truth."""
+        return self.duel.render()
+
+    def close(self) -> None:
+        self.duel.close()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Libraries make many environments by copying one, so a copy must not repeat the original's draws."""
+        self.__dict__.update(state)
+        self._is_copy = True
+        self.duel._on_restore = weakref.WeakMethod(self._restored)
+        self._make_spaces()
+
+    def __copy__(self) -> "ParallelEnv":
+        """Two that shared one duel would each miss what the other did to it."""
+        return copy.deepcopy(self)
+
+    def _stand_at(self, observations: Observation, *, is_over: bool) -> None:
+        self._state = observations.copy()
+        self.agents = [] if is_over else list(SEATS)
+        self._is_copy = False
+
+    def _restored(self, snapshot: bytes, observations: Observation) -> None:
+        # The server tells that an episode is over only by refusing a step.
+        try:
+            self.duel.step(np.zeros(self.duel.action_space.shape or (), np.int64))
+        except ResetNeeded:
+            self._stand_at(observations, is_over=True)
+        else:
+            self.duel._batch.restore(snapshot)
+            self._stand_at(observations, is_over=False)
+
+    def _joined(self, actions: Mapping[str, Any]) -> Any:
+        if not isinstance(actions, Mapping) or set(actions) != set(SEATS):
+            raise RefusedError(
+                f"the actions cannot be {actions!r:.80}; allowed: one for 'red' and one for 'blue'"
+            )
+        return np.concatenate([self._shaped(seat, actions[seat]).ravel() for seat in SEATS])
+
+    def _shaped(self, seat: str, action: Any) -> Array:
+        part = _spaces.as_array(action, "an action", "one of `action_space`")
+        if part.shape != (expected := self.action_spaces[seat].shape):
+            raise RefusedError(f"the action of {seat!r} has shape {part.shape}; expected {expected}")
+        return part
+
+
+def _by_agent(observations: Observation) -> dict[str, Observation]:
+    return dict(zip(SEATS, np.split(observations, 2), strict=True))
+
+
+def _infos(info: Info) -> dict[str, Info]:
+    return {seat: {"points": float(points)} for seat, points in zip(SEATS, info["points"], strict=True)}
