@@ -37,6 +37,7 @@ def test_a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing(make_vec):
     good = envs.snapshot()
     play(envs, 5)
     before = envs.snapshot()
+    schedule = b"\xa8schedule\x85\xaaframe_skip"
     bad = [
         (b"", "not a snapshot"),
         ("text", "allowed: the bytes"),
@@ -45,10 +46,8 @@ def test_a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing(make_vec):
         (MAGIC + struct.pack("<I", 3) + good[len(MAGIC) + 4 :], "has format 3; this release reads 1 to 2"),
         *((reseal(good, end=end), "damaged") for end in (0, 100, -1)),
         (reseal(good, b"\xa4turn", b"\xa4tune"), "missing field `turn`"),
-        (
-            reseal(good, b"\xa8schedule\x85\xaaframe_skip\x01", b"\xa8schedule\x85\xaaframe_skip\x00"),
-            "no game",
-        ),
+        (reseal(good, schedule + b"\x01", schedule + b"\x00"), "frame_skip is 0; allowed: 1 to 1000"),
+        (reseal(good, schedule + b"\x01\xa9max_turns\x5a", schedule + b"\x01\xa9max_turns\x00"), "no game"),
         (make_vec(DUEL, 3).snapshot(), "it has 3 environments, and these have 2"),
         (make_vec(ARENA, 2).snapshot(), "it has the game arena"),
         (make_vec(DUEL, 2, observation="scan").snapshot(), "`observation` differs"),
