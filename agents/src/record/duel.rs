@@ -1,20 +1,72 @@
-//! A recorded duel is a trace in the real engine's format, which `verify` checks.
+//! A round of `duel`, `gun` or `versus` is recorded as a trace in the real engine's format, which `verify` checks.
 
 use serde_json::{Map, Value};
-use sidestep_core::duel::Duel;
+use sidestep_core::Game;
 use sidestep_core::duel::trace::Recorder;
+use sidestep_core::duel::{Belief, DODGER, Duel, DuelConfig, Observer, Percept, SHOOTER};
+use sidestep_core::random::Key;
 
 use super::{Record, Take};
+use crate::gun::GunGame;
+use crate::versus::Versus;
+
+/// The key of a header that names the game, unless that is the duel.
+pub const GAME: &str = "game";
 
 impl Record for Duel {
     fn write(take: &Take<Self>, notes: Map<String, Value>) -> String {
-        let mut recorder = Recorder::new(&take.start, notes);
-        take.replay(|turn, duel, belief| {
-            if turn > 0 {
-                recorder.turn(duel);
-                recorder.believe(belief);
-            }
-        });
-        recorder.finish().to_string()
+        write(take, notes, DODGER, |duel| duel, |_, _| None)
     }
+}
+
+impl Record for GunGame {
+    fn write(take: &Take<Self>, notes: Map<String, Value>) -> String {
+        write(take, notes, SHOOTER, Self::duel, |game, percept| game.dodger.1.belief(percept))
+    }
+}
+
+impl Record for Versus {
+    fn write(take: &Take<Self>, notes: Map<String, Value>) -> String {
+        write(take, notes, DODGER, Self::duel, Self::second_belief)
+    }
+}
+
+/// The agent sat in `seat`. Its opponent answers a percept only in the next turn, so its belief comes a turn late.
+fn write<G: Game<Belief = Belief>>(
+    take: &Take<G>,
+    mut notes: Map<String, Value>,
+    seat: usize,
+    duel: impl Fn(&G) -> &Duel,
+    opponent_belief: impl Fn(&G, &Percept) -> Option<Belief>,
+) -> String {
+    if G::NAME != Duel::NAME {
+        notes.insert(GAME.into(), G::NAME.into());
+    }
+    let mut recorder = Recorder::new(duel(&take.start), notes);
+    // A robot that dodges, and tells no belief, is shown with that of the `waves` observation.
+    let mut observers = [DODGER, SHOOTER].map(|robot| {
+        let config = DuelConfig::on(&duel(&take.start).percepts()[robot].setup);
+        let mut observer = Observer::new(&config);
+        observer.start_round(&config, Key::default());
+        (robot == DODGER || G::NAME == Versus::NAME).then_some(observer)
+    });
+    let (mut answered, mut observed) = (Percept::default(), [None, None]);
+    take.replay(|turn, game, belief| {
+        if turn > 0 {
+            recorder.believe_in(1 - seat, opponent_belief(game, &answered).or(observed[1 - seat].take()));
+            recorder.turn(duel(game));
+        }
+        // Nobody answers the last percept.
+        if (turn as usize) < take.turns.len() {
+            let percepts = duel(game).percepts();
+            observed = [DODGER, SHOOTER].map(|robot| {
+                let observer = observers[robot].as_mut()?;
+                observer.see(percepts[robot]);
+                observer.belief(percepts[robot])
+            });
+            recorder.believe_in(seat, belief.or(observed[seat].take()));
+            answered.clone_from(percepts[1 - seat]);
+        }
+    });
+    recorder.finish().to_string()
 }

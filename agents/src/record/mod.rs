@@ -7,13 +7,12 @@ pub mod arena;
 
 mod duel;
 mod file;
-mod seated;
 
 use serde_json::{Map, Value};
 use sidestep_core::{Aim, Game};
 
+pub use duel::GAME;
 pub use file::{About, PLAIN, Pick, Recording};
-pub use seated::GAME;
 
 /// A game whose rounds can be written down.
 pub trait Record: Game {
