@@ -6,7 +6,7 @@ use anyhow::ensure;
 use sidestep_agents::store;
 
 use crate::output;
-use crate::pages::replay;
+use crate::pages::{self, replay};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,9 +28,9 @@ impl Args {
             if unzipped.extension().is_some_and(|ending| ending == "jsonl") { &unzipped } else { &self.file };
         let out = self.html.unwrap_or_else(|| stem.with_extension("html"));
         ensure!(
-            out.canonicalize().ok() != Some(self.file.canonicalize()?),
-            "the page would replace {}; give --html another name",
-            self.file.display()
+            pages::may_replace(&out, replay::SIGNATURE),
+            "the page would replace {}, which is not a replay's page; give --html another name",
+            out.display()
         );
         store::save(&out, page.as_bytes())?;
         output::saved(&out, self.json)

@@ -1,6 +1,13 @@
 //! What a chart shows. `script/charts.js` has Chart.js draw it.
 
 use serde::Serialize;
+use sidestep_core::Measure;
+
+/// What a page calls the figure `name`. In `versus` both robots fire, so a hit rate must say whose it is.
+pub fn label(name: &str, is_versus: bool) -> String {
+    let whose = if is_versus && name == Measure::HIT_RATE.name { " (hits taken)" } else { "" };
+    name.replace('_', " ") + whose
+}
 
 /// Lines or points over two axes.
 #[derive(Serialize)]
@@ -21,7 +28,8 @@ pub struct Axis {
 impl Axis {
     /// Shares are known by their title, and shown in percent.
     pub fn new(title: &str, scale: Scale) -> Self {
-        Self { title: title.into(), scale, percent: ["hit rate", "survival"].contains(&title) }
+        let percent = ["hit rate", "score share", "survival"].iter().any(|share| title.contains(share));
+        Self { title: title.into(), scale, percent }
     }
 }
 
@@ -54,6 +62,9 @@ pub struct Series {
 pub struct Point {
     pub x: f64,
     pub y: f32,
+    /// The first and the last whole `x` that it stands for, if those are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pools: Option<[usize; 2]>,
 }
 
 /// How one series is told from the others: by shape as well as by colour.

@@ -6,21 +6,33 @@ use anyhow::{Context, ensure};
 use indicatif::HumanCount;
 use minijinja::context;
 use sidestep_agents::store;
+use sidestep_core::Measure;
 
-use super::chart::{Axis, Chart, Mark, Point, Scale, Series};
+use super::chart::{Axis, Chart, Mark, Point, Scale, Series, label};
 use crate::flags::{Limit, read_text};
 
 /// A longer run's rows are averaged down to this many points.
 const MOST_POINTS: usize = 300;
 
+/// What every page of curves holds, and no other page.
+const SIGNATURE: &str = "<title>Learning curves of ";
+
 /// The steps, the seconds, and then the figures, any of which may be missing.
 type Row = (u64, f64, Vec<Option<f64>>);
 
 /// Draws the `metrics.csv` of the folder `run` as the `index.html` beside it, whose path it returns.
-/// If that is a leaderboard's page, the curves are `curves.html`.
+/// If that name is a leaderboard's or another file's, the curves are `curves.html`.
 pub fn save(run: &Path) -> anyhow::Result<PathBuf> {
     let metrics = run.join("metrics.csv");
-    let index = run.join(if run.join(crate::league::RESULT).exists() { "curves.html" } else { super::INDEX });
+    let mut index = run.join(super::INDEX);
+    if run.join(crate::league::RESULT).exists() || !super::may_replace(&index, SIGNATURE) {
+        index = run.join("curves.html");
+    }
+    ensure!(
+        super::may_replace(&index, SIGNATURE),
+        "the page would replace {}, which is not a page of curves; move that file away",
+        index.display()
+    );
     let name = std::path::absolute(run)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let page =
         page(&name, &read_text(&metrics, Limit::METRICS)?).with_context(|| metrics.display().to_string())?;
@@ -38,10 +50,11 @@ fn page(name: &str, metrics: &str) -> anyhow::Result<String> {
     let rows: Vec<Row> = table.records().map(|row| row?.deserialize(None)).collect::<Result<_, _>>()?;
     let (steps, seconds) = rows.last().map_or((0, 0.0), |row| (row.0, row.1));
 
+    let is_versus = headings.iter().any(|heading| heading == Measure::SCORE_SHARE.name);
     let mut charts: Vec<Chart> = Vec::new();
     for (column, heading) in headings.iter().skip(2).enumerate() {
-        let mut series =
-            Series { name: heading.replace('_', " "), mark: Mark::new(0), points: points(&rows, column) };
+        let name = label(heading, is_versus);
+        let mut series = Series { name, mark: Mark::new(0), points: points(&rows, column) };
         if series.points.is_empty() {
             continue;
         }
@@ -67,7 +80,10 @@ fn points(rows: &[Row], column: usize) -> Vec<Point> {
     let mean = |run: &[(f64, f64)]| {
         let steps: f64 = run.iter().map(|point| point.0).sum();
         let figures: f64 = run.iter().map(|point| point.1).sum();
-        Point { x: steps / run.len() as f64, y: (figures / run.len() as f64) as f32 }
+        Point { x: steps / run.len() as f64, y: (figures / run.len() as f64) as f32, pools: None }
     };
-    points.chunks(points.len().div_ceil(MOST_POINTS).max(1)).map(mean).collect()
+    // The runs are of even length, so that none is a noisy remainder.
+    let count = points.len().min(MOST_POINTS);
+    let start = |run: usize| run * points.len() / count;
+    (0..count).map(|run| mean(&points[start(run)..start(run + 1)])).collect()
 }

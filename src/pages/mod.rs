@@ -6,6 +6,9 @@ pub(crate) mod report;
 
 mod chart;
 
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use minijinja::{Environment, UndefinedBehavior};
@@ -50,10 +53,12 @@ fn inline(path: &str) -> minijinja::Value {
         "script/charts.js",
         "script/duel.js",
         "script/options.js",
+        "script/overflow.js",
         "script/player.js",
         "script/svg.js",
         "script/tags.js",
         "script/timeline.js",
+        "script/tooltip.js",
         "script/viewer.js",
         "script/wounds.js",
         "style/field.css",
@@ -67,6 +72,20 @@ fn inline(path: &str) -> minijinja::Value {
     let (_, text) = assets.iter().find(|(known, _)| *known == path).expect("the asset is listed");
     let lines: Vec<_> = text.lines().filter(|line| !line.starts_with("import ")).collect();
     minijinja::Value::from_safe_string(lines.join("\n"))
+}
+
+/// Whether a page may be saved at `path`: nothing is there, or an empty file, or a page with the same `signature`.
+pub(crate) fn may_replace(path: &Path, signature: &str) -> bool {
+    // Only styles and names come before a signature.
+    const HEAD: u64 = 1 << 20;
+    let Ok(present) = fs::metadata(path) else { return true };
+    let mut head = Vec::new();
+    if !present.is_file() || File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).is_err()
+    {
+        return false;
+    }
+    let head = String::from_utf8_lossy(&head);
+    head.is_empty() || (head.starts_with("<!doctype html>") && head.contains(signature))
 }
 
 /// Fills a template. It escapes every value that is not marked as safe.

@@ -1,5 +1,8 @@
 //! The page that plays one round.
 
+mod incidents;
+mod outcome;
+
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -18,7 +21,12 @@ use sidestep_core::arena::Arena;
 use sidestep_core::duel::Duel;
 use sidestep_core::duel::trace::{Trace, TraceError};
 
+use self::incidents::Incidents;
+use self::outcome::Ending;
 use crate::traces;
+
+/// What every replay's page holds, and no other page.
+pub const SIGNATURE: &str = r#"<script id="round" type="application/gzip""#;
 
 /// What a page shows, in any game.
 struct Replay {
@@ -26,10 +34,11 @@ struct Replay {
     about: Option<About>,
     /// What the players are, the dodger first.
     roles: Vec<String>,
-    /// Which of them the agent is.
-    agent: usize,
-    /// Whether the second has a belief to show too.
-    has_second_belief: bool,
+    /// Who they are.
+    names: Vec<String>,
+    /// The menu of whose belief is shown, if two have one.
+    believers: Vec<String>,
+    outcome: String,
     setting: String,
     turns_per_second: u32,
     packed: String,
@@ -38,25 +47,24 @@ struct Replay {
 /// The page of the recording or trace in `file`. `report` is the address of a page to lead back to.
 pub fn page(file: &Path, report: Option<&str>) -> anyhow::Result<String> {
     let replay = Replay::parse(&traces::read_lines(file)?).with_context(|| file.display().to_string())?;
-    let Replay { template, about, roles, agent: seat, has_second_belief, setting, turns_per_second, packed } =
+    let Replay { template, about, roles, names, believers, outcome, setting, turns_per_second, packed } =
         replay;
-    let (title, mut facts, names) = match about {
-        None => (file.file_name().unwrap_or_default().to_string_lossy().into(), Vec::new(), roles.clone()),
+    let (title, mut facts) = match about {
+        None => (file.file_name().unwrap_or_default().to_string_lossy().into(), Vec::new()),
         Some(About { agent, shooter, variant, seed, battle, round, pick, .. }) => {
             let mut facts = vec![
                 format!("the {pick} round"),
                 format!("battle {}, round {}", battle.saturating_add(1), round.saturating_add(1)),
             ];
             facts.extend([format!("seed {seed}")].into_iter().chain((variant != PLAIN).then_some(variant)));
-            let names = (0..roles.len()).map(|player| if player == seat { &agent } else { &shooter }.clone());
-            (format!("{agent} against {shooter}"), facts, names.collect())
+            (format!("{agent} against {shooter}"), facts)
         }
     };
     facts.push(setting);
     let packed = minijinja::Value::from_safe_string(packed);
     super::render(
         template,
-        context! { title, facts, names, roles, has_second_belief, turns_per_second, packed, report },
+        context! { title, facts, outcome, names, roles, believers, turns_per_second, packed, report },
     )
 }
 
@@ -69,50 +77,79 @@ impl Replay {
                 Err(TraceError::Foreign) => bail!(FOREIGN),
                 // Such as a result, which has `format` and `engine` too.
                 Err(error @ TraceError::Line { line: 1, .. }) => Err(error).context(FOREIGN),
-                trace => Self::duel(&trace?),
+                trace => Self::duel(&trace?, text),
             },
             round => Self::arena(&round?),
         }
     }
 
-    fn duel(trace: &Trace) -> anyhow::Result<Self> {
-        let (about, setup) = (About::of(trace.notes()), trace.setup());
+    fn duel(trace: &Trace, text: &str) -> anyhow::Result<Self> {
+        let (about, setup, frames) = (About::of(trace.notes()), trace.setup(), trace.frames());
         let game = trace.notes().get(GAME).and_then(|game| game.as_str());
-        let has_dodger = about.is_some() && game != Some(Versus::NAME);
-        let roles = if has_dodger { ["dodger", "shooter"] } else { ["robot 1", "robot 2"] };
+        let ending = match about {
+            None => Ending::Unknown,
+            Some(_) if game == Some(Versus::NAME) => Ending::Limit,
+            Some(_) => Ending::LimitOrLastShot,
+        };
+        let has_dodger = ending == Ending::LimitOrLastShot;
+        let roles = if has_dodger { ["dodger", "shooter"] } else { ["robot 1", "robot 2"] }.map(String::from);
+        let names = names(about.as_ref(), &roles, (game == Some(GunGame::NAME)).into());
+        let mut distinct_names = names.clone();
+        if names[0] == names[1] {
+            distinct_names = roles.iter().map(|role| format!("{} ({role})", names[0])).collect();
+        }
+
+        let incidents = Incidents::of(text, &frames)?;
+        let mut outcome = outcome::duel(&frames, &incidents, setup.rules, ending, &distinct_names);
+        if let (Some(About { tally, .. }), Ending::Limit) = (&about, ending) {
+            let (own, theirs) = (tally.points, tally.enemy_points);
+            outcome += &format!(
+                " Points: {own:.1} for {}, {theirs:.1} for {}.",
+                distinct_names[0], distinct_names[1]
+            );
+        }
+        let mut second_beliefs = trace.second_beliefs();
+        if second_beliefs.iter().all(Option::is_none) {
+            (second_beliefs, distinct_names) = Default::default();
+        }
         let stage = context! { field => setup.field, rules => setup.rules, has_dodger };
-        let second_beliefs = trace.second_beliefs();
-        let has_second_belief = second_beliefs.iter().any(Option::is_some);
         Ok(Self {
             template: "duel.html",
             about,
-            roles: roles.map(String::from).into(),
-            agent: (game == Some(GunGame::NAME)).into(),
-            has_second_belief,
+            roles: roles.into(),
+            names,
+            believers: distinct_names,
+            outcome,
             setting: format!("{} rules", setup.rules),
             turns_per_second: Duel::TURNS_PER_SECOND,
-            packed: pack(&(
-                stage,
-                trace.frames(),
-                if has_second_belief { second_beliefs } else { Vec::new() },
-            ))?,
+            packed: pack(&(stage, frames, second_beliefs, incidents))?,
         })
     }
 
-    fn arena(Log { header, entries, .. }: &Log) -> anyhow::Result<Self> {
-        let Header { map, tile, radius, health, .. } = header;
-        let hunters = (1..entries[0].frame.bodies.len()).map(|hunter| format!("hunter {hunter}"));
+    fn arena(log: &Log) -> anyhow::Result<Self> {
+        let Header { map, tile, radius, health, notes, .. } = &log.header;
+        let hunters = (1..log.entries[0].frame.bodies.len()).map(|hunter| format!("hunter {hunter}"));
+        let roles: Vec<_> = ["dodger".into()].into_iter().chain(hunters).collect();
+        let about = About::of(notes);
+        let names = names(about.as_ref(), &roles, 0);
         Ok(Self {
             template: "arena.html",
-            about: About::of(&header.notes),
-            roles: ["dodger".into()].into_iter().chain(hunters).collect(),
-            agent: 0,
-            has_second_belief: false,
+            outcome: outcome::arena(log, &names[0]),
+            about,
+            roles,
+            names,
+            believers: Vec::new(),
             setting: Arena::NAME.into(),
             turns_per_second: Arena::TURNS_PER_SECOND,
-            packed: pack(&(context! { ahead => Plan::AHEAD, map, tile, radius, health }, entries))?,
+            packed: pack(&(context! { ahead => Plan::AHEAD, map, tile, radius, health }, &log.entries))?,
         })
     }
+}
+
+/// Who had each of the `roles`, if the agent had the one at `seat`. A real engine's trace has only roles.
+fn names(about: Option<&About>, roles: &[String], seat: usize) -> Vec<String> {
+    let Some(About { agent, shooter, .. }) = about else { return roles.into() };
+    (0..roles.len()).map(|player| if player == seat { agent } else { shooter }.clone()).collect()
 }
 
 /// `round` as rounded JSON, gzipped, in base64. Nothing in that can end the element that holds it.

@@ -10,10 +10,11 @@ use minijinja::{Value, context};
 use sidestep_agents::league::{
     Cell, Estimate, Leaderboard, Place, Pool, Ranking, Side, Variant, opponent_key,
 };
-use sidestep_core::Measure;
+use sidestep_agents::versus::Versus;
+use sidestep_core::{Game, Measure};
 
-use super::chart::Mark;
-use crate::league::tables::{figure, heading, interval, method, rank};
+use super::chart::{Mark, label};
+use crate::league::tables::{figure, interval, method, rank};
 
 /// The way to the replay of one of a cell's rounds.
 pub struct Link<'a> {
@@ -54,7 +55,7 @@ pub fn page(leaderboard: &Leaderboard, links: &[Link<'_>]) -> anyhow::Result<Str
         opponent => if is_seated && side == Side::Agents { "opponent" } else { side.opponents().player() },
         setting => setting::setting(leaderboard),
         method => method(leaderboard),
-        headings => leaderboard.measures.iter().map(heading).collect::<Vec<_>>(),
+        headings => leaderboard.measures.iter().map(|measure| report.label(measure)).collect::<Vec<_>>(),
         higher_is_better => side.wants_more(report.measure),
         has_replays => !links.is_empty(),
         places => report.places(&ranking),
@@ -82,6 +83,10 @@ impl<'a> Report<'a> {
         let keyed = |pool: Pool<'a>| ([side.of(&pool), side.opponents().of(&pool), pool.variant], pool);
         let pools = pools.into_iter().map(keyed).collect();
         Self { leaderboard, links, pools, measure: &leaderboard.measures[0], marks }
+    }
+
+    fn label(&self, measure: &Measure) -> String {
+        label(measure.name, self.leaderboard.game == Versus::NAME)
     }
 
     fn player(&self, name: &str) -> Value {

@@ -5,7 +5,6 @@ use sidestep_agents::league::{ByRound, Place, Ranking};
 use sidestep_core::Measure;
 
 use super::{Grid, Report};
-use crate::league::tables::heading;
 use crate::pages::chart::{Axis, Chart, Point, Scale, Series};
 
 impl Report<'_> {
@@ -22,7 +21,7 @@ impl Report<'_> {
             };
             Chart {
                 x: Axis::new("round", Scale::Count),
-                y: Axis::new("hit rate", Scale::Root),
+                y: Axis::new(&self.label(&Measure::HIT_RATE), Scale::Root),
                 series: grid.players.iter().filter_map(line).collect(),
             }
         };
@@ -42,14 +41,14 @@ impl Report<'_> {
                 // The clock cannot tell shorter times apart, and a logarithm has no place for zero.
                 let x = self.cost(place.agent)?.clamp(0.01, 1e9);
                 let y = place.means[index] as f32;
-                y.is_finite().then(|| self.series(place.agent, vec![Point { x, y }]))
+                y.is_finite().then(|| self.series(place.agent, vec![Point { x, y, pools: None }]))
             };
             let series: Vec<_> = ranking.places.iter().filter_map(dot).collect();
             let is_hit_rate = measure.name == Measure::HIT_RATE.name;
             if !series.is_empty() && (index == 0 || is_hit_rate) {
                 let scale = if is_hit_rate { Scale::Root } else { Scale::FromZero };
                 let x = Axis::new("µs per decision", Scale::Log);
-                charts.push(Chart { x, y: Axis::new(&heading(measure), scale), series });
+                charts.push(Chart { x, y: Axis::new(&self.label(measure), scale), series });
             }
         }
         charts
@@ -66,7 +65,8 @@ fn hit_rates(ByRound { shots, hits }: &ByRound) -> Vec<Point> {
         let [shots, hits] =
             [shots, hits].map(|counts| counts[start..end].iter().map(|&n| n as f64).sum::<f64>());
         if shots > 0.0 {
-            points.push(Point { x: (start + 1 + end) as f64 / 2.0, y: (hits / shots) as f32 });
+            let pools = (end > start + 1).then_some([start + 1, end]);
+            points.push(Point { x: (start + 1 + end) as f64 / 2.0, y: (hits / shots) as f32, pools });
         }
         start = end;
     }

@@ -2,6 +2,7 @@
 
 import { compass, MOVES, showOptions } from "./options.js";
 import { flashes, projectile, side, svg, through, trail } from "./svg.js";
+import { deaths } from "./timeline.js";
 import { view } from "./viewer.js";
 import { wounds } from "./wounds.js";
 
@@ -30,7 +31,10 @@ function arena(stage, frames) {
     shots: frames.flatMap(({ shots }, turn) => (shots ? { turn, player: 1 } : [])),
     hits,
     stops: hits.map((hit) => hit.turn),
-    goals: frames.flatMap(({ goals }, turn) => (goals > frames[turn - 1]?.goals ? turn : [])),
+    incidents: [
+      ...frames.flatMap(({ goals }, turn) => (goals > frames[turn - 1]?.goals ? { turn, kind: "goal" } : [])),
+      ...deaths(frames, players, ({ bodies }, player) => bodies[player].health > 0),
+    ],
     lacks: { options: !tells },
     ground: [tiles(map, tile, /~+/g, "pit"), tiles(map, tile, /#+/g, "wall")],
     level: (player, turn) => frames[turn].bodies[player].health,

@@ -1,5 +1,7 @@
 // Has Chart.js draw the page's charts, and wires what leaves out an agent or the first values.
 
+import { tooltipFor } from "./tooltip.js";
+
 /** Chart.js's shape for each glyph of a legend: solid, and hollow. */
 const SHAPES = [
   ["●○", { pointStyle: "circle" }],
@@ -24,6 +26,9 @@ function read(value, axis, digits) {
     signDisplay: "negative",
   });
 }
+
+/** One value, with a share to as many places as in the tables. */
+const figure = (value, axis) => (axis.percent ? `${(100 * value).toFixed(2)}%` : read(value, axis, 4));
 
 /** Chart.js has no square-root scale, so such an axis is an even one over the values' roots. */
 const stretch = (value, axis) => (axis.scale === "root" ? Math.sqrt(value) : value);
@@ -50,6 +55,7 @@ function dataset({ name, mark: { glyph, colour }, points }) {
   return {
     ...shape,
     label: name,
+    glyph,
     data: [],
     borderColor: colour,
     backgroundColor: glyph === glyphs[0] ? colour : "transparent",
@@ -63,11 +69,12 @@ function dataset({ name, mark: { glyph, colour }, points }) {
 function draw(canvas, { x, y, series }) {
   const isScatter = x.scale === "log";
   const tooltip = {
-    usePointStyle: true,
+    enabled: false,
+    external: tooltipFor(canvas),
     itemSort: (one, other) => other.raw.y - one.raw.y,
     callbacks: {
-      title: ([first]) => `${x.title}: ${read(first.raw.x, x, isScatter ? 3 : 4)}`,
-      label: ({ dataset, raw }) => `${dataset.label}: ${read(unstretch(raw.y, y), y, 3)}`,
+      title: ([{ raw }]) => `${x.title}: ${raw.pools?.join(" to ") ?? read(raw.x, x, 4)}`,
+      label: ({ dataset, raw }) => `${dataset.label}: ${figure(unstretch(raw.y, y), y)}`,
     },
   };
   return new Chart(canvas, {
@@ -91,7 +98,8 @@ function drawGroup(section) {
     return { ...spec, chart: draw(canvas, spec) };
   });
   const points = panels.flatMap(({ series }) => series.flatMap((line) => line.points));
-  const starts = [...new Set(points.map((point) => point.x))].sort((a, b) => a - b);
+  const startOf = ({ x, pools }) => pools?.[0] ?? x;
+  const starts = [...new Set(points.map(startOf))].sort((a, b) => a - b);
   const slider = section.querySelector(".from input");
   if (slider) slider.max = Math.max(0, starts.length - 2);
 
@@ -103,7 +111,7 @@ function drawGroup(section) {
     for (const { y, series, chart } of panels) {
       series.forEach(({ name, points }, index) => {
         const kept = points.filter((point) => point.x >= start && !hidden.has(name));
-        const data = kept.map((point) => ({ x: point.x, y: stretch(point.y, y) }));
+        const data = kept.map((point) => ({ ...point, y: stretch(point.y, y) }));
         chart.data.datasets[index].data = data;
         highest = Math.max(highest, ...data.map((point) => point.y));
       });
@@ -115,14 +123,23 @@ function drawGroup(section) {
     }
   };
   section.addEventListener("input", update);
+  // After Back, a browser puts the controls as they were left, and sends no `input`.
+  addEventListener("pageshow", () => setTimeout(update));
   update();
 
   for (const { y, series, chart } of panels) {
     const lasts = chart.canvas.closest("figure").querySelectorAll(".last");
     for (const [index, last] of lasts.entries()) {
-      last.append(`ends at ${read(series[index].points.at(-1).y, y, 3)}`);
+      last.append(`averages ${read(meanOfLastTenth(series[index].points), y, 3)} in the last tenth`);
     }
   }
+}
+
+/** The last point alone is mostly noise. */
+function meanOfLastTenth(points) {
+  const end = points.at(-1).x;
+  const last = points.filter(({ x }) => x === end || x > 0.9 * end);
+  return last.reduce((sum, { y }) => sum + y, 0) / last.length;
 }
 
 /** A canvas knows nothing of the page's theme, so it is told. */

@@ -1,6 +1,7 @@
 // A duel: what the dodger believed, drawn against what was true.
 
 import { flashes, projectile, side, svg, through, trail } from "./svg.js";
+import { deaths, spells } from "./timeline.js";
 import { view } from "./viewer.js";
 
 const HALF_BODY = 18;
@@ -18,10 +19,8 @@ const along = ([x, y], heading, distance) => [
 
 const bulletSize = ({ power }, pixel) => Math.max(2.5 + power, 2.5 * pixel);
 
-function duel({ field, rules, has_dodger }, frames, secondBeliefs) {
+function duel({ field, rules, has_dodger }, frames, secondBeliefs, incidents) {
   const beliefs = [frames.map((frame) => frame.belief), secondBeliefs];
-  /** Only a page with two beliefs has the choice. */
-  const believer = () => Number(document.getElementById("believer")?.value ?? 0);
   const flip = ({ x, y }) => [x, field.y - y];
   const place = (player, turn) => flip(frames[turn].robots[player].position);
   const tail = ({ position, heading, power }) => along(flip(position), heading, -2.5 * (20 - 3 * power));
@@ -40,6 +39,14 @@ function duel({ field, rules, has_dodger }, frames, secondBeliefs) {
     fullLevel: FULL_ENERGY,
     shots,
     hits,
+    incidents: [
+      ...spells(incidents, ({ collisions }) => collisions.some(Boolean), { kind: "collision" }),
+      ...[0, 1].flatMap((player) =>
+        spells(incidents, ({ hit_wall }) => hit_wall[player], { kind: "wall", player }),
+      ),
+      ...spells(incidents, ({ is_zapping }) => is_zapping, { kind: "zap" }),
+      ...deaths(frames, 2, ({ robots }, player) => robots[player].alive),
+    ],
     stops: hits.filter((hit) => hit.player === 0 || !has_dodger).map((hit) => hit.turn),
     lacks: {
       waves: never(() => true),
@@ -73,9 +80,9 @@ function duel({ field, rules, has_dodger }, frames, secondBeliefs) {
         ...bullets.flatMap((one) => ends(one).map((place) => ({ place, radius: bulletSize(one, pixel) }))),
       ];
     },
-    draw(turn, pixel) {
+    draw(turn, pixel, believer) {
       const { robots, bullets } = frames[turn];
-      const belief = beliefs[believer()][turn];
+      const belief = beliefs[believer][turn];
       const waves = (belief?.waves ?? []).map((wave) => ({ ...wave, origin: flip(wave.origin) }));
       const layer = (name, nodes) => svg("g", { "data-layer": name }, ...nodes);
       const bullet = (one) => projectile(one.owner, flip(one.position), tail(one), bulletSize(one, pixel));

@@ -1,4 +1,4 @@
-// The whole round at a glance: energy or health, shots, hits and goals.
+// The whole round at a glance: energy or health, shots, hits, and all else that happened.
 
 import { html, side, svg, through } from "./svg.js";
 
@@ -8,13 +8,43 @@ const MARKS = {
   fall: { glyph: "✕", classes: "hit dodger", what: "Fall" },
   return: { glyph: "△", classes: "hit shooter", what: "Hit" },
   goal: { glyph: "◆", classes: "goal", what: "Goal" },
+  collision: { glyph: "✱", what: "Collision" },
+  wall: { glyph: "▪", what: "Wall hit by" },
+  zap: { glyph: "ϟ", what: "Inactivity zap" },
+  death: { glyph: "†", what: "Death of" },
 };
 /** The farthest from a mark that a click still means it. */
 const REACH = "8px";
 
+/**
+ * @typedef {object} Mark
+ * @property {number} turn
+ * @property {number} [last] The last turn, of something that went on.
+ * @property {string} kind One of `MARKS`.
+ * @property {number} [player] Whose it is, unless its kind says so.
+ */
+
+/** One `mark` for each stretch of the `turns` that pass `test`. */
+export function spells(turns, test, mark) {
+  const marks = [];
+  turns.forEach((one, turn) => {
+    if (!test(one)) return;
+    if (marks.at(-1)?.last === turn - 1) marks.at(-1).last = turn;
+    else marks.push({ ...mark, turn, last: turn });
+  });
+  return marks;
+}
+
+/** A Mark for each turn in which one of so many `players` died. */
+export function deaths(frames, players, isAlive) {
+  const own = (_, player) =>
+    spells(frames, (frame) => !isAlive(frame, player)).map(({ turn }) => ({ turn, kind: "death", player }));
+  return Array.from({ length: players }, own).flat();
+}
+
 /** Draws the timeline of `game`. A click on a mark calls `seek` with its turn. */
-export function drawTimeline(game, seek) {
-  const { lastTurn, players, shots, hits, goals = [] } = game;
+export function drawTimeline(game, roles, seek) {
+  const { lastTurn, players, shots, hits, incidents } = game;
   const width = Math.max(lastTurn, 1);
   const turns = Array.from({ length: lastTurn + 1 }, (_, turn) => turn);
   const levels = Array.from({ length: players }, (_, player) =>
@@ -38,21 +68,19 @@ export function drawTimeline(game, seek) {
   track.setAttribute("viewBox", `0 0 ${width} 60`);
   track.append(svg("g", { "data-layer": "levels" }, ...lines), ...ticks);
 
-  // The hits on the dodger have a row to themselves.
   const struck = hits.filter((hit) => hit.player === 0).map(({ turn, kind = "hit" }) => ({ turn, kind }));
-  const others = [
-    ...goals.map((turn) => ({ turn, kind: "goal" })),
-    ...hits.filter((hit) => hit.player > 0).map(({ turn }) => ({ turn, kind: "return" })),
-  ];
-  const rows = [others, struck].filter((marks) => marks.length > 0);
-  document.getElementById("marks").append(...rows.map((marks) => markRow(marks, width, seek)));
+  const returned = hits.filter((hit) => hit.player > 0).map(({ turn }) => ({ turn, kind: "return" }));
+  const others = incidents.toSorted((one, other) => one.turn - other.turn);
+  const rows = [others, returned, struck].filter((marks) => marks.length > 0);
+  document.getElementById("marks").append(...rows.map((marks) => markRow(marks, roles, width, seek)));
 }
 
 /** Glyphs may overlap. So each has a button that reaches only halfway to its neighbours. */
-function markRow(marks, width, seek) {
+function markRow(marks, roles, width, seek) {
   const percent = (turn) => `${(100 * turn) / width}%`;
-  const parts = marks.flatMap(({ turn, kind }, index) => {
-    const { glyph, classes, what } = MARKS[kind];
+  const parts = marks.flatMap(({ turn, last = turn, kind, player }, index) => {
+    const { glyph, what, classes = player === undefined ? "" : side(player) } = MARKS[kind];
+    const when = last > turn ? `turns ${turn} to ${last}` : `turn ${turn}`;
     const reach = (neighbour) =>
       neighbour ? `min(${REACH}, ${percent(Math.abs(neighbour.turn - turn) / 2)})` : REACH;
     const [before, after] = [marks[index - 1], marks[index + 1]].map(reach);
@@ -60,7 +88,7 @@ function markRow(marks, width, seek) {
       type: "button",
       class: classes,
       tabindex: -1,
-      title: `${what} on turn ${turn}`,
+      title: [what, roles[player], "on", when].filter(Boolean).join(" "),
       style: `left: calc(${percent(turn)} - ${before}); width: calc(${before} + ${after})`,
     });
     button.addEventListener("click", () => seek(turn));

@@ -1,6 +1,6 @@
 // The replay page, for either game: it draws the turn that the player is at, and wires the controls.
 
-import { turnInAddress, updateAddress } from "./address.js";
+import { updateAddress, viewInAddress } from "./address.js";
 import { Player } from "./player.js";
 import { html } from "./svg.js";
 import { Tags } from "./tags.js";
@@ -15,20 +15,23 @@ import { drawTimeline } from "./timeline.js";
  * @property {{turn: number, player: number}[]} shots By who fired.
  * @property {{turn: number, player: number, kind?: string}[]} hits By who was hit. A kind is one of `MARKS`.
  * @property {number[]} stops The turns that "Next hit" goes to.
- * @property {number[]} [goals]
+ * @property {Mark[]} incidents All else that the timeline marks.
  * @property {Object<string, boolean>} lacks The layers that have nothing to show.
  * @property {SVGElement[]} ground What never moves.
  * @property {(player: number, turn: number) => number} level
  * @property {(player: number, turn: number) => Object<string, string>} readings
- * @property {(turn: number, pixel: number) => SVGElement[]} draw `pixel` is one pixel in field units.
+ * @property {(turn: number, pixel: number, believer: number) => SVGElement[]} draw `pixel` is in field units.
  * @property {(turn: number, pixel: number, names: string[]) => Tag[]} tags
  * @property {(turn: number, pixel: number) => Obstacle[]} obstacles What no tag may cover.
  */
 
 const byId = (id) => document.getElementById(id);
 const switches = [...document.querySelectorAll(".layer input")];
+/** Only a page with two beliefs has this menu. */
+const believers = byId("believer");
 const cards = [...document.querySelectorAll(".player")];
 const names = cards.map((card) => card.querySelector(".name").textContent);
+const roles = cards.map((card) => card.dataset.role);
 
 /** Shows the round in this page. `open` makes a Game of its stage and frames. */
 export async function view(open) {
@@ -37,7 +40,12 @@ export async function view(open) {
   let pixel = 1;
   const player = new Player(game.lastTurn, Number(byId("round").dataset.turnsPerSecond), () => {
     show(game, player, tags, pixel);
-    updateAddress(player);
+    updateAddress(currentView);
+  });
+  const currentView = () => ({
+    turn: player.turn,
+    believer: believers?.selectedIndex ?? 0,
+    off: switches.filter((box) => !box.checked && !box.disabled).map((box) => box.name),
   });
 
   const field = byId("field");
@@ -50,10 +58,17 @@ export async function view(open) {
     Object.assign(box, { checked: false, disabled: true });
     box.parentNode.title = "This round has none";
   }
-  drawTimeline(game, (turn) => player.seek(turn));
+  drawTimeline(game, roles, (turn) => player.seek(turn));
   listen(game, player);
+  leaveRoom();
+  addEventListener("resize", leaveRoom);
 
-  const followAddress = () => player.seek(turnInAddress());
+  const followAddress = () => {
+    const { turn, believer, off } = viewInAddress();
+    if (believers) believers.selectedIndex = believer;
+    for (const box of switches) box.checked = !box.disabled && !off.includes(box.name);
+    player.seek(turn);
+  };
   addEventListener("hashchange", followAddress);
   const measure = () => {
     pixel = game.size[0] / Math.max(field.getBoundingClientRect().width, 1);
@@ -66,6 +81,13 @@ export async function view(open) {
   }).observe(field);
 }
 
+/** Tells the style how much of the screen's height the header, the timeline and the controls take. */
+function leaveRoom() {
+  const [main, stage] = [document.querySelector("main"), document.querySelector(".stage")];
+  const rest = main.offsetTop + stage.offsetHeight - byId("field").getBoundingClientRect().height;
+  main.style.setProperty("--rest", `${Math.ceil(rest)}px`);
+}
+
 function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
@@ -73,7 +95,7 @@ function unpack(base64) {
 
 function show(game, { turn, playing }, tags, pixel) {
   const labels = tags.draw(game.tags(turn, pixel, names), game.obstacles(turn, pixel), pixel);
-  byId("scene").replaceChildren(...game.draw(turn, pixel), ...labels);
+  byId("scene").replaceChildren(...game.draw(turn, pixel, believers?.selectedIndex ?? 0), ...labels);
   for (const { name, checked } of switches) {
     for (const layer of document.querySelectorAll(`[data-layer=${name}]`)) {
       layer.classList.toggle("off", !checked);

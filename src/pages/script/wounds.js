@@ -5,7 +5,7 @@ export function wounds({ map, tile }, frames) {
   return frames.slice(1).flatMap((frame, before) => {
     const { position, health } = frame.bodies[0];
     const lost = frames[before].bodies[0].health - health;
-    const stories = (frame.bursts ?? []).flatMap(storyOf);
+    const stories = storiesOf(frame.bursts ?? [], frames[before].bodies[0].health);
     const isHit = frame.hits > frames[before].hits;
     const hasFallen = map[Math.floor(position.y / tile)]?.[Math.floor(position.x / tile)] === "~";
     if (!isHit && lost <= 0 && stories.length === 0) return [];
@@ -20,9 +20,15 @@ export function wounds({ map, tile }, frames) {
   });
 }
 
-/** What a burst did to the dodger, if anything. */
-function storyOf({ weapon, owner, target, harm }) {
-  const aim = target === 0 ? "" : `, meant for hunter ${target}`;
-  const own = harm.filter(([body]) => body === 0);
-  return own.map(([, damage]) => `${damage.toFixed(0)} from hunter ${owner}’s ${weapon}${aim}`);
+/** What each of a turn's bursts did to a dodger with this `health`. A killing blow costs only what was left. */
+function storiesOf(bursts, health) {
+  let left = health;
+  return bursts.flatMap(({ weapon, owner, target, harm }) => {
+    const [, damage] = harm.find(([body]) => body === 0) ?? [];
+    if (damage === undefined) return [];
+    const cost = Math.min(damage, left);
+    left -= cost;
+    const aim = target === 0 ? "" : `, meant for hunter ${target}`;
+    return `${cost.toFixed(0)} from hunter ${owner}’s ${weapon}${aim}`;
+  });
 }

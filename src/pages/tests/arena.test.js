@@ -1,12 +1,9 @@
 // The arena's replay tells all that happened to the dodger, and who did it.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { root } from "../tools/browser.js";
-import { lines, record, replay, scrub, texts } from "./fixture.js";
+import { lines, record, replay, scrub, stored, texts } from "./fixture.js";
 
-const stored = (name) => join(root, "tests/compatibility", name);
 const harmsDodger = (burst) => burst.harm.some(([body]) => body === 0);
 
 const CROWD =

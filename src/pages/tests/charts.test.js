@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { isFirefox } from "../tools/browser.js";
-import { AWKWARD, assertFits, PHONE, run, scratch, texts, visit } from "./fixture.js";
+import { AWKWARD, assertFits, LONG_NAME, PHONE, run, scratch, texts, visit } from "./fixture.js";
 
 /** What Chart.js has made of a canvas: the top of its y axis, and where each series' points are drawn. */
 const plotted = (canvas) =>
@@ -40,10 +40,7 @@ test("a chart tells its values on hover, and makes room when an agent is hidden"
     assert.ok(still.every((point, round) => point.y < random[round].y));
 
     await canvas.hover({ position: { x: still[1].x, y: still[1].y + 10 } });
-    const told = await page.waitForFunction(() => {
-      const { title, body, opacity } = Chart.getChart(document.querySelector("canvas")).tooltip;
-      return opacity > 0 && [...title, ...body.flatMap((item) => item.lines)];
-    });
+    await page.getByRole("tooltip").waitFor();
     const rate = ({
       agent,
       runs: [
@@ -51,8 +48,9 @@ test("a chart tells its values on hover, and makes room when an agent is hidden"
           by_round: { hits, shots },
         },
       ],
-    }) => `${agent}: ${Number(((100 * hits[1]) / shots[1]).toPrecision(3))}%`;
-    assert.deepEqual(await told.jsonValue(), ["round: 2", ...cells.map(rate).reverse()]);
+    }) => `${agent}: ${((100 * hits[1]) / shots[1]).toFixed(2)}%`;
+    const [title, ...rows] = await texts(page, "[role=tooltip]:visible > *");
+    assert.deepEqual([title, ...rows.map((row) => row.slice(1))], ["round: 2", ...cells.map(rate).reverse()]);
 
     await page.getByRole("checkbox", { name: "still" }).first().uncheck();
     const after = await plotted(canvas);
@@ -72,7 +70,10 @@ test("a run gets a curve for each figure, and its high first values can be left 
     "3000,3.0,0.125,1",
   ];
   const check = async (page) => {
-    assert.deepEqual(await texts(page, "figcaption"), ["hit rate ends at 12.5%", `${AWKWARD[0]} ends at 1`]);
+    assert.deepEqual(await texts(page, "figcaption"), [
+      "hit rate averages 12.5% in the last tenth",
+      `${AWKWARD[0]} averages 1 in the last tenth`,
+    ]);
     assert.equal(await page.locator("b").count(), 0);
     await assertFits(page);
 
@@ -88,7 +89,11 @@ test("a run gets a curve for each figure, and its high first values can be left 
 test("the rate on test guns is drawn beside the run's own", () => {
   const rows = ["steps,seconds,hit_rate,kl,test_hit_rate", "1000,1.0,0.5,1,", "2000,2.0,0.125,1,0.25"];
   const check = async (page) => {
-    const captions = ["●hit rate ends at 12.5%", "■test hit rate ends at 25%", "kl ends at 1"];
+    const captions = [
+      "●hit rate averages 12.5% in the last tenth",
+      "■test hit rate averages 25% in the last tenth",
+      "kl averages 1 in the last tenth",
+    ];
     assert.deepEqual(await texts(page, "figcaption div"), captions);
     const { series } = await plotted(page.locator("canvas").first());
     assert.deepEqual(Object.keys(series), ["hit rate", "test hit rate"]);
@@ -154,3 +159,76 @@ test("charts follow a change of theme", { skip: isFirefox && "Firefox cannot be 
     }
   }),
 );
+
+test("a curve's end is the mean of its last tenth, and no point is one stray row", () => {
+  const row = (_, index) => `${1000 * (index + 1)},${index},${index === 600 ? 0.9 : 0.3},0.1`;
+  const rows = ["steps,seconds,score_share,hit_rate", ...Array.from({ length: 601 }, row)];
+  return visit(curves("noisy", rows), async (page) => {
+    assert.deepEqual(await texts(page, "figcaption"), [
+      "score share averages 30.7% in the last tenth",
+      "hit rate (hits taken) averages 10% in the last tenth",
+    ]);
+    const { y } = await page.$eval("canvas", (canvas) => Chart.getChart(canvas).data.datasets[0].data.at(-1));
+    assert.equal(y, 0.5);
+  });
+});
+
+test("after Back, the charts show what their controls say", () => {
+  const flags = "--agents random,still --shooters linear --battles 1 --set rounds=4 --set max_turns=200";
+  run(`eval ${flags} --keep first --record @rounds --out @back`);
+  return visit(scratch("back/index.html"), async (page) => {
+    await page.getByRole("checkbox", { name: "still" }).first().uncheck();
+    await page.getByRole("slider").fill("2");
+    await page.getByRole("link", { name: "first" }).first().click();
+    await page.getByText(/^Turn 0 of/).waitFor();
+    await page.goBack();
+    await page.locator("output:text-is('3')").waitFor();
+    const { random, still } = (await plotted(page.locator("canvas").first())).series;
+    assert.equal(await page.getByRole("checkbox", { name: "still" }).first().isChecked(), false);
+    assert.deepEqual([random.length, still.length], [2, 0]);
+  });
+});
+
+test("on a phone, a tooltip of many long names is whole, and names the rounds that it pools", () => {
+  const agents = Array.from({ length: 9 }, (_, index) => `${LONG_NAME}${index}=still`);
+  run(`eval --agents ${agents} --shooters linear --battles 1 --set rounds=14 --set max_turns=90 --out @many`);
+  const check = async (page) => {
+    const canvas = page.locator("canvas").first();
+    const points = Object.values((await plotted(canvas)).series)[0];
+    for (const [{ x, y }, title] of [
+      [points.at(-1), "round: 11 to 14"],
+      [points[0], "round: 1"],
+    ]) {
+      await canvas.hover({ position: { x, y: y + 2 } });
+      await page.getByRole("tooltip").getByText(title, { exact: true }).waitFor();
+      const box = await page.getByRole("tooltip").boundingBox();
+      const { width, height } = PHONE.viewport;
+      assert.ok(box.x >= 0 && box.x + box.width <= width && box.y >= -1 && box.y + box.height <= height + 1);
+      assert.equal(await page.getByRole("tooltip").getByText(LONG_NAME).count(), agents.length);
+      assert.ok(await page.getByRole("tooltip").evaluate((node) => node.scrollWidth <= node.clientWidth));
+    }
+  };
+  return visit(scratch("many/index.html"), check, PHONE);
+});
+
+test("in versus, a chart has the table's percentages, and a hit rate says that it is hits taken", () => {
+  const flags = "--agents random+linear --opponents mirror --battles 2 --set rounds=2 --set max_turns=400";
+  run(`eval --game versus ${flags} --out @versus`);
+  return visit(scratch("versus/index.html"), async (page) => {
+    const canvas = page.getByRole("img", { name: "score share against time" });
+    await canvas.hover();
+    const share = await page.textContent(".ranking b");
+    assert.equal(await page.textContent("[role=tooltip]:visible div"), `●random+linear: ${share}`);
+    const axes = await page.evaluate(() =>
+      Object.values(Chart.instances).map(({ scales: { y } }) => [y.options.title.text, y.ticks[0].label]),
+    );
+    const rate = "hit rate (hits taken)";
+    assert.deepEqual(axes, [
+      [rate, "0%"],
+      ["score share", "0%"],
+      [rate, "0%"],
+    ]);
+    assert.ok((await texts(page, ".ranking th")).includes(rate));
+    assert.match(await page.innerText(".meaning"), /share of the opponent’s shots that hit the agent/);
+  });
+});

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { launch, sidestep } from "../tools/browser.js";
+import { launch, root, sidestep } from "../tools/browser.js";
 
 /** Names that would end a script, start a tag, leave an attribute, or be worked out. */
 export const AWKWARD = ["</script><b>", '"><b>{{7*7}}', "=1+1"];
@@ -20,6 +20,9 @@ after(async () => {
 });
 
 export const scratch = (name) => join(folder, name);
+
+/** A file as a release stored it. */
+export const stored = (name) => join(root, "tests/compatibility", name);
 
 /** Runs a command line, in which a leading `@` stands for the folder. */
 export const run = (line, ...more) =>
@@ -66,6 +69,9 @@ export function replay(file, use, options) {
 export const scrub = (page, turn) => page.getByRole("slider").fill(`${turn}`);
 export const turnShown = async (page) => Number((await page.textContent("#clock")).split(" ")[1]);
 export const texts = (page, selector) => page.locator(selector).allTextContents();
+
+/** As a sweep names its runs, with nowhere to break. */
+export const LONG_NAME = "ppo_learning_rate_0.0003_gamma_0.99_entropy_0.01_hidden_256_256_seed_12";
 
 export const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
 

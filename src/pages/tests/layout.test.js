@@ -1,8 +1,9 @@
 // A replay can be read and pointed at, on a phone too.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { assertFits, lines, PHONE, record, replay, scrub, turnShown } from "./fixture.js";
+import { assertFits, LONG_NAME, lines, PHONE, record, replay, scratch, scrub, turnShown } from "./fixture.js";
 
 const ROUNDS = {
   duel: record(
@@ -114,4 +115,51 @@ test("the address follows the turn, and adds nothing to the history", () =>
     await page.getByRole("button", { name: "Play" }).click();
     await reaches(lines(ROUNDS.duel).length - 1);
     assert.equal(await page.evaluate(() => history.length), visited);
+  }));
+
+const named = record("named", `--game versus --agents ${LONG_NAME}=random+linear --opponents rammer`);
+
+test("a copied link, and Back, keep whose belief was shown and which layers", () =>
+  replay(named, async (page) => {
+    const view = () =>
+      page.evaluate(() => ({
+        believer: document.getElementById("believer").selectedIndex,
+        off: [...document.querySelectorAll(".layer input:enabled:not(:checked)")].map((box) => box.name),
+        waves: [...document.querySelectorAll("#field .wave")].map((wave) => wave.getAttribute("cx")),
+        hidden: document.querySelectorAll("#field .off").length,
+      }));
+    const { turn } = lines(named).find((line) => line.second_belief?.waves.length);
+    await scrub(page, turn);
+    const plain = await view();
+    await page.getByLabel("Whose belief").selectOption({ label: "rammer" });
+    await page.getByLabel("Their danger").uncheck();
+    await page.waitForFunction((hash) => location.hash === hash, `#turn=${turn}&belief=2&off=danger`);
+    const [link, chosen] = [await page.evaluate(() => location.href), await view()];
+    assert.notDeepEqual(chosen.waves, plain.waves);
+
+    writeFileSync(
+      scratch("elsewhere.html"),
+      '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">',
+    );
+    for (const open of [() => page.goBack(), () => page.goto(link)]) {
+      await page.goto(link.replace("page.html", "elsewhere.html"));
+      await open();
+      await page.getByText(`Turn ${turn} of`).waitFor();
+      assert.deepEqual(await view(), chosen);
+    }
+    await page.evaluate((turn) => location.assign(`#turn=${turn}`), turn);
+    await page.locator("input[name=danger]:checked").waitFor();
+    assert.deepEqual(await view(), plain);
+  }));
+
+test("a long name pushes neither the menu of beliefs nor the controls off the screen", () =>
+  replay(named, async (page) => {
+    for (const viewport of [{ width: 1280, height: 720 }, PHONE.viewport, { width: 740, height: 400 }]) {
+      await page.setViewportSize(viewport);
+      await page.waitForFunction(() => {
+        const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+        return box("#believer").right < box("#layers").right && box(".controls").bottom <= innerHeight;
+      });
+      await assertFits(page);
+    }
   }));

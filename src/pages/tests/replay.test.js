@@ -1,9 +1,21 @@
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
+import { copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../tools/browser.js";
-import { AWKWARD, assertFits, lines, PHONE, record, replay, scratch, scrub, turnShown } from "./fixture.js";
+import {
+  AWKWARD,
+  assertFits,
+  lines,
+  PHONE,
+  record,
+  replay,
+  run,
+  scratch,
+  scrub,
+  stored,
+  turnShown,
+} from "./fixture.js";
 
 const shapes = (page, layer) => page.locator(`#field [data-layer=${layer}] > *:visible`).count();
 
@@ -218,4 +230,48 @@ test("a round of two robots shows the belief of either", () => {
       assertNear(xs.map(row), origins, 0.01);
     }
   });
+});
+
+test("a robot with no belief of its own is shown with the waves that it could hear, in any seat", () => {
+  for (const [index, [flags, keys]] of [
+    ["--game gun --agents linear --opponents random", ["belief"]],
+    ["--agents random --shooters linear --set observation=scan", ["belief"]],
+    [
+      "--game versus --agents random+linear --opponents mirror --set observation=scan",
+      ["belief", "second_belief"],
+    ],
+  ].entries()) {
+    const turns = lines(record(`simple-${index}`, `${flags} --set max_turns=80`)).slice(1, -1);
+    keys.forEach((key, seat) => {
+      const { bullets, [key]: belief } = turns.find((line) => line[key].waves.length > 0);
+      const [{ origin, radius }] = belief.waves;
+      const { x, y } = bullets.find(({ owner }) => owner !== seat);
+      assert.ok(Math.abs(Math.hypot(x - origin.x, y - origin.y) - radius) < 1e-6, flags);
+    });
+    assert.equal("second_belief" in turns[0], keys.length === 2);
+  }
+});
+
+test("a page replaces an earlier page of its kind, and no other file", () => {
+  const refused = (line, name) => {
+    const before = readFileSync(scratch(name));
+    assert.throws(() => run(line), { status: 2, stderr: new RegExp(`would replace .*${name}`) });
+    assert.deepEqual(readFileSync(scratch(name)), before);
+  };
+  for (const name of ["a.jsonl.gz", "b.jsonl.gz"]) copyFileSync(stored("duel-1.jsonl.gz"), scratch(name));
+  run("report --out @board", stored("result-1.json"));
+  writeFileSync(scratch("a.html"), "<!doctype html><p>My notes");
+  for (const name of ["b.jsonl.gz", "board/leaderboard.json", "board/index.html"]) {
+    refused(`replay @a.jsonl.gz --html @${name}`, name);
+  }
+  refused("replay @a.jsonl.gz", "a.html");
+  writeFileSync(scratch("b.html"), "");
+  for (const file of ["b", "a"]) run(`replay @${file}.jsonl.gz --html @b.html`);
+
+  writeFileSync(scratch("metrics.csv"), "steps,seconds,kl\n1,1,1");
+  writeFileSync(scratch("index.html"), "My notes");
+  for (const _ of [1, 2]) assert.match(run("report --curves @."), /curves\.html/);
+  assert.equal(readFileSync(scratch("index.html"), "utf8"), "My notes");
+  writeFileSync(scratch("curves.html"), "More notes");
+  refused("report --curves @.", "curves.html");
 });

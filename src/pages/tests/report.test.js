@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { AWKWARD, assertFits, PHONE, run, scratch, texts, visit } from "./fixture.js";
+import { AWKWARD, assertFits, PHONE, run, scratch, stored, texts, visit } from "./fixture.js";
 
 const percent = (share) => `${(100 * share).toFixed(2)}%`;
 
@@ -114,4 +114,33 @@ test("a cell with no shots has no rate", () => {
     assert.equal((await page.innerText(".heat tbody td")).trim(), "no shots");
     assert.doesNotMatch(await page.innerText("main"), /0\.00%|NaN/);
   });
+});
+
+test("on a phone, a table says how many of its columns are out of sight", () => {
+  run("eval --agents still --battles 1 --set rounds=1 --set max_turns=90 --out @wide");
+  const check = async (page) => {
+    const [hint, card] = [".more:has(+ * .heat)", ".scroll:has(.heat)"].map((one) => page.locator(one));
+    await hint.getByText("Scroll for 6 more columns →").waitFor();
+    assert.equal(await page.locator(".heat thead th").count(), 9);
+    await card.evaluate((node) => node.scrollTo(node.scrollWidth, 0));
+    await hint.getByText("← Scroll back").waitFor();
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await hint.waitFor({ state: "hidden" });
+  };
+  return visit(scratch("wide/index.html"), check, PHONE);
+});
+
+test("the rumble's page explains its figures, and fits a phone", () => {
+  run("report --out @rumble", stored("rumble-1.json"));
+  const check = async (page) => {
+    const meaning = (term) => page.innerText(`dt:text-is("${term}") + dd`);
+    assert.match(await meaning("APS"), /^Average percentage score/);
+    assert.match(await meaning("PWIN"), /score is over 50/);
+    await page
+      .getByText(/^Scroll for/)
+      .first()
+      .waitFor();
+    await assertFits(page);
+  };
+  return visit(scratch("rumble/index.html"), check, PHONE);
 });

@@ -11,7 +11,7 @@ export const root = fileURLToPath(new URL("../../..", import.meta.url));
 /** Runs the release build of `sidestep`, or the one that SIDESTEP_COMMAND names, and returns what it prints. */
 export function sidestep(...args) {
   const built = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "release", "sidestep");
-  return execFileSync(process.env.SIDESTEP_COMMAND ?? built, args, { encoding: "utf8" });
+  return execFileSync(process.env.SIDESTEP_COMMAND ?? built, args, { encoding: "utf8", stdio: "pipe" });
 }
 
 /** The program that the environment's `variable` names, or else the first of `names` on PATH. */
@@ -32,7 +32,9 @@ export function launch() {
     // This channel drives an unpatched Firefox, over WebDriver BiDi. Playwright is held at 1.64, since later
     // ones begin with `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 does not know.
     const executablePath = program("FIREFOX", ["firefox-esr", "firefox"]);
-    return firefox.launch({ channel: "moz-firefox", executablePath });
+    // Back must load a page again, as it does once the page has left the browser's cache.
+    const firefoxUserPrefs = { "browser.sessionhistory.max_total_viewers": 0 };
+    return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
   }
   return chromium.launch({
     executablePath: program("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
