@@ -109,9 +109,7 @@ case $task in
   test)
     cd "$root"
     need_debian; need_python; need_npm; need_libtorch
-    # With `train`, every binary loads libtorch, which takes half a second. So the rest is built without.
-    cargo test --release --locked --features train --package sidestep-agents --lib --package sidestep --test train
-    cargo test --release --locked
+    cargo test --release --locked --workspace
     npm --prefix src/pages test
     in_python test "" pytest
     if [ "${1:-}" = --full ]; then
@@ -123,7 +121,7 @@ case $task in
     cd "$root"
     need_python; need_npm; need_libtorch
     cargo fmt --all --check
-    cargo clippy --release --locked --all-targets --features train -- -D warnings
+    cargo clippy --release --locked --workspace --all-targets -- -D warnings
     npm --prefix src/pages run lint
     in_python test "" ruff format --check
     in_python test "" ruff check
@@ -137,7 +135,7 @@ case $task in
     ;;
   train)
     need_libtorch
-    (cd "$root" && cargo build --release --features train --bin sidestep-train)
+    (cd "$root" && cargo build --release --workspace --bin sidestep-train)
     exec "$release/sidestep-train" "$@"
     ;;
   exploit)
@@ -145,7 +143,7 @@ case $task in
     run=$(mktemp -d)
     trap 'rm -r "$run"' EXIT
     "$0" train --config "$root/configs/exploit.toml" --set "dodger=$1" --out "$run" >&2
-    (cd "$root" && cargo build --release --features train --bin sidestep)
+    (cd "$root" && cargo build --release --workspace --bin sidestep)
     "$release/sidestep" eval --game gun --agents "exploiter=$run/policy.safetensors,learned,virtual-guns" \
       --opponents "$1" --battles 10 --seed 1 "${@:2}"
     ;;

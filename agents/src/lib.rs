@@ -1,4 +1,4 @@
-//! Sidestep's dodgers, the league that ranks them, and learning.
+//! Sidestep's dodgers and policies, and the league that ranks them.
 //!
 //! A handcrafted dodger implements [`Dodger`]. A learned one is a [`policy`] file. The [`league`]
 //! plays either against the shooters.
@@ -13,8 +13,6 @@ pub mod policy;
 pub mod record;
 pub mod seat;
 pub mod store;
-#[cfg(feature = "train")]
-pub mod train;
 pub mod versus;
 
 mod blueprint;

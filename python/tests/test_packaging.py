@@ -62,5 +62,6 @@ def test_pip_installs_from_git(tmp_path):
 
 
 def test_cargo_installs_from_git(tmp_path):
-    run("cargo", "install", "--quiet", "--locked", "--root", tmp_path, "--git", ROOT.as_uri(), cwd=tmp_path)
+    source = ["--git", ROOT.as_uri(), "sidestep"]
+    run("cargo", "install", "--quiet", "--locked", "--root", tmp_path, *source, cwd=tmp_path)
     assert_ranks(tmp_path / "bin/sidestep", tmp_path)

@@ -1,4 +1,4 @@
-"""The trainer, with the tools around it. Its other tests are in tests/train.rs."""
+"""The trainer, with the tools around it. Its other tests are in trainer/tests."""
 
 import csv
 import json

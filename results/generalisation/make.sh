@@ -13,7 +13,7 @@ train() {
 #   play NAME KIND FLAGS...
 play() {
   [ ! -s "$runs/$1/$2.json" ] || return 0
-  cargo run --quiet --release --features train -- eval --agents "learner=$runs/$1/policy.safetensors" \
+  cargo run --quiet --release -- eval --agents "learner=$runs/$1/policy.safetensors" \
     --suite unseen --seed 1 --json "${@:3}" >"$runs/$1/$2.json"
 }
 

@@ -13,7 +13,7 @@ for observation in waves scan; do
     agents+=(--agents "$observation-$action=$run/policy.safetensors")
   done
 done
-cargo run --quiet --release --features train -- eval "${agents[@]}" \
+cargo run --quiet --release -- eval "${agents[@]}" \
   --suite results/learned/met-and-unseen.toml --battles 20 --seed 1 --json >runs/handed/result.json
 table=$(python3 results/learned/table.py runs/handed/result.json)
 echo "$table" >results/learned/handed.md

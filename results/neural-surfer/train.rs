@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use sidestep_agents::store;
-use sidestep_agents::train::forecast;
+use sidestep_trainer::forecast;
 
 #[global_allocator]
 static ALLOCATOR: sidestep::Allocator = sidestep::Allocator;

@@ -8,7 +8,7 @@ for seed in ${@:-1 2 3}; do
   resume=$([ ! -e "$run/checkpoint.msgpack" ] || echo --resume)
   summary=$(./x train --minutes "$minutes" --seed "$seed" --threads 2 --out "$run" $resume --json)
   echo "$summary" >"$run/summary.json"
-  play=(cargo run --quiet --release --features train -- eval --agents "$run/policy.safetensors" --seed 1 --json)
+  play=(cargo run --quiet --release -- eval --agents "$run/policy.safetensors" --seed 1 --json)
   "${play[@]}" --suite unseen >"$run/unseen.json"
   nine=$("${play[@]}" --battles 8)
   echo "$nine" >"$run/nine.json"

@@ -2,6 +2,7 @@
 
 mod barrage;
 pub(crate) mod forecast;
+pub mod gate_samples;
 pub(crate) mod goto_surfer;
 pub(crate) mod gun_prediction;
 pub(crate) mod neural_surfer;

@@ -13,7 +13,7 @@ sidestep_core::names! {
 }
 
 /// The action that picks from each of `parts` by its own run of `logits`, which are overwritten.
-pub(crate) fn of_parts(
+pub fn of_parts(
     how: Choice,
     parts: impl IntoIterator<Item = usize>,
     mut logits: &mut [f32],
@@ -29,12 +29,12 @@ pub(crate) fn of_parts(
 }
 
 /// The index of the greatest logit, and the first of equals.
-pub(crate) fn best(logits: &[f32]) -> u32 {
+pub fn best(logits: &[f32]) -> u32 {
     (1..logits.len()).fold(0, |best, index| if logits[index] > logits[best] { index } else { best }) as u32
 }
 
 /// An index, drawn by the softmax of `logits`, which are overwritten.
-pub(crate) fn sample(logits: &mut [f32], dice: &mut Stream) -> u32 {
+pub fn sample(logits: &mut [f32], dice: &mut Stream) -> u32 {
     let (top, mut total) = (logits[best(logits) as usize], 0.0);
     for logit in logits.iter_mut() {
         total += libm::expf(*logit - top);
@@ -45,7 +45,7 @@ pub(crate) fn sample(logits: &mut [f32], dice: &mut Stream) -> u32 {
 }
 
 /// What a draw adds to the mean of one axis of a continuous action.
-pub(crate) fn noise(log_std: f32, dice: &mut Stream) -> f32 {
+pub fn noise(log_std: f32, dice: &mut Stream) -> f32 {
     libm::expf(log_std) * dice.normal() as f32
 }
 

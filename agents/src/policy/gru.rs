@@ -3,7 +3,7 @@
 use super::layer::{Layer, Term};
 
 /// The gates that each unit has, in the order of their weights: reset, update and new.
-pub(crate) const GATES: usize = 3;
+pub const GATES: usize = 3;
 
 /// One layer of memory.
 #[derive(Clone, Debug, PartialEq)]

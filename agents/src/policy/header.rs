@@ -14,8 +14,8 @@ use crate::versus::Versus;
 pub const FORMAT: u64 = RECURRENT_FORMAT;
 /// What a policy without memory is written in, so that every release plays it.
 pub(super) const PERCEPTRON_FORMAT: u64 = 1;
-/// The first that holds a GRU.
-pub(crate) const RECURRENT_FORMAT: u64 = 2;
+/// The first format that holds a GRU.
+pub const RECURRENT_FORMAT: u64 = 2;
 
 sidestep_core::names! {
     /// What is done to an observation before the first layer.
@@ -96,7 +96,7 @@ impl Header {
     }
 
     /// The config keys that the policy must be played under.
-    pub(crate) fn settings<G: Game>(&self) -> Result<Settings, PolicyError> {
+    pub fn settings<G: Game>(&self) -> Result<Settings, PolicyError> {
         let mut settings = Settings::default().and("frame_skip", self.frame_skip.clone());
         for (key, name) in [("observation", &self.observation), ("action", &self.action)] {
             match name {

@@ -18,7 +18,7 @@
 //! # Ok::<(), sidestep_agents::policy::PolicyError>(())
 //! ```
 
-pub(crate) mod choice;
+pub mod choice;
 pub(crate) mod file;
 mod gru;
 mod header;
@@ -40,18 +40,15 @@ use sidestep_core::{Action, ActionSpace, Game};
 use crate::gun::GunGame;
 
 pub use choice::Choice;
-pub use header::{FORMAT, Header, Normalisation};
+pub use gru::GATES;
+pub use header::{FORMAT, Header, Normalisation, RECURRENT_FORMAT};
 pub(crate) use layer::Layer;
-pub(crate) use network::Scaling;
-pub use network::{Activation, Network};
-pub use runner::PolicyRunner;
-pub(crate) use runner::Row;
+pub use network::{Activation, Network, Scaling};
+pub use runner::{PolicyRunner, Row};
 pub use shelf::Shelf;
 pub(crate) use shipped::FIRST;
 pub use shipped::LEARNED;
-pub(crate) use tensors::{gru_names, layer_names};
-#[cfg(feature = "train")]
-pub(crate) use {gru::GATES, header::RECURRENT_FORMAT};
+pub use tensors::{gru_names, layer_names};
 
 /// The logits of a gun that only aims, and of one that chooses its power too.
 const GUN_OUTPUTS: [u32; 2] = [Gunsight::AIMS, Gunsight::AIMS + Gunsight::POWERS];
@@ -195,7 +192,7 @@ impl Policy {
 }
 
 /// How many numbers a network gives for an action under `config`.
-pub(crate) fn outputs<G: Game>(config: &G::Config) -> usize {
+pub fn outputs<G: Game>(config: &G::Config) -> usize {
     match (G::action_space(config), G::action_parts(config).iter().sum::<u32>()) {
         (ActionSpace::Discrete(count), 0) | (ActionSpace::Discrete(_), count) => count as usize,
         (ActionSpace::Continuous, _) => Action::AXES,

@@ -28,7 +28,7 @@ pub(super) struct Scratch {
 
 /// The mean and the deviation of each input.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Scaling {
+pub struct Scaling {
     /// Taken off each input.
     pub mean: Array1<f32>,
     /// What is left is divided by this.

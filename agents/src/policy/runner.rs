@@ -20,7 +20,7 @@ pub struct PolicyRunner {
 
 /// What a policy keeps of one battle. Snapshots hold it under these names.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Row {
+pub struct Row {
     /// The last that it chose.
     action: Action,
     dice: Stream,
@@ -66,16 +66,20 @@ impl PolicyRunner {
         &self.rows[row].memory
     }
 
+    /// What the policy keeps of each battle.
+    pub fn save(&self) -> Vec<Row> {
+        self.rows.clone()
+    }
+
     /// Takes up the `saved` rows, unless they cannot be this runner's.
-    pub(crate) fn resume(&mut self, saved: Vec<Row>) -> Option<()> {
+    pub fn resume(&mut self, saved: Vec<Row>) -> Option<()> {
         let width = self.policy.network().memory();
         let fits = |row: &Row| row.memory.len() == width && row.memory.iter().all(|float| float.is_finite());
         (saved.len() == self.rows.len() && saved.iter().all(fits)).then(|| self.rows = saved)
     }
 
     /// Plays on with `policy`, which has the shape of the last.
-    #[cfg(feature = "train")]
-    pub(crate) fn set_policy(&mut self, policy: Policy) {
+    pub fn set_policy(&mut self, policy: Policy) {
         self.policy = policy.into();
     }
 }

@@ -60,7 +60,7 @@ impl Extend<Weights> for Shelf {
 
 impl Policy {
     /// Reads `file`, and makes it known by its digest.
-    pub(crate) fn share(file: &[u8]) -> Result<Weights, PolicyError> {
+    pub fn share(file: &[u8]) -> Result<Weights, PolicyError> {
         let shared = Shared { policy: Self::from_bytes(file)?, file: file.into(), as_gun: OnceLock::new() };
         Ok(Weights::share(digest(file).trim_start_matches("sha256:"), shared))
     }

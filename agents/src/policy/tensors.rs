@@ -50,7 +50,7 @@ impl Policy {
     }
 
     /// The tensors that [`new`](Self::new) would make it of again.
-    pub(crate) fn tensors(&self) -> BTreeMap<String, ArrayD<f32>> {
+    pub fn tensors(&self) -> BTreeMap<String, ArrayD<f32>> {
         let mut tensors = BTreeMap::new();
         let mut add = |[weight, bias]: [String; 2], layer: &Layer| {
             tensors.insert(weight, layer.weight().into_dyn());
@@ -79,12 +79,12 @@ impl Policy {
 }
 
 /// The names of the weight and the bias of a linear layer, in the list `encoder` or `layers`.
-pub(crate) fn layer_names(list: &str, index: usize) -> [String; 2] {
+pub fn layer_names(list: &str, index: usize) -> [String; 2] {
     ["weight", "bias"].map(|part| format!("{list}.{index}.{part}"))
 }
 
 /// The same for the two halves of one `layer` of a `torch.nn.GRU`, or of a `GRUCell`, which has no layers.
-pub(crate) fn gru_names(layer: Option<usize>) -> [[String; 2]; 2] {
+pub fn gru_names(layer: Option<usize>) -> [[String; 2]; 2] {
     let ending = layer.map(|layer| format!("_l{layer}")).unwrap_or_default();
     ["ih", "hh"].map(|half| ["weight", "bias"].map(|part| format!("gru.{part}_{half}{ending}")))
 }

@@ -101,7 +101,7 @@ impl Role {
     }
 
     /// The body and the gun of a robot that has both, or else the player itself.
-    pub(crate) fn halves<'a>(self, player: &'a str, files: Files<'_>) -> Vec<(Self, &'a str)> {
+    pub fn halves<'a>(self, player: &'a str, files: Files<'_>) -> Vec<(Self, &'a str)> {
         // A plus may also stand within a path.
         let cuts = || player.match_indices('+').map(|(cut, _)| cut);
         let after_path = cuts().find(|&cut| Policy::is_path(&player[..cut]));

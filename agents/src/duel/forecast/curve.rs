@@ -23,6 +23,7 @@ pub fn middle_of(guess_factor: f32) -> f32 {
 pub struct Curve(pub [f32; BINS]);
 
 impl Curve {
+    /// Zero everywhere.
     pub const FLAT: Self = Self([0.0; BINS]);
 
     /// A triangle of height 1.

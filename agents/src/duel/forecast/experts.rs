@@ -52,6 +52,7 @@ pub struct Experts {
 /// What each expert thinks of one wave: a row of [`BINS`] heights, of which the greatest is 255.
 #[derive(Clone, Debug)]
 pub struct Opinions {
+    /// The rows, one after another.
     pub heights: Vec<u8>,
 }
 
@@ -193,6 +194,7 @@ fn shapes(scale: &Scale) -> impl Iterator<Item = Curve> {
 
 impl Opinions {
     /// Each expert's heights.
+    /// The heights of each expert.
     pub fn rows(&self) -> &[[u8; BINS]] {
         self.heights.as_chunks().0
     }

@@ -1,0 +1,125 @@
+//! Playing, which gathers all that an update learns from.
+
+use ndarray::{Array1, Array2, Array3, ArrayView1, ArrayView2, Axis};
+use sidestep_agents::Registry;
+use sidestep_agents::policy::Scaling;
+use sidestep_core::{Outcome, Tally};
+use tch::Tensor;
+
+use crate::hindsight::Labels;
+use crate::inputs::{Inputs, Past};
+use crate::ppo::Trainer;
+use crate::{TrainConfig, TrainError, foresight};
+
+/// What was played between two updates. Arrays are [step, environment], and lists are by step.
+pub(crate) struct Rollout {
+    /// What the networks saw. The last is the state that the rollout ends in.
+    pub inputs: Vec<Inputs>,
+    /// What the policy made of it.
+    pub outputs: Vec<Tensor>,
+    pub actions: Array3<f32>,
+    /// The actions that the teacher would have taken, while there is one.
+    pub advice: Vec<f32>,
+    /// Where the next bullet was to pass, if that is to be foretold.
+    pub bullets: Vec<i64>,
+    /// 1 where the aim was taken up, and else 0, if there is one.
+    pub aiming: Vec<f32>,
+    /// The aims that would have hit, if those are learned from.
+    pub hindsight: Option<Labels>,
+    pub rewards: Array2<f32>,
+    pub terminated: Array2<bool>,
+    /// Where a time limit ended an episode, and its last observation.
+    pub truncated: Vec<([usize; 2], Array1<f32>)>,
+    /// The rounds that ended.
+    pub tally: Tally,
+}
+
+impl<G: Registry> Trainer<G> {
+    /// Plays `rollout` steps in every environment.
+    pub fn play(&mut self, scaling: &Scaling) -> Result<Rollout, TrainError> {
+        let _guard = tch::no_grad_guard();
+        let TrainConfig { rollout: steps, envs, .. } = self.plan.train;
+        let actor = self.actor.network.cast(self.kind);
+        let aims = G::aim_part(&self.plan.game).is_some();
+        let mut rollout = Rollout {
+            inputs: vec![self.inputs(scaling)],
+            outputs: Vec::new(),
+            actions: Array3::zeros((steps, envs, self.actor.distribution.width())),
+            advice: Vec::new(),
+            bullets: Vec::new(),
+            aiming: Vec::new(),
+            hindsight: self.plan.has_hindsight().then(|| Labels::new(steps, envs)),
+            rewards: Array2::zeros((steps, envs)),
+            terminated: Array2::default((steps, envs)),
+            truncated: Vec::new(),
+            tally: Tally::default(),
+        };
+        for (step, mut actions) in rollout.actions.outer_iter_mut().enumerate() {
+            let (outputs, memory) = actor.play(&rollout.inputs[step]);
+            self.memory = memory;
+            self.actor.distribution.sample(&outputs, &mut self.dice, actions.view_mut());
+            self.check([actions.sum().into()])?;
+
+            self.envs.advise(&mut rollout.advice);
+            if actor.foresight.is_some() {
+                rollout.bullets.extend(self.envs.envs().map(|env| foresight::label(env.game())));
+            }
+            if aims {
+                rollout.aiming.extend(self.envs.summaries().map(|game| f32::from(game.is_aiming)));
+            }
+            self.envs.step(actions.view(), &mut rollout.tally, |env, outcome, next| {
+                rollout.rewards[[step, env]] = shaped_reward(outcome, next, &self.plan.bonus);
+                rollout.terminated[[step, env]] = outcome.terminated;
+                if outcome.truncated && !outcome.terminated {
+                    rollout.truncated.push(([step, env], next.to_owned()));
+                }
+            });
+            if let Some(labels) = &mut rollout.hindsight {
+                self.envs
+                    .summaries()
+                    .enumerate()
+                    .for_each(|(row, game)| labels.note(step, row, game.hindsight));
+            }
+            rollout.outputs.push(outputs);
+            rollout.inputs.push(self.inputs(scaling));
+        }
+        Ok(rollout)
+    }
+
+    /// The coming step, as the networks take it.
+    pub fn inputs(&self, scaling: &Scaling) -> Inputs {
+        let past = |memory: &Tensor| {
+            let kept: Vec<f32> = self.envs.battle_starts().map(|starts| f32::from(!starts)).collect();
+            Past {
+                memory: memory.shallow_clone(),
+                kept: Tensor::from_slice(&kept).unsqueeze(1).to(self.device),
+            }
+        };
+        let past = self.memory.as_ref().map(past);
+        Inputs::new(self.envs.observations(), past, scaling, (self.kind, self.device))
+    }
+
+    /// The step that would have followed `place` in `rollout`, had its episode not been cut at `last`.
+    pub fn uncut(
+        &self,
+        rollout: &Rollout,
+        place: [usize; 2],
+        last: &Array1<f32>,
+        scaling: &Scaling,
+    ) -> Inputs {
+        let [step, env] = place;
+        let past = |past: &Past| {
+            let memory = past.memory.narrow(0, env as i64, 1);
+            Past { memory, kept: Tensor::from(1f32).to(self.device) }
+        };
+        let past = rollout.inputs[step + 1].past.as_ref().map(past);
+        let last: ArrayView2<'_, f32> = last.view().insert_axis(Axis(0));
+        Inputs::new(last, past, scaling, (self.kind, self.device))
+    }
+}
+
+/// The game's reward, plus each `bonus` field of the `next` observation times its weight.
+fn shaped_reward(outcome: &Outcome, next: ArrayView1<'_, f32>, bonus: &[(usize, f32)]) -> f32 {
+    let bonus: f32 = bonus.iter().map(|&(field, weight)| weight * next[field]).sum();
+    outcome.reward as f32 + bonus
+}

@@ -1,0 +1,253 @@
+//! What comes out of a trainer: its policy, and all that it takes to carry on exactly where it was.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use sidestep_agents::policy::{Choice, Header, Normalisation, Policy, RECURRENT_FORMAT, Scaling, Shelf};
+use sidestep_agents::{Registry, Teacher};
+use sidestep_core::Env;
+use sidestep_core::random::Stream;
+use sidestep_core::weights::Weights;
+use tch::Tensor;
+
+use crate::environments::{Environments, Pupil};
+use crate::model::{array, floats};
+use crate::moments::Moments;
+use crate::ppo::Trainer;
+use crate::test_guns::{SavedTestBattles, TestBattles};
+use crate::{DeviceName, Plan, TrainError};
+
+/// All that a trainer has learned, and where its draws stand.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct State {
+    steps: u64,
+    /// The weights and the optimisers' means.
+    tensors: Vec<Vec<f32>>,
+    moments: Moments,
+    dice: Stream,
+    /// Whether the teacher is still there. Once it has gone, a larger budget does not bring it back.
+    #[serde(default)]
+    taught: bool,
+    /// The past policies of self-play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pool: Vec<Weights>,
+}
+
+/// The battles under way, in the format that snapshots have.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(crate) struct Battles<G: Registry> {
+    envs: Vec<Env<G>>,
+    /// What the policy remembers of them, one after another.
+    #[serde(default)]
+    memory: Vec<f32>,
+    /// The teacher of each, if they have teachers.
+    #[serde(default)]
+    teachers: Vec<ByteBuf>,
+    #[serde(default)]
+    tests: Option<SavedTestBattles<G>>,
+}
+
+impl<G: Registry> Trainer<G> {
+    /// The policy as it stands, which picks its action by `choice`.
+    pub fn policy(&self, choice: Choice) -> Policy {
+        let Scaling { mean, std } = self.moments.scaling();
+        let mut tensors = BTreeMap::from([
+            ("observation_mean".into(), mean.into_dyn()),
+            ("observation_std".into(), std.into_dyn()),
+        ]);
+        tensors.extend(self.actor.network.named().map(|(name, tensor)| (name, array(tensor))));
+        tensors.extend(self.actor.distribution.log_std().map(|log_std| ("log_std".into(), array(log_std))));
+
+        let mut header = Header {
+            normalisation: Normalisation::Standard,
+            choice,
+            training: serde_json::json!({ "steps": self.steps, "seed": self.plan.train.seed }),
+            ..Header::new::<G>(&self.plan.game)
+        };
+        if self.memory.is_some() {
+            header.format = RECURRENT_FORMAT;
+        }
+        Policy::new(header, tensors).expect("each update has checked the weights")
+    }
+
+    pub fn state(&self) -> State {
+        State {
+            steps: self.steps,
+            tensors: self.tensors().map(floats).collect(),
+            moments: self.moments.clone(),
+            dice: self.dice.clone(),
+            taught: self.envs.has_teachers(),
+            pool: self.pool.clone(),
+        }
+    }
+
+    /// The files of all the policies that its settings, its state and its battles name.
+    pub fn policies(&mut self) -> Vec<ByteBuf> {
+        let Plan { game, variants, test_variants, .. } = &self.plan;
+        let configs = [game].into_iter().chain(variants).chain(test_variants);
+        let mut shelf =
+            Shelf::of(configs, self.envs.envs().chain(self.tests.iter_mut().flat_map(TestBattles::envs)));
+        shelf.extend(self.pool.iter().cloned());
+        shelf.files().map(|(_, file)| ByteBuf::from(file)).collect()
+    }
+
+    pub fn battles(&mut self) -> Battles<G> {
+        let save = |teacher: &Teacher<G>| rmp_serde::to_vec_named(&teacher.save()).expect("it is plain data");
+        Battles {
+            envs: self.envs.envs().cloned().collect(),
+            memory: self.memory.as_ref().map(floats).unwrap_or_default(),
+            teachers: self.envs.teachers().map(save).map(ByteBuf::from).collect(),
+            tests: self.tests.as_mut().map(TestBattles::save),
+        }
+    }
+
+    /// Takes up `state`, and `battles` if it can. None if that state was not saved under `plan`.
+    pub fn resume(
+        plan: Plan<G>,
+        device: DeviceName,
+        state: State,
+        battles: Option<Battles<G>>,
+    ) -> Result<Option<Self>, TrainError> {
+        let teacher = state.taught.then(|| plan.teacher()).transpose()?;
+        let mut trainer = Self::blank(plan, device, teacher.as_ref(), state.steps)?;
+        let fits = trainer.tensors().map(Tensor::numel).eq(state.tensors.iter().map(Vec::len))
+            && state.tensors.iter().flatten().all(|float| float.is_finite())
+            && state.moments.width() == trainer.moments.width();
+        if !fits {
+            return Ok(None);
+        }
+        for (tensor, saved) in trainer.tensors().zip(&state.tensors) {
+            overwrite(tensor, saved);
+        }
+        trainer.steps = state.steps;
+        trainer.moments = state.moments;
+        trainer.dice = state.dice;
+        trainer.pool = state.pool;
+        trainer.seat_pool()?;
+        if let Some(battles) = battles {
+            trainer.take_up(battles, teacher.as_ref());
+        }
+        Ok(Some(trainer))
+    }
+
+    /// Plays on in the `saved` battles in place of new ones, if they fit.
+    fn take_up(&mut self, saved: Battles<G>, teacher: Option<&Teacher<G>>) {
+        if let (Some(tests), Some(saved)) = (&mut self.tests, saved.tests) {
+            tests.resume(saved);
+        }
+        let train = &self.plan.train;
+        let fits = saved.envs.len() == train.envs && saved.memory.len() == train.envs * train.memory;
+        if let Some(pupils) = pupils(saved.envs, &saved.teachers, teacher).filter(|_| fits) {
+            self.envs = Environments::from_pupils(&self.plan, pupils);
+            self.memory.iter().for_each(|memory| overwrite(memory, &saved.memory));
+        }
+    }
+
+    fn tensors(&self) -> impl Iterator<Item = &Tensor> {
+        self.actor.optimiser.state().chain(self.critic.optimiser.state())
+    }
+}
+
+/// `envs`, each with its own of the `saved` teachers if there is to be a `teacher`.
+fn pupils<G: Registry>(
+    envs: Vec<Env<G>>,
+    saved: &[ByteBuf],
+    teacher: Option<&Teacher<G>>,
+) -> Option<Vec<Pupil<G>>> {
+    let pupil = |(row, env): (usize, Env<G>)| match teacher {
+        Some(teacher) => {
+            let own = teacher.resume(rmp_serde::from_slice(saved.get(row)?).ok()?, &env)?;
+            Some((env, Some(own)))
+        }
+        None => Some((env, None)),
+    };
+    envs.into_iter().enumerate().map(pupil).collect()
+}
+
+fn overwrite(tensor: &Tensor, saved: &[f32]) {
+    tensor.detach().copy_(&Tensor::from_slice(saved).view_as(tensor));
+}
+
+#[cfg(test)]
+mod tests {
+    use sidestep_core::config::Settings;
+    use sidestep_core::duel::Duel;
+
+    use super::*;
+    use crate::folder::Checkpoint;
+
+    fn trainer(text: &str) -> Trainer<Duel> {
+        Trainer::start(Plan::new(&Settings::from_toml(text).unwrap()).unwrap(), DeviceName::Cpu).unwrap()
+    }
+
+    #[test]
+    fn stored_battles_are_taken_up_and_without_them_new_ones_start() {
+        let files: [(&[u8], bool); _] = [
+            (include_bytes!("../../tests/compatibility/checkpoint-1.msgpack"), false),
+            (include_bytes!("../../tests/compatibility/checkpoint-1-with-memory.msgpack"), true),
+        ];
+        for (bytes, has_memory_and_teacher) in files {
+            for with_battles in [true, false] {
+                let saved: Checkpoint<Battles<Duel>> = rmp_serde::from_slice(bytes).unwrap();
+                let (plan, battles) =
+                    (Plan::new(&saved.settings).unwrap(), with_battles.then_some(saved.battles));
+                let mut trainer =
+                    Trainer::resume(plan, DeviceName::Cpu, saved.state, battles).unwrap().unwrap();
+                assert!(trainer.envs.envs().all(|env| (env.turn() > 0) == with_battles));
+                let remembers = trainer.battles().memory.iter().any(|&float| float != 0.0);
+                assert_eq!(remembers, has_memory_and_teacher && with_battles);
+                assert_eq!(trainer.envs.has_teachers(), has_memory_and_teacher);
+            }
+        }
+    }
+
+    #[test]
+    fn the_saved_policy_gives_the_outputs_of_the_trained_one_over_whole_battles() {
+        let shapes =
+            ["action = 'drive'", "action = 'continuous'", "memory = 50", "memory = 9\nmemory_after = 0"];
+        for shape in shapes {
+            let sizes = "envs = 4\nrollout = 128\nminibatch = 128\nactor = [70, 40]\nshooter = 'linear'";
+            let mut trainer = trainer(&format!("{sizes}\nprecision = 'f32'\nlearning_rate = 0.02\n{shape}"));
+            for _ in 0..6 {
+                trainer.update(1.0).unwrap();
+            }
+            let policy = Policy::from_bytes(&trainer.policy(Choice::Best).to_bytes()).unwrap();
+            assert_eq!(policy.header().format, if trainer.memory.is_some() { 2 } else { 1 });
+
+            // Step by step, until the first environment has played a battle from its start to its end.
+            trainer.plan.train.rollout = 1;
+            let scaling = trainer.moments.scaling();
+            let mut memory = trainer.battles().memory[..policy.network().memory()].to_vec();
+            let (mut gap, mut largest) = (0f32, 0f32);
+            let last = if trainer.memory.is_some() { 2 } else { 1 };
+            while trainer.envs.envs().next().unwrap().key().battle < last {
+                if trainer.envs.battle_starts().next().unwrap() {
+                    memory.fill(0.0);
+                }
+                let ours = policy.network().step(&trainer.envs.observations().row(0).to_vec(), &mut memory);
+                let theirs = floats(&trainer.play(&scaling).unwrap().outputs[0].select(1, 0));
+                for (ours, theirs) in ours.iter().zip(theirs) {
+                    gap = gap.max((ours - theirs).abs());
+                    largest = largest.max(theirs.abs());
+                }
+            }
+            println!("{shape:?}: outputs of up to {largest} differ by up to {gap:e}");
+            assert!(gap < 1e-5 && largest > 0.3);
+        }
+    }
+
+    #[test]
+    fn learning_sees_the_sequences_that_were_played() {
+        let sizes = "envs = 6\nrollout = 50\nminibatch = 120\nmemory = 16\nrounds = 2\nmax_turns = 35";
+        let mut trainer = trainer(&format!("{sizes}\nprecision = 'f32'\nlearning_rate = 0.05"));
+        for _ in 0..5 {
+            assert!(trainer.update(1.0).unwrap().policy.kl > 1e-5);
+        }
+        // While the weights stand still, each action must be as likely as it was in play.
+        for _ in 0..3 {
+            assert!(trainer.update(0.0).unwrap().policy.kl.abs() < 1e-7);
+        }
+    }
+}
