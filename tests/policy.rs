@@ -148,10 +148,28 @@ fn a_gru_computes_what_the_manual_says() {
 }
 
 #[test]
-#[should_panic(expected = "has a memory; play it with `PolicyRunner`")]
-fn a_policy_with_a_memory_is_never_played_without_it() {
+fn one_observation_alone_is_answered_as_the_first_of_a_battle() {
     let policy = File::recurrent().policy();
-    policy.act(&vec![0.5; policy.inputs()], &mut Stream::default());
+    let observation = vec![0.5; policy.inputs()];
+    let mut runner = PolicyRunner::new(policy.clone().into(), 1);
+    runner.act([0], |_, out| out.copy_from_slice(&observation));
+    assert_eq!(policy.act(&observation, &mut Stream::default()), runner.action(0));
+    assert_eq!(policy.network().forward(&observation), policy.network().step(&observation, &mut [0.0; 20]));
+}
+
+#[test]
+fn the_prefixes_of_pytorchs_wrappers_are_taken_off_and_any_other_is_shown() {
+    let renamed = |prefix: &str| {
+        let mut file = File::recurrent();
+        file.tensors.iter_mut().for_each(|(name, ..)| *name = format!("{prefix}{name}").leak());
+        file
+    };
+    for prefix in ["_orig_mod.", "module.", "_orig_mod.module."] {
+        assert!(renamed(prefix).policy() == File::recurrent().policy());
+    }
+    let refusal = |file: File| Policy::from_bytes(&file.bytes()).unwrap_err().to_string();
+    assert!(refusal(renamed("actor.")).contains("`actor.layers.0.weight`"));
+    assert!(refusal(File::new().tensor("module.layers.1.bias", &[3], &[0.0])).contains("twice"));
 }
 
 #[test]

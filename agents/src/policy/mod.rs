@@ -164,14 +164,13 @@ impl Policy {
     /// CPU. `dice` should be the round's `Purpose::Agent` stream, and is left alone unless the
     /// policy samples.
     ///
-    /// # Panics
-    ///
-    /// If the policy has a [memory](Network::memory). A [`PolicyRunner`] plays any policy.
+    /// A policy with a [memory](Network::memory) answers as in a battle's first step. A [`PolicyRunner`]
+    /// carries that memory from step to step.
     pub fn act(&self, observation: &[f32], dice: &mut Stream) -> Action {
         self.choose(&mut self.network.forward(observation), dice)
     }
 
-    /// The same for any policy, with the `memory` of [`Network::step`].
+    /// The same, with the `memory` of [`Network::step`].
     pub(crate) fn step(&self, observation: &[f32], memory: &mut [f32], dice: &mut Stream) -> Action {
         self.choose(&mut self.network.step(observation, memory), dice)
     }

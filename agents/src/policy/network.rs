@@ -86,19 +86,12 @@ impl Network {
     }
 
     /// The logits, or the means of a continuous action, for one observation.
-    ///
-    /// # Panics
-    ///
-    /// If it has a [`memory`](Self::memory), which only [`step`](Self::step) can be given.
+    /// Any [`memory`](Self::memory) is blank, as in a battle's first step.
     pub fn forward(&self, observation: &[f32]) -> Vec<f32> {
-        assert!(
-            self.recurrent.is_none(),
-            "this policy has a memory; play it with `PolicyRunner` or `Network::step`"
-        );
-        self.step(observation, &mut [])
+        self.step(observation, &mut vec![0.0; self.memory()])
     }
 
-    /// The same for any network. `memory` has [that many](Self::memory) numbers, which are 0 as a
+    /// The same in any step. `memory` has [that many](Self::memory) numbers, which are 0 as a
     /// battle starts, and is brought up to date.
     pub fn step(&self, observation: &[f32], memory: &mut [f32]) -> Vec<f32> {
         self.step_in(observation, memory, &mut Scratch::default()).to_vec()

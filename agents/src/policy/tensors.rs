@@ -14,12 +14,16 @@ use super::{Header, Layer, Network, Normalisation, Policy, PolicyError, Scaling}
 const WIDEST: usize = 1 << 16;
 /// The most numbers that a policy may remember. Every battle and every snapshot holds them.
 const LONGEST_MEMORY: usize = 1 << 13;
+/// What `torch.compile` and `DistributedDataParallel` put in the names of a module that they wrap.
+const WRAPPERS: [&str; 2] = ["_orig_mod", "module"];
+/// How many of a file's names an error shows.
+const NAMES_SHOWN: usize = 16;
 
 impl Policy {
     /// A policy of `tensors`, by the names that they have in a file.
     pub fn new(mut header: Header, tensors: BTreeMap<String, ArrayD<f32>>) -> Result<Self, PolicyError> {
-        let mut tensors = Tensors(tensors);
-        let has_gru = tensors.0.keys().any(|name| name.starts_with("gru."));
+        let mut tensors = Tensors::new(tensors)?;
+        let has_gru = tensors.left.keys().any(|name| name.starts_with("gru."));
         if has_gru && header.format < RECURRENT_FORMAT {
             let problem = format!("`format` is {}; allowed with a GRU: {RECURRENT_FORMAT}", header.format);
             return Err(PolicyError::Header(problem));
@@ -28,7 +32,7 @@ impl Policy {
 
         let mut recurrent = has_gru.then(|| tensors.recurrent()).transpose()?;
         let layers = tensors.layers("layers")?;
-        let takes = layers.first().ok_or_else(|| wrong("layers.0.weight", "is missing"))?.inputs();
+        let takes = layers.first().ok_or_else(|| tensors.missing("layers.0.weight"))?.inputs();
         if let Some(recurrent) = &mut recurrent {
             recurrent.bypassed = is_bypassed(recurrent, takes)?;
         }
@@ -43,7 +47,7 @@ impl Policy {
         }
         let log_std = tensors.has("log_std").then(|| tensors.vector("log_std", Action::AXES)).transpose()?;
 
-        match tensors.0.keys().next() {
+        match tensors.left.keys().next() {
             Some(name) => Err(wrong(name, "has no place in the network that its header describes")),
             None => Ok(Self { header, network, log_std }),
         }
@@ -101,12 +105,39 @@ fn is_bypassed(recurrent: &Recurrent, takes: usize) -> Result<bool, PolicyError>
     Ok(takes != gives)
 }
 
-/// The tensors that have not yet found their place.
-struct Tensors(BTreeMap<String, ArrayD<f32>>);
+struct Tensors {
+    /// Those that have not yet found their place, without any wrappers in their names.
+    left: BTreeMap<String, ArrayD<f32>>,
+    /// All the names, as they were given.
+    given: Vec<String>,
+}
 
 impl Tensors {
+    fn new(tensors: BTreeMap<String, ArrayD<f32>>) -> Result<Self, PolicyError> {
+        let given = tensors.keys().cloned().collect();
+        let mut left = BTreeMap::new();
+        for (name, tensor) in tensors {
+            let parts: Vec<_> = name.split('.').filter(|part| !WRAPPERS.contains(part)).collect();
+            if left.insert(parts.join("."), tensor).is_some() {
+                return Err(wrong(&parts.join("."), "is there twice, with and without a wrapper's prefix"));
+            }
+        }
+        Ok(Self { left, given })
+    }
+
+    fn missing(&self, name: &str) -> PolicyError {
+        let mut names: Vec<_> =
+            self.given.iter().take(NAMES_SHOWN).map(|name| format!("`{name:.100}`")).collect();
+        match self.given.len() {
+            0 => names.push("no tensors".into()),
+            count if count > NAMES_SHOWN => names.push(format!("and {} more", count - NAMES_SHOWN)),
+            _ => {}
+        }
+        wrong(name, format!("is missing; the file has {}", names.join(", ")))
+    }
+
     fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.left.contains_key(name)
     }
 
     /// The linear layers of `list`, if there are any.
@@ -190,7 +221,7 @@ impl Tensors {
     }
 
     fn take<D: Dimension>(&mut self, name: &str) -> Result<Array<f32, D>, PolicyError> {
-        let array = self.0.remove(name).ok_or_else(|| wrong(name, "is missing"))?;
+        let array = self.left.remove(name).ok_or_else(|| self.missing(name))?;
         if !array.iter().all(|float| float.is_finite()) {
             return Err(wrong(name, "holds a NaN or an infinity"));
         }
