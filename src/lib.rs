@@ -29,5 +29,9 @@ pub use mimalloc::MiMalloc as Allocator;
 
 /// Runs the `sidestep` command with `arguments`, the first being the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    output::exit(commands::Command::parse_from(arguments).run())
+    let run = || {
+        signals::survive_file_size_limit()?;
+        commands::Command::parse_from(arguments).run()
+    };
+    output::exit(run())
 }

@@ -1,7 +1,6 @@
 """The server that all of one process's environments share, and that dies with it."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,6 +8,7 @@ import threading
 import weakref
 from typing import Any
 
+from sidestep import _scratch
 from sidestep._command import executable
 from sidestep._errors import ServerError
 from sidestep._line import Line
@@ -30,13 +30,9 @@ class PrivateServer:
     def __init__(self) -> None:
         self._users: set[object] = set()
         fits = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER
-        # Only this user can enter it.
-        folder = tempfile.mkdtemp(prefix="sidestep-", dir=None if fits else "/tmp")
-        try:
+        # The line stays connected without the socket's name, so the folder can go at once.
+        with _scratch.folder(None if fits else "/tmp") as folder:
             self._start(f"ipc://{folder}/socket")
-        finally:
-            # The line stays connected without the socket's name, and a kill then leaves no file.
-            shutil.rmtree(folder, ignore_errors=True)
 
     def _start(self, endpoint: str) -> None:
         self.process = subprocess.Popen(

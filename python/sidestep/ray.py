@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import re
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple
 import gymnasium
 import ray
 
-from sidestep import _command
+from sidestep import _command, _scratch
 from sidestep._cluster import local_cluster
 from sidestep._config import wire_config
 from sidestep._errors import RefusedError
@@ -94,7 +93,7 @@ def rumble(
     drawn = [*_flags("opponents", opponents), *([] if sample is None else [f"--sample={sample}"])]
     names = _command.run("rumble", "--list", *flags, *drawn)["opponents"]
     prepare(out)
-    with _cluster(), tempfile.TemporaryDirectory() as scratch:
+    with _cluster(), _scratch.folder() as scratch:
         task, folder = ray.remote(num_cpus=1)(_rumble), os.getcwd()
         shares = [names[first:][:_OPPONENTS_PER_TASK] for first in range(0, len(names), _OPPONENTS_PER_TASK)]
         tasks = [
@@ -158,9 +157,10 @@ def _play(league: League, packed: _Packed) -> Part:
         return league.play(Entrant(None, entrant.policy))
     # The name may be a path, in which can stand what no label may hold.
     label = re.sub("[,:=]", "_", str(entrant.name))
-    with tempfile.NamedTemporaryFile(suffix=".safetensors") as copy:
-        Path(copy.name).write_bytes(contents)
-        part = league.play(Entrant(label, copy.name))
+    with _scratch.folder() as scratch:
+        copy = scratch / "policy.safetensors"
+        copy.write_bytes(contents)
+        part = league.play(Entrant(label, copy))
     document = json.dumps(part.result).replace(json.dumps(label), json.dumps(entrant.name))
     return part._replace(result=json.loads(document))
 

@@ -288,3 +288,31 @@ def test_an_interrupt_while_reading_anothers_reply_does_not_leave_it_waiting(ser
     monkeypatch.undo()
     with pytest.raises(sidestep.ServerTimeout, match="an interrupt in another thread"):
         line.receive(theirs, 10)
+
+
+def test_a_client_removes_the_folder_of_one_that_was_killed_as_its_server_started(tmp_path_factory):
+    stall = "sidestep._server.Line = lambda *_: (print(flush=True), time.sleep(60))\n"
+    folder = tmp_path_factory.mktemp("short")
+    script, variables = "gym.make('sidestep/Duel-v0')", os.environ | {"TMPDIR": str(folder)}
+    with python(f"import sidestep._server\n{stall}{script}", env=variables) as stalled:
+        stalled.stdout.readline()
+        python(script, env=variables).communicate()
+        assert len(list(folder.iterdir())) == 1
+        stalled.kill()
+    python(script, env=variables).communicate()
+    assert not list(folder.iterdir())
+
+
+def test_under_a_limit_on_file_size_steps_go_by_message_and_a_result_is_refused(tmp_path):
+    script = """
+        import resource
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+        envs = gym.make_vec("sidestep/Duel-v0", 64, shooter="linear")
+        envs.reset(seed=0)
+        envs.step(envs.action_space.sample())
+        try:
+            sidestep._command.run("eval", "--agents=still", "--set=rounds=1", f"--out={sys.argv[1]}")
+        except sidestep.RefusedError as error:
+            print(error)
+    """
+    assert b"File too large" in python(script, tmp_path).communicate()[0]

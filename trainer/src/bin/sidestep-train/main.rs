@@ -34,6 +34,7 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    signals::survive_file_size_limit()?;
     signals::on_stop(|| STOP.store(true, Ordering::Relaxed))?;
     let resumed = args.resume.then(|| Folder::open(&args.out)).transpose()?;
     let settings = args.settings(resumed.as_ref())?;
