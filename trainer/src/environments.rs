@@ -4,7 +4,8 @@ use ndarray::{Array2, ArrayView1, ArrayView2};
 use sidestep_agents::{Registry, Teacher};
 use sidestep_core::random::{Purpose, spread_seed};
 use sidestep_core::{
-    Action, ActionSpace, Actions, Autoreset, Batch, Env, Outcome, RowConfigs, Summary, Tally, Watcher,
+    Action, ActionSpace, Actions, Autoreset, Batch, Env, Hindsight, Outcome, RowConfigs, Summary, Tally,
+    Watcher,
 };
 
 use crate::Plan;
@@ -15,8 +16,28 @@ pub(crate) type Pupil<G> = (Env<G>, Option<Teacher<G>>);
 /// One batch, in which the environments of each of the plan's variants lie side by side.
 #[derive(Debug)]
 pub(crate) struct Environments<G: Registry> {
-    batch: Batch<G, Option<Teacher<G>>>,
+    batch: Batch<G, Follower<G>>,
     observations: Array2<f32>,
+}
+
+/// Follows one environment.
+struct Follower<G: Registry> {
+    teacher: Option<Teacher<G>>,
+    /// The hindsight of the last step of the round that ended last, which a reset drops from the game.
+    last_hindsight: Vec<Hindsight>,
+}
+
+impl<G: Registry> Watcher<G> for Follower<G> {
+    fn see(&mut self, env: &Env<G>) {
+        self.teacher.see(env);
+        if env.end().is_some() {
+            env.game().hindsight().clone_into(&mut self.last_hindsight);
+        }
+    }
+
+    fn follows_turns(&self) -> bool {
+        self.teacher.follows_turns()
+    }
 }
 
 /// An environment for each of `configs`, in the battle of the number `battle`, with the run's seeds from
@@ -49,7 +70,9 @@ impl<G: Registry> Environments<G> {
 
     /// Takes up `pupils` as they stand.
     pub fn from_pupils(plan: &Plan<G>, pupils: Vec<Pupil<G>>) -> Self {
-        let batch = Batch::from_configs(Self::configs(plan), pupils, Autoreset::SameStep);
+        let rows =
+            pupils.into_iter().map(|(env, teacher)| (env, Follower { teacher, last_hindsight: Vec::new() }));
+        let batch = Batch::from_configs(Self::configs(plan), rows.collect(), Autoreset::SameStep);
         let mut observations = Array2::zeros((batch.count(), batch.width()));
         batch.observe(observations.view_mut());
         Self { batch, observations }
@@ -85,13 +108,22 @@ impl<G: Registry> Environments<G> {
         (0..self.batch.count()).map(|row| self.batch.progress(row).game)
     }
 
+    /// The shots of `row` whose waves ended in the last step.
+    pub fn hindsight(&self, row: usize) -> &[Hindsight] {
+        if self.batch.outcomes()[row].round_ended {
+            &self.batch.watchers()[row].last_hindsight
+        } else {
+            self.batch.progress(row).game.hindsight
+        }
+    }
+
     /// Each has a teacher, or none has.
     pub fn has_teachers(&self) -> bool {
         self.teachers().next().is_some()
     }
 
     pub fn teachers(&self) -> impl Iterator<Item = &Teacher<G>> {
-        self.batch.watchers().iter().map_while(Option::as_ref)
+        self.batch.watchers().iter().map_while(|follower| follower.teacher.as_ref())
     }
 
     /// Adds to `advice` the numbers of the action that each teacher would take now.
@@ -99,8 +131,8 @@ impl<G: Registry> Environments<G> {
         if !self.has_teachers() {
             return;
         }
-        let (envs, teachers) = self.batch.watched();
-        for (env, teacher) in envs.iter().zip(teachers.iter().flatten()) {
+        let (envs, followers) = self.batch.watched();
+        for (env, teacher) in envs.iter().zip(followers.iter().flat_map(|follower| &follower.teacher)) {
             match env.game().action(teacher.advice()) {
                 Action::Discrete(choice) => advice.push(choice as f32),
                 Action::Continuous(axes) => advice.extend(axes),

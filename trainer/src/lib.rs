@@ -81,4 +81,6 @@ pub enum TrainError {
     Init { policy: String, problem: String },
     #[error("in `teacher`: {0}")]
     Teacher(String),
+    #[error("the file of the teacher {0} has changed since the run began; put the old one back to resume")]
+    TeacherChanged(String),
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use sidestep_agents::league::{AgentKind, LeagueError};
 use sidestep_agents::policy::Choice;
-use sidestep_agents::seat::{Files, spell_out};
+use sidestep_agents::seat::{Files, Role, spell_out};
 use sidestep_agents::{GameName, Registry, Teacher};
 use sidestep_core::config::{Any, Config, ConfigError, Rule, Settings};
+use sidestep_core::weights::Weights;
 
 use crate::optimiser::Method;
 use crate::{FORMAT, Precision, TrainError, test_guns};
@@ -75,7 +76,7 @@ sidestep_core::config! {
         memory_after: usize = 1, in 0..=8;
         /// A policy to start from: the path of its file, or `learned`.
         init: String = String::new(), in Rule("the path of a policy, or `learned`", |_| true);
-        /// The updates for which that policy waits, while the value function catches up.
+        /// The updates for which that policy waits while the value function catches up, within a quarter of the budget.
         warm_up: u32 = 20, in 0..=1_000_000;
         /// An agent to imitate at first.
         teacher: String = String::new(), in Rule("an agent, as `sidestep eval` takes it", |_| true);
@@ -205,6 +206,18 @@ impl<G: Registry> Plan<G> {
             Ok(Teacher::new(kind)?.suiting(&self.game.settings())?)
         };
         named().map_err(|problem| TrainError::Teacher(problem.to_string()))
+    }
+
+    /// The digests of the files that `teacher` names, as they are now.
+    pub(crate) fn teacher_files(&self) -> Vec<String> {
+        let digests = |files| -> Vec<String> {
+            let role = if self.train.game == GameName::Versus { Role::Robot } else { Role::Body };
+            let spec = role.spell(&self.train.teacher, files).unwrap_or_default();
+            Weights::within(&spec).map(|weights| weights.digest().into()).collect()
+        };
+        // A built-in policy is no file, and may be another in a later version.
+        let built_in = digests(Files::Closed);
+        digests(Files::from_here()).into_iter().filter(|digest| !built_in.contains(digest)).collect()
     }
 
     /// Whether aims are learned from which would have hit.

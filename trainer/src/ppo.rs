@@ -34,6 +34,8 @@ pub(crate) struct Trainer<G: Registry> {
     /// What the policy remembers in each environment, if it has a memory.
     pub memory: Option<Tensor>,
     pub tests: Option<TestBattles<G>>,
+    /// The digests of the files that its teacher was read from.
+    pub teacher_files: Vec<String>,
     /// Its past policies, in self-play.
     pub pool: Vec<Weights>,
     pub moments: Moments,

@@ -75,10 +75,7 @@ impl<G: Registry> Trainer<G> {
                 }
             });
             if let Some(labels) = &mut rollout.hindsight {
-                self.envs
-                    .summaries()
-                    .enumerate()
-                    .for_each(|(row, game)| labels.note(step, row, game.hindsight));
+                (0..envs).for_each(|env| labels.note(step, env, self.envs.hindsight(env)));
             }
             rollout.outputs.push(outputs);
             rollout.inputs.push(self.inputs(scaling));
@@ -122,4 +119,28 @@ impl<G: Registry> Trainer<G> {
 fn shaped_reward(outcome: &Outcome, next: ArrayView1<'_, f32>, bonus: &[(usize, f32)]) -> f32 {
     let bonus: f32 = bonus.iter().map(|&(field, weight)| weight * next[field]).sum();
     outcome.reward as f32 + bonus
+}
+
+#[cfg(test)]
+mod tests {
+    use sidestep_agents::gun::GunGame;
+    use sidestep_core::config::Settings;
+
+    use super::*;
+    use crate::{DeviceName, Plan};
+
+    /// An episode of a whole battle has no reset between its rounds, and so none to lose labels to.
+    #[test]
+    fn the_shot_that_ends_an_episode_has_its_hindsight() {
+        let [by_round, by_battle] = ["round", "battle"].map(|episode| {
+            let keys =
+                Settings::from_toml("envs = 2\nrollout = 300\nrounds = 1000\ndodger = 'still'").unwrap();
+            let plan = Plan::<GunGame>::new(&keys.and("episode", episode)).unwrap();
+            let mut trainer = Trainer::start(plan, DeviceName::Cpu).unwrap();
+            let rollout = trainer.play(&trainer.moments.scaling()).unwrap();
+            assert!(rollout.tally.rounds > 4);
+            rollout.hindsight.unwrap().0
+        });
+        assert!(by_round == by_battle, "{} labels of {}", by_round.sum(), by_battle.sum());
+    }
 }

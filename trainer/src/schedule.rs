@@ -2,6 +2,9 @@
 
 use crate::TrainConfig;
 
+/// The most of its budget for which an inherited policy waits.
+const WARM_UP_SHARE: f64 = 0.25;
+
 /// The rates and the weights of one update.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Schedule {
@@ -18,7 +21,7 @@ impl Schedule {
     pub fn new(train: &TrainConfig, steps: u64, left: f64) -> Self {
         let rate = train.learning_rate * left;
         Self {
-            actor_rate: rate * warmth(train, steps),
+            actor_rate: rate * warmth(train, steps, 1.0 - left),
             critic_rate: rate,
             entropy: train.entropy * left,
             imitation: imitation(train, 1.0 - left),
@@ -27,13 +30,18 @@ impl Schedule {
 }
 
 /// A new value function's advantages are noise, which would wreck a policy that is already good. So that
-/// waits for `warm_up` updates, and comes up to speed over as many again.
-fn warmth(train: &TrainConfig, steps: u64) -> f64 {
+/// waits for `warm_up` updates, or less in a short run, and comes up to speed over as long again.
+fn warmth(train: &TrainConfig, steps: u64, spent: f64) -> f64 {
     if train.init.is_empty() || train.warm_up == 0 {
         return 1.0;
     }
-    let updates = steps / (train.envs * train.rollout) as u64;
-    ((updates + 1) as f64 / f64::from(train.warm_up) - 1.0).clamp(0.0, 1.0)
+    let per_update = (train.envs * train.rollout) as u64;
+    let updates = steps / per_update + 1;
+    // This update's own steps count, so that even a budget of one update moves the policy.
+    let spent =
+        if train.steps > 0 { spent.max((steps + per_update) as f64 / train.steps as f64) } else { spent };
+    let waited = (updates as f64 / f64::from(train.warm_up)).max(spent / WARM_UP_SHARE);
+    (waited - 1.0).clamp(0.0, 1.0)
 }
 
 /// Full for the first half of the teacher's share, and falling to 0 over the second.
@@ -61,6 +69,12 @@ mod tests {
         let rates = |train| [0, 10, 20, 30, 40].map(|steps| Schedule::new(train, steps, 1.0).actor_rate);
         assert_eq!(rates(&helped), [0.0, 0.0, 0.5, 1.0, 1.0]);
         assert_eq!(rates(&plain), [1.0; 5]);
+
+        let patient = TrainConfig { warm_up: 1000, ..helped.clone() };
+        let short = TrainConfig { steps: 80, ..patient.clone() };
+        assert_eq!(rates(&short), [0.0, 0.0, 0.5, 1.0, 1.0]);
+        let by_the_clock = [1.0, 0.75, 0.5].map(|left| Schedule::new(&patient, 0, left).actor_rate);
+        assert_eq!(by_the_clock, [0.0, 0.0, 0.5]);
 
         let weights =
             |train| [1.0, 0.75, 0.625, 0.5, 0.0].map(|left| Schedule::new(train, 0, left).imitation);

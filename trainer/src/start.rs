@@ -56,6 +56,7 @@ impl<G: Registry> Trainer<G> {
         let memory = (train.memory > 0).then(|| Tensor::zeros(memory_shape, (Kind::Float, device)));
         let moments = Moments::new(inputs);
         let mut trainer = Self {
+            teacher_files: teacher.map(|_| plan.teacher_files()).unwrap_or_default(),
             plan,
             device,
             kind,

@@ -29,6 +29,9 @@ pub(crate) struct State {
     /// Whether the teacher is still there. Once it has gone, a larger budget does not bring it back.
     #[serde(default)]
     taught: bool,
+    /// The digests of the files that the teacher was read from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    teacher_files: Option<Vec<String>>,
     /// The past policies of self-play.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pool: Vec<Weights>,
@@ -79,6 +82,7 @@ impl<G: Registry> Trainer<G> {
             moments: self.moments.clone(),
             dice: self.dice.clone(),
             taught: self.envs.has_teachers(),
+            teacher_files: self.envs.has_teachers().then(|| self.teacher_files.clone()),
             pool: self.pool.clone(),
         }
     }
@@ -112,6 +116,9 @@ impl<G: Registry> Trainer<G> {
     ) -> Result<Option<Self>, TrainError> {
         let teacher = state.taught.then(|| plan.teacher()).transpose()?;
         let mut trainer = Self::blank(plan, device, teacher.as_ref(), state.steps)?;
+        if state.teacher_files.is_some_and(|files| files != trainer.teacher_files) {
+            return Err(TrainError::TeacherChanged(trainer.plan.train.teacher));
+        }
         let fits = trainer.tensors().map(Tensor::numel).eq(state.tensors.iter().map(Vec::len))
             && state.tensors.iter().flatten().all(|float| float.is_finite())
             && state.moments.width() == trainer.moments.width();

@@ -10,6 +10,9 @@ use sidestep_agents::policy::{Choice, Policy};
 /// So small that an update takes a few milliseconds.
 const TINY: &str = "--set envs=8 --set rollout=16 --set actor=[16] --set critic=[16] --set max_turns=100";
 const PUPIL: &str = "--steps 60000 --set envs=32 --set rollout=16 --set minibatch=256 --set actor=[64]";
+const ONE_UPDATE: &str = "--steps 1 --set envs=8 --set rollout=4";
+/// The same, with so low a rate that the policy stays as it started.
+const STILL: &str = "--steps 1 --set envs=8 --set rollout=4 --set learning_rate=1e-30";
 const TAUGHT: &str = "--teacher gun-prediction --set teacher_share=2";
 
 fn train(out: &Path, flags: &str) -> Command {
@@ -221,7 +224,7 @@ fn a_continuous_action_comes_nearer_to_its_teachers() {
 }
 
 #[test]
-fn a_run_starts_as_its_init_and_leaves_it_alone_until_the_critic_is_warm() {
+fn a_run_starts_as_its_init_and_moves_it_however_short_its_budget() {
     let folder = tempfile::tempdir().unwrap();
     let stored = Path::new("../tests/compatibility");
     let cases = [("policy-1", ""), ("policy-1", "--set memory=6"), ("policy-2", "")];
@@ -229,14 +232,36 @@ fn a_run_starts_as_its_init_and_leaves_it_alone_until_the_critic_is_warm() {
         let (out, init) = (folder.path().join(case.to_string()), folder.path().join("first.safetensors"));
         fs::copy(stored.join(format!("{name}.safetensors")), &init).unwrap();
         let first = outputs(&fs::read(&init).unwrap());
-        let flags = format!("--set envs=8 --set rollout=16 --set warm_up=3 {more}");
-        expect(&out, &format!("{flags} --init {} --steps 384", init.display()), 0, &[]);
-        assert_eq!(outputs(&policy(&out)), first);
+        let flags = format!("--init {} {more}", init.display());
+        expect(&out.join("still"), &format!("{flags} {STILL}"), 0, &[]);
+        assert_eq!(outputs(&policy(&out.join("still"))), first);
 
-        fs::remove_file(&init).unwrap();
-        expect(&out, "--resume --steps 385", 0, &[]);
+        expect(&out, &format!("{flags} {ONE_UPDATE} --set learning_rate=1e-4"), 0, &[]);
         let later = outputs(&policy(&out));
         assert!(later != first && later.iter().zip(&first).all(|(a, b)| (a - b).abs() < 0.01), "{later:?}");
+        fs::remove_file(&init).unwrap();
+        expect(&out, "--resume --steps 100", 0, &[]);
+    }
+}
+
+#[test]
+fn a_run_resumes_only_with_the_teacher_that_it_began_with() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("lr=1,a+b.safetensors");
+    let teach = |name| fs::copy(format!("../agents/weights/duel-{name}.safetensors"), &file).unwrap();
+    for (game, gun) in [("duel", ""), ("versus", "+learned")] {
+        let (out, teacher) = (folder.path().join(game), format!("{}{gun}", file.display()));
+        teach("learned");
+        expect(
+            &out,
+            &format!("{TINY} --game {game} --steps 1 --teacher {teacher} --set teacher_share=2"),
+            0,
+            &[],
+        );
+        teach("learned-1");
+        expect(&out, "--resume --steps 200", 2, &[&teacher, "has changed"]);
+        teach("learned");
+        expect(&out, "--resume --steps 200", 0, &[]);
     }
 }
 
@@ -445,8 +470,8 @@ fn a_half_that_is_trained_in_versus_is_a_policy_of_its_own_game() {
         let agent = out.join("policy.safetensors").display().to_string();
         sidestep(["eval", "--game", game, "--agents", &agent, "--battles", "1", "--set", "rounds=1"]);
     }
-    let flags = "--game versus --set gun=linear --init learned --steps 1 --set envs=8 --set rollout=4";
-    expect(&folder.path().join("init"), flags, 0, &[]);
+    let flags = format!("--game versus --set gun=linear --init learned {STILL}");
+    expect(&folder.path().join("init"), &flags, 0, &[]);
     let shipped = fs::read("../agents/weights/duel-learned.safetensors").unwrap();
     assert_eq!(outputs(&policy(&folder.path().join("init"))), outputs(&shipped));
     for (flags, word) in [
@@ -478,12 +503,7 @@ fn a_robot_with_its_own_controls_trains_and_plays_but_teaches_no_other_kind() {
 #[test]
 fn a_robot_that_is_joined_from_two_policies_starts_out_as_both() {
     let folder = tempfile::tempdir().unwrap();
-    expect(
-        folder.path(),
-        "--game versus --init learned+learned --steps 1 --set envs=8 --set rollout=4",
-        0,
-        &[],
-    );
+    expect(folder.path(), &format!("--game versus --init learned+learned {STILL}"), 0, &[]);
     let [body, gun] = ["duel", "gun"]
         .map(|game| fs::read(format!("../agents/weights/{game}-learned.safetensors")).unwrap());
     let (robot, body, gun) = (outputs(&policy(folder.path())), outputs(&body), outputs(&gun));
