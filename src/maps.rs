@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use serde_json::Value;
+use sidestep_agents::seat::paths::{split_list, unbracketed};
 use sidestep_core::arena::{Map, MapError, MapFault, MapName};
 use sidestep_core::config::{Described, Settings, canonical};
 
@@ -25,13 +26,13 @@ fn visit(value: &mut Value, is_map: bool, folder: &Path) -> anyhow::Result<()> {
         Value::Array(items) => items.iter_mut().try_for_each(|item| visit(item, is_map, folder)),
         Value::String(word) if is_map && !word.contains(['\n', '\r']) && word.parse::<MapName>().is_err() => {
             let path = folder.join(&word);
+            let is_file = |path: &str| folder.join(path).is_file();
+            let items = split_list(unbracketed(word, is_file), is_file);
             if path.is_file() {
                 let text = read_text(&path, Limit::MAP)?;
                 *value = text.parse::<Map>().with_context(|| path.display().to_string())?.to_string().into();
-            } else if word.contains(',') || word.starts_with('[') {
-                // A shell takes the quotes off a list.
-                let items = word.trim_matches(['[', ']']).split(',').map(str::trim);
-                *value = items.collect();
+            } else if items != [word.as_str()] {
+                *value = items.into_iter().map(str::trim).collect();
                 visit(value, is_map, folder)?;
             } else if let Err(MapError { fault: MapFault::Symbol { .. }, .. }) = word.parse::<Map>() {
                 anyhow::bail!(

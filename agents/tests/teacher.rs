@@ -98,5 +98,7 @@ fn commas_and_equals_signs_may_be_part_of_a_path() {
 
     let error = |text| NamedAgent::<Duel>::named(text).err().unwrap().to_string();
     assert!(error("runs/lr=1/gone.safetensors").starts_with("runs/lr=1/gone.safetensors: cannot read"));
+    let gone = ["still", "runs/lr=1", "n=2/gone.safetensors"].map(String::from);
+    assert_eq!(AgentKind::<Duel>::split_list(&gone), ["still", "runs/lr=1,n=2/gone.safetensors"]);
     assert!(error("java:a.B").contains("sidestep robocode"));
 }

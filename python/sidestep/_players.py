@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sidestep._errors import RefusedError
+from sidestep._policies import split_list
 from sidestep._wire import Array, is_list, plain
 
 #: From a batch of observations to actions, or from a batch of percepts to aims.
@@ -56,7 +57,7 @@ def entrants(policy: Policies, name: str | None) -> list[Entrant]:
 def shooter_list(shooters: Shooters) -> tuple[list[str], dict[str, Function]]:
     """The shooters as a config lists them, and the callables among them by name."""
     if isinstance(shooters, str):
-        return shooters.split(","), {}
+        return split_list(shooters), {}
     texts: list[str] = []
     guns: dict[str, Function] = {}
     for label, one in _labelled(shooters.tolist() if isinstance(shooters, np.ndarray) else shooters):

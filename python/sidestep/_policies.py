@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +24,11 @@ _QUOTED = r""""([^"\n]*)"|'([^'\n]*)'"""
 
 def spelt(key: str, value: Any, read: Callable[[str], bytes], files: Files) -> Any:
     """The players under `key`, with a digest for each path. What is `read` joins `files`."""
-    if isinstance(value, os.PathLike) or (isinstance(value, str) and _is_file(value)):
-        players = [value]
+    if isinstance(value, os.PathLike):
+        players: list[Any] = [value]
     elif isinstance(value, str):
-        players = list(value.strip("[]").split(","))
+        masked = _masked(value)
+        players = split_list(value[len(masked) - len(masked.lstrip("[")) : len(masked.rstrip("]"))])
     elif is_list(value):
         players = list(value)
     else:
@@ -47,14 +48,19 @@ def spelt(key: str, value: Any, read: Callable[[str], bytes], files: Files) -> A
     return [_player(one, key == "opponent", digest) for one in players]
 
 
+def split_list(text: str) -> list[str]:
+    """Cuts a list of players at each comma that lies in no policy's path."""
+    cuts = [cut for cut, letter in enumerate(_masked(text)) if letter == ","]
+    return [text[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(text)], strict=True)]
+
+
 def beside(suite: str) -> Files:
     """The files of the policies that a suite names. The command gives only their digests."""
     text = Path(suite).read_text(errors="replace") if os.path.isfile(suite) else ""
     quoted = (double or single for double, single in re.findall(_QUOTED, text))
-    players = (piece.strip() for one in quoted for piece in [one, *one.split(",")])
-    parts = (part for player in players for part in [player, *player.split("=", 1)])
-    paths = (Path(suite).parent / half.strip() for part in parts for half in [part, *_halves(part, True)])
-    found = [(str(path), path.read_bytes()) for path in set(paths) if _is_file(str(path))]
+    folder = Path(suite).parent
+    paths = {folder / one[path].strip() for one in quoted for path in _paths_within(one, folder)}
+    found = [(str(path), path.read_bytes()) for path in paths]
     return {hashlib.sha256(file).hexdigest(): (path, file) for path, file in found}
 
 
@@ -83,8 +89,7 @@ def _player(player: Any, is_robot: bool, digest: Callable[[str], str]) -> Any:
         return player
     text = player.strip()
     label, equals, rest = (part.strip() for part in text.partition("="))
-    is_in_path = _is_file(next((half for half in _halves(text, is_robot) if "=" in half), ""))
-    if not equals or not label or ":" in label or is_in_path:
+    if not equals or not label or ":" in label or _masked(text)[text.index("=")] != "=":
         label, rest = _as_label(text), text
     if _DIGEST in rest:
         # A config that was read back has the paths as its label.
@@ -97,13 +102,33 @@ def _player(player: Any, is_robot: bool, digest: Callable[[str], str]) -> Any:
 
 
 def _halves(player: str, is_robot: bool) -> list[str]:
-    """A robot's body and gun. A plus may also stand within a path."""
-    cuts = [cut for cut, letter in enumerate(player) if letter == "+"]
+    """A robot's body and gun. A plus may also stand within a path, even that of a missing file."""
+    cuts = [cut for cut, letter in enumerate(_masked(player)) if letter == "+"]
     after_path = [cut for cut in cuts if _is_path(player[:cut])]
     cut = next(iter(after_path or [cut for cut in cuts if "/" not in player[:cut]]), None)
-    if cut is None or not is_robot or _is_file(player):
+    if cut is None or not is_robot:
         return [player]
     return [player[:cut].strip(), player[cut + 1 :].strip()]
+
+
+def _paths_within(text: str, folder: str | Path = "") -> Iterator[slice]:
+    """Where `text` names policies that are there. Only the file system knows which comma is part of one."""
+    starts = [0, *(separator.end() for separator in re.finditer(r"[,=+\[]", text))]
+    ends = [ending.end() for ending in re.finditer(rf"(?i){re.escape(_ENDING)}\s*(?=[,+\]]|$)", text)]
+    done = 0
+    for start in starts:
+        for end in reversed(ends):
+            if done <= start < end and os.path.isfile(os.path.join(folder, text[start:end].strip())):
+                yield slice(start, end)
+                done = end
+
+
+def _masked(text: str) -> str:
+    """`text`, with ``_`` for each separator that lies within the path of a policy."""
+    letters = list(text)
+    for path in _paths_within(text):
+        letters[path] = re.sub(r"[,=+:\[\]]", "_", text[path])
+    return "".join(letters)
 
 
 def _as_label(text: str) -> str:

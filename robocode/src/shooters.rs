@@ -27,7 +27,9 @@ impl Shooters {
     /// `java:CLASS` with any label, and the names of guns that are `outside`.
     pub fn parse(pieces: &[String], outside: &[String]) -> anyhow::Result<Self> {
         let mut shooters = Self::default();
-        let filled = pieces.iter().map(String::as_str).filter(|piece| !piece.trim().is_empty());
+        let list = pieces.join(",");
+        let filled =
+            Files::from_here().split_list(&list).into_iter().filter(|piece| !piece.trim().is_empty());
         for text in Spelling::split_list(filled, |text| NamedGun::named(text).is_ok()) {
             let (name, player) = label(&text);
             if outside.contains(&text) {

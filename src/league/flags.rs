@@ -46,7 +46,7 @@ impl LeagueFlags {
         let mut settings = self.game.settings()?;
         let key = opponent_key(&G::Config::default().settings());
         if !self.shooters.is_empty() {
-            let typed = Settings::default().and(key, filled(&self.shooters).collect::<Vec<_>>());
+            let typed = Settings::default().and(key, filled(&self.shooters.join(",")).collect::<Vec<_>>());
             settings.extend(&read_named(&typed, Path::new(""))?);
         }
         if G::NAME == Versus::NAME && settings.get(key).is_none() && self.suite.is_none() {
@@ -75,8 +75,8 @@ impl LeagueFlags {
     }
 }
 
-fn filled(names: &[String]) -> impl Iterator<Item = &str> {
-    names.iter().map(|name| name.trim()).filter(|name| !name.is_empty())
+fn filled(list: &str) -> impl Iterator<Item = &str> {
+    Files::from_here().split_list(list).into_iter().map(str::trim).filter(|name| !name.is_empty())
 }
 
 /// The built-in suite of this name, or else that of the file.

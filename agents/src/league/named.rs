@@ -126,27 +126,10 @@ impl<G: Registry> AgentKind<G> {
     /// The agents of a list that was cut at every comma, though one may also stand between two
     /// options, or within a path.
     pub fn split_list(pieces: &[String]) -> Vec<String> {
-        let mut whole = Vec::new();
-        let mut rest = pieces;
-        while !rest.is_empty() {
-            let (agent, after) = rest.split_at(Self::path_length(rest).unwrap_or(1));
-            whole.push(agent.join(","));
-            rest = after;
-        }
-        let filled = whole.iter().map(String::as_str).filter(|piece| !piece.trim().is_empty());
+        let list = pieces.join(",");
+        let filled =
+            Files::from_here().split_list(&list).into_iter().filter(|piece| !piece.trim().is_empty());
         Spelling::split_list(filled, |text| G::handcrafted(label(text).1).is_ok())
-    }
-
-    /// How many of the first `pieces` make the path of one policy.
-    fn path_length(pieces: &[String]) -> Option<usize> {
-        let length = 1 + pieces.iter().position(|piece| Policy::is_path(piece))?;
-        let joined = pieces[..length].join(",");
-        // A path that is not there is still taken whole, so that the error is about the file.
-        let starts_like_a_path = pieces[0].contains('/') && !pieces[0].contains(':');
-        // A comma before a label's `=` ends the agent before it.
-        let (name, path) = label(joined.trim());
-        let is_one_agent = path == joined.trim() || !name.contains(',');
-        (is_one_agent && Path::new(path).is_file() || starts_like_a_path).then_some(length)
     }
 }
 

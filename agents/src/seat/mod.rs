@@ -1,6 +1,8 @@
 //! Who sits in the seats of the games [`gun`](crate::gun) and [`versus`](crate::versus), and how a config
 //! names them.
 
+pub mod paths;
+
 pub(crate) mod body;
 pub(crate) mod harness;
 pub(crate) mod learner;

@@ -11,6 +11,7 @@ use serde_json::Value;
 use sidestep_core::config::{Settings, Spelling, canonical, items};
 use sidestep_core::weights::Weights;
 
+use super::paths;
 use crate::GameName;
 use crate::league::LeagueError;
 use crate::policy::{FIRST, LEARNED, Policy, PolicyError, file};
@@ -67,11 +68,8 @@ impl Role {
     /// One player, with its policies spelt out. Without any, it is `text`.
     pub fn spell(self, text: &str, files: Files<'_>) -> Result<String, LeagueError> {
         let text = text.trim();
-        let first_with_equals = self.halves(text, files).into_iter().find(|(_, half)| half.contains('='));
-        let (label, player) = match first_with_equals {
-            Some((_, path)) if files.has(path) => (None, text),
-            _ => Spelling::split_label(text),
-        };
+        let has_label = Spelling::split_label(&files.masked(text)).0.is_some();
+        let (label, player) = if has_label { Spelling::split_label(text) } else { (None, text) };
         // A run keeps the policies of its config beside that. Any that is not there may be known already.
         for digest in player.split("sha256=").skip(1).filter_map(|rest| rest.split('+').next()) {
             self.weights(&format!("{digest}.safetensors"), files).ok();
@@ -102,19 +100,25 @@ impl Role {
 
     /// The body and the gun of a robot that has both, or else the player itself.
     pub fn halves<'a>(self, player: &'a str, files: Files<'_>) -> Vec<(Self, &'a str)> {
-        // A plus may also stand within a path.
-        let cuts = || player.match_indices('+').map(|(cut, _)| cut);
+        let masked = files.masked(player);
+        // A plus may also stand within the path of a file that is missing.
+        let cuts = || masked.match_indices('+').map(|(cut, _)| cut);
         let after_path = cuts().find(|&cut| Policy::is_path(&player[..cut]));
         let cut = after_path.or_else(|| cuts().find(|&cut| !player[..cut].contains('/')));
-        match cut.filter(|_| self == Self::Robot && !files.has(player)) {
+        match cut.filter(|_| self == Self::Robot) {
             Some(cut) => vec![(Self::Body, player[..cut].trim()), (Self::Gun, player[cut + 1..].trim())],
             None => vec![(self, player.trim())],
         }
     }
 
     fn spell_list(self, list: &mut Value, files: Files<'_>) -> Result<(), LeagueError> {
-        let is_one_path = list.as_str().is_some_and(|path| files.has(path));
-        let typed = if is_one_path { vec![list.clone()] } else { items(list) };
+        let typed = match list.as_str() {
+            Some(text) => {
+                let items = files.split_list(paths::unbracketed(text, |path| files.has(path)));
+                items.into_iter().map(Value::from).collect()
+            }
+            None => items(list),
+        };
         let spell = |item: &Value| {
             item.as_str().map_or(Ok(item.clone()), |text| self.spell(text, files).map(Value::from))
         };
@@ -157,7 +161,34 @@ impl Files<'_> {
         Files::In(Path::new(""))
     }
 
+    /// Cuts a list of players at each comma that lies in no path.
+    pub fn split_list(self, list: &str) -> Vec<&str> {
+        paths::split_list(list, |path| self.has(path) || self.lacks(path))
+    }
+
+    /// Whether `text` is meant as the path of one policy that is not there, so that the error is about that.
+    fn lacks(self, text: &str) -> bool {
+        let starts_in_folder = || text.split(',').next().is_some_and(|start| start.contains('/'));
+        let is_one = || text.to_lowercase().matches(".safetensors").count() == 1;
+        let holds_no_file = || !text.split([',', '=', '+']).any(|piece| self.has(piece.trim()));
+        matches!(self, Self::In(_))
+            && Policy::is_path(text)
+            && starts_in_folder()
+            && is_one()
+            && holds_no_file()
+    }
+
+    fn masked(self, text: &str) -> String {
+        match self {
+            Self::Closed => text.into(),
+            Self::In(_) => paths::masked(text, |path| self.has(path)),
+        }
+    }
+
+    /// Whether `path` is that of a policy or a jar that is there.
     fn has(self, path: &str) -> bool {
-        matches!(self, Self::In(folder) if Policy::is_path(path) && folder.join(path.trim()).is_file())
+        let Self::In(folder) = self else { return false };
+        let is_jar = || Path::new(path).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jar"));
+        (Policy::is_path(path) || is_jar()) && folder.join(path).is_file()
     }
 }
