@@ -1,5 +1,7 @@
 """Asking a user's callables, in whichever engine they play."""
 
+from typing import Any
+
 import numpy as np
 
 from sidestep._errors import RefusedError
@@ -15,6 +17,20 @@ def tell_starts(player: Function, round_starts: Array, battle_starts: Array) -> 
         reset(round_starts, battle_starts)
 
 
+def by_row(answer: Any, rows: int) -> Any:
+    """`answer`, transposed if it is a tuple of columns such as ``aims, powers``.
+
+    Where there are as many rows as columns, only the types tell: a tuple of tuples is taken for rows.
+    """
+
+    def is_column(part: Any) -> bool:
+        return len(part) == rows if isinstance(part, list) else getattr(part, "shape", None) == (rows,)
+
+    if isinstance(answer, tuple) and len(answer) > 1 and all(map(is_column, answer)):
+        return list(zip(*answer, strict=True))
+    return answer
+
+
 def ask_gun(name: str, gun: Function, percepts: Array, round_starts: Array, battle_starts: Array) -> Array:
     """What `gun` answers, with a row for each percept: an aim, and perhaps a power."""
     try:
@@ -26,7 +42,7 @@ def ask_gun(name: str, gun: Function, percepts: Array, round_starts: Array, batt
     rows = len(percepts)
     what = f"the answer of the gun `{name}`"
     allowed = f"aims of shape ({rows},), or aims and powers of shape ({rows}, 2)"
-    array = as_array(answer, what, allowed)
+    array = as_array(by_row(answer, rows), what, allowed)
     if array.dtype.kind not in "iuf":
         raise RefusedError(f"{what} cannot be {answer!r:.80}; allowed: {allowed}")
     if array.shape not in ((rows,), (rows, 2)):

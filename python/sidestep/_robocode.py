@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sidestep._callables import ask_gun, checked, tell_starts
+from sidestep._callables import ask_gun, by_row, checked, tell_starts
 from sidestep._errors import RefusedError
 from sidestep._players import Function
 from sidestep._spaces import wire_actions
@@ -23,7 +23,7 @@ def answer(policy: Any, guns: Mapping[str, Function], question: dict[str, Any]) 
 
     tell_starts(policy, *starts)
     choices = question["choices"]
-    actions = wire_actions(policy(rows), {"action_space": {"choices": choices}})
+    actions = wire_actions(by_row(policy(rows), 1), {"action_space": {"choices": choices}})
     shape = (1,) if choices else (1, 2)
     if actions.shape != shape:
         raise RefusedError(f"the actions cannot have the shape {actions.shape}; allowed: {shape}")

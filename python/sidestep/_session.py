@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sidestep._callables import ask_gun, checked, tell_starts
+from sidestep._callables import ask_gun, by_row, checked, tell_starts
 from sidestep._connection import Connection
 from sidestep._players import Function
 from sidestep._spaces import wire_actions
@@ -28,7 +28,7 @@ def play(
             start = time.perf_counter()
             actions = policy(arrays["observations"])
             seconds += time.perf_counter() - start
-            answers["actions"] = wire_actions(actions, description)
+            answers["actions"] = wire_actions(by_row(actions, description["envs"]), description)
         if guns:
             answers["aims"] = _aims(guns, rows, arrays)
         header, arrays = connection.call("step", answers)

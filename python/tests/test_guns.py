@@ -86,7 +86,7 @@ def test_a_gun_is_shown_every_turn_of_its_own_battles_and_told_of_every_start(po
 
     seen = np.array(gun.seen)
     assert (seen.shape[1:], seen.dtype) == ((2, 42), np.float32)
-    repeated = set()
+    waiting = 0
     for row, battle in enumerate(result["cells"][1]["battles"]):
         rounds, turns = seen[:, row, ROUND], seen[:, row, TURN]
         is_new = np.diff(turns, prepend=-1) != 0
@@ -96,8 +96,37 @@ def test_a_gun_is_shown_every_turn_of_its_own_battles_and_told_of_every_start(po
         assert [call for call, round_starts, _ in gun.starts if round_starts[row]] == starts.tolist()
         assert [call for call, _, battle_starts in gun.starts if battle_starts[row]] == [0]
         last = np.flatnonzero(is_new)[-1]
-        repeated |= set(turns[:last][~is_new[:last]].tolist())
-    assert repeated == ({0} if waits else set())
+        # A row stands still only between rounds, and then nothing happens in it.
+        waited = np.flatnonzero(~is_new[:last])
+        assert all(turns[call + is_new[call:].argmax()] == 0 for call in waited)
+        assert (turns == 0).sum() == 3
+        assert not seen[~is_new, row, FIRED_POWER].any()
+        waiting += len(waited)
+    assert (waiting > 0) == waits
+
+
+@pytest.mark.parametrize("battles", [1, 2, 3])
+def test_a_pair_of_aims_and_powers_is_two_columns_however_many_rows_there_are(battles):
+    def played(answer):
+        def gun(percepts):
+            return answer(wobbly(percepts), np.full(len(percepts), 1.5))
+
+        return counts(sidestep.evaluate("random", shooters=gun, **LEAGUE | {"battles": battles}))
+
+    expected = played(lambda aims, powers: np.column_stack([aims, powers]))
+    assert played(lambda aims, powers: (aims, powers)) == expected
+    assert played(lambda aims, powers: (list(aims), list(powers))) == expected
+    assert played(lambda aims, powers: tuple(zip(aims, powers, strict=True))) == expected
+
+
+def test_so_is_a_policys_pair_of_axes():
+    def played(answer):
+        def policy(observations):
+            return answer([np.ones(len(observations)), np.full(len(observations), -0.2)])
+
+        return counts(sidestep.evaluate(policy, shooters="linear", action="continuous", **LEAGUE))
+
+    assert played(tuple) == played(np.column_stack)
 
 
 def test_a_recurrent_policy_is_asked_the_same_beside_a_callable_gun():

@@ -24,8 +24,8 @@ const DODGER_MEMORY: usize = 1 << 20;
 pub(super) struct GunLeague {
     rows: Rows<Duel>,
     dodgers: Dodgers,
-    /// What each row's shooter was last told while its battle lasted.
-    percepts: Vec<[f32; COLUMNS]>,
+    /// What each row's shooter was last shown.
+    percepts: Vec<Percept>,
 }
 
 enum Dodgers {
@@ -73,7 +73,7 @@ impl GunLeague {
             (rows, dodgers)
         };
         let description = rows.describe().and("percept_columns", Percept::COLUMNS);
-        let mut league = Self { percepts: vec![[0.0; COLUMNS]; rows.count()], rows, dodgers };
+        let mut league = Self { percepts: vec![Percept::default(); rows.count()], rows, dodgers };
         let reply = league.present(description);
         Ok((Box::new(league), reply))
     }
@@ -117,21 +117,30 @@ impl GunLeague {
         }
     }
 
-    /// `reply`, with all that the client is shown before the next turn.
+    /// `reply`, with all that the client is shown before the next turn. A gun is shown each turn as that is
+    /// about to be played. Until then its row stands still, and nothing happens in it.
     fn present(&mut self, reply: Reply) -> Reply {
-        let count = self.rows.count();
+        let (count, begins_step) = (self.rows.count(), self.wants_actions());
+        let mut starts = Vec::with_capacity(count);
         for (row, shown) in self.percepts.iter_mut().enumerate() {
             let env = self.rows.env(row);
-            if env.end().is_none() {
-                *shown = env.game().percepts()[SHOOTER].row().map(|value| value as f32);
+            let waits = matches!(&self.dodgers, Dodgers::Client { actions, .. } if actions[row].is_none());
+            let plays = env.end().is_none() && (begins_step || !waits);
+            if plays {
+                shown.clone_from(env.game().percepts()[SHOOTER]);
+            } else {
+                shown.events.clear();
             }
+            starts.push((plays && env.turn() == 0).then(|| env.key().round));
         }
-        let percepts = self.percepts.as_flattened();
-        let outcomes: Vec<_> = self.rows.matches.iter().flat_map(|game| game.outcomes()).collect();
+        let percepts = Array::filled::<f32>("percepts", &[count, COLUMNS], |out| {
+            let values = self.percepts.iter().flat_map(Percept::row);
+            out.iter_mut().zip(values).for_each(|(out, value)| *out = value as f32);
+        });
         let reply = reply.and("playing", self.rows.playing()).with([
-            Array::filled::<f32>("percepts", &[count, COLUMNS], |out| out.copy_from_slice(percepts)),
-            Array::flags("gun_round_starts", outcomes.iter().map(|outcome| outcome.round_started)),
-            Array::flags("gun_battle_starts", outcomes.iter().map(|outcome| outcome.battle_started)),
+            percepts,
+            Array::flags("gun_round_starts", starts.iter().map(Option::is_some)),
+            Array::flags("gun_battle_starts", starts.iter().map(|&round| round == Some(0))),
         ]);
         if self.wants_actions() { reply.with(self.rows.for_policy()) } else { reply }
     }
