@@ -1,7 +1,8 @@
 """Damaged snapshots, requests, maps and recordings are refused or played, but never panic or hang.
 
 Each test tries the same few cases on every run. SIDESTEP_FUZZ=100 tries a hundred times as many, and
-SIDESTEP_FUZZ_SEED picks others. A failure says what was changed.
+SIDESTEP_FUZZ_SEED picks others. A failure says what was changed. Some cases of each test must be accepted,
+since only those reach the code behind the checks.
 """
 
 import gzip
@@ -95,6 +96,21 @@ def cases(request):
     )
 
 
+@pytest.fixture
+def fuzz(cases):
+    """Tries so many cases of `is_accepted`, and goes on until one is accepted, up to ten times as many."""
+
+    def run(count, is_accepted):
+        accepted = 0
+        for tried, dice in enumerate(cases(10 * count), 1):
+            accepted += is_accepted(dice)
+            if accepted and tried >= count * EFFORT:
+                return
+        pytest.fail(f"all {tried} cases were refused")
+
+    return run
+
+
 def is_accepted(client, op, arrays=(), **keys):
     """The reply, or None if the request was refused as a user's mistake."""
     reply = client.exchange(client.frames(op, arrays, **keys))
@@ -150,11 +166,13 @@ class Snapshot:
         return is_accepted(self.client, "restore", [as_array(sealed)], session=self.made["session"])
 
     def play_on(self, dice):
-        """If it is taken as it stands, plays until the bullets in flight have landed, and a new episode."""
-        if self.restore():
-            play(self.client, dice, self.made, 60)
-            self.client.call("reset", session=self.made["session"])
-            play(self.client, dice, self.made, 5)
+        """Whether it is taken. If so, plays until the bullets in flight have landed, and a new episode."""
+        if not self.restore():
+            return False
+        play(self.client, dice, self.made, 60)
+        self.client.call("reset", session=self.made["session"])
+        play(self.client, dice, self.made, 5)
+        return True
 
 
 def exit_code(*arguments):
@@ -166,17 +184,20 @@ def exit_code(*arguments):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_damaged_snapshot_is_refused_or_plays_on(client, cases, name):
+def test_a_damaged_snapshot_is_refused_or_plays_on(client, fuzz, name):
     snapshot = Snapshot(client, name)
     found = places(snapshot.documents)
-    for dice in cases(10):
+
+    def case(dice):
         with damage(dice, found):
-            snapshot.play_on(dice)
+            return snapshot.play_on(dice)
+
+    fuzz(10, case)
 
 
 @pytest.mark.slow
 def test_so_is_one_with_any_one_field_at_an_edge(client):
-    tried = set()
+    tried, accepted = set(), 0
     for name in GAMES:
         snapshot = Snapshot(client, name)
         for kind, found in places(snapshot.documents).items():
@@ -185,9 +206,10 @@ def test_so_is_one_with_any_one_field_at_an_edge(client):
             container, key = found[-1]
             for value in edges(container[key]) if field not in tried else []:
                 with blaming(name), replaced(container, key, value, kind):
-                    snapshot.play_on(random.Random(0))
+                    accepted += snapshot.play_on(random.Random(0))
             tried.add(field)
         client.call("close", session=snapshot.made["session"])
+    assert accepted
 
 
 @pytest.mark.parametrize("game", EXTREMES)
@@ -203,7 +225,7 @@ def test_no_state_that_a_game_reaches_is_taken_for_damage(client, cases, game):
 
 
 @pytest.mark.parametrize("game", EXTREMES)
-def test_a_damaged_request_is_refused_or_answered(client, cases, game):
+def test_a_damaged_request_is_refused_or_answered(client, fuzz, game):
     made = client.call("make", game=game)
     config = made["config"] | {"max_turns": 50, "rounds": 2}
     opening = {"game": game, "config": config, "threads": 1}
@@ -215,7 +237,8 @@ def test_a_damaged_request_is_refused_or_answered(client, cases, game):
         client.frames("step", [action(random.Random(0), made)]),
         client.frames("render", rows=[0]),
     ]
-    for dice in cases(200):
+
+    def case(dice):
         header, *frames = dice.choices(requests, weights=[5, 3, 5, 3, 3, 1])[0]
         header = json.loads(header)
         if header["op"] not in ("make", "league"):
@@ -230,11 +253,14 @@ def test_a_damaged_request_is_refused_or_answered(client, cases, game):
             elif header.get("op") == "configure" and "error" not in reply:
                 client.call("reset", session=made["session"])
                 play(client, dice, made, 3)
+        return "error" not in reply
+
+    fuzz(200, case)
 
 
 @pytest.mark.parametrize("file", MAPS, ids=lambda file: file.stem)
-def test_a_damaged_map_is_refused_or_plays(client, cases, file):
-    for dice in cases(40):
+def test_a_damaged_map_is_refused_or_plays(client, fuzz, file):
+    def case(dice):
         text = file.read_bytes()
         for _ in range(dice.randint(1, 4)):
             text = damaged_text(dice, text)
@@ -243,9 +269,12 @@ def test_a_damaged_map_is_refused_or_plays(client, cases, file):
             if made := is_accepted(client, "make", game="arena", teacher="brainworks", config=config):
                 play(client, dice, made, 30)
                 client.call("close", session=made["session"])
+        return made is not None
+
+    fuzz(40, case)
 
 
-def test_a_damaged_moving_ai_map_or_scenario_is_refused_or_solved(cases, tmp_path):
+def test_a_damaged_moving_ai_map_or_scenario_is_refused_or_solved(fuzz, tmp_path):
     whole = {
         tmp_path / "a.map": b"type octile\nheight 3\nwidth 5\nmap\n..@..\n.T@W.\n..S..\n",
         tmp_path / "a.scen": b"version 1\n0\ta.map\t5\t3\t0\t0\t4\t0\t8\n0\ta.map\t10\t6\t2\t4\t8\t2\t4\n",
@@ -253,16 +282,20 @@ def test_a_damaged_moving_ai_map_or_scenario_is_refused_or_solved(cases, tmp_pat
     for file, text in whole.items():
         file.write_bytes(text)
     assert exit_code("path", *whole) == 0
-    for dice in cases(60):
+
+    def case(dice):
         file = dice.choice(list(whole))
         file.write_bytes(damaged_text(dice, whole[file]))
         with blaming(file.read_bytes()):
-            exit_code("path", *whole)
+            code = exit_code("path", *whole)
         file.write_bytes(whole[file])
+        return code == 0
+
+    fuzz(60, case)
 
 
 @pytest.mark.parametrize("source", RECORDINGS, ids=lambda file: file.name)
-def test_a_damaged_recording_is_refused_or_shown(cases, tmp_path, source):
+def test_a_damaged_recording_is_refused_or_shown(fuzz, tmp_path, source):
     header, *turns = map(json.loads, gzip.decompress(source.read_bytes()).splitlines())
     # Most of a long round would only cost time. An arena's has a line for turn 0.
     turns = [turn for turn in turns if turn["turn"] <= 60]
@@ -278,8 +311,11 @@ def test_a_damaged_recording_is_refused_or_shown(cases, tmp_path, source):
     file.write_bytes(text())
     assert exit_code("replay", file) == 0
     parts = places(header), places(turns)
-    for dice in cases(10):
+
+    def case(dice):
         with blaming(file), damage(dice, dice.choice(parts)):
             file.write_bytes(damaged_text(dice, text()) if dice.random() < 0.1 else text())
-            exit_code("replay", file)
             exit_code("verify", file)
+            return exit_code("replay", file) == 0
+
+    fuzz(10, case)
