@@ -34,6 +34,19 @@ def test_torchrl_wraps_a_vector(any_id):
     env.close()
 
 
+@pytest.mark.parametrize("form", ["parallel_env", "env"])
+def test_torchrl_wraps_both_seats(form):
+    import sidestep.pettingzoo
+    from torchrl.envs import PettingZooWrapper
+    from torchrl.envs.utils import check_env_specs
+
+    duel = getattr(sidestep.pettingzoo, form)(max_turns=10)
+    env = PettingZooWrapper(duel, return_state=True, use_mask=form == "env")
+    check_env_specs(env)
+    assert env.rollout(50, break_when_any_done=False)["next", "done"].sum() >= 2
+    env.close()
+
+
 @pytest.mark.parametrize("any_id", [DUEL, ARENA])
 def test_sb3s_checker_passes_with_its_render_check(any_id, closing):
     from stable_baselines3.common.env_checker import check_env
