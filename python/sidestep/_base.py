@@ -142,4 +142,6 @@ def _mask(rows: ArrayLike, count: int) -> Array:
         raise RefusedError(f"`rows` cannot be {rows!r:.80}; allowed: {allowed}")
     if array.size and (strays := array[(array < 0) | (array >= count)]).size:
         raise RefusedError(f"`rows` cannot hold {strays[0]}; allowed: {allowed}")
-    return np.isin(np.arange(count), array)
+    mask = np.zeros(count, bool)
+    mask[array.astype(np.intp)] = True
+    return mask

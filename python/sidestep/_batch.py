@@ -30,7 +30,7 @@ class Batch:
     """A session that `make` opened, and whether it may be stepped. A copy has a session of its own."""
 
     # The first release's pickles lack these.
-    #: The resets that have made learning guns forget in mid-battle.
+    #: The resets that have made a learning opponent forget in mid-battle.
     _reseeds = 0
     #: The file of a teacher that is a policy. A copy needs it, wherever that is made.
     _policy: Array | None = None
@@ -74,8 +74,6 @@ class Batch:
             robot = wire_config({"opponent": [teacher]}, self._teacher_files)
             teacher = robot["opponent"][0]
         self._policy = policy_file(teacher)
-        optional = {"threads": threads, "context": context, "max_episode_steps": max_episode_steps}
-        optional |= {"hindsight": hindsight, "points": points}
         self._keys = {
             "game": game,
             "envs": envs,
@@ -83,8 +81,11 @@ class Batch:
             "teacher": teacher,
             "true_bullets": _BULLETS if true_bullets is True else plain(true_bullets) or 0,
             "percept": percept,
-            # Left out unless used, so that a server of the first release will do.
-            **{key: value for key, value in optional.items() if value is not None and value is not False},
+            "context": context,
+            "hindsight": hindsight,
+            "points": points,
+            "max_episode_steps": max_episode_steps,
+            **({} if threads is None else {"threads": threads}),
         }
         files = _policies.Files()
         keys = {} if variants is None else {"variants": wire_variants(variants, files)}
@@ -104,7 +105,7 @@ class Batch:
         arrays |= {} if self._policy is None else {"teacher_policy": self._policy}
         self.description, arrays = connection.open("make", arrays, **self._keys, **keys, **listing)
         _spaces.share_fields(self.description)
-        self._files = _policies.of_reply(self.description, arrays)
+        self._note_configs(self.description, arrays)
         self._stepper = Stepper(connection, self.description)
         #: The step that `send` began.
         self._sent: Pending | None = None
@@ -112,10 +113,12 @@ class Batch:
 
     def _reopen(self) -> None:
         """Opens a new session, with each row under the config that it had."""
-        before, files = self.description, self._files
-        self._open(files, config=before["config"])
-        for index, changes in enumerate(before.get("variants", ())):
-            self._configure(changes, files, np.equal(before["variant_of"], index))
+        before, keys = self.description, {}
+        if variants := before.get("variants"):
+            # Variant 0 is the base, which stays first even if no row has it.
+            used, places = np.unique([0, *before["variant_of"]], return_inverse=True)
+            keys = {"variants": [variants[index] for index in used], "variant_of": places[1:]}
+        self._open(self._files, config=before["config"], **keys)
         self._never_reset = True
         self._why_reset = _NEVER_RESET
 
@@ -142,7 +145,7 @@ class Batch:
             self._demand_nothing_sent("a reset() of only some environments")
             raise ResetNeeded(f"all environments must be reset, not only some: {self._why_reset}")
         header, arrays = self._change("reset", seeds=seeds, seeded=seeded | self._never_reset, mask=mask)
-        if header.get("forgetful"):
+        if header["forgetful"]:
             self._count_reseed()
         return arrays
 
@@ -175,19 +178,28 @@ class Batch:
 
     def configure(self, keys: Mapping[str, Any], mask: Array | None = None) -> None:
         files = _policies.Files()
-        self._configure(wire_config(keys, files), files, mask)
-
-    def _configure(self, config: dict[str, Any], files: _policies.Files, mask: Array | None) -> None:
+        config = wire_config(keys, files)
         listing, arrays = _policies.on_the_wire(files)
         arrays |= {} if mask is None else {"mask": mask}
-        self._note_configs(*self.connection.call("configure", arrays, config=config, **listing))
+        # A full reply is as long as all the variants, and drops those that no row has any more. So one is
+        # asked for only when they have doubled.
+        brief = len(self.description["variants"]) < 2 * self._variants_told
+        header, arrays = self.connection.call("configure", arrays, config=config, brief=brief, **listing)
+        if "changes" not in header:
+            self._note_configs(header, arrays)
+            return
+        self._files = self._files | _policies.of_reply(header, arrays)
+        variants, variant_of = self.description["variants"], self.description["variant_of"]
+        for rows, variant in header["changes"]:
+            for row in rows:
+                variant_of[row] = len(variants)
+            variants.append(variant)
 
     def render(self) -> list[Array]:
         rows, frames = range(self.rows), list[Array]()
-        keys: dict[str, Any] = {"waves": self._render_waves} if self._render_waves else {}
         for first in rows[::_FRAMES_PER_REQUEST]:
-            keys["rows"] = list(rows[first : first + _FRAMES_PER_REQUEST])
-            _, arrays = self.connection.call("render", **keys)
+            some = list(rows[first : first + _FRAMES_PER_REQUEST])
+            _, arrays = self.connection.call("render", rows=some, waves=self._render_waves)
             frames.extend(arrays["frames"])
         return frames
 
@@ -250,13 +262,14 @@ class Batch:
         self._files = _policies.of_reply(header, arrays)
         self.description |= {"config": header["config"], "variants": header.get("variants", [])}
         self.description["variant_of"] = header.get("variant_of")
+        self._variants_told = len(self.description["variants"])
 
     def _count_reseed(self) -> None:
         self._reseeds += 1
         if self._reseeds == _RESEEDS_BEFORE_WARNING:
             warnings.warn(
                 "reset() has had a seed again and again before the battle was over. Each seed starts a new "
-                "battle, so the learning guns forget all and are easier to dodge than in the league. Seed "
+                "battle, so learning guns and dodgers forget all, and are weaker than in the league. Seed "
                 'only the first reset(), or make each episode a whole battle with episode="battle".',
                 stacklevel=4,
             )

@@ -1,7 +1,6 @@
 """Keywords as the config that a server takes."""
 
 import os
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -60,7 +59,8 @@ def _map(value: Any) -> Any:
     if not (is_path or isinstance(value, os.PathLike)):
         return value
     try:
-        return re.sub("\r\n?", "\n", _read(value, _LARGEST_MAP).decode("utf-8-sig"))
+        # The name travels too, so that the server can say which file it refuses.
+        return {"file": value, "text": _read(value, _LARGEST_MAP).decode("utf-8-sig")}
     except (OSError, ValueError) as error:
         raise RefusedError(f"cannot read the map {value}: {error}") from None
 

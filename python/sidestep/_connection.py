@@ -63,8 +63,8 @@ class Connection:
         except BaseException:
             self._free()
             raise
-        # Only the heartbeat needs parts, and the first release's server has none.
-        self._part = None if self.server else header.get("part")
+        # Only the heartbeat needs parts.
+        self._part = None if self.server else header["part"]
         return header, arrays
 
     def call(self, op: str, arrays: Arrays | None = None, **keys: Any) -> Message:

@@ -67,7 +67,7 @@ class VecEnv(vec_env.VecEnv):
     def get_attr(self, attr_name: str, indices: _Indices = None) -> list[Any]:
         """For each of `indices`, its config, config key or space, or else the batch's attribute."""
         if attr_name == "config" or self.envs._is_key(attr_name):
-            configs = map(self.envs.configs.__getitem__, self._get_indices(indices))
+            configs = map(self.envs._batch.config, self._get_indices(indices))
             return [config if attr_name == "config" else config[attr_name] for config in configs]
         own = f"single_{attr_name}" if attr_name in ("observation_space", "action_space") else attr_name
         value = getattr(self.envs, own)

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import time
 import warnings
 
 import numpy as np
@@ -134,6 +135,47 @@ def test_snapshots_copies_and_reopening_keep_each_rows_config(env_id, make_vec, 
     assert_same([other.reset(seed=1), play(other, 50)], [envs.reset(seed=1), play(envs, 50)])
 
 
+def test_configuring_row_by_row_is_kept_by_copies_and_does_not_grow(make_vec, closing):
+    envs = make_vec(DUEL, 5, max_episode_steps=3)
+    expected = envs.unwrapped.configs
+    for run in range(1, 60):
+        rows = [run % 5, run * run % 5]
+        envs.unwrapped.configure(rows=rows, run=run, rounds=2 + run % 2)
+        for row in rows:
+            expected[row] |= {"run": run, "rounds": 2 + run % 2}
+        assert envs.unwrapped.configs == expected
+        assert len(envs.unwrapped._batch.description["variants"]) <= 14
+    envs.reset(seed=0)
+    assert [step[3].all() for step in play(envs, 3)] == [False, False, True]
+    assert closing(copy.deepcopy(envs)).unwrapped.configs == expected
+    envs.close()
+    envs.reset()
+    assert envs.unwrapped.configs == expected
+
+
+def test_configuring_row_by_row_and_copying_take_time_by_the_rows_and_not_their_square(make_vec, closing):
+    def seconds_a_row(count):
+        envs = make_vec(DUEL, count, shooter="linear").unwrapped
+        start = time.perf_counter()
+        for row in range(count):
+            envs.configure(rows=[row], run=row)
+        closing(copy.deepcopy(envs))
+        return (time.perf_counter() - start) / count
+
+    small, large = (min(seconds_a_row(count) for _ in range(2)) for count in (50, 1000))
+    assert large < 5 * small
+
+
+def test_of_many_map_files_the_one_at_fault_is_named(make_vec, tmp_path):
+    maps = [tmp_path / f"{width}.map" for width in (40, 281, 50)]
+    for file in maps:
+        file.write_text(("." * int(file.stem) + "\n") * 4)
+    for keys in {"map": maps}, {"map": maps[1]}, {"variants": [{"map": file} for file in maps]}:
+        with pytest.raises(sidestep.RefusedError, match=r"281\.map: line 1: the map is too large") as refusal:
+            make_vec(ARENA, 2, **keys)
+        assert "40.map" not in str(refusal.value)
+
+
 def test_a_snapshot_whose_rows_name_no_variant_is_refused(make_vec):
     envs = make_vec(DUEL, 2, variants=[{}, {"power": 1}])
     for places in (b"\x92\x00\x07", b"\x91\x00"):
@@ -182,14 +224,29 @@ def reseed_warnings(env, episodes, seed):
         warnings.simplefilter("always")
         for episode in range(episodes):
             env.reset(seed=seed(episode))
-            while not any(env.step(4)[2:4]):
+            while not any(env.step(env.action_space.sample())[2:4]):
                 pass
     return [str(warning.message) for warning in caught]
 
 
-def test_reseeding_a_learning_gun_again_and_again_warns_once(make):
-    (warning,) = reseed_warnings(make(DUEL, shooter="guess-factor", max_turns=2), 20, lambda episode: episode)
-    assert "learning guns forget" in warning
+@pytest.mark.parametrize(
+    ("env_id", "key", "learners", "others"),
+    [
+        (DUEL, "shooter", ["guess-factor", "linear=knn", "learned", "g=generated"], ["knn=linear"]),
+        (GUN, "dodger", ["surfer:waves=1", "still=surfer", "learned"], ["x=random", "mirror"]),
+        (
+            VERSUS,
+            "opponent",
+            ["champion", "mirror", "x=still+knn", "surfer+linear"],
+            ["x=still+linear", "rammer"],
+        ),
+        (ARENA, "shooter", [], ["herder"]),
+    ],
+)
+def test_reseeding_again_and_again_warns_once_if_the_opponent_learns(make, env_id, key, learners, others):
+    for opponent in learners + others:
+        warned = reseed_warnings(make(env_id, **{key: opponent}, max_turns=2), 20, lambda episode: episode)
+        assert ["forget all" in warning for warning in warned] == [True] * (opponent in learners), opponent
 
 
 @pytest.mark.parametrize(

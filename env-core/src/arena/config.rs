@@ -74,8 +74,10 @@ impl MapChoice {
         Choices::every(&[MapName::Open, MapName::Pillars, MapName::Rooms, MapName::Ledges].map(Self::Named))
     }
 
-    fn parse(text: &str) -> Result<Self, MapError> {
-        text.parse().map(Self::Named).or_else(|_| Map::try_from(text.to_owned()).map(Self::Own))
+    /// Reads a name, a text, or a table of the `text` and the name of the `file` that it came from.
+    fn parse(value: &Value) -> Option<Result<Self, MapError>> {
+        let text = value.get("text").unwrap_or(value).as_str()?;
+        Some(text.parse().map(Self::Named).or_else(|_| Map::try_from(text.to_owned()).map(Self::Own)))
     }
 }
 
@@ -85,10 +87,11 @@ impl Described for MapChoice {
     }
 
     fn read(value: &Value) -> Option<Self> {
-        Self::parse(value.as_str()?).ok()
+        Self::parse(value)?.ok()
     }
 
     fn fault(value: &Value) -> Option<String> {
-        Self::parse(value.as_str()?).err().map(|error| error.to_string())
+        let error = Self::parse(value)?.err()?;
+        Some(value["file"].as_str().map_or(error.to_string(), |file| format!("{file:.4096}: {error}")))
     }
 }

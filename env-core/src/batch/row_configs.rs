@@ -1,5 +1,9 @@
 //! Which config each row of a batch plays under.
 
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
 use crate::config::{Config, Settings};
 use crate::{BatchError, Game};
 
@@ -7,15 +11,41 @@ use crate::{BatchError, Game};
 #[derive(Clone, Debug)]
 pub struct RowConfigs<G: Game> {
     /// The base comes first, whether or not a row has it.
-    distinct: Vec<G::Config>,
+    distinct: Vec<Hashed<G::Config>>,
     /// Each row's place in `distinct`.
     places: Vec<u32>,
 }
 
+/// A config that is cheap to copy and to look up, so that a change to one row does little work for the others.
+#[derive(Clone, Debug, PartialEq)]
+struct Hashed<C> {
+    hash: u64,
+    config: Arc<C>,
+}
+
+impl<C: Config> Hashed<C> {
+    fn new(config: C) -> Self {
+        let mut hasher = DefaultHasher::new();
+        serde_json::json!(config).hash(&mut hasher);
+        Self { hash: hasher.finish(), config: config.into() }
+    }
+}
+
+impl<C: Config> Eq for Hashed<C> {}
+
+impl<C> Hash for Hashed<C> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.hash.hash(hasher);
+    }
+}
+
+/// Some rows, and the config that they are to have.
+type Change<C> = (Vec<usize>, C);
+
 impl<G: Game> RowConfigs<G> {
     /// `base` for each of `rows` rows.
     pub fn new(base: G::Config, rows: usize) -> Self {
-        Self { distinct: vec![base], places: vec![0; rows] }
+        Self { distinct: vec![Hashed::new(base)], places: vec![0; rows] }
     }
 
     /// Row i has `variants[i % variants.len()]`, laid over `base`. Without any, all have `base`.
@@ -35,23 +65,23 @@ impl<G: Game> RowConfigs<G> {
         }
         let base = distinct.first().ok_or(BatchError::NoConfig { row: 0 })?;
         distinct[1..].iter().try_for_each(|config| check_spaces::<G>(base, config))?;
-        Ok(Self { distinct, places }.compacted())
+        Ok(Self { distinct: distinct.into_iter().map(Hashed::new).collect(), places }.compacted())
     }
 
     /// The config that the rows' own keys are laid over.
     pub fn base(&self) -> &G::Config {
-        &self.distinct[0]
+        &self.distinct[0].config
     }
 
     /// The config of `row`.
     #[inline]
     pub fn of(&self, row: usize) -> &G::Config {
-        &self.distinct[self.places[row] as usize]
+        &self.distinct[self.places[row] as usize].config
     }
 
     /// The base, and then every other config that some row has.
-    pub fn distinct(&self) -> &[G::Config] {
-        &self.distinct
+    pub fn distinct(&self) -> impl ExactSizeIterator<Item = &G::Config> {
+        self.distinct.iter().map(|hashed| &*hashed.config)
     }
 
     /// Each row's place among those.
@@ -61,40 +91,59 @@ impl<G: Game> RowConfigs<G> {
 
     /// These configs, with `settings` laid over the base and every row.
     pub fn with(&self, settings: &Settings) -> Result<Self, BatchError> {
-        Ok(Self { distinct: self.changed(settings)?, places: self.places.clone() }.compacted())
-    }
-
-    /// These configs, with `settings` laid over the rows that are `chosen`.
-    pub fn with_rows(&self, settings: &Settings, chosen: impl Fn(usize) -> bool) -> Result<Self, BatchError> {
-        let distinct = [self.distinct.clone(), self.changed(settings)?].concat();
-        let shift = |row| if chosen(row) { self.distinct.len() as u32 } else { 0 };
-        let places = self.places.iter().enumerate().map(|(row, place)| place + shift(row)).collect();
-        Ok(Self { distinct, places }.compacted())
-    }
-
-    fn changed(&self, settings: &Settings) -> Result<Vec<G::Config>, BatchError> {
-        let changed =
-            self.distinct.iter().map(|config| config.with(settings)).collect::<Result<Vec<_>, _>>()?;
+        let changed = self.distinct().map(|config| config.with(settings)).collect::<Result<Vec<_>, _>>()?;
         // All have the same spaces and got the same keys, so the first stands for all.
         check_spaces::<G>(self.base(), &changed[0])?;
-        Ok(changed)
+        let distinct = changed.into_iter().map(Hashed::new).collect();
+        Ok(Self { distinct, places: self.places.clone() }.compacted())
+    }
+
+    /// The rows that are `chosen`, grouped by their present config, with `settings` laid over that.
+    pub fn changes(
+        &self,
+        settings: &Settings,
+        chosen: impl Fn(usize) -> bool,
+    ) -> Result<Vec<Change<G::Config>>, BatchError> {
+        let mut groups: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
+        for row in (0..self.places.len()).filter(|&row| chosen(row)) {
+            groups.entry(self.places[row]).or_default().push(row);
+        }
+        if groups.is_empty() {
+            // Bad settings are refused even if they are for nobody.
+            check_spaces::<G>(self.base(), &self.base().with(settings)?)?;
+        }
+        let change = |rows: Vec<usize>| self.of(rows[0]).with(settings).map(|config| (rows, config));
+        Ok(groups.into_values().map(change).collect::<Result<_, _>>()?)
+    }
+
+    /// These configs, but for the rows that `changes` name.
+    pub fn with_changes(&self, changes: &[Change<G::Config>]) -> Result<Self, BatchError> {
+        let mut changed = self.clone();
+        for (rows, config) in changes {
+            check_spaces::<G>(self.base(), config)?;
+            rows.iter().for_each(|&row| changed.places[row] = changed.distinct.len() as u32);
+            changed.distinct.push(Hashed::new(config.clone()));
+        }
+        Ok(changed.compacted())
     }
 
     /// Without repeats, and without what no row has, so that a long curriculum does not grow.
-    fn compacted(self) -> Self {
-        let mut kept = vec![self.distinct[0].clone()];
+    fn compacted(&self) -> Self {
+        let mut distinct = Vec::new();
+        let mut known = HashMap::with_capacity(self.distinct.len());
         let mut moved_to = vec![None; self.distinct.len()];
-        let mut keep = |config: &G::Config| {
-            kept.iter().position(|known| known == config).unwrap_or_else(|| {
-                kept.push(config.clone());
-                kept.len() - 1
-            }) as u32
+        let mut keep = |place: u32| {
+            let config = &self.distinct[place as usize];
+            *moved_to[place as usize].get_or_insert_with(|| {
+                *known.entry(config).or_insert_with(|| {
+                    distinct.push(config.clone());
+                    distinct.len() as u32 - 1
+                })
+            })
         };
-        let places = self.places.iter().map(|&place| {
-            *moved_to[place as usize].get_or_insert_with(|| keep(&self.distinct[place as usize]))
-        });
-        let places = places.collect();
-        Self { distinct: kept, places }
+        keep(0);
+        let places = self.places.iter().copied().map(keep).collect();
+        Self { distinct, places }
     }
 }
 

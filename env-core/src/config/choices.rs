@@ -117,8 +117,9 @@ impl<T: Described> Described for Choices<T> {
 
     fn fault(value: &Value) -> Option<String> {
         let items = items(value);
-        let wrong = items.iter().find(|item| T::read(item).is_none())?;
-        T::fault(wrong).or_else(|| culprit(&items, wrong))
+        let (index, wrong) = items.iter().enumerate().find(|(_, item)| T::read(item).is_none())?;
+        let placed = |fault| if items.len() > 1 { format!("item {index}: {fault}") } else { fault };
+        T::fault(wrong).map(placed).or_else(|| culprit(&items, wrong))
     }
 }
 

@@ -117,8 +117,13 @@ pub enum ConfigError {
 impl ConfigError {
     fn refusal(key: &str, value: &Value, fault: Option<String>, keys: &[KeyInfo]) -> Self {
         let known = keys.iter().find(|known| known.name == key);
-        let (key, value) = (shorten(key), shorten(&value.to_string()));
-        let value = fault.map_or(value.clone(), |fault| format!("{value} ({fault})"));
+        let (key, start) = (shorten(key), shorten(&value.to_string()));
+        let value = match fault {
+            // The start of a long list would show an item that may not be at fault.
+            Some(fault) if value.is_array() && start.ends_with('…') => format!("this list ({fault})"),
+            Some(fault) => format!("{start} ({fault})"),
+            None => start,
+        };
         match known {
             Some(known) => Self::BadValue { key, value, allowed: known.allowed.clone() },
             None => {

@@ -182,11 +182,13 @@ fn a_batch_with_variants_equals_separate_batches() {
 fn changing_some_rows_keeps_the_rest_and_does_not_grow() {
     let mut configs = RowConfigs::<Duel>::new(DuelConfig::default(), 4);
     for rounds in 1..50 {
-        configs = configs.with_rows(&Settings::default().and("rounds", rounds), |row| row % 2 == 1).unwrap();
+        let changes = configs.changes(&Settings::default().and("rounds", rounds), |row| row % 2 == 1);
+        configs = configs.with_changes(&changes.unwrap()).unwrap();
     }
     assert_eq!([0, 1, 2, 3].map(|row| configs.of(row).rounds), [35, 49, 35, 49]);
     assert_eq!(configs.distinct().len(), 2);
-    let refused = configs.with_rows(&"observation=scan".parse().unwrap(), |row| row == 0).unwrap_err();
+    let changes = configs.changes(&"observation=scan".parse().unwrap(), |row| row == 0).unwrap();
+    let refused = configs.with_changes(&changes).unwrap_err();
     assert_eq!(refused, BatchError::ChangesSpaces { key: "observation".into() });
 }
 

@@ -1,6 +1,5 @@
 //! What each environment faces, and how its episode has gone so far.
 
-use sidestep_core::duel::{Duel, GunName};
 use sidestep_core::{Env, Episode, Game, Outcome, Progress, Tally, Watcher};
 
 use super::counts::{EPISODE, ROUND, columns};
@@ -103,20 +102,6 @@ pub(super) fn present<'a>(
 pub(super) fn finals<'a>(witnesses: impl Iterator<Item = &'a Witness>) -> Vec<Array> {
     let endings = witnesses.filter_map(|witness| witness.ending.as_ref());
     arrays("final_", &endings.map(|ending| (ending.shooter.as_str(), ending.standing)).collect::<Vec<_>>())
-}
-
-/// Whether a new seed would now wipe what a gun has learned, before its battle is over.
-pub(super) fn seed_would_cut_learning_short<G: Game>(env: &Env<G>) -> bool {
-    let schedule = env.schedule();
-    let rounds_ended = env.key().round.saturating_add(env.end().is_some().into());
-    let is_mid_battle = (1..schedule.rounds).contains(&rounds_ended);
-    is_mid_battle && env.key().battle == 0 && G::NAME == Duel::NAME && learns(&env.game().shooter_name())
-}
-
-fn learns(shooter: &str) -> bool {
-    use GunName::{Circular, HeadOn, Linear, Random};
-    let name = shooter.split_once(':').map_or(shooter, |(name, _options)| name);
-    name.parse().is_ok_and(|gun| !matches!(gun, HeadOn | Linear | Circular | Random))
 }
 
 fn shooter<G: Game>(env: &Env<G>) -> String {

@@ -4,6 +4,7 @@ mod context;
 mod counts;
 mod extras;
 mod render;
+mod reseeding;
 mod snapshot;
 mod step;
 mod teacher;
@@ -36,10 +37,9 @@ sidestep_core::config! {
         /// The game's config.
         config: Settings = Settings::default(), in CONFIG;
         /// Keys that the environments take in turn, over `config`.
-        variants: Vec<Settings> = Vec::new(), in Rule(
-            "a list of up to 4096 objects of config keys",
-            |variants: &Vec<Settings>| variants.len() <= 4096,
-        );
+        variants: Vec<Settings> = Vec::new(), in Rule("a list of objects of config keys", |_| true);
+        /// Each environment's place among those, if they are not to be taken in turn.
+        variant_of: Option<Vec<u32>> = None, in Rule("a list of places among `variants`", |_| true);
         /// The steps after which a round is truncated.
         max_episode_steps: Option<u64> = None, in Rule("a whole number from 1", |&steps| steps != Some(0));
         /// When finished episodes restart.
@@ -68,6 +68,8 @@ sidestep_core::config! {
     struct Configure {
         /// The keys to change.
         config: Settings = Settings::default(), in CONFIG;
+        /// Whether the reply to a change of some rows tells of those alone.
+        brief: bool = false, in Any;
         /// The name and the length of each file in the array `policies`.
         policy_files: Listing = Vec::new(), in LISTING;
     }
@@ -109,6 +111,8 @@ struct Envs<G: Registry> {
     batch: Followed<G>,
     /// As the client asked for them. The batch's own also keep to `max_episode_steps`.
     configs: RowConfigs<G>,
+    /// The bytes that all rows can take under `configs`.
+    footprint: usize,
     max_episode_steps: Option<u64>,
     extras: Extras<G>,
     tells_context: bool,
@@ -147,9 +151,10 @@ impl<G: Registry> Envs<G> {
         let extras = Extras::new(make, &base, policy)?;
         // An absurd number of environments is refused before a list of them is made.
         lease.reserve(make.envs, 0)?;
-        let configs = variants::in_turn::<G>(base, &make.variants, make.envs)?;
+        let configs = variants::of_make::<G>(base, make)?;
         let limited = variants::limited(&configs, make.max_episode_steps)?;
-        lease.reserve(make.envs, mean_footprint(&configs, &extras))?;
+        let footprint = footprint(&configs, &extras);
+        lease.reserve(make.envs, footprint.div_ceil(make.envs))?;
         let row = |row| {
             let env = Env::new(limited.of(row), row as u64);
             let follower = extras.follower(&env);
@@ -159,6 +164,7 @@ impl<G: Registry> Envs<G> {
         Ok(Self {
             batch: Batch::from_configs(limited, rows, make.autoreset),
             configs,
+            footprint,
             max_episode_steps: make.max_episode_steps,
             extras,
             tells_context: make.context,
@@ -197,8 +203,8 @@ impl<G: Registry> Envs<G> {
             Some(seeds) if seeded[row] => Reset::Seed(seeds[row]),
             _ => Reset::Next,
         };
-        let mut reseeded = (0..self.len()).filter(|&row| matches!(how(row), Reset::Seed(_)));
-        let forgetful = reseeded.any(|row| context::seed_would_cut_learning_short(self.batch.env(row)));
+        let reseeded = (0..self.len()).filter(|&row| matches!(how(row), Reset::Seed(_)));
+        let forgetful = reseeding::cuts_learning_short(&mut self.batch, reseeded);
         self.batch.reset(how);
         Ok(self.present().and("forgetful", forgetful))
     }
@@ -222,20 +228,53 @@ impl<G: Registry> Envs<G> {
     }
 
     fn configure(&mut self, request: &Request) -> Result<Reply, Refusal> {
-        let Configure { config, policy_files } = request.keys(&["mask", POLICIES])?;
+        let Configure { config, brief, policy_files } = request.keys(&["mask", POLICIES])?;
         let _shelf = Sent::new(request, &policy_files)?.shelve()?;
         let settings = with_built_in(&config)?;
         let mask = self.flags(request, "mask")?;
-        let configs = if mask.contains(&false) {
-            self.configs.with_rows(&settings, |row| mask[row])?
+        if mask.contains(&false) {
+            let changes = self.configs.changes(&settings, |row| mask[row])?;
+            self.change_rows(&changes)?;
+            if brief {
+                let base = self.configs.base().settings();
+                let told = changes.iter().map(|(rows, config)| (rows, variants::difference(&base, config)));
+                let shelf = Shelf::of::<G>(changes.iter().map(|(_, config)| config), []);
+                return Ok(policies::tell(Reply::default().and("changes", told.collect::<Vec<_>>()), &shelf));
+            }
         } else {
-            self.configs.with(&settings)?
-        };
-        let limited = variants::limited(&configs, self.max_episode_steps)?;
-        self.lease.reserve(self.len(), mean_footprint(&configs, &self.extras))?;
+            let configs = self.configs.with(&settings)?;
+            let limited = variants::limited(&configs, self.max_episode_steps)?;
+            self.adopt(footprint(&configs, &self.extras), configs, limited)?;
+        }
+        Ok(self.with_configs(Reply::default()))
+    }
+
+    /// Gives each group of rows its new config, without looking into the configs of the other rows.
+    fn change_rows(&mut self, changes: &[(Vec<usize>, G::Config)]) -> Result<(), Refusal> {
+        let (mut footprint, mut limited) = (self.footprint, Vec::new());
+        for (rows, config) in changes {
+            footprint += rows.len() * self.extras.footprint(config);
+            footprint -= rows.len() * self.extras.footprint(self.configs.of(rows[0]));
+            limited.push((rows.clone(), variants::limit::<G>(config, self.max_episode_steps)?));
+        }
+        self.adopt(
+            footprint,
+            self.configs.with_changes(changes)?,
+            self.batch.configs().with_changes(&limited)?,
+        )
+    }
+
+    fn adopt(
+        &mut self,
+        footprint: usize,
+        configs: RowConfigs<G>,
+        limited: RowConfigs<G>,
+    ) -> Result<(), Refusal> {
+        self.lease.reserve(self.len(), footprint.div_ceil(self.len()))?;
         self.batch.set_configs(limited)?;
         self.configs = configs;
-        Ok(self.with_configs(Reply::default()))
+        self.footprint = footprint;
+        Ok(())
     }
 
     fn render(&mut self, Render { rows, waves }: &Render) -> Result<Reply, Refusal> {
@@ -253,9 +292,8 @@ impl<G: Registry> Envs<G> {
     }
 }
 
-/// The bytes that one row can take, on average.
-fn mean_footprint<G: Registry>(configs: &RowConfigs<G>, extras: &Extras<G>) -> usize {
-    let footprints: Vec<_> = configs.distinct().iter().map(|config| extras.footprint(config)).collect();
-    let all: usize = configs.places().iter().map(|&place| footprints[place as usize]).sum();
-    all.div_ceil(configs.places().len())
+/// The bytes that all rows can take.
+fn footprint<G: Registry>(configs: &RowConfigs<G>, extras: &Extras<G>) -> usize {
+    let footprints: Vec<_> = configs.distinct().map(|config| extras.footprint(config)).collect();
+    configs.places().iter().map(|&place| footprints[place as usize]).sum()
 }

@@ -20,7 +20,7 @@ use sidestep_core::{Autoreset, Batch, Env, RowConfigs, Watcher};
 
 use super::variants::{self, Variants};
 use super::watchers::Watchers;
-use super::{Envs, mean_footprint};
+use super::{Envs, footprint};
 use crate::protocol::Refusal;
 use crate::session::guarded;
 
@@ -93,15 +93,17 @@ impl<G: Registry> Envs<G> {
         let configs = self.fitting_configs(&preface)?;
         let limited = variants::limited(&configs, self.max_episode_steps)?;
         let held = self.lease.memory();
-        self.lease.reserve(self.len(), mean_footprint(&configs, &self.extras))?;
+        let footprint = footprint(&configs, &self.extras);
+        self.lease.reserve(self.len(), footprint.div_ceil(self.len()))?;
         let rows = self.rows(stream, &limited).inspect_err(|_| self.lease.shrink_to(held))?;
         self.batch = Batch::from_configs(limited, rows, preface.autoreset);
         self.configs = configs;
+        self.footprint = footprint;
         Ok(())
     }
 
     fn rows(&self, mut stream: impl Read, configs: &RowConfigs<G>) -> Result<Rows<G>, Refusal> {
-        let footprints = configs.distinct().iter().map(|config| self.extras.footprint(config));
+        let footprints = configs.distinct().map(|config| self.extras.footprint(config));
         let footprint = footprints.max().unwrap_or_default();
         let mut rows = Vec::with_capacity(self.len());
         for _ in 0..self.len() {

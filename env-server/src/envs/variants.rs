@@ -5,8 +5,12 @@ use sidestep_agents::gun::GunGame;
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Episode, Game, RowConfigs};
 
+use super::Make;
 use crate::policies::with_built_in;
 use crate::protocol::{Refusal, Reply};
+
+/// The most variants that a batch with fewer rows may be made with.
+const MOST_VARIANTS: usize = 4096;
 
 /// How the rows' configs differ from a base. Both lists are empty where none does.
 #[derive(Default, Serialize, Deserialize)]
@@ -23,20 +27,13 @@ impl Variants {
             return Self::default();
         }
         let base = configs.base().settings();
-        let changes = |config: &G::Config| {
-            let settings = config.settings();
-            let changed = settings.iter().filter(|(key, value)| base.get(key) != Some(value));
-            changed.fold(Settings::default(), |changes, (key, value)| changes.and(key, value.clone()))
-        };
-        Self {
-            variants: configs.distinct().iter().map(changes).collect(),
-            variant_of: configs.places().into(),
-        }
+        let variants = configs.distinct().map(|config| difference(&base, config)).collect();
+        Self { variants, variant_of: configs.places().into() }
     }
 
     /// The configs of `rows` rows that these make of `base`.
     pub fn over<G: Game>(&self, base: G::Config, rows: usize) -> Result<RowConfigs<G>, Refusal> {
-        if self.variants.is_empty() {
+        if self.variants.is_empty() && self.variant_of.is_empty() {
             return Ok(RowConfigs::new(base, rows));
         }
         if self.variant_of.len() != rows {
@@ -54,39 +51,53 @@ impl Variants {
     }
 }
 
-/// The configs of `rows` rows that take `variants` of `base` in turn.
-pub(super) fn in_turn<G: Game>(
-    base: G::Config,
-    variants: &[Settings],
-    rows: usize,
-) -> Result<RowConfigs<G>, Refusal> {
-    let variant_of = (0..rows).filter_map(|row| row.checked_rem(variants.len())).map(|place| place as u32);
-    Variants { variants: variants.into(), variant_of: variant_of.collect() }.over(base, rows)
+/// The keys in which `config` differs from `base`.
+pub(super) fn difference(base: &Settings, config: &impl Config) -> Settings {
+    let settings = config.settings();
+    let changed = settings.iter().filter(|(key, value)| base.get(key) != Some(value));
+    changed.fold(Settings::default(), |changes, (key, value)| changes.and(key, value.clone()))
 }
 
-/// `configs`, with `max_turns` lowered so that no round outlasts `steps` steps.
+/// The configs of the rows that `make` asks for. Without a `variant_of`, they take its variants in turn.
+pub(super) fn of_make<G: Game>(base: G::Config, make: &Make) -> Result<RowConfigs<G>, Refusal> {
+    // Each row may have a variant of its own, beside the base.
+    let (count, most) = (make.variants.len(), MOST_VARIANTS.max(make.envs + 1));
+    if count > most {
+        let message = format!("`variants` cannot be {count} long; allowed: a list of up to {most}");
+        return Err(Refusal::invalid(message));
+    }
+    let in_turn =
+        || (0..make.envs).filter_map(|row| row.checked_rem(count)).map(|place| place as u32).collect();
+    let variant_of = make.variant_of.clone().unwrap_or_else(in_turn);
+    Variants { variants: make.variants.clone(), variant_of }.over(base, make.envs)
+}
+
+/// `configs`, each as [`limit`] makes it.
 pub(super) fn limited<G: Game>(
     configs: &RowConfigs<G>,
     steps: Option<u64>,
 ) -> Result<RowConfigs<G>, Refusal> {
-    let Some(steps) = steps else { return Ok(configs.clone()) };
-    let limit = |config: &G::Config| {
-        let schedule = G::schedule(config);
-        if schedule.episode == Episode::Battle {
-            return Err(Refusal::invalid(
-                "`max_episode_steps` cannot cut a battle short; limit it by `rounds` and `max_turns`",
-            ));
-        }
-        if G::policy_game(config) == GunGame::NAME {
-            return Err(Refusal::invalid(
-                "`max_episode_steps` cannot count shots; limit a round by `max_turns`",
-            ));
-        }
-        let turns = steps.saturating_mul(schedule.frame_skip.into()).min(schedule.max_turns.into());
-        Ok(config.with(&Settings::default().and("max_turns", turns))?)
-    };
-    let distinct = configs.distinct().iter().map(limit).collect::<Result<_, _>>()?;
+    if steps.is_none() {
+        return Ok(configs.clone());
+    }
+    let distinct = configs.distinct().map(|config| limit::<G>(config, steps)).collect::<Result<_, _>>()?;
     Ok(RowConfigs::from_parts(distinct, configs.places().into())?)
+}
+
+/// `config`, with `max_turns` lowered so that no round outlasts `steps` steps.
+pub(super) fn limit<G: Game>(config: &G::Config, steps: Option<u64>) -> Result<G::Config, Refusal> {
+    let Some(steps) = steps else { return Ok(config.clone()) };
+    let schedule = G::schedule(config);
+    if schedule.episode == Episode::Battle {
+        return Err(Refusal::invalid(
+            "`max_episode_steps` cannot cut a battle short; limit it by `rounds` and `max_turns`",
+        ));
+    }
+    if G::policy_game(config) == GunGame::NAME {
+        return Err(Refusal::invalid("`max_episode_steps` cannot count shots; limit a round by `max_turns`"));
+    }
+    let turns = steps.saturating_mul(schedule.frame_skip.into()).min(schedule.max_turns.into());
+    Ok(config.with(&Settings::default().and("max_turns", turns))?)
 }
 
 /// Each of `variants` over `base`. An error names the one at fault.

@@ -1,0 +1,51 @@
+//! Whether a new seed makes an opponent forget what it has learned, so that the client can warn its user.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+use sidestep_agents::Registry;
+use sidestep_agents::league::opponent_key;
+use sidestep_agents::versus::Versus;
+use sidestep_core::arena::Arena;
+use sidestep_core::config::{Config, Spelling};
+use sidestep_core::{Env, Game};
+
+use super::watchers::Followed;
+
+/// The guns and the dodgers that keep nothing from round to round.
+const NON_LEARNERS: [&str; 9] =
+    ["head-on", "linear", "circular", "random", "still", "gun-prediction", "oracle", "rammer", "mirror"];
+
+/// Whether any of `rows` is in the middle of its first battle against an opponent that learns.
+pub(super) fn cuts_learning_short<G: Registry>(
+    batch: &mut Followed<G>,
+    mut rows: impl Iterator<Item = usize>,
+) -> bool {
+    // Reading a config is slow, and most rows share theirs.
+    let mut asked = HashSet::new();
+    rows.any(|row| {
+        let env = batch.env(row);
+        let Some(name) = is_mid_battle(env).then(|| env.game().shooter_name()) else { return false };
+        let configs = batch.configs();
+        asked.insert((configs.places()[row], name.clone())) && learns::<G>(configs.of(row), &name)
+    })
+}
+
+fn is_mid_battle<G: Game>(env: &Env<G>) -> bool {
+    let rounds_ended = env.key().round.saturating_add(env.end().is_some().into());
+    env.key().battle == 0 && (1..env.schedule().rounds).contains(&rounds_ended)
+}
+
+/// Whether the opponent that results call `name` learns. That may be a label, so `config` says who it is.
+fn learns<G: Game>(config: &G::Config, name: &str) -> bool {
+    let keys = config.settings();
+    if G::NAME == Arena::NAME || keys.get("seats").is_some_and(|seats| seats == 2) {
+        return false;
+    }
+    let specs = keys.get(opponent_key(&keys)).and_then(Value::as_array).into_iter().flatten();
+    let mut labelled = specs.filter_map(Value::as_str).map(Spelling::split_label);
+    let spec = labelled.find(|(label, _)| *label == Some(name)).map_or(name, |(_, spec)| spec);
+    let half_learns = |half: &str| !NON_LEARNERS.contains(&half.split(':').next().unwrap_or_default());
+    // As a whole robot, `mirror` has a gun that learns.
+    spec.split('+').any(half_learns) || (G::NAME == Versus::NAME && spec == "mirror")
+}
