@@ -52,7 +52,7 @@ fn wounds(seed: u64) -> Vec<Burst> {
         let before = &entries[turn - 1].frame;
         let lost = before.bodies[DODGER].health - entry.frame.bodies[DODGER].health;
         let was_healed = before.power_ups != entry.frame.power_ups;
-        assert!((lost - damage).abs() < 1e-9 || was_healed || turn == header.turns, "turn {turn}");
+        assert!((lost - damage).abs() < 1e-9 || was_healed, "turn {turn}");
 
         // A missile that bursts at this age was fired that many turns ago, and counted then.
         for burst in entry.bursts.iter().filter(|burst| burst.target == DODGER) {

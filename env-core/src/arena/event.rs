@@ -18,7 +18,7 @@ pub enum Event {
     Harm {
         /// Its index.
         body: usize,
-        /// What it cost, which may be more than the body had left.
+        /// The health that it cost.
         damage: f64,
     },
 }

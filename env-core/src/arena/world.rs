@@ -268,6 +268,7 @@ fn fly(
     tally.shots += u64::from(missile.target == DODGER);
     for (index, body) in bodies.iter_mut().enumerate().filter(|(_, body)| body.is_alive()) {
         let damage = if struck == Some(index) { flight.damage } else { flight.splash(&body.run(), time) };
+        let damage = damage.min(body.health);
         if damage > 0.0 {
             witness(Event::Harm { body: index, damage });
             if index == DODGER && missile.target == DODGER {

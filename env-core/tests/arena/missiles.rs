@@ -63,6 +63,13 @@ fn splash_fades_with_the_distance_and_counts_as_a_hit() {
 }
 
 #[test]
+fn a_killing_blow_costs_only_the_health_that_was_left() {
+    let mut arena = placed("..~..\n.....", "weapon=rocket health=30", &[Cell(1, 0), Cell(3, 0)]);
+    (0..10).find(|_| arena.turn(Move::Stand).over).unwrap();
+    assert_eq!(arena.tally().damage, 30.0);
+}
+
+#[test]
 fn missiles_fly_over_pits_and_no_splash_passes_a_wall() {
     let mut open = placed("..~..\n.....", "weapon=rocket", &[Cell(1, 0), Cell(3, 0)]);
     play(&mut open, Move::Stand, 10);
