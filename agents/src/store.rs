@@ -1,8 +1,13 @@
 //! Writing a file so that a crash never leaves half of it.
 
-use std::fs::File;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+/// Begins the name of a file that is being written. Its writer holds a lock on it, which ends with the process.
+const UNFINISHED: &str = ".sidestep-part-";
 
 /// Writes `bytes` to a temporary name beside `path`, then renames it. Missing folders are made.
 pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -14,9 +19,9 @@ pub fn save_with(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Re
     let write = || {
         let path = std::path::absolute(path)?;
         let folder = path.parent().unwrap_or(&path);
-        std::fs::create_dir_all(folder)?;
-        // Opened here, so that it gets the user's usual permissions and not a temporary file's.
-        let file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        fs::create_dir_all(folder)?;
+        sweep_once(folder);
+        let file = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder, create_locked)?;
         let mut writer = BufWriter::new(file.as_file());
         fill(&mut writer)?;
         writer.into_inner()?;
@@ -27,4 +32,33 @@ pub fn save_with(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Re
     write().map_err(|error: io::Error| {
         io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
     })
+}
+
+/// Removes the half-written files that killed processes have left in `folder`. One that stays does no harm.
+pub fn sweep(folder: &Path) {
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    for file in files.filter(|file| file.file_name().to_string_lossy().starts_with(UNFINISHED)) {
+        if let Ok(abandoned) = File::open(file.path())
+            && abandoned.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(file.path());
+        }
+    }
+}
+
+/// A folder may take thousands of files, which must not each list it.
+fn sweep_once(folder: &Path) {
+    static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if SWEPT.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.into()) {
+        sweep(folder);
+    }
+}
+
+/// Opened here, a file gets the user's usual permissions and not a temporary file's.
+fn create_locked(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    // Where a file system has no locks, nothing is swept either.
+    let _ = file.lock();
+    // A sweep may have come before the lock. This error has another name tried.
+    if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
 }

@@ -9,8 +9,8 @@ use sidestep_agents::league::Leaderboard;
 use sidestep_agents::record::Recording;
 use sidestep_agents::store;
 
-use super::replays;
 use super::tables::{self, Medium};
+use super::{UNFINISHED, replays};
 use crate::flags::{Limit, read_text};
 use crate::output;
 use crate::pages::{INDEX, report};
@@ -20,9 +20,15 @@ pub const RESULT: &str = "leaderboard.json";
 pub const CSV: &str = "leaderboard.csv";
 pub const MARKDOWN: &str = "leaderboard.md";
 
-/// Makes `folder`, and tries that it can be locked and written to.
+/// Makes `folder`, clears it of half-written files, and tries that it can be locked and written to.
 pub fn check(folder: &Path) -> anyhow::Result<()> {
     let _lock = lock(folder)?;
+    let leagues =
+        folder.join(UNFINISHED).read_dir().into_iter().flatten().flatten().map(|place| place.path());
+    for place in leagues.chain([folder.into()]) {
+        store::sweep(&place);
+        store::sweep(&place.join(replays::FOLDER));
+    }
     tempfile::tempfile_in(folder).map(drop).with_context(|| unwritable(folder))
 }
 

@@ -179,3 +179,25 @@ fn curves_and_a_leaderboard_share_a_folder() {
     assert_eq!(scratch.json("report --curves @run")["html"], scratch.path("run/curves.html"));
     assert!(scratch.read("run/index.html") == page);
 }
+
+#[test]
+fn what_a_kill_left_half_written_is_removed_and_what_is_being_written_is_not() {
+    let scratch = Scratch::new();
+    let is_hidden = |name: &String| name.starts_with('.');
+    let mut temporary = String::new();
+    let saved = sidestep_agents::store::save_with(scratch.path("out/slow").as_ref(), |_| {
+        scratch.json(&format!("{SMALL} --out @out"));
+        temporary = scratch.list("out").into_iter().find(is_hidden).unwrap();
+        Ok(())
+    });
+    saved.unwrap();
+
+    // A killed writer leaves its file, and no lock.
+    let folders = ["out", "out/replays", "out/unfinished/other"];
+    for folder in folders {
+        fs::create_dir_all(scratch.path(folder)).unwrap();
+        scratch.write(&format!("{folder}/{temporary}"), "{");
+    }
+    scratch.json(&format!("{SMALL} --out @out"));
+    assert!(!folders.iter().flat_map(|folder| scratch.list(folder)).any(|name| is_hidden(&name)));
+}
