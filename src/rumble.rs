@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Context;
 use serde::Serialize;
 use sidestep_agents::store;
-use sidestep_robocode::rumble::{Pairing, Place, Results, Standings};
+use sidestep_robocode::rumble::{Figure, Pairing, Place, Results, Standings};
 
 use crate::flags::{Limit, read_text};
 use crate::league::tables::{Medium, align_figures, inert};
@@ -85,7 +85,7 @@ fn sheets(standings: &Standings<'_>, most: usize) -> Vec<Sheet> {
         vec![
             place.agent.into(),
             figure(place.aps, place.aps_ci, 1.0),
-            place.lead.map(|lead| figure(lead.value, lead.ci, 1.0)).unwrap_or_default(),
+            place.lead.map(lead).unwrap_or_default(),
             figure(place.pwin, place.pwin_ci, 100.0),
             figure(place.survival, place.survival_ci, 100.0),
             format!("{} of {}", place.skipped_turns, place.turns),
@@ -128,6 +128,11 @@ fn figure(value: f64, interval: [f64; 2], to_percent: f64) -> String {
         _ if low <= 0.0 && high >= 100.0 => format!("{value:.1}"),
         _ => format!("{value:.1} ({low:.1} to {high:.1})"),
     }
+}
+
+/// The same for a lead, which may be as low as -100.
+fn lead(Figure { value, ci: [low, high] }: Figure) -> String {
+    if high - low >= 200.0 { format!("{value:.1}") } else { format!("{value:.1} ({low:.1} to {high:.1})") }
 }
 
 fn method(standings: &Standings<'_>) -> String {

@@ -6,6 +6,7 @@ use sidestep_core::config::{ConfigError, KeyInfo, Settings, Spelling, canonical}
 use sidestep_core::random::Key;
 
 use crate::Privileged;
+use crate::league::Observe;
 use crate::record::Record;
 
 /// A game with handcrafted dodgers.
@@ -47,6 +48,11 @@ pub trait Registry: Record {
 
     /// `policy` as one that has an observation of its own, in a game that can make it one.
     fn embody(_policy: &crate::policy::Policy) -> Option<Self::Handcrafted> {
+        None
+    }
+
+    /// A copy of what the game keeps up on every turn for a policy's observation, for the league to time.
+    fn observer(_config: &Self::Config) -> Option<Observe<Self>> {
         None
     }
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sidestep._errors import RefusedError
@@ -65,7 +65,7 @@ def evaluate(
         timeout=timeout,
     )
     rank = one_of("rank", rank, "agents", "shooters")
-    named = entrants(policy, name)
+    league, named = league.seat(entrants(policy, name))
     prepare(out, record)
     # So that a typo in a late entrant does not lose what the early ones played.
     for entrant in named[1:]:
@@ -97,7 +97,8 @@ def plan(
         key = "endpoint" if record is None else "record"
         raise RefusedError(f"`{key}` cannot be given with engine='robocode'; allowed: None")
     suite = None if suite is None else _path("suite", suite, "a suite's name, or the path of a TOML file")
-    return League(flags, config, texts, guns, suite, record is not None, robocode, endpoint, timeout)
+    is_recorded, are_named = record is not None, isinstance(shooters, Mapping)
+    return League(flags, config, texts, guns, suite, is_recorded, robocode, endpoint, timeout, are_named)
 
 
 def robocode_flags(engine: str, robots: Any, home: Any) -> list[str] | None:

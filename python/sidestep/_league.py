@@ -5,18 +5,16 @@ import dataclasses
 import functools
 import json
 import os
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sidestep import _command, _policies, _robocode, _session
+from sidestep import _command, _policies, _robocode, _scratch, _session
 from sidestep._config import wire_config
 from sidestep._connection import Connection
 from sidestep._players import POLICY, Entrant, Function
-from sidestep._results import Part
+from sidestep._results import Part, by_code
 from sidestep._wire import Arrays, Message, plain
 
 _BRIEF = {"rounds": 1, "max_turns": 1}
@@ -40,14 +38,29 @@ class League:
     robocode: list[str] | None
     endpoint: str | None = None
     timeout: float | None = None
+    #: Whether the guns came in a dictionary.
+    has_named_guns: bool = False
+    #: Whether its one entrant is a list of robots that meet each other.
+    is_round_robin: bool = False
 
     @property
     def _opponent_key(self) -> str:
         return OPPONENT_KEYS[self.flags.get("game", "duel")]
 
+    def seat(self, entrants: list[Entrant]) -> tuple["League", list[Entrant]]:
+        """This league and its entrants. Robots with no opponents play a round robin, as in ``eval``."""
+        if self._lacks_opponents() and len(entrants) > 1 and not any(callable(one) for _, one in entrants):
+            robots = Entrant(None, ",".join(map(_agent_text, entrants)))
+            return dataclasses.replace(self, is_round_robin=True), [robots]
+        return self, entrants
+
+    def _lacks_opponents(self) -> bool:
+        is_listed = self.shooters is not None or any(name.lower() == "opponent" for name in self.config)
+        return self._opponent_key == "opponent" and not is_listed and self.suite is None
+
     def by_shooter(self) -> list["League"]:
         """This league, cut into one for each shooter if a config lists them all."""
-        if self.suite is not None or self.robocode is not None:
+        if self.suite is not None or self.robocode is not None or self.is_round_robin:
             return [self]
         with self._session({}, {}) as (_, (description, _)):
             spellings = dict.fromkeys(description["config"][self._opponent_key])
@@ -80,15 +93,16 @@ class League:
             played = self._play_on_server(entrant)
         else:
             played = self._play_by_eval(entrant)
-        return Part(*played, is_unnamed=is_callable and entrant.name is None)
+        guns = {name: by_code(gun) if self.has_named_guns else None for name, gun in self.guns.items()}
+        return Part(*played, is_unnamed=is_callable and entrant.name is None, guns=guns)
 
     def _play_by_eval(self, entrant: Entrant) -> tuple[dict[str, Any], dict[str, bytes]]:
-        with tempfile.TemporaryDirectory() as scratch:
-            record = [f"--record={scratch}"] if self.record else []
+        with _scratch.folder() as folder:
+            # The command locks the folder that it records into.
+            rounds = folder / "rounds"
+            record = [f"--record={rounds}"] if self.record else []
             result = _command.run("eval", _agent_flag(entrant), *self._arguments(self._config()), *record)
-            return result, {
-                file.name: file.read_bytes() for file in Path(scratch).iterdir() if file.is_file()
-            }
+            return result, {file.name: file.read_bytes() for file in rounds.glob("*.gz")}
 
     def _play_in_robocode(
         self, entrant: Entrant, places: list[str]
@@ -141,8 +155,8 @@ class League:
         others = {name: value for name, value in self.config.items() if name.lower() != key}
         if self.shooters is not None:
             return others | {key: self.shooters}
-        # Each entrant plays by itself, so a round robin would have it meet only itself.
-        if key == "opponent" and len(others) == len(self.config) and self.suite is None:
+        # One robot would meet only itself, and a callable can be nobody's opponent.
+        if self._lacks_opponents() and not self.is_round_robin:
             return others | {key: _command.default(self.flags["game"], key)}
         return self.config
 

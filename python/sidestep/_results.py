@@ -1,18 +1,19 @@
 """Joining the parts of a league, and saving them."""
 
-import fcntl
+import functools
 import hashlib
-import itertools
+import inspect
 import json
 import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from types import CodeType
 from typing import Any, NamedTuple
 
-from sidestep import _command
-from sidestep._errors import RefusedError, SidestepError
-from sidestep._players import POLICY
+from sidestep import _command, _scratch
+from sidestep._errors import RefusedError
+from sidestep._players import GUN, POLICY
 
 Folder = str | os.PathLike[str]
 
@@ -25,6 +26,8 @@ class Part(NamedTuple):
     recordings: dict[str, bytes]
     #: Whether they were played by a callable that nobody named.
     is_unnamed: bool
+    #: The identity of each callable gun, by name. One that nobody named has none yet.
+    guns: dict[str, str | None]
 
 
 def prepare(*folders: Folder | None) -> None:
@@ -43,55 +46,60 @@ def prepare(*folders: Folder | None) -> None:
 
 def publish(parts: Sequence[Part], rank: str, out: Folder | None, record: Folder | None) -> dict[str, Any]:
     """One leaderboard of all `parts`, which is also saved if there is an `out`."""
-    recordings = {name: contents for part in parts for name, contents in part.recordings.items()}
-    unnamed = {"identities": [_identity([part for part in parts if part.is_unnamed])]}
-    documents = [part.result | unnamed if part.is_unnamed else part.result for part in parts]
-    results = {f"{index}.json": json.dumps(document).encode() for index, document in enumerate(documents)}
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            _save(Path(scratch), results | recordings)
-            flags = [] if out is None else [f"--out={os.fspath(out)}", f"--replays={scratch}"]
-            return _command.run(
-                "report", *(Path(scratch, name) for name in results), f"--rank={rank}", *flags
-            )
-    finally:
-        # Whichever of the two folders fails, the other is still written.
-        if record is not None:
-            _save(Path(record), recordings)
+    policy = _by_battles([cell for part in parts if part.is_unnamed for cell in part.result["cells"]])
+    gun = _by_battles([cell for part in parts for cell in part.result["cells"] if cell["shooter"] == GUN])
+    documents = []
+    for result, _, is_unnamed, guns in parts:
+        shooters = [one for one in result.get("shooter_identities", []) if one["shooter"] not in guns]
+        shooters += [{"shooter": name, "identity": identity or gun} for name, identity in guns.items()]
+        agents = {"identities": [{"agent": POLICY, "run": 0, "identity": policy}]} if is_unnamed else {}
+        documents.append(result | agents | {"shooter_identities": shooters})
+
+    with _scratch.folder() as folder:
+        for part in parts:
+            for name, contents in part.recordings.items():
+                (folder / Path(name).name).write_bytes(contents)
+        kept = {"out": out, "record": record}
+        flags = [f"--{flag}={os.fspath(path)}" for flag, path in kept.items() if path is not None]
+        return report(documents, f"--rank={rank}", *flags, *([f"--replays={folder}"] if flags else []))
 
 
-def _identity(parts: Sequence[Part]) -> dict[str, Any]:
-    """What keeps ``report`` from taking two unnamed callables for one.
+def report(documents: Sequence[dict[str, Any]], *flags: str) -> dict[str, Any]:
+    """What ``sidestep report`` makes of these results."""
+    with _scratch.folder() as folder:
+        files = [folder / f"{index}.json" for index in range(len(documents))]
+        for file, document in zip(files, documents, strict=True):
+            file.write_text(json.dumps(document))
+        return _command.run("report", *files, *flags)
 
-    Neither its code nor its address tells what a callable is, so it is known by what it did.
-    """
-    cells = [cell for part in parts for cell in part.result["cells"]]
+
+def by_code(gun: Any) -> str:
+    """The identity of a callable that has a name. What it has learned is no part of that."""
+    return f"own:{_digest(_code(gun))}"
+
+
+def _code(thing: Any) -> Any:
+    if isinstance(thing, CodeType):
+        constants = [_code(one) if isinstance(one, CodeType) else _steady(one) for one in thing.co_consts]
+        return [thing.co_code.hex(), thing.co_names, constants]
+    if isinstance(thing, functools.partial):
+        return _code(thing.func)
+    if hasattr(thing, "__code__"):
+        return _code(thing.__code__)
+    methods = inspect.getmembers(type(thing), inspect.isfunction)
+    return [[name, _code(method)] for name, method in methods]
+
+
+def _steady(constant: Any) -> str:
+    """The order of a set differs from one process to the next."""
+    return repr(sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant)
+
+
+def _by_battles(cells: Sequence[dict[str, Any]]) -> str:
+    """The identity of a callable that nobody named. One code can be many players, so this is what it did."""
     played = sorted(json.dumps([cell["variant"], cell["shooter"], cell["battles"]]) for cell in cells)
-    digest = hashlib.sha256("".join(played).encode()).hexdigest()
-    return {"agent": POLICY, "run": 0, "identity": f"unnamed:sha256:{digest}"}
+    return f"unnamed:{_digest(played)}"
 
 
-def _save(folder: Path, files: dict[str, bytes]) -> None:
-    """Writes `files` as ``eval`` does: each one whole, and with others of their names set aside."""
-    try:
-        # The commands lock a folder in the same way. Closing it lets go.
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX)
-            _write(folder, files)
-        finally:
-            os.close(handle)
-    except OSError as error:
-        raise SidestepError(f"cannot write to the folder {folder} ({error})") from None
-
-
-def _write(folder: Path, files: dict[str, bytes]) -> None:
-    places = (folder / "earlier" / str(number) for number in itertools.count(1))
-    aside = next(place for place in places if not place.exists())
-    for name, contents in files.items():
-        file, unfinished = folder / Path(name).name, folder / f".{os.getpid()}.unfinished"
-        unfinished.write_bytes(contents)
-        if file.exists() and file.read_bytes() != contents:
-            aside.mkdir(parents=True, exist_ok=True)
-            file.rename(aside / file.name)
-        unfinished.replace(file)
+def _digest(value: Any) -> str:
+    return f"sha256:{hashlib.sha256(''.join(map(str, value)).encode()).hexdigest()}"

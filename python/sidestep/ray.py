@@ -19,7 +19,7 @@ from sidestep._evaluate import one_of, plan, robocode_flags
 from sidestep._league import League
 from sidestep._players import Entrant, Policies, Shooters, entrants
 from sidestep._policies import PLAYER_KEYS
-from sidestep._results import Folder, Part, prepare, publish
+from sidestep._results import Folder, Part, prepare, publish, report
 from sidestep._rllib import RunnerSeeds
 
 __all__ = ["evaluate", "local_cluster", "rllib_env", "rumble"]
@@ -51,7 +51,7 @@ def evaluate(
     It uses the cluster of ``ray.init`` or ``RAY_ADDRESS``, or else a `local_cluster`. Each task gets
     its own copy of a callable, and shows it that shooter's battles alone. Under a suite or in
     Robocode, an agent is one task, whose machine must have the suite's file and the robots. The same holds
-    where an opponent is a policy, and for its file.
+    where an opponent is a policy, and for its file. A round robin is one task.
     """
     league = plan(
         {"game": game, "battles": battles, "seed": seed, "threads": threads},
@@ -62,7 +62,8 @@ def evaluate(
         robocode=robocode_flags(engine, robots, robocode_home),
     )
     rank = one_of("rank", rank, "agents", "shooters")
-    agents = [_packed(entrant) for entrant in entrants(policy, name)]
+    league, named = league.seat(entrants(policy, name))
+    agents = [_Packed(one, None) if league.is_round_robin else _packed(one) for one in named]
     prepare(out, record)
     with _cluster():
         task = ray.remote(num_cpus=league.flags.get("threads"))(_play)
@@ -93,17 +94,14 @@ def rumble(
     drawn = [*_flags("opponents", opponents), *([] if sample is None else [f"--sample={sample}"])]
     names = _command.run("rumble", "--list", *flags, *drawn)["opponents"]
     prepare(out)
-    with _cluster(), _scratch.folder() as scratch:
+    with _cluster():
         task, folder = ray.remote(num_cpus=1)(_rumble), os.getcwd()
         shares = [names[first:][:_OPPONENTS_PER_TASK] for first in range(0, len(names), _OPPONENTS_PER_TASK)]
         tasks = [
             task.remote(folder, [*flags, *_flags("opponents", share), *_flags("keep", out)])
             for share in shares
         ]
-        files = [Path(scratch, f"{index}.json") for index in range(len(tasks))]
-        for file, result in zip(files, _gather(tasks), strict=True):
-            file.write_text(json.dumps(result))
-        return _command.run("report", *files, *_flags("out", out))
+        return report(_gather(tasks), *_flags("out", out))
 
 
 def _flags(name: str, values: Folder | Sequence[Folder] | None) -> list[str]:

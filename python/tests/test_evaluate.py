@@ -1,15 +1,33 @@
 """Policies on the leaderboard."""
 
 import json
+import os
 import shutil
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import sidestep
-from helpers import ARENA, DUEL, SMALL_LEAGUE, command, counts, erratic, eval_flags, untimed
+from helpers import (
+    ARENA,
+    DUEL,
+    SMALL_LEAGUE,
+    command,
+    counts,
+    erratic,
+    eval_flags,
+    eventually,
+    python,
+    untimed,
+)
 
 STAND_STILL = 4
+
+
+def apart_from_identity(result):
+    """A callable is not the built-in agent that it plays like."""
+    return untimed(result) | {"identities": None}
 
 
 def still(observations):
@@ -27,7 +45,9 @@ def test_a_name_gives_what_eval_prints(game, agent):
 def test_a_callable_meets_the_same_starts_and_shots_as_an_agent():
     league = SMALL_LEAGUE["duel"]
     result = sidestep.evaluate(still, name="still", **league)
-    assert untimed(result) == untimed(command("eval", "--agents", "still", *eval_flags(league)))
+    built_in = command("eval", "--agents", "still", *eval_flags(league))
+    assert apart_from_identity(result) == apart_from_identity(built_in)
+    assert [one["identities"][0]["identity"] for one in (result, built_in)] == ["own", "still@1"]
     assert result["timing"]["microseconds_per_decision"]["still"] > 0
 
 
@@ -179,7 +199,7 @@ def test_a_suite_gives_what_eval_prints(policy):
     league = {"battles": 1, "rounds": 2, "max_turns": 150}
     result = sidestep.evaluate(policy, name="still", suite="Full_Duel", **league)
     flags = ["--agents=still", "--suite=full-duel", "--battles=1", "--set=rounds=2", "--set=max_turns=150"]
-    assert untimed(result) == untimed(command("eval", *flags))
+    assert apart_from_identity(result) == apart_from_identity(command("eval", *flags))
 
 
 def test_a_suites_file_names_its_maps_from_its_own_folder(own_map, server):
@@ -206,9 +226,8 @@ def test_shooters_take_labels_and_options_and_can_be_ranked():
     expected = command("eval", "--agents=still", "--rank=shooters", *eval_flags(league))
     league["shooters"] = {"near": "knn:neighbours=2", "head-on": "head-on"}
     for policy in ("still", still):
-        assert untimed(sidestep.evaluate(policy, name="still", rank="Shooters", **league)) == untimed(
-            expected
-        )
+        result = sidestep.evaluate(policy, name="still", rank="Shooters", **league)
+        assert apart_from_identity(result) == apart_from_identity(expected)
 
 
 @pytest.mark.parametrize("second_gun", ["linear", "circular"])
@@ -242,9 +261,25 @@ def test_leagues_that_record_into_one_folder_at_once_lose_no_round(tmp_path):
 def test_a_result_is_saved_though_its_recordings_cannot_be(tmp_path):
     def spoiler(observations):
         shutil.rmtree(tmp_path / "rounds", ignore_errors=True)
+        (tmp_path / "rounds").touch()
         return still(observations)
 
     folders = {"out": tmp_path / "out", "record": tmp_path / "rounds"}
     with pytest.raises(sidestep.SidestepError, match=r"cannot write to the folder .*rounds"):
         sidestep.evaluate(spoiler, shooters=["linear"], battles=1, rounds=1, max_turns=50, **folders)
     assert (tmp_path / "out" / "leaderboard.json").exists()
+
+
+def test_what_a_killed_evaluate_left_is_removed_by_the_next(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    slow = python("sidestep.evaluate('surfer', shooters='knn', battles=10000)", start_new_session=True)
+    quick = "sidestep.evaluate('still', shooters='linear', battles=1, rounds=1)"
+    try:
+        eventually(lambda: any(tmp_path.glob("sidestep*")))
+        python(quick).communicate()
+        assert any(tmp_path.glob("sidestep*")), "it is still in use"
+    finally:
+        os.killpg(slow.pid, signal.SIGKILL)
+        slow.communicate()
+    python(quick).communicate()
+    assert not any(tmp_path.iterdir())

@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -191,6 +192,26 @@ def test_rounds_against_a_callable_gun_are_recorded_as_they_were_played(policy, 
         turns_of(folder / files[0].name)[:60] for folder in (files[0].parent, tmp_path / "zeros")
     )
     assert wobbled != straight
+
+
+def aiming_at(aim):
+    return lambda percepts: np.full(len(percepts), aim)
+
+
+def test_two_guns_are_never_one_and_the_parts_of_one_are(tmp_path):
+    def guns_of(*parts):
+        folders = [tmp_path / str(index) for index in range(len(parts))]
+        for folder, (agent, shooters) in zip(folders, parts, strict=True):
+            sidestep.evaluate(agent, shooters=shooters, out=folder, **LEAGUE)
+        return len({cell["shooter"] for cell in command("report", *folders)["cells"]})
+
+    assert guns_of(("still", aiming_at(0.0)), ("still", aiming_at(1.0))) == 2
+    assert guns_of(("still", {"mine": zeros}), ("random", {"mine": wobbly})) == 2
+    learner = Witness()
+    assert guns_of(("still", {"mine": learner}), ("random", {"mine": learner})) == 1
+    # These have the same code, and only their battles tell them apart.
+    with pytest.raises(subprocess.CalledProcessError):
+        guns_of(("still", {"mine": aiming_at(0.0)}), ("still", {"mine": aiming_at(1.0)}))
 
 
 def turns_of(recording):

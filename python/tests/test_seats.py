@@ -7,7 +7,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 import sidestep
-from helpers import BRIEF, DUEL, GUN, ROOT, VERSUS, assert_same, counts, play
+from helpers import BRIEF, DUEL, GUN, ROOT, VERSUS, assert_same, command, counts, play, untimed
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 from safetensors import safe_open
 from safetensors.numpy import save_file
@@ -164,8 +164,13 @@ def test_evaluate_takes_guns_and_robots_as_names_paths_and_callables(policies):
     )
     assert counts(by_path) == counts(by_name)
     robots = sidestep.evaluate(["rammer", policies["versus"]], game="versus", **brief)
-    assert len(robots["cells"]) == 12
-    assert len(robots["ranking"]) == 2
+    flags = [
+        f"--battles={brief['battles']}",
+        *(f"--set={key}={brief[key]}" for key in brief.keys() - {"battles"}),
+    ]
+    robin = command("eval", "--game=versus", f"--agents=rammer,{policies['versus']}", *flags)
+    assert untimed(robots) == untimed(robin)
+    assert len(sidestep.evaluate(["rammer", ahead], game="versus", **brief)["cells"]) == 12
 
 
 @pytest.mark.parametrize("keys", [{}, {"gun": "linear"}, {"body": "random"}, {"action": "direct"}])

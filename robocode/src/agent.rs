@@ -33,7 +33,7 @@ impl Agent {
             AgentKind::Java(robot) => Some(JavaRobot::parse(robot)?),
             _ => None,
         };
-        Ok(Self { identity: kind.identity(&name, text), name, kind: Some(kind), robot })
+        Ok(Self { identity: Some(kind.identity(text)), name, kind: Some(kind), robot })
     }
 
     /// A policy that the calling program plays over standard input and output.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sidestep_agents::league::{AgentKind, NamedAgent};
+use sidestep_agents::league::NamedAgent;
 use sidestep_agents::record::Pick;
 use sidestep_agents::{Registry, for_game};
 
@@ -39,23 +39,13 @@ impl Args {
     fn play<G: Registry>(&self) -> anyhow::Result<()> {
         let league = self.league.league::<G>()?;
         let agents = self.league.agents::<G>()?;
-        let (mut named, mut identities) = (Vec::new(), Vec::new());
-        for text in &agents {
-            let (name, kind) = AgentKind::parse(text)?;
-            identities.push(kind.identity(&name, text.trim()));
-            named.push(NamedAgent::of_kind(name, kind)?);
-        }
+        let named = agents.iter().map(|text| NamedAgent::named(text)).collect::<Result<Vec<_>, _>>()?;
         self.output.check()?;
         self.record.as_deref().map_or(Ok(()), check_folder)?;
 
-        let players: Vec<_> = named.iter().map(|named| &named.name).zip(&identities).collect();
+        let players: Vec<_> = named.iter().map(|named| (&named.name, named.agent.identity())).collect();
         let unfinished = Unfinished::begin(&league, &(&players, self.record.is_some()), &self.output, || ())?;
         let sheet = unfinished.sheet();
-        for (name, identity) in players {
-            if let Some(identity) = identity {
-                sheet.identify(name, identity);
-            }
-        }
 
         let pool = self.threads.pool()?;
         let bar = progress(league.rounds_of(&named));

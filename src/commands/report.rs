@@ -1,19 +1,21 @@
 //! `sidestep report`.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use sidestep_agents::league::{Leaderboard, Side};
 use sidestep_core::config::Spelling;
 use sidestep_robocode::rumble::Results;
 
 use crate::flags::{Limit, read_text};
-use crate::league::{OutputFlags, RESULT, UNFINISHED, read_result, replays};
+use crate::league::{OutputFlags, RESULT, UNFINISHED, replays};
 use crate::pages::curves;
 use crate::{output, rumble};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("kept").args(["out", "record"]).multiple(true))]
 pub struct Args {
     /// Results: JSON files, or folders that `--out` filled
     #[arg(required_unless_present = "curves", value_name = "RESULT")]
@@ -22,8 +24,11 @@ pub struct Args {
     #[arg(long, value_name = "X,Y", value_delimiter = ',')]
     shooters: Vec<String>,
     /// A folder that `eval --record` filled, whose rounds the page is to link to; may be repeated
-    #[arg(long, value_name = "DIR", requires = "out")]
+    #[arg(long, value_name = "DIR", requires = "kept")]
     replays: Vec<PathBuf>,
+    /// For the Python package: save the rounds of --replays here, as `eval --record` does
+    #[arg(long, hide = true)]
+    record: Option<PathBuf>,
     /// Instead, draw the learning curves of a training run into RUN/index.html, or beside a
     /// leaderboard into RUN/curves.html
     #[arg(long, value_name = "RUN", conflicts_with_all = ["results", "shooters", "replays", "out", "rank"])]
@@ -38,20 +43,29 @@ impl Args {
             return output::saved(&curves::save(run)?, self.output.json);
         }
         let sources = sources(&self.results)?;
-        // A pipe can be read only once.
-        let (first, others) = (file_of(&sources[0]), &sources[1..]);
-        let text = read_text(&first, Limit::RESULT)?;
-        let named = || first.display().to_string();
-        if let Some(results) = Results::from_json(&text) {
-            return self.merge_rumbles(results.with_context(named)?, others);
+        let (mut leagues, mut rumbles) = (Vec::new(), Vec::new());
+        for source in &sources {
+            let (name, file) = (source.display().to_string(), file_of(source));
+            let text = read_text(&file, Limit::RESULT)?;
+            let named = || file.display().to_string();
+            match Results::from_json(&text) {
+                Some(results) => rumbles.push((name, results.with_context(named)?)),
+                None => leagues.push((name, Leaderboard::from_json(&text).with_context(named)?)),
+            }
         }
-        let mut results =
-            vec![(sources[0].display().to_string(), Leaderboard::from_json(&text).with_context(named)?)];
-        drop(text);
-        for path in others {
-            results.push((path.display().to_string(), read_result(&file_of(path))?));
+        if let Some(((league, _), (rumble, _))) = leagues.first().zip(rumbles.first()) {
+            bail!("cannot merge {league}: it is not a rumble's result, and {rumble} is");
         }
+        if leagues.is_empty() { self.merge_rumbles(rumbles) } else { self.merge_leagues(leagues, &sources) }
+    }
+
+    fn merge_leagues(&self, results: Vec<(String, Leaderboard)>, sources: &[PathBuf]) -> anyhow::Result<()> {
+        let players = |result: &Leaderboard| -> BTreeSet<String> {
+            result.cells().iter().flat_map(|cell| [&cell.agent, &cell.shooter]).cloned().collect()
+        };
+        let given = results.iter().flat_map(|(_, result)| players(result)).collect();
         let mut leaderboard = Leaderboard::merge_named(results)?;
+        note_new_names(&given, &players(&leaderboard));
         if !self.shooters.is_empty() {
             let shooters = self.shooters(&leaderboard);
             leaderboard = leaderboard.only_against(&shooters)?;
@@ -59,21 +73,22 @@ impl Args {
         let named = self.replays.iter().map(|folder| replays::read(folder));
         let own = sources.iter().filter(|_| self.output.out.is_some()).map(|path| replays::of_result(path));
         let recordings = named.chain(own).collect::<anyhow::Result<Vec<_>>>()?.concat();
+        let recorded = self.record.as_ref().map_or(Ok(()), |folder| replays::save(folder, &recordings));
         self.output.check()?;
-        self.output.publish(&leaderboard, &recordings)
+        self.output.publish(&leaderboard, &recordings).and(recorded)
     }
 
-    fn merge_rumbles(&self, mut results: Results, others: &[PathBuf]) -> anyhow::Result<()> {
+    fn merge_rumbles(&self, results: Vec<(String, Results)>) -> anyhow::Result<()> {
         let is_plain =
             self.shooters.is_empty() && self.replays.is_empty() && self.output.rank == Side::Agents;
         ensure!(is_plain, "a rumble takes none of --shooters, --replays and --rank");
-        for path in others {
-            let other = rumble::read(&file_of(path))?.context("it is not a rumble's result, and another is");
-            other
-                .and_then(|other| results.merge(other))
-                .with_context(|| format!("cannot merge {}", path.display()))?;
-        }
-        rumble::publish(&results, self.output.out.as_deref(), self.output.json)
+        let players = |result: &Results| -> BTreeSet<String> {
+            result.identities.keys().chain(result.opponent_identities.keys()).cloned().collect()
+        };
+        let given = results.iter().flat_map(|(_, result)| players(result)).collect();
+        let merged = Results::merge(results)?;
+        note_new_names(&given, &players(&merged));
+        rumble::publish(&merged, self.output.out.as_deref(), self.output.json)
     }
 
     /// The names of `--shooters`. As in `eval`, a comma may also stand between two options of one.
@@ -85,6 +100,13 @@ impl Args {
         let begins_a_name =
             |text: &str| leaderboard.cells().iter().any(|cell| cell.shooter.starts_with(text));
         Spelling::split_list(pieces, begins_a_name)
+    }
+}
+
+fn note_new_names(given: &BTreeSet<String>, merged: &BTreeSet<String>) {
+    let new: Vec<_> = merged.difference(given).map(String::as_str).collect();
+    if !new.is_empty() {
+        output::note(format!("note: different players had one name, and are now {}", new.join(", ")));
     }
 }
 

@@ -12,9 +12,7 @@ use std::io::IsTerminal;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub use flags::{LeagueFlags, OutputFlags, suite};
-pub use folder::{
-    CSV, MARKDOWN, RESULT, check as check_folder, lock as lock_folder, read as read_result, set_aside,
-};
+pub use folder::{CSV, MARKDOWN, RESULT, check as check_folder, lock as lock_folder, set_aside};
 pub use unfinished::{FOLDER as UNFINISHED, Unfinished, cache, finished_battles};
 
 /// A bar that counts `rounds` on stderr, if that is a terminal. It goes when it is dropped.

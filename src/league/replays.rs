@@ -57,7 +57,8 @@ pub fn publish<'a, 'b>(
     let mut chosen = BTreeMap::new();
     for recording in recordings {
         if let Some(cell) = leaderboard.cell_of(&recording.about) {
-            let stem = About { variant: cell.variant.clone(), ..recording.about.clone() }.stem();
+            let Cell { agent, shooter, variant, .. } = cell.clone();
+            let stem = About { agent, shooter, variant, ..recording.about.clone() }.stem();
             chosen.entry((cell.run, stem)).or_insert((cell, recording));
         }
     }

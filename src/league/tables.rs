@@ -62,16 +62,17 @@ fn ranks(leaderboard: &Leaderboard, ranking: &Ranking<'_>, is_whole: bool, mediu
     let side = leaderboard.ranked;
     let has_costs = is_whole && side == Side::Agents;
     if ranking.places.is_empty() {
-        let [player, opponent] = [side, side.opponents()].map(Side::player);
+        let [player, opponent] = [side, side.opponents()].map(|side| leaderboard.word_for(side));
         return format!(
             "Nobody is ranked, as there is no {opponent} that every {player} has met and has a figure for."
         );
     }
-    let measures = leaderboard.measures;
-    let score = &measures[0];
-    let mut headings = vec!["rank".into(), side.player().into(), heading(score), "95% interval".into()];
+    let measures = leaderboard.measures_of(side);
+    let score = measures[0];
+    let mut headings =
+        vec!["rank".into(), leaderboard.word_for(side).into(), heading(score), "95% interval".into()];
     headings.push("lead over next".into());
-    headings.extend(measures[1..].iter().map(heading));
+    headings.extend(measures[1..].iter().copied().map(heading));
     headings.extend(has_costs.then(|| "µs per decision".into()));
     let mut table = output::table(headings);
     for (index, place) in ranking.places.iter().enumerate() {
@@ -92,8 +93,9 @@ fn ranks(leaderboard: &Leaderboard, ranking: &Ranking<'_>, is_whole: bool, mediu
 }
 
 /// A row for each of the ranked side, and a column for each of their opponents.
-fn grid(leaderboard: &Leaderboard, variant: &str, measure: &Measure, medium: Medium) -> Table {
+fn grid(leaderboard: &Leaderboard, variant: &str, measure: &'static Measure, medium: Medium) -> Table {
     let side = leaderboard.ranked;
+    let measure = side.view(measure);
     let mut figures = HashMap::new();
     for pool in leaderboard.pools().iter().filter(|pool| pool.variant == variant) {
         let shown = figure(measure, pool.figure(measure).unwrap_or(f64::NAN));
@@ -121,19 +123,26 @@ pub fn method(leaderboard: &Leaderboard) -> Vec<String> {
     let ranking = leaderboard.ranking();
     let mut lines = vec![format!("{}; {}.", battles(&pools), seeds(leaderboard))];
     if ranking.lead(0).is_some() {
-        lines.push("A lead is paired by start, and has its 95% interval beside it.".into());
+        let is_unpaired =
+            |index: &usize| ranking.difference_to_next(*index).is_some_and(|next| !next.is_paired);
+        let unpaired = (0..ranking.places.len()).filter(is_unpaired).map(|index| ranking.places[index].agent);
+        let kind = match unpaired.collect::<Vec<_>>().join(", ") {
+            names if names.is_empty() => "It is paired, over the starts that both met".into(),
+            names => format!("The next met other starts than {names}, and only the other leads are paired"),
+        };
+        lines.push(format!("A lead has its 95% interval beside it. {kind}."));
     }
     let is_tie = |pair: &[Place<'_>]| pair[0].rank == pair[1].rank && pair[0].score.known().is_some();
     if ranking.places.windows(2).any(is_tie) {
-        lines
-            .push("Ranks with = are ties: the paired difference between any two of them may be zero.".into());
+        lines.push("Ranks with = are ties: the difference between any two of them may be zero.".into());
     }
-    let mut runs: BTreeMap<&str, BTreeSet<u32>> = BTreeMap::new();
-    for cell in leaderboard.cells() {
-        runs.entry(&cell.agent).or_default().insert(cell.run);
+    let mut training_seeds: BTreeMap<&str, usize> = BTreeMap::new();
+    for pool in pools.iter().filter(|pool| pool.players() > 1) {
+        let most = training_seeds.entry(pool.agent).or_default();
+        *most = pool.players().max(*most);
     }
-    for (agent, runs) in runs.iter().filter(|(_, runs)| runs.len() > 1) {
-        lines.push(format!("{agent} pools {} runs, and its intervals are across them.", runs.len()));
+    for (agent, count) in training_seeds {
+        lines.push(format!("{agent} pools {count} runs, and its intervals count their spread."));
     }
     if !ranking.over.is_empty() && ranking.over.len() * ranking.places.len() < pools.len() {
         let side = leaderboard.ranked;
@@ -141,9 +150,9 @@ pub fn method(leaderboard: &Leaderboard) -> Vec<String> {
         let has_all_figures = pools.iter().all(|pool| pool.figure(&leaderboard.measures[0]).is_some());
         let shots = if has_all_figures { "" } else { ", with shots fired," };
         lines.push(format!(
-            "Only the {} that every {} met{shots} count for rank: {}.",
-            side.opponents(),
-            side.player(),
+            "Only the {}s that every {} met{shots} count for rank: {}.",
+            leaderboard.word_for(side.opponents()),
+            leaderboard.word_for(side),
             names.join(", ")
         ));
     }
@@ -194,7 +203,7 @@ pub fn figure(measure: &Measure, value: f64) -> String {
         _ if value == f64::NEG_INFINITY => "-∞".into(),
         _ if value.is_infinite() => "∞".into(),
         "hit_rate" | "score_share" => format!("{:.2}%", 100.0 * value),
-        "survival" => format!("{:.1}%", 100.0 * value),
+        "survival" | "target_survival" => format!("{:.1}%", 100.0 * value),
         _ if value.abs() >= 100.0 => format!("{value:.0}"),
         _ => format!("{value:.2}"),
     }

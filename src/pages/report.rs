@@ -7,9 +7,7 @@ mod setting;
 use std::collections::HashMap;
 
 use minijinja::{Value, context};
-use sidestep_agents::league::{
-    Cell, Estimate, Leaderboard, Place, Pool, Ranking, Side, Variant, opponent_key,
-};
+use sidestep_agents::league::{Cell, Estimate, Leaderboard, Place, Pool, Ranking, Side, Variant};
 use sidestep_agents::versus::Versus;
 use sidestep_core::{Game, Measure};
 
@@ -47,15 +45,14 @@ pub fn page(leaderboard: &Leaderboard, links: &[Link<'_>]) -> anyhow::Result<Str
     let side = leaderboard.ranked;
     let ranking = leaderboard.ranking();
     let report = Report::new(leaderboard, &ranking, links);
-    let is_seated = opponent_key(&leaderboard.config) != "shooter";
     let values = context! {
         game => leaderboard.game,
         engine => leaderboard.engine,
-        player => side.player(),
-        opponent => if is_seated && side == Side::Agents { "opponent" } else { side.opponents().player() },
+        player => leaderboard.word_for(side),
+        opponent => leaderboard.word_for(side.opponents()),
         setting => setting::setting(leaderboard),
         method => method(leaderboard),
-        headings => leaderboard.measures.iter().map(|measure| report.label(measure)).collect::<Vec<_>>(),
+        headings => leaderboard.measures_of(side).into_iter().map(|measure| report.label(measure)).collect::<Vec<_>>(),
         higher_is_better => side.wants_more(report.measure),
         has_replays => !links.is_empty(),
         places => report.places(&ranking),
@@ -82,11 +79,11 @@ impl<'a> Report<'a> {
         }
         let keyed = |pool: Pool<'a>| ([side.of(&pool), side.opponents().of(&pool), pool.variant], pool);
         let pools = pools.into_iter().map(keyed).collect();
-        Self { leaderboard, links, pools, measure: &leaderboard.measures[0], marks }
+        Self { leaderboard, links, pools, measure: side.view(&leaderboard.measures[0]), marks }
     }
 
     fn label(&self, measure: &Measure) -> String {
-        label(measure.name, self.leaderboard.game == Versus::NAME)
+        label(measure.name, self.leaderboard.game == Versus::NAME && self.leaderboard.ranked == Side::Agents)
     }
 
     fn player(&self, name: &str) -> Value {
@@ -138,7 +135,8 @@ impl<'a> Report<'a> {
         let percent = |end: f64| format!("{:.2}%", 100.0 * (end / widest).min(1.0));
         let row = |(index, place): (usize, &Place<'_>)| {
             let [low, high] = place.score.interval;
-            let others = self.leaderboard.measures.iter().zip(&place.means).skip(1);
+            let others =
+                self.leaderboard.measures_of(self.leaderboard.ranked).into_iter().zip(&place.means).skip(1);
             context! {
                 rank => rank(ranking, place),
                 player => self.player(place.agent),

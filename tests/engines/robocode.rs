@@ -306,7 +306,7 @@ fn players_take_labels_and_options_as_in_the_simulation() {
     let names: Vec<_> = result["cells"].as_array().unwrap().iter().map(|cell| &cell["shooter"]).collect();
     assert_eq!(names, ["knn", "near", "same", "walls"]);
     assert_eq!(result["ranking"].as_array().unwrap().len(), 4);
-    assert_eq!(result["identities"][0]["identity"], "random");
+    assert_eq!(result["identities"][0]["identity"], "random@1");
     let battles = battles(&result);
     assert_eq!(battles[0], battles[2]);
     assert_ne!(battles[0], battles[1]);

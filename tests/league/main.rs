@@ -5,6 +5,7 @@ mod common;
 
 mod bench;
 mod eval;
+mod identity;
 mod intervals;
 mod keeping;
 mod merging;
@@ -12,6 +13,7 @@ mod own_gun;
 mod ranking;
 mod recording;
 mod report;
+mod rumble;
 mod seats;
 mod unseen;
 

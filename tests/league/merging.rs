@@ -11,7 +11,7 @@ use sidestep_core::duel::Duel;
 use crate::{Scratch, column};
 
 /// Saves the stored policy with other biases in its first layer.
-fn save_policy(scratch: &Scratch, name: &str, bias: f32) {
+pub fn save_policy(scratch: &Scratch, name: &str, bias: f32) {
     scratch.stored("policy-1.safetensors");
     let mut bytes = fs::read(scratch.path("policy-1.safetensors")).unwrap();
     let data = 8 + u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize;
@@ -67,7 +67,9 @@ fn a_part_that_could_be_of_either_run_is_refused_in_any_order() {
     // As the first release saved them, with no identity.
     let parts = [("a", "still", "linear"), ("b", "random", "linear"), ("c", "random", "head-on")];
     for (name, agent, shooter) in parts {
-        scratch.write(name, serde_json::to_string(&part(agent, shooter)).unwrap());
+        let mut result = json!(part(agent, shooter));
+        result.as_object_mut().unwrap().remove("identities");
+        scratch.write(name, result.to_string());
     }
     assert_eq!(column(&scratch.json("report @a @b")["ranking"], "runs"), json!([2]));
     for order in ["@a @b @c", "@c @b @a"] {
@@ -82,7 +84,7 @@ fn a_part_that_could_be_of_either_run_is_refused_in_any_order() {
 fn agents_that_nobody_named_are_never_one() {
     let unnamed = |agent, shooter| {
         let mut result = part(agent, shooter);
-        result.identify_unnamed("mine", agent);
+        result.identify("mine", &format!("unnamed:{agent}"));
         result
     };
     let names = |result: &Leaderboard| Vec::from_iter(result.cells().iter().map(|cell| cell.agent.clone()));

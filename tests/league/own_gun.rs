@@ -46,3 +46,22 @@ fn a_gun_that_returns_zeros_has_the_counts_of_head_on_and_is_ranked_beside_it() 
     assert_eq!(column(&merged["ranking"], "rank"), json!([1, 1, 1, 4]));
     assert_eq!(scratch.json("report @merged --rank shooters"), merged);
 }
+
+#[test]
+fn two_versions_of_a_gun_under_one_label_are_never_pooled() {
+    let scratch = Scratch::new();
+    for (file, aim) in [("old", 0.0), ("new", 1.0)] {
+        let guns = [NamedGun::own("mine", move || Fixed(aim)).unwrap()];
+        let league = League::<Duel>::new(&Settings::default().and("rounds", 1), 2, 0).unwrap();
+        let mut result = league.against(&guns).unwrap().play(&[NamedAgent::named("still").unwrap()]).unwrap();
+        scratch.write(file, json!(result).to_string());
+        result.identify_shooter("mine", file);
+        scratch.write(&format!("known-{file}"), json!(result).to_string());
+    }
+    scratch
+        .refused("report @old @new", &["`mine`", "two versions", &scratch.path("old"), &scratch.path("new")]);
+    let merged = scratch.json("report @known-old @known-new --rank shooters --out @merged");
+    assert_eq!(column(&merged["ranking"], "hit_rate"), json!([1.0, 0.0]));
+    assert_eq!(merged["config"]["shooter"].as_array().unwrap().len(), 2);
+    assert_eq!(scratch.json("report @merged @known-new --rank shooters")["ranking"], merged["ranking"]);
+}

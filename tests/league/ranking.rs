@@ -1,10 +1,10 @@
 //! Ranks, leads, and figures that there are none of.
 
 use serde_json::{Value, json};
-use sidestep_agents::league::{Cell, Leaderboard, League, Side, Timing};
+use sidestep_agents::league::{Agent, Cell, Leaderboard, League, NamedAgent, Observe, Runner, Side, Timing};
 use sidestep_core::Tally;
 use sidestep_core::config::Settings;
-use sidestep_core::duel::Duel;
+use sidestep_core::duel::{Duel, DuelConfig};
 use sidestep_core::random::Stream;
 
 use crate::{SMALL, Scratch, column};
@@ -154,4 +154,90 @@ fn the_cost_over_all_variants_is_not_shown_as_any_one_variants() {
     let tables = scratch.read("out/leaderboard.md");
     let (overall, variants) = tables.split_once("## slow").unwrap();
     assert!(overall.contains("µs per decision") && !variants.contains("µs per decision"));
+}
+
+#[test]
+fn one_battle_ties_only_equals() {
+    let line = "eval --agents surfer,still,twin=still --shooters head-on --battles 1 --set rounds=1";
+    assert_eq!(column(&Scratch::new().json(line)["ranking"], "rank"), json!([1, 2, 2]));
+}
+
+#[test]
+fn a_lead_is_over_the_starts_that_both_met_or_is_not_called_paired() {
+    let scratch = Scratch::new();
+    let play = |name: &str, flags: &str| {
+        scratch
+            .json(&format!("eval --agents {name}=random --suite unseen --set rounds=1 {flags} --out @{name}"))
+    };
+    play("many", "--battles 9");
+    play("few", "--battles 3");
+    let merged = scratch.json("report @many @few");
+    assert_ne!(merged["ranking"][0]["hit_rate"], merged["ranking"][1]["hit_rate"]);
+    assert_eq!(
+        [&merged["ranking"][0]["lead"], &merged["differences"][0]["paired"]],
+        [&json!(0.0), &json!(true)]
+    );
+
+    for (name, flags) in [("seeded", "--battles 9 --seed 1"), ("rerun", "--battles 9 --set run=1")] {
+        play(name, flags);
+        let merged = scratch.json(&format!("report @many @{name} --out @both"));
+        assert_eq!(merged["differences"][0]["paired"], false, "{name}");
+        assert!(scratch.read("both/leaderboard.md").contains("met other starts"));
+    }
+}
+
+#[test]
+fn a_shooters_row_has_its_own_share_and_says_whose_survival_it_shows() {
+    let scratch = Scratch::new();
+    let line =
+        "eval --game versus --agents still+head-on --opponents rammer,idle=still+random --set rounds=1";
+    let result = scratch.json(&format!("{line} --rank shooters --out @out"));
+    let (best, cell) = (&result["ranking"][0], &result["cells"][0]);
+    let share = |row: &Value| row["score_share"].as_f64().unwrap();
+    assert_eq!([&best["shooter"], &cell["shooter"]], ["rammer", "rammer"]);
+    assert!(
+        share(best) > 0.5
+            && (share(best) + share(cell) - 1.0).abs() < 1e-12
+            && best["lead"].as_f64() > Some(0.0)
+    );
+    assert_eq!([&best["target_survival"], &best["survival"]], [&cell["survival"], &Value::Null]);
+    let shown = format!("{:.2}% |", 100.0 * share(best));
+    assert_eq!(scratch.read("out/leaderboard.md").lines().filter(|row| row.contains(&shown)).count(), 2);
+
+    scratch
+        .json("eval --game gun --agents linear --opponents still --set rounds=1 --rank shooters --out @guns");
+    assert!(scratch.read("guns/leaderboard.md").starts_with("| rank | dodger |"));
+    let page = scratch.read("guns/index.html");
+    assert!(page.contains("Leaderboard of the dodgers") && page.contains("Ranking of the dodgers"));
+}
+
+#[test]
+fn a_policy_is_charged_for_what_feeds_it() {
+    /// `learned-1`, with an observer that takes a millisecond.
+    struct Slow(Box<dyn Agent<Duel> + Send>);
+
+    impl Agent<Duel> for Slow {
+        fn settings(&self) -> Settings {
+            self.0.settings()
+        }
+
+        fn observer(&self, config: &DuelConfig) -> Option<Observe<Duel>> {
+            let mut observe = self.0.observer(config)?;
+            Some(Box::new(move |duel, new_round| {
+                observe(duel, new_round);
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }))
+        }
+
+        fn team(&self, config: &DuelConfig, rows: usize) -> Box<dyn Runner<Duel> + '_> {
+            self.0.team(config, rows)
+        }
+    }
+    let slow = NamedAgent {
+        name: "slow".into(),
+        agent: Box::new(Slow(NamedAgent::named("learned-1").unwrap().agent)),
+    };
+    let settings = Settings::default().and("shooter", "linear").and("rounds", 1).and("max_turns", 50);
+    let result = League::<Duel>::new(&settings, 2, 0).unwrap().play(&[slow]).unwrap();
+    assert!(result.timing.microseconds_per_decision["slow"] > 990.0);
 }

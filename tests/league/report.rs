@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::merging::save_policy;
 use crate::{SMALL, Scratch, column};
 
 #[test]
@@ -36,15 +37,17 @@ fn the_parts_of_a_league_merge_into_the_whole() {
 }
 
 #[test]
-fn runs_of_one_name_are_pooled_with_an_interval_across_them() {
+fn policies_of_one_name_are_pooled_with_an_interval_across_them() {
     let scratch = Scratch::new();
+    save_policy(&scratch, "poor.safetensors", 3.0);
     let play = |agent| {
         scratch.json(&format!(
-            "eval --agents mine={agent} --shooters linear --battles 8 --set rounds=2 --out @{agent}"
+            "eval --agents mine={agent} --shooters knn --battles 8 --set rounds=2 --out @{agent}.out"
         ))
     };
-    let rates = ["random", "still"].map(|agent| play(agent)["cells"][0]["hit_rate"].as_f64().unwrap());
-    let merged = scratch.json("report @random @still");
+    let rates =
+        ["learned-1", "poor.safetensors"].map(|agent| play(agent)["cells"][0]["hit_rate"].as_f64().unwrap());
+    let merged = scratch.json("report @learned-1.out @poor.safetensors.out");
     assert_eq!(column(&merged["ranking"], "runs"), json!([2]));
     assert_eq!(merged["cells"][0]["battles"].as_array().unwrap().len(), 16);
     let [low, high] = [0, 1].map(|end| merged["ranking"][0]["hit_rate_ci"][end].as_f64().unwrap());

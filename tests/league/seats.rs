@@ -118,3 +118,15 @@ fn stored_results_policies_and_recordings_of_both_games_still_open() {
         scratch.json(&format!("replay {recording}"));
     }
 }
+
+#[test]
+fn two_robots_with_no_points_have_half_each() {
+    let agents = "shielder,twin=shielder,random+linear";
+    let result =
+        Scratch::new().json(&format!("eval --game versus --agents {agents} --battles 2 --set rounds=2"));
+    let cell = &result["cells"][0];
+    assert_eq!([&cell["battles"][0]["points"], &cell["score_share"]], [&Value::Null, &json!(0.5)]);
+    let shares =
+        result["ranking"].as_array().unwrap().iter().map(|place| place["score_share"].as_f64().unwrap());
+    assert!((shares.sum::<f64>() - 1.5).abs() < 1e-9);
+}

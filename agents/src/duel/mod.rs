@@ -14,12 +14,13 @@ mod still;
 pub(crate) mod surfer;
 
 use sidestep_core::duel::surf::{Pace, Surf};
-use sidestep_core::duel::{Belief, Drive, Duel, Percept};
+use sidestep_core::duel::{Belief, DODGER, Drive, Duel, DuelConfig, Observer, Percept};
 use sidestep_core::random::Key;
 
 pub use policy_dodger::PolicyDodger;
 
 use self::forecast::experts::Experts;
+use crate::league::Observe;
 use crate::registry::USUAL_FOOTPRINT;
 use crate::{Dodger, Privileged};
 
@@ -46,6 +47,16 @@ crate::registry::registry! { Duel,
             surf.pace = pace;
         }
         dodger.play(duel, new_round)
+    }
+
+    fn observer(config: &DuelConfig) -> Option<Observe<Duel>> {
+        let (mut observer, config) = (Observer::new(config), config.clone());
+        Some(Box::new(move |duel, new_round| {
+            if let Some(key) = new_round {
+                observer.start_round(&config, key);
+            }
+            observer.see(duel.percepts()[DODGER]);
+        }))
     }
 
     fn dodger_footprint(dodger: &Handcrafted) -> usize {

@@ -5,12 +5,13 @@ pub(crate) mod game;
 
 use sidestep_core::Game;
 use sidestep_core::config::{ConfigError, Settings, Spelling};
-use sidestep_core::duel::{Belief, Drive, DuelConfig, GunName, NamedGun, Setup};
+use sidestep_core::duel::{Belief, Drive, DuelConfig, GunName, Gunsight, NamedGun, Setup};
 use sidestep_core::random::Key;
 
 pub use config::{GunConfig, GunReward};
 pub use game::GunGame;
 
+use crate::league::Observe;
 use crate::seat::{Order, Player, Tactician};
 use crate::{AgentInfo, Privileged, Registry};
 
@@ -29,6 +30,19 @@ impl Registry for GunGame {
         spelling.options = options.clone();
         let spelling = spelling.to_string();
         Some(NamedGun::named(&spelling).map(|_| Tactician::named(&spelling).expect("it names a gun")))
+    }
+
+    fn observer(config: &GunConfig) -> Option<Observe<Self>> {
+        let (mut sight, powers, frame_skip) = (Gunsight::default(), config.power, config.frame_skip);
+        Some(Box::new(move |game, new_round| {
+            if let Some(key) = new_round {
+                sight.start_round(powers, frame_skip, key);
+            }
+            sight.see(game.percept());
+            if sight.is_aiming() {
+                sight.begin_step(0);
+            }
+        }))
     }
 
     fn dodger_footprint(gun: &Tactician) -> usize {

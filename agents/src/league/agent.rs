@@ -1,9 +1,13 @@
 //! What the league plays against: something that acts on a whole batch.
 
 use sidestep_core::config::Settings;
+use sidestep_core::random::Key;
 use sidestep_core::{Env, Game};
 
 use crate::Privileged;
+
+/// Takes in a game before each turn, with the round's key on its first.
+pub type Observe<G> = Box<dyn FnMut(&G, Option<Key>) + Send>;
 
 /// A way to dodge, which can enter any number of matches at once.
 pub trait Agent<G: Game>: Sync {
@@ -20,6 +24,12 @@ pub trait Agent<G: Game>: Sync {
     /// How many battles it likes to play in one batch. No result may depend on it.
     fn rows(&self) -> usize {
         1
+    }
+
+    /// If it reads observations, a copy of the work that the game does for those between its decisions.
+    /// The league times that too, since a handcrafted agent pays for its own.
+    fn observer(&self, _config: &G::Config) -> Option<Observe<G>> {
+        None
     }
 
     /// A runner that has learned nothing yet, for a batch of `rows` battles under `config`.
@@ -44,16 +54,23 @@ pub trait Runner<G: Game>: Sync {
     }
 }
 
-/// The agent that gives each battle a dodger of its own, made by the function.
-pub(super) struct PerBattle<F>(pub F);
+/// The agent that gives each battle a dodger of its own, made by `make`.
+pub(super) struct PerBattle<F> {
+    pub make: F,
+    pub identity: Option<String>,
+}
 
 impl<G: Game, P: Privileged<G> + Sync + 'static, F: Fn() -> P + Sync> Agent<G> for PerBattle<F> {
     fn settings(&self) -> Settings {
         Settings::default().and("frame_skip", 1)
     }
 
+    fn identity(&self) -> Option<String> {
+        self.identity.clone()
+    }
+
     fn team(&self, _: &G::Config, rows: usize) -> Box<dyn Runner<G> + '_> {
-        Box::new(DodgerRows((0..rows).map(|_| (self.0(), G::Command::default())).collect()))
+        Box::new(DodgerRows((0..rows).map(|_| ((self.make)(), G::Command::default())).collect()))
     }
 }
 

@@ -36,6 +36,8 @@ struct Stored {
     #[serde(default)]
     identities: Vec<StoredIdentity>,
     #[serde(default)]
+    shooter_identities: Vec<StoredShooter>,
+    #[serde(default)]
     timing: Timing,
 }
 
@@ -43,6 +45,12 @@ struct Stored {
 struct StoredIdentity {
     agent: String,
     run: u32,
+    identity: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredShooter {
+    shooter: String,
     identity: String,
 }
 
@@ -119,6 +127,13 @@ impl Serialize for Leaderboard {
                 &Vec::from_iter(self.identities.clone().into_iter().map(stored)),
             )?;
         }
+        if !self.shooter_identities.is_empty() {
+            let stored = |(shooter, identity)| StoredShooter { shooter, identity };
+            document.serialize_entry(
+                "shooter_identities",
+                &Vec::from_iter(self.shooter_identities.clone().into_iter().map(stored)),
+            )?;
+        }
         document.serialize_entry("timing", &self.timing)?;
         document.end()
     }
@@ -134,11 +149,12 @@ impl Serialize for Places<'_> {
 impl Serialize for Pair<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(side, difference) = self;
-        let mut entry = serializer.serialize_map(Some(5))?;
+        let mut entry = serializer.serialize_map(Some(6))?;
         entry.serialize_entry(side.player(), difference.agent)?;
         entry.serialize_entry("other", difference.other)?;
         entry.serialize_entry("difference", &json!(difference.estimate.value))?;
         entry.serialize_entry("difference_ci", &json!(difference.estimate.interval))?;
+        entry.serialize_entry("paired", &difference.is_paired)?;
         entry.serialize_entry("tie", &difference.is_tie())?;
         entry.end()
     }
@@ -176,7 +192,12 @@ impl Leaderboard {
         let place = &ranking.places[index];
         let lead = ranking.lead(index);
         let mut entry = json!({ "rank": place.rank, self.ranked.player(): place.agent });
-        self.write_figures(&mut entry, &place.means, place.score, place.hit_rate);
+        write_figures(
+            &mut entry,
+            &self.measures_of(self.ranked),
+            &place.means,
+            [place.score, place.hit_rate],
+        );
         entry["runs"] = json!(place.runs);
         entry["tied_with"] = json!(place.tied_with);
         entry["lead"] = json!(lead.map(|lead| lead.value));
@@ -192,8 +213,8 @@ impl Leaderboard {
         });
         let figures: Vec<_> =
             self.measures.iter().map(|measure| pool.figure(measure).unwrap_or(f64::NAN)).collect();
-        let [score, hit_rate] = [self.measures[0], Measure::HIT_RATE].map(|measure| pool.estimate(&measure));
-        self.write_figures(&mut entry, &figures, score, hit_rate);
+        let estimates = [self.measures[0], Measure::HIT_RATE].map(|measure| pool.estimate(&measure));
+        write_figures(&mut entry, &self.measures_of(Side::Agents), &figures, estimates);
         let runs = pool.runs.iter().map(|&cell| {
             let (settings, by_round) = (cell.settings.clone(), cell.by_round.clone());
             json!(StoredRun { run: cell.run, seed: cell.seed, settings, by_round })
@@ -205,14 +226,19 @@ impl Leaderboard {
         entry["battles"] = battles.collect();
         entry
     }
+}
 
-    /// A figure that is NaN, and an end that is infinite, become `null`.
-    fn write_figures(&self, entry: &mut Value, figures: &[f64], score: Estimate, hit_rate: Estimate) {
-        for (index, (Measure { name, .. }, figure)) in self.measures.iter().zip(figures).enumerate() {
-            entry[name] = json!(figure);
-            if index == 0 || *name == Measure::HIT_RATE.name {
-                entry[format!("{name}_ci")] = json!(if index == 0 { score } else { hit_rate }.interval);
-            }
+/// A figure that is NaN, and an end that is infinite, become `null`.
+fn write_figures(
+    entry: &mut Value,
+    measures: &[&Measure],
+    figures: &[f64],
+    [score, hit_rate]: [Estimate; 2],
+) {
+    for (index, (Measure { name, .. }, figure)) in measures.iter().zip(figures).enumerate() {
+        entry[name] = json!(figure);
+        if index == 0 || *name == Measure::HIT_RATE.name {
+            entry[format!("{name}_ci")] = json!(if index == 0 { score } else { hit_rate }.interval);
         }
     }
 }
@@ -240,6 +266,9 @@ impl Stored {
         leaderboard.add_all(cells);
         for StoredIdentity { agent, run, identity } in self.identities {
             leaderboard.identities.insert((agent, run), identity);
+        }
+        for StoredShooter { shooter, identity } in self.shooter_identities {
+            leaderboard.identify_shooter(&shooter, &identity);
         }
         Ok(leaderboard)
     }

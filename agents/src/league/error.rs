@@ -55,6 +55,11 @@ pub enum LeagueError {
         "the shooter `{label}` is `{first}` in one result and `{second}` in another; give each its own label"
     )]
     TwoGuns { label: String, first: String, second: String },
+    #[error(
+        "the gun `{label}` played the same battle against `{agent}` in two ways, so it has two versions; \
+         give each its own label"
+    )]
+    TwoVersions { label: String, agent: String },
     #[error("no result has the shooter `{name}`; allowed: {allowed}")]
     UnmetShooter { name: String, allowed: String },
     #[error("{results}: {problem}")]

@@ -1,13 +1,38 @@
-//! What a run is of, whatever it is called.
+//! What a player is, whatever it is called.
 //!
-//! A name is for people, and two policies may share one. An identity is a text that tells them
-//! apart, so that a merge joins the parts of one run and never those of two.
+//! A name is for people, and two players may share one. An identity is a text that tells them apart:
+//!
+//! | Player | Identity |
+//! |---|---|
+//! | Built in | Its spec, its revision and any weights: `surfer:waves=1@1`, `champion@1/ad244594` |
+//! | A policy | The digest of its weights: `sha256:…` |
+//! | A Java robot | Its class, and the digest of its code |
+//! | The user's own code | `own`, or whatever the user gives it |
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::LazyLock;
 
 use sha2::{Digest, Sha256};
+use sidestep_core::Game;
+use sidestep_core::config::Spelling;
 
 use super::Leaderboard;
+use crate::duel::forecast::gate::SHIPPED_FILE;
+use crate::policy::{FIRST, LEARNED};
+use crate::{GameName, Registry, for_game};
 
-/// Begins the identity of an agent whose name was a default.
+/// The built-in players whose revision is past 1. Raise a player's number whenever it is meant to play
+/// differently, and its new results are kept apart from the old ones.
+const REVISIONS: &[(&str, u32)] = &[];
+
+/// The built-in players that hold the forecaster's weights.
+const FORECASTING: [&str; 2] = ["neural-surfer", "champion"];
+/// The mark of those weights in the release whose results have no revisions.
+const FIRST_FORECASTER: &str = "ad244594";
+
+/// The identity of a player that runs the user's code, which Sidestep cannot see.
+pub(super) const OWN: &str = "own";
+/// Begins the identity of a player whose name was a default.
 const UNNAMED: &str = "unnamed:";
 
 /// An identity for whatever `bytes` are: `sha256:` and their digest.
@@ -16,43 +41,159 @@ pub fn digest(bytes: &[u8]) -> String {
     format!("sha256:{digits}")
 }
 
+/// The last 8 digits of the digest.
+fn mark(bytes: &[u8]) -> String {
+    let digest = digest(bytes);
+    digest[digest.len() - 8..].into()
+}
+
+/// The identity of the player of `spec`, which has no label, and digests in place of paths.
+pub fn identity_of(spec: &str) -> String {
+    static FORECASTER: LazyLock<String> = LazyLock::new(|| mark(SHIPPED_FILE));
+    with_revisions(spec, REVISIONS, || &FORECASTER)
+}
+
+/// A stored `identity` as it would be written now. A built-in player with no revision has the first.
+pub fn stored_identity(identity: &str) -> String {
+    with_revisions(identity, &[], || FIRST_FORECASTER)
+}
+
+/// `spec` with a revision for each built-in half that lacks one.
+fn with_revisions(spec: &str, revisions: &[(&str, u32)], forecaster: fn() -> &'static str) -> String {
+    let revised = |half: &str| {
+        let Some(player) = built_in(half) else { return half.to_owned() };
+        let revision = revisions.iter().find(|(name, _)| *name == player.name).map_or(1, |listed| listed.1);
+        if FORECASTING.contains(&player.name.as_str()) {
+            format!("{player}@{revision}/{}", forecaster())
+        } else {
+            format!("{player}@{revision}")
+        }
+    };
+    spec.split('+').map(revised).collect::<Vec<_>>().join("+")
+}
+
+/// The built-in player of any game that `spec` names, unless that has a revision already.
+fn built_in(spec: &str) -> Option<Spelling> {
+    fn names<G: Registry>() -> Vec<&'static str> {
+        G::roster().iter().map(|agent| agent.name).chain(<G as Game>::SHOOTERS.iter().copied()).collect()
+    }
+    static NAMES: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| GameName::ALL.iter().flat_map(|&game| for_game!(game, G => names::<G>())).collect());
+    let player: Spelling = spec.parse().ok()?;
+    (NAMES.contains(player.name.as_str()) && !spec.contains('@')).then_some(player)
+}
+
 impl Leaderboard {
     /// Gives all cells of `agent` an identity: any text that is equal for the same player, and
-    /// differs for another. [`digest`] makes one from weights or code.
+    /// differs for another.
     ///
-    /// [`merge`](Self::merge) takes results of one name, seed and identity for parts of one run.
-    /// Those that differ in identity are separate runs, which are pooled under their name. The
-    /// document lists identities under `identities`, and leaves that key out if there are none.
-    /// [`League::play`](super::League::play) calls this for each [`Agent`](super::Agent) that has an identity.
+    /// [`merge`](Self::merge) takes results of one name, seed and identity for parts of one run. Two
+    /// identities of one name get a name each, unless both are a [`digest`]: those are pooled as
+    /// training seeds. [`League::play`](super::League::play) calls this for each
+    /// [`Agent`](super::Agent) that has an identity.
     pub fn identify(&mut self, agent: &str, identity: &str) {
         for cell in self.cells.iter().filter(|cell| cell.agent == agent) {
             self.identities.insert((agent.into(), cell.run), identity.into());
         }
     }
 
-    /// The same for an agent whose name nobody chose, such as a Python callable that is called
-    /// `policy` by default. A merge never pools two of these: each gets a name of its own.
-    pub fn identify_unnamed(&mut self, agent: &str, identity: &str) {
-        self.identify(agent, &format!("{UNNAMED}{identity}"));
+    /// The same for a shooter. Two of those are never pooled.
+    pub fn identify_shooter(&mut self, shooter: &str, identity: &str) {
+        if self.cells.iter().any(|cell| cell.shooter == shooter) {
+            self.shooter_identities.insert(shooter.into(), identity.into());
+        }
     }
 
     /// The identity of one run of `agent`, if it has one.
     pub fn identity(&self, agent: &str, run: u32) -> Option<&str> {
         self.identities.get(&(agent.into(), run)).map(String::as_str)
     }
+
+    /// Gives an identity to every player that lacks one, in a result that has just been played.
+    pub(super) fn identify_the_rest(&mut self) {
+        for cell in &self.cells {
+            self.identities.entry((cell.agent.clone(), cell.run)).or_insert_with(|| OWN.into());
+            if !self.shooter_identities.contains_key(&cell.shooter)
+                && let Some(identity) = self.spec_of(&cell.shooter).map(identity_of)
+            {
+                self.shooter_identities.insert(cell.shooter.clone(), identity);
+            }
+        }
+    }
+
+    /// What a run of `agent` is. Earlier releases stored no identity where the name was the spec.
+    pub(super) fn known_agent(&self, agent: &str, run: u32) -> Option<String> {
+        let is_spec = || agent.split('+').all(|half| built_in(half).is_some());
+        self.identity(agent, run).or_else(|| is_spec().then_some(agent)).map(stored_identity)
+    }
+
+    /// What `shooter` is. Earlier releases stored only its spec.
+    pub(super) fn known_shooter(&self, shooter: &str) -> Option<String> {
+        let stored = self.shooter_identities.get(shooter).map(String::as_str);
+        stored.or_else(|| self.spec_of(shooter)).filter(|&identity| identity != OWN).map(stored_identity)
+    }
+
+    /// The spec of `shooter`, if it is in the config, and the same in every variant.
+    pub(super) fn spec_of(&self, shooter: &str) -> Option<&str> {
+        let spellings = self.variants.iter().filter_map(|variant| variant.spelling_of(shooter));
+        let mut specs = spellings.map(|spelling| Spelling::split_label(spelling).1);
+        let first = specs.next()?;
+        specs.all(|spec| spec == first).then_some(first)
+    }
 }
 
-/// A name of its own for the agent of `identity`, if `name` was only a default.
-pub(super) fn own_name(name: &str, identity: &str) -> Option<String> {
-    Some(format!("{}{}", default_name(name, identity), suffix(identity)?))
+/// The different players that bear each name.
+#[derive(Default)]
+pub struct Namesakes(HashMap<String, BTreeSet<String>>);
+
+impl Namesakes {
+    /// Notes that the player of `identity` is called `name`.
+    pub fn add(&mut self, name: &str, identity: &str) {
+        self.0.entry(given_name(name, identity).into()).or_default().insert(identity.into());
+    }
+
+    /// A name for that player alone: the one that it was given, with a suffix if another has that too.
+    pub fn name(&self, name: &str, identity: &str) -> String {
+        let name = given_name(name, identity);
+        let is_shared = self.0.get(name).is_some_and(|identities| identities.len() > 1);
+        if is_shared && !identity.is_empty() { format!("{name}{}", suffix(identity)) } else { name.into() }
+    }
 }
 
-/// `name` without what [`own_name`] may have added.
-pub(super) fn default_name<'a>(name: &'a str, identity: &str) -> &'a str {
-    suffix(identity).and_then(|suffix| name.strip_suffix(&suffix)).unwrap_or(name)
+/// `name` without the suffix that an earlier merge may have added.
+fn given_name<'a>(name: &'a str, identity: &str) -> &'a str {
+    name.strip_suffix(&suffix(identity)).unwrap_or(name)
 }
 
-fn suffix(identity: &str) -> Option<String> {
-    let mark = digest(identity.strip_prefix(UNNAMED)?.as_bytes());
-    Some(format!("-{}", &mark[mark.len() - 8..]))
+/// Whether `name` is `given`, with or without a suffix.
+pub(super) fn may_be_renamed(name: &str, given: &str) -> bool {
+    let is_mark = |mark: &str| mark.len() == 8 && mark.bytes().all(|digit| digit.is_ascii_hexdigit());
+    name == given || name.rsplit_once('-').is_some_and(|(stem, mark)| stem == given && is_mark(mark))
+}
+
+fn suffix(identity: &str) -> String {
+    format!("-{}", mark(identity.strip_prefix(UNNAMED).unwrap_or(identity).as_bytes()))
+}
+
+/// What the training seeds of the agent `name` have in common: its `identity` without the weights. That
+/// is empty for a policy or a callable. The shipped policies of two releases are no such seeds.
+pub(super) fn without_weights(name: &str, identity: &str) -> String {
+    if given_name(name, identity).split('+').any(|half| [LEARNED, FIRST].contains(&half)) {
+        return identity.into();
+    }
+    let is_learned = |half: &str| half == OWN || half.trim_start_matches("policy:").starts_with("sha256");
+    identity.split('+').map(|half| if is_learned(half) { "" } else { half }).collect::<Vec<_>>().join("+")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_revised_player_is_not_the_one_of_an_old_result() {
+        let revised = with_revisions("Surfer:waves=1.0+knn", &[("knn", 2)], || "");
+        assert_eq!(revised, "surfer:waves=1@1+knn@2");
+        assert_eq!(stored_identity(&revised), revised);
+        assert_eq!(stored_identity("surfer:waves=1+knn"), "surfer:waves=1@1+knn@1");
+    }
 }

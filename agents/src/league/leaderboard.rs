@@ -9,9 +9,13 @@ use serde_json::Value;
 use sidestep_core::config::{Settings, Spelling, canonical};
 use sidestep_core::{Game, Measure, Tally};
 
-use super::estimate::Sample;
+use super::estimate::{Sample, figure};
+use super::identity::{OWN, may_be_renamed};
 use super::{ByRound, Cell, Estimate, LeagueError, Side};
 use crate::record::About;
+
+/// The `engine` of battles that Sidestep played itself.
+pub(super) const NATIVE: &str = "sidestep";
 
 /// The result of a league. It serialises as the document that `eval --json` prints.
 #[derive(Clone, Debug)]
@@ -33,6 +37,7 @@ pub struct Leaderboard {
     pub(super) cells: Vec<Cell>,
     /// By agent and run.
     pub(super) identities: BTreeMap<(String, u32), String>,
+    pub(super) shooter_identities: BTreeMap<String, String>,
 }
 
 /// One named config of a league.
@@ -65,6 +70,8 @@ pub struct Pool<'a> {
     pub variant: &'a str,
     /// A cell for each run.
     pub runs: Vec<&'a Cell>,
+    /// A number for each run. Two have the same if they are known to be of one player, on other starts.
+    pub(super) training_seeds: Vec<u32>,
 }
 
 impl Leaderboard {
@@ -72,27 +79,29 @@ impl Leaderboard {
         Self {
             game: G::NAME,
             measures: G::MEASURES,
-            engine: "sidestep".into(),
+            engine: NATIVE.into(),
             config,
             variants,
             timing,
             ranked: Side::Agents,
             cells: Vec::new(),
             identities: BTreeMap::new(),
+            shooter_identities: BTreeMap::new(),
         }
     }
 
     /// A result of the same league, in which nothing has been played.
     pub(super) fn blank(&self) -> Self {
-        Self { cells: Vec::new(), identities: BTreeMap::new(), ..self.clone() }
+        let (cells, identities, shooter_identities) = Default::default();
+        Self { cells, identities, shooter_identities, ..self.clone() }
     }
 
     /// Whether both hold the same battles of the same players, however long those took.
     pub fn has_the_battles_of(&self, other: &Self) -> bool {
         let [ours, theirs] =
             [self, other].map(|result| result.pools().into_iter().flat_map(|pool| pool.runs));
-        (&self.variants, &self.engine, &self.identities)
-            == (&other.variants, &other.engine, &other.identities)
+        (&self.variants, &self.engine, &self.identities, &self.shooter_identities)
+            == (&other.variants, &other.engine, &other.identities, &other.shooter_identities)
             && ours.eq(theirs)
     }
 
@@ -112,6 +121,7 @@ impl Leaderboard {
         self.cells.retain(|cell| chosen.contains(&cell.shooter));
         let runs: HashSet<_> = self.cells.iter().map(|cell| (&cell.agent, cell.run)).collect();
         self.identities.retain(|(agent, run), _| runs.contains(&(agent, *run)));
+        self.shooter_identities.retain(|shooter, _| chosen.contains(shooter));
         self.variants.retain(|variant| self.cells.iter().any(|cell| cell.variant == variant.name));
         for variant in &mut self.variants {
             let kept: Value =
@@ -129,13 +139,19 @@ impl Leaderboard {
         &self.cells
     }
 
-    /// The cell that a recorded round was counted in. A merge may have renamed its variant.
+    /// The cell that a recorded round was counted in. A merge may have renamed its variant, and added
+    /// suffixes to its players' names.
     pub fn cell_of(&self, about: &About) -> Option<&Cell> {
         let played = |cell: &&Cell| {
-            (&cell.agent, &cell.shooter, cell.seed) == (&about.agent, &about.shooter, about.seed)
+            may_be_renamed(&cell.agent, &about.agent)
+                && may_be_renamed(&cell.shooter, &about.shooter)
+                && cell.seed == about.seed
                 && cell.tally_of(about.battle) == Some(about.battle_tally)
         };
-        self.cells.iter().filter(played).min_by_key(|cell| cell.variant != about.variant)
+        self.cells
+            .iter()
+            .filter(played)
+            .min_by_key(|cell| (cell.agent.len() + cell.shooter.len(), cell.variant != about.variant))
     }
 
     /// The cells with their runs pooled, in the order played.
@@ -145,13 +161,38 @@ impl Leaderboard {
         for cell in &self.cells {
             let Cell { agent, shooter, variant, .. } = cell;
             let place = *places.entry((agent, variant, shooter)).or_insert_with(|| {
-                pools.push(Pool { agent, shooter, variant, runs: Vec::new() });
+                pools.push(Pool { agent, shooter, variant, runs: Vec::new(), training_seeds: Vec::new() });
                 pools.len() - 1
             });
             pools[place].runs.push(cell);
         }
-        pools.iter_mut().for_each(|pool| pool.runs.sort_by_key(|cell| cell.run));
+        let training_seeds = self.training_seeds();
+        for pool in &mut pools {
+            pool.runs.sort_by_key(|cell| cell.run);
+            pool.training_seeds =
+                pool.runs.iter().map(|cell| training_seeds[&(pool.agent, cell.run)]).collect();
+        }
         pools
+    }
+
+    /// For each run of each agent, the first that is the same player on another league's seed. Two runs of one
+    /// seed have played some battle differently, so they count as two players whatever their identities say.
+    fn training_seeds(&self) -> HashMap<(&str, u32), u32> {
+        let mut players: HashMap<_, Vec<(u32, HashSet<u64>)>> = HashMap::new();
+        let mut first_runs = HashMap::new();
+        for (agent, run, seed) in distinct(self.cells.iter().map(|cell| (&*cell.agent, cell.run, cell.seed)))
+        {
+            let mut first_run = run;
+            if let Some(identity) = self.identity(agent, run).filter(|&identity| identity != OWN) {
+                let alike = players.entry((agent, identity)).or_default();
+                match alike.iter_mut().find_map(|(first, seeds)| seeds.insert(seed).then_some(*first)) {
+                    Some(first) => first_run = first,
+                    None => alike.push((run, HashSet::from([seed]))),
+                }
+            }
+            first_runs.insert((agent, run), first_run);
+        }
+        first_runs
     }
 
     /// Takes in `cells`, and joins those that hold battles of one run in one fixture.
@@ -207,6 +248,11 @@ impl Pool<'_> {
         self.runs.iter().map(|cell| cell.battles.len()).sum()
     }
 
+    /// How many different players its runs may be of.
+    pub fn players(&self) -> usize {
+        distinct(&self.training_seeds).len()
+    }
+
     /// The shots and hits of each round.
     pub fn by_round(&self) -> ByRound {
         let mut sum = ByRound::default();
@@ -216,13 +262,12 @@ impl Pool<'_> {
 
     /// Its figure of `measure`. A cell with no shots has no hit rate.
     pub fn figure(&self, measure: &Measure) -> Option<f64> {
-        let (numerator, denominator) = (measure.ratio)(&self.tally());
-        (denominator > 0.0).then(|| numerator / denominator)
+        figure(measure, &self.tally())
     }
 
     /// The hit rate or the ranking figure, with its interval.
     pub fn estimate(&self, measure: &Measure) -> Estimate {
-        Sample::new(measure, &[self]).estimate()
+        Sample::new(measure, &[(0, self)]).estimate()
     }
 }
 

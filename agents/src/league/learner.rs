@@ -6,13 +6,14 @@ use sidestep_core::config::Settings;
 use sidestep_core::random::Purpose;
 use sidestep_core::{Env, Game};
 
-use super::{Agent, Runner};
+use super::{Agent, Observe, Runner};
+use crate::Registry;
 use crate::policy::{Policy, PolicyError, PolicyRunner};
 
 impl Policy {
     /// This policy as an agent of the game `G`, which plays under its own observation, action and
     /// frame skip.
-    pub fn agent<G: Game>(self) -> Result<impl Agent<G> + Send + use<G>, PolicyError> {
+    pub fn agent<G: Registry>(self) -> Result<impl Agent<G> + Send + use<G>, PolicyError> {
         self.config::<G>(&G::Config::default())?;
         Ok(PolicyAgent { settings: self.header().settings::<G>()?, policy: self.into() })
     }
@@ -24,13 +25,17 @@ struct PolicyAgent {
     settings: Settings,
 }
 
-impl<G: Game> Agent<G> for PolicyAgent {
+impl<G: Registry> Agent<G> for PolicyAgent {
     fn settings(&self) -> Settings {
         self.settings.clone()
     }
 
     fn identity(&self) -> Option<String> {
         Some(super::digest(&self.policy.to_bytes()))
+    }
+
+    fn observer(&self, config: &G::Config) -> Option<Observe<G>> {
+        G::observer(config)
     }
 
     fn team(&self, _: &G::Config, rows: usize) -> Box<dyn Runner<G> + '_> {

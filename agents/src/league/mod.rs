@@ -35,11 +35,11 @@ mod scoresheet;
 mod stopwatch;
 mod suite;
 
-pub use agent::{Agent, Runner};
+pub use agent::{Agent, Observe, Runner};
 pub use cell::{Battle, ByRound, Cell};
 pub use error::LeagueError;
 pub use estimate::Estimate;
-pub use identity::digest;
+pub use identity::{Namesakes, digest, identity_of, stored_identity};
 pub(crate) use leaderboard::name_of;
 pub use leaderboard::{Leaderboard, Pool, Timing, Variant, opponent_key};
 pub use matches::Match;

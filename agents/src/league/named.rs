@@ -7,7 +7,7 @@ use sidestep_core::Game;
 use sidestep_core::config::{Spelling, canonical};
 
 use super::agent::PerBattle;
-use super::{Agent, LeagueError};
+use super::{Agent, LeagueError, digest, identity_of};
 use crate::policy::{FIRST, LEARNED, Policy};
 use crate::seat::{Files, Role};
 use crate::versus::Versus;
@@ -38,7 +38,10 @@ impl<G: Game> NamedAgent<G> {
     where
         D: Dodger<G> + Sync + 'static,
     {
-        Self { name: name.into(), agent: Box::new(PerBattle(move || Box::new(make()))) }
+        Self {
+            name: name.into(),
+            agent: Box::new(PerBattle { make: move || Box::new(make()), identity: None }),
+        }
     }
 }
 
@@ -50,14 +53,20 @@ impl<G: Registry> NamedAgent<G> {
 
     /// The agent that `text` names, as [`AgentKind::parse`] reads it.
     pub fn named(text: &str) -> Result<Self, LeagueError> {
+        let text = if G::NAME == Versus::NAME { &Role::Robot.spell(text, Files::from_here())? } else { text };
         let (name, kind) = AgentKind::parse(text)?;
-        Self::of_kind(name, kind)
+        let identity = kind.identity(text);
+        Self::new(name, kind, Some(identity))
     }
 
     /// An agent that Sidestep's own engine can play.
     pub fn of_kind(name: String, kind: AgentKind<G>) -> Result<Self, LeagueError> {
+        Self::new(name, kind, None)
+    }
+
+    fn new(name: String, kind: AgentKind<G>, identity: Option<String>) -> Result<Self, LeagueError> {
         let agent: Box<dyn Agent<G> + Send> = match kind {
-            AgentKind::Handcrafted(dodger) => Box::new(PerBattle(move || dodger.clone())),
+            AgentKind::Handcrafted(dodger) => Box::new(PerBattle { make: move || dodger.clone(), identity }),
             AgentKind::Policy(policy) => {
                 let agent = Arc::unwrap_or_clone(policy).agent::<G>();
                 Box::new(agent.map_err(|problem| LeagueError::Policy { agent: name.clone(), problem })?)
@@ -89,14 +98,12 @@ impl<G: Registry> AgentKind<G> {
         Ok((name, Self::built_in(agent)?))
     }
 
-    /// What the agent that was typed as `text` is, unless its `name` says so: a digest of its weights,
-    /// or its name without the label. See [`Leaderboard::identify`](super::Leaderboard::identify).
-    pub fn identity(&self, name: &str, text: &str) -> Option<String> {
-        let identity = match self {
-            Self::Policy(policy) => super::digest(&policy.to_bytes()),
-            _ => label_of_name(Spelling::split_label(text).1).0,
-        };
-        (identity != name).then_some(identity)
+    /// What the agent that was typed as `text` is. See [`Leaderboard::identify`](super::Leaderboard::identify).
+    pub fn identity(&self, text: &str) -> String {
+        match self {
+            Self::Policy(policy) => digest(&policy.to_bytes()),
+            _ => identity_of(&label_of_name(Spelling::split_label(text).1).0),
+        }
     }
 
     /// What a name with no label stands for, without looking at any file.

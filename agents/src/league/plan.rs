@@ -94,6 +94,7 @@ impl<G: Game> League<G> {
     pub fn leaderboard(&self, cells: impl IntoIterator<Item = Cell>, timing: Timing) -> Leaderboard {
         let mut leaderboard = Leaderboard::new::<G>(self.config.clone(), self.variants.clone(), timing);
         leaderboard.add_all(cells);
+        leaderboard.identify_the_rest();
         leaderboard
     }
 }

@@ -10,9 +10,12 @@ use sidestep_core::Game;
 
 use super::reel::Reel;
 use super::round_robin::is_round_robin;
-use super::stopwatch::Stopwatch;
-use super::{Cell, Fixture, Leaderboard, League, LeagueError, Match, NamedAgent, Scoresheet, Timing};
+use super::stopwatch::{Observed, Stopwatch};
+use super::{Cell, Fixture, Leaderboard, League, LeagueError, Match, NamedAgent, Runner, Scoresheet, Timing};
 use crate::record::{Record, Recording};
+
+/// Timing an agent's observer doubles its work, so such an agent is timed in one battle of this many.
+const TIMED_BATTLES: u32 = 4;
 
 /// Is told whenever so many more rounds have ended.
 type Progress<'a> = &'a (dyn Fn(u64) + Sync);
@@ -176,7 +179,10 @@ fn play_all<G: Game>(pairings: &[Pairing<'_, G>], sheet: &Scoresheet, progress: 
 
 impl<G: Game> Pairing<'_, G> {
     fn play(&self, battles: Range<u32>, progress: Progress<'_>) -> Played<G> {
-        let mut runner = self.named.agent.team(&self.fixture.config, battles.len());
+        let (agent, config) = (&self.named.agent, &self.fixture.config);
+        let observer = agent.observer(config);
+        let is_timed = observer.is_none() || battles.start.is_multiple_of(TIMED_BATTLES);
+        let mut runner = Observed::new(agent.team(config, battles.len()), observer.filter(|_| is_timed));
         let mut game = Match::new(&self.named.name, &self.fixture, battles);
         if self.develop.is_some() {
             game = game.recorded();
@@ -184,19 +190,16 @@ impl<G: Game> Pairing<'_, G> {
         let mut stopwatch = Stopwatch::default();
         while game.playing() > 0 {
             stopwatch.run(game.playing(), || runner.decide(game.envs()));
-            match game.follow(&*runner) {
+            match game.follow(&runner) {
                 0 => {}
                 rounds => progress(rounds),
             }
         }
         let mut reel = Reel::default();
         game.reel().into_iter().for_each(|own| reel.join(own));
-        Played {
-            cell: game.cell().clone(),
-            reel,
-            deciding: stopwatch.time(),
-            decisions: stopwatch.decisions as u64,
-        }
+        let timed = is_timed.then(|| (stopwatch.time() + runner.time(), stopwatch.decisions as u64));
+        let (deciding, decisions) = timed.unwrap_or_default();
+        Played { cell: game.cell().clone(), reel, deciding, decisions }
     }
 
     /// Enters a match at once, or if it is recorded, with the last of its cell's.

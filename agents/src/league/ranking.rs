@@ -4,14 +4,35 @@ use std::collections::{HashMap, HashSet};
 
 use sidestep_core::{Game, Measure};
 
-use super::estimate::Sample;
-use super::leaderboard::distinct;
+use super::estimate::{Comparison, Sample};
+use super::leaderboard::{distinct, opponent_key};
 use super::round_robin::from_both_seats;
 use super::{Estimate, Leaderboard, Pool};
 use crate::versus::Versus;
 
 /// Past this many places only neighbours are listed as pairs, since all pairs would fill gigabytes.
 const MOST_PAIRED: usize = 1000;
+
+/// What stands for a measure in a shooter's row, where the agent's figure would be taken for its own.
+static FOR_SHOOTERS: [(&str, Measure); 3] = [
+    (
+        "score_share",
+        Measure {
+            name: "score_share",
+            ratio: |t| (t.enemy_points, t.points + t.enemy_points),
+            higher_is_better: false,
+        },
+    ),
+    ("survival", Measure { name: "target_survival", ..Measure::SURVIVAL }),
+    (
+        "wall_hits_per_round",
+        Measure {
+            name: "target_wall_hits_per_round",
+            ratio: |t| (t.wall_hits as f64, t.rounds as f64),
+            higher_is_better: false,
+        },
+    ),
+];
 
 sidestep_core::names! {
     /// Whom a ranking ranks.
@@ -34,6 +55,7 @@ pub struct Ranking<'a> {
     pub places: Vec<Place<'a>>,
     /// Every pair of them, the better first. Past 1,000 agents, only the neighbours.
     pub differences: Vec<Difference<'a>>,
+    higher_is_better: bool,
 }
 
 /// One agent's place.
@@ -49,21 +71,24 @@ pub struct Place<'a> {
     pub score: Estimate,
     /// Its hit rate, which in the duel is the same.
     pub hit_rate: Estimate,
-    /// Its mean of each of the game's measures, over the cells that have it. NaN if none has.
+    /// Its mean of each of [its side's measures](Leaderboard::measures_of), over the cells that have it. NaN if none has.
     pub means: Vec<f64>,
     /// The agents that it cannot be told apart from, of those that it is paired with.
     pub tied_with: Vec<&'a str>,
 }
 
-/// The paired difference between two agents.
+/// The difference between two agents.
 #[derive(Clone, Debug)]
 pub struct Difference<'a> {
     /// The one that is placed higher.
     pub agent: &'a str,
     /// The other.
     pub other: &'a str,
-    /// The first one's score less the other's.
+    /// The first one's score less the other's. If they are paired, only the starts that both met count.
     pub estimate: Estimate,
+    /// Whether both met some of the same starts, against every opponent and with every training seed.
+    pub is_paired: bool,
+    is_tie: bool,
 }
 
 impl Side {
@@ -88,6 +113,12 @@ impl Side {
         measure.higher_is_better == (self == Self::Agents)
     }
 
+    /// What its players' rows show of the agents' `measure`.
+    pub fn view(self, measure: &'static Measure) -> &'static Measure {
+        let turned = FOR_SHOOTERS.iter().find(|(name, _)| self == Self::Shooters && *name == measure.name);
+        turned.map_or(measure, |(_, turned)| turned)
+    }
+
     /// Its player in `pool`.
     pub fn of<'a>(self, pool: &Pool<'a>) -> &'a str {
         match self {
@@ -98,13 +129,23 @@ impl Side {
 }
 
 impl Difference<'_> {
-    /// Whether the interval allows that there is no difference.
+    /// Whether the interval allows that there is no difference. With one battle, whether there is none.
     pub fn is_tie(&self) -> bool {
-        self.estimate.may_be_zero()
+        self.is_tie
     }
 }
 
 impl Leaderboard {
+    /// The figures of a player of `side`, of which the first ranks.
+    pub fn measures_of(&self, side: Side) -> Vec<&'static Measure> {
+        self.measures.iter().map(|measure| side.view(measure)).collect()
+    }
+
+    /// What people call a player of `side`: an agent, or by the game a shooter, a dodger or an opponent.
+    pub fn word_for(&self, side: Side) -> &'static str {
+        if side == Side::Agents { side.player() } else { opponent_key(&self.config) }
+    }
+
     /// The ranking of the [`ranked`](Self::ranked) side over all variants.
     pub fn ranking(&self) -> Ranking<'_> {
         self.ranking_of(self.ranked, None)
@@ -119,7 +160,8 @@ impl Leaderboard {
     pub fn ranking_of(&self, side: Side, variant: Option<&str>) -> Ranking<'_> {
         let (over, entries) = self.standings(side, variant);
         let (places, samples): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
-        let mut ranking = Ranking { over, places, differences: Vec::new() };
+        let higher_is_better = side.wants_more(side.view(&self.measures[0]));
+        let mut ranking = Ranking { over, places, differences: Vec::new(), higher_is_better };
         ranking.compare(&samples);
         ranking
     }
@@ -151,7 +193,7 @@ impl Leaderboard {
             Some(runs) => pools
                 .iter()
                 .zip(runs)
-                .map(|(pool, runs)| Pool { runs: runs.iter().collect(), ..*pool })
+                .map(|(pool, runs)| Pool { runs: runs.iter().collect(), ..pool.clone() })
                 .collect(),
             None => pools.clone(),
         };
@@ -167,13 +209,13 @@ impl Leaderboard {
         if over.is_empty() {
             return (over, Vec::new());
         }
+        let measures = self.measures_of(side);
         let enter = |&player| {
-            let own: Vec<_> =
-                over.iter().filter_map(|&opponent| grid.get(&(player, opponent)).copied()).collect();
-            enter(self.measures, player, &own)
+            let pool = |(number, &opponent)| Some((number, *grid.get(&(player, opponent))?));
+            enter(&measures, player, &over.iter().enumerate().filter_map(pool).collect::<Vec<_>>())
         };
         let mut entries: Vec<_> = players.iter().map(enter).collect();
-        let sign = if side.wants_more(&self.measures[0]) { -1.0 } else { 1.0 };
+        let sign = if side.wants_more(measures[0]) { -1.0 } else { 1.0 };
         let badness = |place: &Place<'_>| place.score.known().map_or(f64::INFINITY, |score| sign * score);
         entries.sort_by(|(a, _), (b, _)| badness(a).total_cmp(&badness(b)));
         (over, entries)
@@ -181,18 +223,23 @@ impl Leaderboard {
 }
 
 impl Ranking<'_> {
-    /// How much better the place at `index` did than the next, with the paired interval. The last
+    /// How much better the place at `index` did than the next, with the interval. The last
     /// has no lead, and nobody leads a player that has no score.
     pub fn lead(&self, index: usize) -> Option<Estimate> {
+        let difference = self.difference_to_next(index)?.estimate;
+        difference.known()?;
+        Some(if self.higher_is_better { difference } else { difference.negated() })
+    }
+
+    /// The difference between the place at `index` and the next.
+    pub fn difference_to_next(&self, index: usize) -> Option<&Difference<'_>> {
         let count = self.places.len();
         if index + 1 >= count {
             return None;
         }
         // The pairs are listed place by place, and each place's begin with its neighbour.
         let earlier_pairs = if count > MOST_PAIRED { index } else { index * (2 * count - index - 1) / 2 };
-        let difference = self.differences.get(earlier_pairs)?.estimate;
-        // The better one comes first, so a difference below zero means that less is better.
-        Some(if difference.known()? < 0.0 { difference.negated() } else { difference })
+        self.differences.get(earlier_pairs)
     }
 
     /// Fills in the differences, the ties and the ranks, from each place's sample.
@@ -201,16 +248,13 @@ impl Ranking<'_> {
         let reach = if count > MOST_PAIRED { 1 } else { count };
         for upper in 0..count {
             for lower in (upper + 1..count).take(reach) {
-                let difference = Difference {
-                    agent: self.places[upper].agent,
-                    other: self.places[lower].agent,
-                    estimate: samples[upper].minus(&samples[lower]),
-                };
-                if difference.is_tie() {
-                    self.places[upper].tied_with.push(difference.other);
-                    self.places[lower].tied_with.push(difference.agent);
+                let Comparison { estimate, is_paired, is_tie } = samples[upper].minus(&samples[lower]);
+                let (agent, other) = (self.places[upper].agent, self.places[lower].agent);
+                if is_tie {
+                    self.places[upper].tied_with.push(other);
+                    self.places[lower].tied_with.push(agent);
                 }
-                self.differences.push(difference);
+                self.differences.push(Difference { agent, other, estimate, is_paired, is_tie });
             }
         }
 
@@ -218,8 +262,7 @@ impl Ranking<'_> {
         let mut first_of_rank = 0;
         for (index, sample) in samples.iter().enumerate() {
             let has_score = |index: usize| self.places[index].score.known().is_some();
-            let ties_all =
-                samples[first_of_rank..index].iter().all(|above| above.minus(sample).may_be_zero());
+            let ties_all = samples[first_of_rank..index].iter().all(|above| above.minus(sample).is_tie);
             if !ties_all || has_score(index) != has_score(first_of_rank) {
                 first_of_rank = index;
             }
@@ -261,13 +304,13 @@ fn fair_opponents<'a>(
 }
 
 /// A player's figures over `pools`, and the sample behind its score.
-fn enter<'a>(measures: &[Measure], player: &'a str, pools: &[&Pool<'_>]) -> (Place<'a>, Sample) {
-    let sample = Sample::new(&measures[0], pools);
-    let mean = |measure: &Measure| {
-        let figures: Vec<_> = pools.iter().filter_map(|pool| pool.figure(measure)).collect();
+fn enter<'a>(measures: &[&Measure], player: &'a str, pools: &[(usize, &Pool<'_>)]) -> (Place<'a>, Sample) {
+    let sample = Sample::new(measures[0], pools);
+    let mean = |measure: &&Measure| {
+        let figures: Vec<_> = pools.iter().filter_map(|(_, pool)| pool.figure(measure)).collect();
         figures.iter().sum::<f64>() / figures.len() as f64
     };
-    let runs: HashSet<_> = pools.iter().flat_map(|pool| &pool.runs).map(|cell| cell.run).collect();
+    let runs: HashSet<_> = pools.iter().flat_map(|(_, pool)| &pool.runs).map(|cell| cell.run).collect();
     let place = Place {
         rank: 1,
         agent: player,

@@ -98,6 +98,11 @@ impl Scoresheet {
         self.state().player(agent).identity = Some(identity.into());
     }
 
+    /// The same for a shooter that is in no config, such as a Java robot.
+    pub fn identify_shooter(&self, shooter: &str, identity: &str) {
+        self.state().blank.shooter_identities.insert(shooter.into(), identity.into());
+    }
+
     /// Says what plays the battles, if not Sidestep itself.
     pub fn name_engine(&self, engine: &str) {
         self.state().blank.engine = engine.into();
@@ -123,6 +128,7 @@ impl Scoresheet {
             let costs = &mut result.timing.microseconds_per_decision;
             costs.extend(player.cost(costs.get(agent).copied()).map(|cost| (agent.clone(), cost)));
         }
+        result.identify_the_rest();
         (result, entries.iter().flat_map(|entry| entry.recordings.clone()).collect())
     }
 

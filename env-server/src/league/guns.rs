@@ -176,7 +176,7 @@ fn own_player(entry: &Entry, policy: Option<&[u8]>) -> Result<Option<(Player, Ag
         (Some(_), Some(_)) => return Err(Refusal::invalid("give `agent` or `policy`, not both")),
     };
     let NamedAgent { name, agent } = NamedAgent::of_kind(entry.name.clone().unwrap_or(name), kind.clone())?;
-    let identity = kind.identity(&name, entry.agent.as_deref().unwrap_or_default());
+    let identity = Some(kind.identity(entry.agent.as_deref().unwrap_or_default()));
     Ok(Some((Player { name, identity, settings: agent.settings(), footprint: DODGER_MEMORY }, kind)))
 }
 

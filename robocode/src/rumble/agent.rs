@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, anyhow, ensure};
 use sidestep_agents::Registry;
-use sidestep_agents::league::{java_class, label};
+use sidestep_agents::league::{identity_of, java_class, label};
 use sidestep_agents::seat::{Files, Robot, Role};
 use sidestep_agents::versus::Versus;
 
@@ -69,7 +69,13 @@ impl Agent {
                 "the action of {name} is `direct`, and the bridge to Robocode locks the radar itself; allowed: any other robot"
             );
             let files = RobotFiles::default();
-            return Ok(Self { name, identity, kind: Kind::Own(robot), files, robot: OnceLock::new() });
+            return Ok(Self {
+                name,
+                identity: identity_of(&identity),
+                kind: Kind::Own(robot),
+                files,
+                robot: OnceLock::new(),
+            });
         };
         let identity = match &kind {
             Kind::Class(class) => format!("java:{class} in {}", files.digest()?),

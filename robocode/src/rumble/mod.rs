@@ -139,11 +139,12 @@ impl Rumble {
         outcomes: Vec<Option<Outcome>>,
         acquaintances: &[Acquaintance],
     ) -> Results {
-        let mut results = Results::new(engine, self.config.rounds);
+        let mut results = Results::new(engine, self.config.rounds, self.config.turn_millis);
         results
             .identities
             .extend(self.agents.iter().map(|agent| (agent.name.clone(), agent.identity.clone())));
         for (opponent, known) in self.opponents.iter().zip(acquaintances) {
+            results.opponent_identities.insert(opponent.name.clone(), opponent.digest.clone());
             let listed =
                 |reason: &String| Unplayable { robot: opponent.name.clone(), reason: reason.clone() };
             results.unplayable.extend(known.fault.get().map(listed));

@@ -1,9 +1,11 @@
 //! What a rumble stores: the counts of every battle. All figures are made from these.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::mem;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
+use sidestep_agents::league::{Namesakes, stored_identity};
 
 /// The `game` of a rumble's result.
 pub const GAME: &str = "rumble";
@@ -18,9 +20,16 @@ pub struct Results {
     pub engine: String,
     /// Of each battle.
     pub rounds: u32,
+    /// The key of that name: a Java robot's time for a turn, or 0 for the engine's own measure. Earlier
+    /// releases did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn_millis: Option<f64>,
     /// What each agent is, by its name.
     pub identities: BTreeMap<String, String>,
-    /// The opponents that count for nobody.
+    /// The same for the opponents. Earlier releases did not store these.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub opponent_identities: BTreeMap<String, String>,
+    /// The opponents that have played no battle.
     pub unplayable: Vec<Unplayable>,
     /// The battles against the others.
     pub battles: Vec<Battle>,
@@ -71,9 +80,20 @@ pub struct Counts {
 }
 
 impl Results {
-    pub(super) fn new(engine: String, rounds: u32) -> Self {
-        let (identities, unplayable, battles) = Default::default();
-        Self { format: FORMAT, game: GAME.into(), engine, rounds, identities, unplayable, battles }
+    pub(super) fn new(engine: String, rounds: u32, turn_millis: f64) -> Self {
+        let (identities, opponent_identities, unplayable, battles) = Default::default();
+        let (format, game, turn_millis) = (FORMAT, GAME.into(), Some(turn_millis));
+        Self {
+            format,
+            game,
+            engine,
+            rounds,
+            turn_millis,
+            identities,
+            opponent_identities,
+            unplayable,
+            battles,
+        }
     }
 
     /// The result in a JSON document, or `None` if that is no rumble's.
@@ -100,34 +120,86 @@ impl Results {
         Some(read())
     }
 
-    /// Takes in the battles of `other` that are not here yet.
-    pub fn merge(&mut self, other: Self) -> anyhow::Result<()> {
-        ensure!(
-            self.engine == other.engine,
-            "one was played in {}, and another in {}",
-            self.engine,
-            other.engine
-        );
-        ensure!(
-            self.rounds == other.rounds,
-            "one has {} rounds a battle, and another {}",
-            self.rounds,
-            other.rounds
-        );
-        for (agent, identity) in other.identities {
-            let known = self.identities.entry(agent.clone()).or_insert_with(|| identity.clone());
-            ensure!(*known == identity, "two different agents are named `{agent}`; rename one with LABEL=");
+    /// One result of all that are `named`, as by their files. An error names those at fault.
+    ///
+    /// Robots of one name that differ in identity get a name each. A battle that is given twice counts once,
+    /// and one that was played twice counts twice, since the real engine does not repeat it.
+    pub fn merge(named: Vec<(String, Self)>) -> anyhow::Result<Self> {
+        let clocked = named.iter().find(|(_, results)| results.clock().is_some());
+        let (first_name, first) = clocked.or(named.first()).context("there is no result to merge")?;
+        let [mut agents, mut opponents]: [Namesakes; 2] = Default::default();
+        for (name, results) in &named {
+            first.check_alike(results).with_context(|| format!("cannot merge {first_name} and {name}"))?;
+            results
+                .identities
+                .iter()
+                .for_each(|(name, identity)| agents.add(name, &stored_identity(identity)));
+            results.opponent_identities.iter().for_each(|(name, identity)| opponents.add(name, identity));
         }
-        let mut unplayable = BTreeSet::new();
-        self.unplayable.extend(other.unplayable);
-        self.unplayable.retain(|listed| unplayable.insert(listed.robot.clone()));
+        let turn_millis = named.iter().find_map(|(_, results)| results.turn_millis);
+        let mut merged = Self { turn_millis, ..Self::new(first.engine.clone(), first.rounds, 0.0) };
+        for (_, results) in named {
+            merged.take_in(results, &agents, &opponents);
+        }
 
-        let mut seen = BTreeSet::new();
-        self.battles.extend(other.battles);
-        self.battles.retain(|Battle { agent, opponent, seed, battle, .. }| {
-            !unplayable.contains(opponent) && seen.insert((agent.clone(), opponent.clone(), *seed, *battle))
+        let mut seen: HashMap<_, Vec<Counts>> = HashMap::new();
+        merged.battles.retain(|Battle { agent, opponent, seed, battle, counts }| {
+            let earlier = seen.entry((agent.clone(), opponent.clone(), *seed, *battle)).or_default();
+            let is_new = !earlier.contains(counts);
+            earlier.push(*counts);
+            is_new
         });
+        // An opponent that has played in any rumble can play.
+        let mut settled: HashSet<_> = merged.battles.iter().map(|battle| battle.opponent.clone()).collect();
+        merged.unplayable.retain(|listed| settled.insert(listed.robot.clone()));
+        Ok(merged)
+    }
+
+    /// Adds all of `other`, under the names that tell its robots from their namesakes.
+    fn take_in(&mut self, mut other: Self, agents: &Namesakes, opponents: &Namesakes) {
+        let [mut agent_names, mut opponent_names]: [HashMap<String, String>; 2] = Default::default();
+        for (old, identity) in mem::take(&mut other.identities) {
+            let new = agents.name(&old, &stored_identity(&identity));
+            self.identities.insert(new.clone(), identity);
+            agent_names.insert(old, new);
+        }
+        for (old, identity) in mem::take(&mut other.opponent_identities) {
+            let new = opponents.name(&old, &identity);
+            self.opponent_identities.insert(new.clone(), identity);
+            opponent_names.insert(old, new);
+        }
+        let renamed =
+            |name: String, names: &HashMap<String, String>| names.get(&name).cloned().unwrap_or(name);
+        for Unplayable { robot, reason } in other.unplayable {
+            self.unplayable.push(Unplayable { robot: renamed(robot, &opponent_names), reason });
+        }
+        for battle in other.battles {
+            let (agent, opponent) =
+                (renamed(battle.agent, &agent_names), renamed(battle.opponent, &opponent_names));
+            self.battles.push(Battle { agent, opponent, ..battle });
+        }
+    }
+
+    fn check_alike(&self, other: &Self) -> anyhow::Result<()> {
+        let (ours, theirs) = (&self.engine, &other.engine);
+        ensure!(ours == theirs, "one was played in {ours}, and another in {theirs}");
+        let (ours, theirs) = (self.rounds, other.rounds);
+        ensure!(ours == theirs, "one has {ours} rounds a battle, and another {theirs}");
+        if let Some((ours, theirs)) = self.clock().zip(other.clock()) {
+            ensure!(
+                ours == theirs,
+                "their clocks differ: `turn_millis` is {ours} in one and {theirs} in another"
+            );
+        }
         Ok(())
+    }
+
+    /// The key `turn_millis`. Where it was not stored, the battles tell: the engine measures to the
+    /// nanosecond, and people set round numbers.
+    fn clock(&self) -> Option<f64> {
+        let is_round = |millis: f64| (100.0 * millis - (100.0 * millis).round()).abs() < 1e-6;
+        let played = self.battles.first().map(|battle| battle.counts.turn_millis);
+        self.turn_millis.or(played.map(|millis| if is_round(millis) { millis } else { 0.0 }))
     }
 }
 

@@ -4,8 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use distrs::StudentsT;
 use serde::Serialize;
+use sidestep_agents::league::Estimate;
 
 use super::{Battle, Results};
 
@@ -119,22 +119,22 @@ impl<'a> Place<'a> {
             record.values().map(|battles| battles.iter().map(|battle| figure(battle)).collect()).collect()
         };
         let scores = each(&|battle| battle.counts.score());
-        let aps = Figure::over_opponents(&scores, [0.0, 100.0]);
-        let pwin = Figure::of_share(scores.iter().filter(|scores| mean(scores) > 50.0).count(), scores.len());
-        let survival =
-            Figure::over_opponents(&each(&|battle| f64::from(battle.counts.wins[0]) / rounds), [0.0, 1.0]);
+        let aps = over_opponents(&scores, [0.0, 100.0]);
+        let pwin =
+            Estimate::of_trials(scores.iter().filter(|scores| mean(scores) > 50.0).count(), scores.len());
+        let survival = over_opponents(&each(&|battle| f64::from(battle.counts.wins[0]) / rounds), [0.0, 1.0]);
         let sum = |count: fn(&Battle) -> u64| {
             record.values().flatten().fold(0u64, |sum, battle| sum.saturating_add(count(battle)))
         };
         Self {
             agent,
             aps: aps.value,
-            aps_ci: aps.ci,
+            aps_ci: aps.interval,
             lead: None,
             pwin: pwin.value,
-            pwin_ci: pwin.ci,
+            pwin_ci: pwin.interval,
             survival: survival.value,
-            survival_ci: survival.ci,
+            survival_ci: survival.interval,
             skipped_turns: sum(|battle| battle.counts.skipped_turns[0]),
             turns: sum(|battle| battle.counts.turns),
             crashes: sum(|battle| battle.counts.crashes.into()),
@@ -146,12 +146,12 @@ impl<'a> Pairing<'a> {
     fn new(battles: &[&'a Battle], rounds: f64) -> Self {
         let each =
             |figure: fn(&Battle) -> f64| battles.iter().map(|battle| figure(battle)).collect::<Vec<_>>();
-        let score = Figure::of_draws(&each(|battle| battle.counts.score()), [0.0, 100.0]);
+        let score = Estimate::of_draws(&each(|battle| battle.counts.score()), [0.0, 100.0]);
         Self {
             agent: &battles[0].agent,
             opponent: &battles[0].opponent,
             score: score.value,
-            score_ci: score.ci,
+            score_ci: score.interval,
             survival: mean(&each(|battle| battle.counts.wins[0].into())) / rounds,
             damage_dealt: mean(&each(|battle| battle.counts.damage[0])) / rounds,
             damage_taken: mean(&each(|battle| battle.counts.damage[1])) / rounds,
@@ -159,52 +159,32 @@ impl<'a> Pairing<'a> {
     }
 }
 
-/// The differences are paired by opponent, and within that by start if both had the same.
+/// The differences are paired by opponent. Against each, only the starts that both met count, if there are any.
 fn lead(ours: &Record<'_>, theirs: &Record<'_>) -> Option<Figure> {
     let differences = |(opponent, battles): (&&str, &Vec<&Battle>)| {
         let [ours, theirs] = [battles, theirs.get(opponent)?].map(|battles| {
-            battles.iter().map(|one| ((one.seed, one.battle), one.counts.score())).collect::<BTreeMap<_, _>>()
+            let mut by_start: BTreeMap<_, Vec<f64>> = BTreeMap::new();
+            for one in battles {
+                by_start.entry((one.seed, one.battle)).or_default().push(one.counts.score());
+            }
+            by_start
         });
-        let differences = if ours.keys().eq(theirs.keys()) {
-            ours.values().zip(theirs.values()).map(|(ours, theirs)| ours - theirs).collect()
-        } else {
-            let [ours, theirs] = [ours, theirs].map(|scores| mean(&scores.into_values().collect::<Vec<_>>()));
-            vec![ours - theirs]
-        };
-        Some(differences)
+        let paired = ours.iter().filter_map(|(start, own)| Some(mean(own) - mean(theirs.get(start)?)));
+        let paired: Vec<_> = paired.collect();
+        let [ours, theirs] =
+            [ours, theirs].map(|scores| mean(&scores.into_values().flatten().collect::<Vec<_>>()));
+        Some(if paired.is_empty() { vec![ours - theirs] } else { paired })
     };
     let shared: Vec<Vec<f64>> = ours.iter().filter_map(differences).collect();
-    (!shared.is_empty()).then(|| Figure::over_opponents(&shared, [-100.0, 100.0]))
+    let Estimate { value, interval } = over_opponents(&shared, [-100.0, 100.0]);
+    (!shared.is_empty()).then_some(Figure { value, ci: interval })
 }
 
-impl Figure {
-    /// `values` has those of the battles against each opponent.
-    fn over_opponents(values: &[Vec<f64>], range: [f64; 2]) -> Self {
-        match values {
-            [battles] => Self::of_draws(battles, range),
-            _ => Self::of_draws(&values.iter().map(|battles| mean(battles)).collect::<Vec<_>>(), range),
-        }
-    }
-
-    /// By Student's t. With under two draws, the interval is all of `range`.
-    fn of_draws(draws: &[f64], range: [f64; 2]) -> Self {
-        let (value, count) = (mean(draws), draws.len() as f64);
-        if draws.len() < 2 {
-            return Self { value, ci: range };
-        }
-        let variance = draws.iter().map(|draw| (draw - value).powi(2)).sum::<f64>() / (count - 1.0);
-        let reach = StudentsT::ppf(0.975, count - 1.0) * (variance / count).sqrt();
-        Self { value, ci: [(value - reach).max(range[0]), (value + reach).min(range[1])] }
-    }
-
-    /// Wilson's, which does not shrink to a point when all are won.
-    fn of_share(won: usize, all: usize) -> Self {
-        const Z_SQUARED: f64 = 1.96 * 1.96;
-        let (won, all) = (won as f64, all as f64);
-        let middle = (won + Z_SQUARED / 2.0) / (all + Z_SQUARED);
-        let reach = (Z_SQUARED * (won * (all - won) / all + Z_SQUARED / 4.0)).sqrt() / (all + Z_SQUARED);
-        let value = won / all;
-        Self { value, ci: [(middle - reach).max(0.0).min(value), (middle + reach).min(1.0).max(value)] }
+/// `values` has those of the battles against each opponent.
+fn over_opponents(values: &[Vec<f64>], range: [f64; 2]) -> Estimate {
+    match values {
+        [battles] => Estimate::of_draws(battles, range),
+        _ => Estimate::of_draws(&values.iter().map(|battles| mean(battles)).collect::<Vec<_>>(), range),
     }
 }
 

@@ -23,6 +23,9 @@ pub const INPUTS: usize = Merits::NUMBERS + EXPERTS + 10 + 3;
 /// What a weight of 1 makes of one step of height.
 pub const GAIN: f32 = 2.0 / 255.0;
 
+/// The weights that `neural-surfer` plays with.
+pub static SHIPPED_FILE: &[u8] = include_bytes!("../../../weights/duel-forecaster.safetensors");
+
 /// Its weights are kept as a policy's are.
 #[derive(Clone, Debug)]
 pub struct Gate(pub Arc<Policy>);
@@ -30,8 +33,7 @@ pub struct Gate(pub Arc<Policy>);
 impl Default for Gate {
     fn default() -> Self {
         static SHIPPED: LazyLock<Gate> = LazyLock::new(|| {
-            let bytes = include_bytes!("../../../weights/duel-forecaster.safetensors");
-            Gate(Policy::from_bytes(bytes).expect("the shipped gate is whole").into())
+            Gate(Policy::from_bytes(SHIPPED_FILE).expect("the shipped gate is whole").into())
         });
         SHIPPED.clone()
     }

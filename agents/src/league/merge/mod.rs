@@ -1,8 +1,9 @@
 //! Several results as one leaderboard.
 //!
-//! Each cell is first given its variant, then its run. Both are decided from all results at once,
-//! so that their order decides nothing.
+//! Each cell is first given its variant, then its players' names, then its run. All are decided from all
+//! results at once, so that their order decides nothing.
 
+mod names;
 mod runs;
 mod variants;
 
@@ -16,7 +17,8 @@ impl Leaderboard {
     /// One leaderboard of all `results`, which must be of one game. Their order is that of the
     /// cells, and has no other effect.
     ///
-    /// Cells of one name and seed belong to one run, unless they differ in [identity](Self::identify)
+    /// Players of one name that differ in [identity](Self::identify) get a name each, unless they are
+    /// training seeds. Cells of one name and seed then belong to one run, unless they differ in identity
     /// or disagree about a battle. So the parts of a league that was spread over machines come
     /// together again, and a battle that is given twice counts once. Other runs of that name are
     /// pooled. A part that could be of either of two runs is refused.
@@ -61,9 +63,10 @@ fn merge(mut results: Vec<Leaderboard>) -> Result<Leaderboard, Clash> {
             .and_then(|()| alike("engine", &json!(merged.engine), &json!(result.engine)))
             .map_err(|problem| Clash::new([widest, index], problem))?;
     }
-    runs::part_the_unnamed(&mut results);
-    merged.timing = mean_timing(&results);
     merged.variants = variants::unite(widest, &mut results)?;
+    names::part(&mut merged, &mut results);
+    names::check_own_guns(&merged, &results)?;
+    merged.timing = mean_timing(&results);
     if let [only] = &merged.variants[..] {
         merged.config = only.config.clone();
     }

@@ -4,13 +4,13 @@
 //! first those that are known to be of one run, then those that only might be. If that would join
 //! two that do not fit, then some part could be of either, and the merge is refused.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::mem;
 
 use serde_json::Value;
 
 use super::Clash;
-use crate::league::identity::{default_name, own_name};
+use crate::league::identity::OWN;
 use crate::league::{Cell, Leaderboard, LeagueError};
 
 /// Some or all of the cells of one run.
@@ -18,40 +18,10 @@ struct Part {
     /// The place of the result that it is from.
     origin: usize,
     identity: Option<String>,
+    /// That as it was written, if it was.
+    stored: Option<String>,
     /// By variant and shooter, each with its place among all cells that were given.
     cells: BTreeMap<(String, String), (usize, Cell)>,
-}
-
-/// Renames the agents that share a default name but differ in identity.
-pub(super) fn part_the_unnamed(results: &mut [Leaderboard]) {
-    let mut bearers: BTreeMap<String, BTreeSet<Option<String>>> = BTreeMap::new();
-    for result in results.iter() {
-        for cell in &result.cells {
-            let identity = result.identity(&cell.agent, cell.run);
-            // An earlier merge may already have renamed it.
-            let name = identity.map_or(&*cell.agent, |identity| default_name(&cell.agent, identity));
-            bearers.entry(name.into()).or_default().insert(identity.map(String::from));
-        }
-    }
-    for result in results {
-        for ((agent, run), identity) in result.identities.clone() {
-            let is_shared = bearers.get(&agent).is_some_and(|identities| identities.len() > 1);
-            if let Some(name) = own_name(&agent, &identity).filter(|_| is_shared) {
-                rename(result, &agent, run, &name);
-                result.identities.insert((name, run), identity);
-            }
-        }
-    }
-}
-
-fn rename(result: &mut Leaderboard, agent: &str, run: u32, name: &str) {
-    for cell in result.cells.iter_mut().filter(|cell| cell.agent == agent && cell.run == run) {
-        cell.agent = name.into();
-    }
-    let costs = &mut result.timing.microseconds_per_decision;
-    if let Some(cost) = costs.remove(agent) {
-        costs.insert(name.into(), cost);
-    }
 }
 
 /// Puts the cells of `results` into `merged` in the order given, each numbered by its run.
@@ -73,7 +43,7 @@ pub(super) fn gather(merged: &mut Leaderboard, results: Vec<Leaderboard>) -> Res
         let count = counts.entry(agent.clone()).or_default();
         let run = *count;
         *count += 1;
-        merged.identities.extend(part.identity.map(|identity| ((agent, run), identity)));
+        merged.identities.extend(part.stored.map(|identity| ((agent, run), identity)));
         cells.extend(part.cells.into_values().map(|(place, cell)| (place, Cell { run, ..cell })));
     }
     cells.sort_by_key(|(place, _)| *place);
@@ -89,8 +59,9 @@ fn parts(results: Vec<Leaderboard>) -> BTreeMap<(String, u64), Vec<Part>> {
         let mut own = BTreeMap::new();
         for (cell, place) in mem::take(&mut result.cells).into_iter().zip(&mut places) {
             let part = own.entry((cell.agent.clone(), cell.seed, cell.run)).or_insert_with(|| {
-                let identity = result.identity(&cell.agent, cell.run).map(String::from);
-                Part { origin, identity, cells: BTreeMap::new() }
+                let identity = result.known_agent(&cell.agent, cell.run);
+                let stored = result.identity(&cell.agent, cell.run).map(String::from);
+                Part { origin, identity, stored, cells: BTreeMap::new() }
             });
             part.cells.insert((cell.variant.clone(), cell.shooter.clone()), (place, cell));
         }
@@ -139,7 +110,8 @@ impl Part {
         let share_a_battle = |(ours, theirs): (&Cell, &Cell)| {
             theirs.battles.iter().any(|one| ours.tally_of(one.battle).is_some())
         };
-        let share_an_identity = self.identity.is_some() && self.identity == other.identity;
+        let share_an_identity =
+            self.identity.as_ref().is_some_and(|identity| identity != OWN) && self.identity == other.identity;
         self.fits(other) && (share_an_identity || self.shared_cells(other).any(share_a_battle))
     }
 
@@ -164,6 +136,7 @@ impl Part {
 
     fn absorb(&mut self, other: Self) {
         self.identity = self.identity.take().or(other.identity);
+        self.stored = self.stored.take().max(other.stored);
         for (fixture, (place, cell)) in other.cells {
             if let Some((known_place, known)) = self.cells.get_mut(&fixture) {
                 *known_place = place.min(*known_place);
