@@ -27,23 +27,23 @@ pub(crate) struct Blueprint(pub Vec<u8>);
 type Tensors = BTreeMap<String, ArrayD<f32>>;
 
 impl Blueprint {
-    pub fn champion(&mut self, champion: &Champion) -> Result<(), NoTwin> {
+    pub fn champion(&mut self, champion: &Champion) {
         self.word("champion");
-        self.search(&champion.surfer)?;
-        self.network(&marksman::NETWORK)
+        self.search(&champion.surfer);
+        self.network(&marksman::NETWORK);
     }
 
-    pub fn surfer(&mut self, surfer: &NeuralSurfer) -> Result<(), NoTwin> {
+    pub fn surfer(&mut self, surfer: &NeuralSurfer) {
         self.word("surfer");
-        self.search(surfer)
+        self.search(surfer);
     }
 
-    fn search(&mut self, surfer: &NeuralSurfer) -> Result<(), NoTwin> {
+    fn search(&mut self, surfer: &NeuralSurfer) {
         let options = surfer.surf.options();
         self.count(options.waves);
         self.0.extend([surfer.turns_back, options.gun_heat_waves].map(u8::from));
         self.0.extend(options.distance.to_be_bytes());
-        self.network(&surfer.crowd.gate.0)
+        self.network(&surfer.crowd.gate.0);
     }
 
     /// A body, or a whole robot.
@@ -60,34 +60,30 @@ impl Blueprint {
         }
         self.word(if harness.sight.is_some() { "whole" } else { "body" });
         self.word(harness.action.name());
-        self.policy(Policy::of(weights), *harness.frame_skip)
+        self.policy(Policy::of(weights), *harness.frame_skip);
+        Ok(())
     }
 
-    pub fn policy(&mut self, policy: &Policy, frame_skip: u32) -> Result<(), NoTwin> {
+    pub fn policy(&mut self, policy: &Policy, frame_skip: u32) {
         self.count(frame_skip as usize);
         self.0.push(u8::from(policy.header().choice == Choice::Sample));
         let deviations = policy.tensors().get("log_std").map(|log_std| log_std.mapv(libm::expf));
         self.floats(deviations.iter().flatten());
-        self.network(policy)
+        self.network(policy);
     }
 
-    fn network(&mut self, policy: &Policy) -> Result<(), NoTwin> {
-        let (tensors, activation) = (policy.tensors(), policy.header().activation);
-        if activation != Activation::Relu {
-            return Err(NoTwin(format!(
-                "its policy's activation is {activation}, and the trainer's is relu"
-            )));
-        }
-        if tensors.contains_key(&gru_names(Some(1))[0][0]) {
-            return Err(NoTwin("its policy's GRU has several layers, and the trainer's has one".into()));
-        }
+    fn network(&mut self, policy: &Policy) {
+        let tensors = policy.tensors();
+        self.0.push(match policy.header().activation {
+            Activation::Relu => 0,
+            Activation::Tanh => 1,
+        });
         for name in ["observation_mean", "observation_std"] {
             self.floats(tensors.get(name).into_iter().flatten());
         }
         self.layers(&tensors, (0..).map(|index| layer_names("encoder", index)));
-        self.layers(&tensors, gru_names(Some(0)).into_iter());
+        self.layers(&tensors, (0..).flat_map(|depth| gru_names(Some(depth))));
         self.layers(&tensors, (0..).map(|index| layer_names("layers", index)));
-        Ok(())
     }
 
     /// As many of the layers of these `names` as there are.

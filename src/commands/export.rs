@@ -1,5 +1,6 @@
 //! `sidestep export`.
 
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -7,6 +8,7 @@ use sidestep_agents::store;
 use sidestep_robocode::export::{self, ClassName, Version};
 use sidestep_robocode::rumble::own_robot;
 
+use crate::league::{lock_folder, set_aside};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -20,7 +22,7 @@ pub struct Args {
     /// Its version there. The ladder takes each only once
     #[arg(long, value_name = "V", default_value = "1.0")]
     robot_version: Version,
-    /// The folder to write the jar to
+    /// The folder to write the jar to; a different one of its name moves to DIR/earlier
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
     /// Print the jar's path and its class as JSON
@@ -33,7 +35,12 @@ impl Args {
         let Self { class, robot_version: version, .. } = &self;
         let (name, _, robot) = own_robot(&self.robot)?;
         let bytes = export::jar(&robot, class, version).with_context(|| format!("cannot export `{name}`"))?;
-        let jar = self.out.join(export::file_name(class, version));
+        let file_name = export::file_name(class, version);
+        let jar = self.out.join(&file_name);
+        let _lock = lock_folder(&self.out)?;
+        if !fs::read(&jar).is_ok_and(|earlier| earlier == bytes) {
+            set_aside(&self.out, [file_name.as_str()].into_iter())?;
+        }
         store::save(&jar, &bytes)?;
         let (jar, class, version) = (jar.display().to_string(), class.to_string(), version.to_string());
         if self.json {

@@ -114,7 +114,10 @@ impl Body {
 
     pub(crate) fn draw_up(&self, blueprint: &mut Blueprint) -> Result<(), NoTwin> {
         match &self.0 {
-            Kind::Script(Handcrafted::NeuralSurfer(surfer)) => blueprint.surfer(surfer),
+            Kind::Script(Handcrafted::NeuralSurfer(surfer)) => {
+                blueprint.surfer(surfer);
+                Ok(())
+            }
             Kind::Policy(learner) => blueprint.learner(learner),
             _ => Err(NoTwin("its movement is a script, which exists only in Rust".into())),
         }

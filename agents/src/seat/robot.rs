@@ -93,10 +93,10 @@ impl Robot {
                 let script =
                     || NoTwin(format!("its gun `{}` is a script, which exists only in Rust", gun.gun));
                 let weights = gun.weights().ok_or_else(script)?;
-                blueprint.policy(Policy::of(weights), weights.network().frame_skip())?;
+                blueprint.policy(Policy::of(weights), weights.network().frame_skip());
             }
             Kind::Policy(learner) => blueprint.learner(learner)?,
-            Kind::Champion(champion) => blueprint.champion(champion)?,
+            Kind::Champion(champion) => blueprint.champion(champion),
         }
         Ok(blueprint.0)
     }

@@ -5,15 +5,17 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Linear layers with a ReLU between them, and perhaps a GRU among them, whose memory lasts for the battle. */
+/** Linear layers with an activation between them, and perhaps a GRU among them, whose memory lasts for the battle. */
 final class Network {
+    /** Whether the activation is tanh, and not ReLU. */
+    private final boolean isTanh;
     private final float[] mean;
     private final float[] deviation;
-    /** Those before the memory, its two halves, and those after it. Only the last are never empty. */
+    /** Those before the GRU, two for each of its layers, and those after it. Only the last are never empty. */
     private final Layer[] encoder;
     private final Layer[] gru;
     private final Layer[] layers;
-    private final float[] memory;
+    private final float[][] memories;
 
     /** Every output is summed in one fixed order: by input, and then the bias. */
     private static final class Layer {
@@ -42,12 +44,16 @@ final class Network {
     }
 
     Network(DataInput blueprint) throws IOException {
+        isTanh = blueprint.readBoolean();
         mean = floats(blueprint);
         deviation = floats(blueprint);
         encoder = layers(blueprint);
         gru = layers(blueprint);
         layers = layers(blueprint);
-        memory = new float[gru.length == 0 ? 0 : gru[1].weights.length];
+        memories = new float[gru.length / 2][];
+        for (int depth = 0; depth < memories.length; depth++) {
+            memories[depth] = new float[gru[2 * depth + 1].weights.length];
+        }
     }
 
     int outputs() {
@@ -61,16 +67,19 @@ final class Network {
             values[input] = (values[input] - mean[input]) / deviation[input];
         }
         for (Layer layer : encoder) {
-            values = rectify(layer.apply(values));
+            values = activate(layer.apply(values));
         }
-        if (memory.length > 0) {
-            remember(values);
-            // The next layer takes the memory, after what the GRU read if it is wide enough for both.
+        if (memories.length > 0) {
+            float[] memory = values;
+            for (int depth = 0; depth < memories.length; depth++) {
+                memory = remember(depth, memory);
+            }
+            // The next layer takes the last memory, after what the GRU read if it is wide enough for both.
             values = Arrays.copyOf(values, layers[0].weights.length);
             System.arraycopy(memory, 0, values, values.length - memory.length, memory.length);
         }
         for (int index = 0; index < layers.length; index++) {
-            values = layers[index].apply(index == 0 ? values : rectify(values));
+            values = layers[index].apply(index == 0 ? values : activate(values));
         }
         return values;
     }
@@ -84,10 +93,11 @@ final class Network {
         return floats;
     }
 
-    /** The gates are the reset, the update and the new one, as in PyTorch. */
-    private void remember(float[] values) {
-        float[] read = gru[0].apply(values);
-        float[] recalled = gru[1].apply(memory);
+    /** Updates one layer's memory, and returns it. The gates are the reset, the update and the new one. */
+    private float[] remember(int depth, float[] values) {
+        float[] memory = memories[depth];
+        float[] read = gru[2 * depth].apply(values);
+        float[] recalled = gru[2 * depth + 1].apply(memory);
         int width = memory.length;
         for (int unit = 0; unit < width; unit++) {
             float reset = 1 / (1 + exp(-(recalled[unit] + read[unit])));
@@ -96,6 +106,7 @@ final class Network {
             float fresh = (grown - 1) / (grown + 1);
             memory[unit] = fresh + update * (memory[unit] - fresh);
         }
+        return memory;
     }
 
     /** As in the simulation, lest a last digit grow in the memory: a power of 2, times a short series for the rest. */
@@ -112,9 +123,9 @@ final class Network {
         return Math.scalb(series, (int) whole);
     }
 
-    private static float[] rectify(float[] values) {
+    private float[] activate(float[] values) {
         for (int index = 0; index < values.length; index++) {
-            values[index] = Math.max(values[index], 0);
+            values[index] = isTanh ? (float) StrictMath.tanh(values[index]) : Math.max(values[index], 0);
         }
         return values;
     }

@@ -15,7 +15,7 @@ import template.twin.Percept.Kind;
 import template.twin.Percept.Scan;
 import template.twin.Percept.Sighting;
 
-/** Turns Robocode's events into percepts, and obeys the {@link Brain}. It locks the radar, and decides nothing else. */
+/** Turns Robocode's events into percepts, and obeys the {@link Brain} or the {@link Scout}. It locks the radar. */
 public abstract class Pilot extends AdvancedRobot {
     /** How far past the enemy's centre the radar swings: more than the two can part in a turn. */
     private static final double OVERSHOOT = 36;
@@ -23,6 +23,7 @@ public abstract class Pilot extends AdvancedRobot {
     /** The engine makes a new robot for every round, and keeps what is static for the battle. */
     private static Brain brain;
 
+    private final Scout scout = new Scout();
     private Percept percept = new Percept();
     private ScannedRobotEvent scan;
 
@@ -44,7 +45,11 @@ public abstract class Pilot extends AdvancedRobot {
         while (true) {
             Percept told = sense(setup);
             setTurnRadarRightRadians(told.scan == null ? search : lock(told.scan));
-            obey(brain.decide(told));
+            Command command = brain.decide(told);
+            if (getOthers() > 0) {
+                scout.steer(told, command);
+            }
+            obey(command);
             execute();
         }
     }
