@@ -7,7 +7,7 @@ tools=$root/.tools
 
 usage() {
   cat <<'END'
-./x test [--full]   the tests, with a short training; --full adds the slow ones: packaging, SB3 and Ray
+./x test [--full]   the tests, with a short training; --full adds the slow ones: Java 21, packaging, SB3 and Ray
 ./x lint            rustfmt, clippy, ruff, mypy and the pages' checks
 ./x golden          write the tests' golden files again, after a change that is meant to move results
 ./x train [FLAGS]   train a dodger, a gun or a robot with PPO (./x train --help)
@@ -62,6 +62,8 @@ need_debian() {
   "${as_root[@]}" apt-get update -qq &&
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
       "${packages[@]}" >/dev/null || echo "That failed, so some tests will skip or fail" >&2
+  # It tells the tests whether Robocode is there.
+  touch "$root/build.rs"
 }
 
 need_npm() {
@@ -113,6 +115,8 @@ case $task in
     npm --prefix src/pages test
     in_python test "" pytest
     if [ "${1:-}" = --full ]; then
+      # From Java 20 on, the engine cannot stop a robot's thread.
+      (from_conda_forge javac 'openjdk 21.*' && cargo test --release --locked --workspace --test engines -- --ignored rumble::)
       # RLlib holds Gymnasium at 1.2.2, so every test runs again on that.
       in_python full "--no-group newest --group video --group libraries --extra sb3 --extra rllib" pytest -m ""
     fi

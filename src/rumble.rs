@@ -1,11 +1,12 @@
 //! Showing and saving the result of a rumble.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Context;
 use serde::Serialize;
 use sidestep_agents::store;
-use sidestep_robocode::rumble::{Figure, Pairing, Place, Results, Standings};
+use sidestep_robocode::rumble::{Battle, Figure, Pairing, Place, Results, Standings};
 
 use crate::flags::{Limit, read_text};
 use crate::league::tables::{Medium, align_figures, inert};
@@ -35,9 +36,7 @@ pub fn read(file: &Path) -> anyhow::Result<Option<Results>> {
 pub fn publish(results: &Results, out: Option<&Path>, json: bool) -> anyhow::Result<()> {
     let standings = Standings::new(results);
     let saved = out.map_or(Ok(()), |folder| save(folder, &standings));
-    for Place { agent, crashes, .. } in standings.ranking.iter().filter(|place| place.crashes > 0) {
-        output::note(format!("warning: `{agent}` crashed in {crashes} of its rounds"));
-    }
+    crashes(&standings).iter().for_each(|sentence| output::note(format!("warning: {sentence}")));
     saved.and(if json {
         output::print_json(&standings)
     } else {
@@ -56,7 +55,7 @@ fn save(folder: &Path, standings: &Standings<'_>) -> anyhow::Result<()> {
     let (sheets, unplayable) = (sheets(standings, usize::MAX), &standings.results.unplayable);
     let page = pages::render(
         "rumble.html",
-        minijinja::context! { sheets, unplayable, facts => [method(standings)] },
+        minijinja::context! { sheets, unplayable, crashes => crashes(standings), facts => [method(standings)] },
     )?;
     Ok(store::save(&folder.join(pages::INDEX), page.as_bytes())?)
 }
@@ -74,6 +73,9 @@ fn markdown(standings: &Standings<'_>, most: usize, medium: Medium) -> String {
         .collect();
     if !lines.is_empty() {
         sections.extend(["## Unplayable".into(), lines.join("\n")]);
+    }
+    if matches!(medium, Medium::File) {
+        sections.extend(crashes(standings).iter().map(|sentence| medium.text(sentence).to_string()));
     }
     sections.push(medium.text(&method(standings)));
     sections.join("\n\n")
@@ -133,6 +135,17 @@ fn figure(value: f64, interval: [f64; 2], to_percent: f64) -> String {
 /// The same for a lead, which may be as low as -100.
 fn lead(Figure { value, ci: [low, high] }: Figure) -> String {
     if high - low >= 200.0 { format!("{value:.1}") } else { format!("{value:.1} ({low:.1} to {high:.1})") }
+}
+
+/// A sentence for each robot that threw an exception, and so lost rounds.
+fn crashes(standings: &Standings<'_>) -> Vec<String> {
+    let mut rounds = BTreeMap::<_, u64>::new();
+    for Battle { agent, opponent, counts, .. } in &standings.results.battles {
+        *rounds.entry(("agent", agent)).or_default() += u64::from(counts.crashes);
+        *rounds.entry(("opponent", opponent)).or_default() += u64::from(counts.opponent_crashes);
+    }
+    let sentence = |((side, name), rounds)| format!("The {side} {name} crashed in {rounds} of its rounds.");
+    rounds.into_iter().filter(|(_, rounds)| *rounds > 0).map(sentence).collect()
 }
 
 fn method(standings: &Standings<'_>) -> String {

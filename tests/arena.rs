@@ -30,7 +30,7 @@ struct Benchmark {
 }
 
 fn benchmarks() -> Vec<Benchmark> {
-    let Some(folder) = reference("movingai") else { return Vec::new() };
+    let folder = reference("movingai");
     let benchmark = |name| {
         let files = [".map", "-even-1.scen"].map(|end| format!("{}/{name}{end}", folder.display()));
         let [map, scenarios] = files.each_ref().map(|file| fs::read_to_string(file).unwrap());
@@ -77,6 +77,7 @@ fn write(folder: &Path, name: &str, text: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(not(reference_data), ignore = "needs the reference data")]
 fn without_blur_or_caps_every_length_is_the_published_one() {
     for benchmark in benchmarks() {
         for (found, problem) in benchmark.solve(&EXACT).iter().zip(&benchmark.problems) {
@@ -86,6 +87,7 @@ fn without_blur_or_caps_every_length_is_the_published_one() {
 }
 
 #[test]
+#[cfg_attr(not(reference_data), ignore = "needs the reference data")]
 fn by_default_every_path_makes_progress_and_most_long_ones_differ_between_seeds() {
     for benchmark in benchmarks() {
         let [one, again, two] =
@@ -107,6 +109,7 @@ fn by_default_every_path_makes_progress_and_most_long_ones_differ_between_seeds(
 }
 
 #[test]
+#[cfg_attr(not(reference_data), ignore = "needs the reference data")]
 fn replanning_solves_every_problem_even_under_tight_caps() {
     let (mut planner, mut dice) = (Planner::default(), Stream::default());
     for Benchmark { map, problems, .. } in benchmarks() {

@@ -101,7 +101,13 @@ def rumble(
             task.remote(folder, [*flags, *_flags("opponents", share), *_flags("keep", out)])
             for share in shares
         ]
-        return report(_gather(tasks), *_flags("out", out))
+        parts = _gather(tasks)
+    if not any(part["battles"] for part in parts):
+        causes = "".join(
+            f"\n`{one['robot']}`: {one['reason']}" for part in parts for one in part["unplayable"]
+        )
+        raise RefusedError(f"no battle could be played:{causes or ' no robot meets itself'}")
+    return report(parts, *_flags("out", out))
 
 
 def _flags(name: str, values: Folder | Sequence[Folder] | None) -> list[str]:
@@ -113,7 +119,7 @@ def _rumble(folder: str, flags: list[str]) -> dict[str, Any]:
     before = os.getcwd()
     os.chdir(folder)
     try:
-        return _command.run("rumble", "--threads=1", *flags)
+        return _command.run("rumble", "--threads=1", "--part", *flags)
     finally:
         os.chdir(before)
 

@@ -31,7 +31,8 @@ def test_a_callable_and_a_name_give_what_the_command_prints():
     expected = untimed(command("robocode", *flags, "--set=rounds=2", "--set=max_turns=200"))
     assert [cell["shooter"] for cell in expected["cells"]] == ["linear", "walls"]
     keys = LEAGUE | {"shooters": {"linear": "linear", "walls": "java:sample.Walls"}}
-    for policy in ("still", still):
+    for policy, identity in (("still", "still@1"), (still, "own")):
+        expected["identities"][0]["identity"] = identity
         assert untimed(sidestep.evaluate(policy, name="still", **keys)) == expected
 
 

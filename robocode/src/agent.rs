@@ -6,6 +6,7 @@ use sidestep_agents::league::{AgentKind, Fixture, LeagueError};
 use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, ObservationKind};
 
+use crate::Robots;
 use crate::java::JavaRobot;
 
 /// An agent, and its name on the leaderboard.
@@ -16,24 +17,24 @@ pub struct Agent {
     pub identity: Option<String>,
     /// None is outside.
     pub(crate) kind: Option<AgentKind<Duel>>,
-    /// Its class and options, if it is a Java robot.
+    /// Its code, if it is a Java robot.
     pub(crate) robot: Option<JavaRobot>,
 }
 
 impl Agent {
-    /// The agent that `text` names, as [`AgentKind::parse`] reads it.
-    pub fn named(text: &str) -> Result<Self, LeagueError> {
+    /// The agent that `text` names: a jar, a class in `robots`, or what [`AgentKind::parse`] reads.
+    pub fn named(text: &str, robots: &Robots) -> anyhow::Result<Self> {
+        if let Some((name, robot)) = JavaRobot::named(text, robots)? {
+            let kind = Some(AgentKind::Java(robot.class.clone()));
+            return Ok(Self { name, identity: Some(robot.identity()), kind, robot: Some(robot) });
+        }
         let (name, kind) = AgentKind::parse(text).map_err(|mut error| {
             if let LeagueError::Agent(AgentError::Unknown { allowed, .. }) = &mut error {
-                allowed.insert(allowed.len() - 1, "java:CLASS");
+                allowed.insert(allowed.len() - 1, "a jar, java:CLASS");
             }
             error
         })?;
-        let robot = match &kind {
-            AgentKind::Java(robot) => Some(JavaRobot::parse(robot)?),
-            _ => None,
-        };
-        Ok(Self { identity: Some(kind.identity(text)), name, kind: Some(kind), robot })
+        Ok(Self { identity: Some(kind.identity(text)), name, kind: Some(kind), robot: None })
     }
 
     /// A policy that the calling program plays over standard input and output.
@@ -44,11 +45,6 @@ impl Agent {
     /// Whether it is a dodger that needs to see the bullets.
     pub fn cheats(&self) -> bool {
         matches!(&self.kind, Some(AgentKind::Handcrafted(dodger)) if dodger.clone().honest().is_none())
-    }
-
-    /// Its class, if it is a Java robot.
-    pub fn class(&self) -> Option<&str> {
-        self.robot.as_ref().map(|robot| robot.class.as_str())
     }
 
     /// `fixture` under this agent's own observation, action and frame skip.

@@ -3,24 +3,24 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use sidestep_agents::league::{Cell, Fixture};
 use sidestep_core::duel::{DODGER, Duel, SHOOTER};
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
 use crate::Agent;
 use crate::engine::{Engine, Official};
+use crate::java::JavaRobot;
 use crate::messages::{Message, Snapshot};
 use crate::score::Score;
 use crate::seats::Seats;
-use crate::site::PUPPETS;
 
 /// One agent in one fixture.
 pub struct Pairing<'a> {
     pub agent: &'a Agent,
     pub fixture: Fixture<Duel>,
-    /// The class of the Java robot that shoots, in place of the fixture's gun.
-    pub java_shooter: Option<&'a str>,
+    /// The Java robot that shoots, in place of the fixture's gun.
+    pub java_shooter: Option<&'a JavaRobot>,
 }
 
 /// What a battle came to.
@@ -32,9 +32,9 @@ pub struct Played {
 }
 
 impl Pairing<'_> {
-    /// The class of the Java robot in each seat.
-    pub fn classes(&self) -> [Option<&str>; 2] {
-        [self.agent.class(), self.java_shooter]
+    /// The Java robot in each seat.
+    pub fn robots(&self) -> [Option<&JavaRobot>; 2] {
+        [self.agent.robot.as_ref(), self.java_shooter]
     }
 
     /// Whether the calling program plays either side.
@@ -53,12 +53,9 @@ impl Pairing<'_> {
         let seed = spread_seed(Purpose::League, self.fixture.seed, battle.into());
         let key = Key { run: config.run, seed, ..Key::default() };
         let setup = config.setup_in(key);
-        let [first, second] =
-            [DODGER, SHOOTER].map(|seat| engine.find(self.classes()[seat].unwrap_or(PUPPETS[seat])));
         let engine_seed = spread_seed(Purpose::Start, seed, config.run);
-        let dodger_may_fire = self.agent.robot.as_ref().is_none_or(|robot| robot.may_fire);
-        let official = Official::Referee { dodger_may_fire };
-        engine.begin([first?, second?], &setup, config.rounds, engine_seed, official)?;
+        let may_fire = self.agent.robot.as_ref().is_none_or(|robot| robot.may_fire);
+        engine.begin(&setup, config.rounds, engine_seed, may_fire, Official::Referee)?;
 
         let mut seats = Seats::new(self.agent, config, key);
         let cell = Cell::new(&self.agent.name, &self.fixture);
@@ -93,11 +90,8 @@ impl Pairing<'_> {
                     bail!("{} hangs: it gave no command for {seconds} seconds", self.name(seat))
                 }
                 Message::Refused(reason) => bail!(reason),
-                Message::Round(_) => bail!("the bridge plays the wrong game"),
-                Message::Ready(_) => {
-                    ensure!(rounds == config.rounds, "the engine gave up after {rounds} rounds");
-                    return Ok(played);
-                }
+                Message::Ready(_) if rounds == config.rounds => return Ok(played),
+                _ => return Err(engine.breakdown(&format!("the engine gave up after {rounds} rounds"))),
             }
         }
     }
@@ -122,11 +116,6 @@ impl Pairing<'_> {
     }
 
     fn name(&self, seat: usize) -> String {
-        match (seat, &self.agent.robot, self.java_shooter) {
-            (DODGER, Some(robot), _) => format!("`{robot}`"),
-            (DODGER, None, _) => format!("`{}`", self.agent.name),
-            (_, _, Some(class)) => format!("`java:{class}`"),
-            (_, _, None) => format!("`{}`", self.fixture.shooter),
-        }
+        format!("`{}`", if seat == DODGER { &self.agent.name } else { &self.fixture.shooter })
     }
 }

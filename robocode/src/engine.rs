@@ -7,109 +7,71 @@ use std::process::{ChildStdin, ChildStdout};
 use anyhow::{Context, bail};
 use sidestep_core::duel::{Command, Setup};
 
-use crate::messages::{Message, Repository};
-use crate::site::{Errand, Jvm, PUPPETS, Site};
+use crate::java::JavaRobot;
+use crate::messages::{About, Message};
+use crate::site::{Errand, Jvm, Site};
 
 pub struct Engine<'a> {
     jvm: Jvm<'a>,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     line: String,
-    repository: Repository,
+    pub about: About,
 }
 
 /// Who presides over a battle.
 pub enum Official {
     /// Reports every turn, and lifts the clock.
-    Referee { dodger_may_fire: bool },
+    Referee,
     /// Reports every round, and leaves Java robots on the clock.
-    Umpire { agent_is_puppet: bool, turn_nanos: u64 },
+    Umpire { turn_nanos: u64 },
 }
 
-/// The engine has refused its robots, or died. Unlike any other error, that may be the doing of one robot.
+/// Why a Java robot cannot play, by its own fault.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Breakdown(pub String);
+pub struct Fault(pub String);
+
+/// The engine has died or given up. No robot is known to be the cause, which may be the machine's.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Breakdown(String);
 
 impl<'a> Engine<'a> {
-    /// Starts one, and waits until it has found its robots.
+    /// Starts one, and waits until it has loaded its robots.
     pub fn start(site: &'a Site, errand: Errand<'_>) -> anyhow::Result<Self> {
         let (jvm, input, output) = site.launch(errand)?;
-        let (output, line, repository) = (BufReader::new(output), String::new(), Repository::default());
-        let mut engine = Self { jvm, input, output, line, repository };
+        let (output, line, about) = (BufReader::new(output), String::new(), About::default());
+        let mut engine = Self { jvm, input, output, line, about };
         match engine.hear().context("Robocode did not start")? {
-            Message::Ready(repository) => Ok(Self { repository, ..engine }),
-            Message::Refused(reason) => bail!(Breakdown(reason)),
+            Message::Ready(about) => Ok(Self { about, ..engine }),
+            Message::Unplayable(reason) => bail!(Fault(reason)),
+            Message::Refused(reason) => bail!(reason),
             _ => bail!("Robocode began a battle unasked"),
         }
     }
 
-    pub fn version(&self) -> &str {
-        &self.repository.version
+    /// Fails unless `robot` loads by itself. So it fails before any battle, and no enemy is blamed for it.
+    pub fn check(site: &Site, name: &str, robot: &JavaRobot) -> anyhow::Result<()> {
+        let engine = Engine::start(site, Errand::Play([Some(robot), None]));
+        engine.map(drop).with_context(|| format!("`{name}` cannot play"))
     }
 
-    /// The time that a robot has for a turn.
-    pub fn turn_nanos(&self) -> u64 {
-        self.repository.turn_nanos
-    }
-
-    /// Each robot's class and any version, by its number.
-    pub fn robots(&self) -> &[String] {
-        &self.repository.robots
-    }
-
-    /// The name of the robot of this number, or why it cannot play one on one.
-    pub fn single(&self, robot: usize) -> Result<String, String> {
-        match self.repository.teams[robot] {
-            true => Err("a team cannot play; allowed: one robot to a side".into()),
-            false => Ok(self.repository.robots[robot].clone()),
-        }
-    }
-
-    /// The engine's number for the robot `name`: a class, with or without its version.
-    pub fn find(&self, name: &str) -> anyhow::Result<usize> {
-        let robots = &self.repository.robots;
-        if let Some(index) = robots.iter().position(|robot| robot == name) {
-            return Ok(index);
-        }
-        let fits = |robot: &str| {
-            robot.eq_ignore_ascii_case(name)
-                || robot.split_once(' ').is_some_and(|(class, _)| class.eq_ignore_ascii_case(name))
-        };
-        let list = |is_listed: &dyn Fn(&str) -> bool| {
-            let listed = robots.iter().filter(|robot| is_listed(robot));
-            let mut names: Vec<_> = listed.map(|robot| format!("java:{robot}")).collect();
-            names.sort();
-            names.join(", ")
-        };
-        match (0..robots.len()).filter(|&index| fits(&robots[index])).collect::<Vec<_>>()[..] {
-            [index] => Ok(index),
-            [] => bail!(
-                "unknown robot `java:{name}`; --robots names the folder that holds its jar, or the top folder \
-                 of its compiled package. It must be compiled for this Java or an earlier one. Allowed now: {}",
-                list(&|robot| !PUPPETS.contains(&robot))
-            ),
-            _ => bail!("`java:{name}` could be any of {}; name one", list(&fits)),
-        }
-    }
-
-    /// Begins a battle between the `robots` of these numbers.
+    /// Begins a battle, in which the robot in the first seat `may_fire` or not.
     pub fn begin(
         &mut self,
-        [first, second]: [usize; 2],
         setup: &Setup,
         rounds: u32,
         seed: u64,
+        may_fire: bool,
         official: Official,
     ) -> anyhow::Result<()> {
         let official = match official {
-            Official::Referee { dodger_may_fire } => format!("referee\t{dodger_may_fire}"),
-            Official::Umpire { agent_is_puppet, turn_nanos } => {
-                format!("umpire\t{agent_is_puppet}\t{turn_nanos}")
-            }
+            Official::Referee => "referee".into(),
+            Official::Umpire { turn_nanos } => format!("umpire\t{turn_nanos}"),
         };
         let Setup { field, gun_cooling_rate, .. } = setup;
-        self.answer(&[&first, &second, &field.x, &field.y, &rounds, gun_cooling_rate, &seed, &official])
+        self.answer(&[&field.x, &field.y, &rounds, gun_cooling_rate, &seed, &may_fire, &official])
     }
 
     /// Answers a puppet.
@@ -124,22 +86,23 @@ impl<'a> Engine<'a> {
     pub fn hear(&mut self) -> anyhow::Result<Message> {
         self.line.clear();
         if self.output.read_line(&mut self.line)? == 0 {
-            return Err(self.gone());
+            return Err(self.breakdown("the JVM exited"));
         }
         serde_json::from_str(&self.line)
-            .with_context(|| Breakdown(format!("the bridge said {:.200?}", self.line)))
+            .map_err(|error| self.breakdown(&format!("the bridge said {:.200?} ({error})", self.line)))
     }
 
     /// Answers the last message.
     pub fn answer(&mut self, words: &[&dyn Display]) -> anyhow::Result<()> {
         let line = words.iter().map(ToString::to_string).collect::<Vec<_>>().join("\t") + "\n";
-        self.input.write_all(line.as_bytes()).map_err(|_| self.gone())
+        self.input.write_all(line.as_bytes()).map_err(|_| self.breakdown("the JVM exited"))
     }
 
-    fn gone(&self) -> anyhow::Error {
+    /// A [`Breakdown`] that says `what` happened, with the JVM's last words.
+    pub fn breakdown(&self, what: &str) -> anyhow::Error {
         let reason = match self.jvm.last_words() {
-            words if words.is_empty() => "the JVM exited".into(),
-            words => format!("the JVM exited, and last said:\n{words}"),
+            words if words.is_empty() => what.into(),
+            words => format!("{what}, and last said:\n{words}"),
         };
         Breakdown(reason).into()
     }

@@ -14,8 +14,8 @@ pub struct Install {
     pub jar: PathBuf,
     /// The class path that the install's own start script gives Java.
     pub class_path: PathBuf,
-    /// The package `sample`.
-    pub samples: PathBuf,
+    /// The folder of the package `sample`.
+    pub robots: PathBuf,
 }
 
 impl Install {
@@ -32,6 +32,6 @@ impl Install {
         );
         // Upstream's API jar finds the others only from its own folder, or if its path lacks "build".
         let class_path = if is_debians { jar.clone() } else { home.join("libs/*") };
-        Ok(Self { jar, class_path, samples: home.join("robots/sample") })
+        Ok(Self { jar, class_path, robots: home.join("robots") })
     }
 }

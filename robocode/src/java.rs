@@ -1,40 +1,129 @@
-//! A Java robot as it is named: `java:CLASS`, and any options.
+//! A Java robot: its code, and the class that plays. It is named by `java:CLASS` or by its jar, with any options.
 
-use std::fmt;
+use std::fs;
+use std::path::Path;
 
+use anyhow::{Context, bail, ensure};
 use sidestep_agents::AgentError;
+use sidestep_agents::league::{digest, java_class, label};
 use sidestep_core::config::{Any, Config, Spelling};
 
+use crate::Robots;
+use crate::code::{self, Code, Files};
+use crate::robots::list;
+
 sidestep_core::config! {
-    /// The options of `java:CLASS`.
+    /// The options of a Java robot.
     struct Options {
         /// Whether it may fire.
         gun: bool = true, in Any;
     }
 }
 
-#[derive(PartialEq)]
 pub(crate) struct JavaRobot {
-    /// Its class, and after a space any version.
     pub class: String,
+    pub version: Option<String>,
     pub may_fire: bool,
+    code: Code,
+    is_packaged: bool,
+    /// Of its files. It is the same however they are packed.
+    digest: String,
 }
 
 impl JavaRobot {
-    /// The robot that `text` names, which is all that follows `java:`.
-    pub fn parse(text: &str) -> Result<Self, AgentError> {
-        // A spelling's own name has lost its capitals, and would spell no class.
-        let class = text.split([':', ',']).next().unwrap_or_default().trim();
-        let options = (text.parse::<Spelling>())
-            .and_then(|spelling| Options::from_settings(&spelling.options))
-            .map_err(|problem| AgentError::Option { name: format!("java:{class}"), problem })?;
-        Ok(Self { class: class.into(), may_fire: options.gun })
+    /// The name to show for `text`, and its robot, unless that is no Java robot.
+    pub fn named(text: &str, robots: &Robots) -> anyhow::Result<Option<(String, Self)>> {
+        let text = text.trim();
+        let (name, player) = label(text);
+        if let Some(robot) = java_class(player) {
+            let (class, options) = robot.split_at(robot.find(':').unwrap_or(robot.len()));
+            let may_fire = may_fire(&format!("java:{}", class.trim()), options)?;
+            return Ok(Some((name, Self { may_fire, ..robots.find(class.trim())? })));
+        }
+        let Some((jar, options)) = split_jar(text) else { return Ok(None) };
+        let (name, path) = label(jar);
+        let may_fire = may_fire(path, options)?;
+        let robot = Self::of_jar(path.as_ref())?.with_context(|| format!("`{path}` cannot play"))?;
+        Ok(Some((if path == jar { text.into() } else { name }, Self { may_fire, ..robot })))
+    }
+
+    /// The robot that a jar is named after, or else its only one. The inner error is the jar's own fault.
+    pub fn of_jar(path: &Path) -> anyhow::Result<anyhow::Result<Self>> {
+        let code = Code::Jar(code::read(path)?);
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(code.files().and_then(|files| main_class(&files, &stem)).and_then(|class| Self::new(code, class)))
+    }
+
+    pub fn new(code: Code, class: String) -> anyhow::Result<Self> {
+        let files = code.files()?;
+        let properties = files.properties(&class);
+        let (version, is_packaged) = (properties.and_then(version), properties.is_some());
+        // The packager dates that file.
+        let dated = code::path_of(&class, ".properties");
+        let others = files.0.iter().filter(|(path, _)| **path != dated);
+        let lines: String = others.map(|(path, bytes)| format!("{} {path}\n", digest(bytes))).collect();
+        Ok(Self { class, version, may_fire: true, digest: digest(lines.as_bytes()), is_packaged, code })
+    }
+
+    /// What it is, whatever it is called.
+    pub fn identity(&self) -> String {
+        let options = if self.may_fire { "" } else { ":gun=off" };
+        format!("java:{}{options} in {}", self.class, self.digest)
+    }
+
+    /// Puts its files where the engine in `home` finds them, apart from those of its `enemy`.
+    pub fn install(&self, home: &Path, place: &str, enemy: Option<&Self>) -> anyhow::Result<()> {
+        // The engine overlooks a jar that its packager did not make, and gives two jars of one class one data folder.
+        let plays_packed = self.is_packaged && enemy.is_none_or(|enemy| enemy.class != self.class);
+        Ok(match &self.code {
+            Code::Jar(jar) if plays_packed => fs::write(home.join(format!("robots/{place}.jar")), jar),
+            code => code.files()?.write_to(&home.join(place)),
+        }?)
     }
 }
 
-impl fmt::Display for JavaRobot {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let options = if self.may_fire { "" } else { ":gun=off" };
-        write!(formatter, "java:{}{options}", self.class)
+/// A jar's path with any label, and from the colon on any options.
+fn split_jar(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim();
+    let (jar, options) = text.split_at(text.to_ascii_lowercase().rfind(".jar")? + ".jar".len());
+    (options.is_empty() || options.starts_with(':')).then_some((jar, options))
+}
+
+fn may_fire(robot: &str, options: &str) -> Result<bool, AgentError> {
+    let options = format!("robot{options}").parse::<Spelling>();
+    let options = options.and_then(|spelling| Options::from_settings(&spelling.options));
+    Ok(options.map_err(|problem| AgentError::Option { name: robot.into(), problem })?.gun)
+}
+
+/// The class that plays from a jar whose file is called `stem`.
+fn main_class(files: &Files, stem: &str) -> anyhow::Result<String> {
+    let namesake = |ending| {
+        let names = files.names(ending).into_iter().filter(|name| is_named_after(stem, name));
+        names.max_by_key(|name| (name.len(), stem.starts_with(name)))
+    };
+    let class = namesake(".class");
+    let is_team = namesake(".team").is_some() || !files.names(".team").is_empty() && class.is_none();
+    ensure!(!is_team, "a team cannot play; allowed: one robot to a side");
+    let packaged = files.packaged();
+    let robots = if packaged.is_empty() { files.robots() } else { packaged };
+    match (class, &robots[..]) {
+        (Some(class), _) if robots.is_empty() || robots.contains(&class) => Ok(class),
+        (_, [only]) => Ok(only.clone()),
+        (_, []) => bail!("it holds no robot"),
+        _ => bail!("it is named after none of its robots: {}", list(robots)),
     }
+}
+
+/// Whether `stem` is `class`, or that and a version.
+pub(crate) fn is_named_after(stem: &str, class: &str) -> bool {
+    stem.split_at_checked(class.len()).is_some_and(|(start, version)| {
+        start.eq_ignore_ascii_case(class) && (version.is_empty() || version.starts_with(['_', ' ', '-']))
+    })
+}
+
+fn version(properties: &[u8]) -> Option<String> {
+    String::from_utf8_lossy(properties).split(['\r', '\n']).find_map(|line| {
+        let (key, value) = line.split_once(['=', ':'])?;
+        (key.trim() == "robot.version").then(|| value.trim().replace('\\', ""))
+    })
 }

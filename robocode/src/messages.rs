@@ -8,7 +8,9 @@ use sidestep_core::geometry::Point;
 #[serde(rename_all = "snake_case")]
 pub enum Message {
     /// The engine is between battles.
-    Ready(Repository),
+    Ready(About),
+    /// A Java robot does not load.
+    Unplayable(String),
     /// A puppet asks for its command.
     Percept(Told),
     /// A turn has ended.
@@ -22,14 +24,10 @@ pub enum Message {
 }
 
 #[derive(Default, Deserialize)]
-pub struct Repository {
-    pub version: String,
+pub struct About {
+    version: String,
     /// The time that a robot has for a turn.
     pub turn_nanos: u64,
-    /// Each robot's class, and after a space any version.
-    pub robots: Vec<String>,
-    /// Whether each is a team.
-    pub teams: Vec<bool>,
 }
 
 /// What the engine told a puppet.
@@ -76,6 +74,8 @@ pub struct Robot {
     pub crashed: bool,
     /// In this round.
     pub points: f64,
+    /// That which its bullets did in this round, up to the energy that the enemy had left.
+    pub damage: f64,
     /// What it printed in this turn, or the engine printed for it.
     pub console: String,
 }
@@ -96,6 +96,8 @@ pub struct Total {
     pub skipped_turns: u64,
     /// The trouble on its console, if it crashed in the last round.
     pub crash: Option<String>,
+    /// Whether the engine has banned it, as it does one that cannot start or tries to leave the sandbox.
+    pub banned: bool,
 }
 
 #[derive(PartialEq, Deserialize)]
@@ -112,7 +114,6 @@ pub struct Bullet {
     /// Its number among its owner's.
     pub id: u32,
     pub owner: usize,
-    pub power: f64,
     pub state: BulletState,
 }
 
@@ -124,6 +125,13 @@ pub enum BulletState {
     HitVictim,
     HitBullet,
     HitWall,
+}
+
+impl About {
+    /// What results call the engine.
+    pub fn name(&self) -> String {
+        format!("robocode {}", self.version)
+    }
 }
 
 impl Told {

@@ -1,6 +1,6 @@
 //! Every battle of a league, and playing them on as many engines as there are threads.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::ensure;
@@ -31,8 +31,8 @@ impl<'a> Programme<'a> {
         for variant in league.fixtures().chunk_by(|a, b| a.variant == b.variant) {
             check(&variant[0].config)?;
             fixtures.extend(variant.iter().filter(|_| meets_guns).map(|fixture| (fixture.clone(), None)));
-            for (name, class) in shooters.classes() {
-                fixtures.push((Fixture { shooter: name.into(), ..variant[0].clone() }, Some(class)));
+            for (name, robot) in &shooters.robots {
+                fixtures.push((Fixture { shooter: name.into(), ..variant[0].clone() }, Some(robot)));
             }
         }
 
@@ -58,11 +58,6 @@ impl<'a> Programme<'a> {
         self.pairings.iter().map(|pairing| rounds(pairing, pairing.fixture.battles as usize)).sum()
     }
 
-    /// Whether a Java robot plays.
-    pub fn has_java(&self) -> bool {
-        self.pairings.iter().any(|pairing| pairing.classes() != [None, None])
-    }
-
     /// Whether the calling program plays.
     pub fn has_outside(&self) -> bool {
         self.pairings.iter().any(Pairing::is_outside)
@@ -76,11 +71,12 @@ impl<'a> Programme<'a> {
         sheet: &Scoresheet,
         progress: Progress<'_>,
     ) -> anyhow::Result<BTreeSet<String>> {
-        let first = Engine::start(site, Errand::Play(&[]))?;
-        for class in self.pairings.iter().flat_map(Pairing::classes).flatten() {
-            first.find(class)?;
+        let mut robots = BTreeMap::new();
+        for pairing in &self.pairings {
+            let seated = [&pairing.agent.name, &pairing.fixture.shooter].into_iter().zip(pairing.robots());
+            robots.extend(seated.filter_map(|(name, robot)| Some((robot?.identity(), (name, robot?)))));
         }
-        sheet.name_engine(&format!("robocode {}", first.version()));
+        robots.par_iter().try_for_each(|(_, (name, robot))| Engine::check(site, name, robot))?;
 
         let mut battles = Vec::new();
         for pairing in &self.pairings {
@@ -88,21 +84,26 @@ impl<'a> Programme<'a> {
             if let Some(identity) = identity {
                 sheet.identify(name, identity);
             }
+            if let Some(robot) = pairing.java_shooter {
+                sheet.identify_shooter(&pairing.fixture.shooter, &robot.identity());
+            }
             let missing = sheet.missing(name, &pairing.fixture);
             progress(rounds(pairing, pairing.fixture.battles as usize - missing.len()));
             battles.extend(missing.into_iter().map(|battle| (pairing, battle)));
         }
 
-        let idle = Mutex::new(vec![first]);
+        let idle = Mutex::new(Vec::new());
         let warnings = Mutex::new(BTreeSet::new());
         let play = |(pairing, battle): (&Pairing<'_>, u32)| {
-            let spare = lock(&idle).pop();
-            let mut engine = spare.map_or_else(|| Engine::start(site, Errand::Play(&[])), Ok)?;
+            // A Java robot may leave files or threads behind, and no battle may depend on another.
+            let has_only_puppets = pairing.robots().iter().all(Option::is_none);
+            let spare = has_only_puppets.then(|| lock(&idle).pop()).flatten();
+            let mut engine = spare.map_or_else(|| Engine::start(site, Errand::Play(pairing.robots())), Ok)?;
+            sheet.name_engine(&engine.about.name());
             let played = pairing.play(&mut engine, battle, &|| progress(1))?;
             sheet.enter(played.cell, played.deciding, played.decisions);
             lock(&warnings).extend(played.warnings);
-            // A Java robot may leave files or threads behind, and no battle may depend on another.
-            if pairing.classes() == [None, None] {
+            if has_only_puppets {
                 lock(&idle).push(engine);
             }
             anyhow::Ok(())

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use sidestep_core::Tally;
-use sidestep_core::duel::rules::bullet_damage;
 use sidestep_core::duel::{DODGER, SHOOTER};
 
 use crate::messages::{BulletState, RobotState, Snapshot};
@@ -22,15 +21,13 @@ impl Score {
         tally.distance += dodger.position.distance(shooter.position);
         tally.wall_hits += u64::from(dodger.state == RobotState::HitWall);
         tally.deaths = u64::from(dodger.state == RobotState::Dead);
+        tally.damage = shooter.damage;
         tally.points = dodger.points;
         tally.enemy_points = shooter.points;
         for bullet in turn.bullets.iter().filter(|bullet| bullet.owner == SHOOTER) {
             if bullet.state != BulletState::Moving && self.ended.insert(bullet.id) {
                 tally.shots += 1;
-                if bullet.state == BulletState::HitVictim {
-                    tally.hits += 1;
-                    tally.damage += bullet_damage(bullet.power);
-                }
+                tally.hits += u64::from(bullet.state == BulletState::HitVictim);
             }
         }
 

@@ -11,10 +11,15 @@ use std::{env, fs, io};
 use anyhow::{Context, anyhow, ensure};
 use tempfile::TempDir;
 
-use crate::{Install, RobotFiles};
+use crate::Install;
+use crate::code::{self, Files};
+use crate::java::JavaRobot;
+use crate::scratch::Scratch;
 
-/// The classes of the robots that our own players act through, by seat.
-pub const PUPPETS: [&str; 2] = ["sidestep.Dodger", "sidestep.Shooter"];
+/// The classes of the robots that our own players act through.
+const PUPPETS: [&str; 3] = ["sidestep/Dodger.class", "sidestep/Shooter.class", "sidestep/Puppet.class"];
+/// Where each seat's Java robot is, so that neither can load a class of the other's. `Lineup.java` looks there.
+const PLACES: [&str; 2] = ["seat-0", "seat-1"];
 
 /// Each file's name and text.
 macro_rules! sources {
@@ -24,9 +29,9 @@ macro_rules! sources {
 const SOURCES: [(&str, &str); 11] = sources![
     "Dodger.java",
     "Host.java",
+    "Lineup.java",
     "Link.java",
     "Official.java",
-    "PlainJars.java",
     "Puppet.java",
     "Referee.java",
     "Reins.java",
@@ -57,14 +62,20 @@ const PUPPET_FLAGS: &[&str] = &["-DNOSECURITY=true", "-XX:TieredStopAtLevel=1"];
 /// These versions of Java have a sandbox only if they are asked as they start.
 const JAVAS_TO_ASK: RangeInclusive<u32> = 18..=23;
 
+/// Java takes more flags from these. They could undo ours, turn the sandbox off, or print into the link.
+const OPTION_VARIABLES: [&str; 4] =
+    ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS", "_JAVA_OPTIONS"];
+/// Of those flags, the limits on memory are passed on.
+const MEMORY_FLAGS: [&str; 3] = ["-Xmx", "-Xss", "-XX:MaxRAM"];
+
 /// Set, so that the engine does not spend seconds measuring it. The bridge keeps the clock.
-const ENGINE_SETTINGS: &str = "robocode.cpu.constant=20000\n";
+const CPU_CONSTANT: &str = "robocode.cpu.constant=20000\n";
 
 /// What a JVM is started for.
 #[derive(Clone, Copy)]
 pub enum Errand<'a> {
-    /// To play, with these robots beside the site's own.
-    Play(&'a [&'a RobotFiles]),
+    /// To play, with the Java robot of each seat, or else a puppet.
+    Play([Option<&'a JavaRobot>; 2]),
     /// To see that the sandbox works. If it `measures` the time for a turn on this machine, that takes five seconds.
     Inspect { measures: bool },
 }
@@ -72,10 +83,8 @@ pub enum Errand<'a> {
 /// A scratch folder with the compiled bridge.
 pub struct Site {
     install: Install,
-    /// The user's, which every engine gets.
-    robots: RobotFiles,
-    puppets: RobotFiles,
-    /// The compiler's major version.
+    puppets: Files,
+    /// Its major version.
     java: u32,
     path: PathBuf,
     remains: Arc<Mutex<Remains>>,
@@ -88,7 +97,7 @@ pub struct Stopper(Arc<Mutex<Remains>>);
 /// All that a run would leave behind.
 #[derive(Default)]
 struct Remains {
-    folder: Option<TempDir>,
+    folder: Option<Scratch>,
     jvms: BTreeMap<PathBuf, Child>,
 }
 
@@ -100,22 +109,19 @@ pub struct Jvm<'a> {
 
 impl Site {
     /// Compiles the bridge. `stopper` can end the run at any time from here on.
-    pub fn new(install: Install, robots: RobotFiles, stopper: &Stopper) -> anyhow::Result<Self> {
+    pub fn new(install: Install, stopper: &Stopper) -> anyhow::Result<Self> {
         // Under the lock, so that a stop waits for the compiler to end.
         let mut remains = lock(&stopper.0);
-        let folder = TempDir::with_prefix("sidestep-robocode-").context("cannot make a temporary folder")?;
-        let path = std::path::absolute(folder.path())?;
-        let java = compile(&install, &path)?;
-        remains.folder = Some(folder);
-        drop(remains);
-
-        let puppets = RobotFiles::default();
-        let mut site = Self { install, robots, puppets, java, path, remains: Arc::clone(&stopper.0) };
-        for class in PUPPETS.into_iter().chain(["sidestep.Puppet"]) {
-            let file = class.replace('.', "/") + ".class";
-            site.puppets.add_at(file.as_ref(), &site.path.join("classes").join(&file))?;
+        let folder = Scratch::new().context("cannot make a temporary folder")?;
+        let path = folder.path.clone();
+        compile(&install, &path)?;
+        let mut puppets = Files::default();
+        for class in PUPPETS {
+            puppets.0.insert(class.into(), code::read(&path.join("classes").join(class))?);
         }
-        Ok(site)
+        let java = java_version()?;
+        remains.folder = Some(folder);
+        Ok(Self { install, puppets, java, path, remains: Arc::clone(&stopper.0) })
     }
 
     /// Starts the bridge's host in a folder of its own.
@@ -123,19 +129,19 @@ impl Site {
         let mut remains = lock(&self.remains);
         let folder = TempDir::with_prefix_in("engine-", &self.path)?;
         let home = folder.path();
-        let (guests, settings) = match errand {
-            Errand::Play(guests) => (guests, ENGINE_SETTINGS),
-            Errand::Inspect { measures } => (&[][..], if measures { "" } else { ENGINE_SETTINGS }),
+        let (robots, measures) = match errand {
+            Errand::Play(robots) => (robots, false),
+            Errand::Inspect { measures } => ([None; 2], measures),
         };
-        let strangers = [guests, &[&self.robots]].concat();
-        for robots in strangers.iter().chain([&&self.puppets]) {
-            robots.copy_to(&home.join("robots"))?;
-        }
-        fs::create_dir(home.join("config"))?;
-        fs::write(home.join("config/robocode.properties"), settings)?;
+        self.furnish(home, robots, measures)
+            .with_context(|| format!("cannot write to {}", home.display()))?;
 
-        let mut java = Command::new("java");
-        if matches!(errand, Errand::Play(_)) && strangers.iter().all(|robots| robots.is_empty()) {
+        let mut java = command("java");
+        let options = OPTION_VARIABLES.map(|name| env::var(name).unwrap_or_default()).join(" ");
+        java.args(
+            options.split_whitespace().filter(|flag| MEMORY_FLAGS.iter().any(|kept| flag.starts_with(kept))),
+        );
+        if matches!(errand, Errand::Play([None, None])) {
             java.args(PUPPET_FLAGS);
         } else if JAVAS_TO_ASK.contains(&self.java) {
             java.arg("-Djava.security.manager=allow");
@@ -145,6 +151,7 @@ impl Site {
             .arg("-cp")
             .arg(env::join_paths([&self.install.class_path, &self.path.join("classes")])?)
             .arg("sidestep.Host")
+            .args(robots.map(|robot| robot.map_or("", |robot| &robot.class)))
             .current_dir(home)
             // Ctrl-C in a terminal is for this process, which first keeps the finished battles.
             .process_group(0)
@@ -156,6 +163,19 @@ impl Site {
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         remains.jvms.insert(home.into(), child);
         Ok((Jvm { site: self, folder }, input, output))
+    }
+
+    /// Gives an engine's `home` its robots and its settings.
+    fn furnish(&self, home: &Path, robots: [Option<&JavaRobot>; 2], measures: bool) -> anyhow::Result<()> {
+        self.puppets.write_to(&home.join("robots"))?;
+        for (seat, place) in PLACES.into_iter().enumerate() {
+            fs::create_dir(home.join(place))?;
+            robots[seat].map_or(Ok(()), |robot| robot.install(home, place, robots[1 - seat]))?;
+        }
+        let clock = if measures { "" } else { CPU_CONSTANT };
+        let settings = format!("{clock}robocode.options.development.path={}\n", PLACES.join(","));
+        fs::create_dir(home.join("config"))?;
+        Ok(fs::write(home.join("config/robocode.properties"), settings)?)
     }
 }
 
@@ -173,9 +193,11 @@ impl Jvm<'_> {
     /// The last that it wrote to its standard error.
     pub fn last_words(&self) -> String {
         let log = fs::read(self.folder.path().join("log")).unwrap_or_default();
-        let end = String::from_utf8_lossy(&log[log.len().saturating_sub(1500)..]);
-        // Java warns of every use of its sandbox.
-        end.lines().filter(|line| !line.starts_with("WARNING: ")).collect::<Vec<_>>().join("\n").trim().into()
+        let log = String::from_utf8_lossy(&log);
+        // Java warns of every use of its sandbox, and a stack trace would crowd out its cause.
+        let lines: Vec<_> =
+            log.lines().filter(|line| !line.starts_with("WARNING: ") && !line.starts_with('\t')).collect();
+        format!("{:.1500}", lines[lines.len().saturating_sub(8)..].join("\n").trim())
     }
 }
 
@@ -207,12 +229,11 @@ fn end(mut jvm: Child) {
     let _ = jvm.kill().and_then(|()| jvm.wait());
 }
 
-/// Returns the major version of the compiler.
-fn compile(install: &Install, folder: &Path) -> anyhow::Result<u32> {
+fn compile(install: &Install, folder: &Path) -> anyhow::Result<()> {
     SOURCES.iter().try_for_each(|(name, source)| fs::write(folder.join(name), source))?;
-    let output = Command::new("javac")
+    let output = command("javac")
         .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "--release", "11"])
-        .args(["-version", "-nowarn", "-Xlint:-removal", "-d", "classes", "-cp"])
+        .args(["-nowarn", "-Xlint:-removal", "-d", "classes", "-cp"])
         .arg(&install.jar)
         .args(SOURCES.map(|(name, _)| name))
         .current_dir(folder)
@@ -224,9 +245,23 @@ fn compile(install: &Install, folder: &Path) -> anyhow::Result<u32> {
         install.jar.display(),
         String::from_utf8_lossy(&output.stderr).lines().take(6).collect::<Vec<_>>().join("\n")
     );
+    Ok(())
+}
+
+/// That of `java`, which need not be that of `javac`.
+fn java_version() -> anyhow::Result<u32> {
+    let output = command("java").arg("--full-version").output().map_err(|error| no_java("java", error))?;
     let said = String::from_utf8_lossy(&output.stdout);
     let major = said.split(|letter: char| !letter.is_ascii_digit()).find_map(|digits| digits.parse().ok());
-    major.with_context(|| format!("`javac -version` said {said:?}"))
+    major.context("`java --full-version` gave no version; allowed: Java 11 or later")
+}
+
+fn command(program: &str) -> Command {
+    let mut command = Command::new(program);
+    for name in OPTION_VARIABLES {
+        command.env_remove(name);
+    }
+    command
 }
 
 fn no_java(program: &str, error: io::Error) -> anyhow::Error {

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use sidestep_agents::GameName;
 use sidestep_agents::league::Scoresheet;
 use sidestep_core::duel::Duel;
-use sidestep_robocode::{Agent, Install, Programme, RobotFiles, Shooters, Site, Stopper};
+use sidestep_robocode::{Agent, Install, Programme, Robots, Shooters, Site, Stopper};
 
 use crate::flags::Threads;
 use crate::league::{LeagueFlags, OutputFlags, Unfinished, progress};
@@ -18,8 +18,8 @@ pub struct Args {
     #[command(flatten)]
     league: LeagueFlags,
     /// Java robots to play as java:CLASS, in Robocode's sandbox: a folder of jars and compiled
-    /// packages, or one jar; may be repeated. Robocode's samples need none. An agent java:CLASS:gun=off
-    /// cannot fire
+    /// packages, or one jar; may be repeated. Robocode's samples need none, and nor does a jar that
+    /// is named by its path. An agent with :gun=off cannot fire
     #[arg(long, value_name = "DIR")]
     robots: Vec<PathBuf>,
     /// The folder of a Robocode install [default: Debian's]
@@ -41,17 +41,12 @@ impl Args {
     pub fn run(mut self) -> anyhow::Result<()> {
         let game = self.league.game.game;
         ensure!(game == GameName::Duel, "`--game` cannot be {game} in Robocode; allowed: duel");
-        let shooters = Shooters::parse(&mem::take(&mut self.league.shooters), &self.outside_gun)?;
-        let league = self.league.league::<Duel>()?;
-        let agents = self.agents()?;
-        let programme = Programme::new(league, &agents, &shooters)?;
-
         let install = Install::find(self.robocode_home.as_deref())?;
-        let mut robots = RobotFiles::default();
-        if programme.has_java() && install.samples.is_dir() {
-            robots.add_at("sample".as_ref(), &install.samples)?;
-        }
-        self.robots.iter().try_for_each(|source| robots.add(source))?;
+        let robots = Robots::new(&self.robots)?.with_samples(&install.robots)?;
+        let shooters = Shooters::parse(&mem::take(&mut self.league.shooters), &self.outside_gun, &robots)?;
+        let league = self.league.league::<Duel>()?;
+        let agents = self.agents(&robots)?;
+        let programme = Programme::new(league, &agents, &shooters)?;
         self.output.check()?;
 
         let stopper = Stopper::default();
@@ -63,16 +58,16 @@ impl Args {
             // Nothing is kept, as there is no telling whether the next caller's players are the same.
             signals::on_stop(stop)?;
             let sheet = programme.league().scoresheet();
-            self.play(&programme, &Site::new(install, robots, &stopper)?, &sheet)?;
+            self.play(&programme, &Site::new(install, &stopper)?, &sheet)?;
             return self.output.publish(&sheet.result().0, &[]);
         }
 
         let engine = (install.jar.display().to_string(), install.jar.metadata()?.modified()?);
         let dodgers: Vec<_> = agents.iter().map(|agent| (&agent.name, &agent.identity)).collect();
         // The rounds tell whether the config's guns are met beside the Java robots.
-        let players = (engine, robots.stamps()?, dodgers, shooters.classes(), programme.rounds());
+        let players = (engine, dodgers, shooters.identities(), programme.rounds());
         let unfinished = Unfinished::begin(programme.league(), &players, &self.output, stop)?;
-        self.play(&programme, &Site::new(install, robots, &stopper)?, unfinished.sheet())?;
+        self.play(&programme, &Site::new(install, &stopper)?, unfinished.sheet())?;
         unfinished.publish(&self.output, None)
     }
 
@@ -85,12 +80,13 @@ impl Args {
         Ok(())
     }
 
-    fn agents(&self) -> anyhow::Result<Vec<Agent>> {
+    fn agents(&self, robots: &Robots) -> anyhow::Result<Vec<Agent>> {
         if let Some(name) = &self.outside_agent {
             return Ok(vec![Agent::outside(name)]);
         }
-        let mut agents = (self.league.agents::<Duel>()?.iter().map(|text| Agent::named(text)))
-            .collect::<Result<Vec<_>, _>>()?;
+        let typed = self.league.agents::<Duel>()?;
+        let mut agents =
+            typed.iter().map(|text| Agent::named(text, robots)).collect::<Result<Vec<_>, _>>()?;
         if self.league.agents.is_empty() {
             agents.retain(|agent| !agent.cheats());
         }

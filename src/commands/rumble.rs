@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use sidestep_agents::league::AgentKind;
 use sidestep_agents::versus::Versus;
 use sidestep_core::config::{Config, Settings};
-use sidestep_robocode::rumble::{Agent, Diary, Field, Rumble, RumbleConfig};
-use sidestep_robocode::{Install, RobotFiles, Site, Stopper};
+use sidestep_robocode::rumble::{Agent, Diary, Field, Rumble, RumbleConfig, ensure_played};
+use sidestep_robocode::{Install, Robots, Site, Stopper};
 
 use crate::flags::Threads;
 use crate::league::{cache, check_folder, finished_battles, progress};
@@ -18,13 +18,14 @@ const DIARY: &str = "battles";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Robots as in `versus`, paths of jars, or java:CLASS; LABEL=AGENT renames one
+    /// Robots as in `versus`, paths of jars, or java:CLASS; LABEL=AGENT renames one, and a Java robot with
+    /// :gun=off cannot fire
     #[arg(long, value_name = "A,B", value_delimiter = ',', default_value = "champion")]
     agents: Vec<String>,
     /// The opponents, which play in Robocode's sandbox: a folder of jars, or one jar; may be repeated
     #[arg(long, value_name = "DIR", required = true)]
     robots: Vec<PathBuf>,
-    /// Meet only these of them, each by its class or its jar's name [default: all]
+    /// Meet only these of them, each by its class or its jar's name, with commas or a name to a line [default: all]
     #[arg(long, value_name = "X,Y")]
     opponents: Vec<String>,
     /// Meet only so many, drawn by the seed [default: all]
@@ -57,6 +58,9 @@ pub struct Args {
     /// For the Python package: keep the battles here as --out does, but not the result
     #[arg(long, hide = true, conflicts_with = "out")]
     keep: Option<PathBuf>,
+    /// For the Python package: this is a part of a rumble, so it may have no battle
+    #[arg(long, hide = true)]
+    part: bool,
 }
 
 impl Args {
@@ -64,15 +68,22 @@ impl Args {
         let mut settings = Settings::default();
         self.set.iter().for_each(|later| settings.extend(later));
         let config = RumbleConfig::from_settings(&settings)?;
-        let field = Field::new(&self.robots)?;
-        let opponents = field.opponents(&self.opponents, self.sample.map(Into::into), self.seed)?;
+        let robots = Robots::new(&self.robots)?;
+        let mut field = Field::new(&robots)?;
+        if !self.opponents.is_empty() {
+            field.choose(&self.opponents)?;
+        }
+        if let Some(size) = self.sample {
+            field.sample(size.into(), self.seed);
+        }
         if self.list {
-            return self.print_names(opponents.iter().map(|opponent| opponent.name.as_str()).collect());
+            return self.print_names(field.names());
         }
         let install = Install::find(self.robocode_home.as_deref())?;
+        let opponents = field.opponents()?;
+        let robots = robots.with_samples(&install.robots)?;
         let agents = AgentKind::<Versus>::split_list(&self.agents);
-        let agents =
-            agents.iter().map(|text| Agent::named(text, &field, &install)).collect::<Result<_, _>>()?;
+        let agents = agents.iter().map(|text| Agent::named(text, &robots)).collect::<Result<_, _>>()?;
         let rumble = Rumble { agents, opponents, config, seed: self.seed, battles: self.battles };
 
         let lasting = self.out.as_ref().or(self.keep.as_ref());
@@ -88,20 +99,28 @@ impl Args {
             ));
         }
         let stopper = Stopper::default();
-        let stopping = stopper.clone();
+        let kept = format!(
+            "note: the finished battles are in {}; the same command carries on from there",
+            folder.display()
+        );
+        let (stopping, last_words) = (stopper.clone(), kept.clone());
         signals::on_stop(move || {
-            output::note(format!(
-                "note: the finished battles are in {}; the same command carries on from there",
-                folder.display()
-            ));
+            output::note(&last_words);
             stopping.exit(130)
         })?;
 
-        let site = Site::new(install, RobotFiles::default(), &stopper)?;
+        let site = Site::new(install, &stopper)?;
         let bar = progress(rumble.rounds());
         let pool = Threads { threads: self.threads }.pool()?;
-        let results = pool.install(|| rumble.play(&site, &diary, &|rounds| bar.inc(rounds)))?;
+        let results = pool.install(|| rumble.play(&site, &diary, &|rounds| bar.inc(rounds)));
         drop(bar);
+        if results.is_err() && rumble.kept(&diary) > 0 {
+            output::note(kept);
+        }
+        let results = results?;
+        if !self.part {
+            ensure_played(&results)?;
+        }
         rumble::publish(&results, self.out.as_deref(), self.json)?;
         if lasting.is_none() {
             diary.forget(&rumble);

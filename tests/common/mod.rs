@@ -36,17 +36,7 @@ pub fn refused(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>, words: &[
     }
 }
 
-/// A folder of the reference data that lies beside the checkout. Without it a test skips and says so.
-pub fn reference(folder: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(folder);
-    if !path.is_dir() {
-        // Past the test runner's capture, which would hide it.
-        std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("skipped: no {}\n", path.display()).as_bytes(),
-        )
-        .unwrap();
-        return None;
-    }
-    Some(path)
+/// A folder of the reference data that lies beside the checkout. `build.rs` sets `reference_data` if that is there.
+pub fn reference(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(folder)
 }

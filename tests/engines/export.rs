@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::common::{self, command, refused};
-use crate::robocode::{JAR, is_installed};
+use crate::robocode::JAR;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -50,10 +50,32 @@ fn a_jar_needs_no_java_to_make_and_is_the_same_every_time() {
 }
 
 #[test]
+fn a_different_jar_of_the_same_name_moves_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, again, second] = ["champion", "champion", "learned"].map(|robot| {
+        common::json(["export", robot, "--class", "me.Bot", "--out", folder.path().to_str().unwrap()]);
+        fs::read(folder.path().join("me.Bot_1.0.jar")).unwrap()
+    });
+    assert!(first == again && first != second);
+    assert!(fs::read(folder.path().join("earlier/1/me.Bot_1.0.jar")).unwrap() == first);
+    assert!(!folder.path().join("earlier/2").exists());
+}
+
+#[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
+fn a_jar_finds_an_enemy_beyond_its_radar() {
+    let folder = tempfile::tempdir().unwrap();
+    let said =
+        common::json(["export", "learned", "--class", "me.Bot", "--out", folder.path().to_str().unwrap()]);
+    let league = "robocode --agents still --battles 1 --set rounds=4 --set field=[5000,5000] --shooters";
+    let result = common::json(league.split(' ').chain(said["jar"].as_str()));
+    // Without a search, it would meet the enemy in one round of seven.
+    assert!(result["cells"][0]["battles"][0]["damage"].as_f64().unwrap() > 300.0, "{}", result["cells"]);
+}
+
+#[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn the_source_in_a_jar_compiles_to_its_classes_whatever_they_are_called() {
-    if !is_installed() {
-        return;
-    }
     for class in ["org.template.deep.Wave", "twin.Pilot"] {
         let folder = tempfile::tempdir().unwrap();
         let said =

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod builds;
 mod export;
 mod points;
 mod robocode;

@@ -15,7 +15,7 @@ use sidestep_core::geometry::Point;
 use sidestep_core::lanes::{Lanes, One};
 use sidestep_core::random::{Key, Purpose};
 
-use crate::robocode::{JAR, is_installed};
+use crate::robocode::JAR;
 
 /// Two robots, and whether each may fire.
 const PAIRS: [[(&str, bool); 2]; 6] = [
@@ -113,10 +113,8 @@ fn engine_points(rounds: &[&Round]) -> Vec<[f64; 2]> {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn points_are_the_engines_through_rams_kills_and_ties() {
-    if !is_installed() {
-        return;
-    }
     let mut by_ending: BTreeMap<_, Vec<Round>> = BTreeMap::new();
     for round in (0..150).flat_map(|seed| PAIRS.map(|pair| play(pair, seed))) {
         by_ending.entry(round.ending).or_default().push(round);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -15,28 +15,36 @@ use crate::common::{self, command, refused};
 pub const JAR: &str = "/usr/share/java/robocode.jar";
 pub const HOME: &str = "/usr/share/games/robocode";
 
-/// Without Debian's Robocode a test skips and says so, except in CI.
-pub fn is_installed() -> bool {
-    let is_installed = Path::new(JAR).is_file();
-    if !is_installed {
-        assert!(std::env::var_os("CI").is_none(), "CI needs the package `robocode`");
-        // Past the test runner's capture, which would hide it.
-        std::io::stderr().write_all(b"skipped: Robocode is not installed\n").unwrap();
-    }
-    is_installed
-}
-
-/// The robots beside this file, as classes in `classes` and as `jars/mine.jar`.
+/// The robots beside this file: as classes in `classes`, and as `jars/mine.jar` beside a damaged jar. The older
+/// build is in `old`.
 pub static ROBOTS: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("my robots");
-    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engines/robots/mine");
-    let sources = sources.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engines/robots");
+    let sources = |package| root.join(package).read_dir().unwrap().map(|entry| entry.unwrap().path());
     fs::create_dir_all(folder.join("jars")).unwrap();
     let run = |command: &mut Command| assert!(command.current_dir(&folder).status().unwrap().success());
-    run(Command::new("javac").args(["-cp", JAR, "-d", "classes"]).args(sources));
+    for (out, packages) in [("classes", &["mine", "tools", "absent"][..]), ("old", &["old/mine"])] {
+        run(Command::new("javac")
+            .args(["--release", "11", "-cp", JAR, "-d", out])
+            .args(packages.iter().flat_map(sources)));
+    }
+    fs::remove_dir_all(folder.join("classes/absent")).unwrap();
     run(Command::new("jar").args(["cf", "jars/mine.jar", "-C", "classes", "mine"]));
+    fs::write(folder.join("jars/torn.jar"), "PK").unwrap();
     folder
 });
+
+/// Writes a jar of these `files` of a `folder`, and of more that are given by their `texts`.
+pub fn pack(jar: &Path, folder: &Path, files: &[&str], texts: &[(&str, &str)]) {
+    fs::create_dir_all(jar.parent().unwrap()).unwrap();
+    let mut jar = zip::ZipWriter::new(fs::File::create(jar).unwrap());
+    let files = files.iter().map(|&file| (file, fs::read(folder.join(file)).unwrap()));
+    for (name, bytes) in texts.iter().map(|&(name, text)| (name, text.into())).chain(files) {
+        jar.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        jar.write_all(&bytes).unwrap();
+    }
+    jar.finish().unwrap();
+}
 
 /// The arguments for each agent against each shooter, with `more` after them. One battle is the default.
 fn league(agents: &str, shooters: &str, more: &str) -> Vec<String> {
@@ -75,16 +83,14 @@ pub fn wait_until(is_done: impl Fn() -> bool) {
     }
 }
 
-pub fn send(signal: &str, process: &Child) {
-    let kill = format!("kill -{signal} {}", process.id());
+pub fn send(signal: &str, process: u32) {
+    let kill = format!("kill -{signal} {process}");
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn a_short_league_comes_out_as_in_the_simulation_and_on_any_threads() {
-    if !is_installed() {
-        return;
-    }
     let play = |threads| common::json(league("still,gun-prediction", "head-on,circular", threads));
     let result = play("--threads 1");
     assert_eq!(result["engine"], "robocode 1.9.3.9");
@@ -94,6 +100,8 @@ fn a_short_league_comes_out_as_in_the_simulation_and_on_any_threads() {
         assert_eq!([count(still, "shots"), count(still, "hits"), count(still, "deaths")], [14, 14, 2]);
         // Each round brings the shooter 100 for damage, 20 for the kill and 60 for outliving.
         assert_eq!((still.get("points"), still["enemy_points"].as_f64()), (None, Some(360.0)));
+        // The seventh hit of 16 finds only 4 left.
+        assert_eq!(still["damage"], 200.0);
     }
     for dodger in &battles[2..] {
         // A hit pays for three more shots, and the last bullet lands within a hundred turns.
@@ -105,10 +113,8 @@ fn a_short_league_comes_out_as_in_the_simulation_and_on_any_threads() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn a_policy_dodges_as_well_as_in_the_simulation() {
-    if !is_installed() {
-        return;
-    }
     let policy = concat!(env!("CARGO_MANIFEST_DIR"), "/agents/weights/duel-learned.safetensors");
     let mut arguments = league("POLICY", "linear", "--set rounds=6");
     arguments[2] = policy.into();
@@ -121,10 +127,8 @@ fn a_policy_dodges_as_well_as_in_the_simulation() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn a_round_stops_at_max_turns_whatever_else_is_set() {
-    if !is_installed() {
-        return;
-    }
     let keys = "--set max_turns=25 --set dodger_gun=linear --set shooter_movement=ram --set field=[400,400] \
                 --set gun_cooling_rate=1 --set power=0.1";
     let result = common::json(league("surfer", "knn", keys));
@@ -134,10 +138,8 @@ fn a_round_stops_at_max_turns_whatever_else_is_set() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn the_samples_play_on_either_side_and_nothing_is_left_anywhere() {
-    if !is_installed() {
-        return;
-    }
     let (samples, scratch) =
         ("java:sample.Walls,java:sample.SpinBot,java:sample.Tracker", tempfile::tempdir().unwrap());
     let before = stamps(HOME.as_ref());
@@ -159,10 +161,8 @@ fn the_samples_play_on_either_side_and_nothing_is_left_anywhere() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn a_slow_robot_plays_the_same_from_classes_and_from_a_jar() {
-    if !is_installed() {
-        return;
-    }
     let [classes, jar] =
         [("java:mine.Circler", "classes"), ("JAVA:Mine.circler", "jars")].map(|(agent, folder)| {
             let output =
@@ -176,10 +176,8 @@ fn a_slow_robot_plays_the_same_from_classes_and_from_a_jar() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn a_robot_with_its_gun_off_sees_a_hot_gun_and_is_counted_as_our_dodgers_are() {
-    if !is_installed() {
-        return;
-    }
     // The first rate leaves a heat of just under 0, the second of just over, and the last of exactly 0.
     for rate in [0.1, 0.3, 1.0] {
         let more = format!("--robots ROBOTS/jars --set gun_cooling_rate={rate}");
@@ -192,14 +190,11 @@ fn a_robot_with_its_gun_off_sees_a_hot_gun_and_is_counted_as_our_dodgers_are() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn only_the_agent_has_its_gun_off_when_a_robot_meets_itself() {
-    if !is_installed() {
-        return;
-    }
     // This robot stands still, and its `fire` waits for the turn to end.
     let agents = "still,quiet=java:sample.TrackFire:gun=off,java:sample.TrackFire:gun=on";
     let result = common::json(league(agents, "java:sample.TrackFire", ""));
-    assert_eq!(result["identities"][0]["identity"], "java:sample.TrackFire:gun=off");
     let [still, quiet, firing] = battles(&result)[..] else { panic!("{result}") };
     assert_eq!(count(quiet, "deaths"), 2);
     assert_eq!(quiet, still);
@@ -207,13 +202,13 @@ fn only_the_agent_has_its_gun_off_when_a_robot_meets_itself() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn a_robot_that_is_unknown_or_crashes_is_named() {
-    if !is_installed() {
-        return;
-    }
     for (agent, shooter, words) in [
         ("java:mine.Nobody", "head-on", ["unknown robot `java:mine.Nobody`", "java:mine.Circler"]),
+        ("java:mine.Orphan", "head-on", ["`java:mine.Orphan` cannot play", "absent.Brain"]),
         ("still", "java:mine.Thrower", ["`java:mine.Thrower` crashed", "out of ideas"]),
+        ("java:mine.Forger", "head-on", ["`java:mine.Forger` crashed", "only a puppet"]),
         ("java:mine.Unborn", "head-on", ["`java:mine.Unborn` crashed", "no parts"]),
         ("java:mine.Trigger", "head-on", ["`java:mine.Trigger` crashed", "it fired"]),
         ("java:mine.Thrower:gun=off", "head-on", ["`java:mine.Thrower:gun=off` crashed", "out of ideas"]),
@@ -224,18 +219,15 @@ fn a_robot_that_is_unknown_or_crashes_is_named() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn of_two_java_robots_the_one_that_hangs_is_named() {
-    if is_installed() {
-        let arguments = league("java:sample.Walls", "java:mine.Sleeper", "--robots ROBOTS/classes");
-        refused(arguments, &["`java:mine.Sleeper` hangs"]);
-    }
+    let arguments = league("java:sample.Walls", "java:mine.Sleeper", "--robots ROBOTS/classes");
+    refused(arguments, &["`java:mine.Sleeper` hangs"]);
 }
 
 #[test]
-fn no_jvm_outlives_an_interrupt_or_a_kill() {
-    if !is_installed() {
-        return;
-    }
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
+fn no_jvm_outlives_an_interrupt_or_a_kill_and_the_next_run_clears_up() {
     for signal in ["INT", "KILL"] {
         let scratch = tempfile::tempdir().unwrap();
         let works_in_scratch = |process: fs::DirEntry| {
@@ -245,23 +237,30 @@ fn no_jvm_outlives_an_interrupt_or_a_kill() {
         let mut run = command(league("random", "head-on", "--set rounds=100000"));
         let mut run = run.env("TMPDIR", scratch.path()).stderr(Stdio::null()).spawn().unwrap();
         wait_until(|| stamps(scratch.path()).keys().any(|path| path.ends_with("robot.database")));
-        assert!(has_jvm());
+        let another_run = || {
+            let mut run = command(league("still", "head-on", "--set max_turns=1"));
+            assert!(run.env("TMPDIR", scratch.path()).output().unwrap().status.success());
+        };
+        if signal == "KILL" {
+            another_run();
+        }
+        assert!(has_jvm() && !stamps(scratch.path()).is_empty());
 
-        send(signal, &run);
+        send(signal, run.id());
         if run.wait().unwrap().code() == Some(130) {
-            assert!(!has_jvm() && stamps(scratch.path()).is_empty());
+            assert!(!has_jvm());
         } else {
             assert_eq!(signal, "KILL");
             wait_until(|| !has_jvm());
+            another_run();
         }
+        assert_eq!(stamps(scratch.path()), BTreeMap::new());
     }
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn an_interrupt_keeps_the_finished_battles_and_the_same_command_carries_on() {
-    if !is_installed() {
-        return;
-    }
     // Each battle of a Java robot starts a JVM, so the last ends seconds after the first.
     let arguments =
         |more: &str| league("still,java:sample.Walls", "linear", &format!("--battles 3 --threads 1 {more}"));
@@ -270,7 +269,7 @@ fn an_interrupt_keeps_the_finished_battles_and_the_same_command_carries_on() {
     let run = command(&saving).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let places = || out.path().join("unfinished").read_dir().into_iter().flatten().flatten();
     wait_until(|| places().any(|place| place.path().join("leaderboard.json").exists()));
-    send("INT", &run);
+    send("INT", run.id());
     let stopped = run.wait_with_output().unwrap();
     assert_eq!(stopped.status.code(), Some(130));
     assert!(String::from_utf8_lossy(&stopped.stderr).contains("the same command carries on"));
@@ -285,10 +284,8 @@ fn an_interrupt_keeps_the_finished_battles_and_the_same_command_carries_on() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn the_result_is_saved_though_it_cannot_be_printed() {
-    if !is_installed() {
-        return;
-    }
     let out = tempfile::tempdir().unwrap();
     let full = fs::File::options().write(true).open("/dev/full").unwrap();
     let mut run = command(league("still", "head-on", &format!("--out {}", out.path().display())));
@@ -297,10 +294,8 @@ fn the_result_is_saved_though_it_cannot_be_printed() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn players_take_labels_and_options_as_in_the_simulation() {
-    if !is_installed() {
-        return;
-    }
     let shooters = "knn,near=knn:neighbours=1,same=knn,walls=java:sample.Walls";
     let result = common::json(league("mine=random", shooters, "--rank shooters"));
     let names: Vec<_> = result["cells"].as_array().unwrap().iter().map(|cell| &cell["shooter"]).collect();
@@ -313,10 +308,8 @@ fn players_take_labels_and_options_as_in_the_simulation() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn each_battle_draws_its_field_from_a_list() {
-    if !is_installed() {
-        return;
-    }
     let play = |field: &str| {
         let arguments =
             league("still", "head-on", &format!("--battles 8 --set max_turns=5 --set field={field}"));
@@ -329,10 +322,8 @@ fn each_battle_draws_its_field_from_a_list() {
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn an_install_elsewhere_plays_as_debians_does() {
-    if !is_installed() {
-        return;
-    }
     // The engine takes "build" in its path for a sign that it runs from its own source tree.
     let home = tempfile::TempDir::with_prefix("build-").unwrap();
     let libs = home.path().join("libs");
@@ -348,16 +339,32 @@ fn an_install_elsewhere_plays_as_debians_does() {
 }
 
 #[test]
-fn missing_java_or_robocode_says_what_to_install() {
-    refused(league("still", "head-on", "--robocode-home nowhere"), &["nowhere", "apt install robocode"]);
-    if is_installed() {
-        let output = command(league("still", "head-on", "")).env("PATH", "").output().unwrap();
-        assert_eq!(output.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("apt install default-jdk-headless"));
-    }
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
+fn of_the_environments_flags_for_java_only_the_limits_on_memory_count() {
+    let play = |flags: &str| {
+        let mut run = command(league("still", "head-on", "--set max_turns=1"));
+        run.envs(["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"].map(|name| (name, flags)));
+        String::from_utf8(run.output().unwrap().stderr).unwrap()
+    };
+    assert_eq!(play("-XX:+UseG1GC -Xlog:gc -Xmx512m"), "");
+    assert!(play("-Xmx1k").contains("Too small maximum heap"));
 }
 
 #[test]
+fn a_missing_robocode_says_what_to_install() {
+    refused(league("still", "head-on", "--robocode-home nowhere"), &["nowhere", "apt install robocode"]);
+}
+
+#[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
+fn a_missing_java_says_what_to_install() {
+    let output = command(league("still", "head-on", "")).env("PATH", "").output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("apt install default-jdk-headless"));
+}
+
+#[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn what_the_real_engine_cannot_play_is_refused() {
     for (agents, more, cause) in [
         ("oracle", "", "`oracle` needs to see the bullets"),
@@ -370,6 +377,9 @@ fn what_the_real_engine_cannot_play_is_refused() {
         ("still", "--set wall_damage=false", "`wall_damage`"),
         ("still", "--set gun_cooling_rate=0.05", "allowed: 0.1 to 1"),
         ("still", "--game arena", "allowed: duel"),
+        ("lost.jar:gun=off", "", "cannot read lost.jar"),
+        ("ROBOTS/jars/mine.jar", "", "named after none of its robots: mine.Burglar, mine.Circler"),
+        ("java:mine.Circler*", "--robots ROBOTS/jars", "unknown robot"),
         ("lost.safetensors", "", "lost.safetensors: cannot read the policy"),
     ] {
         refused(league(agents, "head-on", more), &[cause]);
@@ -377,7 +387,7 @@ fn what_the_real_engine_cannot_play_is_refused() {
     for (shooters, cause) in [
         ("sniper", "there is no shooter `sniper`"),
         ("knn:neighbours=0", "`neighbours`"),
-        ("java:a.B:gun=off", "`gun` cannot be off for the shooter `java:a.B`"),
+        ("java:sample.Fire:gun=off", "`gun` cannot be off for the shooter `java:sample.Fire"),
         ("java:a.B:radar=off", "unknown key `radar`"),
         (",", "cannot be an empty list"),
         ("linear,linear=java:sample.Walls", "two different shooters are named `linear`"),

@@ -110,10 +110,10 @@ fn every_round_replays_and_its_shots_are_heard() {
 }
 
 #[test]
+#[cfg_attr(not(reference_data), ignore = "needs the reference data")]
 fn so_does_every_round_of_the_whole_sets() {
     for (folder, rounds, shots) in [("robocode-traces", 40, 2125), ("tank-royale-traces", 20, 929)] {
-        let Some(folder) = reference(folder) else { return };
-        assert_replays(&folder, rounds, shots);
+        assert_replays(&reference(folder), rounds, shots);
     }
 }
 

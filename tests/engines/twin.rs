@@ -8,7 +8,7 @@ use std::process::Command as Process;
 
 use ndarray::ArrayD;
 use sidestep_agents::gun::GunGame;
-use sidestep_agents::policy::{Choice, Header, Policy};
+use sidestep_agents::policy::{Activation, Choice, Header, Policy};
 use sidestep_agents::seat::{Files, Order, Robot, spell_out};
 use sidestep_agents::versus::{Versus, VersusConfig};
 use sidestep_core::config::{Config, Settings};
@@ -19,7 +19,6 @@ use sidestep_core::{Env, Game};
 use sidestep_robocode::rumble::own_robot;
 
 use crate::common;
-use crate::robocode::is_installed;
 
 /// Each battle's config, and the chance that a turn loses its scan, and that it is skipped.
 const BATTLES: [(&str, f64); 4] = [
@@ -129,9 +128,6 @@ impl Transcript {
 
 /// Plays `robot` in Rust, and demands each of its commands of the jar too.
 fn assert_twins(robot: &str, tolerance: f64) {
-    if !is_installed() {
-        return;
-    }
     let folder = tempfile::tempdir().unwrap();
     common::json(["export", robot, "--class", "me.Bot", "--out", folder.path().to_str().unwrap()]);
     let mut rust = Transcript::default();
@@ -164,7 +160,12 @@ fn assert_twins(robot: &str, tolerance: f64) {
 }
 
 /// Saves a policy of `G` that samples from a network of these `layers`, each with its inputs and outputs.
-fn untrained<G: Game>(path: &Path, keys: &str, layers: &[(&str, usize, usize)]) -> String {
+fn untrained<G: Game>(
+    path: &Path,
+    keys: &str,
+    activation: Activation,
+    layers: &[(&str, usize, usize)],
+) -> String {
     let config = G::Config::from_settings(&Settings::from_toml(keys).unwrap()).unwrap();
     let mut dice = Key::default().stream(Purpose::Trainer);
     let mut random = |shape: &[usize]| ArrayD::from_shape_simple_fn(shape, || dice.between(-0.3, 0.3) as f32);
@@ -176,44 +177,50 @@ fn untrained<G: Game>(path: &Path, keys: &str, layers: &[(&str, usize, usize)]) 
     if keys.contains("continuous") {
         tensors.insert("log_std".into(), random(&[2]));
     }
-    let header = Header { format: 2, choice: Choice::Sample, ..Header::new::<G>(&config) };
+    let header = Header { format: 2, choice: Choice::Sample, activation, ..Header::new::<G>(&config) };
     fs::write(path, Policy::new(header, tensors).unwrap().to_bytes()).unwrap();
     path.display().to_string()
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn a_robot_that_turns_its_own_radar_has_none_and_is_kept_from_the_engine() {
     let folder = tempfile::tempdir().unwrap();
     let keys = "action = 'direct' \n observation = 'scan'";
-    let robot = untrained::<Versus>(&folder.path().join("own.safetensors"), keys, &[("layers.0.*", 25, 38)]);
+    let robot = untrained::<Versus>(
+        &folder.path().join("own.safetensors"),
+        keys,
+        Activation::Relu,
+        &[("layers.0.*", 25, 38)],
+    );
     let jars = folder.path().join("robots").display().to_string();
     common::refused(["export", &robot, "--class", "me.Bot", "--out", &jars], &["`direct`"]);
-    if is_installed() {
-        assert!(
-            common::sidestep(["export", "learned", "--class", "me.Bot", "--out", &jars]).status.success()
-        );
-        common::refused(["rumble", "--agents", &robot, "--robots", &jars], &["`direct`"]);
-    }
+    assert!(common::sidestep(["export", "learned", "--class", "me.Bot", "--out", &jars]).status.success());
+    common::refused(["rumble", "--agents", &robot, "--robots", &jars], &["`direct`"]);
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn champion_has_a_twin() {
     assert_twins("champion", 0.0);
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn learned_has_a_twin() {
     assert_twins("learned", 0.0);
 }
 
 #[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn the_shipped_halves_have_twins() {
     assert_twins("learned+learned", 0.0);
     assert_twins("neural-surfer:waves=3:turns_back=off:distance=1200+learned", 0.0);
 }
 
 #[test]
-fn every_shape_that_the_trainer_writes_has_a_twin() {
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
+fn every_shape_of_policy_has_a_twin() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name: &str| folder.path().join(name).with_extension("safetensors");
     let gru =
@@ -221,12 +228,23 @@ fn every_shape_that_the_trainer_writes_has_a_twin() {
     let steerer = untrained::<Duel>(
         &file("a"),
         "observation = 'surf' \n action = 'continuous' \n frame_skip = 3",
+        Activation::Relu,
         &gru,
     );
-    let orbiter =
-        untrained::<Duel>(&file("b"), "observation = 'surf' \n action = 'orbit'", &[("layers.0.*", 162, 3)]);
-    let gru = [("gru.*_ih_l0", 165, 12), ("gru.*_hh_l0", 4, 12), ("layers.0.*", 4, 38)];
-    let gun = untrained::<GunGame>(&file("c"), "frame_skip = 2", &gru);
+    let orbiter = untrained::<Duel>(
+        &file("b"),
+        "observation = 'surf' \n action = 'orbit'",
+        Activation::Tanh,
+        &[("layers.0.*", 162, 16), ("layers.1.*", 16, 3)],
+    );
+    let gru = [
+        ("gru.*_ih_l0", 165, 12),
+        ("gru.*_hh_l0", 4, 12),
+        ("gru.*_ih_l1", 4, 12),
+        ("gru.*_hh_l1", 4, 12),
+        ("layers.0.*", 4, 38),
+    ];
+    let gun = untrained::<GunGame>(&file("c"), "frame_skip = 2", Activation::Relu, &gru);
     // A continuous action shows the last digit of a power, in which the two languages' libraries differ.
     assert_twins(&format!("{steerer}+learned"), 1e-4);
     assert_twins(&format!("{orbiter}+{gun}"), 0.0);

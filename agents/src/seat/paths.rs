@@ -8,7 +8,8 @@ const LONGEST: usize = 4096;
 /// `text` at the same length, with `_` for each separator that lies within a path that `is_file` accepts.
 pub(super) fn masked(text: &str, is_file: impl Fn(&str) -> bool) -> String {
     let starts = text.match_indices([',', '=', '+', '[']).map(|(at, _)| at + 1);
-    let ends: Vec<_> = text.match_indices([',', '+', ']']).map(|(at, _)| at).chain([text.len()]).collect();
+    let ends: Vec<_> =
+        text.match_indices([',', '+', ':', ']']).map(|(at, _)| at).chain([text.len()]).collect();
     let mut masked = String::new();
     for start in [0].into_iter().chain(starts) {
         if start < masked.len() {

@@ -3,17 +3,10 @@ package sidestep;
 import static sidestep.Link.object;
 import static sidestep.Link.quote;
 
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import robocode.control.BattleSpecification;
 import robocode.control.BattlefieldSpecification;
-import robocode.control.RobocodeEngine;
-import robocode.control.RobotSpecification;
 
 /** Runs the engine in the current folder, and plays each battle that it is asked for. */
 public final class Host {
@@ -39,7 +32,8 @@ public final class Host {
         return Link.ask("percept", percept);
     }
 
-    public static void main(String[] arguments) throws IOException {
+    /** Each argument is the class of a seat's Java robot, or empty for a puppet. */
+    public static void main(String[] arguments) {
         System.setOut(System.err);
         // The engine's threads would keep a broken JVM alive.
         Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
@@ -50,42 +44,32 @@ public final class Host {
         if (!Boolean.getBoolean("NOSECURITY") && Runtime.version().feature() >= JAVA_WITHOUT_SANDBOX) {
             Link.refuse("Java " + Runtime.version().feature() + " cannot sandbox a robot; allowed: Java 11 to 23");
         }
-        PlainJars.unpack(Path.of("robots"));
 
-        RobocodeEngine engine = new RobocodeEngine(new File("").getAbsoluteFile());
+        Lineup lineup = new Lineup(arguments);
         if (!Boolean.getBoolean("NOSECURITY") && System.getSecurityManager() == null) {
             Link.refuse("this Robocode did not turn its sandbox on");
         }
-        RobotSpecification[] known = engine.getLocalRepository();
-        List<String> names = new ArrayList<>();
-        List<Boolean> teams = new ArrayList<>();
-        for (RobotSpecification robot : known) {
-            teams.add(Reins.isTeam(robot));
-            names.add(quote(robot.getClassName() + (robot.getVersion() == null ? "" : " " + robot.getVersion())));
-        }
-        String repository = object(
-                "version", quote(engine.getVersion()), "turn_nanos", Reins.turnNanos(),
-                "robots", names, "teams", teams);
+        String about = object("version", quote(lineup.engine.getVersion()), "turn_nanos", Reins.turnNanos());
         while (true) {
-            play(engine, known, Link.ask("ready", repository));
+            play(lineup, Link.ask("ready", about));
         }
     }
 
-    /** The order has both robots, the field, the rounds, the cooling rate, the seed, the official and its options. */
-    private static void play(RobocodeEngine engine, RobotSpecification[] known, String[] order) {
-        RobotSpecification[] robots = {known[Integer.parseInt(order[0])], known[Integer.parseInt(order[1])]};
+    /** The order has the field, the rounds, the cooling rate, the seed, the first seat's gun and the official. */
+    private static void play(Lineup lineup, String[] order) {
         BattlefieldSpecification field =
-                new BattlefieldSpecification(Integer.parseInt(order[2]), Integer.parseInt(order[3]));
+                new BattlefieldSpecification(Integer.parseInt(order[0]), Integer.parseInt(order[1]));
         BattleSpecification battle = new BattleSpecification(
-                Integer.parseInt(order[4]), INACTIVITY_TIME, Double.parseDouble(order[5]), field, robots);
-        long seed = Long.parseUnsignedLong(order[6]);
+                Integer.parseInt(order[2]), INACTIVITY_TIME, Double.parseDouble(order[3]), field, lineup.robots);
+        long seed = Long.parseUnsignedLong(order[4]);
+        boolean mayFire = Boolean.parseBoolean(order[5]);
 
-        official = order[7].equals("umpire")
-                ? new Umpire(seed, Boolean.parseBoolean(order[8]), Duration.ofNanos(Long.parseLong(order[9])))
-                : new Referee(seed, Boolean.parseBoolean(order[8]));
-        engine.addBattleListener(official);
-        engine.runBattle(battle, true);
-        engine.removeBattleListener(official);
+        official = order[6].equals("umpire")
+                ? new Umpire(lineup, seed, mayFire, Duration.ofNanos(Long.parseLong(order[7])))
+                : new Referee(lineup, seed, mayFire);
+        lineup.engine.addBattleListener(official);
+        lineup.engine.runBattle(battle, true);
+        lineup.engine.removeBattleListener(official);
         official = null;
     }
 

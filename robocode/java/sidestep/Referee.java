@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Objects;
 import robocode.control.events.BattleStartedEvent;
 import robocode.control.events.RoundStartedEvent;
-import robocode.control.events.TurnEndedEvent;
 import robocode.control.snapshot.IBulletSnapshot;
 import robocode.control.snapshot.IRobotSnapshot;
 import robocode.control.snapshot.ITurnSnapshot;
@@ -22,19 +21,14 @@ final class Referee extends Official {
 
     private static final Duration FOR_EVER = Duration.ofDays(30);
 
-    private final boolean dodgerMayFire;
-    private volatile SafetyCatch safetyCatch;
-
-    Referee(long seed, boolean dodgerMayFire) {
-        super(seed);
-        this.dodgerMayFire = dodgerMayFire;
+    Referee(Lineup lineup, long seed, boolean dodgerMayFire) {
+        super(lineup, seed, dodgerMayFire);
     }
 
     @Override
     public void onBattleStarted(BattleStartedEvent event) {
         super.onBattleStarted(event);
         reins.allow(FOR_EVER);
-        safetyCatch = new SafetyCatch(reins, event.getBattleRules().getGunCoolingRate());
     }
 
     @Override
@@ -43,18 +37,13 @@ final class Referee extends Official {
     }
 
     @Override
-    public void onTurnEnded(TurnEndedEvent event) {
+    void count(ITurnSnapshot snapshot) {
         // The engine takes any waking of its own thread for the robot's, and on a busy machine some are spurious.
-        turn = event.getTurnSnapshot().getTurn();
         holdWhile(() -> scoring && (reins.owesCommand(DODGER, turn) || reins.owesCommand(SHOOTER, turn)));
-        millisWaited.set(0);
-        if (!dodgerMayFire) {
-            safetyCatch.hold(turn);
-        }
-        if (scoring && Link.ask("snapshot", describe(event.getTurnSnapshot()))[0].equals("stop")) {
+        if (scoring && Link.ask("snapshot", describe(snapshot))[0].equals("stop")) {
             scoring = false;
             // Left alone, the shooter would idle until the zap killed it.
-            if (event.getTurnSnapshot().getRobots()[DODGER].getState() != RobotState.DEAD) {
+            if (snapshot.getRobots()[DODGER].getState() != RobotState.DEAD) {
                 reins.kill(SHOOTER);
             }
         }
@@ -81,6 +70,7 @@ final class Referee extends Official {
                     "position", object("x", robot.getX(), "y", robot.getY()), "energy", robot.getEnergy(),
                     "state", quote(robot.getState().name()), "crashed", crashed,
                     "points", robot.getScoreSnapshot().getCurrentScore(),
+                    "damage", robot.getScoreSnapshot().getCurrentBulletDamageScore(),
                     "console", quote(console)));
         }
         List<String> bullets = new ArrayList<>();
@@ -88,9 +78,8 @@ final class Referee extends Official {
             // The engine counts a dying robot's explosion as a bullet.
             if (!bullet.isExplosion()) {
                 long id = Integer.toUnsignedLong(bullet.getBulletId());
-                bullets.add(object(
-                        "id", id, "owner", bullet.getOwnerIndex(), "power", bullet.getPower(),
-                        "state", quote(bullet.getState().name())));
+                String state = quote(bullet.getState().name());
+                bullets.add(object("id", id, "owner", bullet.getOwnerIndex(), "state", state));
             }
         }
         return object("round", snapshot.getRound(), "turn", turn, "robots", robots, "bullets", bullets);

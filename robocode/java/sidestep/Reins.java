@@ -54,14 +54,20 @@ final class Reins {
         return (String) call(robots.get(seat), "readOutText");
     }
 
-    /** The threads of the robot in this seat, if that is one of our puppets. Else null. */
-    ThreadGroup puppetThreads(int seat) {
-        Object robot = robots.get(seat);
-        // The engine stars the name of a robot that is in no jar.
-        if (!List.of("sidestep.Dodger*", "sidestep.Shooter*").contains(call(robot, "getName"))) {
-            return null;
-        }
-        return (ThreadGroup) get(get(get(robot, "robotProxy"), "robotThreadManager"), "runThreadGroup");
+    /** Whether the engine has banned it, as it does when a robot cannot start or tries to leave the sandbox. */
+    boolean isBanned(int seat) {
+        // Looking up the method of this name would load a class twice in an upstream install.
+        return !(Boolean) get(item(get(robots.get(seat), "robotSpecification")), "isValid");
+    }
+
+    /** The threads of the robot in this seat. */
+    ThreadGroup threads(int seat) {
+        return (ThreadGroup) get(get(get(robots.get(seat), "robotProxy"), "robotThreadManager"), "runThreadGroup");
+    }
+
+    /** Whether this turn is the round's last, after which the engine stops the robots' threads. */
+    boolean isRoundOver() {
+        return (Boolean) get(battle, "roundOver");
     }
 
     /** Sets the heat of its gun, from which the next turn's cooling is taken. */
@@ -79,7 +85,17 @@ final class Reins {
     }
 
     static boolean isTeam(RobotSpecification robot) {
-        return (Boolean) call(get(robot, "fileSpecification"), "isTeam");
+        return (Boolean) call(item(robot), "isTeam");
+    }
+
+    /** The address of the folder or the jar that its classes come from. */
+    static String classPath(RobotSpecification robot) {
+        return call(item(robot), "getClassPathURL").toString();
+    }
+
+    /** Whether every class that it uses loads. If not, the engine would leave it out of a battle. */
+    static boolean loads(RobotSpecification robot) {
+        return (Boolean) call(item(robot), "validate");
     }
 
     /** The time that a robot has for a turn. Unless that is set, the engine takes seconds to measure the machine. */
@@ -91,6 +107,11 @@ final class Reins {
     static Random mathRandom() {
         return (Random) reflect(() ->
                 field(Class.forName("java.lang.Math$RandomNumberGeneratorHolder"), "randomNumberGenerator").get(null));
+    }
+
+    /** The engine's own record of a robot. */
+    private static Object item(Object specification) {
+        return get(specification, "fileSpecification");
     }
 
     private static Object call(Object target, String method) {

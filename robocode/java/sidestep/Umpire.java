@@ -13,21 +13,17 @@ import java.util.regex.Pattern;
 import robocode.control.events.BattleStartedEvent;
 import robocode.control.events.RoundEndedEvent;
 import robocode.control.events.RoundStartedEvent;
-import robocode.control.events.TurnEndedEvent;
 import robocode.control.snapshot.IRobotSnapshot;
 import robocode.control.snapshot.IScoreSnapshot;
+import robocode.control.snapshot.ITurnSnapshot;
 import robocode.control.snapshot.RobotState;
 
 /** Lets a battle run as on the ladder, with the clock on for Java robots, and reports after each round. */
 final class Umpire extends Official {
-    private static final int AGENT = 0;
-    private static final int NOBODY = -1;
     /** The engine gives a robot so many turns' time to start a round. */
     private static final int START_TURNS = 300;
     /** The engine removes any robot that skips more in a row, but only if it ever answers again. */
     private static final int MOST_SKIPS = 240;
-    /** The engine itself can spend this long on stopping a robot. */
-    private static final int ENGINE_PATIENCE_SECONDS = 60;
     private static final Pattern TROUBLE = Pattern.compile("Preventing |Exception|Error|disabled|not allowed");
     private static final int TROUBLE_LINES = 3;
 
@@ -46,15 +42,12 @@ final class Umpire extends Official {
     }
 
     private final Record[] records = {new Record(), new Record()};
-    private final boolean agentIsPuppet;
     private final Duration turnTime;
     /** Those of the rounds so far, until each was decided. */
     private long turns;
-    private volatile int awaited = NOBODY;
 
-    Umpire(long seed, boolean agentIsPuppet, Duration turnTime) {
-        super(seed);
-        this.agentIsPuppet = agentIsPuppet;
+    Umpire(Lineup lineup, long seed, boolean agentMayFire, Duration turnTime) {
+        super(lineup, seed, agentMayFire);
         this.turnTime = turnTime;
     }
 
@@ -68,28 +61,27 @@ final class Umpire extends Official {
     public void onRoundStarted(RoundStartedEvent event) {
         for (int seat : SEATS) {
             // Unlike the ladder's, this JVM is new, so loading a robot's classes is not on the clock.
-            await(seat, () -> !reins.hasDecided(seat) && !(isOnTheClock(seat) && reins.isRunning(seat)));
+            awaitUnlessCrashed(seat, () -> !reins.hasDecided(seat) && !(isOnTheClock(seat) && reins.isRunning(seat)));
             records[seat].crashed = false;
             records[seat].removed = false;
         }
         long end = System.nanoTime() + START_TURNS * turnTime.toNanos();
         for (int seat : SEATS) {
-            await(seat, () -> !reins.hasDecided(seat) && System.nanoTime() < end);
+            awaitUnlessCrashed(seat, () -> !reins.hasDecided(seat) && System.nanoTime() < end);
         }
     }
 
     @Override
-    public void onTurnEnded(TurnEndedEvent event) {
-        turn = event.getTurnSnapshot().getTurn();
-        IRobotSnapshot[] robots = event.getTurnSnapshot().getRobots();
+    void count(ITurnSnapshot snapshot) {
+        IRobotSnapshot[] robots = snapshot.getRobots();
         for (int seat : SEATS) {
             Record record = records[seat];
             boolean isLate = scoring && reins.owesCommand(seat, turn);
             record.stalled = isLate ? record.stalled + 1 : 0;
             if (isLate && !isOnTheClock(seat)) {
-                await(seat, () -> reins.owesCommand(seat, turn));
+                awaitUnlessCrashed(seat, () -> reins.owesCommand(seat, turn));
             } else if (record.stalled > MOST_SKIPS) {
-                await(seat, () -> reins.owesCommand(seat, turn) && !reins.hasDecided(seat));
+                awaitUnlessCrashed(seat, () -> reins.owesCommand(seat, turn) && !reins.hasDecided(seat));
             }
             record.crashed |= scoring && reins.hasCrashed(seat);
             record.score = robots[seat].getScoreSnapshot();
@@ -97,18 +89,18 @@ final class Umpire extends Official {
         }
         turns += scoring ? 1 : 0;
         scoring &= robots[0].getState() != RobotState.DEAD && robots[1].getState() != RobotState.DEAD;
-        millisWaited.set(0);
     }
 
     @Override
     public void onRoundEnded(RoundEndedEvent event) {
         List<String> robots = new ArrayList<>();
-        for (Record record : records) {
+        for (int seat : SEATS) {
+            Record record = records[seat];
             String crash = record.crashed && !record.removed ? quote(String.join("\n", record.trouble)) : null;
             robots.add(object(
                     "points", record.score.getTotalScore(), "wins", record.score.getTotalFirsts(),
                     "damage", record.score.getTotalBulletDamageScore(), "skipped_turns", record.skippedTurns,
-                    "crash", crash));
+                    "crash", crash, "banned", reins.isBanned(seat)));
         }
         Link.ask("round", object("turns", turns, "robots", robots));
         super.onRoundEnded(event);
@@ -116,18 +108,15 @@ final class Umpire extends Official {
 
     @Override
     boolean holdsUp(int seat, int seconds) {
-        return seat == awaited || (seat != AGENT && seconds >= ENGINE_PATIENCE_SECONDS);
+        return seconds >= ENGINE_PATIENCE_SECONDS && reins.isRunning(seat) && !reins.hasDecided(seat);
     }
 
     private boolean isOnTheClock(int seat) {
-        return !(agentIsPuppet && seat == AGENT);
+        return !lineup.isPuppet(seat);
     }
 
-    private void await(int seat, BooleanSupplier isLate) {
-        millisWaited.set(0);
-        awaited = seat;
-        holdWhile(() -> isLate.getAsBoolean() && !reins.hasCrashed(seat));
-        awaited = NOBODY;
+    private void awaitUnlessCrashed(int seat, BooleanSupplier isLate) {
+        await(seat, () -> isLate.getAsBoolean() && !reins.hasCrashed(seat));
     }
 
     private void read(Record record, String console) {

@@ -3,7 +3,6 @@
 //! Every jar holds the same Java, the twin in `robot/`, and a blueprint that says which of its parts to use and
 //! with which weights. The twin is built in as compiled classes, so exporting needs no Java.
 
-mod class_file;
 mod class_name;
 
 use std::io::{Cursor, Read, Write};
@@ -15,6 +14,8 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 pub use class_name::{ClassName, Version};
+
+use crate::class_file;
 
 /// The sources of `robot/` and their classes, as `./x robot` leaves them.
 const TEMPLATE: &[u8] = include_bytes!("../../robot/template.jar");

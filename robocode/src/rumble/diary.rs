@@ -8,9 +8,8 @@ use anyhow::Context;
 use sidestep_agents::league::digest;
 use sidestep_agents::store;
 
-use super::Rumble;
-use super::agent::Kind;
-use super::battle::{Bout, Outcome};
+use super::battle::Bout;
+use super::{Counts, Rumble};
 use crate::Install;
 
 /// A folder of finished battles. Any rumble that has one of them takes it from here.
@@ -40,7 +39,7 @@ impl Diary {
         self.file(bout).exists()
     }
 
-    pub(super) fn read(&self, bout: &Bout<'_>) -> anyhow::Result<Option<Outcome>> {
+    pub(super) fn read(&self, bout: &Bout<'_>) -> anyhow::Result<Option<Counts>> {
         let file = self.file(bout);
         let read = || match fs::read(&file) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -51,13 +50,13 @@ impl Diary {
         })
     }
 
-    pub(super) fn write(&self, bout: &Bout<'_>, outcome: &Outcome) -> anyhow::Result<()> {
-        Ok(store::save(&self.file(bout), &serde_json::to_vec(outcome)?)?)
+    pub(super) fn write(&self, bout: &Bout<'_>, counts: &Counts) -> anyhow::Result<()> {
+        Ok(store::save(&self.file(bout), &serde_json::to_vec(counts)?)?)
     }
 
-    fn file(&self, &Bout { agent, opponent, config, seed, battle }: &Bout<'_>) -> PathBuf {
-        let program = matches!(agent.kind, Kind::Own(_)).then_some(self.program);
-        let players = (&agent.identity, &opponent.name, &opponent.digest);
+    fn file(&self, &Bout { agent, opponent, enemy, config, seed, battle }: &Bout<'_>) -> PathBuf {
+        let program = agent.java().is_none().then_some(self.program);
+        let players = (&agent.identity, opponent, enemy.identity());
         let all = (self.engine.0.to_string_lossy(), self.engine.1, program, players, config, seed, battle);
         let key = digest(serde_json::json!(all).to_string().as_bytes());
         self.folder.join(format!("{}.json", &key[key.len() - 20..]))

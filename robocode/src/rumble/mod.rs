@@ -10,7 +10,7 @@ mod standings;
 
 use std::sync::OnceLock;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use rayon::prelude::*;
 use sidestep_agents::league::LeagueError;
 
@@ -20,7 +20,7 @@ pub use field::{Field, Opponent};
 pub use results::{Battle, Counts, GAME, Results, Unplayable};
 pub use standings::{Figure, Pairing, Place, Standings};
 
-use self::battle::{Bout, Outcome};
+use self::battle::Bout;
 use crate::Site;
 use crate::engine::Engine;
 use crate::site::Errand;
@@ -50,21 +50,10 @@ pub struct Rumble {
     pub battles: u32,
 }
 
-/// What is found out about an opponent as it is met.
-#[derive(Default)]
-struct Acquaintance {
-    /// The engine's name for it, or why it has none.
-    robot: OnceLock<anyhow::Result<Result<String, String>>>,
-    /// Set once it has proved unplayable, which spares the rest of its battles.
-    fault: OnceLock<String>,
-}
-
 impl Rumble {
     /// The rounds of all battles.
     pub fn rounds(&self) -> u64 {
-        (self.agents.len() * self.opponents.len()) as u64
-            * u64::from(self.battles)
-            * u64::from(self.config.rounds)
+        self.bouts().count() as u64 * u64::from(self.config.rounds)
     }
 
     /// How many of the battles `diary` has already.
@@ -84,24 +73,27 @@ impl Rumble {
         for (index, agent) in self.agents.iter().enumerate() {
             let is_taken = self.agents[..index].iter().any(|earlier| earlier.name == agent.name);
             ensure!(!is_taken, LeagueError::NameTaken(agent.name.clone()));
-            agent.robot(site)?;
         }
+        let robots: Vec<_> =
+            self.agents.iter().filter_map(|agent| Some((&agent.name, agent.java()?))).collect();
+        robots.par_iter().try_for_each(|(name, robot)| Engine::check(site, name, robot))?;
         let mut outcomes = self.bouts().map(|(_, bout)| diary.read(&bout)).collect::<Result<Vec<_>, _>>()?;
         let (engine, turn_nanos) = self.inspect(site, outcomes.iter().any(Option::is_none))?;
-        let acquaintances: Vec<_> = self.opponents.iter().map(|_| Acquaintance::default()).collect();
+        // Why each opponent is unplayable. That is not kept, since it may not hold under another Java.
+        let fault = |opponent: &Opponent| opponent.robot.as_ref().err().cloned().map(OnceLock::from);
+        let faults: Vec<_> =
+            self.opponents.iter().map(|opponent| fault(opponent).unwrap_or_default()).collect();
 
-        let play = |((opponent, bout), outcome): ((usize, Bout<'_>), &mut Option<Outcome>)| {
+        let play = |((opponent, bout), outcome): ((usize, Bout<'_>), &mut Option<Counts>)| {
             let mut left = u64::from(self.config.rounds);
-            let known = &acquaintances[opponent];
-            if known.fault.get().is_none() && outcome.is_none() {
-                let played = known.meet(site, &bout, turn_nanos, &mut || {
+            if faults[opponent].get().is_none() && outcome.is_none() {
+                let played = bout.play(site, turn_nanos, &mut || {
+                    progress(left.min(1));
                     left = left.saturating_sub(1);
-                    progress(1);
                 })?;
                 match played {
-                    Ok(played) => diary.write(&bout, outcome.insert(played))?,
-                    // It is not kept, since the cause may be the machine's, or go with another Java.
-                    Err(reason) => drop(known.fault.set(reason)),
+                    Ok(counts) => diary.write(&bout, outcome.insert(counts))?,
+                    Err(reason) => drop(faults[opponent].set(reason)),
                 }
             }
             progress(left);
@@ -109,49 +101,49 @@ impl Rumble {
         };
         // Unlike a split, a bridge hands the battles out in order, so an opponent's are played together.
         self.bouts().zip(&mut outcomes).par_bridge().try_for_each(play)?;
-        Ok(self.results(engine, outcomes, &acquaintances))
+        Ok(self.results(engine, outcomes, &faults))
     }
 
-    /// Each with the number of its opponent.
+    /// Each with the number of its opponent. As on the ladder, no robot meets itself.
     fn bouts(&self) -> impl Iterator<Item = (usize, Bout<'_>)> + Send {
-        self.opponents.iter().enumerate().flat_map(move |(index, opponent)| {
-            let of_battle = move |battle| {
-                let Self { config, seed, .. } = self;
-                self.agents
-                    .iter()
-                    .map(move |agent| (index, Bout { agent, opponent, config, seed: *seed, battle }))
-            };
-            (0..self.battles).flat_map(of_battle)
-        })
+        let Self { agents, opponents, config, seed, battles } = self;
+        let mut bouts = Vec::new();
+        for (index, Opponent { name, robot }) in opponents.iter().enumerate() {
+            let Ok(enemy) = robot else { continue };
+            for battle in 0..*battles {
+                let others = agents.iter().filter(|agent| agent.identity != enemy.identity());
+                let bout = |agent| Bout { agent, opponent: name, enemy, config, seed: *seed, battle };
+                bouts.extend(others.map(|agent| (index, bout(agent))));
+            }
+        }
+        bouts.into_iter()
     }
 
     /// The engine's name, and the nanoseconds for a turn. Those are measured before any battle can slow the machine.
     fn inspect(&self, site: &Site, will_play: bool) -> anyhow::Result<(String, u64)> {
         let measures = will_play && self.config.turn_millis == 0.0;
         let engine = Engine::start(site, Errand::Inspect { measures })?;
-        let turn_nanos = if measures { engine.turn_nanos() } else { (self.config.turn_millis * 1e6) as u64 };
-        Ok((format!("robocode {}", engine.version()), turn_nanos))
+        let turn_nanos =
+            if measures { engine.about.turn_nanos } else { (self.config.turn_millis * 1e6) as u64 };
+        Ok((engine.about.name(), turn_nanos))
     }
 
-    fn results(
-        &self,
-        engine: String,
-        outcomes: Vec<Option<Outcome>>,
-        acquaintances: &[Acquaintance],
-    ) -> Results {
+    fn results(&self, engine: String, outcomes: Vec<Option<Counts>>, faults: &[OnceLock<String>]) -> Results {
         let mut results = Results::new(engine, self.config.rounds, self.config.turn_millis);
         results
             .identities
             .extend(self.agents.iter().map(|agent| (agent.name.clone(), agent.identity.clone())));
-        for (opponent, known) in self.opponents.iter().zip(acquaintances) {
-            results.opponent_identities.insert(opponent.name.clone(), opponent.digest.clone());
+        for (opponent, fault) in self.opponents.iter().zip(faults) {
+            if let Ok(robot) = &opponent.robot {
+                results.opponent_identities.insert(opponent.name.clone(), robot.identity());
+            }
             let listed =
                 |reason: &String| Unplayable { robot: opponent.name.clone(), reason: reason.clone() };
-            results.unplayable.extend(known.fault.get().map(listed));
+            results.unplayable.extend(fault.get().map(listed));
         }
         for ((index, Bout { agent, opponent, seed, battle, .. }), outcome) in self.bouts().zip(outcomes) {
-            if let (Some(Outcome::Played(counts)), None) = (outcome, acquaintances[index].fault.get()) {
-                let (agent, opponent) = (agent.name.clone(), opponent.name.clone());
+            if let (Some(counts), None) = (outcome, faults[index].get()) {
+                let (agent, opponent) = (agent.name.clone(), opponent.into());
                 results.battles.push(Battle { agent, opponent, seed, battle, counts });
             }
         }
@@ -159,19 +151,12 @@ impl Rumble {
     }
 }
 
-impl Acquaintance {
-    /// What came of `bout`, or why the opponent is unplayable.
-    fn meet(
-        &self,
-        site: &Site,
-        bout: &Bout<'_>,
-        turn_nanos: u64,
-        progress: &mut dyn FnMut(),
-    ) -> anyhow::Result<Result<Outcome, String>> {
-        match self.robot.get_or_init(|| bout.opponent.robot(site)) {
-            Ok(Ok(robot)) => bout.play(site, robot, turn_nanos, progress),
-            Ok(Err(reason)) => Ok(Err(reason.clone())),
-            Err(error) => bail!("{error:#}"),
-        }
-    }
+/// Fails if `results` has no battle, and says why.
+pub fn ensure_played(results: &Results) -> anyhow::Result<()> {
+    let causes =
+        results.unplayable.iter().map(|Unplayable { robot, reason }| format!("\n`{robot}`: {reason}"));
+    let causes: String =
+        if results.unplayable.is_empty() { " no robot meets itself".into() } else { causes.collect() };
+    ensure!(!results.battles.is_empty(), "no battle could be played:{causes}");
+    Ok(())
 }

@@ -77,6 +77,9 @@ pub struct Counts {
     pub skipped_turns: [u64; 2],
     /// The rounds in which the agent threw an exception, and so lost its energy.
     pub crashes: u32,
+    /// The same for the opponent. In earlier releases, that made it unplayable.
+    #[serde(default)]
+    pub opponent_crashes: u32,
 }
 
 impl Results {

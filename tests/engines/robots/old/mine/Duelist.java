@@ -1,0 +1,4 @@
+package mine;
+
+/** The older build, which does nothing. */
+public class Duelist extends robocode.AdvancedRobot {}
