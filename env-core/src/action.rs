@@ -3,6 +3,8 @@
 use ndarray::{ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
 
+use crate::lanes::{Lanes, MOST_LANES};
+
 /// The actions that a config allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ActionSpace {
@@ -29,6 +31,11 @@ impl Action {
     #[inline(always)]
     pub fn choice(self) -> u32 {
         if let Self::Discrete(choice) = self { choice } else { 0 }
+    }
+
+    #[inline]
+    fn clipped(axes: [f32; Self::AXES]) -> Self {
+        Self::Continuous(axes.map(|axis| axis.clamp(-1.0, 1.0)))
     }
 }
 
@@ -73,14 +80,6 @@ pub enum ActionError {
 }
 
 impl Actions<'_> {
-    /// The same, for a shorter while.
-    pub(crate) fn reborrow(&self) -> Actions<'_> {
-        match self {
-            Self::Discrete(choices) => Actions::Discrete(choices.view()),
-            Self::Continuous(axes) => Actions::Continuous(axes.view()),
-        }
-    }
-
     /// Checks that these are `rows` actions of `space`.
     pub fn check(&self, space: ActionSpace, rows: usize) -> Result<(), ActionError> {
         match (self, space) {
@@ -113,27 +112,69 @@ impl Actions<'_> {
         }
     }
 
-    /// Fills `out` with the actions of the environments from `first` on, once [`check`](Self::check) has passed.
-    #[inline]
-    pub(crate) fn read(&self, first: usize, out: &mut [Action]) {
-        match self {
-            Self::Discrete(choices) if let Some(choices) = choices.as_slice() => {
-                out.iter_mut()
-                    .zip(&choices[first..])
-                    .for_each(|(action, &choice)| *action = Action::Discrete(choice as u32));
-            }
-            _ => (first..).zip(out).for_each(|(row, action)| *action = self.get(row)),
-        }
-    }
-
     /// The action of environment `row`, once [`check`](Self::check) has passed.
     #[inline]
     pub fn get(&self, row: usize) -> Action {
         match self {
             Self::Discrete(choices) => Action::Discrete(choices[row] as u32),
-            Self::Continuous(axes) => {
-                Action::Continuous(std::array::from_fn(|axis| axes[[row, axis]].clamp(-1.0, 1.0)))
-            }
+            Self::Continuous(axes) => Action::clipped(std::array::from_fn(|axis| axes[[row, axis]])),
         }
+    }
+
+    /// Hands them to `work` as a slice, once [`check`](Self::check) has passed. Only a view with gaps is copied.
+    pub(crate) fn as_slice<T>(&self, work: impl FnOnce(ActionSlice<'_>) -> T) -> T {
+        const STANDARD: &str = "it is in standard layout";
+        match self {
+            Self::Discrete(choices) => {
+                work(ActionSlice::Discrete(choices.as_standard_layout().as_slice().expect(STANDARD)))
+            }
+            Self::Continuous(axes) => work(ActionSlice::Continuous(
+                axes.as_standard_layout().as_slice().expect(STANDARD).as_chunks().0,
+            )),
+        }
+    }
+}
+
+/// The checked actions of neighbouring environments, such as the lanes of a block.
+#[derive(Clone, Copy, Debug)]
+pub enum ActionSlice<'a> {
+    /// A choice for each.
+    Discrete(&'a [i64]),
+    /// A row for each.
+    Continuous(&'a [[f32; Action::AXES]]),
+}
+
+impl ActionSlice<'_> {
+    /// Those from `first` on.
+    #[inline(always)]
+    pub(crate) fn from(self, first: usize) -> Self {
+        match self {
+            Self::Discrete(choices) => Self::Discrete(&choices[first..]),
+            Self::Continuous(axes) => Self::Continuous(&axes[first..]),
+        }
+    }
+
+    /// The action at `index`.
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Action {
+        match self {
+            Self::Discrete(choices) => Action::Discrete(choices[index] as u32),
+            Self::Continuous(axes) => Action::clipped(axes[index]),
+        }
+    }
+
+    /// The choice of each lane. It is 0 in a lane that has none.
+    #[inline(always)]
+    pub fn choices<L: Lanes>(self) -> [u32; MOST_LANES] {
+        let mut lanes = [0; MOST_LANES];
+        let mut copy =
+            |choices: &[i64]| lanes.iter_mut().zip(choices).for_each(|(lane, &choice)| *lane = choice as u32);
+        match self {
+            // A length that is known as the code is compiled needs no loop.
+            Self::Discrete(choices) if choices.len() >= L::WIDTH => copy(&choices[..L::WIDTH]),
+            Self::Discrete(choices) => copy(choices),
+            Self::Continuous(_) => {}
+        }
+        lanes
     }
 }

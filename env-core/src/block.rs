@@ -1,7 +1,7 @@
 //! Several games as one struct of columns.
 
-use crate::lanes::LaneSet;
-use crate::{Action, Game, Summary};
+use crate::lanes::{LaneSet, Real};
+use crate::{ActionSlice, Game, Outcome, Summary};
 
 /// A game in each lane of the CPU's vectors, all played by the same instructions.
 ///
@@ -15,9 +15,9 @@ pub trait Block<G: Game>: Send + Sync {
     /// Trades the contents of `lane` for `game`. What an empty lane gives back is fit only to be traded in again.
     fn swap_lane(&mut self, lane: usize, game: &mut G);
 
-    /// Plays one turn in the lanes `on`, which are all that have a game. It adds what that pays to `rewards`, and
-    /// returns the lanes whose round has been decided. Both lists are by lane.
-    fn turn_all(&mut self, actions: &[Action], on: LaneSet, rewards: &mut [f64]) -> LaneSet;
+    /// Plays one turn in the lanes `on`, which are all that have a game. It adds what that pays to `outcomes`, and
+    /// returns the lanes whose round has been decided. Both lists start with the first lane's.
+    fn turn_all(&mut self, actions: ActionSlice<'_>, on: LaneSet, outcomes: &mut [Outcome]) -> LaneSet;
 
     /// Writes the observations of the lanes `on` to rows of `out`, each of `width` floats. Other rows may get anything.
     fn observe_all(&self, on: LaneSet, out: &mut [f32], width: usize);
@@ -30,4 +30,14 @@ pub trait Block<G: Game>: Send + Sync {
 
     /// As [`Game::prefetch`].
     fn prefetch_all(&self, hops: usize);
+}
+
+impl Outcome {
+    /// Adds each lane of `rewards` to its outcome.
+    #[inline(always)]
+    pub fn add_rewards<R: Real>(outcomes: &mut [Self], rewards: R) {
+        for (lane, outcome) in (0..R::LANES).zip(outcomes) {
+            outcome.reward += rewards.lane(lane);
+        }
+    }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
 /// The bytes in a line of the cache.
 const LINE: usize = 64;
@@ -27,11 +27,6 @@ pub(crate) fn may_use_avx2() -> bool {
     vectors().and_then(Level::as_avx2).is_some()
 }
 
-#[cfg(not(target_arch = "x86_64"))]
-pub(crate) fn may_use_avx2() -> bool {
-    false
-}
-
 #[cfg(target_arch = "x86_64")]
 #[inline]
 pub(crate) fn may_use_avx512() -> bool {
@@ -42,43 +37,27 @@ pub(crate) fn may_use_avx512() -> bool {
 /// which is why the path of a step is marked `inline(always)`.
 #[inline(always)]
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    vectorised_on(
-        &mut (),
-        #[inline(always)]
-        |()| work(),
-    )
-}
-
-/// The same for work on `state`. Passed apart like this, it is known to overlap nothing else that
-/// `work` reads, and a loop that writes to it can run on vectors.
-#[inline(always)]
-pub(crate) fn vectorised_on<S, T>(state: &mut S, work: impl FnOnce(&mut S) -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if let Some(level) = vectors() {
+        use fearless_simd::Simd;
         if let Some(avx512) = level.as_avx512() {
-            return avx512.vectorize(
-                #[inline(always)]
-                || work(state),
-            );
+            return avx512.vectorize(work);
         } else if let Some(avx2) = level.as_avx2() {
-            return avx2.vectorize(
-                #[inline(always)]
-                || work(state),
-            );
+            return avx2.vectorize(work);
         }
     }
-    plain(state, work)
+    plain(work)
 }
 
 #[inline(never)]
-fn plain<S, T>(state: &mut S, work: impl FnOnce(&mut S) -> T) -> T {
-    work(state)
+fn plain<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 /// Starts to bring `value` into the cache. Thousands of environments do not fit there, and waiting
 /// for each one's state would take longer than its turn.
 #[inline(always)]
-pub fn prefetch<T: ?Sized>(value: &T) {
+pub(crate) fn prefetch<T: ?Sized>(value: &T) {
     prefetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value));
 }
 

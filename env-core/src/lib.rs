@@ -25,12 +25,12 @@ mod game;
 mod tally;
 mod trig;
 
-pub use action::{Action, ActionError, ActionSpace, Actions, Aim, Hindsight};
+pub use action::{Action, ActionError, ActionSlice, ActionSpace, Actions, Aim, Hindsight};
 pub use batch::{Autoreset, Batch, BatchError, Reset, RowConfigs};
 pub use block::Block;
+pub use cpu::allow_vector_instructions;
 #[doc(hidden)]
 pub use cpu::vectorised;
-pub use cpu::{allow_vector_instructions, prefetch};
 pub use env::{Env, Episode, Outcome, Progress, RoundEnd, Schedule, Watcher};
 pub use game::{Game, Projectile, Summary, Turn};
 pub use tally::{Measure, Tally};

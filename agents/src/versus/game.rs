@@ -9,7 +9,7 @@ use sidestep_core::random::Key;
 use sidestep_core::scene::Scene;
 use sidestep_core::weights::Weights;
 use sidestep_core::{
-    Action, ActionSpace, Block, Game, Hindsight, Measure, Projectile, Schedule, Tally, Turn,
+    Action, ActionSlice, ActionSpace, Block, Game, Hindsight, Measure, Projectile, Schedule, Tally, Turn,
 };
 
 use super::config::under;
@@ -180,7 +180,7 @@ impl Game for Versus {
         };
         // A league's agent need not be of the kind that the config is for.
         self.duel.game.give_radar(0, has_own_radar);
-        let (reward, over) = self.play(&[action], script, One::ALL);
+        let (reward, over) = self.play(ActionSlice::Discrete(&[action.choice().into()]), script, One::ALL);
         Turn { reward, over: over.any() }
     }
 

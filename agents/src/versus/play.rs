@@ -4,7 +4,7 @@ use sidestep_core::duel::rules::classic::Points;
 use sidestep_core::duel::{Command, Duel, ObservationKind, World};
 use sidestep_core::lanes::{Each, Job, LaneSet, Lanes, MOST_LANES, Real, on_widest};
 use sidestep_core::random::Key;
-use sidestep_core::{Action, Block, Summary, Tally, vectorized};
+use sidestep_core::{ActionSlice, Block, Outcome, Summary, Tally, vectorized};
 
 use super::game::Second;
 use super::side::Side;
@@ -76,12 +76,12 @@ impl<L: Lanes> Versus<L> {
     #[inline(always)]
     pub(super) fn play(
         &mut self,
-        actions: &[Action],
+        actions: ActionSlice<'_>,
         script: Option<Command<L::Double>>,
         on: LaneSet,
     ) -> (L::Double, LaneSet) {
         let lead = self.lead();
-        let commands = self.commands(actions, script, on);
+        self.command(actions, script, on);
         self.is_scripted = script.is_some().into();
         let whole = [
             self.first.harness.reads_whole(),
@@ -89,7 +89,7 @@ impl<L: Lanes> Versus<L> {
         ];
 
         let game = &mut self.duel.game;
-        game.play(commands, on, whole);
+        game.play(&self.duel.commands, on, whole);
         if let World::Classic(world, _) = game.world() {
             self.points.count(world);
         }
@@ -129,35 +129,31 @@ impl<L: Lanes> Versus<L> {
     /// As [`Game::prefetch`](sidestep_core::Game::prefetch).
     #[inline(always)]
     pub(super) fn fetch(&self, hops: usize) {
-        if hops == 0 {
-            return sidestep_core::prefetch(self);
-        }
         self.duel.game.prefetch(hops);
         self.sides().for_each(|(_, side)| side.harness.prefetch(hops));
     }
 
     #[inline(always)]
-    fn commands(
+    fn command(
         &mut self,
-        actions: &[Action],
+        actions: ActionSlice<'_>,
         script: Option<Command<L::Double>>,
         on: LaneSet,
-    ) -> [Command<L::Double>; 2] {
+    ) {
         let mut choices = [[0; MOST_LANES]; 2];
-        for (lane, action) in actions[..L::WIDTH].iter().enumerate() {
-            (choices[0][lane], choices[1][lane]) =
-                (action.choice() % self.actions, action.choice() / self.actions);
+        for (lane, choice) in (0..L::WIDTH).zip(actions.choices::<L>()) {
+            (choices[0][lane], choices[1][lane]) = (choice % self.actions, choice / self.actions);
         }
         let [first, second] = [self.duel.game.percepts(0), self.duel.game.percepts(1)];
         let new_round = |lane: usize| (first.turn_in(lane) == 0).then_some(self.key[lane]);
-        let own = match script {
-            Some(commands) => commands,
-            None => self.first.act(&first, &choices[0], new_round, on),
-        };
+        let [own, other] = &mut self.duel.commands;
+        match script {
+            Some(command) => *own = command,
+            None => self.first.act(&first, &choices[0], new_round, on, own),
+        }
         let new_round = |lane| new_round(lane).map(second_key);
-        let mut other = Command::default();
         match &mut self.second {
-            Second::Outside(side) => other = side.act(&second, &choices[1], new_round, on),
+            Second::Outside(side) => side.act(&second, &choices[1], new_round, on, other),
             Second::Robot(robots) => {
                 for lane in on {
                     if let Some((_, robot)) = robots[lane].as_deref_mut() {
@@ -166,7 +162,6 @@ impl<L: Lanes> Versus<L> {
                 }
             }
         }
-        [own, other]
     }
 
     /// What the reward is the change in.
@@ -205,12 +200,10 @@ impl<L: Lanes> Block<Versus> for Versus<L> {
         is_scripted.swap_lane(lane, &mut game.is_scripted);
     }
 
-    fn turn_all(&mut self, actions: &[Action], on: LaneSet, rewards: &mut [f64]) -> LaneSet {
+    fn turn_all(&mut self, actions: ActionSlice<'_>, on: LaneSet, outcomes: &mut [Outcome]) -> LaneSet {
         vectorized!(L, {
             let (pay, over) = self.play(actions, None, on);
-            for (lane, reward) in rewards[..L::WIDTH].iter_mut().enumerate() {
-                *reward += pay.lane(lane);
-            }
+            Outcome::add_rewards(outcomes, pay);
             over
         })
     }

@@ -58,7 +58,7 @@ impl<L: Lanes> Side<L> {
         Self { harness: Harness::like(&one.harness), body: Each::default(), gun: Each::default() }
     }
 
-    /// What the `choices` of the lanes `on` and their scripts come to. `new_round` gives a lane's key on its round's
+    /// Fills in the `commands` that the `choices` of the lanes `on` and their scripts come to. `new_round` gives a lane's key on its round's
     /// first turn.
     #[inline(always)]
     pub fn act(
@@ -67,8 +67,8 @@ impl<L: Lanes> Side<L> {
         choices: &[u32],
         new_round: impl Fn(usize) -> Option<Key>,
         on: LaneSet,
-    ) -> Command<L::Double> {
-        let mut commands = Command::default();
+        commands: &mut Command<L::Double>,
+    ) {
         for lane in on {
             let command = match self.harness.is_direct() {
                 true => direct::command(choices[lane]),
@@ -76,7 +76,6 @@ impl<L: Lanes> Side<L> {
             };
             commands.set_lane(lane, command);
         }
-        commands
     }
 
     pub fn end_round(&mut self, lane: usize) {

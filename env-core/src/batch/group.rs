@@ -2,7 +2,7 @@
 
 use super::{Autoreset, RowConfigs};
 use crate::lanes::{LaneSet, MOST_LANES};
-use crate::{Action, Actions, Block, Env, Game, Outcome, Progress, Watcher};
+use crate::{ActionSlice, Block, Env, Game, Outcome, Progress, Watcher};
 
 /// With fewer environments, a block is slower than playing each alone.
 const FEWEST: usize = 3;
@@ -14,7 +14,12 @@ const FEWEST: usize = 3;
 pub(super) struct Group<G: Game> {
     /// Without one, each game is played alone.
     block: Option<Box<dyn Block<G>>>,
+    /// The lanes that have an environment, and those whose game is in the block.
+    lanes: LaneSet,
     inside: LaneSet,
+    /// Of those, the lanes whose round has ended in the last turn, and the ones that the game decided.
+    ended: LaneSet,
+    decided: LaneSet,
     /// Whether it [has scattered memory](Block::has_scattered_memory).
     is_scattered: bool,
     /// That of all the games inside.
@@ -33,13 +38,14 @@ struct Clock {
     runs_out: u64,
 }
 
-/// The parts of a batch's rows that a step changes, for the rows of one group.
+/// The parts of a batch that a step changes, for a run of its environments.
 pub(super) struct Members<'a, G: Game, W> {
     /// The place in the batch of the first of them.
     pub first: usize,
     pub envs: &'a mut [Env<G>],
     pub watchers: &'a mut [W],
     pub outcomes: &'a mut [Outcome],
+    pub observations: &'a mut [f32],
     /// Empty unless the autoreset is [`Autoreset::SameStep`].
     pub finals: &'a mut [f32],
 }
@@ -48,7 +54,17 @@ pub(super) struct Members<'a, G: Game, W> {
 pub(super) struct Step<'a, G: Game> {
     pub configs: &'a RowConfigs<G>,
     pub autoreset: Autoreset,
-    pub actions: Actions<'a>,
+    pub actions: ActionSlice<'a>,
+    /// The environments in a group, and the floats in an observation.
+    pub lanes: usize,
+    pub width: usize,
+}
+
+impl<G: Game, W> Members<'_, G, W> {
+    #[inline]
+    fn one(&mut self, index: usize) -> (&mut Env<G>, &mut W, &mut Outcome) {
+        (&mut self.envs[index], &mut self.watchers[index], &mut self.outcomes[index])
+    }
 }
 
 impl<G: Game> Group<G> {
@@ -59,7 +75,10 @@ impl<G: Game> Group<G> {
         let (now, clocks) = (u32::MAX.into(), Default::default());
         let mut group = Self {
             block,
+            lanes: LaneSet::first(envs.len()),
             inside: LaneSet::NONE,
+            ended: LaneSet::NONE,
+            decided: LaneSet::NONE,
             is_scattered: false,
             frame_skip: 1,
             now,
@@ -124,71 +143,64 @@ impl<G: Game> Group<G> {
         self.inside.has(lane)
     }
 
-    /// Steps each of `members` by its action. The environments `later` come next.
+    /// The first half of a step, which plays its turns. The group's own `members` are those from `at` on.
     #[inline]
-    pub fn step<W: Watcher<G>>(
-        &mut self,
-        step: &Step<'_, G>,
-        members: &mut Members<'_, G, W>,
-        later: &[Env<G>],
-    ) {
-        let count = members.envs.len();
-        members.outcomes.fill(Outcome::default());
-        let mut actions = [Action::Discrete(0); MOST_LANES];
-        step.actions.read(members.first, &mut actions[..count]);
-
-        for lane in LaneSet::first(count) - self.inside {
+    pub fn play<W: Watcher<G>>(&mut self, step: &Step<'_, G>, members: &mut Members<'_, G, W>, at: usize) {
+        let actions = step.actions.from(members.first + at);
+        for lane in self.lanes - self.inside {
             if self.block.is_none() {
-                look_ahead(&members.envs[lane..], later);
+                look_ahead(&members.envs[at + lane..]);
             }
-            let (env, watcher) = (&mut members.envs[lane], &mut members.watchers[lane]);
-            let (config, outcome) = (step.configs.of(members.first + lane), &mut members.outcomes[lane]);
+            let config = step.configs.of(members.first + at + lane);
+            let (env, watcher, outcome) = members.one(at + lane);
             if env.end.is_some() {
                 env.restart(config, watcher, outcome);
             } else if !self.admit(lane, env, watcher) {
-                env.step_into(config, |game| game.command(actions[lane]), watcher, outcome);
+                env.step_into(config, |game| game.command(actions.get(lane)), watcher, outcome);
             }
         }
-        self.play(&actions, step.configs, members);
-
-        if step.autoreset == Autoreset::SameStep {
-            let width = members.finals.len() / count;
-            for lane in LaneSet::first(count) - self.inside {
-                let env = &mut members.envs[lane];
-                if env.end.is_some() {
-                    env.game.observe(&mut members.finals[lane * width..][..width]);
-                    let config = step.configs.of(members.first + lane);
-                    env.restart(config, &mut members.watchers[lane], &mut members.outcomes[lane]);
-                }
-            }
+        for _ in 0..self.frame_skip {
+            self.end_rounds(step, members, at);
+            let Some(block) = self.block.as_mut().filter(|_| self.inside.any()) else { break };
+            let outcomes = &mut members.outcomes[at..];
+            self.decided = block.turn_all(actions, self.inside, outcomes);
+            self.now += 1;
+            self.ended = self.decided | self.run_out();
         }
+        // These have not been touched for a whole round, and are needed in the second half.
+        self.ended.into_iter().for_each(|lane| prefetch(&members.envs[at + lane], 0));
     }
 
-    /// As [`Env::step`], for the games in the block.
+    /// The second half, which ends rounds and writes the observations.
     #[inline]
-    fn play<W: Watcher<G>>(
-        &mut self,
-        actions: &[Action],
-        configs: &RowConfigs<G>,
-        members: &mut Members<'_, G, W>,
-    ) {
-        let mut rewards = [0.0; MOST_LANES];
-        for _ in 0..self.frame_skip {
-            let Some(block) = self.block.as_mut().filter(|_| self.inside.any()) else { break };
-            let over = block.turn_all(actions, self.inside, &mut rewards);
-            self.now += 1;
-            for lane in over | self.run_out() {
-                let (env, config) = (&mut members.envs[lane], configs.of(members.first + lane));
-                self.release(lane, env);
-                env.end_round(
-                    over.has(lane),
-                    config,
-                    &mut members.watchers[lane],
-                    &mut members.outcomes[lane],
-                );
+    pub fn finish<W: Watcher<G>>(&mut self, step: &Step<'_, G>, members: &mut Members<'_, G, W>, at: usize) {
+        self.end_rounds(step, members, at);
+        let width = step.width;
+        for lane in self.lanes - self.inside {
+            let env = &members.envs[at + lane];
+            if env.end.is_some() && step.autoreset == Autoreset::SameStep {
+                env.game.observe(&mut members.finals[(at + lane) * width..][..width]);
+                let config = step.configs.of(members.first + at + lane);
+                let (env, watcher, outcome) = members.one(at + lane);
+                env.restart(config, watcher, outcome);
+            }
+            if members.outcomes[at + lane].round_started {
+                self.admit(lane, &mut members.envs[at + lane], &members.watchers[at + lane]);
             }
         }
-        members.outcomes.iter_mut().zip(rewards).for_each(|(outcome, reward)| outcome.reward += reward);
+        let end = (at + step.lanes).min(members.envs.len());
+        self.observe(&members.envs[at..end], &mut members.observations[at * width..end * width], width);
+    }
+
+    /// Lets out the games whose round has ended.
+    #[inline]
+    fn end_rounds<W: Watcher<G>>(&mut self, step: &Step<'_, G>, members: &mut Members<'_, G, W>, at: usize) {
+        for lane in std::mem::take(&mut self.ended) {
+            let config = step.configs.of(members.first + at + lane);
+            let (env, watcher, outcome) = members.one(at + lane);
+            self.release(lane, env);
+            env.end_round(self.decided.has(lane), config, watcher, outcome);
+        }
     }
 
     /// The lanes whose round has no turn left.
@@ -213,35 +225,45 @@ impl<G: Game> Group<G> {
         if let Some(block) = self.block.as_ref().filter(|_| self.inside.any()) {
             block.observe_all(self.inside, out, width);
         }
-        for lane in LaneSet::first(envs.len()) - self.inside {
+        for lane in self.lanes - self.inside {
             envs[lane].game.observe(&mut out[lane * width..][..width]);
         }
     }
 
-    /// As [`Game::prefetch`], for its block and for those of its `envs` that will enter that or start a round.
-    #[inline]
-    pub fn prefetch(&self, envs: &[Env<G>], hops: usize) {
-        if let Some(block) = &self.block {
-            if self.is_scattered {
+    /// As [`Game::prefetch`], for [`play`](Self::play). Its own `envs` are those from `at` on.
+    #[inline(always)]
+    pub fn prefetch(&self, envs: &[Env<G>], at: usize, hops: usize) {
+        if (self.is_scattered || self.inside != self.lanes)
+            && let Some(block) = &self.block
+        {
+            if self.is_scattered && hops > 0 {
                 block.prefetch_all(hops);
             }
-            for lane in LaneSet::first(envs.len()) - self.inside {
-                prefetch(&envs[lane], hops);
-            }
+            (self.lanes - self.inside).into_iter().for_each(|lane| prefetch(&envs[at + lane], hops));
         }
+    }
+
+    /// The same for [`finish`](Self::finish).
+    #[inline(always)]
+    pub fn prefetch_ended(&self, envs: &[Env<G>], at: usize) {
+        self.ended.into_iter().for_each(|lane| prefetch(&envs[at + lane], 1));
+    }
+
+    /// Whether it has a block.
+    #[inline]
+    pub fn has_block(&self) -> bool {
+        self.block.is_some()
     }
 }
 
-#[inline]
 fn prefetch<G: Game>(env: &Env<G>, hops: usize) {
     if hops == 0 { crate::cpu::prefetch(env) } else { env.game.prefetch(hops) }
 }
 
 /// Fetches the games that are soon to be played alone: first each environment itself, then what it points to.
 #[inline]
-fn look_ahead<G: Game>(envs: &[Env<G>], later: &[Env<G>]) {
-    let ahead = |rows: usize| envs.get(rows).or_else(|| later.get(rows - envs.len()));
-    for (rows, hops) in [(5, 0), (3, 1), (2, 2), (1, 3)] {
-        ahead(rows).into_iter().for_each(|env| prefetch(env, hops));
+fn look_ahead<G: Game>(envs: &[Env<G>]) {
+    for (ahead, hops) in [(5, 0), (3, 1), (2, 2), (1, 3)] {
+        envs.get(ahead).into_iter().for_each(|env| prefetch(env, hops));
     }
 }

@@ -251,19 +251,20 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         {
             return Err(BatchError::NeedsReset { row });
         }
-        let step = Step { configs: &self.configs, autoreset: self.autoreset, actions: actions.reborrow() };
         let finals = self.finals.as_slice_mut().expect("it was made in standard layout");
-        let rows = Members {
+        let members = Members {
             first: 0,
             envs: &mut self.envs,
             watchers: &mut self.watchers,
             outcomes: &mut self.outcomes,
+            observations,
             finals,
         };
         // Long runs prefetch best, and eight to a thread still share the work evenly.
         let grain = GRAIN.max(count / (8 * rayon::current_num_threads()));
-        Share { groups: &mut self.groups, lanes: self.lanes, width: self.width, rows, observations }
-            .step(grain, &step);
+        let share = Share { groups: &mut self.groups, members };
+        let (configs, autoreset, lanes, width) = (&self.configs, self.autoreset, self.lanes, self.width);
+        actions.as_slice(|actions| share.step(grain, &Step { configs, autoreset, actions, lanes, width }));
         Ok(())
     }
 

@@ -69,11 +69,12 @@ impl<T> Choices<T> {
 
     /// One of them, at random.
     pub fn draw(&self, dice: &mut Stream) -> &T {
-        self.draw_detailed(dice).0
+        &self.names[dice.below(self.names.len())]
     }
 
-    pub(crate) fn draw_detailed(&self, dice: &mut Stream) -> (&T, Option<&Arc<Detail>>) {
-        let drawn = dice.below(self.names.len());
+    /// The one whose place is drawn `below` their count. That is not asked if there is only one.
+    pub(crate) fn draw_detailed(&self, below: impl FnOnce(usize) -> usize) -> (&T, Option<&Arc<Detail>>) {
+        let drawn = if self.names.len() == 1 { 0 } else { below(self.names.len()) };
         (&self.names[drawn], self.details[drawn].as_ref())
     }
 }

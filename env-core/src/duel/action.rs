@@ -5,7 +5,7 @@ use super::steering::Orbit;
 use super::{Drive, Motion, Percept, Percepts, Setup, direct};
 use crate::geometry::{Point, limit};
 use crate::lanes::{LaneSet, Lanes, Real};
-use crate::{Action, ActionSpace};
+use crate::{Action, ActionSlice, ActionSpace};
 
 crate::names! {
     /// The values of the config's `action`.
@@ -62,19 +62,19 @@ impl ActionKind {
     #[inline(always)]
     pub fn drives<L: Lanes>(
         self,
-        actions: &[Action],
+        actions: ActionSlice<'_>,
         percepts: &Percepts<'_, L>,
         on: LaneSet,
     ) -> Drive<L::Double> {
         if self == Self::Drive {
-            let actions = &actions[..L::WIDTH];
-            return gear_and_steering(L::Double::from_fn(|lane| (actions[lane].choice() as i32).into()));
+            let choices = actions.choices::<L>();
+            return gear_and_steering(L::Double::from_fn(|lane| (choices[lane] as i32).into()));
         }
         let mut drives = Drive::default();
         for lane in on {
             let enemy = percepts.scanned.has(lane).then(|| percepts.enemy.position.lane(lane));
             let motion = percepts.me.motion.lane(lane);
-            drives.set_lane(lane, self.drive_at(actions[lane], percepts.setup(lane), &motion, enemy));
+            drives.set_lane(lane, self.drive_at(actions.get(lane), percepts.setup(lane), &motion, enemy));
         }
         drives
     }

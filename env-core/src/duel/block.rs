@@ -1,8 +1,8 @@
 //! Duels as a [`Block`].
 
 use super::{ActionKind, DODGER, Duel, Match, ObservationKind, Observer, Rules, SHOOTER, hints};
-use crate::lanes::{Job, LaneSet, Lanes, Real, on_widest};
-use crate::{Action, Block, Summary};
+use crate::lanes::{Job, LaneSet, Lanes, on_widest};
+use crate::{ActionSlice, Block, Outcome, Summary};
 
 /// An empty block for duels like `duel`, unless the CPU has no lanes for one.
 pub(super) fn like(duel: &Duel) -> Option<Box<dyn Block<Duel>>> {
@@ -26,7 +26,14 @@ impl<L: Lanes> Duel<L> {
 
     pub(super) fn empty(rules: Rules, observation: ObservationKind, action: ActionKind) -> Self {
         let (game, observer) = (Match::empty(rules), Observer::empty(observation));
-        Self { game, players: Default::default(), observer, action, reward: Default::default() }
+        Self {
+            game,
+            commands: Default::default(),
+            players: Default::default(),
+            observer,
+            action,
+            reward: Default::default(),
+        }
     }
 }
 
@@ -38,26 +45,24 @@ impl<L: Lanes> Block<Duel> for Duel<L> {
     }
 
     fn swap_lane(&mut self, lane: usize, duel: &mut Duel) {
-        let Self { game, players, observer, action: _, reward } = self;
+        let Self { game, commands, players, observer, action: _, reward } = self;
         game.swap_lane(lane, &mut duel.game);
+        commands.iter_mut().zip(&mut duel.commands).for_each(|(own, theirs)| own.swap_lane(lane, theirs));
         players.iter_mut().zip(&mut duel.players).for_each(|(own, theirs)| own.swap_lane(lane, theirs));
         observer.swap_lane(lane, &mut duel.observer);
         reward.swap_lane(lane, &mut duel.reward);
     }
 
-    fn turn_all(&mut self, actions: &[Action], on: LaneSet, rewards: &mut [f64]) -> LaneSet {
+    fn turn_all(&mut self, actions: ActionSlice<'_>, on: LaneSet, outcomes: &mut [Outcome]) -> LaneSet {
         crate::vectorized!(L, {
             let drives = self.action.drives(actions, &self.game.percepts(DODGER), on);
-            let pay = self.play(drives, on);
-            for (lane, reward) in rewards[..L::WIDTH].iter_mut().enumerate() {
-                *reward += pay.lane(lane);
-            }
+            Outcome::add_rewards(outcomes, self.play(drives, on));
             self.over(on)
         })
     }
 
     fn observe_all(&self, on: LaneSet, out: &mut [f32], width: usize) {
-        crate::vectorized!(L, self.write(on, out, width));
+        self.write(on, out, width);
     }
 
     fn summary(&self, lane: usize) -> Summary<'_> {

@@ -111,7 +111,7 @@ impl DuelConfig {
 
     /// The shooter's gun in the battle of `key`.
     pub fn gun_in(&self, key: Key) -> NamedGun {
-        let (&gun, detail) = self.shooter.draw_detailed(&mut dice(key, Drawn::Gun));
+        let (&gun, detail) = self.shooter.draw_detailed(|count| dice(key, Drawn::Gun).below(count));
         self.seeded(NamedGun { gun, detail: detail.cloned(), drawn_seed: None }, key, Purpose::Shooter)
     }
 

@@ -19,6 +19,8 @@ use crate::{Action, ActionSpace, Aim, Block, Game, Measure, Projectile, Schedule
 pub struct Duel<L: Lanes = One> {
     /// The match. Another game may play it with commands of its own.
     pub game: Match<L>,
+    /// What each robot asked for in the last turn.
+    pub commands: [Command<L::Double>; 2],
     pub(crate) players: [Player<L>; 2],
     pub(crate) observer: Observer<L>,
     pub(crate) action: ActionKind,
@@ -33,7 +35,7 @@ impl Duel {
 
     /// What each robot asked for in the last turn.
     pub fn commands(&self) -> &[Command; 2] {
-        self.game.commands()
+        &self.commands
     }
 
     /// The gun that this battle drew.
@@ -65,7 +67,8 @@ impl Duel {
 
     /// Plays one turn of these commands, whoever gave them. Nobody observes it, and nobody is paid.
     pub fn obey(&mut self, commands: [Command; 2]) {
-        self.game.play(commands, One::ALL, [One::ALL; 2]);
+        self.commands = commands;
+        self.game.play(&commands, One::ALL, [One::ALL; 2]);
     }
 }
 
@@ -86,10 +89,10 @@ impl<L: Lanes> Duel<L> {
     /// Plays one turn in the lanes `on`, in which the dodger does `drive`. Returns its reward.
     #[inline(always)]
     pub(super) fn play(&mut self, drive: Drive<L::Double>, on: LaneSet) -> L::Double {
-        let Self { game, players: [dodger, shooter], observer, reward, .. } = self;
+        let Self { game, commands, players: [dodger, shooter], observer, reward, .. } = self;
         let before = game.world().status(DODGER).motion.position;
-        let commands =
-            [dodger.act(&game.percepts(DODGER), drive, on), shooter.act(&game.percepts(SHOOTER), drive, on)];
+        dodger.act(&game.percepts(DODGER), &drive, on, &mut commands[DODGER]);
+        shooter.act(&game.percepts(SHOOTER), &drive, on, &mut commands[SHOOTER]);
         game.play(commands, on, [dodger.reads_whole() | observer.reads_whole(), shooter.reads_whole()]);
         observer.see_all(&game.percepts(DODGER), on);
         reward.pay(game, shooter, &before, on)
@@ -158,6 +161,7 @@ impl Game for Duel {
 
     fn start_round(&mut self, config: &DuelConfig, key: Key) {
         self.game.start_round(config.setup_in(key), key);
+        self.commands = Default::default();
         for seat in [DODGER, SHOOTER] {
             self.players[seat].start_round(seat, config, key);
         }

@@ -4,14 +4,14 @@
 use std::collections::VecDeque;
 
 use super::observation::Memory;
+use super::observation::listener::Listener;
 use super::observation::waves::WaveWatcher;
 use super::shooters::AnyGun;
-use super::shooters::Gunner;
 use super::shooters::armament::Armament;
 use super::shooters::generated::way::Learned;
-use super::{Duel, Gunsight, Match, Observer, Percept, Player, SHOOTER, World};
+use super::{DODGER, Duel, Gunsight, Match, Observer, Percept, Player, SHOOTER, World};
 use crate::cpu::{prefetch, prefetch_end, prefetch_first};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Real};
 
 /// As many bullets as usually fly at once.
 const USUAL: usize = 3;
@@ -19,11 +19,11 @@ const USUAL: usize = 3;
 /// As [`Game::prefetch`](crate::Game::prefetch).
 #[inline(always)]
 pub(super) fn duel<L: Lanes>(duel: &Duel<L>, hops: usize) {
-    if hops == 0 {
-        return prefetch(duel);
-    }
     duel.game.prefetch(hops);
     duel.observer.prefetch(hops);
+    if hops == 1 && L::WIDTH > 1 && duel.observer.reads_whole().any() {
+        prefetch(&duel.game.percepts[DODGER]);
+    }
     gunner(&duel.players[SHOOTER], &duel.game, hops);
 }
 
@@ -32,7 +32,11 @@ impl<L: Lanes> Match<L> {
     #[inline(always)]
     pub fn prefetch(&self, hops: usize) {
         match (&self.world, hops) {
-            (World::Classic(world, _), 1) => prefetch(world.bullets.slots()),
+            (World::Classic(world, shuffler), 1) if L::WIDTH == 1 => {
+                prefetch(world.bullets.slots());
+                prefetch(&*shuffler[0]);
+            }
+            (World::Classic(world, _), 1) => prefetch_first::<1, _>(world.bullets.slots()),
             (World::TankRoyale(worlds), 1) => prefetch(&**worlds),
             _ => {}
         }
@@ -46,15 +50,27 @@ impl<L: Lanes> Observer<L> {
     /// As [`Game::prefetch`](crate::Game::prefetch).
     #[inline(always)]
     pub fn prefetch(&self, hops: usize) {
-        if let Memory::Waves { watcher, .. } = &self.0 {
-            waves(watcher, hops);
-        } else if let (Memory::Listener { listeners, surfs: true }, 2 | 3) = (&self.0, hops) {
-            listeners
-                .as_slice()
-                .iter()
-                .flat_map(|listener| &listener.models)
-                .for_each(|models| models.prefetch(hops - 1));
+        match &self.0 {
+            Memory::Waves { watcher, .. } => waves(watcher, hops),
+            Memory::Listener { listeners, .. } => {
+                listeners.as_slice().iter().for_each(|one| listener(one, hops))
+            }
+            Memory::Scan(_) | Memory::Percept(_) => {}
         }
+    }
+}
+
+fn listener(Listener { surf, models, news, .. }: &Listener, hops: usize) {
+    if hops == 1 {
+        prefetch(surf);
+        prefetch(news);
+    } else if hops == 2 {
+        surf.tracker.looks.prefetch();
+        prefetch_first::<{ USUAL - 1 }, _>(surf.tracker.waves());
+        prefetch_first::<{ USUAL - 1 }, _>(&surf.threats);
+    }
+    if let (2 | 3, Some(models)) = (hops, models) {
+        models.prefetch(hops - 1);
     }
 }
 
@@ -80,13 +96,13 @@ fn gunner<L: Lanes>(player: &Player<L>, game: &Match<L>, hops: usize) {
         for lane in player.thinking {
             learner(&gunner.armament[lane], &game.percepts[SHOOTER][lane], hops - 1);
         }
-    } else if player.thinking.any() {
+    } else if L::WIDTH == 1 || player.thinking.any() {
         prefetch(&**gunner);
         prefetch(&game.percepts[SHOOTER]);
     } else {
-        let Gunner { least_power, power, offset, tremor, aim, linear, .. } = &**gunner;
-        [least_power, power, offset, tremor, aim].into_iter().for_each(prefetch);
-        prefetch(linear);
+        prefetch(&gunner.linear);
+        prefetch(&gunner.power);
+        prefetch(&gunner.aim);
     }
 }
 
@@ -108,10 +124,16 @@ fn learner(armament: &Armament, percept: &Percept, hops: usize) {
 fn waves<L: Lanes>(watcher: &WaveWatcher<L>, hops: usize) {
     let WaveWatcher { tracker, notes, visits, finds, rng, expecting, crossing, .. } = watcher;
     match hops {
-        1 => prefetch(watcher),
+        1 if L::WIDTH == 1 => prefetch(watcher),
+        1 => {
+            prefetch(expecting);
+            prefetch(finds);
+            prefetch(rng);
+            prefetch(&visits.counts);
+        }
         2 => {
             notes.slots().iter().for_each(|note| prefetch(&note.front.turn));
-            prefetch(&tracker.looks.now().direction);
+            tracker.looks.prefetch();
             prefetch(&visits.log[usize::from(visits.logged) % visits.log.len()]);
             if expecting.any() {
                 prefetch(&*visits.log);
@@ -125,8 +147,8 @@ fn waves<L: Lanes>(watcher: &WaveWatcher<L>, hops: usize) {
             for lane in *expecting {
                 prefetch_first::<1, _>(&tracker.waves[lane][tracker.waves[lane].len()..]);
                 prefetch(&*rng[lane]);
-                prefetch(&visits.counts[lane][..]);
-                whole_queue(&visits.moments[lane]);
+                prefetch(visits.counts_at(lane, tracker.me_as_target().distance.lane(lane)));
+                prefetch(&visits.moments[lane][..]);
             }
         }
     }

@@ -29,7 +29,6 @@ pub struct Match<L: Lanes = One> {
     pub(crate) scanned: [LaneSet; 2],
     /// For those who play lane by lane. A single environment's are always whole.
     pub(crate) percepts: Box<[Each<Percept, L>; 2]>,
-    pub(crate) commands: [Command<L::Double>; 2],
     pub(crate) knocks: Each<Knocks, L>,
     pub(crate) distance_sum: L::Double,
 }
@@ -53,23 +52,15 @@ impl Match {
             percept.events.reserve(Event::ROOM);
         }
         self.tell(One::ALL, [One::ALL; 2]);
-        self.commands = Default::default();
         *self.knocks = Knocks::default();
         self.distance_sum = 0.0;
     }
 
     /// A match as it was stored. What each seat was told follows from the rest.
-    pub(crate) fn restored(
-        world: World,
-        percepts: [Percept; 2],
-        own_radar: [bool; 2],
-        commands: [Command; 2],
-        tally: Tally,
-    ) -> Self {
+    pub(crate) fn restored(world: World, percepts: [Percept; 2], own_radar: [bool; 2], tally: Tally) -> Self {
         let mut game = Self {
             percepts: percepts.map(Each::from).into(),
             own_radar: own_radar.map(LaneSet::from),
-            commands,
             distance_sum: tally.distance,
             knocks: Knocks {
                 hits: tally.hits as u32,
@@ -113,11 +104,6 @@ impl Match {
         let is_found = !is_own || self.radar_finds(seat).any();
         Cow::Owned(Percept { scan: is_found.then(|| self.percepts(seat).scan()), ..percept.clone() })
     }
-
-    /// What each robot asked for in the last turn.
-    pub fn commands(&self) -> &[Command; 2] {
-        &self.commands
-    }
 }
 
 impl<L: Lanes> Match<L> {
@@ -130,7 +116,6 @@ impl<L: Lanes> Match<L> {
             own_radar: Default::default(),
             scanned: Default::default(),
             percepts: Default::default(),
-            commands: Default::default(),
             knocks: Each::default(),
             distance_sum: Default::default(),
         }
@@ -190,9 +175,8 @@ impl<L: Lanes> Match<L> {
     /// Plays one turn of `commands` in the lanes `on`. `whole` has the lanes in which each seat's player wants its
     /// [whole percept](Percepts::whole).
     #[inline(always)]
-    pub fn play(&mut self, commands: [Command<L::Double>; 2], on: LaneSet, whole: [LaneSet; 2]) {
-        self.commands = commands;
-        self.world.step(&self.commands, on);
+    pub fn play(&mut self, commands: &[Command<L::Double>; 2], on: LaneSet, whole: [LaneSet; 2]) {
+        self.world.step(commands, on);
         self.tell(on, if L::WIDTH == 1 { [on; 2] } else { whole });
         self.distance_sum = self.distance_sum + self.distance;
         for lane in self.world.events(DODGER).filled() {
@@ -206,8 +190,7 @@ impl<L: Lanes> Match<L> {
             crate::cpu::prefetch(&self.percepts[seat][lane]);
             crate::cpu::prefetch(&one.percepts[seat]);
         }
-        let Self { world, distance, bearings, own_radar, scanned, percepts, commands, knocks, distance_sum } =
-            self;
+        let Self { world, distance, bearings, own_radar, scanned, percepts, knocks, distance_sum } = self;
         world.swap_lane(lane, &mut one.world);
         distance.swap_lane(lane, &mut one.distance);
         knocks.swap_lane(lane, &mut one.knocks);
@@ -217,7 +200,6 @@ impl<L: Lanes> Match<L> {
             own_radar[seat].swap_lane(lane, &mut one.own_radar[seat]);
             scanned[seat].swap_lane(lane, &mut one.scanned[seat]);
             percepts[seat].swap_lane(lane, &mut one.percepts[seat]);
-            commands[seat].swap_lane(lane, &mut one.commands[seat]);
             one.fill_in(seat, 0);
         }
     }

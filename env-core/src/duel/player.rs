@@ -66,7 +66,9 @@ impl Player {
 
     /// As [`act`](Self::act), for a single environment.
     pub fn decide(&mut self, percept: &Percept, outside: Drive) -> Command {
-        self.act(&percept.into(), outside, One::ALL)
+        let mut command = Command::default();
+        self.act(&percept.into(), &outside, One::ALL, &mut command);
+        command
     }
 
     /// Who fires its gun, if it has one.
@@ -85,26 +87,27 @@ impl Player {
 }
 
 impl<L: Lanes> Player<L> {
-    /// The commands for the turn after `percepts`, in the lanes `on`. `outside` is the drive of a body that is outside.
+    /// Fills in `command` for the turn after `percepts`, in the lanes `on`. `outside` is the drive of a body that is outside.
     #[inline(always)]
     pub fn act(
         &mut self,
         percepts: &Percepts<'_, L>,
-        outside: Drive<L::Double>,
+        outside: &Drive<L::Double>,
         on: LaneSet,
-    ) -> Command<L::Double> {
-        let mut drive = outside;
-        drive.set_where(self.scripted.into(), Drive::default());
+        command: &mut Command<L::Double>,
+    ) {
+        let (is_outside, zero) = ((L::ALL - self.scripted).into(), 0.0.into());
+        command.drive.speed = L::Double::when(is_outside, outside.speed);
+        command.drive.turn = L::Double::when(is_outside, outside.turn);
+        (command.gun_turn, command.radar_turn, command.fire) = (zero, zero, zero);
         for lane in self.roaming & on {
             if let Some(mover) = &mut self.body[lane] {
-                drive.set_lane(lane, mover.decide(percepts.whole(lane)));
+                command.drive.set_lane(lane, mover.decide(percepts.whole(lane)));
             }
         }
-        let mut command = Command::from(drive);
         if let Some(gunner) = &mut self.gunner {
-            gunner.act(percepts, &mut command, self.armed & on);
+            gunner.act(percepts, command, self.armed & on);
         }
-        command
     }
 
     /// The lanes in which it needs its [whole percept](Percepts::whole).

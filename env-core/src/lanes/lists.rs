@@ -61,7 +61,7 @@ impl<T: Copy, L: Lanes> Lists<T, L> {
     }
 
     /// Adds `item` to the list of `lane`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, lane: usize, item: T) {
         let (run, mut start) = (self.view().run(lane), self.items.len());
         if run.end == start {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::LaneSet;
+use super::{LaneSet, MOST_LANES};
 
 /// One item of each lane's list, as columns.
 pub trait Slot: Default {
@@ -23,6 +23,7 @@ pub struct Slots<T> {
     slots: Vec<T>,
     /// The lanes that have an item in each slot, as far as any does.
     filled: SmallVec<[LaneSet; 24]>,
+    lengths: [u16; MOST_LANES],
 }
 
 impl<T: Slot> Slots<T> {
@@ -63,9 +64,9 @@ impl<T: Slot> Slots<T> {
     }
 
     /// The length of the list of `lane`.
-    #[inline]
+    #[inline(always)]
     pub fn len(&self, lane: usize) -> usize {
-        self.filled.iter().filter(|filled| filled.has(lane)).count()
+        self.lengths[lane % MOST_LANES].into()
     }
 
     /// The slots that hold that list.
@@ -88,41 +89,48 @@ impl<T: Slot> Slots<T> {
     }
 
     /// Adds `item` at its end.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, lane: usize, item: T::Item) {
         let index = self.len(lane);
         if index == self.filled.len() {
-            self.filled.push(LaneSet::NONE);
-            if index == self.slots.len() {
-                self.slots.push(T::default());
-            }
+            self.add_slot();
         }
-        self.filled[index].set(lane, true);
+        self.filled[index] |= LaneSet::only(lane);
+        self.lengths[lane % MOST_LANES] += 1;
         self.slots[index].set(lane, item);
     }
 
-    /// Drops its items whose slots do not pass `keeps`.
+    /// Drops its item at `index`.
     #[inline]
-    pub fn retain(&mut self, lane: usize, mut keeps: impl FnMut(&T) -> bool) {
-        let mut kept = 0;
-        for index in 0..self.len(lane) {
-            if keeps(&self.slots[index]) {
-                if kept < index {
-                    let item = self.slots[index].get(lane);
-                    self.slots[kept].set(lane, item);
-                }
-                kept += 1;
-            }
+    pub fn remove(&mut self, lane: usize, index: usize) {
+        let later = &mut self.of_mut(lane)[index..];
+        for place in 1..later.len() {
+            let item = later[place].get(lane);
+            later[place - 1].set(lane, item);
         }
-        self.truncate(lane, kept);
+        self.pop(lane);
     }
 
     /// Drops all but its first `length` items.
-    #[inline]
     pub fn truncate(&mut self, lane: usize, length: usize) {
-        self.filled.iter_mut().skip(length).for_each(|filled| filled.set(lane, false));
-        while self.filled.last().is_some_and(|filled| !filled.any()) {
+        (length..self.len(lane)).for_each(|_| self.pop(lane));
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, lane: usize) {
+        self.lengths[lane % MOST_LANES] -= 1;
+        let last = self.len(lane);
+        self.filled[last] -= LaneSet::only(lane);
+        if !self.filled[last].any() {
             self.filled.pop();
+        }
+    }
+
+    #[inline(never)]
+    fn add_slot(&mut self) {
+        self.filled.push(LaneSet::NONE);
+        if self.filled.len() > self.slots.len() {
+            self.slots.push(T::default());
         }
     }
 

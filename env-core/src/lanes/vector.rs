@@ -7,7 +7,7 @@
 use std::ops::{BitAnd, BitOr, Not};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, f32x4};
+use fearless_simd::{Level, f32x4, f32x8};
 
 use super::macros::{arithmetic, inlined};
 use super::{Job, LaneSet, Lanes, MOST_LANES, Mask, One, Pair, Real};
@@ -216,7 +216,7 @@ fn from_pairs<C: Cpu>(pair: impl Fn(usize) -> [f32; 2]) -> [Singles<C>; 2] {
     [Singles(firsts), Singles(seconds)]
 }
 
-/// Turns squares of four by four. Wider ones would move floats between the halves of a vector, which is slower.
+/// Turns squares of four by four, two side by side. Wider ones would move floats between the halves of a vector, which is slower.
 #[inline(always)]
 fn write_rows<C: Cpu, const LEN: usize>(columns: &[Singles<C>; LEN], out: &mut [f32], stride: usize) {
     const { assert!(LEN >= 4) };
@@ -228,16 +228,46 @@ fn write_rows<C: Cpu, const LEN: usize>(columns: &[Singles<C>; LEN], out: &mut [
         let (second, out) = out.split_at_mut(stride);
         let (third, fourth) = out.split_at_mut(stride);
         let mut rows = [&mut first[..LEN], &mut second[..LEN], &mut third[..LEN], &mut fourth[..LEN]];
-        for square in 0..LEN.div_ceil(4) {
-            // The last square overlaps the one before it, so that no row is written past its end.
-            let at = (4 * square).min(LEN - 4);
-            let column =
-                |index: usize| f32x4::from_slice(C::SIMD, &columns[at + index].0.as_slice()[lane..lane + 4]);
-            let (even, odd) = (column(0).interleave(column(2)), column(1).interleave(column(3)));
-            let (low, high) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
-            for (row, floats) in rows.iter_mut().zip([low.0, low.1, high.0, high.1]) {
-                floats.store_slice(&mut row[at..at + 4]);
+        for (index, eight) in columns.as_chunks::<8>().0.iter().enumerate() {
+            for (row, floats) in rows.iter_mut().zip(squares(&eight[..4], &eight[4..], lane)) {
+                floats.store_slice(&mut row[8 * index..8 * index + 8]);
             }
+        }
+        if !LEN.is_multiple_of(8) {
+            // The last squares overlap others, so that no row is written past its end.
+            let (left, right) = ((LEN - LEN % 8).min(LEN - 4), LEN - 4);
+            for (row, floats) in rows.iter_mut().zip(squares(&columns[left..], &columns[right..], lane)) {
+                floats.split().0.store_slice(&mut row[left..left + 4]);
+                floats.split().1.store_slice(&mut row[right..right + 4]);
+            }
+        }
+    }
+}
+
+/// The four rows from `lane` on, each with four floats of the columns `left` and four of `right`.
+#[inline(always)]
+fn squares<C: Cpu>(left: &[Singles<C>], right: &[Singles<C>], lane: usize) -> [f32x8<C::Simd>; 4] {
+    let half = |column: &Singles<C>| f32x4::from_slice(C::SIMD, &column.0.as_slice()[lane..lane + 4]);
+    let column = |index: usize| half(&left[index]).combine(half(&right[index]));
+    let (even, odd) = (zip_halves(column(0), column(2)), zip_halves(column(1), column(3)));
+    let (low, high) = (zip_halves(even.0, odd.0), zip_halves(even.1, odd.1));
+    [low.0, low.1, high.0, high.1]
+}
+
+/// Interleaves the first halves of two vectors, and beside them the second halves.
+#[inline(always)]
+fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+    cfg_select! {
+        // The compiler does not find these two instructions by itself.
+        target_arch = "x86_64" => {
+            use std::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
+            let (simd, a, b) = (a.simd, a.into(), b.into());
+            // SAFETY: each `Cpu` of this architecture has AVX.
+            unsafe { (_mm256_unpacklo_ps(a, b).simd_into(simd), _mm256_unpackhi_ps(a, b).simd_into(simd)) }
+        }
+        _ => {
+            let (first, second) = (a.split().0.interleave(b.split().0), a.split().1.interleave(b.split().1));
+            (first.0.combine(second.0), first.1.combine(second.1))
         }
     }
 }

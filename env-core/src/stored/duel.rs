@@ -46,11 +46,13 @@ fn started(observer: &Observer) -> Checked {
 }
 
 impl From<duel::Duel> for Duel {
-    fn from(duel::Duel { game, players: [dodger, shooter], observer, action, reward }: duel::Duel) -> Self {
+    fn from(
+        duel::Duel { game, commands, players: [dodger, shooter], observer, action, reward }: duel::Duel,
+    ) -> Self {
         Self {
             percepts: [DODGER, SHOOTER].map(|seat| game.percept(seat).clone()),
             own_radar: game.own_radar.map(bool::from),
-            commands: game.commands,
+            commands,
             tally: Tally { shots: 0, deaths: 0, ..game.tally(0) },
             world: game.world,
             shooter: Shooter {
@@ -80,7 +82,8 @@ impl From<Duel> for duel::Duel {
             tally,
         } = stored;
         Self {
-            game: Match::restored(world, percepts, own_radar, commands, tally),
+            game: Match::restored(world, percepts, own_radar, tally),
+            commands,
             players: [Player::of(None, dodger_gun), Player::of(Some(shooter.mover), Some(shooter.gunner))],
             observer,
             action,

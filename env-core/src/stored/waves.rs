@@ -1,7 +1,5 @@
 //! What the `waves` observation remembers.
 
-use std::collections::VecDeque;
-
 use super::allowed::Length;
 use super::sound::{self, COUNT, IN_FLIGHT};
 use crate::duel::observation::evidence::{FINDS, Finds, Posture};
@@ -56,14 +54,14 @@ crate::stored! {
     }
 
     struct Visits {
-        moments: VecDeque<visits::Moment>, in IN_FLIGHT;
+        moments: Vec<Moment>, in IN_FLIGHT;
         driven: f32;
         speed: f32, in 0.0..=*sound::BULLET_SPEED.end() as f32;
         bins_per_radian: f32;
         counts: Vec<[u8; 31]>, in Length::exactly(SEGMENTS.into());
     }
 
-    struct Moment for visits::Moment {
+    struct Moment {
         driven: f32;
         direction: i8;
         segment: u8, in 0..=SEGMENTS - 1;
@@ -173,7 +171,12 @@ impl From<visits::Visits> for Visits {
     fn from(mut visits: visits::Visits) -> Self {
         visits.settle();
         let visits::Visits { moments, driven, speed, bins_per_radian, counts, .. } = visits;
-        let (moments, counts) = (moments.into_inner(), counts.into_inner());
+        let stored = |moment: &visits::Moment| Moment {
+            driven: moment.driven.0,
+            direction: moment.direction().0 as i8,
+            segment: moment.segment() as u8,
+        };
+        let (moments, counts) = (moments.iter().map(stored).collect(), counts.into_inner());
         Self { moments, driven: driven.0, speed: speed.0, bins_per_radian: bins_per_radian.0, counts }
     }
 }
@@ -181,8 +184,13 @@ impl From<visits::Visits> for Visits {
 impl From<Visits> for visits::Visits {
     fn from(Visits { moments, driven, speed, bins_per_radian, counts }: Visits) -> Self {
         let [driven, speed, bins_per_radian] = [driven, speed, bins_per_radian].map(Single);
+        // A flight is of use only until its moment has been counted.
+        let live = |Moment { driven, direction, segment }| {
+            let [driven, direction, segment] = [driven, direction.into(), segment.into()].map(Single);
+            visits::Moment::new(driven, direction, segment, Single(0.0))
+        };
         Self {
-            moments: moments.into(),
+            moments: moments.into_iter().map(live).collect::<Vec<_>>().into(),
             driven,
             speed,
             bins_per_radian,

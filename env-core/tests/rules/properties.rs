@@ -42,7 +42,7 @@ fn play(rules: Rules, seed: u64, mut check: impl FnMut(Turn<'_>)) {
             let aim = percept.scan.unwrap().bearing + dice.between(-0.3, 0.3);
             command.gun_turn = wrap_bearing(aim - percept.me.gun_heading);
         }
-        game.play(commands, One::ALL, [One::ALL; 2]);
+        game.play(&commands, One::ALL, [One::ALL; 2]);
         let before = std::mem::replace(&mut percepts, told(&game));
         check(Turn { before: &before, commands: &commands, after: &percepts });
     }

@@ -89,18 +89,21 @@ impl Listener {
 
     /// Writes the observations of `seats`, which are of one kind, to rows of `out` that start `stride` floats apart.
     pub fn write_all(seats: &[Option<(&Self, &Percept)>], out: &mut [f32], stride: usize) {
-        let mut surfers = Vec::with_capacity(seats.len());
+        let mut surfers = Vec::new();
         for (seat, out) in seats.iter().zip(out.chunks_mut(stride)) {
             let Some((listener, percept)) = seat else { continue };
-            let Some(predictor) = listener.surf.predictor(percept) else {
+            if listener.surf.tracker.enemy().is_none() {
                 let width =
                     if listener.models.is_some() { <(HeardView, SurfView)>::LEN } else { HeardView::LEN };
                 out[..width].fill(0.0);
                 continue;
-            };
+            }
             let glance = StanceGlance::new(percept, &listener.surf.tracker, listener.orbits);
             listener.heard_view(percept, &glance).write(out);
-            if let Some(models) = &listener.models {
+            if let Some(models) = &listener.models
+                && let Some(predictor) = listener.surf.predictor(percept)
+            {
+                surfers.reserve_exact(seats.len() - surfers.len());
                 surfers.push(SurfSeat {
                     predictor,
                     models,

@@ -169,6 +169,7 @@ impl<L: Lanes> Observer<L> {
     }
 
     /// Takes in the percepts of the lanes `on`. Call it for every turn, whatever the frame skip.
+    #[inline(always)]
     pub fn see_all(&mut self, percepts: &Percepts<'_, L>, on: LaneSet) {
         match &mut self.0 {
             Memory::Scan(recent) => crate::vectorized!(L, recent.see(percepts, on)),
@@ -184,7 +185,7 @@ impl<L: Lanes> Observer<L> {
 
     /// Writes the observations of the lanes `on` for the percepts last seen, to rows of `out` that start `stride`
     /// floats apart. Other rows may get anything. Only `oracle` asks for the `true_bullets` of a lane.
-    #[inline]
+    #[inline(always)]
     pub fn write_all<Bullets: Iterator<Item = Flight>>(
         &self,
         percepts: &Percepts<'_, L>,
@@ -217,6 +218,7 @@ impl<L: Lanes> Observer<L> {
     }
 
     /// Writes all that comes of percepts. If the truth is to follow, it returns the sign of a clockwise offset.
+    #[inline(always)]
     fn write_honestly(
         &self,
         percepts: &Percepts<'_, L>,

@@ -111,34 +111,28 @@ impl<R: Real> Slot for Note<R> {
     }
 }
 
-/// The places of the greatest of `weights`, in order, each with its weight. Those of no weight are left at place 0.
+/// The places of the greatest of `weights`, in order, each with its weight. Those of no weight are given as place 0.
 ///
-/// Every fourth weight makes a group, and each group has one that is no less than the least of the groups' greatest.
-/// So nothing below that bar is wanted, and only the few above it need sorting.
+/// Weights are never negative, so they sort as their bits do. With its place in its last five bits, each differs from all
+/// the others, and the next is the greatest that is below the last. That takes no branch, and runs on vectors.
 #[inline(always)]
 pub(super) fn weightiest(weights: &[f32; 32]) -> [(usize, f32); SUSPECTS] {
-    let mut greatest = [f32::MIN_POSITIVE; SUSPECTS];
-    for row in weights.as_chunks::<SUSPECTS>().0 {
-        greatest =
-            std::array::from_fn(
-                |group| if row[group] > greatest[group] { row[group] } else { greatest[group] },
-            );
+    let mut keys = [0; 32];
+    for (place, key) in keys.iter_mut().enumerate() {
+        *key = (weights[place].to_bits() | 31) ^ place as u32;
     }
-    let bar = greatest.into_iter().fold(f32::MAX, |bar, weight| if weight < bar { weight } else { bar });
-    let mut places = (0..32).fold(0u32, |places, place| places | u32::from(weights[place] >= bar) << place);
-
-    // Weights are never negative, so they sort as their bits do. Which is greater cannot be predicted.
-    let mut best = [0u64; SUSPECTS];
-    while places != 0 {
-        let place = places.trailing_zeros();
-        let mut next = u64::from(weights[place as usize].to_bits()) << 32 | u64::from(place);
-        for held in &mut best {
-            let outweighs = next >> 32 > *held >> 32;
-            (*held, next) = std::hint::select_unpredictable(outweighs, (next, *held), (*held, next));
+    let (mut best, mut last) = ([(0, 0.0); SUSPECTS], 0u32);
+    for best in &mut best {
+        // Keys below the last wrap around to above all the others.
+        let mut greatest = 0;
+        for key in keys {
+            greatest = key.wrapping_sub(last).max(greatest);
         }
-        places &= places - 1;
+        last = last.wrapping_add(greatest);
+        let place = !last as usize % 32;
+        *best = (if last > 31 { place } else { 0 }, weights[place]);
     }
-    best.map(|bits| (bits as u32 as usize, f32::from_bits((bits >> 32) as u32)))
+    best
 }
 
 #[cfg(test)]

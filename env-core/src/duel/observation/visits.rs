@@ -1,12 +1,10 @@
 //! The dodger's own habits, as a surfer's flattener keeps them: had a shot been aimed on each turn,
 //! where would it have found the dodger? A gun that learns will fire at the commonest places.
 
-use std::collections::VecDeque;
-
 use super::note::{Suspect, Suspects, weightiest};
 use crate::duel::rules::{HALF_WIDTH, MAX_POWER, bullet_speed, escape_angle};
 use crate::duel::{Setup, Target, Wave};
-use crate::lanes::{Each, LaneSet, Lanes, One, Real};
+use crate::lanes::{Each, LaneSet, Lanes, One, Real, Single};
 
 /// Across the guess factors from −1 to 1.
 const BINS: usize = 31;
@@ -14,6 +12,9 @@ const BINS: usize = 31;
 const MIDDLE: f32 = (BINS / 2) as f32;
 /// Three distances, times five speeds, times braking, steady or speeding up.
 const SEGMENTS: usize = 3 * 5 * 3;
+
+/// Adding this to a single leaves the nearest whole number in its low bits, which is quicker than a cast.
+const WHOLE: f64 = (1 << 23) as f64;
 
 /// The turns that the log holds.
 const LOGGED: usize = 32;
@@ -25,7 +26,7 @@ const LOGGED: usize = 32;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Visits<L: Lanes = One> {
     /// One for each of the last turns, as far back as a bullet would still be flying.
-    pub moments: Each<VecDeque<Moment>, L>,
+    pub moments: Each<Vec<Moment>, L>,
     /// The angle that the dodger has driven clockwise around the enemy in this round. Differences
     /// of it stand in for offsets on a wave, and take no arctangent.
     pub driven: L::Single,
@@ -34,33 +35,50 @@ pub(crate) struct Visits<L: Lanes = One> {
     pub bins_per_radian: L::Single,
     pub counts: Each<Vec<[u8; BINS]>, L>,
     /// A ring, and the turns that have gone into it. That count wraps around.
-    pub log: Box<[Entry<L::Single>; LOGGED]>,
+    pub log: Box<[Moment<L::Single>; LOGGED]>,
     pub logged: u8,
     /// How many of those each lane has counted.
     pub counted: Each<u8, L>,
 }
 
-/// One turn of the log.
+/// A turn on which the enemy could have aimed. For 8 lanes it fills one line of the cache.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Entry<R> {
-    driven: R,
-    /// How far a bullet has to fly.
-    flight: R,
-    /// One more than the segment, times the direction. It is 0 until the enemy has been met.
-    situation: R,
+pub(crate) struct Moment<R = Single> {
+    pub driven: R,
+    /// Its sign is the dodger's direction, and its low bits hold the segment and the flight. It is 0 until the enemy has
+    /// been met.
+    packed: R,
 }
 
-/// A turn on which the enemy could have aimed.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Moment {
-    pub driven: f32,
-    pub direction: i8,
-    pub segment: u8,
+impl<R: Real> Moment<R> {
+    /// A bullet would need `flight` turns to reach the dodger as it is now. So those of all earlier moments have arrived.
+    #[inline(always)]
+    pub fn new(driven: R, direction: R, segment: R, flight: R) -> Self {
+        let flight = flight.bounded(0.0, f64::from(u16::MAX)).whole_part();
+        Self { driven, packed: (segment + flight * 64.0 + WHOLE).copysign(direction) }
+    }
+}
+
+impl Moment {
+    #[inline(always)]
+    pub fn direction(self) -> Single {
+        self.packed.sign()
+    }
+
+    #[inline(always)]
+    pub fn segment(self) -> usize {
+        self.packed.0.to_bits() as usize % 64
+    }
+
+    #[inline(always)]
+    fn flight(self) -> usize {
+        usize::from((self.packed.0.to_bits() / 64) as u16)
+    }
 }
 
 impl Visits {
     pub fn footprint(setup: &Setup) -> usize {
-        SEGMENTS * BINS + setup.longest_flight() * size_of::<Moment>()
+        SEGMENTS * BINS + (setup.longest_flight() + LOGGED) * size_of::<Moment>()
     }
 
     /// Counts all that is logged. The table is made only now, since a lane that holds no game needs none.
@@ -77,7 +95,7 @@ impl Visits {
     pub fn start_round(&mut self, setup: &Setup) {
         self.settle();
         self.moments.clear();
-        self.moments.reserve_exact(setup.longest_flight());
+        self.moments.reserve_exact(setup.longest_flight() + LOGGED);
         self.driven = 0.0.into();
         self.expect(0, bullet_speed(MAX_POWER), escape_angle(bullet_speed(MAX_POWER)));
     }
@@ -102,48 +120,51 @@ impl<L: Lanes> Visits<L> {
                 }
             }
         }
-        let sweep = (me.motion.position - me.gun).cross(me.motion.step()).convert::<L::Single>();
-        let driven = self.driven + sweep / (me.distance * me.distance + 1.0).convert::<L::Single>();
+        let me = me.convert::<L::Single>();
+        let sweep = (me.motion.position - me.gun).cross(me.motion.step());
+        let driven = self.driven + sweep / (me.distance * me.distance + 1.0);
         self.driven.set_where(met.into(), driven);
-        let situation = ((segment(me) + 1.0) * me.direction).convert::<L::Single>();
-        self.log[usize::from(self.logged) % LOGGED] = Entry {
-            driven,
-            flight: (me.distance - HALF_WIDTH).convert(),
-            situation: L::Single::when(met.into(), situation),
-        };
+        let moment = Moment::new(driven, me.direction, segment(&me), (me.distance - HALF_WIDTH) / self.speed);
+        self.log[usize::from(self.logged) % LOGGED] =
+            Moment { packed: L::Single::when(met.into(), moment.packed), ..moment };
         self.logged = self.logged.wrapping_add(1);
     }
 
     /// Counts the turns that `lane` has logged.
     #[inline(never)]
     fn count(&mut self, lane: usize) {
-        let number = |column: &L::Single| column.lane(lane) as f32;
-        let (speed, bins_per_radian) = (number(&self.speed), number(&self.bins_per_radian));
-        let (moments, counts) = (&mut self.moments[lane], &mut self.counts[lane][..]);
-        let first = std::mem::replace(&mut self.counted[lane], self.logged);
-        for turn in 0..self.logged.wrapping_sub(first) {
-            let entry = &self.log[usize::from(first.wrapping_add(turn)) % LOGGED];
-            let (driven, situation) = (number(&entry.driven), number(&entry.situation) as i8);
-            if situation == 0 {
-                continue;
-            }
-            while moments.len() as i32 as f32 * speed > number(&entry.flight)
-                && let Some(then) = moments.pop_front()
-            {
-                let offset = (driven - then.driven) * f32::from(then.direction);
-                let bin = ((offset * bins_per_radian + MIDDLE + 0.5) as u8).min(BINS as u8 - 1);
-                let (counts, bin) = (&mut counts[usize::from(then.segment)], usize::from(bin));
+        if self.counted[lane] == self.logged {
+            return;
+        }
+        let (moments, counts, log) = (&mut self.moments[lane], &mut self.counts[lane][..], &*self.log);
+        let own = |column: &L::Single| Single::from(column.lane(lane));
+        let uncounted = self.logged.wrapping_sub(std::mem::replace(&mut self.counted[lane], self.logged));
+        let end = usize::from(self.logged) + LOGGED;
+        let mut turns = end - usize::from(uncounted)..end;
+        while !turns.is_empty() && log[turns.start % LOGGED].packed.lane(lane) == 0.0 {
+            turns.start += 1;
+        }
+        let (known, logged) = (moments.len(), turns.map(|turn| &log[turn % LOGGED]));
+        moments
+            .extend(logged.map(|moment| Moment { driven: own(&moment.driven), packed: own(&moment.packed) }));
+
+        let (bins_per_radian, mut arrived) = (own(&self.bins_per_radian), 0);
+        for turn in known..moments.len() {
+            let (all, now) = (&moments[..], moments[turn]);
+            while arrived + now.flight() < turn {
+                let then = all[arrived];
+                let bin = ((now.driven - then.driven) * then.direction() * bins_per_radian)
+                    .limited(f64::from(MIDDLE));
+                let bin = (bin + (WHOLE + f64::from(MIDDLE))).0.to_bits() as usize % 32;
+                let counts = &mut counts[then.segment()];
                 if counts[bin] == u8::MAX {
                     *counts = counts.map(|count| count / 2);
                 }
                 counts[bin] += 1;
+                arrived += 1;
             }
-            moments.push_back(Moment {
-                driven,
-                direction: situation.signum(),
-                segment: situation.unsigned_abs() - 1,
-            });
         }
+        moments.drain(..arrived);
     }
 
     /// Trades all that it has in `lane` for that of a single environment.
@@ -158,11 +179,18 @@ impl<L: Lanes> Visits<L> {
         counts.swap_lane(lane, &mut one.counts);
     }
 
+    /// The counts of `lane` that a dodger at this `distance` adds to.
+    #[inline(always)]
+    pub fn counts_at(&self, lane: usize, distance: f64) -> &[[u8; BINS]] {
+        let first = range(distance) as usize;
+        self.counts[lane].get(first..first + SEGMENTS / 3).unwrap_or_default()
+    }
+
     /// The commonest places of `lane` in situations like that of `wave`.
     #[inline(always)]
     pub fn habits(&mut self, lane: usize, wave: &Wave) -> Suspects {
         self.count(lane);
-        let counts = &self.counts[lane][segment(&wave.target) as usize];
+        let counts = &self.counts[lane][segment(&wave.target.convert::<Single>()).lane(0) as usize];
         let commonest = weightiest(&std::array::from_fn(|bin| counts.get(bin).copied().unwrap_or(0).into()));
         let suspect = |(bin, count): (usize, f32)| {
             // A gun fires at the very top, so a place that is a little behind counts for much less.
@@ -177,7 +205,12 @@ impl<L: Lanes> Visits<L> {
 #[inline(always)]
 fn segment<R: Real>(target: &Target<R>) -> R {
     let (speed, before) = (target.motion.velocity.abs(), target.previous_velocity.abs());
-    let range = R::when(target.distance.ge(540.0), 15.0) + R::when(target.distance.ge(720.0), 15.0);
     let change = R::when(speed.gt(before - 0.5), 1.0) + R::when(speed.gt(before + 0.5), 1.0);
-    range + (speed * 0.5).whole_part().at_most(4.0) * 3.0 + change
+    range(target.distance) + (speed * 0.5).whole_part().at_most(4.0) * 3.0 + change
+}
+
+/// The first of the segments for this `distance`.
+#[inline(always)]
+fn range<R: Real>(distance: R) -> R {
+    R::when(distance.ge(540.0), 15.0) + R::when(distance.ge(720.0), 15.0)
 }

@@ -10,6 +10,8 @@ use crate::lanes::Real;
 
 /// The places on a wave that are sampled.
 const SAMPLES: usize = 7;
+/// Each is this share of the way from where braking would end, back or on to the reach's end.
+const SHARES: [f32; 8] = [-1.0, -2.0 / 3.0, -1.0 / 3.0, 0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0, 1.0];
 /// A bullet that passes this far from a sample no longer shows in it.
 const NEAR: f64 = 60.0;
 
@@ -57,10 +59,13 @@ impl<R: Real> WaveView<R> {
 
         let shown = Shown(present);
         let places = Places { reach: &reach, found: &found, visited: &visited, aims, present };
-        // Spelt out, since a loop would keep them all in memory.
-        let [a, b, c] = [places.sample(-1.0), places.sample(-2.0 / 3.0), places.sample(-1.0 / 3.0)];
-        let [d, e, f, g] =
-            [places.sample(0.0), places.sample(1.0 / 3.0), places.sample(2.0 / 3.0), places.sample(1.0)];
+        let (mut found_at, mut visited_at, mut aimed_at) =
+            ([Unit::default(); 8], [Unit::default(); 8], [Unit::default(); 8]);
+        // A single environment has its samples side by side in vectors, which an eighth fills up.
+        for index in 0..if R::LANES == 1 { 8 } else { SAMPLES } {
+            (found_at[index], visited_at[index], aimed_at[index]) = places.sample(SHARES[index].into());
+        }
+        let samples = |all: [Unit<R>; 8]| *all.first_chunk().expect("there are more");
         Self {
             present: Unit::flag(present),
             turns_to_impact: shown.unit((reach.turns + 3.0) * (1.0 / 48.0)),
@@ -78,9 +83,9 @@ impl<R: Real> WaveView<R> {
             suspect: Shown(found.weights[0].gt(0.0)).squashed(found.lengths[0], 50.0),
             suspect_weight: found.weights[0].into(),
             habit: Shown(visited.weights[0].gt(0.0)).squashed(visited.lengths[0], 50.0),
-            found: [a.0, b.0, c.0, d.0, e.0, f.0, g.0],
-            visited: [a.1, b.1, c.1, d.1, e.1, f.1, g.1],
-            aimed: [a.2, b.2, c.2, d.2, e.2, f.2, g.2],
+            found: samples(found_at),
+            visited: samples(visited_at),
+            aimed: samples(aimed_at),
         }
     }
 }
@@ -95,16 +100,12 @@ struct Places<'a, R: Real> {
 }
 
 impl<R: Real> Places<'_, R> {
-    /// What is found, visited and aimed at this `share` of the way from where braking would end, back or on to the
-    /// reach's end.
+    /// What is found, visited and aimed at one of the [`SHARES`].
     #[inline(always)]
     fn sample(&self, share: f64) -> (Unit<R>, Unit<R>, Unit<R>) {
         let (&Reach { back, stop, on, .. }, [head_on, linear, circular]) = (self.reach, self.aims);
         let place = stop + (if share < 0.0 { stop - back } else { on - stop }) * share;
-        let [a, b, c, d] = self.found.seen_from(place);
-        let found = a.at_least(0.0) + b.at_least(0.0) + c.at_least(0.0) + d.at_least(0.0);
-        let [a, b, c, d] = self.visited.seen_from(place);
-        let visited = a.at_least(b).at_least(c.at_least(d));
+        let (found, visited) = (self.found.sum_at(place), self.visited.most_at(place));
         let miss = (head_on - place).abs().at_most((linear - place).abs()).at_most((circular - place).abs());
         (found.into(), visited.into(), (R::when(self.present, 1.0) - miss * (1.0 / NEAR)).into())
     }
@@ -136,26 +137,41 @@ impl<R: Real> Shown<R> {
 struct Marks<R> {
     lengths: [R; SUSPECTS],
     weights: [R; SUSPECTS],
+    slopes: [R; SUSPECTS],
 }
 
 impl<R: Real> Marks<R> {
     /// The dodger is at the guess factor `own`, and one of 1 lies `escape` along the wave in `direction`.
     #[inline(always)]
     fn new(suspects: &Suspects<R>, direction: R, own: R, escape: R, present: R::Mask) -> Self {
-        let mut marks = Self { lengths: [own; SUSPECTS], weights: [own; SUSPECTS] };
+        let mut marks = Self { lengths: [own; SUSPECTS], weights: [own; SUSPECTS], slopes: [own; SUSPECTS] };
         for (rank, Suspect { guess_factor, weight }) in suspects.all().into_iter().enumerate() {
             marks.lengths[rank] = (guess_factor * direction - own) * escape;
             marks.weights[rank] = R::when(present, weight);
+            marks.slopes[rank] = marks.weights[rank] * (1.0 / NEAR);
         }
         marks
     }
 
-    /// How much each shows at `place`: all its weight right there, nothing at [`NEAR`] to either side, and less beyond.
+    /// How much they show together at `place`. Each shows all its weight right there, and nothing at [`NEAR`] to either side.
+    #[inline(always)]
+    fn sum_at(&self, place: R) -> R {
+        let [a, b, c, d] = self.seen_from(place);
+        (a.at_least(0.0) + b.at_least(0.0)) + (c.at_least(0.0) + d.at_least(0.0))
+    }
+
+    /// The most that any one shows there. It is negative if none is near.
+    #[inline(always)]
+    fn most_at(&self, place: R) -> R {
+        let [a, b, c, d] = self.seen_from(place);
+        a.at_least(b).at_least(c.at_least(d))
+    }
+
     #[inline(always)]
     fn seen_from(&self, place: R) -> [R; SUSPECTS] {
-        let mut shows = self.weights;
+        let mut shows = self.slopes;
         for (shows, &length) in shows.iter_mut().zip(&self.lengths) {
-            *shows = *shows - (length - place).abs() * (*shows * (1.0 / NEAR));
+            *shows = (R::from(NEAR) - (place - length).abs()) * *shows;
         }
         shows
     }
@@ -170,7 +186,7 @@ impl Note {
             Marks::new(&self.suspects, wave.target.direction, 0.0, reach.distance * wave.escape_angle, true);
         let found = |step: i8| {
             let place = f64::from(step) / 15.0 * reach.distance * wave.escape_angle;
-            marks.seen_from(place).iter().map(|shows| shows.max(0.0)).sum::<f64>().min(1.0) as f32
+            marks.sum_at(place).min(1.0) as f32
         };
         let [low, high] =
             [reach.back, reach.on].map(|length| wave.offset(me.position) + length / reach.distance);

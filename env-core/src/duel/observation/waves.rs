@@ -115,7 +115,7 @@ impl<L: Lanes> WaveWatcher<L> {
                     radius.at_least(0.0),
                     radius + front.speed,
                 );
-                self.crossing |= (crossing & covered.low.gt(covered.high)).lanes();
+                self.crossing |= crossing.lanes();
                 *covered = covered.join(span);
             }
         }
@@ -187,11 +187,11 @@ impl<L: Lanes> WaveWatcher<L> {
             for ended in ended {
                 let is_of_it =
                     |note: &Note<L::Single>| note.front.turn.lane(lane) == f64::from(ended.wave.turn);
-                let note = self.notes.of(lane).iter().find(|note| is_of_it(note));
-                let covered = note.and_then(|note| note.covered.lane(lane).nonempty());
+                let index = self.notes.of(lane).iter().position(is_of_it);
+                let covered = index.and_then(|index| self.notes.slots()[index].covered.lane(lane).nonempty());
                 finds.learn(ended, covered);
                 record.learn(ended, covered, turn, self.frame_skip[lane]);
-                self.notes.retain(lane, |note| !is_of_it(note));
+                index.into_iter().for_each(|index| self.notes.remove(lane, index));
             }
             self.record.set_lane(lane, record);
             if ended.iter().any(|ended| ended.found.is_some()) {

@@ -36,13 +36,6 @@ pub struct Flight {
 }
 
 impl World {
-    /// The start of the round `key`.
-    pub fn new(setup: Setup, key: Key) -> Self {
-        let mut world = Self::empty(setup.rules);
-        world.start_round(setup, key);
-        world
-    }
-
     /// Starts the round `key`, and keeps what the rules carry from round to round.
     pub fn start_round(&mut self, setup: Setup, key: Key) {
         if self.rules() != setup.rules {

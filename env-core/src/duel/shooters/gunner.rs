@@ -145,6 +145,7 @@ impl Gunner {
 
 impl<L: Lanes> Gunner<L> {
     /// Adds this turn's shot and gun turn to `command`, in the lanes `on`.
+    #[inline(always)]
     pub(crate) fn act(&mut self, percepts: &Percepts<'_, L>, command: &mut Command<L::Double>, on: LaneSet) {
         for lane in self.policies & on {
             let drive = command.drive.lane(lane);

@@ -1,5 +1,6 @@
 //! How a robot has looked to the enemy of late.
 
+use crate::cpu::prefetch;
 use crate::duel::{Percepts, Scan, Target};
 use crate::lanes::{Each, LaneSet, Lanes, One};
 
@@ -74,6 +75,12 @@ impl<L: Lanes> Looks<L> {
             self.first_turn[lane] = percepts.turn_in(lane);
         }
         self.met = met;
+    }
+
+    /// Starts to bring into the cache what the coming turn reads. The CPU fetches the rest of a block's by itself.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        if L::WIDTH == 1 { prefetch(&*self.ring) } else { prefetch(&self.now().direction) }
     }
 
     pub fn swap_lane(&mut self, lane: usize, one: &mut Looks) {

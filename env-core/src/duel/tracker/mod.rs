@@ -183,9 +183,10 @@ impl<L: Lanes> Tracker<L> {
 
     #[inline(never)]
     fn end_wave(&mut self, lane: usize, index: usize, found: Option<f64>, hit: bool) {
-        let wave = self.waves[lane].remove(index);
+        // A wave is so large that only wide vectors copy it without a call.
+        crate::vectorized!(L, self.ended.push(lane, EndedWave { wave: self.waves[lane][index], found, hit }));
+        self.waves[lane].remove(index);
         self.heard -= LaneSet::only_if(lane, index == self.waves[lane].len());
-        self.ended.push(lane, EndedWave { wave, found, hit });
     }
 }
 

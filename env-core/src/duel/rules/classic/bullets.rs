@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use serde::{Deserialize, Serialize};
 
-use super::hit_box::HitBox;
+use super::hit_box::{self, HitBox};
 use super::{Shuffler, World};
 use crate::duel::rules::{MAX_POWER, MIN_POWER, bullet_bonus, bullet_damage, bullet_speed, shot_heat};
 use crate::duel::{Event, Sighting};
@@ -126,20 +126,21 @@ impl<L: Lanes> Bullets<L> {
 }
 
 /// What the bullets' coming moves hold in store.
-struct Foreseen {
-    /// The lanes in which their order may matter.
+struct Foreseen<L: Lanes> {
+    /// The lanes in which a bullet may reach a wall or a robot, and its place in the list if there is only one.
+    ending: LaneSet,
+    index: L::Single,
+    /// Those in which the order of the bullets may matter.
     contested: LaneSet,
-    /// Those in which one reaches a wall.
-    at_wall: LaneSet,
     /// Those in which both robots have bullets.
     mixed: LaneSet,
 }
 
 #[inline(always)]
-fn is_at_wall<R: Real>(at: Point<R>, field: Point<R>) -> R::Mask {
-    (at.x.at_most(at.y) - WALL_MARGIN).le(0.0)
-        | (at.x + WALL_MARGIN).ge(field.x)
-        | (at.y + WALL_MARGIN).ge(field.y)
+fn is_at_wall(at: Point, field: Point) -> bool {
+    (at.x.at_most(at.y) - WALL_MARGIN <= 0.0)
+        | (at.x + WALL_MARGIN >= field.x)
+        | (at.y + WALL_MARGIN >= field.y)
 }
 
 impl<L: Lanes> World<L> {
@@ -173,69 +174,85 @@ impl<L: Lanes> World<L> {
         self.bullets.push(lane, bullet);
     }
 
-    /// Most turns only carry the bullets on, or end one at a wall. Then their order does not matter.
+    /// Most turns only carry the bullets on, or end one of them. Then their order does not matter.
     #[inline(always)]
     pub(super) fn move_bullets(&mut self, on: LaneSet, shuffler: &mut impl Shuffler) {
-        let Foreseen { contested, at_wall, mixed } = self.foresee_bullets();
+        let Foreseen { ending, index, contested, mixed } = self.foresee_bullets();
         let quiet = on - contested;
         if (mixed & quiet).any() {
             for &flying in &self.bullets.filled()[1..] {
                 self.undrawn = self.undrawn + L::Double::when((flying & mixed & quiet).into(), 1.0);
             }
         }
-        let moves = quiet.into();
-        for (bullets, _) in self.bullets.iter_mut() {
-            bullets.previous.set_where(moves, bullets.position);
-            bullets.position.set_where(moves, bullets.position + bullets.step);
+        if quiet == on {
+            for (bullets, _) in self.bullets.iter_mut() {
+                (bullets.previous, bullets.position) = (bullets.position, bullets.position + bullets.step);
+            }
+        } else {
+            for (bullets, _) in self.bullets.iter_mut() {
+                bullets.previous.set_where(quiet.into(), bullets.position);
+                bullets.position.set_where(quiet.into(), bullets.position + bullets.step);
+            }
+            for lane in contested & on {
+                self.move_bullets_in_order(lane, shuffler);
+            }
         }
-        for lane in at_wall & quiet {
-            self.end_at_wall(lane);
-        }
-        for lane in contested & on {
-            self.move_bullets_in_order(lane, shuffler);
+        for lane in ending & quiet {
+            self.end_at_wall_or_robot(lane, index.lane(lane) as usize);
         }
     }
 
+    /// It looks for walls and robots in singles, with room for their rounding. So it may flag too much, but never too little.
     #[inline(always)]
-    fn foresee_bullets(&self) -> Foreseen {
-        let [mut firsts, mut seconds, mut contested, mut at_wall] = [LaneSet::NONE; 4];
-        for (index, (bullets, &flying)) in self.bullets.iter().enumerate() {
-            let target = HitBox {
-                low: Point::select(
-                    bullets.of_second.into(),
-                    self.robots[0].hit_box.low,
-                    self.robots[1].hit_box.low,
-                ),
-            };
-            let ending = is_at_wall(bullets.position + bullets.step, self.setups.walls.size).lanes() & flying;
-            // Two that reach walls are told of in the order that they moved.
-            contested |=
-                (target.may_touch(bullets.position, bullets.step).lanes() & flying) | (ending & at_wall);
-            at_wall |= ending;
+    fn foresee_bullets(&self) -> Foreseen<L> {
+        /// Each bullet that may end adds this and its index to a sum. No list is so long.
+        const ONE_ENDS: f64 = 65_536.0;
+
+        let field = self.setups.walls.size.convert::<L::Single>();
+        let slack = hit_box::slack(field);
+        let (margin, [first, second]) = (slack + WALL_MARGIN, &self.robots);
+        let (first, second) = (first.hit_box.convert::<L::Single>(), second.hit_box.convert::<L::Single>());
+
+        let [mut firsts, mut seconds, mut contested] = [LaneSet::NONE; 3];
+        let (mut sum, mut term) = (L::Single::from(0.0), L::Single::from(ONE_ENDS));
+        for (bullets, &flying) in self.bullets.iter() {
+            let from = bullets.position.convert::<L::Single>();
+            let to = from + bullets.step.convert();
+            let target = HitBox { low: Point::select(bullets.of_second.into(), first.low, second.low) };
+            let may_end = target.is_beside(from, to, slack)
+                | to.x.at_most(to.y).le(margin)
+                | to.x.ge(field.x - margin)
+                | to.y.ge(field.y - margin);
+            (sum, term) = (sum + L::Single::when(may_end & flying.into(), term), term + 1.0);
             (firsts, seconds) =
                 (firsts | (flying - bullets.of_second), seconds | (flying & bullets.of_second));
-            // Bullets can meet only where both robots have fired.
-            if !(firsts & seconds).any() {
-                continue;
-            }
+        }
+        // Bullets can meet only where both robots have fired.
+        if (firsts & seconds).any() {
+            contested = self.may_meet();
+        }
+        Foreseen {
+            ending: sum.gt(0.0).lanes(),
+            index: sum - ONE_ENDS,
+            contested: contested | sum.ge(2.0 * ONE_ENDS).lanes(),
+            mixed: firsts & seconds,
+        }
+    }
+
+    /// The lanes in which two bullets may meet.
+    #[inline(always)]
+    fn may_meet(&self) -> LaneSet {
+        let mut meeting = LaneSet::NONE;
+        for (index, (bullets, &flying)) in self.bullets.iter().enumerate() {
             for older in &self.bullets.slots()[..index] {
                 let opposed =
                     ((bullets.of_second - older.of_second) | (older.of_second - bullets.of_second)) & flying;
                 if opposed.any() {
-                    contested |= bullets.may_cross(older) & opposed;
+                    meeting |= bullets.may_cross(older) & opposed;
                 }
             }
         }
-        Foreseen { contested, at_wall, mixed: firsts & seconds }
-    }
-
-    #[inline(never)]
-    fn end_at_wall(&mut self, lane: usize) {
-        let field = self.setups.walls.size.lane(lane);
-        let has_ended = |bullets: &Bullets<L>| is_at_wall(bullets.position.lane(lane), field);
-        if let Some(index) = self.bullets.of(lane).iter().position(has_ended) {
-            self.miss(lane, index);
-        }
+        meeting
     }
 
     #[inline(never)]
@@ -260,20 +277,28 @@ impl<L: Lanes> World<L> {
         let from = slot.position.lane(lane);
         slot.previous.set_lane(lane, from);
         slot.position.set_lane(lane, from + slot.step.lane(lane));
-        let bullet = slot.get(lane);
-        let enemy = &self.robots[1 - bullet.owner()];
+        self.end_at_wall_or_robot(lane, index);
 
-        if is_at_wall(bullet.position, self.setups.walls.size.lane(lane)) {
-            self.miss(lane, index);
-        } else if enemy.hit_box.lane(lane).touches(from, bullet.position) && enemy.alive.has(lane) {
-            self.hit_robot(lane, index);
-        } else if enemy.shots[lane] > 0 {
+        let bullet = self.bullets.slots()[index].get(lane);
+        if bullet.flies() {
             let meets =
                 |other: Bullet| other.owner() != bullet.owner() && other.flies() && bullet.crosses(&other);
             let met = self.bullets(lane).position(meets);
             if let Some(other) = met {
                 self.hit_bullet(lane, index, other);
             }
+        }
+    }
+
+    /// Ends a bullet that has just moved, if it has reached either.
+    #[inline(never)]
+    fn end_at_wall_or_robot(&mut self, lane: usize, index: usize) {
+        let bullet = self.bullets.slots()[index].get(lane);
+        let enemy = &self.robots[1 - bullet.owner()];
+        if is_at_wall(bullet.position, self.setups.walls.size.lane(lane)) {
+            self.miss(lane, index);
+        } else if enemy.hit_box.lane(lane).touches(bullet.previous, bullet.position) & enemy.alive.has(lane) {
+            self.hit_robot(lane, index);
         }
     }
 

@@ -33,15 +33,12 @@ impl<R: Real> HitBox<R> {
         gap.x.abs().lt(SIDE) & gap.y.abs().lt(SIDE)
     }
 
-    /// As [`touches`](Self::touches) for a `step` from `from`, with room for rounding. It is quicker, and never says no
-    /// where that says yes.
+    /// Where the upright rectangle around the segment comes within `slack` of the box.
     #[inline(always)]
-    pub fn may_touch(self, from: Point<R>, step: Point<R>) -> R::Mask {
-        const HALF: f64 = HALF_WIDTH + 1e-6;
-        let (half, reach) = (step * 0.5, Point::new(step.x.abs(), step.y.abs()) * 0.5);
-        let gap = self.low + Point::new(HALF_WIDTH, HALF_WIDTH).convert() - from - half;
-        (gap.x.abs() - reach.x).at_least(gap.y.abs() - reach.y).le(HALF)
-            & half.cross(gap).abs().le((reach.x + reach.y) * HALF)
+    pub fn is_beside(self, from: Point<R>, to: Point<R>, slack: R) -> R::Mask {
+        let (from, to) = (from - self.low, to - self.low);
+        from.x.at_least(to.x).at_most(from.y.at_least(to.y)).ge(-slack)
+            & from.x.at_most(to.x).at_least(from.y.at_most(to.y)).le(slack + SIDE)
     }
 
     /// Where the segment touches the box: no axis of either may separate them.
@@ -58,6 +55,12 @@ impl<R: Real> HitBox<R> {
     }
 }
 
+/// More than singles can be off by, anywhere on `field`.
+#[inline(always)]
+pub(super) fn slack<R: Real>(field: Point<R>) -> R {
+    (field.x + field.y) * 1e-6
+}
+
 impl HitBox {
     /// The low edges count and the high edges do not.
     pub fn contains(self, point: Point) -> bool {
@@ -69,23 +72,25 @@ impl HitBox {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lanes::Single;
     use crate::random::Stream;
 
     #[test]
-    fn the_quick_test_misses_no_touch_and_adds_next_to_none() {
-        let (mut rng, mut touching, mut added) = (Stream::default(), 0, 0);
+    fn the_quick_test_in_singles_misses_no_touch() {
+        let (mut rng, mut touching, mut beside) = (Stream::default(), 0, 0);
         for _ in 0..200_000 {
             let hit_box = HitBox::around(Point::new(rng.between(18.0, 5000.0), rng.between(18.0, 5000.0)));
             let step = Point::along(rng.between(0.0, 6.3)) * rng.between(11.0, 19.7);
-            // Half of them pass right through a corner, where rounding decides.
+            // Half of them start or end right on a corner, where rounding decides.
             let aside = Point::new(rng.between(-30.0, 60.0), rng.between(-30.0, 60.0));
-            let grazes = rng.chance(0.5);
-            let from = hit_box.low + if grazes { step * -rng.uniform() } else { aside };
-            let (touches, may_touch) = (hit_box.touches(from, from + step), hit_box.may_touch(from, step));
-            assert!(may_touch || !touches, "{hit_box:?} from {from:?} by {step:?}");
-            touching += u32::from(touches);
-            added += u32::from(may_touch && !touches && !grazes);
+            let corner = Point::new(SIDE, SIDE) * rng.below(2) as f64 - step * rng.below(2) as f64;
+            let from = hit_box.low + if rng.chance(0.5) { corner } else { aside };
+            let (near, slack) = (from.convert::<Single>(), slack(Point::new(5000.0, 18.0).convert()));
+            let is_beside = hit_box.convert().is_beside(near, near + step.convert(), slack);
+            let touches = hit_box.touches(from, from + step);
+            assert!(is_beside || !touches, "{hit_box:?} from {from:?} by {step:?}");
+            (touching, beside) = (touching + u32::from(touches), beside + u32::from(is_beside));
         }
-        assert!(touching > 50_000 && added < 3, "{touching} and {added}");
+        assert!(touching > 50_000 && beside < 140_000, "{touching} and {beside}");
     }
 }

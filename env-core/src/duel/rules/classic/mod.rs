@@ -101,7 +101,7 @@ impl<L: Lanes> World<L> {
         crate::vectorized!(L, {
             self.turn = self.turn + 1.0;
             for (owner, command) in commands.iter().enumerate() {
-                self.robots[owner].begin_turn();
+                self.robots[owner].begin_turn(on);
                 self.fire(owner, &command.fire, on);
             }
             let near = self.order_robots(on, shuffler);
@@ -125,7 +125,11 @@ impl<L: Lanes> World<L> {
     #[inline]
     fn forget_turn(&mut self) {
         for lane in self.spent {
-            self.bullets.retain(lane, |bullets| bullets.state[lane] == BulletState::Moving);
+            for index in (0..self.bullets.len(lane)).rev() {
+                if self.bullets.slots()[index].state[lane] != BulletState::Moving {
+                    self.bullets.remove(lane, index);
+                }
+            }
         }
         self.events.iter_mut().for_each(Lists::clear);
         self.moved.clear();
@@ -166,12 +170,11 @@ impl<L: Lanes> World<L> {
     }
 
     fn pool(&mut self, lane: usize, loss: f64) {
-        let mut pool = self.idle_pool.lane(lane) + loss;
-        if pool >= 10.0 {
-            pool %= 10.0;
-            self.idle.set_lane(lane, 0.0);
-        }
-        self.idle_pool.set_lane(lane, pool);
+        // No loss is above 16, so the pool is below 30.
+        let pool = self.idle_pool.lane(lane) + loss;
+        let tens = f64::when(pool >= 10.0, 10.0) + f64::when(pool >= 20.0, 10.0);
+        self.idle.set_lane(lane, f64::when(tens == 0.0, self.idle.lane(lane)));
+        self.idle_pool.set_lane(lane, pool - tens);
     }
 }
 

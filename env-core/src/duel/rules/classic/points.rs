@@ -1,5 +1,7 @@
 //! Robocode's points.
 
+use smallvec::SmallVec;
+
 use super::{Bullet, BulletState, World};
 use crate::duel::Event;
 use crate::duel::rules::{COLLISION_DAMAGE, bullet_bonus, bullet_damage};
@@ -39,13 +41,10 @@ impl Points {
             }
         }
         // A hit counts for no more than its victim has left, which depends on who hit first.
-        for &id in world.moved.of(lane) {
-            if let Some(hit) =
-                world.bullets(lane).find(|bullet| bullet.id == id && bullet.state == BulletState::HitRobot)
-            {
-                self.count_hit(events[hit.owner()], &hit);
-            }
-        }
+        let mut hits: SmallVec<[Bullet; 2]> =
+            world.bullets(lane).filter(|bullet| bullet.state == BulletState::HitRobot).collect();
+        hits.sort_by_key(|hit| world.moved.of(lane).iter().position(|&id| id == hit.id));
+        hits.iter().for_each(|hit| self.count_hit(events[hit.owner()], hit));
 
         for (robot, events) in events.into_iter().enumerate() {
             for event in events {

@@ -7,7 +7,7 @@ use super::{Shuffler, World};
 use crate::duel::rules::{
     COLLISION_DAMAGE, HALF_WIDTH, MAX_SPEED, START_ENERGY, START_HEAT, ZAP, cool, turn_limit, wall_damage,
 };
-use crate::duel::{Command, Event, Motion, Setup, Status};
+use crate::duel::{Command, Drive, Event, Motion, Setup, Status};
 use crate::geometry::{Point, wrap_bearing, wrap_near_heading};
 use crate::lanes::{Each, LaneSet, Lanes, Mask, One, Real};
 use crate::random::Stream;
@@ -53,8 +53,8 @@ impl Robot {
 
 impl<L: Lanes> Robot<L> {
     #[inline(always)]
-    pub(super) fn begin_turn(&mut self) {
-        self.stalled = self.status.energy.equals(0.0).lanes();
+    pub(super) fn begin_turn(&mut self, on: LaneSet) {
+        self.stalled = self.status.energy.equals(0.0).lanes() & on;
         self.stirred = LaneSet::NONE;
     }
 
@@ -84,8 +84,11 @@ impl<L: Lanes> Robot<L> {
     #[inline(always)]
     fn obey(&mut self, command: &Command<L::Double>, gun_cooling_rate: &L::Double) -> LaneSet {
         let Status { motion, gun_heading, gun_heat, radar_heading, .. } = &mut self.status;
-        let speed = L::Double::when((L::ALL - self.stalled).into(), command.drive.speed);
-        let request = L::Double::when((L::ALL - self.stalled - self.jammed).into(), command.drive.turn);
+        let Drive { mut speed, turn: mut request } = command.drive;
+        if (self.stalled | self.jammed).any() {
+            speed = L::Double::when((L::ALL - self.stalled).into(), speed);
+            request = L::Double::when((L::ALL - self.stalled - self.jammed).into(), request);
+        }
         *gun_heat = cool(*gun_heat, *gun_cooling_rate);
 
         // Each part carries those above it, summed in the engine's order: a shot's last digit can matter.
