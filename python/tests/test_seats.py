@@ -133,6 +133,20 @@ def test_a_teachers_action_is_one_that_the_robot_can_take_and_wins(make):
     assert 100 * reward == pytest.approx(info["points"][0] - info["points"][1])
 
 
+def test_the_step_that_ends_a_round_of_a_battle_has_that_rounds_points(make):
+    env = make(VERSUS, opponent="rammer", episode="battle", rounds=3, points=True, context=True)
+    env.reset(seed=0)
+    reward, leads, over = 0, [], False
+    while not over:
+        _, gained, over, _, info = env.step([0, 0, 0])
+        reward += gained
+        if info["round_ended"]:
+            leads.append(info["points"][0] - info["points"][1])
+    assert len(leads) == 3
+    assert all(lead < -50 for lead in leads)
+    assert sum(leads) == pytest.approx(100 * reward)
+
+
 def test_a_robot_with_its_own_controls_can_be_taught_to_lock_its_radar_and_win(make_vec):
     keys = {"opponent": "still+random", "teacher": "random+linear", "gun_cooling_rate": 0.1, "max_turns": 999}
     envs = make_vec(VERSUS, 11, action="direct", observation="scan", **keys)

@@ -122,6 +122,9 @@ impl Game for GunGame {
     }
 
     fn start_round(&mut self, config: &GunConfig, key: Key) {
+        if self.duel.has_begun() {
+            self.dodger.1.end_round(self.duel.percepts()[DODGER], self.duel.over(One::ALL).any());
+        }
         self.duel.start_round(&config.duel(), key);
         self.key = key;
         config.dodger.draw(key).take_seat(&mut self.dodger, key);

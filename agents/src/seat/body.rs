@@ -103,6 +103,13 @@ impl Body {
         }
     }
 
+    /// As [`Learner::end_round`], if it is a policy.
+    pub(crate) fn end_round(&mut self, percept: &Percept, is_decided: bool) {
+        if let Kind::Policy(learner) = &mut self.0 {
+            learner.end_round(percept, is_decided);
+        }
+    }
+
     /// What it believed as it answered `percept`.
     pub(crate) fn belief(&self, percept: &Percept) -> Option<Belief> {
         match &self.0 {

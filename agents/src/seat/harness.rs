@@ -145,6 +145,13 @@ impl<L: Lanes> Harness<L> {
         }
     }
 
+    /// Ends the waves of its own shots in `lane`, whose round has been decided.
+    pub fn end_round(&mut self, lane: usize) {
+        if let Some(sight) = &mut self.sight {
+            sight[lane].end_round();
+        }
+    }
+
     /// As [`Game::prefetch`](sidestep_core::Game::prefetch).
     #[inline(always)]
     pub fn prefetch(&self, hops: usize) {

@@ -69,4 +69,12 @@ impl Learner {
         }
         self.harness.command(0, percept, self.action, |drive| drive)
     }
+
+    /// Takes in the last percept of a round, as it did in its training. `is_decided` is false for a round that was cut short.
+    pub fn end_round(&mut self, percept: &Percept, is_decided: bool) {
+        self.harness.see(&percept.into(), One::ALL);
+        if is_decided {
+            self.harness.end_round(0);
+        }
+    }
 }

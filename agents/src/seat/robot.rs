@@ -74,6 +74,18 @@ impl Robot {
         }
     }
 
+    /// As [`Learner::end_round`], for any policy in it.
+    pub(crate) fn end_round(&mut self, percept: &Percept, is_decided: bool) {
+        match &mut self.0 {
+            Kind::Halves { body, gun, .. } => {
+                body.end_round(percept, is_decided);
+                gun.gunner.end_round(percept, is_decided);
+            }
+            Kind::Policy(learner) => learner.end_round(percept, is_decided),
+            Kind::Champion(_) => {}
+        }
+    }
+
     /// What it believed as it answered `percept`.
     pub fn belief(&self, percept: &Percept) -> Option<Belief> {
         match &self.0 {

@@ -25,7 +25,7 @@ sidestep_core::stored! {
         is_scripted: bool;
     }
 
-    struct Versus for versus::Versus {
+    struct Versus for versus::Versus, without ending {
         duel: Duel;
         key: Each<Key>;
         first: versus::side::Side;

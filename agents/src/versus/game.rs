@@ -36,6 +36,9 @@ pub struct Versus<L: Lanes = One> {
     pub(crate) actions: u32,
     /// The lanes in which a script gave the last order, and so wants to be asked on every turn.
     pub(crate) is_scripted: LaneSet,
+    /// The first seat's last percept of the round before, and whether that was decided, for a robot that plays the seat
+    /// from outside. It is read only as a round starts, and so is neither stored nor taken into a block.
+    pub(crate) ending: Option<Box<(Percept, bool)>>,
 }
 
 /// Who has the second seat.
@@ -67,6 +70,19 @@ impl Versus {
     /// What the second robot believed as it answered `percept`.
     pub(crate) fn second_belief(&self, percept: &Percept) -> Option<Belief> {
         self.opponent()?.1.belief(percept)
+    }
+
+    /// Tells the policies among the scripts the last percepts of a round. They are otherwise told one only when they answer it.
+    fn end_round(&mut self) -> (Percept, bool) {
+        let ([first, second], is_decided) = (self.duel.percepts(), self.duel.game.deaths().any());
+        self.first.end_round(first, is_decided);
+        match &mut self.second {
+            Second::Robot(seated) => {
+                seated.iter_mut().for_each(|robot| robot.1.end_round(second, is_decided))
+            }
+            Second::Outside(side) => side.end_round(second, is_decided),
+        }
+        (first.clone(), is_decided)
     }
 
     /// The robot in the second seat, with its spelling, unless that seat is outside.
@@ -145,12 +161,14 @@ impl Game for Versus {
             reward: config.reward.into(),
             actions: config.seat_parts().iter().product(),
             is_scripted: LaneSet::NONE,
+            ending: None,
         };
         game.start_round(config, key);
         game
     }
 
     fn start_round(&mut self, config: &VersusConfig, key: Key) {
+        self.ending = self.duel.has_begun().then(|| self.end_round().into());
         self.duel.start_round(&config.duel(), key);
         *self.key = key;
         if let Second::Robot(seated) = &mut self.second {

@@ -75,6 +75,11 @@ impl Registry for Versus {
 
 impl Privileged<Versus> for Robot {
     fn play(&mut self, game: &Versus, new_round: Option<Key>) -> Order {
+        if let Some((last, is_decided)) =
+            game.ending.as_deref().filter(|_| new_round.is_some_and(|key| key.round > 0))
+        {
+            self.end_round(last, *is_decided);
+        }
         let percept = game.duel.game.percept_by_radar(0, self.has_own_radar());
         let command = self.decide(&percept, new_round);
         if self.has_own_radar() {

@@ -62,6 +62,7 @@ impl<L: Lanes> Versus<L> {
             reward: Each::default(),
             actions: game.actions,
             is_scripted: LaneSet::NONE,
+            ending: None,
         }
     }
 
@@ -98,7 +99,7 @@ impl<L: Lanes> Versus<L> {
         for (seat, side) in [Some(&mut self.first), second].into_iter().enumerate() {
             if let Some(side) = side {
                 side.harness.see(&game.percepts(seat), on);
-                over.into_iter().for_each(|lane| side.end_round(lane));
+                over.into_iter().for_each(|lane| side.harness.end_round(lane));
             }
         }
         (L::Double::when(on.into(), self.lead() - lead), over)
@@ -134,12 +135,7 @@ impl<L: Lanes> Versus<L> {
     }
 
     #[inline(always)]
-    fn command(
-        &mut self,
-        actions: ActionSlice<'_>,
-        script: Option<Command<L::Double>>,
-        on: LaneSet,
-    ) {
+    fn command(&mut self, actions: ActionSlice<'_>, script: Option<Command<L::Double>>, on: LaneSet) {
         let mut choices = [[0; MOST_LANES]; 2];
         for (lane, choice) in (0..L::WIDTH).zip(actions.choices::<L>()) {
             (choices[0][lane], choices[1][lane]) = (choice % self.actions, choice / self.actions);
@@ -186,7 +182,7 @@ impl<L: Lanes> Block<Versus> for Versus<L> {
     }
 
     fn swap_lane(&mut self, lane: usize, game: &mut Versus) {
-        let Self { duel, key, first, second, points, reward, actions: _, is_scripted } = self;
+        let Self { duel, key, first, second, points, reward, actions: _, is_scripted, ending: _ } = self;
         duel.swap_lane(lane, &mut game.duel);
         key.swap_lane(lane, &mut game.key);
         first.swap_lane(lane, &mut game.first);

@@ -41,6 +41,12 @@ impl Side {
         }
     }
 
+    /// Tells the policies among its scripts the last percept of a round.
+    pub fn end_round(&mut self, percept: &Percept, is_decided: bool) {
+        self.body.iter_mut().for_each(|body| body.1.end_round(percept, is_decided));
+        self.gun.iter_mut().for_each(|gun| gun.1.gunner.end_round(percept, is_decided));
+    }
+
     /// What its observation believes, or its scripted body as it answered `percept`.
     pub fn belief(&self, percept: &Percept) -> Option<Belief> {
         self.harness.belief(percept).or_else(|| self.body.as_ref()?.1.belief(percept))
@@ -75,12 +81,6 @@ impl<L: Lanes> Side<L> {
                 false => self.command(lane, percepts.whole(lane), choices[lane], new_round(lane)),
             };
             commands.set_lane(lane, command);
-        }
-    }
-
-    pub fn end_round(&mut self, lane: usize) {
-        if let Some(sight) = &mut self.harness.sight {
-            sight[lane].end_round();
         }
     }
 

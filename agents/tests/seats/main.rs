@@ -8,6 +8,7 @@ mod conformance;
 mod champion;
 mod direct;
 mod gun;
+mod opponents;
 mod versus;
 
 use sidestep_agents::gun::GunGame;

@@ -49,6 +49,11 @@ impl Duel {
         [self.game.percept(DODGER), self.game.percept(SHOOTER)]
     }
 
+    /// Whether a turn of its round has been played.
+    pub fn has_begun(&self) -> bool {
+        self.percept().turn > 0
+    }
+
     /// What a policy answers in this duel.
     pub fn action_kind(&self) -> ActionKind {
         self.action
@@ -160,6 +165,15 @@ impl Game for Duel {
     }
 
     fn start_round(&mut self, config: &DuelConfig, key: Key) {
+        if self.has_begun() {
+            let is_decided = self.over(One::ALL).any();
+            for (seat, player) in self.players.iter_mut().enumerate() {
+                player
+                    .gunner
+                    .iter_mut()
+                    .for_each(|gunner| gunner.end_round(self.game.percept(seat), is_decided));
+            }
+        }
         self.game.start_round(config.setup_in(key), key);
         self.commands = Default::default();
         for seat in [DODGER, SHOOTER] {

@@ -129,7 +129,16 @@ impl<G: Registry> Extras<G> {
 
     /// The extras of every environment as it stands.
     pub fn present(&self, batch: &mut Followed<G>) -> Vec<Array> {
-        let mut arrays = self.summarise("", (0..batch.count()).map(|row| batch.progress(row).game));
+        let summary = |row: usize| {
+            let (progress, outcome) = (batch.progress(row), batch.outcomes()[row]);
+            // Within a battle, the step that ends a round starts the next one too, and still tells of the old one.
+            let goes_on = outcome.round_ended && !outcome.terminated && !outcome.truncated;
+            Summary {
+                tally: if goes_on { *progress.last_round } else { progress.game.tally },
+                ..progress.game
+            }
+        };
+        let mut arrays = self.summarise("", (0..batch.count()).map(summary));
         if self.read_games() {
             let (space, (envs, watchers)) = (batch.action_space(), batch.watched());
             let advice =

@@ -87,6 +87,14 @@ impl Gunner {
         self.draw_power(0);
     }
 
+    /// Tells a policy the last percept of a round, as `Gun-v0` did in its training. `is_decided` is false for a round
+    /// that was cut short.
+    pub fn end_round(&mut self, percept: &Percept, is_decided: bool) {
+        if let AnyGun::Policy(gun) = &mut self.armament.gun {
+            gun.end_round(percept, is_decided);
+        }
+    }
+
     /// Notes which kind its gun is.
     pub(crate) fn classify(&mut self) {
         let gun = &self.armament.gun;

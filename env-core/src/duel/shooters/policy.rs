@@ -32,4 +32,12 @@ impl PolicyGun {
         }
         self.sight.decide(percept, drive)
     }
+
+    /// Takes in the last percept of a round, which needs no answer.
+    pub fn end_round(&mut self, percept: &Percept, is_decided: bool) {
+        self.sight.see(percept);
+        if is_decided {
+            self.sight.end_round();
+        }
+    }
 }

@@ -1,0 +1,62 @@
+//! A policy plays the same, whichever seat it has.
+
+use sidestep_agents::gun::GunGame;
+use sidestep_agents::policy::{Policy, PolicyRunner};
+use sidestep_agents::seat::Order;
+use sidestep_agents::versus::Versus;
+use sidestep_agents::{Privileged, Registry};
+use sidestep_core::duel::{Command, Duel};
+use sidestep_core::random::Purpose;
+use sidestep_core::{Env, Game};
+
+use crate::common::config;
+
+fn learned<G: Game>() -> Policy {
+    Policy::named::<G>("learned").unwrap().unwrap()
+}
+
+/// Both robots' commands as each round ends, in a battle whose outside seat the shipped policy plays.
+fn battle<G: Game>(keys: &str, rng: Purpose, duel: fn(&G) -> &Duel) -> Vec<[Command; 2]> {
+    let policy = learned::<G>();
+    let config = policy.config::<G>(&config(keys)).unwrap();
+    let (mut env, mut runner) = (Env::<G>::new(&config, 5), PolicyRunner::new(policy.into(), 1));
+    let mut endings = Vec::new();
+    while endings.len() < 4 {
+        if env.turn() == 0 {
+            runner.start_round(0, env.key().stream(rng));
+        }
+        runner.act([0], |_, out| env.game().observe(out));
+        if env.step(&config, |game| game.command(runner.action(0)), &mut ()).round_ended {
+            endings.push(*duel(env.game()).commands());
+            env.restart(&config, &mut (), &mut Default::default());
+        }
+    }
+    endings
+}
+
+#[test]
+fn a_dodger_and_a_gun_play_the_same_battle_whichever_is_the_opponent() {
+    // The first are cut short with waves on their way, and the second are decided.
+    for keys in ["max_turns=170 power=3", "field=[400,400] power=3"] {
+        let shooter = format!("{keys} shooter={}", crate::gun::learned());
+        let dodging = battle::<Duel>(&shooter, Purpose::Agent, |duel| duel);
+        let firing = battle(&format!("{keys} dodger=learned"), Purpose::Shooter, GunGame::duel);
+        assert_eq!(dodging, firing, "{keys}");
+    }
+}
+
+#[test]
+fn a_whole_robot_plays_the_same_battle_in_a_harness_of_its_own() {
+    let keys = "opponent=random+linear";
+    let config = learned::<Versus>().config::<Versus>(&config(keys)).unwrap();
+    let (mut env, mut robot) = (Env::<Versus>::new(&config, 5), Versus::handcrafted("learned").unwrap());
+    let mut endings = Vec::new();
+    while endings.len() < 4 {
+        let order: Order = robot.play(env.game(), (env.turn() == 0).then(|| env.key()));
+        if env.play_turn(&config, order, &mut ()).round_ended {
+            endings.push(*env.game().duel().commands());
+            env.restart(&config, &mut (), &mut Default::default());
+        }
+    }
+    assert_eq!(endings, battle(keys, Purpose::Agent, Versus::duel));
+}
