@@ -16,7 +16,7 @@ pub struct Tally {
     pub shots: u64,
     /// Those of them that damaged it.
     pub hits: u64,
-    /// The damage that they did.
+    /// The damage that they did. A killing blow counts for what was left.
     pub damage: f64,
     /// Rounds in which the dodger died.
     pub deaths: u64,

@@ -253,6 +253,7 @@ impl<L: Lanes> Match<L> {
     #[inline]
     fn count_events(&mut self, lane: usize) {
         let knocks = &mut self.knocks[lane];
+        let hits = knocks.hits;
         for event in self.world.events(DODGER).of(lane) {
             match event {
                 Event::HitByBullet { bullet, .. } => {
@@ -262,6 +263,9 @@ impl<L: Lanes> Match<L> {
                 Event::HitWall { .. } => knocks.wall_hits = knocks.wall_hits.saturating_add(1),
                 _ => {}
             }
+        }
+        if knocks.hits != hits {
+            knocks.damage = (knocks.damage - self.world.overkill(lane, DODGER)).max(0.0);
         }
     }
 }

@@ -137,6 +137,7 @@ impl From<classic::Robot> for Robot {
             stirred,
             stalled,
             jammed,
+            overkill: _,
         } = robot;
         let [alive, stirred, stalled, jammed] = [alive, stirred, stalled, jammed].map(bool::from);
         Self {
@@ -158,7 +159,7 @@ impl From<Robot> for classic::Robot {
     ) -> Self {
         let [alive, stirred, stalled, jammed] = [alive, stirred, stalled, jammed].map(Into::into);
         let hit_box = HitBox { low: Point::new(x.into(), y.into()) };
-        Self { status, alive, shots: shots.into(), hit_box, swept_from, stirred, stalled, jammed }
+        Self { status, alive, shots: shots.into(), hit_box, swept_from, stirred, stalled, jammed, overkill: Default::default() }
     }
 }
 

@@ -3,7 +3,7 @@
 use rayon::iter::Either;
 use serde::{Deserialize, Serialize};
 
-use super::{Rules, Setup, Setups, classic, tank_royale};
+use super::{Rules, Setup, Setups, bullet_damage, classic, tank_royale};
 use crate::duel::{Command, Event, Status};
 use crate::geometry::Point;
 use crate::lanes::{Each, LaneSet, Lanes, Lists, One};
@@ -110,6 +110,21 @@ impl<L: Lanes> World<L> {
         match self {
             Self::Classic(world, _) => world.robots[robot].shots[lane],
             Self::TankRoyale(worlds) => worlds.each[lane].shots_fired(robot),
+        }
+    }
+
+    /// The damage that `robot` had no energy left for, in a turn of `lane` in which it has been hit.
+    pub(crate) fn overkill(&self, lane: usize, robot: usize) -> f64 {
+        match self {
+            Self::Classic(world, _) => world.robots[robot].overkill[lane],
+            // Here energy falls below zero.
+            Self::TankRoyale(worlds) => {
+                let beyond = |event: &Event| match *event {
+                    Event::BulletHit { bullet, energy } => (-energy).clamp(0.0, bullet_damage(bullet.power)),
+                    _ => 0.0,
+                };
+                worlds.events[1 - robot].of(lane).iter().map(beyond).sum()
+            }
         }
     }
 

@@ -310,7 +310,9 @@ impl<L: Lanes> World<L> {
     fn hit_robot(&mut self, lane: usize, index: usize) {
         let flown = self.bullets.slots()[index].get(lane);
         let (bullet, owner, victim) = (flown.sighting(), flown.owner(), 1 - flown.owner());
-        self.spend(lane, victim, bullet_damage(bullet.power));
+        let (damage, robot) = (bullet_damage(bullet.power), &mut self.robots[victim]);
+        robot.overkill[lane] = (damage - robot.energy(lane)).at_least(0.0);
+        self.spend(lane, victim, damage);
         let hit = self.robots[victim].status.lane(lane);
         if hit.energy == 0.0 {
             self.kill(lane, victim);

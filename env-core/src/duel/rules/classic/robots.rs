@@ -40,9 +40,11 @@ pub struct Robot<L: Lanes = One> {
     pub(crate) stalled: LaneSet,
     /// It was at fault in a collision, and so cannot turn its body in the next turn.
     pub(crate) jammed: LaneSet,
+    /// By how much the last bullet to hit it outdid its energy. It is read only in the turn of that hit.
+    pub(crate) overkill: Each<f64, L>,
 }
 
-crate::columns!(Robot { status, alive, shots, hit_box, swept_from, stirred, stalled, jammed });
+crate::columns!(Robot { status, alive, shots, hit_box, swept_from, stirred, stalled, jammed, overkill });
 
 impl Robot {
     /// A living robot in this state.
