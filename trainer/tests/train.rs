@@ -204,11 +204,20 @@ fn a_memory_learns_to_foretell_what_the_observation_does_not_show() {
 fn a_teacher_shortens_the_start() {
     let folder = tempfile::tempdir().unwrap();
     let [alone, taught] = ["", TAUGHT].map(|teacher| {
-        let out = folder.path().join(teacher.len().to_string());
-        expect(&out, &format!("{} {PUPIL} {teacher}", plain(folder.path(), "linear")), 0, &[]);
-        let agent = out.join("policy.safetensors").display().to_string();
-        let result = sidestep(["eval", "--agents", &agent, "--shooters", "linear", "--battles", "1"]);
-        result["cells"][0]["hit_rate"].as_f64().unwrap()
+        // So short a run depends much on its seed.
+        let hit_rates = [0, 1, 2].map(|seed| {
+            let out = folder.path().join(format!("{}-{seed}", teacher.len()));
+            expect(
+                &out,
+                &format!("{} {PUPIL} {teacher} --seed {seed}", plain(folder.path(), "linear")),
+                0,
+                &[],
+            );
+            let agent = out.join("policy.safetensors").display().to_string();
+            let result = sidestep(["eval", "--agents", &agent, "--shooters", "linear", "--battles", "1"]);
+            result["cells"][0]["hit_rate"].as_f64().unwrap()
+        });
+        hit_rates.iter().sum::<f64>() / 3.0
     });
     assert!(taught < 0.6 * alone, "hit {taught:.3} of the time if taught, and {alone:.3} if not");
 }

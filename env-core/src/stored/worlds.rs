@@ -19,7 +19,7 @@ crate::stored! {
         #[serde(default)]
         undrawn: u64;
         inactivity_time: u32;
-        idle_pool: f64, in NUMBER;
+        idle_pool: f64, in 0.0..=10.0;
         idle: u32, in TURN;
     }
 
@@ -159,7 +159,17 @@ impl From<Robot> for classic::Robot {
     ) -> Self {
         let [alive, stirred, stalled, jammed] = [alive, stirred, stalled, jammed].map(Into::into);
         let hit_box = HitBox { low: Point::new(x.into(), y.into()) };
-        Self { status, alive, shots: shots.into(), hit_box, swept_from, stirred, stalled, jammed, overkill: Default::default() }
+        Self {
+            status,
+            alive,
+            shots: shots.into(),
+            hit_box,
+            swept_from,
+            stirred,
+            stalled,
+            jammed,
+            overkill: Default::default(),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The dodger's own habits, as a surfer's flattener keeps them: had a shot been aimed on each turn,
 //! where would it have found the dodger? A gun that learns will fire at the commonest places.
 
-use super::note::{Suspect, Suspects, weightiest};
+use super::note::{SUSPECTS, Suspect, Suspects, weightiest};
 use crate::duel::rules::{HALF_WIDTH, MAX_POWER, bullet_speed, escape_angle};
 use crate::duel::{Setup, Target, Wave};
 use crate::lanes::{Each, LaneSet, Lanes, One, Real, Single};
@@ -191,7 +191,7 @@ impl<L: Lanes> Visits<L> {
     pub fn habits(&mut self, lane: usize, wave: &Wave) -> Suspects {
         self.count(lane);
         let counts = &self.counts[lane][segment(&wave.target.convert::<Single>()).lane(0) as usize];
-        let commonest = weightiest(&std::array::from_fn(|bin| counts.get(bin).copied().unwrap_or(0).into()));
+        let commonest = commonest(counts);
         let suspect = |(bin, count): (usize, f32)| {
             // A gun fires at the very top, so a place that is a little behind counts for much less.
             let share = count / (commonest[0].1 + 1.0);
@@ -200,6 +200,29 @@ impl<L: Lanes> Visits<L> {
         };
         commonest.map(suspect).into()
     }
+}
+
+/// The bins with the greatest of `counts`, in order, each with its count.
+///
+/// Counts often tie, and policies were trained on the ties that an insertion sort leaves. So those that are high
+/// enough go through one.
+#[inline(always)]
+fn commonest(counts: &[u8; BINS]) -> [(usize, f32); SUSPECTS] {
+    let counts: [f32; 32] = std::array::from_fn(|bin| counts.get(bin).copied().unwrap_or(0).into());
+    let bar = weightiest(&counts)[SUSPECTS - 1].1.max(1.0);
+    let mut bins = (0..32).fold(0u32, |bins, bin| bins | u32::from(counts[bin] >= bar) << bin);
+    let mut best = [0u32; SUSPECTS];
+    while bins != 0 {
+        let bin = bins.trailing_zeros();
+        // A small whole number leaves its low bits free for the bin.
+        let mut next = counts[bin as usize].to_bits() | bin;
+        for held in &mut best {
+            (*held, next) =
+                std::hint::select_unpredictable(next / 32 > *held / 32, (next, *held), (*held, next));
+        }
+        bins &= bins - 1;
+    }
+    best.map(|bits| (bits as usize % 32, f32::from_bits(bits & !31)))
 }
 
 #[inline(always)]
