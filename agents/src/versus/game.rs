@@ -75,7 +75,10 @@ impl Versus {
     /// Tells the policies among the scripts the last percepts of a round. They are otherwise told one only when they answer it.
     fn end_round(&mut self) -> (Percept, bool) {
         let ([first, second], is_decided) = (self.duel.percepts(), self.duel.game.deaths().any());
-        self.first.end_round(first, is_decided);
+        // Where a whole robot had the seat, these have not played.
+        if !self.is_scripted.any() {
+            self.first.end_round(first, is_decided);
+        }
         match &mut self.second {
             Second::Robot(seated) => {
                 seated.iter_mut().for_each(|robot| robot.1.end_round(second, is_decided))

@@ -1,10 +1,12 @@
 //! A policy plays the same, whichever seat it has.
 
 use sidestep_agents::gun::GunGame;
+use sidestep_agents::league::{League, NamedAgent};
 use sidestep_agents::policy::{Policy, PolicyRunner};
 use sidestep_agents::seat::Order;
 use sidestep_agents::versus::Versus;
 use sidestep_agents::{Privileged, Registry};
+use sidestep_core::config::Settings;
 use sidestep_core::duel::{Command, Duel};
 use sidestep_core::random::Purpose;
 use sidestep_core::{Env, Game};
@@ -59,4 +61,12 @@ fn a_whole_robot_plays_the_same_battle_in_a_harness_of_its_own() {
         }
     }
     assert_eq!(endings, battle(keys, Purpose::Agent, Versus::duel));
+}
+
+#[test]
+fn a_half_that_a_whole_robot_has_replaced_is_told_nothing() {
+    let keys = Settings::default().and("opponent", "random+linear").and("body", "learned-1");
+    let agents = [NamedAgent::named("random+linear").unwrap()];
+    let result = League::<Versus>::new(&keys, 40, 0).unwrap().play(&agents).unwrap();
+    assert_eq!(result.pools()[0].tally().rounds, 40 * 35);
 }
