@@ -9,25 +9,24 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _PREFIX = "sidestep-py-"
+#: Tells such a folder from a user's own of a like name. It is made once the folder is locked.
+_MARK = ".sidestep-scratch"
 
 
 @contextlib.contextmanager
 def folder(parent: str | None = None) -> Iterator[Path]:
     """A new folder that only this user can enter. Its lock, which dies with the process, marks it in use."""
-    for other in Path(parent or tempfile.gettempdir()).glob(f"{_PREFIX}*"):
-        with contextlib.suppress(OSError), _opened(other) as handle:
+    for mark in Path(parent or tempfile.gettempdir()).glob(f"{_PREFIX}*/{_MARK}"):
+        with contextlib.suppress(OSError), _opened(mark.parent) as handle:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            shutil.rmtree(other)
+            shutil.rmtree(mark.parent)
     with contextlib.ExitStack() as stack:
-        while True:
-            path = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
-            # Where a file system has no locks, nothing is removed either.
-            with contextlib.suppress(OSError):
-                fcntl.flock(stack.enter_context(_opened(path)), fcntl.LOCK_EX)
-            # Another process may have removed it before it was locked.
-            if path.exists():
-                break
+        path = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
+        # Where a file system has no locks, nothing is removed either.
+        with contextlib.suppress(OSError):
+            fcntl.flock(stack.enter_context(_opened(path)), fcntl.LOCK_EX)
         stack.callback(shutil.rmtree, path, ignore_errors=True)
+        (path / _MARK).touch()
         yield path
 
 

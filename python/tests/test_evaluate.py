@@ -275,11 +275,13 @@ def test_what_a_killed_evaluate_left_is_removed_by_the_next(tmp_path, monkeypatc
     slow = python("sidestep.evaluate('surfer', shooters='knn', battles=10000)", start_new_session=True)
     quick = "sidestep.evaluate('still', shooters='linear', battles=1, rounds=1)"
     try:
-        eventually(lambda: any(tmp_path.glob("sidestep*")))
+        eventually(lambda: any(tmp_path.glob("sidestep*/*")))
         python(quick).communicate()
         assert any(tmp_path.glob("sidestep*")), "it is still in use"
     finally:
         os.killpg(slow.pid, signal.SIGKILL)
         slow.communicate()
+    own = tmp_path / "sidestep-py-results"
+    (own / "notes").mkdir(parents=True)
     python(quick).communicate()
-    assert not any(tmp_path.iterdir())
+    assert set(tmp_path.rglob("*")) == {own, own / "notes"}

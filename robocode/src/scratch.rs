@@ -7,6 +7,8 @@ use std::{env, io};
 use tempfile::TempDir;
 
 const PREFIX: &str = "sidestep-engines-";
+/// Tells such a folder from a user's own of a like name. It is made once the folder is locked.
+const MARK: &str = ".sidestep-scratch";
 
 pub struct Scratch {
     pub path: PathBuf,
@@ -22,6 +24,7 @@ impl Scratch {
         let lock = File::open(&folder)?;
         // Where there are no locks, no other run can take one either.
         let _ = lock.lock();
+        File::create(folder.path().join(MARK))?;
         Ok(Self { path: std::path::absolute(&folder)?, _folder: folder, _lock: lock })
     }
 }
@@ -35,14 +38,24 @@ impl Drop for Scratch {
 
 /// Removes the folders that no run holds.
 fn sweep() {
-    // An empty one may be new, and about to be locked.
-    let is_filled = |folder: &Path| folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
     let is_free = |folder: &Path| File::open(folder).is_ok_and(|folder| folder.try_lock().is_ok());
     for entry in env::temp_dir().read_dir().into_iter().flatten().flatten() {
         let is_ours = entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes());
-        if is_ours && is_filled(&entry.path()) && is_free(&entry.path()) {
+        if is_ours && entry.path().join(MARK).is_file() && is_free(&entry.path()) {
             // One that will not go is another user's.
-            let _ = fs::remove_dir_all(entry.path());
+            remove(&entry.path());
         }
+    }
+}
+
+/// The mark goes last, so that a folder which a dying JVM still writes to is tried again.
+fn remove(folder: &Path) {
+    let others =
+        || folder.read_dir().into_iter().flatten().flatten().filter(|entry| entry.file_name() != MARK);
+    for entry in others() {
+        let _ = fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()));
+    }
+    if others().next().is_none() {
+        let _ = fs::remove_dir_all(folder);
     }
 }

@@ -255,6 +255,13 @@ fn no_jvm_outlives_an_interrupt_or_a_kill_and_the_next_run_clears_up() {
             another_run();
         }
         assert_eq!(stamps(scratch.path()), BTreeMap::new());
+
+        if signal == "KILL" {
+            let own = scratch.path().join("sidestep-engines-compared/notes");
+            fs::create_dir_all(&own).unwrap();
+            another_run();
+            assert!(own.exists());
+        }
     }
 }
 
