@@ -73,7 +73,13 @@ impl Robots {
                         "it holds too many files; allowed: up to {MAX_ENTRIES}"
                     );
                     let (name, path) = entry.map(|entry| (entry.file_name(), entry.path()))?;
-                    if !name.as_encoded_bytes().starts_with(b".") && (path.is_file() || path.is_dir()) {
+                    // `export` moves old builds to `earlier/1` and so on. No package has such a name.
+                    let is_set_aside =
+                        place.ends_with("earlier") && name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
+                    if !name.as_encoded_bytes().starts_with(b".")
+                        && !is_set_aside
+                        && (path.is_file() || path.is_dir())
+                    {
                         due.push(place.join(name));
                     }
                 }

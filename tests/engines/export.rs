@@ -123,3 +123,18 @@ fn what_cannot_be_exported_is_refused_with_what_can() {
     );
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
+fn a_jar_that_was_set_aside_joins_no_field() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().to_str().unwrap();
+    for robot in ["champion", "learned"] {
+        assert!(
+            command(["export", robot, "--class", "me.Bot", "--out", out]).output().unwrap().status.success()
+        );
+    }
+    assert!(folder.path().join("earlier/1/me.Bot_1.0.jar").is_file());
+    let listed = command(["rumble", "--robots", out, "--list"]).output().unwrap().stdout;
+    assert_eq!(String::from_utf8(listed).unwrap().trim(), "me.Bot_1.0");
+}
