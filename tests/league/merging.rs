@@ -210,3 +210,27 @@ fn a_stored_result_keeps_its_identities_and_its_labelled_guns() {
         stored["identities"]
     );
 }
+
+#[test]
+fn a_battle_whose_killing_blow_was_counted_in_full_is_still_the_same_battle() {
+    let folder = tempfile::tempdir().unwrap();
+    let words = "eval --agents still --shooters head-on --battles 2 --set rounds=1 --json";
+    let now: serde_json::Value =
+        serde_json::from_slice(&command(words.split(' ')).output().unwrap().stdout).unwrap();
+    let mut earlier = now.clone();
+    for battle in earlier["cells"][0]["battles"].as_array_mut().unwrap() {
+        battle["damage"] = 112.into();
+    }
+    let [now, earlier] = [("now.json", now), ("earlier.json", earlier)].map(|(name, result)| {
+        std::fs::write(folder.path().join(name), result.to_string()).unwrap();
+        folder.path().join(name).display().to_string()
+    });
+    for [first, second] in [[&now, &earlier], [&earlier, &now]] {
+        let merged = command(["report", first, second, "--json"]).output().unwrap().stdout;
+        let cell = &serde_json::from_slice::<serde_json::Value>(&merged).unwrap()["cells"][0];
+        assert_eq!(
+            (cell["battles"].as_array().unwrap().len(), cell["damage_per_round"].as_f64()),
+            (2, Some(100.0))
+        );
+    }
+}

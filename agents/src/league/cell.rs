@@ -88,8 +88,15 @@ impl Cell {
         self.battles.binary_search_by_key(&battle, |known| known.battle)
     }
 
-    /// Takes in the battles of `other` that are not here yet.
-    pub(super) fn join(&mut self, other: Self) {
+    /// Takes in the battles of `other` that are not here yet. Of one that both have, the lesser damage is that
+    /// which counts a killing blow for what was left.
+    pub(super) fn join(&mut self, mut other: Self) {
+        for theirs in &mut other.battles {
+            if let Ok(index) = self.find(theirs.battle) {
+                theirs.tally.damage = theirs.tally.damage.min(self.battles[index].tally.damage);
+                self.battles[index] = *theirs;
+            }
+        }
         let new: Vec<_> = other.battles.iter().filter(|battle| self.find(battle.battle).is_err()).collect();
         if other.battles.len() - new.len() == self.battles.len() {
             *self = other;
