@@ -1,17 +1,14 @@
 """Joining the parts of a league, and saving them."""
 
-import functools
 import hashlib
-import inspect
 import json
 import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from types import CodeType
 from typing import Any, NamedTuple
 
-from sidestep import _command, _scratch
+from sidestep import _code, _command, _scratch
 from sidestep._errors import RefusedError
 from sidestep._players import GUN, POLICY
 
@@ -75,24 +72,7 @@ def report(documents: Sequence[dict[str, Any]], *flags: str) -> dict[str, Any]:
 
 def by_code(gun: Any) -> str:
     """The identity of a callable that has a name. What it has learned is no part of that."""
-    return f"own:{_digest(_code(gun))}"
-
-
-def _code(thing: Any) -> Any:
-    if isinstance(thing, CodeType):
-        constants = [_code(one) if isinstance(one, CodeType) else _steady(one) for one in thing.co_consts]
-        return [thing.co_code.hex(), thing.co_names, constants]
-    if isinstance(thing, functools.partial):
-        return _code(thing.func)
-    if hasattr(thing, "__code__"):
-        return _code(thing.__code__)
-    methods = inspect.getmembers(type(thing), inspect.isfunction)
-    return [[name, _code(method)] for name, method in methods]
-
-
-def _steady(constant: Any) -> str:
-    """The order of a set differs from one process to the next."""
-    return repr(sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant)
+    return f"own:{_digest(_code.describe(gun))}"
 
 
 def _by_battles(cells: Sequence[dict[str, Any]]) -> str:

@@ -1,5 +1,6 @@
 """Callable guns in the league."""
 
+import functools
 import gzip
 import shutil
 import subprocess
@@ -198,6 +199,32 @@ def aiming_at(aim):
     return lambda percepts: np.full(len(percepts), aim)
 
 
+def leading(percepts, lead=0.0):
+    return np.full(len(percepts), lead)
+
+
+def closing_over(lead):
+    return lambda percepts: leading(percepts, lead)
+
+
+class Leading:
+    def __init__(self, lead):
+        self.lead, self.calls = lead, 0
+
+    def __call__(self, percepts):
+        self.calls += 1
+        return leading(percepts, self.lead)
+
+
+@pytest.mark.parametrize("make", [lambda lead: functools.partial(leading, lead=lead), closing_over, Leading])
+def test_a_named_guns_settings_are_part_of_what_it_is(make):
+    def identity(lead, seed):
+        result = sidestep.evaluate("random", shooters={"g": make(lead)}, battles=1, rounds=1, seed=seed)
+        return result["shooter_identities"]
+
+    assert identity(0.0, seed=0) == identity(0.0, seed=1) != identity(0.1, seed=1)
+
+
 def test_two_guns_are_never_one_and_the_parts_of_one_are(tmp_path):
     def guns_of(*parts):
         folders = [tmp_path / str(index) for index in range(len(parts))]
@@ -209,9 +236,10 @@ def test_two_guns_are_never_one_and_the_parts_of_one_are(tmp_path):
     assert guns_of(("still", {"mine": zeros}), ("random", {"mine": wobbly})) == 2
     learner = Witness()
     assert guns_of(("still", {"mine": learner}), ("random", {"mine": learner})) == 1
-    # These have the same code, and only their battles tell them apart.
+    assert guns_of(("still", {"mine": aiming_at(0.0)}), ("random", {"mine": aiming_at(1.0)})) == 2
+    # These differ in an array, and only their battles tell them apart.
     with pytest.raises(subprocess.CalledProcessError):
-        guns_of(("still", {"mine": aiming_at(0.0)}), ("still", {"mine": aiming_at(1.0)}))
+        guns_of(*[("still", {"mine": closing_over(np.array(lead))}) for lead in (0.0, 1.0)])
 
 
 def turns_of(recording):

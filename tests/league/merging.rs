@@ -8,6 +8,7 @@ use sidestep_agents::policy::Policy;
 use sidestep_core::config::Settings;
 use sidestep_core::duel::Duel;
 
+use crate::common::command;
 use crate::{Scratch, column};
 
 /// Saves the stored policy with other biases in its first layer.

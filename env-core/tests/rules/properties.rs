@@ -167,8 +167,9 @@ proptest! {
 #[test]
 fn a_killing_blow_counts_for_the_energy_that_was_left() {
     for rules in Rules::ALL {
-        let config =
-            DuelConfig::from_settings(&Settings::default().and("rules", rules).and("shooter", "head-on"));
+        let config = DuelConfig::from_settings(
+            &Settings::default().and("rules", rules.name()).and("shooter", "head-on"),
+        );
         let mut duel = Duel::new(&config.unwrap(), Key::default());
         while !duel.turn(Drive::default()).over {}
         // Seven hits of 16 would make 112.
