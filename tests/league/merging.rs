@@ -170,9 +170,19 @@ fn a_result_of_the_first_release_merges_with_a_new_one() {
     assert_eq!(column(&merged["ranking"], "runs"), json!([1, 1, 1]));
     for (stored, read) in stored["cells"].as_array().unwrap().iter().zip(merged["cells"].as_array().unwrap())
     {
-        for key in ["agent", "shooter", "hit_rate", "hit_rate_ci", "battles"] {
+        for key in ["agent", "shooter", "hit_rate", "hit_rate_ci"] {
             assert_eq!(stored[key], read[key], "{key}");
         }
+        // A battle that was played again has lost the overkill of its killing blows, and nothing else.
+        let mut battles = read["battles"].clone();
+        for (now, then) in
+            battles.as_array_mut().unwrap().iter_mut().zip(stored["battles"].as_array().unwrap())
+        {
+            let overkill = then["damage"].as_f64().unwrap() - now["damage"].as_f64().unwrap();
+            assert!((0.0..=16.0 * then["deaths"].as_f64().unwrap()).contains(&overkill), "{now}");
+            now["damage"] = then["damage"].clone();
+        }
+        assert_eq!(stored["battles"], battles);
     }
 }
 
