@@ -7,7 +7,7 @@ use ndarray::{ArrayD, Axis};
 use sidestep_core::duel::ObservationKind;
 
 use crate::champion::{Champion, marksman};
-use crate::duel::neural_surfer::NeuralSurfer;
+use crate::dodgers::neural_surfer::NeuralSurfer;
 use crate::policy::{Activation, Choice, Policy, gru_names, layer_names};
 use crate::seat::learner::Learner;
 

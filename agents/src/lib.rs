@@ -6,7 +6,7 @@
 //! The games [`gun`] and [`versus`] are here too, since their opponents are dodgers and policies.
 
 pub mod arena;
-pub mod duel;
+pub mod dodgers;
 pub mod gun;
 pub mod league;
 pub mod policy;

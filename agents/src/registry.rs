@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sidestep_core::config::{ConfigError, KeyInfo, Settings, Spelling, canonical};
+use sidestep_core::config::{ConfigError, KeyInfo, Settings, Spec, canonical};
 use sidestep_core::random::Key;
 
 use crate::Privileged;
@@ -25,7 +25,7 @@ pub trait Registry: Record {
     fn handcrafted(agent: &str) -> Result<Self::Handcrafted, AgentError> {
         let name = canonical(agent.split([':', ',']).next().unwrap_or_default(), '-');
         let bad_option = |problem| AgentError::Option { name: name.clone(), problem };
-        let options = agent.parse::<Spelling>().map_err(bad_option)?.options;
+        let options = agent.parse::<Spec>().map_err(bad_option)?.options;
         match Self::recruit(&name, &options) {
             Some(dodger) => dodger.map_err(bad_option),
             None => Err(AgentError::Unknown {

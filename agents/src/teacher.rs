@@ -9,7 +9,7 @@ use sidestep_core::duel::{Duel, DuelConfig, Observer, SHOOTER};
 use sidestep_core::random::Purpose;
 use sidestep_core::{Env, Game, Watcher};
 
-use crate::duel::PolicyDodger;
+use crate::dodgers::PolicyDodger;
 use crate::league::AgentKind;
 use crate::policy::{Policy, PolicyRunner, Row};
 use crate::{AgentError, Dodger, Registry};

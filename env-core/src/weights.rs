@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::config::Spelling;
+use crate::config::Spec;
 use crate::random::Stream;
 
 /// What a policy's spelling begins with. Its digest follows.
@@ -58,7 +58,7 @@ impl Weights {
     }
 
     /// The policy that `spelling` stands for, or why it cannot be had. `None` if it is no policy's.
-    pub fn spelt(spelling: &Spelling) -> Option<Result<Self, String>> {
+    pub fn spelt(spelling: &Spec) -> Option<Result<Self, String>> {
         if spelling.name.ends_with(".safetensors") {
             return Some(Err("a policy's file is not opened here; its bytes must be handed over".into()));
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use sidestep_agents::AgentError;
 use sidestep_agents::league::{digest, java_class, label};
-use sidestep_core::config::{Any, Config, Spelling};
+use sidestep_core::config::{Any, Config, Spec};
 
 use crate::Robots;
 use crate::code::{self, Code, Files};
@@ -90,7 +90,7 @@ fn split_jar(text: &str) -> Option<(&str, &str)> {
 }
 
 fn may_fire(robot: &str, options: &str) -> Result<bool, AgentError> {
-    let options = format!("robot{options}").parse::<Spelling>();
+    let options = format!("robot{options}").parse::<Spec>();
     let options = options.and_then(|spelling| Options::from_settings(&spelling.options));
     Ok(options.map_err(|problem| AgentError::Option { name: robot.into(), problem })?.gun)
 }

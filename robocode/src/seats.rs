@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 use sidestep_agents::Dodger;
-use sidestep_agents::duel::PolicyDodger;
+use sidestep_agents::dodgers::PolicyDodger;
 use sidestep_agents::league::AgentKind;
 use sidestep_core::duel::{Command, DODGER, Drive, Duel, DuelConfig, Observer, Percept, Player, SHOOTER};
 use sidestep_core::random::{Key, Purpose};

@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 use sidestep_agents::seat::{Files, Role};
-use sidestep_core::config::Spelling;
+use sidestep_core::config::Spec;
 use sidestep_core::duel::NamedGun;
 
 use crate::Robots;
@@ -24,7 +24,7 @@ impl Shooters {
         let list = pieces.join(",");
         let filled =
             Files::from_here().split_list(&list).into_iter().filter(|piece| !piece.trim().is_empty());
-        for text in Spelling::split_list(filled, |text| NamedGun::named(text).is_ok()) {
+        for text in Spec::split_list(filled, |text| NamedGun::named(text).is_ok()) {
             if outside.contains(&text) {
                 shooters.guns.push(NamedGun::outside(&text)?);
             } else if let Some((name, robot)) = JavaRobot::named(&text, robots)? {

@@ -3,7 +3,7 @@
 use anyhow::ensure;
 use serde::Serialize;
 use sidestep_agents::league::{League, MAX_BATTLES};
-use sidestep_core::config::{Settings, Spelling};
+use sidestep_core::config::{Settings, Spec};
 use sidestep_core::duel::shooters::generated::{Recipe, TRAINING_SEEDS};
 use sidestep_core::duel::{Duel, NamedGun};
 
@@ -66,7 +66,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let named = |text: &String| Ok(Description::of(&NamedGun::named(text)?));
         let pieces = self.shooters.iter().map(String::as_str).filter(|piece| !piece.trim().is_empty());
-        let guns = Spelling::split_list(pieces, |text| NamedGun::named(text).is_ok());
+        let guns = Spec::split_list(pieces, |text| NamedGun::named(text).is_ok());
         let shooters = match &self.suite {
             Some(suite) => self.met_in(suite)?,
             None => guns.iter().map(named).collect::<anyhow::Result<_>>()?,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use sidestep_agents::league::{Leaderboard, Side};
-use sidestep_core::config::Spelling;
+use sidestep_core::config::Spec;
 use sidestep_robocode::rumble::Results;
 
 use crate::flags::{Limit, read_text};
@@ -99,7 +99,7 @@ impl Args {
         }
         let begins_a_name =
             |text: &str| leaderboard.cells().iter().any(|cell| cell.shooter.starts_with(text));
-        Spelling::split_list(pieces, begins_a_name)
+        Spec::split_list(pieces, begins_a_name)
     }
 }
 

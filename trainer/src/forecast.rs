@@ -6,7 +6,9 @@
 use std::collections::VecDeque;
 
 use rayon::prelude::*;
-use sidestep_agents::duel::gate_samples::{self, BINS, Curve, EXPERTS, GAIN, GUNS, Gate, INPUTS, Question};
+use sidestep_agents::dodgers::gate_samples::{
+    self, BINS, Curve, EXPERTS, GAIN, GUNS, Gate, INPUTS, Question,
+};
 use sidestep_agents::policy::{Header, Policy, layer_names};
 use sidestep_core::Tally;
 use sidestep_core::duel::{Duel, DuelConfig};

@@ -72,5 +72,5 @@ fn opponents(config: &Settings, pool: &[Weights], share: f64) -> Vec<Value> {
 }
 
 fn unlabelled(player: &str) -> &str {
-    sidestep_core::config::Spelling::split_label(player).1
+    sidestep_core::config::Spec::split_label(player).1
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sidestep_agents::Registry;
 use sidestep_agents::policy::{Policy, PolicyRunner, Row};
-use sidestep_core::config::{Config, ConfigError, Settings, Spelling};
+use sidestep_core::config::{Config, ConfigError, Settings, Spec};
 use sidestep_core::duel::shooters::generated::TRAINING_SEEDS;
 use sidestep_core::random::Purpose;
 use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Env, RowConfigs, Tally};
@@ -123,12 +123,12 @@ pub(crate) fn test_variant<C: Config>(variant: &C) -> Option<Result<C, ConfigErr
 pub(crate) fn meets_test_guns(variant: &impl Config) -> bool {
     let settings = variant.settings();
     let last_drawn = settings.get("gun_seeds").and_then(|seeds| seeds[1].as_u64()?.checked_sub(1));
-    let last_seed = |gun: &Spelling| gun.options.get("seed").and_then(Value::as_u64).or(last_drawn);
+    let last_seed = |gun: &Spec| gun.options.get("seed").and_then(Value::as_u64).or(last_drawn);
     generated_guns(&settings).iter().filter_map(last_seed).any(|seed| seed >= TEST_SEEDS[0])
 }
 
-fn generated_guns(settings: &Settings) -> Vec<Spelling> {
+fn generated_guns(settings: &Settings) -> Vec<Spec> {
     let shooters = settings.get("shooter").and_then(Value::as_array).into_iter().flatten();
-    let guns = shooters.filter_map(|shooter| shooter.as_str()?.parse::<Spelling>().ok());
+    let guns = shooters.filter_map(|shooter| shooter.as_str()?.parse::<Spec>().ok());
     guns.filter(|gun| gun.name == GENERATED).collect()
 }

@@ -18,8 +18,8 @@ use self::marksman::Marksman;
 use self::race::Race;
 use self::shield::Shield;
 use crate::Dodger;
-use crate::duel::forecast::experts::Experts;
-use crate::duel::neural_surfer::{NeuralSurfer, Options};
+use crate::dodgers::forecast::experts::Experts;
+use crate::dodgers::neural_surfer::{NeuralSurfer, Options};
 use crate::registry::{FromOptions, USUAL_FOOTPRINT};
 use crate::seat::tricks;
 

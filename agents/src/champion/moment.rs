@@ -6,7 +6,7 @@ use sidestep_core::duel::rules::MAX_SPEED;
 use sidestep_core::duel::{Motion, Setup, Target};
 use sidestep_core::geometry::{Point, bounded};
 
-use crate::duel::forecast::place::Scale;
+use crate::dodgers::forecast::place::Scale;
 
 /// The traits of a `Situation`, and then those of [`Trail::moment`].
 pub const TRAITS: usize = 10 + 8 + LAGS.len();

@@ -8,7 +8,7 @@ use sidestep_core::duel::rules::HALF_WIDTH;
 use sidestep_core::duel::{Setup, Target};
 
 use super::moment::{Moment, Sequel, TRAITS};
-use crate::duel::forecast::curve::add_triangle;
+use crate::dodgers::forecast::curve::add_triangle;
 
 /// A curve has a height at each of these guess factors, which reach a tenth past ±1.
 pub const BINS: usize = 121;

@@ -4,7 +4,7 @@ mod config;
 pub(crate) mod game;
 
 use sidestep_core::Game;
-use sidestep_core::config::{ConfigError, Settings, Spelling};
+use sidestep_core::config::{ConfigError, Settings, Spec};
 use sidestep_core::duel::{Belief, Drive, DuelConfig, GunName, Gunsight, NamedGun, Setup};
 use sidestep_core::random::Key;
 
@@ -25,7 +25,7 @@ impl Registry for GunGame {
     }
 
     fn recruit(name: &str, options: &Settings) -> Option<Result<Tactician, ConfigError>> {
-        let mut spelling = Spelling::default();
+        let mut spelling = Spec::default();
         spelling.name = name.parse::<GunName>().ok()?.to_string();
         spelling.options = options.clone();
         let spelling = spelling.to_string();

@@ -14,10 +14,10 @@ use std::sync::LazyLock;
 
 use sha2::{Digest, Sha256};
 use sidestep_core::Game;
-use sidestep_core::config::Spelling;
+use sidestep_core::config::Spec;
 
 use super::Leaderboard;
-use crate::duel::forecast::gate::SHIPPED_FILE;
+use crate::dodgers::forecast::gate::SHIPPED_FILE;
 use crate::policy::{FIRST, LEARNED};
 use crate::{GameName, Registry, for_game};
 
@@ -73,13 +73,13 @@ fn with_revisions(spec: &str, revisions: &[(&str, u32)], forecaster: fn() -> &'s
 }
 
 /// The built-in player of any game that `spec` names, unless that has a revision already.
-fn built_in(spec: &str) -> Option<Spelling> {
+fn built_in(spec: &str) -> Option<Spec> {
     fn names<G: Registry>() -> Vec<&'static str> {
         G::roster().iter().map(|agent| agent.name).chain(<G as Game>::SHOOTERS.iter().copied()).collect()
     }
     static NAMES: LazyLock<HashSet<&str>> =
         LazyLock::new(|| GameName::ALL.iter().flat_map(|&game| for_game!(game, G => names::<G>())).collect());
-    let player: Spelling = spec.parse().ok()?;
+    let player: Spec = spec.parse().ok()?;
     (NAMES.contains(player.name.as_str()) && !spec.contains('@')).then_some(player)
 }
 
@@ -136,7 +136,7 @@ impl Leaderboard {
     /// The spec of `shooter`, if it is in the config, and the same in every variant.
     pub(super) fn spec_of(&self, shooter: &str) -> Option<&str> {
         let spellings = self.variants.iter().filter_map(|variant| variant.spelling_of(shooter));
-        let mut specs = spellings.map(|spelling| Spelling::split_label(spelling).1);
+        let mut specs = spellings.map(|spelling| Spec::split_label(spelling).1);
         let first = specs.next()?;
         specs.all(|spec| spec == first).then_some(first)
     }

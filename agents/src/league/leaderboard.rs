@@ -6,7 +6,7 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sidestep_core::config::{Settings, Spelling, canonical};
+use sidestep_core::config::{Settings, Spec, canonical};
 use sidestep_core::{Game, Measure, Tally};
 
 use super::estimate::{Sample, figure};
@@ -234,7 +234,7 @@ pub fn opponent_key(config: &Settings) -> &'static str {
 
 /// What cells call the shooter that a config writes as `spelling`.
 pub(crate) fn name_of(spelling: &str) -> &str {
-    Spelling::split_label(spelling).0.unwrap_or(spelling)
+    Spec::split_label(spelling).0.unwrap_or(spelling)
 }
 
 impl Pool<'_> {

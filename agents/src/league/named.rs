@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use sidestep_core::Game;
-use sidestep_core::config::{Spelling, canonical};
+use sidestep_core::config::{Spec, canonical};
 
 use super::agent::PerBattle;
 use super::{Agent, LeagueError, digest, identity_of};
@@ -102,7 +102,7 @@ impl<G: Registry> AgentKind<G> {
     pub fn identity(&self, text: &str) -> String {
         match self {
             Self::Policy(policy) => digest(&policy.to_bytes()),
-            _ => identity_of(&label_of_name(Spelling::split_label(text).1).0),
+            _ => identity_of(&label_of_name(Spec::split_label(text).1).0),
         }
     }
 
@@ -136,7 +136,7 @@ impl<G: Registry> AgentKind<G> {
         let list = pieces.join(",");
         let filled =
             Files::from_here().split_list(&list).into_iter().filter(|piece| !piece.trim().is_empty());
-        Spelling::split_list(filled, |text| G::handcrafted(label(text).1).is_ok())
+        Spec::split_list(filled, |text| G::handcrafted(label(text).1).is_ok())
     }
 }
 
@@ -153,7 +153,7 @@ pub fn label(text: &str) -> (String, &str) {
 
 /// The same for a `text` that is not itself the path of a file.
 pub(crate) fn label_of_name(text: &str) -> (String, &str) {
-    let name = match (Spelling::split_label(text), java_class(text), text.split_once(':')) {
+    let name = match (Spec::split_label(text), java_class(text), text.split_once(':')) {
         ((Some(label), agent), ..) => return (label.into(), agent),
         (_, Some(robot), _) => match robot.split_once(':') {
             Some((class, options)) => format!("java:{}:{}", class.trim(), options.to_lowercase()),

@@ -1,7 +1,7 @@
 //! The half of a robot that drives.
 
 use serde::{Deserialize, Serialize};
-use sidestep_core::config::{Spelling, canonical};
+use sidestep_core::config::{Spec, canonical};
 use sidestep_core::duel::{Belief, DODGER, Drive, Duel, Percept, SHOOTER, Setup};
 use sidestep_core::random::{Key, Purpose};
 use sidestep_core::weights::Weights;
@@ -9,7 +9,7 @@ use sidestep_core::weights::Weights;
 use super::learner::Learner;
 use super::{Player, Role, tricks};
 use crate::blueprint::{Blueprint, NoTwin};
-use crate::duel::Handcrafted;
+use crate::dodgers::Handcrafted;
 use crate::policy::{FIRST, LEARNED};
 use crate::{AgentError, Privileged, Registry};
 
@@ -55,7 +55,7 @@ impl Player for Body {
 
 /// As [`Weights::spelt`].
 pub(super) fn spelt_policy(name: &str) -> Option<Result<Weights, String>> {
-    Weights::spelt(&name.parse::<Spelling>().ok()?)
+    Weights::spelt(&name.parse::<Spec>().ok()?)
 }
 
 impl Body {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
-use sidestep_core::config::{Described, Spelling, items};
+use sidestep_core::config::{Described, Spec, items};
 use sidestep_core::random::{Key, Purpose};
 
 use super::{Files, Role};
@@ -42,7 +42,7 @@ impl<T: Player> Named<T> {
         let spelt = T::ROLE.spell(text, Files::Closed).map_err(|error| error.to_string())?;
         let (name, player) = label_of_name(&spelt);
         let novice = T::named(player).map_err(|fault| format!("in `{name:.80}`: {fault}"))?;
-        let has_label = Spelling::split_label(&spelt).0.is_some();
+        let has_label = Spec::split_label(&spelt).0.is_some();
         let spelling = if has_label { format!("{name}={}", label_of_name(player).0) } else { name };
         Ok(Self { spelling: spelling.into(), novice: novice.into() })
     }
@@ -95,7 +95,7 @@ impl<T: Player> Players<T> {
     fn of_value(value: &Value) -> Result<Self, Option<String>> {
         let items = items(value);
         let texts = items.iter().map(|item| item.as_str().ok_or(None)).collect::<Result<Vec<_>, _>>()?;
-        let texts = Spelling::split_list(texts, |text| Named::<T>::parse(text).is_ok());
+        let texts = Spec::split_list(texts, |text| Named::<T>::parse(text).is_ok());
         let mut by_text: HashMap<&str, Named<T>> = HashMap::new();
         let mut by_name: HashMap<String, Arc<str>> = HashMap::new();
         let mut players = Vec::new();

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use serde_json::Value;
-use sidestep_core::config::{Settings, Spelling, canonical, items};
+use sidestep_core::config::{Settings, Spec, canonical, items};
 use sidestep_core::weights::Weights;
 
 use super::paths;
@@ -68,8 +68,8 @@ impl Role {
     /// One player, with its policies spelt out. Without any, it is `text`.
     pub fn spell(self, text: &str, files: Files<'_>) -> Result<String, LeagueError> {
         let text = text.trim();
-        let has_label = Spelling::split_label(&files.masked(text)).0.is_some();
-        let (label, player) = if has_label { Spelling::split_label(text) } else { (None, text) };
+        let has_label = Spec::split_label(&files.masked(text)).0.is_some();
+        let (label, player) = if has_label { Spec::split_label(text) } else { (None, text) };
         // A run keeps the policies of its config beside that. Any that is not there may be known already.
         for digest in player.split("sha256=").skip(1).filter_map(|rest| rest.split('+').next()) {
             self.weights(&format!("{digest}.safetensors"), files).ok();

@@ -10,8 +10,8 @@ use sidestep_core::stored::allowed::Length;
 use sidestep_core::stored::sound::{BULLET_SPEED, IN_FLIGHT};
 
 use crate::arena::dodging;
-use crate::duel::forecast::{crowd, curve, experts, merits, place};
-use crate::duel::{goto_surfer, gun_prediction, neural_surfer, oracle, random, search, surfer};
+use crate::dodgers::forecast::{crowd, curve, experts, merits, place};
+use crate::dodgers::{goto_surfer, gun_prediction, neural_surfer, oracle, random, search, surfer};
 
 /// Counter-clockwise, stopped or clockwise.
 const DIRECTION: RangeInclusive<i8> = -1..=1;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{ConfigError, Described, Domain, Settings, Spelling};
+use super::{ConfigError, Described, Domain, Settings, Spec};
 use crate::random::Stream;
 use crate::weights::Weights;
 
@@ -23,14 +23,14 @@ pub struct Choices<T> {
 #[derive(Debug)]
 pub(crate) struct Detail {
     /// With its label and its options.
-    pub spelling: Spelling,
+    pub spelling: Spec,
     /// What no text can say: how to make a player that a user wrote, or a policy's [`Weights`].
     pub maker: Option<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>,
 }
 
 impl Detail {
     /// None for a plain name.
-    pub fn of(spelling: Spelling) -> Option<Arc<Self>> {
+    pub fn of(spelling: Spec) -> Option<Arc<Self>> {
         let weights = Weights::spelt(&spelling).and_then(Result::ok);
         let maker = weights.map(|weights| AssertUnwindSafe(Box::new(weights) as _));
         (!spelling.is_plain()).then(|| Arc::new(Self { spelling, maker }))
@@ -148,9 +148,9 @@ pub struct Shooters<T>(pub fn(T, &Settings) -> Result<(), ConfigError>, pub Opti
 
 impl<T: Described + Copy> Shooters<T> {
     /// The shooter that `text` spells, or what is wrong with it.
-    pub(crate) fn one(&self, text: &str) -> Result<(T, Spelling), String> {
+    pub(crate) fn one(&self, text: &str) -> Result<(T, Spec), String> {
         let shown = super::shorten(text.trim());
-        let spelling: Spelling = text.parse().map_err(|error| format!("in `{shown}`: {error}"))?;
+        let spelling: Spec = text.parse().map_err(|error| format!("in `{shown}`: {error}"))?;
         if let Some((name, weights)) = self.1.zip(Weights::spelt(&spelling)) {
             let checked = weights.and_then(|weights| weights.network().check_gun());
             checked.map_err(|fault| format!("in `{}`: {fault}", super::shorten(&spelling.shown())))?;
@@ -165,8 +165,7 @@ impl<T: Described + Copy> Shooters<T> {
     fn all(&self, value: &Value) -> Result<Choices<T>, Option<String>> {
         let items = items(value);
         let texts = items.iter().map(|item| item.as_str().ok_or_else(|| culprit(&items, item)));
-        let texts =
-            Spelling::split_list(texts.collect::<Result<Vec<_>, _>>()?, |text| self.one(text).is_ok());
+        let texts = Spec::split_list(texts.collect::<Result<Vec<_>, _>>()?, |text| self.one(text).is_ok());
         let shooters = texts.iter().map(|text| self.one(text)).collect::<Result<Vec<_>, _>>()?;
         check_labels(shooters.iter().map(|(_, spelling)| spelling))?;
         Choices::detailed(shooters.into_iter().map(|(name, spelling)| (name, Detail::of(spelling))))
@@ -175,7 +174,7 @@ impl<T: Described + Copy> Shooters<T> {
 }
 
 /// Refuses two different shooters that results would show under one name.
-pub(crate) fn check_labels<'a>(spellings: impl IntoIterator<Item = &'a Spelling>) -> Result<(), String> {
+pub(crate) fn check_labels<'a>(spellings: impl IntoIterator<Item = &'a Spec>) -> Result<(), String> {
     let mut known = std::collections::HashMap::new();
     for spelling in spellings {
         if known.insert(spelling.shown(), spelling).is_some_and(|earlier| earlier != spelling) {

@@ -7,7 +7,7 @@ mod choices;
 mod domain;
 mod names;
 mod settings;
-mod spelling;
+mod spec;
 
 use std::fmt::Debug;
 
@@ -20,7 +20,7 @@ pub(crate) use choices::{Detail, check_labels};
 pub use domain::{Any, Described, Domain, Rule};
 pub use names::{UnknownName, canonical};
 pub use settings::Settings;
-pub use spelling::Spelling;
+pub use spec::Spec;
 
 /// A set of keys with defaults. Declare one with [`config!`](crate::config!).
 pub trait Config:

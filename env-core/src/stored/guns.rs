@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::allowed::{Checked, Each, Length, field, fields};
 use super::sound::{self, IN_FLIGHT};
-use crate::config::Spelling;
+use crate::config::Spec;
 use crate::duel::learning::{self, Traits, virtual_waves};
 use crate::duel::rules::{MAX_POWER, MIN_POWER};
 use crate::duel::shooters::armament::Armament;
@@ -31,7 +31,7 @@ crate::stored! {
     struct Gunner {
         gun: AnyGun;
         #[serde(default)]
-        spelling: Option<Box<Spelling>>;
+        spelling: Option<Box<Spec>>;
         target: Option<Target>, in Each(sound::target);
         powers: Power, in power_range;
         power: f64, in sound::POWER;

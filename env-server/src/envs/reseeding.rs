@@ -7,7 +7,7 @@ use sidestep_agents::Registry;
 use sidestep_agents::league::opponent_key;
 use sidestep_agents::versus::Versus;
 use sidestep_core::arena::Arena;
-use sidestep_core::config::{Config, Spelling};
+use sidestep_core::config::{Config, Spec};
 use sidestep_core::{Env, Game};
 
 use super::watchers::Followed;
@@ -43,7 +43,7 @@ fn learns<G: Game>(config: &G::Config, name: &str) -> bool {
         return false;
     }
     let specs = keys.get(opponent_key(&keys)).and_then(Value::as_array).into_iter().flatten();
-    let mut labelled = specs.filter_map(Value::as_str).map(Spelling::split_label);
+    let mut labelled = specs.filter_map(Value::as_str).map(Spec::split_label);
     let spec = labelled.find(|(label, _)| *label == Some(name)).map_or(name, |(_, spec)| spec);
     let half_learns = |half: &str| !NON_LEARNERS.contains(&half.split(':').next().unwrap_or_default());
     // As a whole robot, `mirror` has a gun that learns.

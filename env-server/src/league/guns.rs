@@ -4,7 +4,7 @@ use std::slice;
 
 use rayon::prelude::*;
 use sidestep_agents::Privileged;
-use sidestep_agents::duel::Handcrafted;
+use sidestep_agents::dodgers::Handcrafted;
 use sidestep_agents::league::{AgentKind, League, NamedAgent, Runner};
 use sidestep_agents::policy::{Policy, PolicyRunner};
 use sidestep_agents::seat::{Files, Role};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::mem;
 
 use serde_json::Value;
-use sidestep_core::config::Spelling;
+use sidestep_core::config::Spec;
 use sidestep_core::{Game, Tally};
 
 use super::Clash;
@@ -101,7 +101,7 @@ fn rename_shooters(result: &mut Leaderboard, namesakes: &Namesakes) -> Vec<(Stri
 
 /// `spelling` under each name that its shooter now has. A name with options can be no label.
 fn relabelled(spelling: &str, new_names: &BTreeMap<String, BTreeSet<String>>) -> Vec<String> {
-    let (old, spec) = (name_of(spelling), Spelling::split_label(spelling).1);
+    let (old, spec) = (name_of(spelling), Spec::split_label(spelling).1);
     let relabel = |new: &String| {
         if new == old || new.contains(':') { spelling.into() } else { format!("{new}={spec}") }
     };

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
-use sidestep_core::config::{Settings, Spelling};
+use sidestep_core::config::{Settings, Spec};
 
 use super::{Clash, alike};
 use crate::league::cell::AGENT_KEYS;
@@ -166,7 +166,7 @@ impl United {
             .map_err(|problem| Clash::new([self.origin, origin], problem))?;
         // A Java robot is in no config.
         let Some(spelling) = variant.spelling_of(shooter) else { return Ok(()) };
-        let gun = Spelling::split_label(spelling).1;
+        let gun = Spec::split_label(spelling).1;
         let (known, known_origin) = self.guns.entry(shooter.into()).or_insert_with(|| {
             self.spellings.push(spelling.into());
             (gun.into(), origin)

@@ -2,7 +2,7 @@
 
 use super::backlog::{self, Backlog};
 use super::{AnyGun, Gun, GunName, NamedGun, Sight};
-use crate::config::Spelling;
+use crate::config::Spec;
 use crate::duel::{Percept, Power, Setup};
 use crate::random::{Key, Purpose, Stream};
 
@@ -14,7 +14,7 @@ pub(crate) struct Armament {
     pub gun: AnyGun,
     pub backlog: Backlog,
     /// How the config spelt the gun, if with more than its name.
-    pub spelling: Option<Box<Spelling>>,
+    pub spelling: Option<Box<Spec>>,
     pub rng: Box<Stream>,
 }
 

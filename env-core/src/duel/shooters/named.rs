@@ -8,7 +8,7 @@ use super::own::{Maker, Own};
 use super::policy::PolicyGun;
 use super::{AnyGun, Gun, GunName};
 use crate::Aim;
-use crate::config::{Choices, ConfigError, Described, Detail, Settings, Shooters, Spelling, check_labels};
+use crate::config::{Choices, ConfigError, Described, Detail, Settings, Shooters, Spec, check_labels};
 use crate::weights::Weights;
 
 /// The domain of the config's `shooter`.
@@ -90,7 +90,7 @@ impl NamedGun {
     }
 
     /// How the config spelt it, if with more than its name.
-    pub(crate) fn written(&self) -> Option<&Spelling> {
+    pub(crate) fn written(&self) -> Option<&Spec> {
         self.detail.as_ref().map(|detail| &detail.spelling)
     }
 
@@ -115,7 +115,7 @@ impl NamedGun {
             return Err(ConfigError::BadValue { key: "label".into(), value: format!("{label:?}"), allowed });
         }
         let name = GunName::Own.name().into();
-        let spelling = Spelling { label: Some(label.trim().into()), name, options: Settings::default() };
+        let spelling = Spec { label: Some(label.trim().into()), name, options: Settings::default() };
         Ok(Self { gun: GunName::Own, detail: Some(Arc::new(Detail { spelling, maker })), drawn_seed: None })
     }
 
@@ -123,10 +123,10 @@ impl NamedGun {
         self.detail.as_ref()?.maker.as_ref()?.downcast_ref()
     }
 
-    fn spelling(&self) -> Spelling {
+    fn spelling(&self) -> Spec {
         let label = self.written().and_then(|spelling| spelling.label.clone());
         let name = self.written().map_or(self.gun.name(), |spelling| &spelling.name).into();
-        Spelling { label, name, options: self.options() }
+        Spec { label, name, options: self.options() }
     }
 
     /// What a config needs beside the name to make this very gun.
@@ -136,15 +136,15 @@ impl NamedGun {
 }
 
 /// The name of `gun` as it was `written`, followed by its `seed` if that was drawn.
-pub(super) fn shown(gun: GunName, written: Option<&Spelling>, seed: Option<u64>) -> String {
-    let name = written.map_or_else(|| gun.to_string(), Spelling::shown);
+pub(super) fn shown(gun: GunName, written: Option<&Spec>, seed: Option<u64>) -> String {
+    let name = written.map_or_else(|| gun.to_string(), Spec::shown);
     match seed.filter(|_| given_seed(written).is_none()) {
         Some(seed) => format!("{name}:seed={seed}"),
         None => name,
     }
 }
 
-fn given_seed(written: Option<&Spelling>) -> Option<u64> {
+fn given_seed(written: Option<&Spec>) -> Option<u64> {
     written?.options.get("seed")?.as_u64()
 }
 

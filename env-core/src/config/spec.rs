@@ -11,16 +11,16 @@ use super::{ConfigError, Settings, canonical};
 /// A player as it was written, before anyone has looked its name up.
 ///
 /// ```
-/// use sidestep_core::config::Spelling;
+/// use sidestep_core::config::Spec;
 ///
-/// let wide: Spelling = "Wide = KNN:Neighbours=64.0".parse()?;
+/// let wide: Spec = "Wide = KNN:Neighbours=64.0".parse()?;
 /// assert_eq!(wide.to_string(), "Wide=knn:neighbours=64");
 /// assert_eq!(wide.shown(), "Wide");
 /// # Ok::<(), sidestep_core::config::ConfigError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Spelling {
+pub struct Spec {
     /// What results call it, in place of its name and options.
     pub label: Option<String>,
     /// Its name, in [`canonical`] form.
@@ -29,7 +29,7 @@ pub struct Spelling {
     pub options: Settings,
 }
 
-impl Spelling {
+impl Spec {
     /// The label of `text` if it has one, and the rest. An `=` after a colon belongs to an option.
     pub fn split_label(text: &str) -> (Option<&str>, &str) {
         match text.split_once('=') {
@@ -75,7 +75,7 @@ fn may_follow(player: &str, option: &str) -> bool {
     player.contains(':') && !(is_seed(option) && player.split(':').skip(1).any(is_seed))
 }
 
-impl FromStr for Spelling {
+impl FromStr for Spec {
     type Err = ConfigError;
 
     fn from_str(text: &str) -> Result<Self, ConfigError> {
@@ -90,7 +90,7 @@ impl FromStr for Spelling {
     }
 }
 
-impl fmt::Display for Spelling {
+impl fmt::Display for Spec {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(label) = &self.label {
             write!(formatter, "{label}=")?;
