@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use ndarray::{ArrayD, Axis};
 use sidestep_core::duel::ObservationKind;
 
-use crate::champion::{Champion, marksman};
 use crate::dodgers::neural_surfer::NeuralSurfer;
 use crate::policy::{Activation, Choice, Policy, gru_names, layer_names};
+use crate::robots::champion::{Champion, marksman};
 use crate::seat::learner::Learner;
 
 /// Why a robot has no twin.

@@ -16,10 +16,10 @@ pub mod store;
 pub mod versus;
 
 mod blueprint;
-mod champion;
 mod dodger;
 mod games;
 mod registry;
+mod robots;
 mod stored;
 mod teacher;
 

@@ -11,8 +11,8 @@ use super::learner::Learner;
 use super::shielder::Shield;
 use super::{Body, Files, Player, Role, Tactician};
 use crate::blueprint::{Blueprint, NoTwin};
-use crate::champion::Champion;
 use crate::policy::Policy;
+use crate::robots::champion::Champion;
 
 /// A robot that plays a whole battle from its percepts: a body and a gun, one policy, or `champion`.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,9 +11,9 @@ use sidestep_core::random::Stream;
 use sidestep_core::stored::allowed::{Allowed, Each, Length};
 use sidestep_core::stored::sound::{self, IN_FLIGHT, TURN};
 
-use crate::champion::{self, habit, ledger, marksman, moment, profile, race, shield};
 use crate::dodgers::forecast::place::Scale;
 use crate::dodgers::neural_surfer::NeuralSurfer;
+use crate::robots::champion::{self, habit, ledger, marksman, moment, profile, race, shield};
 
 const ANGLE: RangeInclusive<f64> = -10.0..=10.0;
 const COUNT: RangeInclusive<f64> = 0.0..=1e9;

@@ -1,0 +1,3 @@
+//! Whole robots, which both drive and fire.
+
+pub(crate) mod champion;
