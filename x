@@ -69,8 +69,8 @@ need_debian() {
 need_npm() {
   { command -v npm && node -e 'process.exit(Number(parseInt(process.versions.node) < 20))'; } &>/dev/null ||
     from_conda_forge node 'nodejs 20.*'
-  [ src/pages/node_modules/.package-lock.json -nt src/pages/package-lock.json ] ||
-    npm --prefix src/pages ci --silent
+  [ eval/src/pages/node_modules/.package-lock.json -nt eval/src/pages/package-lock.json ] ||
+    npm --prefix eval/src/pages ci --silent
 }
 
 # PyTorch's wheel holds libtorch. On the CPU it needs two of CUDA's libraries, and on a GPU all of them.
@@ -112,7 +112,7 @@ case $task in
     cd "$root"
     need_debian; need_python; need_npm; need_libtorch
     cargo test --release --locked --workspace
-    npm --prefix src/pages test
+    npm --prefix eval/src/pages test
     in_python test "" pytest
     if [ "${1:-}" = --full ]; then
       # From Java 20 on, the engine cannot stop a robot's thread.
@@ -126,7 +126,7 @@ case $task in
     need_python; need_npm; need_libtorch
     cargo fmt --all --check
     cargo clippy --release --locked --workspace --all-targets -- -D warnings
-    npm --prefix src/pages run lint
+    npm --prefix eval/src/pages run lint
     in_python test "" ruff format --check
     in_python test "" ruff check
     in_python test "" mypy

@@ -1,8 +1,21 @@
 //! The `sidestep` command.
 
-#[global_allocator]
-static ALLOCATOR: sidestep::Allocator = sidestep::Allocator;
+mod commands;
+mod rumble;
+mod scenario;
 
-fn main() -> std::process::ExitCode {
-    sidestep::run(std::env::args_os())
+use std::process::ExitCode;
+
+use clap::Parser;
+use sidestep_eval::{Allocator, output, signals};
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+fn main() -> ExitCode {
+    let run = || {
+        signals::survive_file_size_limit()?;
+        commands::Command::parse().run()
+    };
+    output::exit(run())
 }

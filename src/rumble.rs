@@ -6,12 +6,11 @@ use std::path::Path;
 use anyhow::Context;
 use serde::Serialize;
 use sidestep_agents::store;
+use sidestep_eval::files::{Limit, RESULT, read_text};
+use sidestep_eval::league::{CSV, MARKDOWN, lock_folder, set_aside};
+use sidestep_eval::tables::{Medium, align_figures, inert};
+use sidestep_eval::{output, pages};
 use sidestep_robocode::rumble::{Battle, Figure, Pairing, Place, Results, Standings};
-
-use crate::flags::{Limit, read_text};
-use crate::league::tables::{Medium, align_figures, inert};
-use crate::league::{CSV, MARKDOWN, RESULT, lock_folder, set_aside};
-use crate::{output, pages};
 
 /// How many of each agent's pairings a terminal shows.
 const WORST: usize = 5;

@@ -5,8 +5,8 @@ cargo run --release --quiet -- eval --agents surfer --shooters guess-factor --ba
   --set shooter_movement=orbit --set power=2 --record "$work" --keep last >/dev/null
 cargo run --release --quiet -- replay "$work"/*.jsonl.gz --html "$work/round.html" >/dev/null
 
-[ -d src/pages/node_modules ] || npm --prefix src/pages ci --silent
-node src/pages/tools/film.js "$work/round.html" "$work"
+[ -d eval/src/pages/node_modules ] || npm --prefix eval/src/pages ci --silent
+node eval/src/pages/tools/film.js "$work/round.html" "$work"
 
 uv run --no-project --with pillow==12.0.0 python - "$work"/*.png <<'END'
 import sys

@@ -7,7 +7,7 @@ use sidestep_agents::store;
 use sidestep_trainer::forecast;
 
 #[global_allocator]
-static ALLOCATOR: sidestep::Allocator = sidestep::Allocator;
+static ALLOCATOR: sidestep_eval::Allocator = sidestep_eval::Allocator;
 
 #[derive(Parser)]
 struct Args {

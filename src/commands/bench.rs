@@ -10,9 +10,8 @@ use sidestep_agents::gun::GunGame;
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::random::{Key, Purpose};
 use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Game};
-
-use crate::flags::{GameFlags, Threads};
-use crate::output;
+use sidestep_eval::flags::{GameFlags, Threads};
+use sidestep_eval::output;
 
 /// The most memory that the environments may take, in bytes.
 const MEMORY: usize = 16 << 30;

@@ -6,8 +6,7 @@ use sidestep_agents::league::{League, MAX_BATTLES};
 use sidestep_core::config::{Settings, Spec};
 use sidestep_core::duel::shooters::generated::{Recipe, TRAINING_SEEDS};
 use sidestep_core::duel::{Duel, NamedGun};
-
-use crate::{league, output};
+use sidestep_eval::{league, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

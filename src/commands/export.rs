@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use sidestep_agents::store;
+use sidestep_eval::league::{lock_folder, set_aside};
+use sidestep_eval::output;
 use sidestep_robocode::export::{self, ClassName, Version};
 use sidestep_robocode::rumble::own_robot;
-
-use crate::league::{lock_folder, set_aside};
-use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {

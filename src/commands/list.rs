@@ -8,9 +8,8 @@ use sidestep_core::ActionSpace;
 use sidestep_core::config::{Config, KeyInfo, Settings};
 use sidestep_core::duel::GunName;
 use sidestep_core::fields::Field;
-
-use crate::flags::GameFlags;
-use crate::{league, output};
+use sidestep_eval::flags::GameFlags;
+use sidestep_eval::{league, output};
 
 #[derive(clap::Args)]
 pub struct Args {

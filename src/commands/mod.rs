@@ -1,8 +1,7 @@
-//! The subcommands, one to a file.
+//! The subcommands, one to a file. `eval` is in a crate of its own.
 
 mod bench;
 mod describe;
-mod eval;
 mod export;
 mod list;
 mod path;
@@ -20,7 +19,7 @@ use std::process::ExitCode;
 #[command(name = "sidestep", version)]
 pub enum Command {
     /// Rank dodgers against shooters
-    Eval(eval::Args),
+    Eval(sidestep_eval::command::Args),
     /// Merge saved results into one leaderboard
     Report(report::Args),
     /// Rank dodgers in the real Robocode engine

@@ -8,9 +8,10 @@ use serde::Serialize;
 use sidestep_core::arena::planner::{Limits, Plan, Planner};
 use sidestep_core::arena::{Cell, Map};
 use sidestep_core::random::{Key, Purpose};
+use sidestep_eval::files::{Limit, read_text};
+use sidestep_eval::flags::Threads;
+use sidestep_eval::output;
 
-use crate::flags::{Limit, Threads, read_text};
-use crate::output;
 use crate::scenario::{MAX_SIDE, Problem, Scaled, problems};
 
 #[derive(clap::Args)]

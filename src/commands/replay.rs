@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use sidestep_agents::store;
-
-use crate::output;
-use crate::pages::{self, replay};
+use sidestep_eval::output;
+use sidestep_eval::pages::{self, replay};
 
 #[derive(clap::Args)]
 pub struct Args {

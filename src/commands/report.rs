@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use sidestep_agents::league::{Leaderboard, Side};
 use sidestep_core::config::Spec;
+use sidestep_eval::files::{Limit, RESULT, read_text};
+use sidestep_eval::league::{OutputFlags, UNFINISHED, replays};
+use sidestep_eval::output;
+use sidestep_eval::pages::curves;
 use sidestep_robocode::rumble::Results;
 
-use crate::flags::{Limit, read_text};
-use crate::league::{OutputFlags, RESULT, UNFINISHED, replays};
-use crate::pages::curves;
-use crate::{output, rumble};
+use crate::rumble;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("kept").args(["out", "record"]).multiple(true))]

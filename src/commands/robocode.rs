@@ -7,11 +7,10 @@ use anyhow::ensure;
 use sidestep_agents::GameName;
 use sidestep_agents::league::Scoresheet;
 use sidestep_core::duel::Duel;
+use sidestep_eval::flags::Threads;
+use sidestep_eval::league::{LeagueFlags, OutputFlags, Unfinished, progress};
+use sidestep_eval::{output, signals};
 use sidestep_robocode::{Agent, Install, Programme, Robots, Shooters, Site, Stopper};
-
-use crate::flags::Threads;
-use crate::league::{LeagueFlags, OutputFlags, Unfinished, progress};
-use crate::{output, signals};
 
 #[derive(clap::Args)]
 pub struct Args {

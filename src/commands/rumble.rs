@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use sidestep_agents::league::AgentKind;
 use sidestep_agents::versus::Versus;
 use sidestep_core::config::{Config, Settings};
+use sidestep_eval::flags::Threads;
+use sidestep_eval::league::{cache, check_folder, finished_battles, progress};
+use sidestep_eval::{output, signals};
 use sidestep_robocode::rumble::{Agent, Diary, Field, Rumble, RumbleConfig, ensure_played};
 use sidestep_robocode::{Install, Robots, Site, Stopper};
 
-use crate::flags::Threads;
-use crate::league::{cache, check_folder, finished_battles, progress};
-use crate::{output, rumble, signals};
+use crate::rumble;
 
 /// The folder of the finished battles, under `--out` or the user's cache.
 const DIARY: &str = "battles";

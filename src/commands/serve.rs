@@ -3,10 +3,9 @@
 use std::io;
 use std::num::NonZero;
 
+use sidestep_eval::flags::Threads;
+use sidestep_eval::{output, signals};
 use sidestep_server::{Endpoint, Limits, Server};
-
-use crate::flags::Threads;
-use crate::{output, signals};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use sidestep_core::duel::trace::{DetectorScore, Divergence, Trace, Verdict};
 
-use crate::{output, traces};
+use sidestep_eval::files::read_lines;
+use sidestep_eval::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -84,7 +85,7 @@ impl Summary {
 }
 
 fn verify(file: &Path) -> anyhow::Result<Verdict> {
-    let trace: Trace = traces::read_lines(file)?.parse().with_context(|| file.display().to_string())?;
+    let trace: Trace = read_lines(file)?.parse().with_context(|| file.display().to_string())?;
     Ok(trace.verify())
 }
 

@@ -1,7 +1,5 @@
 //! `sidestep eval`, its suites, and `sidestep list`.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::{SMALL, Scratch, column};
@@ -61,17 +59,6 @@ fn a_comma_may_part_options_as_well_as_agents() {
     let line = "eval --agents surfer:flattener=off,waves=1,still --shooters linear --set rounds=1 --set max_turns=50";
     let result = Scratch::new().json(line);
     assert_eq!(column(&result["cells"], "agent"), json!(["surfer:flattener=off:waves=1", "still"]));
-}
-
-#[test]
-fn the_eval_binary_is_the_subcommand() {
-    let scratch = Scratch::new();
-    let output = Command::new(env!("CARGO_BIN_EXE_eval")).args(&scratch.words(SMALL)[1..]).output().unwrap();
-    let table = String::from_utf8(output.stdout).unwrap();
-    let rate = scratch.json(SMALL)["ranking"][0]["hit_rate"].as_f64().unwrap();
-    let best = table.lines().nth(2).unwrap();
-    assert!(best.contains("random") && best.contains(&format!("{:.2}%", 100.0 * rate)), "{table}");
-    assert!(output.stderr.is_empty(), "progress is for terminals only");
 }
 
 #[test]

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::builder::NonEmptyStringValueParser;
-use sidestep::flags::{GameFlags, Threads};
 use sidestep_agents::versus::{Versus, VersusConfig};
 use sidestep_agents::{GameName, for_game};
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
+use sidestep_eval::flags::{GameFlags, Threads};
 use sidestep_trainer::{DeviceName, Folder, TrainConfig, default_settings, inherited_settings};
 
 /// Train a policy with PPO, and leave it in DIR/policy.safetensors. Ctrl-C saves and exits.

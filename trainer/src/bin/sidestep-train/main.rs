@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use sidestep::pages::curves;
-use sidestep::{output, signals};
 use sidestep_agents::{Registry, for_game};
 use sidestep_core::config::Settings;
+use sidestep_eval::pages::curves;
+use sidestep_eval::{output, signals};
 use sidestep_trainer::{Folder, Plan, Progress, Run, TrainError};
 
 use self::flags::Args;
@@ -27,7 +27,7 @@ const INTERRUPTED: u8 = 130;
 static STOP: AtomicBool = AtomicBool::new(false);
 
 #[global_allocator]
-static ALLOCATOR: sidestep::Allocator = sidestep::Allocator;
+static ALLOCATOR: sidestep_eval::Allocator = sidestep_eval::Allocator;
 
 fn main() -> ExitCode {
     output::exit(run(&Args::parse()))

@@ -8,7 +8,7 @@ use sidestep_agents::seat::paths::{split_list, unbracketed};
 use sidestep_core::arena::{Map, MapError, MapFault, MapName};
 use sidestep_core::config::{Described, Settings, canonical};
 
-use crate::flags::{Limit, read_text};
+use crate::files::{Limit, read_text};
 
 /// `settings`, with the file's text in place of each path under a key `map`, in variants too.
 /// Relative paths start at `folder`.

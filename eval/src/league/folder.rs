@@ -9,15 +9,15 @@ use sidestep_agents::league::Leaderboard;
 use sidestep_agents::record::Recording;
 use sidestep_agents::store;
 
-use super::tables::{self, Medium};
 use super::{UNFINISHED, replays};
-use crate::flags::{Limit, read_text};
+use crate::files::{Limit, RESULT, read_text};
 use crate::output;
 use crate::pages::{INDEX, report};
+use crate::tables::{self, Medium};
 
-/// The file that holds the whole result. The others are made from it.
-pub const RESULT: &str = "leaderboard.json";
+/// The result with a row for each cell.
 pub const CSV: &str = "leaderboard.csv";
+/// The result as tables.
 pub const MARKDOWN: &str = "leaderboard.md";
 
 /// Makes `folder`, clears it of half-written files, and tries that it can be locked and written to.

@@ -11,7 +11,7 @@ use sidestep_agents::record::{About, Recording};
 use sidestep_agents::store;
 
 use super::folder::{lock, set_aside};
-use crate::flags::{Limit, read_bytes};
+use crate::files::{Limit, read_bytes};
 use crate::pages::report::Link;
 use crate::pages::{INDEX, replay};
 

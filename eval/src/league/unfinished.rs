@@ -15,8 +15,8 @@ use sidestep_agents::record::{Pick, Recording};
 use sidestep_agents::store;
 use sidestep_core::Game;
 
-use super::folder::{self, RESULT};
-use super::{OutputFlags, replays};
+use super::{OutputFlags, folder, replays};
+use crate::files::RESULT;
 use crate::{output, signals};
 
 /// Holds a folder for each unfinished league.
@@ -187,6 +187,7 @@ pub fn cache() -> PathBuf {
     named.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache")).join("sidestep")
 }
 
+/// Such as "3 finished battles".
 pub fn finished_battles(count: usize) -> String {
     format!("{count} finished {}", if count == 1 { "battle" } else { "battles" })
 }

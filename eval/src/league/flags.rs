@@ -11,9 +11,9 @@ use sidestep_agents::versus::Versus;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings, canonical};
 
-use super::{folder, tables};
+use super::folder;
 use crate::flags::{GameFlags, read_named, read_settings};
-use crate::output;
+use crate::{output, tables};
 
 /// Who plays whom, and how often.
 #[derive(clap::Args)]
@@ -36,6 +36,7 @@ pub struct LeagueFlags {
     /// Play each variant of a suite: five-guns, ladder, full-duel, unseen, unseen-duel or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     pub suite: Option<String>,
+    /// The game and its config.
     #[command(flatten)]
     pub game: GameFlags,
 }

@@ -9,7 +9,7 @@ use sidestep_agents::store;
 use sidestep_core::Measure;
 
 use super::chart::{Axis, Chart, Mark, Point, Scale, Series, label};
-use crate::flags::{Limit, read_text};
+use crate::files::{Limit, RESULT, read_text};
 
 /// A longer run's rows are averaged down to this many points.
 const MOST_POINTS: usize = 300;
@@ -25,7 +25,7 @@ type Row = (u64, f64, Vec<Option<f64>>);
 pub fn save(run: &Path) -> anyhow::Result<PathBuf> {
     let metrics = run.join("metrics.csv");
     let mut index = run.join(super::INDEX);
-    if run.join(crate::league::RESULT).exists() || !super::may_replace(&index, SIGNATURE) {
+    if run.join(RESULT).exists() || !super::may_replace(&index, SIGNATURE) {
         index = run.join("curves.html");
     }
     ensure!(

@@ -1,7 +1,7 @@
 //! Web pages that need no server and no network: each holds its own style, script and data.
 
 pub mod curves;
-pub(crate) mod replay;
+pub mod replay;
 pub(crate) mod report;
 
 mod chart;
@@ -15,7 +15,7 @@ use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
 
 /// The page of a folder.
-pub(crate) const INDEX: &str = "index.html";
+pub const INDEX: &str = "index.html";
 
 /// Each file's path from here, and its text.
 macro_rules! embed {
@@ -75,7 +75,7 @@ fn inline(path: &str) -> minijinja::Value {
 }
 
 /// Whether a page may be saved at `path`: nothing is there, or an empty file, or a page with the same `signature`.
-pub(crate) fn may_replace(path: &Path, signature: &str) -> bool {
+pub fn may_replace(path: &Path, signature: &str) -> bool {
     // Only styles and names come before a signature.
     const HEAD: u64 = 1 << 20;
     let Ok(present) = fs::metadata(path) else { return true };
@@ -89,6 +89,6 @@ pub(crate) fn may_replace(path: &Path, signature: &str) -> bool {
 }
 
 /// Fills a template. It escapes every value that is not marked as safe.
-pub(crate) fn render(template: &str, values: impl Serialize) -> anyhow::Result<String> {
+pub fn render(template: &str, values: impl Serialize) -> anyhow::Result<String> {
     Ok(TEMPLATES.get_template(template)?.render(values)?)
 }

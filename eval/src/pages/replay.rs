@@ -23,7 +23,7 @@ use sidestep_core::duel::trace::{Trace, TraceError};
 
 use self::incidents::Incidents;
 use self::outcome::Ending;
-use crate::traces;
+use crate::files::read_lines;
 
 /// What every replay's page holds, and no other page.
 pub const SIGNATURE: &str = r#"<script id="round" type="application/gzip""#;
@@ -46,7 +46,7 @@ struct Replay {
 
 /// The page of the recording or trace in `file`. `report` is the address of a page to lead back to.
 pub fn page(file: &Path, report: Option<&str>) -> anyhow::Result<String> {
-    let replay = Replay::parse(&traces::read_lines(file)?).with_context(|| file.display().to_string())?;
+    let replay = Replay::parse(&read_lines(file)?).with_context(|| file.display().to_string())?;
     let Replay { template, about, roles, names, believers, outcome, setting, turns_per_second, packed } =
         replay;
     let (title, mut facts) = match about {

@@ -1,55 +1,17 @@
-//! The flags that several commands share, and reading the files that they name.
+//! Reading the files that a user names, each within a limit on its size.
 
 use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, Read};
+use std::path::Path;
 
-use anyhow::{Context, ensure};
-use sidestep_agents::GameName;
-use sidestep_agents::seat::{Files, spell_out};
-use sidestep_core::config::Settings;
+use anyhow::{Context, anyhow, ensure};
+use flate2::bufread::MultiGzDecoder;
 
-use crate::maps::read_maps;
+/// The file of an output folder that holds the whole result. The others are made from it.
+pub const RESULT: &str = "leaderboard.json";
 
-/// Which game, and its config.
-#[derive(clap::Args)]
-pub struct GameFlags {
-    /// The game: duel, arena, gun or versus
-    #[arg(long, default_value_t)]
-    pub game: GameName,
-    /// A TOML file of config keys, which `sidestep list` shows
-    #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
-    /// Set one config key, over the file; may be repeated
-    #[arg(long, value_name = "KEY=VALUE")]
-    pub set: Vec<Settings>,
-}
-
-impl GameFlags {
-    /// The file's keys, with those of `--set` over them.
-    pub fn settings(&self) -> anyhow::Result<Settings> {
-        let mut settings = self.config.as_deref().map(read_settings).transpose()?.unwrap_or_default();
-        for later in &self.set {
-            settings.extend(&read_named(later, Path::new(""))?);
-        }
-        Ok(settings)
-    }
-}
-
-/// How many threads to work on.
-#[derive(clap::Args)]
-pub struct Threads {
-    /// Threads to work on; results never depend on it [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
-}
-
-impl Threads {
-    /// A pool of that many.
-    pub fn pool(&self) -> anyhow::Result<rayon::ThreadPool> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?)
-    }
-}
+/// The first two bytes of every gzip file.
+const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 /// The most that one kind of file may hold. Past it, a file is taken for a mistake and is not read.
 #[derive(Clone, Copy)]
@@ -73,14 +35,14 @@ impl Limit {
     pub const TRACE: Self = Self { kind: "a trace or a recording", mebibytes: 512 };
 
     /// Opens a file, unless its size is already known to be too large.
-    pub fn open(self, path: &Path) -> anyhow::Result<File> {
+    fn open(self, path: &Path) -> anyhow::Result<File> {
         let file = File::open(path)?;
         self.check(file.metadata()?.len())?;
         Ok(file)
     }
 
     /// All of `source`. A pipe or a device has no size, so the reading itself stops at the limit.
-    pub fn read(self, source: impl Read) -> anyhow::Result<Vec<u8>> {
+    fn read(self, source: impl Read) -> anyhow::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         source.take((self.mebibytes << 20) + 1).read_to_end(&mut bytes)?;
         self.check(bytes.len() as u64)?;
@@ -109,14 +71,23 @@ pub fn read_text(path: &Path, limit: Limit) -> anyhow::Result<String> {
     Ok(text)
 }
 
-/// The keys of a TOML file. The paths of maps and policies in it start at its folder.
-pub fn read_settings(path: &Path) -> anyhow::Result<Settings> {
-    let text = read_text(path, Limit::SETTINGS)?;
-    let settings = Settings::from_toml(&text).with_context(|| path.display().to_string())?;
-    read_named(&settings, path.parent().unwrap_or(path))
+/// The text of a JSON Lines file, gzipped or not.
+pub fn read_lines(path: &Path) -> anyhow::Result<String> {
+    let read = || {
+        let mut file = io::BufReader::new(Limit::TRACE.open(path)?);
+        let bytes = if file.fill_buf()?.starts_with(&GZIP) {
+            Limit::TRACE.read(MultiGzDecoder::new(file)).map_err(name_a_cut)?
+        } else {
+            Limit::TRACE.read(file)?
+        };
+        String::from_utf8(bytes).ok().context("not a trace; allowed: JSON Lines in UTF-8, gzipped or not")
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// `settings`, once the maps and policies that they name have been read from `folder`.
-pub(crate) fn read_named(settings: &Settings, folder: &Path) -> anyhow::Result<Settings> {
-    Ok(spell_out(&read_maps(settings, folder)?, Files::In(folder))?)
+fn name_a_cut(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref().map(io::Error::kind) {
+        Some(io::ErrorKind::UnexpectedEof) => anyhow!("the file is cut off"),
+        _ => error,
+    }
 }

@@ -1,7 +1,6 @@
 //! What `eval`, `robocode` and `report` share: the league's flags, and showing and saving a result.
 
 pub mod replays;
-pub mod tables;
 
 mod flags;
 mod folder;
@@ -12,7 +11,7 @@ use std::io::IsTerminal;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub use flags::{LeagueFlags, OutputFlags, suite};
-pub use folder::{CSV, MARKDOWN, RESULT, check as check_folder, lock as lock_folder, set_aside};
+pub use folder::{CSV, MARKDOWN, check as check_folder, lock as lock_folder, set_aside};
 pub use unfinished::{FOLDER as UNFINISHED, Unfinished, cache, finished_battles};
 
 /// A bar that counts `rounds` on stderr, if that is a terminal. It goes when it is dropped.

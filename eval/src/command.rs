@@ -9,6 +9,7 @@ use sidestep_agents::{Registry, for_game};
 use crate::flags::Threads;
 use crate::league::{LeagueFlags, OutputFlags, Unfinished, check_folder, progress};
 
+/// The flags of `eval`.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -32,6 +33,7 @@ pub struct Args {
 }
 
 impl Args {
+    /// Plays the league, and publishes its result.
     pub fn run(self) -> anyhow::Result<()> {
         for_game!(self.league.game.game, G => self.play::<G>())
     }

@@ -4,7 +4,7 @@ use minijinja::{Value, context};
 use sidestep_agents::league::Pool;
 
 use super::{Grid, Report};
-use crate::league::tables::figure;
+use crate::tables::figure;
 
 /// The heats that the key has a swatch for.
 const KEY: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];

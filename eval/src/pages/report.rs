@@ -12,7 +12,7 @@ use sidestep_agents::versus::Versus;
 use sidestep_core::{Game, Measure};
 
 use super::chart::{Mark, label};
-use crate::league::tables::{figure, interval, method, rank};
+use crate::tables::{figure, interval, method, rank};
 
 /// The way to the replay of one of a cell's rounds.
 pub struct Link<'a> {

@@ -18,6 +18,7 @@ pub enum Medium {
 }
 
 impl Medium {
+    /// `name` as it must be written here.
     pub fn text(self, name: &str) -> String {
         let mut text = String::new();
         for character in name.chars() {
@@ -112,6 +113,7 @@ fn grid(leaderboard: &Leaderboard, variant: &str, measure: &'static Measure, med
     align_figures(table, 1)
 }
 
+/// `table`, with its columns aligned to the right but for the first `names`.
 pub fn align_figures(mut table: Table, names: usize) -> Table {
     table.column_iter_mut().skip(names).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     table
