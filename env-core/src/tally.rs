@@ -1,8 +1,10 @@
 //! What is counted in a round, and the figures that a leaderboard makes of it.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
+
+use crate::stored::{Checked, NUMBER};
 
 /// The counts of one round, or the sums over several. A game leaves at 0 what it does not have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,6 +44,18 @@ pub struct Tally {
 /// So that a game without them stores what it always has.
 fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
     *count == T::default()
+}
+
+impl Tally {
+    /// Checks a stored tally, which must still be safe to add to.
+    pub fn check(&self) -> Checked {
+        const TOTAL: RangeInclusive<u64> = 0..=1 << 60;
+        crate::check_fields!(self:
+            rounds in TOTAL, turns in TOTAL, shots in TOTAL, hits in TOTAL, damage in NUMBER,
+            deaths in TOTAL, distance in NUMBER, wall_hits in TOTAL, goals in TOTAL, forfeited_turns in TOTAL,
+            kills in TOTAL, points in NUMBER, enemy_points in NUMBER,
+        )
+    }
 }
 
 impl AddAssign for Tally {

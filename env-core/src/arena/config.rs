@@ -4,11 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::planner::Limits;
+use super::world::MAX_HUNTERS;
 use super::{Aim, Arms, Map, MapError, MapName, RewardKind, TURNS_PER_SECOND};
 use crate::config::{Any, Choices, Described};
 use crate::{Episode, Schedule};
-
-pub(crate) const MAX_HUNTERS: usize = 8;
 
 crate::config! {
     /// The arena's config.

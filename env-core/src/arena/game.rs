@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::config::MAX_HUNTERS;
 use super::dodge::{Belief, Prospect, Runner, survey};
 use super::hunter::Tactics;
 use super::observation::Observation;
 use super::planner::Grid;
-use super::world::Order;
+use super::world::{MAX_HUNTERS, Order};
 use super::{
     Aim, ArenaConfig, Body, Cell, DODGER, Event, Hunter, Map, MapChoice, MapName, Missile, Move, PowerUp,
     RADIUS, RewardKind, Route, SPEED, TURNS_PER_SECOND, World,
@@ -15,6 +14,7 @@ use super::{
 use crate::fields::{Field, Fields};
 use crate::random::{Key, Purpose, Stream};
 use crate::scene::Scene;
+use crate::stored::Length;
 use crate::{Action, ActionSpace, Game, Measure, Projectile, Schedule, Tally, Turn};
 
 /// All that the dodger and the hunters are told: everything but each other's plans.
@@ -48,20 +48,28 @@ impl Percept {
 }
 
 /// One battle of the arena.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Arena {
-    pub(crate) percept: Percept,
-    pub(crate) hunters: Vec<Hunter>,
-    pub(crate) tactics: Tactics,
-    pub(crate) reward: RewardKind,
-    pub(crate) turns_left: u32,
-    pub(crate) tally: Tally,
+    percept: Percept,
+    hunters: Vec<Hunter>,
+    tactics: Tactics,
+    reward: RewardKind,
+    turns_left: u32,
+    tally: Tally,
     /// The battle for which the map was generated, if it was.
-    pub(crate) generated_for: Option<Key>,
+    generated_for: Option<Key>,
     // Boxed, since they are large and seldom used: the rest of a batch then fits the cache.
-    pub(crate) goal_dice: Box<Stream>,
-    pub(crate) blur_dice: Box<Stream>,
+    #[serde(rename = "goal_dice")]
+    goal_rng: Box<Stream>,
+    #[serde(rename = "blur_dice")]
+    blur_rng: Box<Stream>,
 }
+
+crate::validate!(Arena as arena:
+    hunters in Length::exactly(arena.world().bodies.len() - 1),
+    tally in Tally::check,
+);
 
 impl Arena {
     /// The truth.
@@ -86,7 +94,7 @@ impl Arena {
         let mut orders = [Order::default(); 1 + MAX_HUNTERS];
         orders[DODGER].step = step.direction() * SPEED;
         for (me, hunter) in (DODGER + 1..).zip(&mut self.hunters) {
-            orders[me] = hunter.decide(me, &self.percept, &self.tactics, &mut self.blur_dice);
+            orders[me] = hunter.decide(me, &self.percept, &self.tactics, &mut self.blur_rng);
         }
         let Percept { world, route } = &mut self.percept;
         world.step(&orders, &mut self.tally, witness);
@@ -103,18 +111,18 @@ impl Arena {
         Turn { reward, over: !alive }
     }
 
-    fn choose_map(&mut self, choice: &MapChoice, battle: Key, dice: &mut Stream) {
+    fn choose_map(&mut self, choice: &MapChoice, battle: Key, rng: &mut Stream) {
         let map = &mut self.percept.world.map;
         match choice.fixed() {
             Some(fixed) => (*map, self.generated_for) = (fixed.clone(), None),
             None if self.generated_for == Some(battle) => {}
-            None => (*map, self.generated_for) = (Map::generate(dice), Some(battle)),
+            None => (*map, self.generated_for) = (Map::generate(rng), Some(battle)),
         }
     }
 
     fn next_goal(&mut self) {
         let Percept { world, route } = &mut self.percept;
-        world.draw_goal(&mut self.goal_dice);
+        world.draw_goal(&mut self.goal_rng);
         route.lead_to(&world.map, world.goal);
         route.follow(&world.map, world.dodger().position, world.goal);
     }
@@ -189,24 +197,24 @@ impl Game for Arena {
             turns_left: 0,
             tally: Tally::default(),
             generated_for: None,
-            goal_dice: Box::default(),
-            blur_dice: Box::default(),
+            goal_rng: Box::default(),
+            blur_rng: Box::default(),
         };
         arena.start_round(config, key);
         arena
     }
 
     fn start_round(&mut self, config: &ArenaConfig, key: Key) {
-        let mut dice = key.battle_stream(Purpose::Battle);
+        let mut rng = key.battle_stream(Purpose::Battle);
         self.tactics =
-            Tactics { aim: *config.shooter.draw(&mut dice), arms: config.weapon, limits: config.limits() };
-        self.choose_map(config.map.draw(&mut dice), Key { round: 0, ..key }, &mut dice);
+            Tactics { aim: *config.shooter.draw(&mut rng), arms: config.weapon, limits: config.limits() };
+        self.choose_map(config.map.draw(&mut rng), Key { round: 0, ..key }, &mut rng);
         let (world, hunters) = (&mut self.percept.world, config.hunters.min(MAX_HUNTERS));
         world.start_round(hunters, config.health, &mut key.stream(Purpose::Start));
         self.hunters.resize_with(hunters, Hunter::default);
         self.hunters.iter_mut().for_each(|hunter| hunter.restart(&world.map));
-        *self.goal_dice = key.stream(Purpose::Goals);
-        *self.blur_dice = key.stream(Purpose::ShooterMovement);
+        *self.goal_rng = key.stream(Purpose::Goals);
+        *self.blur_rng = key.stream(Purpose::ShooterMovement);
         self.reward = config.reward;
         self.turns_left = config.max_turns;
         self.tally = Tally::default();

@@ -2,11 +2,15 @@
 
 use std::cell::RefCell;
 
+use serde::{Deserialize, Serialize};
+
 use super::planner::{Limits, Planner, Pursuit};
 use super::world::Order;
 use super::{Aim, Arms, Body, Cell, Map, Percept, SPEED, Supply, TURNS_PER_SECOND, Weapon, World};
 use crate::geometry::Point;
 use crate::random::Stream;
+use crate::stored::COUNT;
+use crate::{check_fields, validate};
 
 /// The farthest that a hunter fires.
 const RANGE: f64 = 900.0;
@@ -23,20 +27,26 @@ thread_local! {
 }
 
 /// What all the hunters of a round have in common.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tactics {
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub(super) struct Tactics {
     pub aim: Aim,
     pub arms: Arms,
     pub limits: Limits,
 }
 
+validate!(Tactics: limits in |limits: &Limits| check_fields!(limits: blur in 0.0..=Limits::MAX_BLUR));
+
 /// What a hunter means to do. Its body is in the [`World`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Hunter {
-    pub(crate) pursuit: Pursuit,
-    pub(crate) planned_for: Cell,
-    pub(crate) plan_age: u32,
+    pursuit: Pursuit,
+    planned_for: Cell,
+    plan_age: u32,
 }
+
+validate!(Hunter: plan_age in COUNT);
 
 impl Hunter {
     /// The cells that it plans to walk.

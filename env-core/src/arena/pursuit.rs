@@ -1,7 +1,10 @@
 //! Getting there, although each search is cut off.
 
+use serde::{Deserialize, Serialize};
+
 use super::Cell;
 use super::planner::{Grid, Limits, Planner};
+use crate::stored::COUNT;
 
 /// Walks to a target by one capped search after another, and gets there if there is a way.
 ///
@@ -25,15 +28,18 @@ use super::planner::{Grid, Limits, Planner};
 /// }
 /// # Ok::<(), sidestep_core::arena::MapError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Pursuit {
     /// Apart from the rest, since it is read on every turn.
-    pub(crate) next: Option<Cell>,
+    next: Option<Cell>,
     /// The cells to walk after it, last first.
-    pub(crate) ahead: Vec<Cell>,
-    pub(crate) doublings: u32,
-    pub(crate) nearest: Option<f64>,
+    ahead: Vec<Cell>,
+    doublings: u32,
+    nearest: Option<f64>,
 }
+
+crate::validate!(Pursuit: doublings in COUNT);
 
 impl Pursuit {
     /// Searches anew, as [`Planner::search`] does.

@@ -3,9 +3,13 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use super::planner::{Grid, index};
 use super::{Cell, Map, Move, TILE};
 use crate::geometry::Point;
+use crate::stored::{NUMBER, unit_vector};
+use crate::validate;
 
 /// The costs of a straight and a diagonal step: whole numbers, in a ratio within 1e-4 of √2.
 const STRAIGHT: u32 = 70;
@@ -20,23 +24,29 @@ thread_local! {
 }
 
 /// The dodger's way to its goal.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Route {
-    pub(crate) entries: Vec<u32>,
-    pub(crate) farthest: f64,
+    entries: Vec<u32>,
+    farthest: f64,
     /// Kept while the dodger stays in its cell: in a large batch, `entries` is out of the cache.
-    pub(crate) leg: Option<Leg>,
-    pub(crate) way: Point,
-    pub(crate) remaining: f64,
+    leg: Option<Leg>,
+    way: Point,
+    remaining: f64,
 }
 
+validate!(Route: farthest in NUMBER, way in unit_vector, remaining in NUMBER);
+
 /// One step of the way, and how far it is from there.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Leg {
-    pub from: Cell,
-    pub to: Cell,
-    pub beyond: f64,
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+struct Leg {
+    from: Cell,
+    to: Cell,
+    beyond: f64,
 }
+
+validate!(Leg: beyond in NUMBER);
 
 impl Route {
     /// The direction to run in, at length 1.

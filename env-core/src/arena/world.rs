@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::dodge::Threat;
-use super::threat::Run;
+use super::planner::{Grid, index};
+use super::threat::{Run, Threat};
 use super::weapon::LONGEST_FLIGHT;
-use super::{Cell, Event, Map, Supply, Tile, Weapon};
-use crate::Tally;
+use super::{Cell, Event, Map, Supply, TILE, Tile, Weapon};
 use crate::geometry::Point;
 use crate::random::Stream;
+use crate::stored::{COUNT, Checked, Every, Length, NUMBER, within};
+use crate::{Tally, check_fields, validate};
 
 /// As on a Quake III server.
 pub const TURNS_PER_SECOND: u32 = 20;
@@ -19,6 +20,8 @@ pub const SPEED: f64 = 320.0 / TURNS_PER_SECOND as f64;
 /// The dodger's index among the bodies. The hunters follow it.
 pub const DODGER: usize = 0;
 
+/// The most hunters that a config allows.
+pub(super) const MAX_HUNTERS: usize = 8;
 pub(super) const FULL_AMMUNITION: u32 = 40;
 /// What a health power-up restores.
 const HEALING: f64 = 50.0;
@@ -57,6 +60,16 @@ impl Body {
         self.health > 0.0
     }
 
+    fn check(&self, map: &Map) -> Checked {
+        let (width, height) = (map.size().0 as f64 * TILE, map.size().1 as f64 * TILE);
+        check_fields!(self:
+            position in |position: &Point| check_fields!(position: x in 0.0..=width, y in 0.0..=height),
+            velocity in within(SPEED + 1.0),
+            health in NUMBER,
+            home in on_map(map),
+        )
+    }
+
     fn fresh(home: Cell, health: f64, ammunition: u32) -> Self {
         Self { position: Map::centre(home), health, ammunition, wait: GRACE, home, ..Self::default() }
     }
@@ -92,6 +105,18 @@ pub struct Missile {
 }
 
 impl Missile {
+    fn check(&self) -> Checked {
+        // One that bursts on the map's edge may be a little beyond it.
+        let near_map = || within(2.0 * Map::MAX_SIDE as f64 * TILE);
+        let flight = |flight: &Threat| {
+            check_fields!(flight:
+                position in near_map(), velocity in near_map(), lifetime in NUMBER, damage in NUMBER,
+                splash_damage in NUMBER, splash_radius in NUMBER,
+            )
+        };
+        check_fields!(self: flight in flight, age in COUNT)
+    }
+
     /// Whether it is past a body at `position`, and bursts too far off for any run to matter.
     #[inline]
     pub(super) fn has_missed(&self, position: Point) -> bool {
@@ -124,6 +149,7 @@ pub(super) struct Order {
 
 /// All that can be seen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct World {
     /// The ground.
     pub map: Map,
@@ -137,6 +163,32 @@ pub struct World {
     pub goal: Cell,
     /// The health that everyone starts with.
     pub full_health: f64,
+}
+
+validate!(World as world:
+    bodies in Length(1..=1 + MAX_HUNTERS),
+    bodies in Every(|body: &Body| body.check(&world.map)),
+    missiles in Length(0..=MAX_HUNTERS * World::MISSILES_EACH),
+    missiles in Every(Missile::check),
+    power_ups in |power_ups: &Vec<PowerUp>| check_power_ups(power_ups, &world.map),
+    goal in on_map(&world.map),
+    full_health in NUMBER,
+);
+
+/// A hunter that finds no ammunition to run for would fire without any.
+fn check_power_ups(power_ups: &[PowerUp], map: &Map) -> Checked {
+    let places = power_ups.iter().map(|power_up| (power_up.cell, power_up.supply));
+    match places.eq(map.supplies().iter().copied()) {
+        true => Ok(()),
+        false => Err(" are not those of the map".into()),
+    }
+}
+
+fn on_map(map: &Map) -> impl Fn(&Cell) -> Checked {
+    |&cell| match index(map.size(), cell) {
+        Some(_) => Ok(()),
+        None => Err(format!(" is [{}, {}], which is off the map", cell.0, cell.1)),
+    }
 }
 
 impl World {

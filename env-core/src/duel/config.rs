@@ -166,6 +166,11 @@ pub struct Power {
 }
 
 impl Power {
+    /// Checks a stored range.
+    pub fn check(&self) -> crate::stored::Checked {
+        crate::check_fields!(self: low in MIN_POWER..=MAX_POWER, high in self.low..=MAX_POWER)
+    }
+
     /// The same power for every shot.
     pub const fn fixed(power: f64) -> Self {
         Self { low: power, high: power }

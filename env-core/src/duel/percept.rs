@@ -5,10 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::{Motion, Setup};
 use crate::geometry::Point;
 use crate::lanes::Real;
+use crate::stored::{Checked, Every, IN_FLIGHT, LONGEST_SIDE, NUMBER, TURN};
+use crate::{check_fields, validate};
 
 /// What a real robot is told after a turn. It holds no enemy bullet in flight, and nothing of the
 /// enemy's gun.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Percept {
     /// The rules and the field.
     pub setup: Setup,
@@ -23,6 +26,10 @@ pub struct Percept {
     /// What happened to the robot and its bullets in this turn.
     pub events: Vec<Event>,
 }
+
+validate!(Percept:
+    setup in Setup::check, turn in TURN, me in Status::check, scan in Every(Scan::check), events in IN_FLIGHT,
+);
 
 /// A robot's own state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +48,13 @@ pub struct Status<R: Real = f64> {
 
 crate::numbers!(Status { motion, energy, gun_heading, gun_heat, radar_heading });
 
+impl Status {
+    /// Checks a stored status.
+    pub fn check(&self) -> Checked {
+        check_fields!(self: motion in Motion::check, energy in NUMBER, gun_heat in NUMBER)
+    }
+}
+
 /// What the radar shows of the enemy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scan<R: Real = f64> {
@@ -55,6 +69,13 @@ pub struct Scan<R: Real = f64> {
 }
 
 crate::numbers!(Scan { motion, energy, distance, bearing });
+
+impl Scan {
+    /// Checks a stored scan.
+    pub fn check(&self) -> Checked {
+        check_fields!(self: motion in Motion::check, energy in NUMBER, distance in 0.0..=3.0 * LONGEST_SIDE)
+    }
+}
 
 impl<R: Real> Scan<R> {
     /// What a robot at `from` sees of an enemy.

@@ -7,9 +7,11 @@ use super::rules::MAX_SPEED;
 use super::{Motion, Scan, Setup};
 use crate::geometry::{Point, wrap_near_bearing};
 use crate::lanes::{Mask, Real};
+use crate::stored::near_field;
 
 /// A robot seen from a gun, with a little of its past.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Target<R: Real = f64> {
     /// Where the gun is.
     pub gun: Point<R>,
@@ -34,6 +36,8 @@ pub struct Target<R: Real = f64> {
     #[serde(serialize_with = "as_count")]
     pub since_braking: R,
 }
+
+crate::validate!(Target: gun in near_field, motion in Motion::check, direction in -1.0..=1.0);
 
 crate::numbers!(Target {
     gun,

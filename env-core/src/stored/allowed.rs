@@ -55,9 +55,11 @@ where
 }
 
 /// A list or an option, each of whose items is allowed.
-pub struct Each<A>(pub A);
+pub struct Every<A>(pub A);
 
-impl<List, T, A: Allowed<T>> Allowed<List> for Each<A>
+pub use Every as Each;
+
+impl<List, T, A: Allowed<T>> Allowed<List> for Every<A>
 where
     for<'a> &'a List: IntoIterator<Item = &'a T>,
 {
@@ -76,11 +78,5 @@ fn in_words<T: PartialEq + Debug>(range: &RangeInclusive<T>) -> String {
     }
 }
 
-/// Checks fields of `value` in turn, and evaluates to the first fault.
-macro_rules! fields {
-    ($value:ident: $($field:ident in $allowed:expr),+ $(,)?) => {
-        Ok(())$(.and_then(|()| $crate::stored::allowed::field(stringify!($field), &$value.$field, $allowed)))+
-    };
-}
-
-pub(super) use fields;
+#[allow(unused_imports)]
+pub(super) use crate::check_fields as fields;

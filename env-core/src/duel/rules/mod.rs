@@ -11,6 +11,8 @@ mod setups;
 mod walls;
 mod world;
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 pub use hit_shape::Span;
@@ -21,7 +23,8 @@ pub use world::{Flight, World};
 use super::Drive;
 use crate::geometry::{Point, limit, wrap_heading};
 use crate::lanes::Real;
-use crate::trig;
+use crate::stored::{Checked, LONGEST_SIDE, near_field, unit_vector};
+use crate::{check_fields, trig};
 
 /// The top speed of a robot.
 pub const MAX_SPEED: f64 = 8.0;
@@ -43,6 +46,13 @@ pub const COLLISION_DAMAGE: f64 = 0.6;
 pub const ZAP: f64 = 0.1;
 /// How many idle turns that is, by default.
 pub const INACTIVITY_TIME: u32 = 450;
+
+/// What a stored bullet's speed may be.
+pub const BULLET_SPEEDS: RangeInclusive<f64> = 10.0..=20.0;
+/// What a stored shot's power may be. A robot's last shot may be weaker than any that it can ask for.
+pub const POWERS: RangeInclusive<f64> = 0.0..=MAX_POWER;
+/// What a stored robot's velocity may be.
+pub const VELOCITIES: RangeInclusive<f64> = -MAX_SPEED - 1.0..=MAX_SPEED + 1.0;
 
 /// How far a bullet flies in a turn.
 #[inline(always)]
@@ -182,6 +192,12 @@ impl Default for Setup {
 }
 
 impl Setup {
+    /// Checks a stored setup.
+    pub fn check(&self) -> Checked {
+        let sides = |size: &Point| check_fields!(size: x in 100.0..=LONGEST_SIDE, y in 100.0..=LONGEST_SIDE);
+        check_fields!(self: field in sides, gun_cooling_rate in 0.001..=10.0)
+    }
+
     /// Its field's walls.
     #[inline(always)]
     pub fn walls(&self) -> Walls {
@@ -243,5 +259,14 @@ impl<R: Real> Motion<R> {
     #[inline(always)]
     pub fn step(&self) -> Point<R> {
         self.facing * self.velocity
+    }
+}
+
+impl Motion {
+    /// Checks a stored motion.
+    pub fn check(&self) -> Checked {
+        check_fields!(self:
+            position in near_field, heading in -10.0..=10.0, facing in unit_vector, velocity in VELOCITIES,
+        )
     }
 }

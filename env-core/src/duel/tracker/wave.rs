@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::Shot;
-use crate::duel::rules::{bullet_speed, escape_angle};
+use crate::duel::rules::{BULLET_SPEEDS, bullet_speed, escape_angle};
 use crate::duel::shooters::simple;
 use crate::duel::{BelievedWave, Rules, Setup, Span, Target};
 use crate::geometry::Point;
+use crate::stored::{TURN, near_field};
 
 /// Everywhere that one bullet may be. Offsets are clockwise angles from a head-on shot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Wave {
     /// Where the bullet started.
     pub origin: Point,
@@ -30,6 +32,8 @@ pub struct Wave {
     /// The dodger as the enemy saw it when it aimed, two turns before it fired.
     pub target: Target,
 }
+
+crate::validate!(Wave: origin in near_field, turn in TURN, speed in BULLET_SPEEDS);
 
 impl Wave {
     /// The wave of `shot`, which was aimed at `target`.
