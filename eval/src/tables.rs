@@ -146,6 +146,12 @@ pub fn method(leaderboard: &Leaderboard) -> Vec<String> {
     for (agent, count) in training_seeds {
         lines.push(format!("{agent} pools {count} runs, and its intervals count their spread."));
     }
+    if let agents @ [_, ..] = &leaderboard.agents_with_overkill()[..] {
+        lines.push(format!(
+            "The damage in the battles of {} reads high: an earlier release played some, and counted a killing blow in full.",
+            agents.join(", ")
+        ));
+    }
     if !ranking.over.is_empty() && ranking.over.len() * ranking.places.len() < pools.len() {
         let side = leaderboard.ranked;
         let names: Vec<_> = ranking.over.iter().map(|(_, opponent)| *opponent).collect();

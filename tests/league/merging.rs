@@ -245,3 +245,19 @@ fn a_battle_whose_killing_blow_was_counted_in_full_is_still_the_same_battle() {
         );
     }
 }
+
+#[test]
+fn a_merge_names_the_agents_whose_damage_an_earlier_release_counted() {
+    let scratch = Scratch::new();
+    let play = |flags: &str| scratch.json(&format!("eval --shooters head-on --set rounds=1 {flags}"));
+    let mut old = play("--agents still --battles 2");
+    old.as_object_mut().unwrap().remove("shooter_identities");
+    scratch.write("old", old.to_string());
+    play("--agents still,twin=still --battles 1 --out @some");
+    play("--agents still --battles 2 --out @all");
+
+    assert_eq!(scratch.json("report @old @some --out @mixed")["agents_with_overkill"], json!(["still"]));
+    assert!(scratch.read("mixed/leaderboard.md").contains("battles of still reads high"));
+    assert_eq!(scratch.json("report @mixed")["agents_with_overkill"], json!(["still"]));
+    assert_eq!(scratch.json("report @mixed @all")["agents_with_overkill"], Value::Null);
+}

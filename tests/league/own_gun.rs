@@ -65,3 +65,21 @@ fn two_versions_of_a_gun_under_one_label_are_never_pooled() {
     assert_eq!(merged["config"]["shooter"].as_array().unwrap().len(), 2);
     assert_eq!(scratch.json("report @merged @known-new --rank shooters")["ranking"], merged["ranking"]);
 }
+
+#[test]
+fn a_gun_is_the_same_gun_in_a_release_that_counted_killing_blows_in_full() {
+    let scratch = Scratch::new();
+    let guns = [NamedGun::own("mine", || Fixed(0.0)).unwrap()];
+    let league = League::<Duel>::new(&Settings::default().and("rounds", 1), 2, 0).unwrap();
+    let mut result =
+        json!(league.against(&guns).unwrap().play(&[NamedAgent::named("still").unwrap()]).unwrap());
+    scratch.write("new", result.to_string());
+    result.as_object_mut().unwrap().remove("shooter_identities");
+    for battle in result["cells"][0]["battles"].as_array_mut().unwrap() {
+        battle["damage"] = json!(112);
+    }
+    scratch.write("old", result.to_string());
+    let merged = scratch.json("report @old @new");
+    assert_eq!(merged["cells"][0]["damage_per_round"], 100.0);
+    assert!(merged.get("agents_with_overkill").is_none());
+}

@@ -38,6 +38,17 @@ pub struct Battle {
     /// The sums over its rounds.
     #[serde(flatten)]
     pub tally: Tally,
+    /// Whether its damage may include overkill: earlier releases counted a killing blow in full.
+    #[serde(skip)]
+    pub(super) has_overkill: bool,
+}
+
+impl Battle {
+    /// Whether `other` is this battle played the same way, however each counted its killing blows.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        let damage = if self.tally.deaths > 0 { self.tally.damage } else { other.tally.damage };
+        self.tally == Tally { damage, ..other.tally }
+    }
 }
 
 /// The shots and hits of each round, summed over battles.
@@ -74,26 +85,31 @@ impl Cell {
     pub fn count(&mut self, battle: u32, round: u32, tally: Tally) {
         match self.find(battle) {
             Ok(index) => self.battles[index].tally += tally,
-            Err(index) => self.battles.insert(index, Battle { battle, tally }),
+            Err(index) => self.battles.insert(index, Battle { battle, tally, has_overkill: false }),
         }
         self.by_round.count(round as usize, tally.shots, tally.hits);
     }
 
     /// The counts of the battle of this number, if it is here.
     pub fn tally_of(&self, battle: u32) -> Option<Tally> {
-        self.find(battle).ok().map(|index| self.battles[index].tally)
+        self.battle(battle).map(|battle| battle.tally)
+    }
+
+    pub(super) fn battle(&self, number: u32) -> Option<&Battle> {
+        self.find(number).ok().map(|index| &self.battles[index])
     }
 
     fn find(&self, battle: u32) -> Result<usize, usize> {
         self.battles.binary_search_by_key(&battle, |known| known.battle)
     }
 
-    /// Takes in the battles of `other` that are not here yet. Of one that both have, the lesser damage is that
-    /// which counts a killing blow for what was left.
+    /// Takes in the battles of `other` that are not here yet. Where both have a battle, the lesser damage is
+    /// kept, since that is the one without overkill.
     pub(super) fn join(&mut self, mut other: Self) {
         for theirs in &mut other.battles {
             if let Ok(index) = self.find(theirs.battle) {
                 theirs.tally.damage = theirs.tally.damage.min(self.battles[index].tally.damage);
+                theirs.has_overkill &= self.battles[index].has_overkill;
                 self.battles[index] = *theirs;
             }
         }

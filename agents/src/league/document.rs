@@ -38,6 +38,8 @@ struct Stored {
     #[serde(default)]
     shooter_identities: Vec<StoredShooter>,
     #[serde(default)]
+    agents_with_overkill: Vec<String>,
+    #[serde(default)]
     timing: Timing,
 }
 
@@ -133,6 +135,9 @@ impl Serialize for Leaderboard {
                 "shooter_identities",
                 &Vec::from_iter(self.shooter_identities.clone().into_iter().map(stored)),
             )?;
+        }
+        if let agents @ [_, ..] = &self.agents_with_overkill()[..] {
+            document.serialize_entry("agents_with_overkill", agents)?;
         }
         document.serialize_entry("timing", &self.timing)?;
         document.end()
@@ -262,6 +267,13 @@ impl Stored {
                 return Err(damaged(&format!("is of the variant `{}`, which is not listed", stored.variant)));
             }
             cells.extend(stored.cells().map_err(damaged)?);
+        }
+        // The shooters' identities came with the release that stopped counting overkill. The arena never did.
+        let is_early = self.shooter_identities.is_empty() && self.game != GameName::Arena;
+        for cell in
+            cells.iter_mut().filter(|cell| is_early || self.agents_with_overkill.contains(&cell.agent))
+        {
+            cell.battles.iter_mut().for_each(|battle| battle.has_overkill = battle.tally.deaths > 0);
         }
         leaderboard.add_all(cells);
         for StoredIdentity { agent, run, identity } in self.identities {

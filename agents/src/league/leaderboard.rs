@@ -139,6 +139,14 @@ impl Leaderboard {
         &self.cells
     }
 
+    /// The agents whose damage is partly from an earlier release, which counted a killing blow in full.
+    pub fn agents_with_overkill(&self) -> Vec<&str> {
+        let shows_damage = self.measures.iter().any(|measure| measure.name == Measure::DAMAGE_PER_ROUND.name);
+        let has_overkill =
+            |cell: &&Cell| shows_damage && cell.battles.iter().any(|battle| battle.has_overkill);
+        distinct(self.cells.iter().filter(has_overkill).map(|cell| cell.agent.as_str()))
+    }
+
     /// The cell that a recorded round was counted in. A merge may have renamed its variant, and added
     /// suffixes to its players' names.
     pub fn cell_of(&self, about: &About) -> Option<&Cell> {

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::mem;
 
 use serde_json::Value;
+use sidestep_core::Game;
 use sidestep_core::config::Spec;
-use sidestep_core::{Game, Tally};
 
 use super::Clash;
 use crate::league::identity::{OWN, without_weights};
 use crate::league::leaderboard::{NATIVE, name_of, opponent_key};
-use crate::league::{Leaderboard, LeagueError, Namesakes};
+use crate::league::{Battle, Leaderboard, LeagueError, Namesakes};
 use crate::versus::Versus;
 
 /// Renames the players of `results` that differ from a namesake, and lists the shooters in `merged`.
@@ -111,7 +111,7 @@ fn relabelled(spelling: &str, new_names: &BTreeMap<String, BTreeSet<String>>) ->
 /// Refuses two versions of a user's gun that no identity tells apart. They show when the same agent
 /// has played the same battle against both, since Sidestep's own engine repeats a battle exactly.
 pub(super) fn check_own_guns(merged: &Leaderboard, results: &[Leaderboard]) -> Result<(), Clash> {
-    let mut seen: HashMap<_, Vec<(usize, Tally)>> = HashMap::new();
+    let mut seen: HashMap<_, Vec<(usize, &Battle)>> = HashMap::new();
     for (index, result) in results.iter().enumerate().filter(|(_, result)| result.engine == NATIVE) {
         for cell in result.cells.iter().filter(|cell| merged.spec_of(&cell.shooter) == Some(OWN)) {
             let agent = result.known_agent(&cell.agent, cell.run).filter(|identity| identity != OWN);
@@ -121,12 +121,12 @@ pub(super) fn check_own_guns(merged: &Leaderboard, results: &[Leaderboard]) -> R
                     (agent.clone(), &cell.variant, &cell.shooter, cell.seed, run.clone(), battle.battle);
                 let earlier = seen.entry(key).or_default();
                 if let Some(&(first, _)) = earlier.first().filter(|(first, _)| *first != index)
-                    && earlier.iter().all(|(_, tally)| *tally != battle.tally)
+                    && !earlier.iter().any(|(_, known)| known.is_same_as(battle))
                 {
                     let (label, agent) = (cell.shooter.clone(), cell.agent.clone());
                     return Err(Clash::new([first, index], LeagueError::TwoVersions { label, agent }));
                 }
-                earlier.push((index, battle.tally));
+                earlier.push((index, battle));
             }
         }
     }

@@ -8,7 +8,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::mem;
 
 use serde_json::Value;
-use sidestep_core::Tally;
 
 use super::Clash;
 use crate::league::identity::OWN;
@@ -100,14 +99,8 @@ impl Part {
     /// Whether nothing speaks against the two being of one run.
     fn fits(&self, other: &Self) -> bool {
         let differ_in_identity = matches!((&self.identity, &other.identity), (Some(a), Some(b)) if a != b);
-        // Earlier releases counted a killing blow in full.
-        let is_same =
-            |a: Tally, b: Tally| a == if a.deaths > 0 { Tally { damage: a.damage, ..b } } else { b };
         let agree = |(ours, theirs): (&Cell, &Cell)| {
-            theirs
-                .battles
-                .iter()
-                .all(|one| ours.tally_of(one.battle).is_none_or(|tally| is_same(tally, one.tally)))
+            theirs.battles.iter().all(|one| ours.battle(one.battle).is_none_or(|own| own.is_same_as(one)))
         };
         !differ_in_identity && self.shared_cells(other).all(agree) && self.has_the_starts_of(other)
     }
