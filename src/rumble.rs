@@ -1,14 +1,11 @@
-//! Showing and saving the result of a rumble.
+//! A rumble's result as tables, as CSV and as a page.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Context;
 use serde::Serialize;
-use sidestep_agents::store;
-use sidestep_eval::files::{Limit, RESULT, read_text};
-use sidestep_eval::league::{CSV, MARKDOWN, lock_folder, set_aside};
-use sidestep_eval::tables::{Medium, align_figures, inert};
+use sidestep_eval::league::Report;
+use sidestep_eval::tables::{Medium, inert};
 use sidestep_eval::{output, pages};
 use sidestep_robocode::rumble::{Battle, Figure, Pairing, Place, Results, Standings};
 
@@ -17,67 +14,69 @@ const WORST: usize = 5;
 
 /// Rows of text, which a terminal, a Markdown file and the page all show.
 #[derive(Serialize)]
-pub struct Sheet {
+struct Sheet {
     title: String,
     headings: &'static [&'static str],
     /// Each begins with a name.
     rows: Vec<Vec<String>>,
 }
 
-/// The result in `file`, unless that is no rumble's.
-pub fn read(file: &Path) -> anyhow::Result<Option<Results>> {
-    Results::from_json(&read_text(file, Limit::RESULT)?)
-        .transpose()
-        .with_context(|| file.display().to_string())
+/// The result of a rumble, with its figures.
+pub struct RumbleReport<'a>(Standings<'a>);
+
+impl<'a> RumbleReport<'a> {
+    /// Warns of the robots that crashed.
+    pub fn new(results: &'a Results) -> Self {
+        crashes(results).iter().for_each(|sentence| output::note(format!("warning: {sentence}")));
+        Self(Standings::new(results))
+    }
 }
 
-/// Saves `results` if there is a folder to, and prints them. A failure of either does not stop the other.
-pub fn publish(results: &Results, out: Option<&Path>, json: bool) -> anyhow::Result<()> {
-    let standings = Standings::new(results);
-    let saved = out.map_or(Ok(()), |folder| save(folder, &standings));
-    crashes(&standings).iter().for_each(|sentence| output::note(format!("warning: {sentence}")));
-    saved.and(if json {
-        output::print_json(&standings)
-    } else {
-        output::print(markdown(&standings, WORST, Medium::Terminal))
-    })
-}
+impl Report for RumbleReport<'_> {
+    fn document(&self) -> &impl Serialize {
+        &self.0
+    }
 
-fn save(folder: &Path, standings: &Standings<'_>) -> anyhow::Result<()> {
-    let _lock = lock_folder(folder)?;
-    if !read(&folder.join(RESULT)).is_ok_and(|saved| saved.as_ref() == Some(standings.results)) {
-        set_aside(folder, [RESULT, CSV, MARKDOWN, pages::INDEX].into_iter())?;
+    fn is_saved_as(&self, json: &str) -> bool {
+        matches!(Results::from_json(json), Some(Ok(saved)) if saved == *self.0.results)
     }
-    store::save(&folder.join(RESULT), (serde_json::to_string(standings)? + "\n").as_bytes())?;
-    store::save(&folder.join(CSV), &csv(&standings.pairings)?)?;
-    store::save(&folder.join(MARKDOWN), (markdown(standings, usize::MAX, Medium::File) + "\n").as_bytes())?;
-    let (sheets, unplayable) = (sheets(standings, usize::MAX), &standings.results.unplayable);
-    let page = pages::render(
-        "rumble.html",
-        minijinja::context! { sheets, unplayable, crashes => crashes(standings), facts => [method(standings)] },
-    )?;
-    Ok(store::save(&folder.join(pages::INDEX), page.as_bytes())?)
-}
 
-fn markdown(standings: &Standings<'_>, most: usize, medium: Medium) -> String {
-    let mut sections = Vec::new();
-    for Sheet { title, headings, rows } in sheets(standings, most) {
-        let mut table = output::table(headings);
-        table.add_rows(rows.iter().map(|row| row.iter().map(|cell| medium.text(cell)).collect::<Vec<_>>()));
-        sections.extend([format!("## {}", medium.text(&title)), align_figures(table, 1).to_string()]);
+    fn markdown(&self, medium: Medium) -> String {
+        let (results, is_whole) = (self.0.results, matches!(medium, Medium::File));
+        let mut sections = Vec::new();
+        for Sheet { title, headings, rows } in sheets(&self.0, if is_whole { usize::MAX } else { WORST }) {
+            sections.extend([format!("## {}", medium.text(&title)), medium.table(headings, &rows, 1)]);
+        }
+        let unplayable =
+            results.unplayable.iter().map(|one| medium.text(&format!("- {}: {}", one.robot, one.reason)));
+        if !results.unplayable.is_empty() {
+            sections.extend(["## Unplayable".into(), unplayable.collect::<Vec<_>>().join("\n")]);
+        }
+        if is_whole {
+            sections.extend(crashes(results).iter().map(|sentence| medium.text(sentence)));
+        }
+        sections.push(medium.text(&method(&self.0)));
+        sections.join("\n\n")
     }
-    let unplayable = standings.results.unplayable.iter();
-    let lines: Vec<_> = unplayable
-        .map(|one| format!("- {}: {}", medium.text(&one.robot), medium.text(&one.reason)))
-        .collect();
-    if !lines.is_empty() {
-        sections.extend(["## Unplayable".into(), lines.join("\n")]);
+
+    fn csv(&self) -> anyhow::Result<Vec<u8>> {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let figures = ["score", "score_low", "score_high", "survival", "damage_dealt", "damage_taken"];
+        writer.write_record(["agent", "opponent"].iter().chain(&figures))?;
+        for Pairing { agent, opponent, score, score_ci, survival, damage_dealt, damage_taken } in
+            &self.0.pairings
+        {
+            let figures = (score, score_ci, survival, damage_dealt, damage_taken);
+            writer.serialize((inert(agent), inert(opponent), figures))?;
+        }
+        Ok(writer.into_inner()?)
     }
-    if matches!(medium, Medium::File) {
-        sections.extend(crashes(standings).iter().map(|sentence| medium.text(sentence).to_string()));
+
+    fn page(&self, _: &Path) -> anyhow::Result<String> {
+        let (sheets, facts) = (sheets(&self.0, usize::MAX), [method(&self.0)]);
+        let (unplayable, crashes) = (&self.0.results.unplayable, crashes(self.0.results));
+        pages::render("rumble.html", minijinja::context! { sheets, unplayable, crashes, facts })
     }
-    sections.push(medium.text(&method(standings)));
-    sections.join("\n\n")
 }
 
 /// The ranking, and then the `most` worst pairings of each agent.
@@ -137,9 +136,9 @@ fn lead(Figure { value, ci: [low, high] }: Figure) -> String {
 }
 
 /// A sentence for each robot that threw an exception, and so lost rounds.
-fn crashes(standings: &Standings<'_>) -> Vec<String> {
+fn crashes(results: &Results) -> Vec<String> {
     let mut rounds = BTreeMap::<_, u64>::new();
-    for Battle { agent, opponent, counts, .. } in &standings.results.battles {
+    for Battle { agent, opponent, counts, .. } in &results.battles {
         *rounds.entry(("agent", agent)).or_default() += u64::from(counts.crashes);
         *rounds.entry(("opponent", opponent)).or_default() += u64::from(counts.opponent_crashes);
     }
@@ -157,30 +156,4 @@ fn method(standings: &Standings<'_>) -> String {
          95% intervals, and damage is that of a round.{caution}",
         battles.len()
     )
-}
-
-fn csv(pairings: &[Pairing<'_>]) -> anyhow::Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record([
-        "agent",
-        "opponent",
-        "score",
-        "score_low",
-        "score_high",
-        "survival",
-        "damage_dealt",
-        "damage_taken",
-    ])?;
-    for Pairing { agent, opponent, score, score_ci, survival, damage_dealt, damage_taken } in pairings {
-        writer.serialize((
-            inert(agent),
-            inert(opponent),
-            score,
-            score_ci,
-            survival,
-            damage_dealt,
-            damage_taken,
-        ))?;
-    }
-    Ok(writer.into_inner()?)
 }

@@ -177,7 +177,7 @@ fn memory_outlasts_rounds_and_not_battles() {
     let policy = File::recurrent().policy();
     let config =
         policy.config::<Duel>(&DuelConfig { rounds: 3, max_turns: 10, ..Default::default() }).unwrap();
-    let mut runner = PolicyRunner::new(policy.clone().into(), 1);
+    let mut runner = Runner::Policy(PolicyRunner::new(policy.clone().into(), 1).into());
     let mut env = Env::<Duel>::new(&config, 1);
     for _battle in 0..2 {
         let mut memory = vec![0.0; 20];
@@ -186,9 +186,9 @@ fn memory_outlasts_rounds_and_not_battles() {
                 let mut observation = vec![0.0; policy.inputs()];
                 env.game().observe(&mut observation);
                 policy.network().step(&observation, &mut memory);
-                runner.decide(std::slice::from_ref(&env));
-                assert_eq!(runner.memory(0), memory);
-                env.step(&config, |game| runner.command(0, game), &mut ());
+                runner.decide(&env);
+                assert!(matches!(&runner, Runner::Policy(policy) if policy.memory(0) == memory));
+                env.step(&config, |game| runner.command(game), &mut ());
             }
             env.restart(&config, &mut (), &mut Default::default());
         }

@@ -22,12 +22,14 @@ mod registry;
 mod robots;
 mod stored;
 mod teacher;
+mod text;
 
 pub use dodger::{Dodger, Privileged};
 pub use games::GameName;
-pub use registry::{AgentError, AgentInfo, Registry};
+pub use registry::{AgentError, AgentInfo, Observe, Registry};
 pub use sidestep_core as core;
 pub use teacher::{SavedTeacher, Teacher};
+pub use text::listed;
 
 // Released names.
 #[doc(hidden)]

@@ -6,8 +6,10 @@ use sidestep_core::config::{ConfigError, KeyInfo, Settings, Spec, canonical};
 use sidestep_core::random::Key;
 
 use crate::Privileged;
-use crate::league::Observe;
 use crate::record::Record;
+
+/// Takes in a game before each turn, with the round's key on its first.
+pub type Observe<G> = Box<dyn FnMut(&G, Option<Key>) + Send>;
 
 /// A game with handcrafted dodgers.
 pub trait Registry: Record {

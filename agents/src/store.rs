@@ -5,6 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+
+/// The folder beside a file to whose numbered folders its earlier versions are moved.
+pub const EARLIER: &str = "earlier";
 
 /// Begins the name of a file that is being written. Its writer holds a lock on it, which ends with the process.
 const UNFINISHED: &str = ".sidestep-part-";
@@ -32,6 +36,12 @@ pub fn save_with(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Re
     write().map_err(|error: io::Error| {
         io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
     })
+}
+
+/// What tells one build of the file at `path` from the next, without reading it.
+pub fn stamp(path: &Path) -> io::Result<(u64, SystemTime)> {
+    let metadata = path.metadata()?;
+    Ok((metadata.len(), metadata.modified()?))
 }
 
 /// Removes the half-written files that killed processes have left in `folder`. One that stays does no harm.

@@ -14,7 +14,7 @@ use crate::protocol::{Op, Refusal, Reply, Request, parts};
 /// Requests that may wait for one session.
 const QUEUE: usize = 16;
 /// A batch gives no thread fewer rows than this.
-const ROWS_PER_THREAD: usize = 64;
+pub(crate) const ROWS_PER_THREAD: usize = 64;
 
 /// What a session holds, and the requests that it answers.
 pub(crate) trait Service: Send {

@@ -7,7 +7,7 @@ use sidestep_agents::record::Pick;
 use sidestep_agents::{Registry, for_game};
 
 use crate::flags::Threads;
-use crate::league::{LeagueFlags, OutputFlags, Unfinished, check_folder, progress};
+use crate::league::{LeagueFlags, LeagueReport, OutputFlags, begin, check_folder, with_progress};
 
 /// The flags of `eval`.
 #[derive(clap::Args)]
@@ -45,18 +45,17 @@ impl Args {
         self.output.check()?;
         self.record.as_deref().map_or(Ok(()), check_folder)?;
 
-        let players: Vec<_> = named.iter().map(|named| (&named.name, named.agent.identity())).collect();
-        let unfinished = Unfinished::begin(&league, &(&players, self.record.is_some()), &self.output, || ())?;
-        let sheet = unfinished.sheet();
-
+        let (record, is_recorded) = (self.record.as_deref(), self.record.is_some());
+        let players: Vec<_> = named.iter().map(|agent| (&agent.name, &agent.identity)).collect();
+        let (sheet, unfinished) = begin(&league, &(&players, is_recorded), &self.output, || ())?;
         let pool = self.threads.pool()?;
-        let bar = progress(league.rounds_of(&named));
-        pool.install(|| match self.record {
-            Some(_) => league.record_on(sheet, &named, &|rounds| bar.inc(rounds)),
-            None => league.play_on(sheet, &named, &|rounds| bar.inc(rounds)),
+        with_progress(&pool, league.rounds(&named), |progress| {
+            league.play_on(&sheet, &named, is_recorded, progress)
         })?;
-        drop(bar);
-        let record = self.record.as_deref().map(|folder| (folder, &self.keep[..]));
-        pool.install(|| unfinished.publish(&self.output, record))
+
+        let (leaderboard, mut recordings) = sheet.result();
+        recordings.retain(|recording| self.keep.contains(&recording.about.pick));
+        let report = LeagueReport::new(leaderboard, self.league.rank, recordings, record);
+        pool.install(|| unfinished.publish(&self.output, &report))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use comfy_table::{CellAlignment, Table};
+use comfy_table::CellAlignment;
 use sidestep_agents::league::{Estimate, Leaderboard, Place, Pool, Ranking, Side};
 use sidestep_core::Measure;
 
@@ -29,6 +29,17 @@ impl Medium {
         }
         text
     }
+
+    /// A table whose first so many columns hold `names`, and the rest figures.
+    pub fn table(self, headings: &[impl AsRef<str>], rows: &[Vec<String>], names: usize) -> String {
+        let mut table = output::table(headings.iter().map(|heading| self.text(heading.as_ref())));
+        table.add_rows(rows.iter().map(|row| row.iter().map(|cell| self.text(cell))));
+        table
+            .column_iter_mut()
+            .skip(names)
+            .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+        table.to_string()
+    }
 }
 
 /// For each variant, its ranking and each agent's figure against each shooter.
@@ -42,13 +53,13 @@ pub fn markdown(leaderboard: &Leaderboard, medium: Medium) -> String {
         let ranking = leaderboard.ranking_in(&variant.name);
         sections.extend(several.then(|| format!("## {}", medium.text(&variant.name))));
         sections.push(ranks(leaderboard, &ranking, !several, medium));
-        sections.push(grid(leaderboard, &variant.name, &leaderboard.measures[0], medium).to_string());
+        sections.push(grid(leaderboard, &variant.name, &leaderboard.measures[0], medium));
         if has_uncounted_points(leaderboard) {
-            sections.push(grid(leaderboard, &variant.name, &Measure::SCORE_SHARE, medium).to_string());
+            sections.push(grid(leaderboard, &variant.name, &Measure::SCORE_SHARE, medium));
         }
     }
     sections.push(method(leaderboard).iter().map(|line| medium.text(line)).collect::<Vec<_>>().join("\n"));
-    sections.join("\n\n") + "\n"
+    sections.join("\n\n")
 }
 
 /// The real engine gives points even in the duel, which is not ranked by them.
@@ -75,9 +86,9 @@ fn ranks(leaderboard: &Leaderboard, ranking: &Ranking<'_>, is_whole: bool, mediu
     headings.push("lead over next".into());
     headings.extend(measures[1..].iter().copied().map(heading));
     headings.extend(has_costs.then(|| "µs per decision".into()));
-    let mut table = output::table(headings);
+    let mut rows = Vec::new();
     for (index, place) in ranking.places.iter().enumerate() {
-        let mut row = vec![rank(ranking, place), medium.text(place.agent)];
+        let mut row = vec![rank(ranking, place), place.agent.into()];
         row.extend([
             figure(score, place.score.value),
             interval(score, place.score),
@@ -88,13 +99,13 @@ fn ranks(leaderboard: &Leaderboard, ranking: &Ranking<'_>, is_whole: bool, mediu
             let time = leaderboard.timing.microseconds_per_decision.get(place.agent);
             row.push(time.map_or("-".into(), |time| format!("{time:.2}")));
         }
-        table.add_row(row);
+        rows.push(row);
     }
-    align_figures(table, 2).to_string()
+    medium.table(&headings, &rows, 2)
 }
 
 /// A row for each of the ranked side, and a column for each of their opponents.
-fn grid(leaderboard: &Leaderboard, variant: &str, measure: &'static Measure, medium: Medium) -> Table {
+fn grid(leaderboard: &Leaderboard, variant: &str, measure: &'static Measure, medium: Medium) -> String {
     let side = leaderboard.ranked;
     let measure = side.view(measure);
     let mut figures = HashMap::new();
@@ -104,19 +115,13 @@ fn grid(leaderboard: &Leaderboard, variant: &str, measure: &'static Measure, med
     }
     let (agents, shooters) = leaderboard.axes(variant);
     let (players, opponents) = if side == Side::Agents { (agents, shooters) } else { (shooters, agents) };
-    let mut table =
-        output::table([heading(measure)].into_iter().chain(opponents.iter().map(|name| medium.text(name))));
-    for player in players {
+    let headings: Vec<_> =
+        [heading(measure)].into_iter().chain(opponents.iter().map(|&name| name.into())).collect();
+    let row = |player: &str| {
         let cell = |&opponent: &&str| figures.get(&(player, opponent)).map_or("-".into(), String::clone);
-        table.add_row([medium.text(player)].into_iter().chain(opponents.iter().map(cell)));
-    }
-    align_figures(table, 1)
-}
-
-/// `table`, with its columns aligned to the right but for the first `names`.
-pub fn align_figures(mut table: Table, names: usize) -> Table {
-    table.column_iter_mut().skip(names).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-    table
+        [player.into()].into_iter().chain(opponents.iter().map(cell)).collect()
+    };
+    medium.table(&headings, &players.into_iter().map(row).collect::<Vec<_>>(), 1)
 }
 
 /// Sentences on how the figures were made.
@@ -229,7 +234,7 @@ pub fn lead(measure: &Measure, ranking: &Ranking<'_>, index: usize) -> String {
 }
 
 /// A row for each cell.
-pub fn csv(leaderboard: &Leaderboard) -> anyhow::Result<String> {
+pub fn csv(leaderboard: &Leaderboard) -> anyhow::Result<Vec<u8>> {
     let bounded =
         |measure: &Measure| [leaderboard.measures[0].name, Measure::HIT_RATE.name].contains(&measure.name);
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -254,7 +259,7 @@ pub fn csv(leaderboard: &Leaderboard) -> anyhow::Result<String> {
         }
         writer.write_record(row)?;
     }
-    Ok(String::from_utf8(writer.into_inner()?)?)
+    Ok(writer.into_inner()?)
 }
 
 /// Puts an apostrophe before a name that a spreadsheet would run as a formula.

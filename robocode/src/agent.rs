@@ -1,32 +1,84 @@
-//! Who can dodge in the real engine.
+//! Who is ranked in the real engine: a dodger in a league, or a whole robot in a rumble.
 
-use anyhow::{Context, ensure};
-use sidestep_agents::AgentError;
-use sidestep_agents::league::{AgentKind, Fixture, LeagueError};
+use anyhow::{Context, anyhow, ensure};
+use sidestep_agents::league::{AgentKind, Fixture, LeagueError, OWN, identity_of, label};
+use sidestep_agents::seat::{Files, Robot, Role};
+use sidestep_agents::versus::Versus;
+use sidestep_agents::{AgentError, Registry};
 use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, ObservationKind};
 
 use crate::Robots;
 use crate::java::JavaRobot;
 
-/// An agent, and its name on the leaderboard.
-pub struct Agent {
+/// A Java robot, or a player `P` of Sidestep's, and its name in the result.
+pub struct Agent<P> {
     /// The name.
     pub name: String,
-    /// What it is, unless the name says so.
-    pub identity: Option<String>,
-    /// None is outside.
-    pub(crate) kind: Option<AgentKind<Duel>>,
-    /// Its code, if it is a Java robot.
-    pub(crate) robot: Option<JavaRobot>,
+    /// What it is: its spec, the digest of its weights, or its class and the digest of its code.
+    pub identity: String,
+    pub(crate) driver: Driver<P>,
 }
 
-impl Agent {
+/// What gives an agent's commands.
+pub(crate) enum Driver<P> {
+    Java(JavaRobot),
+    /// It plays through a puppet.
+    Native(P),
+    /// A policy that the calling program plays over standard input and output.
+    Outside,
+}
+
+/// An agent of a league.
+pub type Dodger = Agent<AgentKind<Duel>>;
+
+/// The name, the spec and the robot that `text` stands for in `versus`.
+pub fn own_robot(text: &str) -> anyhow::Result<(String, String, Robot)> {
+    let resolved = Role::Robot.spell(text, Files::from_here())?;
+    let (name, spec) = label(&resolved);
+    Ok((name, spec.into(), Versus::handcrafted(&resolved)?))
+}
+
+impl<P> Agent<P> {
+    fn of_java((name, robot): (String, JavaRobot)) -> Self {
+        Self { name, identity: robot.identity(), driver: Driver::Java(robot) }
+    }
+
+    pub(crate) fn java(&self) -> Option<&JavaRobot> {
+        if let Driver::Java(robot) = &self.driver { Some(robot) } else { None }
+    }
+
+    pub(crate) fn native(&self) -> Option<&P> {
+        if let Driver::Native(player) = &self.driver { Some(player) } else { None }
+    }
+
+    /// Whether the engine is to let it fire.
+    pub(crate) fn may_fire(&self) -> bool {
+        self.java().is_none_or(|robot| robot.may_fire)
+    }
+}
+
+impl Agent<Robot> {
+    /// The agent that `text` names: a jar, a class in `robots`, or a robot of `versus`.
+    pub fn robot(text: &str, robots: &Robots) -> anyhow::Result<Self> {
+        if let Some(java) = robots.named(text)? {
+            return Ok(Self::of_java(java));
+        }
+        let (name, spec, robot) =
+            own_robot(text.trim()).map_err(|error| anyhow!("{error}; or a jar, or java:CLASS"))?;
+        ensure!(
+            !robot.has_own_radar(),
+            "the action of {name} is `direct`, and the bridge to Robocode locks the radar itself; allowed: any other robot"
+        );
+        Ok(Self { name, identity: identity_of(&spec), driver: Driver::Native(robot) })
+    }
+}
+
+impl Dodger {
     /// The agent that `text` names: a jar, a class in `robots`, or what [`AgentKind::parse`] reads.
     pub fn named(text: &str, robots: &Robots) -> anyhow::Result<Self> {
-        if let Some((name, robot)) = JavaRobot::named(text, robots)? {
-            let kind = Some(AgentKind::Java(robot.class.clone()));
-            return Ok(Self { name, identity: Some(robot.identity()), kind, robot: Some(robot) });
+        if let Some(java) = robots.named(text)? {
+            return Ok(Self::of_java(java));
         }
         let (name, kind) = AgentKind::parse(text).map_err(|mut error| {
             if let LeagueError::Agent(AgentError::Unknown { allowed, .. }) = &mut error {
@@ -34,31 +86,30 @@ impl Agent {
             }
             error
         })?;
-        Ok(Self { identity: Some(kind.identity(text)), name, kind: Some(kind), robot: None })
+        Ok(Self { name, identity: kind.identity(text), driver: Driver::Native(kind) })
     }
 
     /// A policy that the calling program plays over standard input and output.
     pub fn outside(name: &str) -> Self {
-        Self { name: name.into(), identity: None, kind: None, robot: None }
+        Self { name: name.into(), identity: OWN.into(), driver: Driver::Outside }
     }
 
     /// Whether it is a dodger that needs to see the bullets.
     pub fn cheats(&self) -> bool {
-        matches!(&self.kind, Some(AgentKind::Handcrafted(dodger)) if dodger.clone().honest().is_none())
+        matches!(self.native(), Some(AgentKind::Handcrafted(dodger)) if dodger.clone().honest().is_none())
     }
 
     /// `fixture` under this agent's own observation, action and frame skip.
     pub(crate) fn adapt(&self, fixture: &Fixture<Duel>) -> anyhow::Result<Fixture<Duel>> {
         let name = &self.name;
-        let fixture = match &self.kind {
-            Some(AgentKind::Policy(policy)) => {
+        let (fixture, observes) = match &self.driver {
+            Driver::Native(AgentKind::Policy(policy)) => {
                 let config = policy.config::<Duel>(&fixture.config).with_context(|| name.clone())?;
-                Fixture { config, ..fixture.clone() }
+                (Fixture { config, ..fixture.clone() }, true)
             }
-            Some(_) => fixture.under(&Settings::default().and("frame_skip", 1))?,
-            None => fixture.clone(),
+            Driver::Outside => (fixture.clone(), true),
+            _ => (fixture.under(&Settings::default().and("frame_skip", 1))?, false),
         };
-        let observes = matches!(self.kind, None | Some(AgentKind::Policy(_)));
         let cheats = self.cheats() || (observes && fixture.config.observation == ObservationKind::Oracle);
         ensure!(!cheats, "`{name}` needs to see the bullets, which no real robot can; play it with `eval`");
         Ok(fixture)

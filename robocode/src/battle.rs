@@ -1,14 +1,14 @@
 //! One battle: answers the puppets, and scores the snapshots.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, bail};
-use sidestep_agents::league::{Cell, Fixture};
+use sidestep_agents::league::{Cell, Cost, Fixture};
 use sidestep_core::duel::{DODGER, Duel, SHOOTER};
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
-use crate::Agent;
+use crate::agent::{Dodger, Driver};
 use crate::engine::{Engine, Official};
 use crate::java::JavaRobot;
 use crate::messages::{Message, Snapshot};
@@ -17,7 +17,7 @@ use crate::seats::Seats;
 
 /// One agent in one fixture.
 pub struct Pairing<'a> {
-    pub agent: &'a Agent,
+    pub agent: &'a Dodger,
     pub fixture: Fixture<Duel>,
     /// The Java robot that shoots, in place of the fixture's gun.
     pub java_shooter: Option<&'a JavaRobot>,
@@ -26,21 +26,20 @@ pub struct Pairing<'a> {
 /// What a battle came to.
 pub struct Played {
     pub cell: Cell,
-    pub decisions: u64,
-    pub deciding: Duration,
+    pub cost: Cost,
     pub warnings: BTreeSet<String>,
 }
 
 impl Pairing<'_> {
     /// The Java robot in each seat.
     pub fn robots(&self) -> [Option<&JavaRobot>; 2] {
-        [self.agent.robot.as_ref(), self.java_shooter]
+        [self.agent.java(), self.java_shooter]
     }
 
     /// Whether the calling program plays either side.
     pub fn is_outside(&self) -> bool {
         let has_outside_gun = self.fixture.config.gun_in(Key::default()).is_outside();
-        self.agent.kind.is_none() || (has_outside_gun && self.java_shooter.is_none())
+        matches!(self.agent.driver, Driver::Outside) || (has_outside_gun && self.java_shooter.is_none())
     }
 
     pub fn play(&self, engine: &mut Engine<'_>, battle: u32, progress: &dyn Fn()) -> anyhow::Result<Played> {
@@ -50,16 +49,14 @@ impl Pairing<'_> {
 
     fn run(&self, engine: &mut Engine<'_>, battle: u32, progress: &dyn Fn()) -> anyhow::Result<Played> {
         let config = &self.fixture.config;
-        let seed = spread_seed(Purpose::League, self.fixture.seed, battle.into());
-        let key = Key { run: config.run, seed, ..Key::default() };
+        let key = self.fixture.key_of(battle);
         let setup = config.setup_in(key);
-        let engine_seed = spread_seed(Purpose::Start, seed, config.run);
-        let may_fire = self.agent.robot.as_ref().is_none_or(|robot| robot.may_fire);
-        engine.begin(&setup, config.rounds, engine_seed, may_fire, Official::Referee)?;
+        let engine_seed = spread_seed(Purpose::Start, key.seed, key.run);
+        engine.begin(&setup, config.rounds, engine_seed, self.agent.may_fire(), Official::Referee)?;
 
         let mut seats = Seats::new(self.agent, config, key);
         let cell = Cell::new(&self.agent.name, &self.fixture);
-        let mut played = Played { cell, decisions: 0, deciding: Duration::ZERO, warnings: BTreeSet::new() };
+        let mut played = Played { cell, cost: Cost::default(), warnings: BTreeSet::new() };
         let (mut score, mut rounds) = (Score::default(), 0);
         loop {
             match engine.hear()? {
@@ -67,8 +64,7 @@ impl Pairing<'_> {
                     let (seat, start) = (told.seat, Instant::now());
                     let command = seats.decide(seat, &told.percept(setup))?;
                     if seat == DODGER {
-                        played.deciding += start.elapsed();
-                        played.decisions += 1;
+                        played.cost += Cost { time: start.elapsed(), decisions: 1 };
                     }
                     engine.command(command)?;
                 }

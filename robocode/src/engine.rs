@@ -1,10 +1,12 @@
 //! One running Robocode, and the link to it.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{ChildStdin, ChildStdout};
 
 use anyhow::{Context, bail};
+use rayon::prelude::*;
 use sidestep_core::duel::{Command, Setup};
 
 use crate::java::JavaRobot;
@@ -51,10 +53,17 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Fails unless `robot` loads by itself. So it fails before any battle, and no enemy is blamed for it.
-    pub fn check(site: &Site, name: &str, robot: &JavaRobot) -> anyhow::Result<()> {
-        let engine = Engine::start(site, Errand::Play([Some(robot), None]));
-        engine.map(drop).with_context(|| format!("`{name}` cannot play"))
+    /// Fails unless each of the named `robots` loads by itself. So it fails before any battle, and no enemy is blamed.
+    pub fn check<'r>(
+        site: &Site,
+        robots: impl Iterator<Item = (&'r String, Option<&'r JavaRobot>)>,
+    ) -> anyhow::Result<()> {
+        let distinct: BTreeMap<_, _> =
+            robots.filter_map(|(name, robot)| Some((robot?.identity(), (name, robot)))).collect();
+        distinct.into_par_iter().try_for_each(|(_, (name, robot))| {
+            let engine = Engine::start(site, Errand::Play([robot, None]));
+            engine.map(drop).with_context(|| format!("`{name}` cannot play"))
+        })
     }
 
     /// Begins a battle, in which the robot in the first seat `may_fire` or not.
@@ -76,7 +85,7 @@ impl<'a> Engine<'a> {
 
     /// Answers a puppet.
     pub fn command(&mut self, Command { drive, gun_turn, fire, .. }: Command) -> anyhow::Result<()> {
-        // Java spells infinity otherwise.
+        // Java writes infinity differently.
         let [speed, turn, gun_turn, fire] =
             [drive.speed, drive.turn, gun_turn, fire].map(|value| value.clamp(-1e3, 1e3));
         self.answer(&[&speed, &turn, &gun_turn, &fire])

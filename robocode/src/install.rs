@@ -1,8 +1,11 @@
 //! Where Robocode is.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
+use serde::Serialize;
+use sidestep_agents::store;
 
 const DEBIAN_HOME: &str = "/usr/share/games/robocode";
 /// Debian keeps the jars apart from the rest.
@@ -33,5 +36,10 @@ impl Install {
         // Upstream's API jar finds the others only from its own folder, or if its path lacks "build".
         let class_path = if is_debians { jar.clone() } else { home.join("libs/*") };
         Ok(Self { jar, class_path, robots: home.join("robots") })
+    }
+
+    /// What tells this install from any other, and from itself after an upgrade.
+    pub fn stamp(&self) -> io::Result<impl Serialize + use<>> {
+        Ok((self.jar.display().to_string(), store::stamp(&self.jar)?))
     }
 }

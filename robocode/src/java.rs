@@ -1,52 +1,25 @@
-//! A Java robot: its code, and the class that plays. It is named by `java:CLASS` or by its jar, with any options.
+//! A Java robot: its code, and the class that plays.
 
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
-use sidestep_agents::AgentError;
-use sidestep_agents::league::{digest, java_class, label};
-use sidestep_core::config::{Any, Config, Spec};
+use anyhow::{bail, ensure};
+use sidestep_agents::league::digest;
+use sidestep_agents::listed;
 
-use crate::Robots;
 use crate::code::{self, Code, Files};
-use crate::robots::list;
-
-sidestep_core::config! {
-    /// The options of a Java robot.
-    struct Options {
-        /// Whether it may fire.
-        gun: bool = true, in Any;
-    }
-}
 
 pub(crate) struct JavaRobot {
     pub class: String,
     pub version: Option<String>,
     pub may_fire: bool,
-    code: Code,
-    is_packaged: bool,
+    pub code: Code,
+    pub is_packaged: bool,
     /// Of its files. It is the same however they are packed.
-    digest: String,
+    pub digest: String,
 }
 
 impl JavaRobot {
-    /// The name to show for `text`, and its robot, unless that is no Java robot.
-    pub fn named(text: &str, robots: &Robots) -> anyhow::Result<Option<(String, Self)>> {
-        let text = text.trim();
-        let (name, player) = label(text);
-        if let Some(robot) = java_class(player) {
-            let (class, options) = robot.split_at(robot.find(':').unwrap_or(robot.len()));
-            let may_fire = may_fire(&format!("java:{}", class.trim()), options)?;
-            return Ok(Some((name, Self { may_fire, ..robots.find(class.trim())? })));
-        }
-        let Some((jar, options)) = split_jar(text) else { return Ok(None) };
-        let (name, path) = label(jar);
-        let may_fire = may_fire(path, options)?;
-        let robot = Self::of_jar(path.as_ref())?.with_context(|| format!("`{path}` cannot play"))?;
-        Ok(Some((if path == jar { text.into() } else { name }, Self { may_fire, ..robot })))
-    }
-
     /// The robot that a jar is named after, or else its only one. The inner error is the jar's own fault.
     pub fn of_jar(path: &Path) -> anyhow::Result<anyhow::Result<Self>> {
         let code = Code::Jar(code::read(path)?);
@@ -82,19 +55,6 @@ impl JavaRobot {
     }
 }
 
-/// A jar's path with any label, and from the colon on any options.
-fn split_jar(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim();
-    let (jar, options) = text.split_at(text.to_ascii_lowercase().rfind(".jar")? + ".jar".len());
-    (options.is_empty() || options.starts_with(':')).then_some((jar, options))
-}
-
-fn may_fire(robot: &str, options: &str) -> Result<bool, AgentError> {
-    let options = format!("robot{options}").parse::<Spec>();
-    let options = options.and_then(|spelling| Options::from_settings(&spelling.options));
-    Ok(options.map_err(|problem| AgentError::Option { name: robot.into(), problem })?.gun)
-}
-
 /// The class that plays from a jar whose file is called `stem`.
 fn main_class(files: &Files, stem: &str) -> anyhow::Result<String> {
     let namesake = |ending| {
@@ -110,7 +70,7 @@ fn main_class(files: &Files, stem: &str) -> anyhow::Result<String> {
         (Some(class), _) if robots.is_empty() || robots.contains(&class) => Ok(class),
         (_, [only]) => Ok(only.clone()),
         (_, []) => bail!("it holds no robot"),
-        _ => bail!("it is named after none of its robots: {}", list(robots)),
+        _ => bail!("it is named after none of its robots: {}", listed(robots)),
     }
 }
 

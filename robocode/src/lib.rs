@@ -25,7 +25,7 @@ mod seats;
 mod shooters;
 mod site;
 
-pub use agent::Agent;
+pub use agent::{Agent, Dodger, own_robot};
 pub use install::Install;
 pub use programme::Programme;
 pub use robots::Robots;

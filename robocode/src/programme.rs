@@ -1,17 +1,17 @@
 //! Every battle of a league, and playing them on as many engines as there are threads.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::ensure;
 use rayon::prelude::*;
-use sidestep_agents::league::{Fixture, League, LeagueError, Scoresheet};
+use sidestep_agents::league::{Fixture, League, Progress, Scoresheet, check_names};
 use sidestep_core::duel::{Duel, DuelConfig, Rules};
 
 use crate::battle::Pairing;
 use crate::engine::Engine;
 use crate::site::Errand;
-use crate::{Agent, Shooters, Site};
+use crate::{Dodger, Shooters, Site};
 
 /// Every battle of a league in the real engine.
 pub struct Programme<'a> {
@@ -19,12 +19,9 @@ pub struct Programme<'a> {
     pairings: Vec<Pairing<'a>>,
 }
 
-/// Is told whenever so many more rounds have ended.
-type Progress<'a> = &'a (dyn Fn(u64) + Sync);
-
 impl<'a> Programme<'a> {
     /// Each agent against each of `shooters`, in each variant of `league`.
-    pub fn new(league: League<Duel>, agents: &'a [Agent], shooters: &'a Shooters) -> anyhow::Result<Self> {
+    pub fn new(league: League<Duel>, agents: &'a [Dodger], shooters: &'a Shooters) -> anyhow::Result<Self> {
         let league = if shooters.guns.is_empty() { league } else { league.against(&shooters.guns)? };
         let meets_guns = shooters.is_empty() || !shooters.guns.is_empty();
         let mut fixtures = Vec::new();
@@ -36,11 +33,9 @@ impl<'a> Programme<'a> {
             }
         }
 
-        ensure!(!agents.is_empty(), LeagueError::NoAgents);
+        check_names(agents.iter().map(|agent| &agent.name))?;
         let mut pairings = Vec::new();
-        for (index, agent) in agents.iter().enumerate() {
-            let is_taken = agents[..index].iter().any(|earlier| earlier.name == agent.name);
-            ensure!(!is_taken, LeagueError::NameTaken(agent.name.clone()));
+        for agent in agents {
             for &(ref fixture, java_shooter) in &fixtures {
                 pairings.push(Pairing { agent, fixture: agent.adapt(fixture)?, java_shooter });
             }
@@ -55,7 +50,7 @@ impl<'a> Programme<'a> {
 
     /// The rounds of all battles.
     pub fn rounds(&self) -> u64 {
-        self.pairings.iter().map(|pairing| rounds(pairing, pairing.fixture.battles as usize)).sum()
+        self.pairings.iter().map(|Pairing { fixture, .. }| fixture.rounds_in(fixture.battles as usize)).sum()
     }
 
     /// Whether the calling program plays.
@@ -71,24 +66,17 @@ impl<'a> Programme<'a> {
         sheet: &Scoresheet,
         progress: Progress<'_>,
     ) -> anyhow::Result<BTreeSet<String>> {
-        let mut robots = BTreeMap::new();
-        for pairing in &self.pairings {
-            let seated = [&pairing.agent.name, &pairing.fixture.shooter].into_iter().zip(pairing.robots());
-            robots.extend(seated.filter_map(|(name, robot)| Some((robot?.identity(), (name, robot?)))));
-        }
-        robots.par_iter().try_for_each(|(_, (name, robot))| Engine::check(site, name, robot))?;
+        let seated = self.pairings.iter().flat_map(|pairing| {
+            [&pairing.agent.name, &pairing.fixture.shooter].into_iter().zip(pairing.robots())
+        });
+        Engine::check(site, seated)?;
 
         let mut battles = Vec::new();
-        for pairing in &self.pairings {
-            let Agent { name, identity, .. } = pairing.agent;
-            if let Some(identity) = identity {
-                sheet.identify(name, identity);
+        for pairing @ Pairing { agent, fixture, java_shooter } in &self.pairings {
+            if let Some(robot) = java_shooter {
+                sheet.identify_shooter(&fixture.shooter, &robot.identity());
             }
-            if let Some(robot) = pairing.java_shooter {
-                sheet.identify_shooter(&pairing.fixture.shooter, &robot.identity());
-            }
-            let missing = sheet.missing(name, &pairing.fixture);
-            progress(rounds(pairing, pairing.fixture.battles as usize - missing.len()));
+            let missing = sheet.expect(&agent.name, Some(&agent.identity), fixture, progress);
             battles.extend(missing.into_iter().map(|battle| (pairing, battle)));
         }
 
@@ -101,7 +89,7 @@ impl<'a> Programme<'a> {
             let mut engine = spare.map_or_else(|| Engine::start(site, Errand::Play(pairing.robots())), Ok)?;
             sheet.name_engine(&engine.about.name());
             let played = pairing.play(&mut engine, battle, &|| progress(1))?;
-            sheet.enter(played.cell, played.deciding, played.decisions);
+            sheet.enter(played.cell, played.cost, Vec::new());
             lock(&warnings).extend(played.warnings);
             if has_only_puppets {
                 lock(&idle).push(engine);
@@ -125,10 +113,6 @@ fn check(config: &DuelConfig) -> anyhow::Result<()> {
     let rate = config.gun_cooling_rate;
     ensure!(rate >= 0.1, "`gun_cooling_rate` cannot be {rate} in Robocode; allowed: 0.1 to 1");
     Ok(())
-}
-
-fn rounds(pairing: &Pairing<'_>, battles: usize) -> u64 {
-    battles as u64 * u64::from(pairing.fixture.config.rounds)
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,9 +1,12 @@
-//! Where the user keeps Java robots, and finding one there by its class.
+//! Where the user keeps Java robots, and finding one by `java:CLASS` or by its jar, with any options.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use sidestep_agents::league::{java_class, label};
+use sidestep_agents::{AgentError, listed, store};
+use sidestep_core::config::{Any, Config, Spec};
 use zip::ZipArchive;
 
 use crate::code::{self, Code, Files};
@@ -11,6 +14,14 @@ use crate::java::JavaRobot;
 
 /// More than this is surely not a folder of robots.
 const MAX_ENTRIES: usize = 10_000;
+
+sidestep_core::config! {
+    /// The options of a Java robot.
+    struct Options {
+        /// Whether it may fire.
+        gun: bool = true, in Any;
+    }
+}
 
 /// The jars and the compiled classes of the user's folders.
 #[derive(Default)]
@@ -74,8 +85,8 @@ impl Robots {
                     );
                     let (name, path) = entry.map(|entry| (entry.file_name(), entry.path()))?;
                     // `export` moves old builds to `earlier/1` and so on. No package has such a name.
-                    let is_set_aside =
-                        place.ends_with("earlier") && name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
+                    let is_set_aside = place.ends_with(store::EARLIER)
+                        && name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
                     if !name.as_encoded_bytes().starts_with(b".")
                         && !is_set_aside
                         && (path.is_file() || path.is_dir())
@@ -90,8 +101,24 @@ impl Robots {
         Ok(())
     }
 
+    /// The name to show for `text`, and its robot, unless that is no Java robot.
+    pub(crate) fn named(&self, text: &str) -> anyhow::Result<Option<(String, JavaRobot)>> {
+        let text = text.trim();
+        let (name, player) = label(text);
+        if let Some(robot) = java_class(player) {
+            let (class, options) = robot.split_at(robot.find(':').unwrap_or(robot.len()));
+            let may_fire = may_fire(&format!("java:{}", class.trim()), options)?;
+            return Ok(Some((name, JavaRobot { may_fire, ..self.find(class.trim())? })));
+        }
+        let Some((jar, options)) = split_jar(text) else { return Ok(None) };
+        let (name, path) = label(jar);
+        let may_fire = may_fire(path, options)?;
+        let robot = JavaRobot::of_jar(path.as_ref())?.with_context(|| format!("`{path}` cannot play"))?;
+        Ok(Some((if path == jar { text.into() } else { name }, JavaRobot { may_fire, ..robot })))
+    }
+
     /// The robot `typed`: a class in any letter case, with any version, and with a `*` if it is in no jar.
-    pub(crate) fn find(&self, typed: &str) -> anyhow::Result<JavaRobot> {
+    fn find(&self, typed: &str) -> anyhow::Result<JavaRobot> {
         let mut found = self.candidates(typed)?;
         if let Some(samples) = self.samples.as_ref().filter(|_| found.is_empty()) {
             found = samples.candidates(typed)?;
@@ -104,14 +131,14 @@ impl Robots {
             bail!(
                 "unknown robot `java:{typed}`; --robots names the folder that holds its jar, or the top folder \
                  of its compiled package. Allowed now: {}",
-                list(self.classes().iter().map(|class| format!("java:{class}")))
+                listed(self.classes().iter().map(|class| format!("java:{class}")))
             )
         };
         ensure!(
             found.iter().all(|one| one.robot.identity() == first.robot.identity()),
             "`java:{typed}` could be any of these, whose code differs: {}. Name one so, or by its jar's path, or \
              leave the others out of --robots",
-            list(found.iter().map(Candidate::describe))
+            listed(found.iter().map(Candidate::describe))
         );
         Ok(found.swap_remove(0).robot)
     }
@@ -177,6 +204,18 @@ impl Candidate<'_> {
     }
 }
 
+/// A jar's path with any label, and from the colon on any options.
+fn split_jar(text: &str) -> Option<(&str, &str)> {
+    let (jar, options) = text.split_at(text.to_ascii_lowercase().rfind(".jar")? + ".jar".len());
+    (options.is_empty() || options.starts_with(':')).then_some((jar, options))
+}
+
+fn may_fire(robot: &str, options: &str) -> Result<bool, AgentError> {
+    let options = format!("robot{options}").parse::<Spec>();
+    let options = options.and_then(|spec| Options::from_settings(&spec.options));
+    Ok(options.map_err(|problem| AgentError::Option { name: robot.into(), problem })?.gun)
+}
+
 /// A damaged jar has none, so it troubles only whoever names it.
 fn paths_in(jar: &Path) -> Vec<String> {
     let Some(jar) = File::open(jar).ok().and_then(|jar| ZipArchive::new(jar).ok()) else { return Vec::new() };
@@ -185,12 +224,4 @@ fn paths_in(jar: &Path) -> Vec<String> {
 
 fn is_jar(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jar"))
-}
-
-/// The first few of `items`.
-pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    const MOST: usize = 20;
-    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    let more = if items.len() > MOST { format!(" and {} more", items.len() - MOST) } else { String::new() };
-    items[..items.len().min(MOST)].join(", ") + &more
 }

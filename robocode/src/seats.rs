@@ -8,7 +8,8 @@ use sidestep_core::duel::{Command, DODGER, Drive, Duel, DuelConfig, Observer, Pe
 use sidestep_core::random::{Key, Purpose};
 use sidestep_core::{Action, Game};
 
-use crate::{Agent, caller};
+use crate::agent::{Agent, Driver};
+use crate::caller;
 
 pub struct Seats<'a> {
     config: &'a DuelConfig,
@@ -34,14 +35,14 @@ enum Body {
 
 impl<'a> Seats<'a> {
     /// Nobody has learned anything yet.
-    pub fn new(agent: &Agent, config: &'a DuelConfig, battle: Key) -> Self {
-        let body = match &agent.kind {
-            Some(AgentKind::Handcrafted(dodger)) => dodger.clone().honest().map(Body::Dodger),
-            Some(AgentKind::Policy(policy)) => {
+    pub fn new(agent: &Agent<AgentKind<Duel>>, config: &'a DuelConfig, battle: Key) -> Self {
+        let body = match &agent.driver {
+            Driver::Native(AgentKind::Handcrafted(dodger)) => dodger.clone().honest().map(Body::Dodger),
+            Driver::Native(AgentKind::Policy(policy)) => {
                 Some(Body::Dodger(Box::new(PolicyDodger::new(policy.clone(), config.clone(), battle))))
             }
-            Some(AgentKind::Java(_)) => None,
-            None => Some(Body::Outside {
+            Driver::Java(_) | Driver::Native(AgentKind::Java(_)) => None,
+            Driver::Outside => Some(Body::Outside {
                 observer: Observer::new(config),
                 observation: vec![0.0; Duel::fields(config).len()],
                 action: Action::Discrete(0),

@@ -27,7 +27,7 @@ impl Shooters {
         for text in Spec::split_list(filled, |text| NamedGun::named(text).is_ok()) {
             if outside.contains(&text) {
                 shooters.guns.push(NamedGun::outside(&text)?);
-            } else if let Some((name, robot)) = JavaRobot::named(&text, robots)? {
+            } else if let Some((name, robot)) = robots.named(&text)? {
                 ensure!(robot.may_fire, "`gun` cannot be off for the shooter `{name}`; allowed: on");
                 if !shooters.identities().contains(&(&name, robot.identity())) {
                     shooters.robots.push((name, robot));

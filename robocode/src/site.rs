@@ -91,7 +91,7 @@ pub struct Site {
 }
 
 /// Clears a [`Site`] from another thread, such as one that waits for Ctrl-C.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Stopper(Arc<Mutex<Remains>>);
 
 /// All that a run would leave behind.
@@ -180,12 +180,15 @@ impl Site {
 }
 
 impl Stopper {
-    /// Kills the JVMs, removes the folder, and ends the process with `code`.
-    pub fn exit(&self, code: i32) -> ! {
-        // Held to the end, so that no thread starts a JVM or reports the death of one.
-        let mut remains = lock(&self.0);
-        remains.clear();
-        std::process::exit(code)
+    /// What to do on Ctrl-C: kill the JVMs, remove the folder, and end the process with the code of an interrupt.
+    pub fn on_signal(&self) -> impl Fn() + Send + use<> {
+        let remains = self.0.clone();
+        move || {
+            // Held to the end, so that no thread starts a JVM or reports the death of one.
+            let mut remains = lock(&remains);
+            remains.clear();
+            std::process::exit(130)
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use sidestep_agents::store;
 use sidestep_eval::league::{lock_folder, set_aside};
 use sidestep_eval::output;
 use sidestep_robocode::export::{self, ClassName, Version};
-use sidestep_robocode::rumble::own_robot;
+use sidestep_robocode::own_robot;
 
 #[derive(clap::Args)]
 pub struct Args {

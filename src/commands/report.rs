@@ -8,12 +8,12 @@ use anyhow::{Context, bail, ensure};
 use sidestep_agents::league::{Leaderboard, Side};
 use sidestep_core::config::Spec;
 use sidestep_eval::files::{Limit, RESULT, read_text};
-use sidestep_eval::league::{OutputFlags, UNFINISHED, replays};
+use sidestep_eval::league::{LeagueReport, OutputFlags, UNFINISHED, replays};
 use sidestep_eval::output;
 use sidestep_eval::pages::curves;
 use sidestep_robocode::rumble::Results;
 
-use crate::rumble;
+use crate::rumble::RumbleReport;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("kept").args(["out", "record"]).multiple(true))]
@@ -34,6 +34,9 @@ pub struct Args {
     /// leaderboard into RUN/curves.html
     #[arg(long, value_name = "RUN", conflicts_with_all = ["results", "shooters", "replays", "out", "rank"])]
     curves: Option<PathBuf>,
+    /// Whom to rank: agents, or shooters by how badly the agents do against them
+    #[arg(long, value_name = "WHOM", default_value_t)]
+    rank: Side,
     #[command(flatten)]
     output: OutputFlags,
 }
@@ -74,14 +77,12 @@ impl Args {
         let named = self.replays.iter().map(|folder| replays::read(folder));
         let own = sources.iter().filter(|_| self.output.out.is_some()).map(|path| replays::of_result(path));
         let recordings = named.chain(own).collect::<anyhow::Result<Vec<_>>>()?.concat();
-        let recorded = self.record.as_ref().map_or(Ok(()), |folder| replays::save(folder, &recordings));
         self.output.check()?;
-        self.output.publish(&leaderboard, &recordings).and(recorded)
+        self.output.publish(&LeagueReport::new(leaderboard, self.rank, recordings, self.record.as_deref()))
     }
 
     fn merge_rumbles(&self, results: Vec<(String, Results)>) -> anyhow::Result<()> {
-        let is_plain =
-            self.shooters.is_empty() && self.replays.is_empty() && self.output.rank == Side::Agents;
+        let is_plain = self.shooters.is_empty() && self.replays.is_empty() && self.rank == Side::Agents;
         ensure!(is_plain, "a rumble takes none of --shooters, --replays and --rank");
         let players = |result: &Results| -> BTreeSet<String> {
             result.identities.keys().chain(result.opponent_identities.keys()).cloned().collect()
@@ -89,7 +90,7 @@ impl Args {
         let given = results.iter().flat_map(|(_, result)| players(result)).collect();
         let merged = Results::merge(results)?;
         note_new_names(&given, &players(&merged));
-        rumble::publish(&merged, self.output.out.as_deref(), self.output.json)
+        self.output.publish(&RumbleReport::new(&merged))
     }
 
     /// The names of `--shooters`. As in `eval`, a comma may also stand between two options of one.

@@ -8,9 +8,9 @@ use sidestep_agents::GameName;
 use sidestep_agents::league::Scoresheet;
 use sidestep_core::duel::Duel;
 use sidestep_eval::flags::Threads;
-use sidestep_eval::league::{LeagueFlags, OutputFlags, Unfinished, progress};
+use sidestep_eval::league::{LeagueFlags, LeagueReport, OutputFlags, begin, with_progress};
 use sidestep_eval::{output, signals};
-use sidestep_robocode::{Agent, Install, Programme, Robots, Shooters, Site, Stopper};
+use sidestep_robocode::{Dodger, Install, Programme, Robots, Shooters, Site, Stopper};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,44 +48,34 @@ impl Args {
         let programme = Programme::new(league, &agents, &shooters)?;
         self.output.check()?;
 
-        let stopper = Stopper::default();
-        let stop = {
-            let stopper = stopper.clone();
-            move || stopper.exit(130)
+        let (engine, stopper) = (install.stamp()?, Stopper::default());
+        let play = |sheet: &Scoresheet| {
+            let (site, pool) = (Site::new(install, &stopper)?, self.threads.pool()?);
+            let warnings =
+                with_progress(&pool, programme.rounds(), |progress| programme.play(&site, sheet, progress))?;
+            warnings.iter().for_each(|warning| output::note(format!("warning: {warning}")));
+            anyhow::Ok(LeagueReport::new(sheet.result().0, self.league.rank, Vec::new(), None))
         };
         if programme.has_outside() {
             // Nothing is kept, as there is no telling whether the next caller's players are the same.
-            signals::on_stop(stop)?;
-            let sheet = programme.league().scoresheet();
-            self.play(&programme, &Site::new(install, &stopper)?, &sheet)?;
-            return self.output.publish(&sheet.result().0, &[]);
+            signals::on_stop(stopper.on_signal())?;
+            return self.output.publish(&play(&programme.league().scoresheet())?);
         }
 
-        let engine = (install.jar.display().to_string(), install.jar.metadata()?.modified()?);
         let dodgers: Vec<_> = agents.iter().map(|agent| (&agent.name, &agent.identity)).collect();
         // The rounds tell whether the config's guns are met beside the Java robots.
         let players = (engine, dodgers, shooters.identities(), programme.rounds());
-        let unfinished = Unfinished::begin(programme.league(), &players, &self.output, stop)?;
-        self.play(&programme, &Site::new(install, &stopper)?, unfinished.sheet())?;
-        unfinished.publish(&self.output, None)
+        let (sheet, unfinished) = begin(programme.league(), &players, &self.output, stopper.on_signal())?;
+        unfinished.publish(&self.output, &play(&sheet)?)
     }
 
-    fn play(&self, programme: &Programme<'_>, site: &Site, sheet: &Scoresheet) -> anyhow::Result<()> {
-        let bar = progress(programme.rounds());
-        let warnings =
-            self.threads.pool()?.install(|| programme.play(site, sheet, &|rounds| bar.inc(rounds)))?;
-        drop(bar);
-        warnings.iter().for_each(|warning| output::note(format!("warning: {warning}")));
-        Ok(())
-    }
-
-    fn agents(&self, robots: &Robots) -> anyhow::Result<Vec<Agent>> {
+    fn agents(&self, robots: &Robots) -> anyhow::Result<Vec<Dodger>> {
         if let Some(name) = &self.outside_agent {
-            return Ok(vec![Agent::outside(name)]);
+            return Ok(vec![Dodger::outside(name)]);
         }
         let typed = self.league.agents::<Duel>()?;
         let mut agents =
-            typed.iter().map(|text| Agent::named(text, robots)).collect::<Result<Vec<_>, _>>()?;
+            typed.iter().map(|text| Dodger::named(text, robots)).collect::<Result<Vec<_>, _>>()?;
         if self.league.agents.is_empty() {
             agents.retain(|agent| !agent.cheats());
         }

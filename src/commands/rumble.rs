@@ -1,23 +1,27 @@
 //! `sidestep rumble`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sidestep_agents::league::AgentKind;
 use sidestep_agents::versus::Versus;
 use sidestep_core::config::{Config, Settings};
 use sidestep_eval::flags::Threads;
-use sidestep_eval::league::{cache, check_folder, finished_battles, progress};
-use sidestep_eval::{output, signals};
-use sidestep_robocode::rumble::{Agent, Diary, Field, Rumble, RumbleConfig, ensure_played};
-use sidestep_robocode::{Install, Robots, Site, Stopper};
+use sidestep_eval::league::{Keeper, OutputFlags, Unfinished, check_folder, with_progress};
+use sidestep_eval::output;
+use sidestep_robocode::rumble::{BattleCache, Field, Rumble, RumbleConfig};
+use sidestep_robocode::{Agent, Install, Robots, Site, Stopper};
 
-use crate::rumble;
+use crate::rumble::RumbleReport;
 
 /// The folder of the finished battles, under `--out` or the user's cache.
-const DIARY: &str = "battles";
+const BATTLES: &str = "battles";
 
 #[derive(clap::Args)]
+#[command(
+    mut_arg("threads", |flag| flag.help("Battles to play at once. With fewer, robots skip fewer turns [default: one for each core]")),
+    mut_arg("out", |flag| flag.help("Save the result here as JSON, CSV, Markdown and a web page, and keep every battle for later rumbles"))
+)]
 pub struct Args {
     /// Robots as in `versus`, paths of jars, or java:CLASS; LABEL=AGENT renames one, and a Java robot with
     /// :gun=off cannot fire
@@ -44,15 +48,10 @@ pub struct Args {
     /// The folder of a Robocode install [default: Debian's]
     #[arg(long, value_name = "DIR")]
     robocode_home: Option<PathBuf>,
-    /// Battles to play at once. With fewer, robots skip fewer turns [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// Save the result here as JSON, CSV, Markdown and a web page, and keep every battle for later rumbles
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Print the result as one JSON document
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    output: OutputFlags,
     /// Only print the opponents' names
     #[arg(long)]
     list: bool,
@@ -84,56 +83,57 @@ impl Args {
         let opponents = field.opponents()?;
         let robots = robots.with_samples(&install.robots)?;
         let agents = AgentKind::<Versus>::split_list(&self.agents);
-        let agents = agents.iter().map(|text| Agent::named(text, &robots)).collect::<Result<_, _>>()?;
+        let agents = agents.iter().map(|text| Agent::robot(text, &robots)).collect::<Result<_, _>>()?;
         let rumble = Rumble { agents, opponents, config, seed: self.seed, battles: self.battles };
 
-        let lasting = self.out.as_ref().or(self.keep.as_ref());
-        let folder = lasting.cloned().unwrap_or_else(cache);
-        check_folder(&folder)?;
-        let folder = folder.join(DIARY);
-        let diary = Diary::new(folder.clone(), &install)?;
-        if let kept @ 1.. = rumble.kept(&diary) {
-            output::note(format!(
-                "note: carrying on from {} in {}",
-                finished_battles(kept),
-                folder.display()
-            ));
-        }
+        let root = self.keep.clone().unwrap_or_else(|| self.output.folder_for_battles());
+        check_folder(&root)?;
+        let cache = BattleCache::new(root.join(BATTLES), &rumble, &install)?;
+        let kept = KeptBattles {
+            cache: cache.clone(),
+            are_lasting: self.output.out.is_some() || self.keep.is_some(),
+        };
         let stopper = Stopper::default();
-        let kept = format!(
-            "note: the finished battles are in {}; the same command carries on from there",
-            folder.display()
-        );
-        let (stopping, last_words) = (stopper.clone(), kept.clone());
-        signals::on_stop(move || {
-            output::note(&last_words);
-            stopping.exit(130)
-        })?;
+        let unfinished = Unfinished::begin(kept, stopper.on_signal())?;
 
         let site = Site::new(install, &stopper)?;
-        let bar = progress(rumble.rounds());
-        let pool = Threads { threads: self.threads }.pool()?;
-        let results = pool.install(|| rumble.play(&site, &diary, &|rounds| bar.inc(rounds)));
-        drop(bar);
-        if results.is_err() && rumble.kept(&diary) > 0 {
-            output::note(kept);
-        }
-        let results = results?;
+        let results = with_progress(&self.threads.pool()?, rumble.rounds(), |progress| {
+            rumble.play(&site, &cache, progress)
+        })?;
         if !self.part {
-            ensure_played(&results)?;
+            results.ensure_played()?;
         }
-        rumble::publish(&results, self.out.as_deref(), self.json)?;
-        if lasting.is_none() {
-            diary.forget(&rumble);
-        }
-        Ok(())
+        unfinished.publish(&self.output, &RumbleReport::new(&results))
     }
 
     fn print_names(&self, names: Vec<&str>) -> anyhow::Result<()> {
-        if self.json {
+        if self.output.json {
             output::print_json(&serde_json::json!({ "opponents": names }))
         } else {
             output::print(names.join("\n"))
+        }
+    }
+}
+
+/// A rumble writes each battle as it ends, so there is never any more to keep.
+struct KeptBattles {
+    cache: BattleCache,
+    /// Whether they stay for later rumbles.
+    are_lasting: bool,
+}
+
+impl Keeper for KeptBattles {
+    fn place(&self) -> &Path {
+        &self.cache.folder
+    }
+
+    fn keep(&mut self) -> anyhow::Result<usize> {
+        Ok(self.cache.battles())
+    }
+
+    fn discard(&self) {
+        if !self.are_lasting {
+            self.cache.clear();
         }
     }
 }

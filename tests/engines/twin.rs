@@ -16,7 +16,7 @@ use sidestep_core::duel::{Command, Drive, Duel, Event, Motion, Percept, Scan, Si
 use sidestep_core::geometry::wrap_bearing;
 use sidestep_core::random::{Key, Purpose, Stream};
 use sidestep_core::{Env, Game};
-use sidestep_robocode::rumble::own_robot;
+use sidestep_robocode::own_robot;
 
 use crate::common;
 

@@ -1,7 +1,7 @@
 //! Ranks, leads, and figures that there are none of.
 
 use serde_json::{Value, json};
-use sidestep_agents::league::{Agent, Cell, Leaderboard, League, NamedAgent, Observe, Runner, Side, Timing};
+use sidestep_agents::league::{Cell, Leaderboard, League, NamedAgent, Side, Timing};
 use sidestep_core::Tally;
 use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, DuelConfig};
@@ -36,7 +36,7 @@ fn no_two_agents_that_clearly_differ_share_a_rank() {
         let ranking = leaderboard.ranking();
         let rank = |agent| ranking.places.iter().find(|place| place.agent == agent).unwrap().rank;
         for pair in ranking.differences.iter().filter(|pair| rank(pair.agent) == rank(pair.other)) {
-            assert!(pair.is_tie(), "{pair:?}");
+            assert!(pair.is_tie, "{pair:?}");
             shared += 1;
         }
         for (index, pair) in ranking.places.windows(2).enumerate() {
@@ -213,30 +213,9 @@ fn a_shooters_row_has_its_own_share_and_says_whose_survival_it_shows() {
 
 #[test]
 fn a_policy_is_charged_for_what_feeds_it() {
-    /// `learned-1`, with an observer that takes a millisecond.
-    struct Slow(Box<dyn Agent<Duel> + Send>);
-
-    impl Agent<Duel> for Slow {
-        fn settings(&self) -> Settings {
-            self.0.settings()
-        }
-
-        fn observer(&self, config: &DuelConfig) -> Option<Observe<Duel>> {
-            let mut observe = self.0.observer(config)?;
-            Some(Box::new(move |duel, new_round| {
-                observe(duel, new_round);
-                std::thread::sleep(std::time::Duration::from_millis(1));
-            }))
-        }
-
-        fn team(&self, config: &DuelConfig, rows: usize) -> Box<dyn Runner<Duel> + '_> {
-            self.0.team(config, rows)
-        }
-    }
-    let slow = NamedAgent {
-        name: "slow".into(),
-        agent: Box::new(Slow(NamedAgent::named("learned-1").unwrap().agent)),
-    };
+    let mut slow = NamedAgent::<Duel>::named("slow=learned-1").unwrap();
+    assert!((slow.observer)(&DuelConfig::default()).is_some());
+    slow.observer = |_| Some(Box::new(|_, _| std::thread::sleep(std::time::Duration::from_millis(1))));
     let settings = Settings::default().and("shooter", "linear").and("rounds", 1).and("max_turns", 50);
     let result = League::<Duel>::new(&settings, 2, 0).unwrap().play(&[slow]).unwrap();
     assert!(result.timing.microseconds_per_decision["slow"] > 990.0);

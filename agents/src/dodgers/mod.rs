@@ -20,7 +20,7 @@ use sidestep_core::random::Key;
 pub use policy_dodger::PolicyDodger;
 
 use self::forecast::experts::Experts;
-use crate::league::Observe;
+use crate::Observe;
 use crate::registry::USUAL_FOOTPRINT;
 use crate::{Dodger, Privileged};
 

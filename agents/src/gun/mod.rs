@@ -11,7 +11,7 @@ use sidestep_core::random::Key;
 pub use config::{GunConfig, GunReward};
 pub use game::GunGame;
 
-use crate::league::Observe;
+use crate::Observe;
 use crate::seat::{Order, Player, Tactician};
 use crate::{AgentInfo, Privileged, Registry};
 

@@ -1,96 +1,98 @@
-//! What the league plays against: something that acts on a whole batch.
+//! Who takes the dodger's side in a league.
 
+use std::collections::HashSet;
+
+use sidestep_core::Game;
 use sidestep_core::config::Settings;
-use sidestep_core::random::Key;
-use sidestep_core::{Env, Game};
 
-use crate::Privileged;
+use super::{AgentKind, LeagueError, Runner, digest};
+use crate::policy::{LEARNED, PolicyRunner};
+use crate::seat::{Files, Role};
+use crate::versus::Versus;
+use crate::{AgentError, Dodger, Observe, Privileged, Registry};
 
-/// Takes in a game before each turn, with the round's key on its first.
-pub type Observe<G> = Box<dyn FnMut(&G, Option<Key>) + Send>;
-
-/// A way to dodge, which can enter any number of matches at once.
-pub trait Agent<G: Game>: Sync {
+/// An agent, and its name on the leaderboard. It can play any number of battles at once.
+pub struct NamedAgent<G: Game> {
+    /// The name.
+    pub name: String,
+    /// What tells it from other agents of its name. See [`Leaderboard::identify`](super::Leaderboard::identify).
+    pub identity: Option<String>,
     /// The keys that it plays under, whatever the league's config says: any of `observation`,
     /// `action` and `frame_skip`.
-    fn settings(&self) -> Settings;
-
-    /// What tells it from other agents of its name, such as the [`digest`](super::digest) of its
-    /// weights. See [`Leaderboard::identify`](super::Leaderboard::identify).
-    fn identity(&self) -> Option<String> {
-        None
-    }
-
-    /// How many battles it likes to play in one batch. No result may depend on it.
-    fn rows(&self) -> usize {
-        1
-    }
-
+    pub settings: Settings,
     /// If it reads observations, a copy of the work that the game does for those between its decisions.
     /// The league times that too, since a handcrafted agent pays for its own.
-    fn observer(&self, _config: &G::Config) -> Option<Observe<G>> {
-        None
-    }
-
-    /// A runner that has learned nothing yet, for a batch of `rows` battles under `config`.
-    fn team(&self, config: &G::Config, rows: usize) -> Box<dyn Runner<G> + '_>;
+    pub observer: fn(&G::Config) -> Option<Observe<G>>,
+    new_runner: Box<dyn Fn() -> Runner<G> + Send + Sync>,
 }
 
-/// An agent in one match, with whatever it remembers of each row.
-pub trait Runner<G: Game>: Sync {
-    /// Decides the coming step of every row. This is what the league times.
-    ///
-    /// A row whose [`Env::end`] is set has finished its battle, and is never asked for a command.
-    /// One whose [`Env::turn`] is 0 starts a round. Draw its random numbers from
-    /// `env.key().stream(Purpose::Agent)`, and they do not depend on the other rows.
-    fn decide(&mut self, envs: &[Env<G>]);
-
-    /// What `row` does in the coming turn of that step.
-    fn command(&self, row: usize, game: &G) -> G::Command;
-
-    /// What `row` believed as it decided, for a replay to show. Without one, the observation's is shown.
-    fn belief(&self, _row: usize, _game: &G) -> Option<G::Belief> {
-        None
-    }
-}
-
-/// The agent that gives each battle a dodger of its own, made by `make`.
-pub(super) struct PerBattle<F> {
-    pub make: F,
-    pub identity: Option<String>,
-}
-
-impl<G: Game, P: Privileged<G> + Sync + 'static, F: Fn() -> P + Sync> Agent<G> for PerBattle<F> {
-    fn settings(&self) -> Settings {
-        Settings::default().and("frame_skip", 1)
+impl<G: Game> NamedAgent<G> {
+    /// A dodger of one's own. `make` is called once for each battle.
+    pub fn dodger<D: Dodger<G> + Sync + 'static>(
+        name: &str,
+        make: impl Fn() -> D + Send + Sync + 'static,
+    ) -> Self {
+        Self::handcrafted(name.into(), move || Box::new(make()))
     }
 
-    fn identity(&self) -> Option<String> {
-        self.identity.clone()
+    /// This agent at the start of a battle, having learned nothing yet.
+    pub fn runner(&self) -> Runner<G> {
+        (self.new_runner)()
     }
 
-    fn team(&self, _: &G::Config, rows: usize) -> Box<dyn Runner<G> + '_> {
-        Box::new(DodgerRows((0..rows).map(|_| ((self.make)(), G::Command::default())).collect()))
-    }
-}
-
-/// Each row's dodger, and its last command.
-struct DodgerRows<G: Game, P>(Vec<(P, G::Command)>);
-
-impl<G: Game, P: Privileged<G> + Sync> Runner<G> for DodgerRows<G, P> {
-    fn decide(&mut self, envs: &[Env<G>]) {
-        for ((dodger, command), env) in self.0.iter_mut().zip(envs) {
-            if env.end().is_none() {
-                *command = dodger.play(env.game(), (env.turn() == 0).then(|| env.key()));
-            }
+    fn handcrafted<P: Privileged<G> + Sync + 'static>(
+        name: String,
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name,
+            identity: None,
+            settings: Settings::default().and("frame_skip", 1),
+            observer: |_| None,
+            new_runner: Box::new(move || Runner::Dodger(Box::new(make()), G::Command::default())),
         }
     }
+}
 
-    fn command(&self, row: usize, _: &G) -> G::Command {
-        self.0[row].1
+impl<G: Registry> NamedAgent<G> {
+    /// The names of the agents that come with the game, which `eval` plays unless told otherwise.
+    pub fn built_in() -> Vec<&'static str> {
+        G::roster().iter().map(|agent| agent.name).chain([LEARNED]).collect()
     }
 
-    fn belief(&self, row: usize, game: &G) -> Option<G::Belief> {
-        self.0[row].0.belief(game)
+    /// The agent that `text` names, as [`AgentKind::parse`] reads it.
+    pub fn named(text: &str) -> Result<Self, LeagueError> {
+        let text = if G::NAME == Versus::NAME { &Role::Robot.spell(text, Files::from_here())? } else { text };
+        let (name, kind) = AgentKind::parse(text)?;
+        Ok(Self { identity: Some(kind.identity(text)), ..Self::of_kind(name, kind)? })
     }
+
+    /// An agent that Sidestep's own engine can play.
+    pub fn of_kind(name: String, kind: AgentKind<G>) -> Result<Self, LeagueError> {
+        match kind {
+            AgentKind::Handcrafted(dodger) => Ok(Self::handcrafted(name, move || dodger.clone())),
+            AgentKind::Policy(policy) => {
+                let fits = policy.config::<G>(&G::Config::default());
+                let settings = fits.and_then(|_| policy.header().settings::<G>());
+                Ok(Self {
+                    settings: settings
+                        .map_err(|problem| LeagueError::Policy { agent: name.clone(), problem })?,
+                    name,
+                    identity: Some(digest(&policy.to_bytes())),
+                    observer: G::observer,
+                    new_runner: Box::new(move || Runner::Policy(PolicyRunner::new(policy.clone(), 1).into())),
+                })
+            }
+            AgentKind::Java(class) => Err(AgentError::Java { class }.into()),
+        }
+    }
+}
+
+/// Refuses a league, in any engine, that has no agent or has two of one name.
+pub fn check_names<'a>(agents: impl IntoIterator<Item = &'a String>) -> Result<(), LeagueError> {
+    let mut taken = HashSet::new();
+    if let Some(twice) = agents.into_iter().find(|&name| !taken.insert(name)) {
+        return Err(LeagueError::NameTaken(twice.clone()));
+    }
+    if taken.is_empty() { Err(LeagueError::NoAgents) } else { Ok(()) }
 }

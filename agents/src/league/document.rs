@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 use sidestep_core::config::{Config, Settings};
@@ -10,7 +9,7 @@ use sidestep_core::{Game, Measure};
 
 use super::{
     Battle, ByRound, Cell, Difference, Estimate, Leaderboard, LeagueError, Pool, Ranking, Side, Timing,
-    Variant, opponent_key,
+    Variant, check_format, opponent_key,
 };
 use crate::seat::Role;
 use crate::{GameName, for_game};
@@ -26,41 +25,63 @@ struct Versioned {
     format: Value,
 }
 
-#[derive(Deserialize)]
-struct Stored {
-    game: GameName,
+#[derive(Serialize, Deserialize)]
+struct Document<'a> {
+    format: Value,
+    #[serde(skip_deserializing)]
+    version: &'a str,
+    game: Value,
     engine: String,
     config: Settings,
-    variants: Vec<Variant>,
+    #[serde(skip_deserializing)]
+    ranked_by: &'a str,
+    #[serde(skip_deserializing)]
+    ranked_over: Vec<Value>,
+    #[serde(skip_deserializing)]
+    ranking: Vec<Value>,
+    #[serde(skip_deserializing)]
+    differences: Vec<Pair<'a>>,
+    variants: Vec<StoredVariant>,
     cells: Vec<StoredCell>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     identities: Vec<StoredIdentity>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     shooter_identities: Vec<StoredShooter>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     agents_with_overkill: Vec<String>,
     #[serde(default)]
     timing: Timing,
 }
 
-#[derive(Serialize, Deserialize)]
-struct StoredIdentity {
-    agent: String,
-    run: u32,
-    identity: String,
+/// An entry of `differences`. There can be half a million, so it is no `Value`.
+#[derive(Serialize)]
+struct Pair<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shooter: Option<&'a str>,
+    other: &'a str,
+    difference: f64,
+    difference_ci: [f64; 2],
+    paired: bool,
+    tie: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredShooter {
-    shooter: String,
-    identity: String,
+struct StoredVariant {
+    name: String,
+    config: Settings,
+    #[serde(skip_deserializing)]
+    ranking: Vec<Value>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct StoredCell {
     agent: String,
     shooter: String,
     variant: String,
+    #[serde(flatten, skip_deserializing)]
+    figures: Value,
     runs: Vec<StoredRun>,
     battles: Vec<StoredBattle>,
 }
@@ -80,88 +101,62 @@ struct StoredBattle {
     battle: Battle,
 }
 
-/// A list that is written as it is made. The pairs of many agents would not fit in memory as JSON.
-struct Streamed<F>(F);
-
-impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0())
-    }
+#[derive(Serialize, Deserialize)]
+struct StoredIdentity {
+    agent: String,
+    run: u32,
+    identity: String,
 }
 
-/// The list of a ranking's places.
-struct Places<'a>(&'a Leaderboard, Ranking<'a>);
-
-/// An entry of `variants`.
-#[derive(Serialize)]
-struct RankedVariant<'a> {
-    name: &'a str,
-    config: &'a Settings,
-    ranking: Places<'a>,
+#[derive(Serialize, Deserialize)]
+struct StoredShooter {
+    shooter: String,
+    identity: String,
 }
-
-/// An entry of `differences`.
-struct Pair<'a>(Side, &'a Difference<'a>);
 
 impl Serialize for Leaderboard {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut document = serializer.serialize_map(None)?;
-        document.serialize_entry("format", &FORMAT)?;
-        document.serialize_entry("version", env!("CARGO_PKG_VERSION"))?;
-        document.serialize_entry("game", self.game)?;
-        document.serialize_entry("engine", &self.engine)?;
-        document.serialize_entry("config", &self.config)?;
-        self.write_ranking(&mut document)?;
-        let variants = || {
-            self.variants.iter().map(|Variant { name, config }| RankedVariant {
-                name,
-                config,
-                ranking: Places(self, self.ranking_in(name)),
-            })
+        let (ranking, opponent) = (self.ranking(), self.ranked.opponents().player());
+        let met = |(variant, name): &(&str, &str)| json!({ "variant": variant, opponent: name });
+        let variant = |Variant { name, config }| StoredVariant {
+            ranking: self.places(&self.ranking_in(&name)),
+            name,
+            config,
         };
-        document.serialize_entry("variants", &Streamed(variants))?;
-        document
-            .serialize_entry("cells", &Streamed(|| self.pools().into_iter().map(|pool| self.cell(&pool))))?;
-        if !self.identities.is_empty() {
-            let stored = |((agent, run), identity)| StoredIdentity { agent, run, identity };
-            document.serialize_entry(
-                "identities",
-                &Vec::from_iter(self.identities.clone().into_iter().map(stored)),
-            )?;
-        }
-        if !self.shooter_identities.is_empty() {
-            let stored = |(shooter, identity)| StoredShooter { shooter, identity };
-            document.serialize_entry(
-                "shooter_identities",
-                &Vec::from_iter(self.shooter_identities.clone().into_iter().map(stored)),
-            )?;
-        }
-        if let agents @ [_, ..] = &self.agents_with_overkill()[..] {
-            document.serialize_entry("agents_with_overkill", agents)?;
-        }
-        document.serialize_entry("timing", &self.timing)?;
-        document.end()
+        let agent = |((agent, run), identity)| StoredIdentity { agent, run, identity };
+        let shooter = |(shooter, identity)| StoredShooter { shooter, identity };
+        let document = Document {
+            format: FORMAT.into(),
+            version: env!("CARGO_PKG_VERSION"),
+            game: self.game.into(),
+            engine: self.engine.clone(),
+            config: self.config.clone(),
+            ranked_by: self.measures[0].name,
+            ranked_over: ranking.over.iter().map(met).collect(),
+            ranking: self.places(&ranking),
+            differences: ranking.differences.iter().map(|pair| Pair::new(self.ranked, pair)).collect(),
+            variants: self.variants.iter().cloned().map(variant).collect(),
+            cells: self.pools().iter().map(|pool| self.stored_cell(pool)).collect(),
+            identities: self.identities.clone().into_iter().map(agent).collect(),
+            shooter_identities: self.shooter_identities.clone().into_iter().map(shooter).collect(),
+            agents_with_overkill: self.agents_with_overkill().into_iter().map(String::from).collect(),
+            timing: self.timing.clone(),
+        };
+        document.serialize(serializer)
     }
 }
 
-impl Serialize for Places<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(leaderboard, ranking) = self;
-        serializer.collect_seq((0..ranking.places.len()).map(|index| leaderboard.place(ranking, index)))
-    }
-}
-
-impl Serialize for Pair<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(side, difference) = self;
-        let mut entry = serializer.serialize_map(Some(6))?;
-        entry.serialize_entry(side.player(), difference.agent)?;
-        entry.serialize_entry("other", difference.other)?;
-        entry.serialize_entry("difference", &json!(difference.estimate.value))?;
-        entry.serialize_entry("difference_ci", &json!(difference.estimate.interval))?;
-        entry.serialize_entry("paired", &difference.is_paired)?;
-        entry.serialize_entry("tie", &difference.is_tie())?;
-        entry.end()
+impl<'a> Pair<'a> {
+    fn new(ranked: Side, &Difference { agent, other, estimate, is_paired, is_tie }: &Difference<'a>) -> Self {
+        Self {
+            agent: (ranked == Side::Agents).then_some(agent),
+            shooter: (ranked == Side::Shooters).then_some(agent),
+            other,
+            difference: estimate.value,
+            difference_ci: estimate.interval,
+            paired: is_paired,
+            tie: is_tie,
+        }
     }
 }
 
@@ -170,66 +165,42 @@ impl Leaderboard {
     pub fn from_json(text: &str) -> Result<Self, LeagueError> {
         let foreign = |error: serde_json::Error| LeagueError::NotAResult(error.to_string());
         let Versioned { format } = serde_json::from_str(text).map_err(foreign)?;
-        match whole(&format) {
-            Some(1..=FORMAT) => {}
-            Some(found @ 1..) => return Err(LeagueError::Newer { found, known: FORMAT }),
-            _ => return Err(LeagueError::NotAResult("it has no `format` number".into())),
+        check_format(&format, FORMAT, LeagueError::NotAResult("it has no `format` number".into()))?;
+        let document: Document<'_> = serde_json::from_str(text).map_err(foreign)?;
+        let game = GameName::deserialize(&document.game).map_err(foreign)?;
+        for_game!(game, G => document.read::<G>())
+    }
+
+    fn places(&self, ranking: &Ranking<'_>) -> Vec<Value> {
+        let (measures, mut entries) = (self.measures_of(self.ranked), Vec::new());
+        for (index, place) in ranking.places.iter().enumerate() {
+            let lead = ranking.lead(index);
+            let mut entry = json!({ "rank": place.rank, self.ranked.player(): place.agent });
+            write_figures(&mut entry, &measures, &place.means, [place.score, place.hit_rate]);
+            entry["runs"] = json!(place.runs);
+            entry["tied_with"] = json!(place.tied_with);
+            entry["lead"] = json!(lead.map(|lead| lead.value));
+            entry["lead_ci"] = json!(lead.map(|lead| lead.interval));
+            entries.push(entry);
         }
-        let stored: Stored = serde_json::from_str(text).map_err(foreign)?;
-        for_game!(stored.game, G => stored.read::<G>())
+        entries
     }
 
-    fn write_ranking<M: SerializeMap>(&self, document: &mut M) -> Result<(), M::Error> {
-        let places = Places(self, self.ranking());
-        let Ranking { over, differences, .. } = &places.1;
-        let opponent = self.ranked.opponents().player();
-        let over = || over.iter().map(|(variant, name)| json!({ "variant": variant, opponent: name }));
-        document.serialize_entry("ranked_by", self.measures[0].name)?;
-        document.serialize_entry("ranked_over", &Streamed(over))?;
-        document.serialize_entry("ranking", &places)?;
-        document.serialize_entry(
-            "differences",
-            &Streamed(|| differences.iter().map(|pair| Pair(self.ranked, pair))),
-        )
-    }
-
-    fn place(&self, ranking: &Ranking<'_>, index: usize) -> Value {
-        let place = &ranking.places[index];
-        let lead = ranking.lead(index);
-        let mut entry = json!({ "rank": place.rank, self.ranked.player(): place.agent });
-        write_figures(
-            &mut entry,
-            &self.measures_of(self.ranked),
-            &place.means,
-            [place.score, place.hit_rate],
-        );
-        entry["runs"] = json!(place.runs);
-        entry["tied_with"] = json!(place.tied_with);
-        entry["lead"] = json!(lead.map(|lead| lead.value));
-        entry["lead_ci"] = json!(lead.map(|lead| lead.interval));
-        entry
-    }
-
-    fn cell(&self, pool: &Pool<'_>) -> Value {
+    fn stored_cell(&self, pool: &Pool<'_>) -> StoredCell {
         let tally = pool.tally();
-        let mut entry = json!({
-            "agent": pool.agent, "shooter": pool.shooter, "variant": pool.variant,
-            "shots": tally.shots, "hits": tally.hits,
-        });
-        let figures: Vec<_> =
+        let mut figures = json!({ "shots": tally.shots, "hits": tally.hits });
+        let values: Vec<_> =
             self.measures.iter().map(|measure| pool.figure(measure).unwrap_or(f64::NAN)).collect();
         let estimates = [self.measures[0], Measure::HIT_RATE].map(|measure| pool.estimate(&measure));
-        write_figures(&mut entry, &self.measures_of(Side::Agents), &figures, estimates);
-        let runs = pool.runs.iter().map(|&cell| {
-            let (settings, by_round) = (cell.settings.clone(), cell.by_round.clone());
-            json!(StoredRun { run: cell.run, seed: cell.seed, settings, by_round })
-        });
-        let battles = pool.runs.iter().flat_map(|cell| {
-            cell.battles.iter().map(|&battle| json!(StoredBattle { run: cell.run, battle }))
-        });
-        entry["runs"] = runs.collect();
-        entry["battles"] = battles.collect();
-        entry
+        write_figures(&mut figures, &self.measures_of(Side::Agents), &values, estimates);
+        let (mut runs, mut battles) = (Vec::new(), Vec::new());
+        for &cell in &pool.runs {
+            let Cell { run, seed, settings, by_round, battles: own, .. } = cell.clone();
+            runs.push(StoredRun { run, seed, settings, by_round });
+            battles.extend(own.into_iter().map(|battle| StoredBattle { run, battle }));
+        }
+        let [agent, shooter, variant] = [pool.agent, pool.shooter, pool.variant].map(String::from);
+        StoredCell { agent, shooter, variant, figures, runs, battles }
     }
 }
 
@@ -248,12 +219,13 @@ fn write_figures(
     }
 }
 
-impl Stored {
-    fn read<G: Game>(mut self) -> Result<Leaderboard, LeagueError> {
-        for config in self.variants.iter_mut().map(|variant| &mut variant.config).chain([&mut self.config]) {
-            complete::<G>(config)?;
+impl Document<'_> {
+    fn read<G: Game>(self) -> Result<Leaderboard, LeagueError> {
+        let mut variants = Vec::new();
+        for StoredVariant { name, config, .. } in self.variants {
+            variants.push(Variant { name, config: completed::<G>(&config)? });
         }
-        let mut leaderboard = Leaderboard::new::<G>(self.config, self.variants, self.timing);
+        let mut leaderboard = Leaderboard::new::<G>(completed::<G>(&self.config)?, variants, self.timing);
         leaderboard.engine = self.engine;
         if self.cells.is_empty() {
             return Err(LeagueError::NotAResult("it has no cells".into()));
@@ -269,7 +241,7 @@ impl Stored {
             cells.extend(stored.cells().map_err(damaged)?);
         }
         // The shooters' identities came with the release that stopped counting overkill. The arena never did.
-        let is_early = self.shooter_identities.is_empty() && self.game != GameName::Arena;
+        let is_early = self.shooter_identities.is_empty() && G::NAME != GameName::Arena.name();
         for cell in
             cells.iter_mut().filter(|cell| is_early || self.agents_with_overkill.contains(&cell.agent))
         {
@@ -286,14 +258,9 @@ impl Stored {
     }
 }
 
-/// The whole number that `value` is, whether it is written as `1` or as `1.0`.
-pub(super) fn whole(value: &Value) -> Option<u64> {
-    value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as u64)
-}
-
 /// Checks a stored config, and gives the keys that were added since their defaults. Its players
 /// stay as they are written: one may be a user's own gun or policy, which no config can make again.
-fn complete<G: Game>(config: &mut Settings) -> Result<(), LeagueError> {
+fn completed<G: Game>(config: &Settings) -> Result<Settings, LeagueError> {
     let is_texts = |list: &Value| list.as_array().is_some_and(|items| items.iter().all(Value::is_string));
     let known = G::Config::default().settings();
     let (mut players, mut rest) = (Settings::default(), Settings::default());
@@ -302,9 +269,9 @@ fn complete<G: Game>(config: &mut Settings) -> Result<(), LeagueError> {
         let is_players = is_written && Role::of(key).is_some() && known.get(key).is_some();
         if is_players { &mut players } else { &mut rest }.set(key, value.clone());
     }
-    *config = G::Config::from_settings(&rest)?.settings();
+    let mut config = G::Config::from_settings(&rest)?.settings();
     config.extend(&players);
-    Ok(())
+    Ok(config)
 }
 
 impl StoredCell {

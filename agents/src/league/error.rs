@@ -1,5 +1,6 @@
 //! Why a league, or a saved result, is refused.
 
+use serde_json::Value;
 use sidestep_core::config::ConfigError;
 
 use super::MAX_BATTLES;
@@ -9,7 +10,6 @@ use crate::policy::PolicyError;
 /// Why a league cannot be played, or results cannot be read or merged.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
-#[non_exhaustive]
 pub enum LeagueError {
     #[error(transparent)]
     Config(#[from] ConfigError),
@@ -64,4 +64,14 @@ pub enum LeagueError {
     UnmetShooter { name: String, allowed: String },
     #[error("{results}: {problem}")]
     Among { results: String, problem: Box<LeagueError> },
+}
+
+/// Refuses a file whose `format` is later than the `known` one. If it is no format at all, the error is `foreign`.
+pub fn check_format(format: &Value, known: u64, foreign: LeagueError) -> Result<(), LeagueError> {
+    // It may be written as `1` or as `1.0`.
+    match format.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as u64) {
+        None | Some(0) => Err(foreign),
+        Some(found) if found > known => Err(LeagueError::Newer { found, known }),
+        Some(_) => Ok(()),
+    }
 }

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use distrs::StudentsT;
 use sidestep_core::{Measure, Tally};
 
-use super::Pool;
+use super::pool::{Pool, figure};
 
 /// With fewer events than this, their spread over battles says little, and is taken to be at least
 /// that of independent events.
@@ -121,11 +121,10 @@ pub(super) struct Comparison {
     pub is_tie: bool,
 }
 
-/// The figure of `measure` for `tally`. Two robots that have no points share them equally, as in the rumble.
-pub(super) fn figure(measure: &Measure, tally: &Tally) -> Option<f64> {
-    match (measure.ratio)(tally) {
-        (numerator, denominator) if denominator > 0.0 => Some(numerator / denominator),
-        _ => (measure.name == Measure::SCORE_SHARE.name).then_some(0.5),
+impl Pool<'_> {
+    /// The hit rate or the ranking figure, with its interval.
+    pub fn estimate(&self, measure: &Measure) -> Estimate {
+        Sample::new(measure, &[(0, self)]).estimate()
     }
 }
 

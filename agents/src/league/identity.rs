@@ -16,7 +16,6 @@ use sha2::{Digest, Sha256};
 use sidestep_core::Game;
 use sidestep_core::config::Spec;
 
-use super::Leaderboard;
 use crate::dodgers::forecast::gate::SHIPPED_FILE;
 use crate::policy::{FIRST, LEARNED};
 use crate::{GameName, Registry, for_game};
@@ -31,9 +30,12 @@ const FORECASTING: [&str; 2] = ["neural-surfer", "champion"];
 const FIRST_FORECASTER: &str = "ad244594";
 
 /// The identity of a player that runs the user's code, which Sidestep cannot see.
-pub(super) const OWN: &str = "own";
+pub const OWN: &str = "own";
 /// Begins the identity of a player whose name was a default.
 const UNNAMED: &str = "unnamed:";
+
+/// The digits of a digest that mark some weights, or a player that shares its name.
+const MARK: usize = 8;
 
 /// An identity for whatever `bytes` are: `sha256:` and their digest.
 pub fn digest(bytes: &[u8]) -> String {
@@ -41,15 +43,15 @@ pub fn digest(bytes: &[u8]) -> String {
     format!("sha256:{digits}")
 }
 
-/// The last 8 digits of the digest.
-fn mark(bytes: &[u8]) -> String {
+/// The last `digits` hexadecimal digits of the digest.
+pub fn short_digest(bytes: &[u8], digits: usize) -> String {
     let digest = digest(bytes);
-    digest[digest.len() - 8..].into()
+    digest[digest.len() - digits..].into()
 }
 
 /// The identity of the player of `spec`, which has no label, and digests in place of paths.
 pub fn identity_of(spec: &str) -> String {
-    static FORECASTER: LazyLock<String> = LazyLock::new(|| mark(SHIPPED_FILE));
+    static FORECASTER: LazyLock<String> = LazyLock::new(|| short_digest(SHIPPED_FILE, MARK));
     with_revisions(spec, REVISIONS, || &FORECASTER)
 }
 
@@ -72,6 +74,11 @@ fn with_revisions(spec: &str, revisions: &[(&str, u32)], forecaster: fn() -> &'s
     spec.split('+').map(revised).collect::<Vec<_>>().join("+")
 }
 
+/// Whether `name` is the spec of a built-in player, or of a robot with two built-in halves.
+pub(super) fn is_built_in(name: &str) -> bool {
+    name.split('+').all(|half| built_in(half).is_some())
+}
+
 /// The built-in player of any game that `spec` names, unless that has a revision already.
 fn built_in(spec: &str) -> Option<Spec> {
     fn names<G: Registry>() -> Vec<&'static str> {
@@ -81,65 +88,6 @@ fn built_in(spec: &str) -> Option<Spec> {
         LazyLock::new(|| GameName::ALL.iter().flat_map(|&game| for_game!(game, G => names::<G>())).collect());
     let player: Spec = spec.parse().ok()?;
     (NAMES.contains(player.name.as_str()) && !spec.contains('@')).then_some(player)
-}
-
-impl Leaderboard {
-    /// Gives all cells of `agent` an identity: any text that is equal for the same player, and
-    /// differs for another.
-    ///
-    /// [`merge`](Self::merge) takes results of one name, seed and identity for parts of one run. Two
-    /// identities of one name get a name each, unless both are a [`digest`]: those are pooled as
-    /// training seeds. [`League::play`](super::League::play) calls this for each
-    /// [`Agent`](super::Agent) that has an identity.
-    pub fn identify(&mut self, agent: &str, identity: &str) {
-        for cell in self.cells.iter().filter(|cell| cell.agent == agent) {
-            self.identities.insert((agent.into(), cell.run), identity.into());
-        }
-    }
-
-    /// The same for a shooter. Two of those are never pooled.
-    pub fn identify_shooter(&mut self, shooter: &str, identity: &str) {
-        if self.cells.iter().any(|cell| cell.shooter == shooter) {
-            self.shooter_identities.insert(shooter.into(), identity.into());
-        }
-    }
-
-    /// The identity of one run of `agent`, if it has one.
-    pub fn identity(&self, agent: &str, run: u32) -> Option<&str> {
-        self.identities.get(&(agent.into(), run)).map(String::as_str)
-    }
-
-    /// Gives an identity to every player that lacks one, in a result that has just been played.
-    pub(super) fn identify_the_rest(&mut self) {
-        for cell in &self.cells {
-            self.identities.entry((cell.agent.clone(), cell.run)).or_insert_with(|| OWN.into());
-            if !self.shooter_identities.contains_key(&cell.shooter)
-                && let Some(identity) = self.spec_of(&cell.shooter).map(identity_of)
-            {
-                self.shooter_identities.insert(cell.shooter.clone(), identity);
-            }
-        }
-    }
-
-    /// What a run of `agent` is. Earlier releases stored no identity where the name was the spec.
-    pub(super) fn known_agent(&self, agent: &str, run: u32) -> Option<String> {
-        let is_spec = || agent.split('+').all(|half| built_in(half).is_some());
-        self.identity(agent, run).or_else(|| is_spec().then_some(agent)).map(stored_identity)
-    }
-
-    /// What `shooter` is. Earlier releases stored only its spec.
-    pub(super) fn known_shooter(&self, shooter: &str) -> Option<String> {
-        let stored = self.shooter_identities.get(shooter).map(String::as_str);
-        stored.or_else(|| self.spec_of(shooter)).filter(|&identity| identity != OWN).map(stored_identity)
-    }
-
-    /// The spec of `shooter`, if it is in the config, and the same in every variant.
-    pub(super) fn spec_of(&self, shooter: &str) -> Option<&str> {
-        let spellings = self.variants.iter().filter_map(|variant| variant.spelling_of(shooter));
-        let mut specs = spellings.map(|spelling| Spec::split_label(spelling).1);
-        let first = specs.next()?;
-        specs.all(|spec| spec == first).then_some(first)
-    }
 }
 
 /// The different players that bear each name.
@@ -167,12 +115,12 @@ fn given_name<'a>(name: &'a str, identity: &str) -> &'a str {
 
 /// Whether `name` is `given`, with or without a suffix.
 pub(super) fn may_be_renamed(name: &str, given: &str) -> bool {
-    let is_mark = |mark: &str| mark.len() == 8 && mark.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let is_mark = |mark: &str| mark.len() == MARK && mark.bytes().all(|digit| digit.is_ascii_hexdigit());
     name == given || name.rsplit_once('-').is_some_and(|(stem, mark)| stem == given && is_mark(mark))
 }
 
 fn suffix(identity: &str) -> String {
-    format!("-{}", mark(identity.strip_prefix(UNNAMED).unwrap_or(identity).as_bytes()))
+    format!("-{}", short_digest(identity.strip_prefix(UNNAMED).unwrap_or(identity).as_bytes(), MARK))
 }
 
 /// What the training seeds of the agent `name` have in common: its `identity` without the weights. That

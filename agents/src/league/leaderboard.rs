@@ -1,17 +1,15 @@
 //! The result of a league: its cells, and what they were played under.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::Hash;
 use std::mem;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sidestep_core::config::{Settings, Spec, canonical};
-use sidestep_core::{Game, Measure, Tally};
+use sidestep_core::{Game, Measure};
 
-use super::estimate::{Sample, figure};
-use super::identity::{OWN, may_be_renamed};
-use super::{ByRound, Cell, Estimate, LeagueError, Side};
+use super::identity::{OWN, identity_of, is_built_in, may_be_renamed, stored_identity};
+use super::{Cell, LeagueError, Pool, Side, Variant, distinct, name_of, opponent_key};
 use crate::record::About;
 
 /// The `engine` of battles that Sidestep played itself.
@@ -40,15 +38,6 @@ pub struct Leaderboard {
     pub(super) shooter_identities: BTreeMap<String, String>,
 }
 
-/// One named config of a league.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Variant {
-    /// Its name.
-    pub name: String,
-    /// All its keys.
-    pub config: Settings,
-}
-
 /// How long things took.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -57,21 +46,6 @@ pub struct Timing {
     pub seconds: f64,
     /// The mean of each agent that was timed.
     pub microseconds_per_decision: BTreeMap<String, f64>,
-}
-
-/// All the runs of one agent against one shooter: a cell as the leaderboard shows it.
-#[derive(Clone, Debug)]
-pub struct Pool<'a> {
-    /// The agent's name.
-    pub agent: &'a str,
-    /// The shooter's.
-    pub shooter: &'a str,
-    /// The variant's.
-    pub variant: &'a str,
-    /// A cell for each run.
-    pub runs: Vec<&'a Cell>,
-    /// A number for each run. Two have the same if they are known to be of one player, on other starts.
-    pub(super) training_seeds: Vec<u32>,
 }
 
 impl Leaderboard {
@@ -124,8 +98,7 @@ impl Leaderboard {
         self.shooter_identities.retain(|shooter, _| chosen.contains(shooter));
         self.variants.retain(|variant| self.cells.iter().any(|cell| cell.variant == variant.name));
         for variant in &mut self.variants {
-            let kept: Value =
-                variant.spellings().filter(|&spelling| chosen.contains(name_of(spelling))).collect();
+            let kept: Value = variant.entries().filter(|&entry| chosen.contains(name_of(entry))).collect();
             variant.config.set(opponent_key(&variant.config), kept);
         }
         if let [only] = &self.variants[..] {
@@ -215,72 +188,60 @@ impl Leaderboard {
             }
         }
     }
-}
 
-impl Variant {
-    /// The shooters of its config, each once, by the names that their cells have.
-    pub(super) fn shooters(&self) -> Vec<&str> {
-        distinct(self.spellings().map(name_of))
+    /// Gives all cells of `agent` an identity: any text that is equal for the same player, and
+    /// differs for another.
+    ///
+    /// [`merge`](Self::merge) takes results of one name, seed and identity for parts of one run. Two
+    /// identities of one name get a name each, unless both are a [`digest`](super::digest): those are pooled as
+    /// training seeds. [`League::play`](super::League::play) calls this for each
+    /// agent that has an identity.
+    pub fn identify(&mut self, agent: &str, identity: &str) {
+        for cell in self.cells.iter().filter(|cell| cell.agent == agent) {
+            self.identities.insert((agent.into(), cell.run), identity.into());
+        }
     }
 
-    /// The shooters of its config as they are written there, with labels and options.
-    pub(super) fn spellings(&self) -> impl Iterator<Item = &str> {
-        let listed = self.config.get(opponent_key(&self.config)).and_then(Value::as_array);
-        listed.into_iter().flatten().filter_map(Value::as_str)
+    /// The same for a shooter. Two of those are never pooled.
+    pub fn identify_shooter(&mut self, shooter: &str, identity: &str) {
+        if self.cells.iter().any(|cell| cell.shooter == shooter) {
+            self.shooter_identities.insert(shooter.into(), identity.into());
+        }
     }
 
-    /// How the config writes the shooter whose cells have this `name`.
-    pub(super) fn spelling_of(&self, name: &str) -> Option<&str> {
-        self.spellings().find(|spelling| name_of(spelling) == name)
-    }
-}
-
-/// The key under which a game's whole `config` lists the opponents. Results call them all shooters.
-pub fn opponent_key(config: &Settings) -> &'static str {
-    ["dodger", "opponent"].into_iter().find(|key| config.get(key).is_some()).unwrap_or("shooter")
-}
-
-/// What cells call the shooter that a config writes as `spelling`.
-pub(crate) fn name_of(spelling: &str) -> &str {
-    Spec::split_label(spelling).0.unwrap_or(spelling)
-}
-
-impl Pool<'_> {
-    /// The sums over all battles.
-    pub fn tally(&self) -> Tally {
-        self.runs.iter().flat_map(|cell| &cell.battles).map(|battle| battle.tally).sum()
+    /// The identity of one run of `agent`, if it has one.
+    pub fn identity(&self, agent: &str, run: u32) -> Option<&str> {
+        self.identities.get(&(agent.into(), run)).map(String::as_str)
     }
 
-    /// How many battles there were.
-    pub fn battles(&self) -> usize {
-        self.runs.iter().map(|cell| cell.battles.len()).sum()
+    /// Gives an identity to every player that lacks one, in a result that has just been played.
+    pub(super) fn identify_the_rest(&mut self) {
+        for cell in &self.cells {
+            self.identities.entry((cell.agent.clone(), cell.run)).or_insert_with(|| OWN.into());
+            if !self.shooter_identities.contains_key(&cell.shooter)
+                && let Some(identity) = self.spec_of(&cell.shooter).map(identity_of)
+            {
+                self.shooter_identities.insert(cell.shooter.clone(), identity);
+            }
+        }
     }
 
-    /// How many different players its runs may be of.
-    pub fn players(&self) -> usize {
-        distinct(&self.training_seeds).len()
+    /// What a run of `agent` is. Earlier releases stored no identity where the name was the spec.
+    pub(super) fn known_agent(&self, agent: &str, run: u32) -> Option<String> {
+        self.identity(agent, run).or_else(|| is_built_in(agent).then_some(agent)).map(stored_identity)
     }
 
-    /// The shots and hits of each round.
-    pub fn by_round(&self) -> ByRound {
-        let mut sum = ByRound::default();
-        self.runs.iter().for_each(|cell| sum.add(&cell.by_round));
-        sum
+    /// What `shooter` is. Earlier releases stored only its spec.
+    pub(super) fn known_shooter(&self, shooter: &str) -> Option<String> {
+        let stored = self.shooter_identities.get(shooter).map(String::as_str);
+        stored.or_else(|| self.spec_of(shooter)).filter(|&identity| identity != OWN).map(stored_identity)
     }
 
-    /// Its figure of `measure`. A cell with no shots has no hit rate.
-    pub fn figure(&self, measure: &Measure) -> Option<f64> {
-        figure(measure, &self.tally())
+    /// The spec of `shooter`, if it is in the config, and the same in every variant.
+    pub(super) fn spec_of(&self, shooter: &str) -> Option<&str> {
+        let entries = self.variants.iter().filter_map(|variant| variant.entry_of(shooter));
+        let mut specs = entries.map(|entry| Spec::split_label(entry).1);
+        let first = specs.next()?;
+        specs.all(|spec| spec == first).then_some(first)
     }
-
-    /// The hit rate or the ranking figure, with its interval.
-    pub fn estimate(&self, measure: &Measure) -> Estimate {
-        Sample::new(measure, &[(0, self)]).estimate()
-    }
-}
-
-/// Each of `items` once, in the order that they first come.
-pub(super) fn distinct<T: Copy + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = HashSet::new();
-    items.into_iter().filter(|&item| seen.insert(item)).collect()
 }

@@ -1,8 +1,8 @@
 //! Ranks agents against shooters.
 //!
 //! A [`League`] says what is played: a [`Fixture`] for each shooter of each variant of the config.
-//! A [`Match`] plays a fixture's battles, a row of a batch to each, against an [`Agent`], and counts
-//! them into a [`Cell`]. A [`Leaderboard`] holds the cells, and makes every figure from their counts.
+//! Each of a fixture's battles is a [`LiveBattle`], in which a [`Runner`] plays for a [`NamedAgent`]. Its rounds are
+//! counted into a [`Cell`]. A [`Leaderboard`] holds the cells, and makes every figure from their counts.
 //!
 //! ```
 //! use sidestep_agents::league::{NamedAgent, League};
@@ -20,36 +20,57 @@ mod cell;
 mod document;
 mod error;
 mod estimate;
+mod fixture;
 mod identity;
 mod leaderboard;
-mod learner;
-mod matches;
+mod live;
+mod log;
 mod merge;
 mod named;
 mod plan;
 mod play;
+mod pool;
 mod ranking;
-mod reel;
 mod round_robin;
+mod runner;
 mod scoresheet;
+mod side;
 mod stopwatch;
 mod suite;
+mod variant;
 
-pub use agent::{Agent, Observe, Runner};
+use std::collections::HashSet;
+use std::hash::Hash;
+
+pub use agent::{NamedAgent, check_names};
 pub use cell::{Battle, ByRound, Cell};
-pub use error::LeagueError;
+pub use error::{LeagueError, check_format};
 pub use estimate::Estimate;
-pub use identity::{Namesakes, digest, identity_of, stored_identity};
-pub(crate) use leaderboard::name_of;
-pub use leaderboard::{Leaderboard, Pool, Timing, Variant, opponent_key};
-pub use matches::Match;
+pub use fixture::Fixture;
+pub use identity::{Namesakes, OWN, digest, identity_of, short_digest, stored_identity};
+pub use leaderboard::{Leaderboard, Timing};
+pub use live::{LiveBattle, Round};
+pub use log::CellLog;
 pub(crate) use named::label_of_name;
-pub use named::{AgentKind, NamedAgent, java_class, label};
-pub use plan::{DEFAULT_BATTLES, Fixture, League, MAX_BATTLES};
-pub use ranking::{Difference, Place, Ranking, Side};
-pub use scoresheet::Scoresheet;
+pub use named::{AgentKind, java_class, label};
+pub use plan::League;
+pub use pool::Pool;
+pub use ranking::{Difference, Place, Ranking};
+pub use runner::Runner;
+pub use scoresheet::{Progress, Scoresheet};
+pub use side::Side;
+pub use stopwatch::Cost;
 pub use suite::Suite;
+pub(crate) use variant::name_of;
+pub use variant::{Variant, opponent_key};
 
-// Released names.
-#[doc(hidden)]
-pub use {NamedAgent as Entrant, Runner as Team};
+/// The battles of a cell, unless told otherwise.
+pub const DEFAULT_BATTLES: u32 = 4;
+/// The most battles that a cell may have.
+pub const MAX_BATTLES: u32 = 10_000;
+
+/// Each of `items` once, in the order that they first come.
+fn distinct<T: Copy + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(|&item| seen.insert(item)).collect()
+}

@@ -6,20 +6,11 @@ use std::sync::Arc;
 use sidestep_core::Game;
 use sidestep_core::config::{Spec, canonical};
 
-use super::agent::PerBattle;
-use super::{Agent, LeagueError, digest, identity_of};
+use super::{LeagueError, digest, identity_of};
 use crate::policy::{FIRST, LEARNED, Policy};
 use crate::seat::{Files, Role};
 use crate::versus::Versus;
-use crate::{AgentError, Dodger, Registry};
-
-/// An agent, and its name on the leaderboard.
-pub struct NamedAgent<G: Game> {
-    /// The name.
-    pub name: String,
-    /// The agent.
-    pub agent: Box<dyn Agent<G> + Send>,
-}
+use crate::{AgentError, Registry};
 
 /// What the name of an agent stands for.
 #[derive(Clone)]
@@ -30,51 +21,6 @@ pub enum AgentKind<G: Registry> {
     Policy(Arc<Policy>),
     /// The class of a robot that only the real engine can play, and any options after it.
     Java(String),
-}
-
-impl<G: Game> NamedAgent<G> {
-    /// A dodger of one's own. `make` is called once for each battle.
-    pub fn dodger<D>(name: &str, make: impl Fn() -> D + Send + Sync + 'static) -> Self
-    where
-        D: Dodger<G> + Sync + 'static,
-    {
-        Self {
-            name: name.into(),
-            agent: Box::new(PerBattle { make: move || Box::new(make()), identity: None }),
-        }
-    }
-}
-
-impl<G: Registry> NamedAgent<G> {
-    /// The names of the agents that come with the game, which `eval` plays unless told otherwise.
-    pub fn built_in() -> Vec<&'static str> {
-        G::roster().iter().map(|agent| agent.name).chain([LEARNED]).collect()
-    }
-
-    /// The agent that `text` names, as [`AgentKind::parse`] reads it.
-    pub fn named(text: &str) -> Result<Self, LeagueError> {
-        let text = if G::NAME == Versus::NAME { &Role::Robot.spell(text, Files::from_here())? } else { text };
-        let (name, kind) = AgentKind::parse(text)?;
-        let identity = kind.identity(text);
-        Self::new(name, kind, Some(identity))
-    }
-
-    /// An agent that Sidestep's own engine can play.
-    pub fn of_kind(name: String, kind: AgentKind<G>) -> Result<Self, LeagueError> {
-        Self::new(name, kind, None)
-    }
-
-    fn new(name: String, kind: AgentKind<G>, identity: Option<String>) -> Result<Self, LeagueError> {
-        let agent: Box<dyn Agent<G> + Send> = match kind {
-            AgentKind::Handcrafted(dodger) => Box::new(PerBattle { make: move || dodger.clone(), identity }),
-            AgentKind::Policy(policy) => {
-                let agent = Arc::unwrap_or_clone(policy).agent::<G>();
-                Box::new(agent.map_err(|problem| LeagueError::Policy { agent: name.clone(), problem })?)
-            }
-            AgentKind::Java(class) => return Err(AgentError::Java { class }.into()),
-        };
-        Ok(Self { name, agent })
-    }
 }
 
 impl<G: Registry> AgentKind<G> {

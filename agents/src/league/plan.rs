@@ -3,16 +3,12 @@
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::duel::{Duel, NamedGun};
-use sidestep_core::random::{Key, Purpose, spread_seed};
 
-use super::leaderboard::{distinct, name_of, opponent_key};
-use super::{Cell, Leaderboard, LeagueError, Suite, Timing, Variant};
+use super::{
+    Cell, Fixture, Leaderboard, LeagueError, MAX_BATTLES, Scoresheet, Suite, Timing, Variant, distinct,
+    name_of, opponent_key,
+};
 use crate::seat::{Files, spell_out};
-
-/// The battles of a cell, unless told otherwise.
-pub const DEFAULT_BATTLES: u32 = 4;
-/// The most battles that a cell may have.
-pub const MAX_BATTLES: u32 = 10_000;
 
 /// The battles that every agent is to play.
 #[derive(Clone, Debug)]
@@ -20,21 +16,6 @@ pub struct League<G: Game> {
     config: Settings,
     variants: Vec<Variant>,
     fixtures: Vec<Fixture<G>>,
-}
-
-/// The battles against one shooter, under one variant of the config.
-#[derive(Clone, Debug)]
-pub struct Fixture<G: Game> {
-    /// The variant's name.
-    pub variant: String,
-    /// The shooter's name.
-    pub shooter: String,
-    /// The variant's config, with that shooter alone and a battle to an episode.
-    pub config: G::Config,
-    /// The league's seed.
-    pub seed: u64,
-    /// How many battles.
-    pub battles: u32,
 }
 
 impl<G: Game> League<G> {
@@ -68,11 +49,11 @@ impl<G: Game> League<G> {
             if variant.config.get("seats").is_some_and(|seats| seats != 1) {
                 return Err(LeagueError::Seats);
             }
-            for spelling in distinct(variant.spellings()) {
+            for entry in distinct(variant.entries()) {
                 let alone = Settings::default()
-                    .and(opponent_key(&variant.config), vec![spelling])
+                    .and(opponent_key(&variant.config), vec![entry])
                     .and("episode", "battle");
-                let shooter = name_of(spelling).into();
+                let shooter = name_of(entry).into();
                 let (variant, config) = (name.into(), config.with(&alone)?);
                 league.fixtures.push(Fixture { variant, shooter, config, seed, battles });
             }
@@ -97,6 +78,11 @@ impl<G: Game> League<G> {
         leaderboard.identify_the_rest();
         leaderboard
     }
+
+    /// A sheet on which nothing has been played.
+    pub fn scoresheet(&self) -> Scoresheet {
+        Scoresheet::new(self.leaderboard([], Timing::default()), Vec::new())
+    }
 }
 
 impl League<Duel> {
@@ -118,24 +104,5 @@ impl League<Duel> {
             }
         }
         Ok(Self { fixtures, ..self })
-    }
-}
-
-impl<G: Game> Fixture<G> {
-    /// This fixture for an agent that plays under keys of its own, such as its `observation`.
-    pub fn under(&self, settings: &Settings) -> Result<Self, LeagueError> {
-        Ok(Self { config: self.config.with(settings)?, ..self.clone() })
-    }
-
-    /// The seed of the environment that plays `battle`.
-    pub(super) fn seed_of(&self, battle: u32) -> u64 {
-        spread_seed(Purpose::League, self.seed, battle.into())
-    }
-}
-
-impl Fixture<Duel> {
-    /// The gun that every agent meets in `battle`. A generated one has the seed that it draws there.
-    pub fn gun_in(&self, battle: u32) -> NamedGun {
-        self.config.gun_in(Key { run: self.config.run, seed: self.seed_of(battle), ..Key::default() })
     }
 }

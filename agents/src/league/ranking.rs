@@ -5,44 +5,12 @@ use std::collections::{HashMap, HashSet};
 use sidestep_core::{Game, Measure};
 
 use super::estimate::{Comparison, Sample};
-use super::leaderboard::{distinct, opponent_key};
 use super::round_robin::from_both_seats;
-use super::{Estimate, Leaderboard, Pool};
+use super::{Estimate, Leaderboard, Pool, Side, distinct, opponent_key};
 use crate::versus::Versus;
 
 /// Past this many places only neighbours are listed as pairs, since all pairs would fill gigabytes.
 const MOST_PAIRED: usize = 1000;
-
-/// What stands for a measure in a shooter's row, where the agent's figure would be taken for its own.
-static FOR_SHOOTERS: [(&str, Measure); 3] = [
-    (
-        "score_share",
-        Measure {
-            name: "score_share",
-            ratio: |t| (t.enemy_points, t.points + t.enemy_points),
-            higher_is_better: false,
-        },
-    ),
-    ("survival", Measure { name: "target_survival", ..Measure::SURVIVAL }),
-    (
-        "wall_hits_per_round",
-        Measure {
-            name: "target_wall_hits_per_round",
-            ratio: |t| (t.wall_hits as f64, t.rounds as f64),
-            higher_is_better: false,
-        },
-    ),
-];
-
-sidestep_core::names! {
-    /// Whom a ranking ranks.
-    pub enum Side {
-        /// The agents, by how well they do against the shooters.
-        Agents = "agents",
-        /// The shooters, by how badly the agents do against them.
-        Shooters = "shooters",
-    }
-}
 
 /// One side's players, best first, by their mean over the opponents that all of them met.
 ///
@@ -88,51 +56,8 @@ pub struct Difference<'a> {
     pub estimate: Estimate,
     /// Whether both met some of the same starts, against every opponent and with every training seed.
     pub is_paired: bool,
-    is_tie: bool,
-}
-
-impl Side {
-    /// The word for one of its players: `agent` or `shooter`.
-    pub fn player(self) -> &'static str {
-        match self {
-            Self::Agents => "agent",
-            Self::Shooters => "shooter",
-        }
-    }
-
-    /// The side that it plays against.
-    pub fn opponents(self) -> Self {
-        match self {
-            Self::Agents => Self::Shooters,
-            Self::Shooters => Self::Agents,
-        }
-    }
-
-    /// Whether it wants more of `measure`.
-    pub fn wants_more(self, measure: &Measure) -> bool {
-        measure.higher_is_better == (self == Self::Agents)
-    }
-
-    /// What its players' rows show of the agents' `measure`.
-    pub fn view(self, measure: &'static Measure) -> &'static Measure {
-        let turned = FOR_SHOOTERS.iter().find(|(name, _)| self == Self::Shooters && *name == measure.name);
-        turned.map_or(measure, |(_, turned)| turned)
-    }
-
-    /// Its player in `pool`.
-    pub fn of<'a>(self, pool: &Pool<'a>) -> &'a str {
-        match self {
-            Self::Agents => pool.agent,
-            Self::Shooters => pool.shooter,
-        }
-    }
-}
-
-impl Difference<'_> {
     /// Whether the interval allows that there is no difference. With one battle, whether there is none.
-    pub fn is_tie(&self) -> bool {
-        self.is_tie
-    }
+    pub is_tie: bool,
 }
 
 impl Leaderboard {

@@ -3,17 +3,20 @@
 use std::collections::BTreeMap;
 use std::mem;
 use std::sync::{Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use sidestep_core::Game;
 
-use super::{Cell, Fixture, Leaderboard};
+use super::{Cell, Cost, Fixture, Leaderboard};
 use crate::record::Recording;
+
+/// Is told whenever so many more rounds have ended.
+pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);
 
 /// The battles of a league that have ended. Any thread may enter more, or take the result so far.
 ///
-/// Whatever plays the battles asks which are [`missing`](Self::missing) for each agent and fixture,
-/// plays those, and [`enter`](Self::enter)s them. No battle depends on another, so a league that is
+/// Whatever plays the battles has the sheet [`expect`](Self::expect) each agent in each fixture, plays
+/// those that are missing, and [`enter`](Self::enter)s them. No battle depends on another, so a league that is
 /// carried on from an earlier sheet's result ends with the same counts as one that never stopped.
 pub struct Scoresheet {
     start: Instant,
@@ -26,12 +29,12 @@ struct State {
     /// By agent, variant and shooter.
     entries: BTreeMap<[String; 3], Entry>,
     players: BTreeMap<String, Player>,
-    asked: usize,
+    expected: usize,
 }
 
 #[derive(Default)]
 struct Entry {
-    /// When its battles were asked for, which is its place in the result.
+    /// Its place in the result.
     place: usize,
     cell: Option<Cell>,
     recordings: Vec<Recording>,
@@ -43,8 +46,7 @@ struct Player {
     identity: Option<String>,
     earlier_battles: usize,
     battles: usize,
-    deciding: Duration,
-    decisions: u64,
+    cost: Cost,
 }
 
 impl Scoresheet {
@@ -53,7 +55,7 @@ impl Scoresheet {
     pub fn new(mut earlier: Leaderboard, recordings: Vec<Recording>) -> Self {
         let cells = mem::take(&mut earlier.cells);
         let mut state =
-            State { blank: earlier, entries: BTreeMap::new(), players: BTreeMap::new(), asked: 0 };
+            State { blank: earlier, entries: BTreeMap::new(), players: BTreeMap::new(), expected: 0 };
         for cell in cells {
             state.player(&cell.agent).earlier_battles += cell.battles.len();
             state.count(cell);
@@ -66,39 +68,40 @@ impl Scoresheet {
         Self { start: Instant::now(), state: Mutex::new(state) }
     }
 
-    /// The battles of `fixture` that `agent` has yet to play. The result has its cells in the order
-    /// that they are asked for here.
-    pub fn missing<G: Game>(&self, agent: &str, fixture: &Fixture<G>) -> Vec<u32> {
+    /// Gives `agent` its next cell in the result, and any [identity](Leaderboard::identify). Returns the battles
+    /// of `fixture` that it has yet to play, and tells `progress` of the rounds of the others.
+    pub fn expect<G: Game>(
+        &self,
+        agent: &str,
+        identity: Option<&str>,
+        fixture: &Fixture<G>,
+        progress: Progress<'_>,
+    ) -> Vec<u32> {
         let mut state = self.state();
-        state.asked += 1;
-        let place = state.asked;
+        state.player(agent).identity = identity.map(String::from);
+        state.expected += 1;
+        let place = state.expected;
         let entry = state.entry(agent, &fixture.variant, &fixture.shooter);
         entry.place = place;
-        let is_missing = |&battle: &u32| entry.cell.as_ref().and_then(|cell| cell.tally_of(battle)).is_none();
-        (0..fixture.battles).filter(is_missing).collect()
+        let is_missing = |&battle: &u32| entry.cell.as_ref().and_then(|cell| cell.battle(battle)).is_none();
+        let missing: Vec<_> = (0..fixture.battles).filter(is_missing).collect();
+        drop(state);
+        if let kept @ 1.. = fixture.battles as usize - missing.len() {
+            progress(fixture.rounds_in(kept));
+        }
+        missing
     }
 
-    /// Takes in a `cell` of whole battles, in which so many `decisions` took the time `deciding`.
-    pub fn enter(&self, cell: Cell, deciding: Duration, decisions: u64) {
-        self.enter_recorded(cell, deciding, decisions, Vec::new());
-    }
-
-    /// The same, with the cell's recorded rounds.
-    pub fn enter_recorded(&self, cell: Cell, deciding: Duration, decisions: u64, recordings: Vec<Recording>) {
+    /// Takes in a `cell` of whole battles, with the `cost` of its decisions and its recorded rounds.
+    pub fn enter(&self, cell: Cell, cost: Cost, recordings: Vec<Recording>) {
         let mut state = self.state();
         let player = state.player(&cell.agent);
         player.battles += cell.battles.len();
-        player.deciding += deciding;
-        player.decisions += decisions;
+        player.cost += cost;
         state.count(cell).recordings.extend(recordings);
     }
 
-    /// Gives `agent` an identity in the result, as [`Leaderboard::identify`] does.
-    pub fn identify(&self, agent: &str, identity: &str) {
-        self.state().player(agent).identity = Some(identity.into());
-    }
-
-    /// The same for a shooter that is in no config, such as a Java robot.
+    /// Gives an identity to a shooter that is in no config, such as a Java robot.
     pub fn identify_shooter(&self, shooter: &str, identity: &str) {
         self.state().blank.shooter_identities.insert(shooter.into(), identity.into());
     }
@@ -126,7 +129,7 @@ impl Scoresheet {
                 result.identify(agent, identity);
             }
             let costs = &mut result.timing.microseconds_per_decision;
-            costs.extend(player.cost(costs.get(agent).copied()).map(|cost| (agent.clone(), cost)));
+            costs.extend(player.microseconds(costs.get(agent).copied()).map(|cost| (agent.clone(), cost)));
         }
         result.identify_the_rest();
         (result, entries.iter().flat_map(|entry| entry.recordings.clone()).collect())
@@ -158,11 +161,11 @@ impl State {
 
 impl Player {
     /// The microseconds of a decision, if any was timed. The `earlier` mean counts by its battles.
-    fn cost(&self, earlier: Option<f64>) -> Option<f64> {
-        if self.decisions == 0 {
+    fn microseconds(&self, earlier: Option<f64>) -> Option<f64> {
+        if self.cost.decisions == 0 {
             return earlier;
         }
-        let cost = 1e6 * self.deciding.as_secs_f64() / self.decisions as f64;
+        let cost = 1e6 * self.cost.time.as_secs_f64() / self.cost.decisions as f64;
         let earlier_share = self.earlier_battles as f64 / (self.earlier_battles + self.battles) as f64;
         Some(earlier.map_or(cost, |earlier| cost + earlier_share * (earlier - cost)))
     }

@@ -4,8 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use sidestep_core::config::Settings;
 
-use super::document::whole;
-use super::{DEFAULT_BATTLES, LeagueError, MAX_BATTLES};
+use super::{DEFAULT_BATTLES, LeagueError, MAX_BATTLES, check_format};
 use crate::GameName;
 use crate::record::PLAIN;
 
@@ -56,11 +55,8 @@ impl Suite {
 
     /// The same, from the file's keys.
     pub fn from_settings(mut keys: Settings) -> Result<Self, LeagueError> {
-        match keys.remove("format").map_or(Some(FORMAT), |format| whole(&format)) {
-            Some(1..=FORMAT) => {}
-            Some(found @ 1..) => return Err(LeagueError::Newer { found, known: FORMAT }),
-            _ => return Err(LeagueError::NotASuite(format!("`format` must be the number {FORMAT}"))),
-        }
+        let foreign = LeagueError::NotASuite(format!("`format` must be the number {FORMAT}"));
+        check_format(&keys.remove("format").unwrap_or(json!(FORMAT)), FORMAT, foreign)?;
         let Written { about, game, battles, config, variants } = serde_json::to_value(keys)
             .and_then(serde_json::from_value)
             .map_err(|error| LeagueError::NotASuite(error.to_string()))?;

@@ -16,8 +16,6 @@ const WIDEST: usize = 1 << 16;
 const LONGEST_MEMORY: usize = 1 << 13;
 /// What `torch.compile` and `DistributedDataParallel` put in the names of a module that they wrap.
 const WRAPPERS: [&str; 2] = ["_orig_mod", "module"];
-/// How many of a file's names an error shows.
-const NAMES_SHOWN: usize = 16;
 
 impl Policy {
     /// A policy of `tensors`, by the names that they have in a file.
@@ -126,14 +124,11 @@ impl Tensors {
     }
 
     fn missing(&self, name: &str) -> PolicyError {
-        let mut names: Vec<_> =
-            self.given.iter().take(NAMES_SHOWN).map(|name| format!("`{name:.100}`")).collect();
-        match self.given.len() {
-            0 => names.push("no tensors".into()),
-            count if count > NAMES_SHOWN => names.push(format!("and {} more", count - NAMES_SHOWN)),
-            _ => {}
-        }
-        wrong(name, format!("is missing; the file has {}", names.join(", ")))
+        let names = crate::listed(self.given.iter().map(|name| format!("`{name:.100}`")));
+        wrong(
+            name,
+            format!("is missing; the file has {}", if names.is_empty() { "no tensors" } else { &names }),
+        )
     }
 
     fn has(&self, name: &str) -> bool {

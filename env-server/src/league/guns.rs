@@ -1,14 +1,10 @@
 //! A client's guns against any dodger, a turn to a request.
 
-use std::slice;
-
 use rayon::prelude::*;
-use sidestep_agents::Privileged;
-use sidestep_agents::dodgers::Handcrafted;
 use sidestep_agents::league::{AgentKind, League, NamedAgent, Runner};
-use sidestep_agents::policy::{Policy, PolicyRunner};
+use sidestep_agents::policy::Policy;
 use sidestep_agents::seat::{Files, Role};
-use sidestep_core::duel::{Belief, Drive, Duel, NamedGun, Percept, SHOOTER};
+use sidestep_core::duel::{Duel, NamedGun, Percept, SHOOTER};
 use sidestep_core::{Action, ActionSpace, Actions, Aim, Env, Game};
 
 use super::Entry;
@@ -33,14 +29,7 @@ enum Dodgers {
     /// no action, and waits for the other rows' steps to end.
     Client { space: ActionSpace, actions: Vec<Option<Action>> },
     /// One for each row.
-    Server(Vec<Dodger>),
-}
-
-/// A built-in agent, or a policy, in one battle.
-#[derive(Clone)]
-enum Dodger {
-    Handcrafted(Handcrafted),
-    Policy(Box<PolicyRunner>),
+    Server(Vec<Runner<Duel>>),
 }
 
 impl Service for GunLeague {
@@ -62,10 +51,17 @@ impl GunLeague {
     /// `policy` is the file of one that is to dodge on the server.
     pub fn open(entry: &Entry, policy: Option<&[u8]>, lease: Lease) -> Result<Opened, Refusal> {
         let league = league(entry)?;
-        let (rows, dodgers) = if let Some((player, kind)) = own_player(entry, policy)? {
-            let rows = Rows::new(entry, league, player, lease)?;
-            let dodgers = vec![Dodger::new(&kind); rows.count()];
-            (rows, Dodgers::Server(dodgers))
+        let (rows, dodgers) = if let Some(agent) = own_agent(entry, policy)? {
+            let (name, identity, settings) =
+                (agent.name.clone(), agent.identity.clone(), agent.settings.clone());
+            let rows = Rows::new(
+                entry,
+                league,
+                Player { name, identity, settings, footprint: DODGER_MEMORY },
+                lease,
+            )?;
+            let runners = (0..rows.count()).map(|_| agent.runner()).collect();
+            (rows, Dodgers::Server(runners))
         } else {
             let player = Player { name: entry.policy_name().into(), ..Player::default() };
             let rows = Rows::new(entry, league, player, lease)?;
@@ -94,24 +90,29 @@ impl GunLeague {
     }
 
     fn play_turn(&mut self, aims: &[Aim]) {
-        let battles = self.rows.battles;
-        let matches = self.rows.matches.par_iter_mut().zip(aims.par_chunks(battles));
         match &mut self.dodgers {
             Dodgers::Client { actions, .. } => {
-                matches.zip(actions.par_chunks_mut(battles)).for_each(|((game, aims), actions)| {
-                    game.play_turn(aims, |row, duel| Some(duel.command(actions[row]?)), |_, _| None);
-                    for (action, env) in actions.iter_mut().zip(game.envs()) {
-                        if env.end().is_some() || begins_step(env) {
-                            *action = None;
-                        }
+                self.rows.advance(|row, battle, config| {
+                    let command = battle.env().game().command(actions[row]?);
+                    battle.play_turn(config, command, aims[row], |_| None)
+                });
+                for (row, action) in actions.iter_mut().enumerate() {
+                    let env = self.rows.env(row);
+                    if env.end().is_some() || begins_step(env) {
+                        *action = None;
+                    }
+                }
+            }
+            Dodgers::Server(runners) => {
+                runners.par_iter_mut().enumerate().for_each(|(row, runner)| {
+                    let env = self.rows.env(row);
+                    if env.end().is_none() && begins_step(env) {
+                        runner.decide(env);
                     }
                 });
-            }
-            Dodgers::Server(dodgers) => {
-                matches.zip(dodgers.par_chunks_mut(battles)).for_each(|((game, aims), dodgers)| {
-                    let rows = dodgers.par_iter_mut().zip(game.envs());
-                    let drives: Vec<_> = rows.map(|(dodger, env)| dodger.decide(env)).collect();
-                    game.play_turn(aims, |row, _| drives[row], |row, duel| dodgers[row].belief(duel));
+                self.rows.advance(|row, battle, config| {
+                    let command = runners[row].command(battle.env().game());
+                    battle.play_turn(config, command, aims[row], |duel| runners[row].belief(duel))
                 });
             }
         }
@@ -165,7 +166,7 @@ fn league(entry: &Entry) -> Result<League<Duel>, Refusal> {
 }
 
 /// The dodger that the server plays, unless the client does.
-fn own_player(entry: &Entry, policy: Option<&[u8]>) -> Result<Option<(Player, AgentKind<Duel>)>, Refusal> {
+fn own_agent(entry: &Entry, policy: Option<&[u8]>) -> Result<Option<NamedAgent<Duel>>, Refusal> {
     let (name, kind) = match (&entry.agent, policy) {
         (None, None) => return Ok(None),
         (Some(agent), None) => AgentKind::parse_built_in(agent)?,
@@ -175,39 +176,10 @@ fn own_player(entry: &Entry, policy: Option<&[u8]>) -> Result<Option<(Player, Ag
         }
         (Some(_), Some(_)) => return Err(Refusal::invalid("give `agent` or `policy`, not both")),
     };
-    let NamedAgent { name, agent } = NamedAgent::of_kind(entry.name.clone().unwrap_or(name), kind.clone())?;
-    let identity = Some(kind.identity(entry.agent.as_deref().unwrap_or_default()));
-    Ok(Some((Player { name, identity, settings: agent.settings(), footprint: DODGER_MEMORY }, kind)))
-}
-
-impl Dodger {
-    fn new(kind: &AgentKind<Duel>) -> Self {
-        match kind {
-            AgentKind::Handcrafted(dodger) => Self::Handcrafted(dodger.clone()),
-            AgentKind::Policy(policy) => Self::Policy(PolicyRunner::new(policy.clone(), 1).into()),
-            AgentKind::Java(_) => unreachable!("no league is made for a Java robot"),
-        }
-    }
-
-    /// Its drive for the coming turn, unless its battle is over.
-    fn decide(&mut self, env: &Env<Duel>) -> Option<Drive> {
-        env.end().is_none().then(|| match self {
-            Self::Handcrafted(dodger) => dodger.play(env.game(), (env.turn() == 0).then(|| env.key())),
-            Self::Policy(runner) => {
-                if begins_step(env) {
-                    runner.decide(slice::from_ref(env));
-                }
-                runner.command(0, env.game())
-            }
-        })
-    }
-
-    fn belief(&self, duel: &Duel) -> Option<Belief> {
-        match self {
-            Self::Handcrafted(dodger) => dodger.belief(duel),
-            Self::Policy(runner) => runner.belief(0, duel),
-        }
-    }
+    let identity = kind.identity(entry.agent.as_deref().unwrap_or_default());
+    let mut agent = NamedAgent::of_kind(entry.name.clone().unwrap_or(name), kind)?;
+    agent.identity = Some(identity);
+    Ok(Some(agent))
 }
 
 fn begins_step(env: &Env<Duel>) -> bool {

@@ -1,7 +1,5 @@
 //! A client's policy against built-in shooters, a step to a request.
 
-use ndarray::s;
-use rayon::prelude::*;
 use sidestep_agents::Registry;
 use sidestep_core::{ActionSpace, Actions};
 
@@ -35,18 +33,11 @@ impl<G: Registry> PolicyLeague<G> {
     }
 
     fn step(&mut self, actions: Actions<'_>) -> Result<Reply, Refusal> {
-        // All at once, so that a bad action of the last match stops the first from moving.
         actions.check(self.space, self.rows.count()).map_err(Refusal::invalid)?;
         self.rows.decisions += self.rows.playing();
-        let battles = self.rows.battles;
-        self.rows.matches.par_iter_mut().enumerate().try_for_each(|(index, game)| {
-            let rows = index * battles..(index + 1) * battles;
-            let own = match actions {
-                Actions::Discrete(choices) => Actions::Discrete(choices.slice_move(s![rows])),
-                Actions::Continuous(axes) => Actions::Continuous(axes.slice_move(s![rows, ..])),
-            };
-            game.step(own).map(drop).map_err(Refusal::internal)
-        })?;
+        self.rows.advance(|row, battle, config| {
+            battle.step(config, |game| game.command(actions.get(row)), |_| None)
+        });
         Ok(self.present(Reply::default()))
     }
 

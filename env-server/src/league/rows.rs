@@ -2,15 +2,16 @@
 
 use std::time::Instant;
 
-use ndarray::Axis;
+use rayon::prelude::*;
 use sidestep_agents::Registry;
-use sidestep_agents::league::{Fixture, League, Match, Timing};
+use sidestep_agents::league::{CellLog, Fixture, League, LiveBattle, Round, Timing};
 use sidestep_core::config::Settings;
 use sidestep_core::{ActionSpace, Env};
 
 use super::Entry;
 use crate::limits::Lease;
 use crate::protocol::{Array, Op, Refusal, Reply, Request};
+use crate::session::ROWS_PER_THREAD;
 use crate::spaces::{describe, observations};
 
 /// Room for what is noted of a round that is being recorded.
@@ -35,15 +36,15 @@ pub(super) struct Player {
     pub footprint: usize,
 }
 
-/// Row i is battle i mod `battles` of fixture i div `battles`.
+/// The battles of a league. Row i is battle i mod n of fixture i div n, where each fixture has n battles.
 pub(super) struct Rows<G: Registry> {
     player: Player,
     league: League<G>,
     /// Under the player's settings.
-    pub fixtures: Vec<Fixture<G>>,
+    fixtures: Vec<Fixture<G>>,
     /// One for each fixture.
-    pub matches: Vec<Match<G>>,
-    pub battles: usize,
+    logs: Vec<CellLog<G>>,
+    battles: Vec<LiveBattle<G>>,
     /// How many actions the client has given to battles that were not over.
     pub decisions: usize,
     width: usize,
@@ -55,18 +56,21 @@ impl<G: Registry> Rows<G> {
     pub fn new(entry: &Entry, league: League<G>, player: Player, mut lease: Lease) -> Result<Self, Refusal> {
         let fixtures = league.fixtures().iter().map(|fixture| fixture.under(&player.settings));
         let fixtures = fixtures.collect::<Result<Vec<_>, _>>()?;
-        let battles = entry.battles as usize;
         let width = G::fields(&fixtures[0].config).len();
 
         let game = fixtures.iter().map(|fixture| G::footprint(&fixture.config)).max().unwrap_or_default();
-        let camera = if entry.record { game + NOTES } else { 0 };
+        let recording = if entry.record { game + NOTES } else { 0 };
         let frames = 3 * width * size_of::<f32>();
-        lease.reserve(fixtures.len() * battles, game + camera + frames + player.footprint)?;
+        lease
+            .reserve(fixtures.len() * entry.battles as usize, game + recording + frames + player.footprint)?;
 
-        let matches = fixtures.iter().map(|fixture| Match::new(&player.name, fixture, 0..entry.battles));
-        let matches = matches.map(|game| if entry.record { game.recorded() } else { game }).collect();
+        let logs = fixtures.iter().map(|fixture| CellLog::new(&player.name, fixture)).collect();
+        let mut battles = Vec::new();
+        for fixture in &fixtures {
+            battles.extend((0..entry.battles).map(|number| LiveBattle::new(fixture, number, entry.record)));
+        }
         let started = Instant::now();
-        Ok(Self { player, league, fixtures, matches, battles, decisions: 0, width, started, _lease: lease })
+        Ok(Self { player, league, fixtures, logs, battles, decisions: 0, width, started, _lease: lease })
     }
 
     /// The actions of a client's policy. One batch cannot hold variants that differ in their spaces.
@@ -96,25 +100,41 @@ impl<G: Registry> Rows<G> {
     }
 
     pub fn count(&self) -> usize {
-        self.matches.len() * self.battles
+        self.battles.len()
     }
 
     /// How many battles are not over.
     pub fn playing(&self) -> usize {
-        self.matches.iter().map(Match::playing).sum()
+        self.battles.iter().filter(|battle| !battle.is_over()).count()
     }
 
     pub fn env(&self, row: usize) -> &Env<G> {
-        &self.matches[row / self.battles].envs()[row % self.battles]
+        self.battles[row].env()
+    }
+
+    /// Has `play` move on each battle that is not over, given its row and its config, and counts the rounds that end.
+    pub fn advance(
+        &mut self,
+        play: impl Fn(usize, &mut LiveBattle<G>, &G::Config) -> Option<Round<G>> + Sync,
+    ) {
+        let (fixtures, each) = (&self.fixtures, self.battles.len() / self.fixtures.len());
+        let rows = self.battles.par_iter_mut().enumerate().with_min_len(ROWS_PER_THREAD);
+        let ended: Vec<_> = rows
+            .filter(|(_, battle)| !battle.is_over())
+            .filter_map(|(row, battle)| Some((row / each, play(row, battle, &fixtures[row / each].config)?)))
+            .collect();
+        ended.into_iter().for_each(|(fixture, round)| self.logs[fixture].count(round));
     }
 
     /// All that a policy is shown between two steps.
     pub fn for_policy(&self) -> [Array; 3] {
         let observations = observations(self.count(), self.width, |mut out| {
-            let shares = out.axis_chunks_iter_mut(Axis(0), self.battles);
-            self.matches.iter().zip(shares).for_each(|(game, out)| game.observe(out));
+            let out =
+                out.as_slice_mut().expect("observations are in standard layout").par_chunks_mut(self.width);
+            let rows = out.zip_eq(&self.battles).with_min_len(ROWS_PER_THREAD);
+            rows.for_each(|(out, battle)| battle.env().game().observe(out));
         });
-        let envs = || (0..self.count()).map(|row| self.env(row));
+        let envs = || self.battles.iter().map(LiveBattle::env);
         [
             observations,
             Array::flags("round_starts", envs().map(|env| env.turn() == 0)),
@@ -142,11 +162,11 @@ impl<G: Registry> Rows<G> {
             let microseconds = 1e6 * effort.seconds / self.decisions as f64;
             timing.microseconds_per_decision.insert(name.clone(), microseconds);
         }
-        let mut result = self.league.leaderboard(self.matches.iter().map(|game| game.cell().clone()), timing);
+        let mut result = self.league.leaderboard(self.logs.iter().map(|log| log.cell.clone()), timing);
         if let Some(identity) = identity {
             result.identify(name, identity);
         }
-        let recordings = self.matches.iter().flat_map(Match::recordings);
+        let recordings = self.logs.iter().flat_map(CellLog::recordings);
         let files = recordings.map(|recording| Array::blob(&recording.name, recording.bytes));
         Ok(Reply::default().and("result", result).with(files))
     }

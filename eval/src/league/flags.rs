@@ -1,19 +1,20 @@
 //! The flags that say which league is played, and where its result goes.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use sidestep_agents::Registry;
-use sidestep_agents::league::{AgentKind, Leaderboard, League, NamedAgent, Side, Suite, opponent_key};
-use sidestep_agents::record::Recording;
+use sidestep_agents::league::{AgentKind, League, NamedAgent, Side, Suite, opponent_key};
 use sidestep_agents::seat::{Files, Role};
 use sidestep_agents::versus::Versus;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings, canonical};
 
-use super::folder;
+use super::folder::{self, Report};
 use crate::flags::{GameFlags, read_named, read_settings};
-use crate::{output, tables};
+use crate::output;
+use crate::tables::Medium;
 
 /// Who plays whom, and how often.
 #[derive(clap::Args)]
@@ -36,6 +37,9 @@ pub struct LeagueFlags {
     /// Play each variant of a suite: five-guns, ladder, full-duel, unseen, unseen-duel or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     pub suite: Option<String>,
+    /// Whom to rank: agents, or shooters by how badly the agents do against them
+    #[arg(long, value_name = "WHOM", default_value_t)]
+    pub rank: Side,
     /// The game and its config.
     #[command(flatten)]
     pub game: GameFlags,
@@ -92,7 +96,7 @@ pub fn suite(name: &str) -> anyhow::Result<Suite> {
     Suite::from_settings(read_settings(name.as_ref())?).with_context(|| name.to_owned())
 }
 
-/// Where a leaderboard goes.
+/// Where a result goes.
 #[derive(clap::Args)]
 pub struct OutputFlags {
     /// Save the result here as JSON, CSV, Markdown and a web page; an earlier one moves to DIR/earlier
@@ -101,9 +105,6 @@ pub struct OutputFlags {
     /// Print the result as one JSON document
     #[arg(long)]
     pub json: bool,
-    /// Whom to rank: agents, or shooters by how badly the agents do against them
-    #[arg(long, value_name = "WHOM", default_value_t)]
-    pub rank: Side,
 }
 
 impl OutputFlags {
@@ -112,29 +113,28 @@ impl OutputFlags {
         self.out.as_deref().map_or(Ok(()), folder::check)
     }
 
-    /// Saves the leaderboard if asked to, with replays of any `recordings`, and prints it. Saving
-    /// comes first, since printing can block or fail, and a failure of either does not stop the other.
-    pub fn publish(&self, leaderboard: &Leaderboard, recordings: &[Recording]) -> anyhow::Result<()> {
-        let leaderboard = self.view(leaderboard.clone());
-        let saved = self.save(&leaderboard, recordings);
-        saved.and(self.print(&leaderboard))
+    /// Where finished battles are kept: the folder of `--out`, or else the user's cache.
+    pub fn folder_for_battles(&self) -> PathBuf {
+        let named = env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let cache = named.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache"));
+        self.out.clone().unwrap_or(cache.join("sidestep"))
     }
 
-    /// `leaderboard`, with the side ranked that was asked for.
-    pub(super) fn view(&self, mut leaderboard: Leaderboard) -> Leaderboard {
-        leaderboard.ranked = self.rank;
-        leaderboard
+    /// Saves `report` if asked to, and prints it. Saving comes first, since printing can block or fail, and a
+    /// failure of either does not stop the other.
+    pub fn publish(&self, report: &impl Report) -> anyhow::Result<()> {
+        self.save(report).and(self.print(report))
     }
 
-    pub(super) fn save(&self, leaderboard: &Leaderboard, recordings: &[Recording]) -> anyhow::Result<()> {
-        self.out.as_deref().map_or(Ok(()), |out| folder::save(out, leaderboard, recordings))
+    pub(super) fn save(&self, report: &impl Report) -> anyhow::Result<()> {
+        self.out.as_deref().map_or(Ok(()), |out| folder::save(out, report)).and(report.save_elsewhere())
     }
 
-    pub(super) fn print(&self, leaderboard: &Leaderboard) -> anyhow::Result<()> {
+    pub(super) fn print(&self, report: &impl Report) -> anyhow::Result<()> {
         if self.json {
-            output::print_json(leaderboard)
+            output::print_json(report.document())
         } else {
-            output::print(tables::markdown(leaderboard, tables::Medium::Terminal).trim_end())
+            output::print(report.markdown(Medium::Terminal))
         }
     }
 }

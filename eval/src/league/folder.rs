@@ -5,20 +5,43 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
-use sidestep_agents::league::Leaderboard;
-use sidestep_agents::record::Recording;
+use serde::Serialize;
 use sidestep_agents::store;
 
-use super::{UNFINISHED, replays};
 use crate::files::{Limit, RESULT, read_text};
 use crate::output;
-use crate::pages::{INDEX, report};
-use crate::tables::{self, Medium};
+use crate::pages::INDEX;
+use crate::tables::Medium;
 
-/// The result with a row for each cell.
-pub const CSV: &str = "leaderboard.csv";
-/// The result as tables.
-pub const MARKDOWN: &str = "leaderboard.md";
+const CSV: &str = "leaderboard.csv";
+const MARKDOWN: &str = "leaderboard.md";
+/// Holds the result's recordings and their pages.
+pub(super) const REPLAYS: &str = "replays";
+/// Holds a folder for each unfinished league.
+pub const UNFINISHED: &str = "unfinished";
+
+/// A result in each of the forms that it is printed and saved in.
+pub trait Report {
+    /// The whole of it, as `--json` prints it.
+    fn document(&self) -> &impl Serialize;
+
+    /// Whether a saved document, `json`, has the same battles.
+    fn is_saved_as(&self, json: &str) -> bool;
+
+    /// Its tables.
+    fn markdown(&self, medium: Medium) -> String;
+
+    /// A row for each agent against each opponent.
+    fn csv(&self) -> anyhow::Result<Vec<u8>>;
+
+    /// Its web page, once any files that this links to have been written into `folder`.
+    fn page(&self, folder: &Path) -> anyhow::Result<String>;
+
+    /// Saves whatever goes to another folder than that of `--out`.
+    fn save_elsewhere(&self) -> anyhow::Result<()> {
+        Ok(())
+    }
+}
 
 /// Makes `folder`, clears it of half-written files, and tries that it can be locked and written to.
 pub fn check(folder: &Path) -> anyhow::Result<()> {
@@ -27,7 +50,7 @@ pub fn check(folder: &Path) -> anyhow::Result<()> {
         folder.join(UNFINISHED).read_dir().into_iter().flatten().flatten().map(|place| place.path());
     for place in leagues.chain([folder.into()]) {
         store::sweep(&place);
-        store::sweep(&place.join(replays::FOLDER));
+        store::sweep(&place.join(REPLAYS));
     }
     tempfile::tempfile_in(folder).map(drop).with_context(|| unwritable(folder))
 }
@@ -43,37 +66,28 @@ fn unwritable(folder: &Path) -> String {
     format!("cannot write to the folder {}", folder.display())
 }
 
-/// The result in a JSON file.
-pub fn read(file: &Path) -> anyhow::Result<Leaderboard> {
-    Leaderboard::from_json(&read_text(file, Limit::RESULT)?).with_context(|| file.display().to_string())
-}
-
-/// Writes the leaderboard in every form, with a replay of each of `recordings` that belongs to it.
-pub fn save(folder: &Path, leaderboard: &Leaderboard, recordings: &[Recording]) -> anyhow::Result<()> {
+/// Writes `report` in every form. A different result that is there is set aside first.
+pub(super) fn save(folder: &Path, report: &impl Report) -> anyhow::Result<()> {
     let _lock = lock(folder)?;
-    if !holds(folder, leaderboard) {
-        let replays = folder.join(RESULT).exists().then_some(replays::FOLDER);
-        set_aside(folder, [RESULT, CSV, MARKDOWN, INDEX].into_iter().chain(replays))?;
+    let file = folder.join(RESULT);
+    if !read_text(&file, Limit::RESULT).is_ok_and(|saved| report.is_saved_as(&saved)) {
+        set_aside(
+            folder,
+            [RESULT, CSV, MARKDOWN, INDEX].into_iter().chain(file.exists().then_some(REPLAYS)),
+        )?;
     }
-    save_json(&folder.join(RESULT), leaderboard)?;
-    store::save(&folder.join(CSV), tables::csv(leaderboard)?.as_bytes())?;
-    store::save(&folder.join(MARKDOWN), tables::markdown(leaderboard, Medium::File).as_bytes())?;
-    let present = replays::of_result(folder)?;
-    let links = replays::publish(folder, leaderboard, recordings.iter().chain(&present))?;
-    Ok(store::save(&folder.join(INDEX), report::page(leaderboard, &links)?.as_bytes())?)
+    save_json(&file, report.document())?;
+    store::save(&folder.join(CSV), &report.csv()?)?;
+    store::save(&folder.join(MARKDOWN), (report.markdown(Medium::File) + "\n").as_bytes())?;
+    Ok(store::save(&folder.join(INDEX), report.page(folder)?.as_bytes())?)
 }
 
-/// Writes the leaderboard as JSON alone.
-pub fn save_json(file: &Path, leaderboard: &Leaderboard) -> std::io::Result<()> {
+/// Writes a `document` as one line of JSON.
+pub(super) fn save_json(file: &Path, document: &impl Serialize) -> std::io::Result<()> {
     store::save_with(file, |writer| {
-        serde_json::to_writer(&mut *writer, leaderboard)?;
+        serde_json::to_writer(&mut *writer, document)?;
         writeln!(writer)
     })
-}
-
-/// Whether `folder` already has this very result, its timing aside.
-fn holds(folder: &Path, leaderboard: &Leaderboard) -> bool {
-    read(&folder.join(RESULT)).is_ok_and(|saved| saved.has_the_battles_of(leaderboard))
 }
 
 /// Moves those of `names` that exist to a new folder under `earlier`, and says so. The caller must
@@ -83,7 +97,7 @@ pub fn set_aside<'a>(folder: &Path, names: impl Iterator<Item = &'a str>) -> any
     if present.is_empty() {
         return Ok(());
     }
-    let mut places = (1..).map(|number| folder.join("earlier").join(number.to_string()));
+    let mut places = (1..).map(|number| folder.join(store::EARLIER).join(number.to_string()));
     let aside = places.find(|place| !place.exists()).expect("the numbers do not run out");
     fs::create_dir_all(&aside)
         .and_then(|()| present.iter().try_for_each(|name| fs::rename(folder.join(name), aside.join(name))))

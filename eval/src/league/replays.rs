@@ -10,16 +10,13 @@ use sidestep_agents::league::{Cell, Leaderboard};
 use sidestep_agents::record::{About, Recording};
 use sidestep_agents::store;
 
-use super::folder::{lock, set_aside};
+use super::folder::{REPLAYS, lock, set_aside};
 use crate::files::{Limit, read_bytes};
 use crate::pages::report::Link;
 use crate::pages::{INDEX, replay};
 
-/// Where a result's folder keeps its recordings and their pages.
-pub const FOLDER: &str = "replays";
-
 /// Writes `recordings` into `folder`. Other files of their names are set aside.
-pub fn save(folder: &Path, recordings: &[Recording]) -> anyhow::Result<()> {
+pub(super) fn save(folder: &Path, recordings: &[Recording]) -> anyhow::Result<()> {
     let _lock = lock(folder)?;
     let differs = |recording: &&Recording| {
         fs::read(folder.join(&recording.name)).is_ok_and(|earlier| earlier != recording.bytes)
@@ -44,12 +41,12 @@ pub fn read(folder: &Path) -> anyhow::Result<Vec<Recording>> {
 
 /// The recordings of the result at `path`, if it is a folder that has any.
 pub fn of_result(path: &Path) -> anyhow::Result<Vec<Recording>> {
-    let folder = path.join(FOLDER);
+    let folder = path.join(REPLAYS);
     if folder.is_dir() { read(&folder) } else { Ok(Vec::new()) }
 }
 
 /// Puts those of `recordings` that belong to `leaderboard` into its folder `out`, each with its page.
-pub fn publish<'a, 'b>(
+pub(super) fn publish<'a, 'b>(
     out: &Path,
     leaderboard: &'a Leaderboard,
     recordings: impl Iterator<Item = &'b Recording>,
@@ -65,7 +62,7 @@ pub fn publish<'a, 'b>(
     let write = |((run, stem), (cell, recording)): ((u32, String), (&'a Cell, &Recording))| {
         let run = if run == 0 { String::new() } else { format!("-{}", u64::from(run) + 1) };
         let [file, address] =
-            [Recording::ENDING, ".html"].map(|ending| format!("{FOLDER}/{stem}{run}{ending}"));
+            [Recording::ENDING, ".html"].map(|ending| format!("{REPLAYS}/{stem}{run}{ending}"));
         store::save(&out.join(&file), &recording.bytes)?;
         let page = replay::page(&out.join(file), Some(&format!("../{INDEX}")))?;
         store::save(&out.join(&address), page.as_bytes())?;

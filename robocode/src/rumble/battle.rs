@@ -1,23 +1,23 @@
 //! One battle of a rumble, in a JVM of its own.
 
 use anyhow::{Context, bail};
-use sidestep_agents::league::digest;
+use sidestep_agents::league::short_digest;
+use sidestep_agents::seat::Robot;
 use sidestep_core::duel::Setup;
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
-use super::agent::Kind;
-use super::{Agent, Counts, RumbleConfig};
-use crate::Site;
+use super::{Counts, RumbleConfig};
 use crate::engine::{Breakdown, Engine, Fault, Official};
 use crate::java::JavaRobot;
 use crate::messages::{Message, Totals};
 use crate::site::Errand;
+use crate::{Agent, Site};
 
 const AGENT: usize = 0;
 
 /// A battle that is to be played.
 pub(super) struct Bout<'a> {
-    pub agent: &'a Agent,
+    pub agent: &'a Agent<Robot>,
     /// The name of the `enemy`.
     pub opponent: &'a str,
     pub enemy: &'a JavaRobot,
@@ -47,10 +47,15 @@ impl Bout<'_> {
     fn run(&self, site: &Site, turn_nanos: u64, progress: &mut dyn FnMut()) -> anyhow::Result<Counts> {
         let mut engine = Engine::start(site, Errand::Play([self.agent.java(), Some(self.enemy)]))?;
         let (setup, key) = (Setup::default(), self.key());
-        let mut own = if let Kind::Own(robot) = &self.agent.kind { Some(robot.clone()) } else { None };
-        let may_fire = self.agent.java().is_none_or(|robot| robot.may_fire);
+        let mut own = self.agent.native().cloned();
         let seed = spread_seed(Purpose::Start, key.seed, 0);
-        engine.begin(&setup, self.config.rounds, seed, may_fire, Official::Umpire { turn_nanos })?;
+        engine.begin(
+            &setup,
+            self.config.rounds,
+            seed,
+            self.agent.may_fire(),
+            Official::Umpire { turn_nanos },
+        )?;
 
         let (mut counts, mut rounds) =
             (Counts { turn_millis: turn_nanos as f64 / 1e6, ..Counts::default() }, 0);
@@ -85,7 +90,7 @@ impl Bout<'_> {
         let [agent, opponent] = robots;
         if let Some(console) = &agent.crash {
             let is_hopeless = agent.banned || counts.crashes + 1 == self.config.rounds;
-            if is_hopeless || matches!(self.agent.kind, Kind::Own(_)) {
+            if is_hopeless || self.agent.native().is_some() {
                 bail!("`{}` crashed in round {round}:\n{console}", self.agent.name);
             }
             counts.crashes += 1;
@@ -107,9 +112,8 @@ impl Bout<'_> {
 
     /// The starts depend on nothing else, so every sample and every agent meets an opponent alike.
     fn key(&self) -> Key {
-        let name = digest(self.opponent.as_bytes());
-        let name =
-            u64::from_str_radix(&name[name.len() - 16..], 16).expect("a digest ends in hexadecimal digits");
+        let name = u64::from_str_radix(&short_digest(self.opponent.as_bytes(), 16), 16)
+            .expect("a digest is hexadecimal");
         Key { seed: spread_seed(Purpose::League, self.seed ^ name, self.battle.into()), ..Key::default() }
     }
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{bail, ensure};
 use rayon::prelude::*;
 use sidestep_agents::league::{digest, java_class};
+use sidestep_agents::listed;
 
 use crate::java::{JavaRobot, is_named_after};
-use crate::robots::list;
 use crate::{Robots, code};
 
 /// The path of each jar, by its name: that within its folder, without the ending.
@@ -43,11 +43,15 @@ impl<'a> Field<'a> {
             for typed in line.split(|letter| letter == ',' && !is_one_name).map(str::trim) {
                 match self.named(typed) {
                     found if !found.is_empty() || typed.is_empty() => wanted.extend(found),
-                    _ => bail!("no jar is named `{typed}`; allowed: {}", list(self.names())),
+                    _ => bail!("no jar is named `{typed}`; allowed: {}", listed(self.names())),
                 }
             }
         }
-        ensure!(!wanted.is_empty(), "`--opponents` cannot be an empty list; allowed: {}", list(self.names()));
+        ensure!(
+            !wanted.is_empty(),
+            "`--opponents` cannot be an empty list; allowed: {}",
+            listed(self.names())
+        );
         self.0.retain(|name, _| wanted.contains(name));
         Ok(())
     }

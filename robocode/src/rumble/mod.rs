@@ -1,33 +1,32 @@
 //! The RoboRumble's game: each agent against each robot of a folder of jars, ranked by its average share of
 //! the points.
 
-mod agent;
 mod battle;
-mod diary;
+mod cache;
 mod field;
 mod results;
 mod standings;
 
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use anyhow::ensure;
 use rayon::prelude::*;
-use sidestep_agents::league::LeagueError;
+use sidestep_agents::league::{Progress, check_names};
+use sidestep_agents::seat::Robot;
+use sidestep_agents::store;
 
-pub use agent::{Agent, own_robot};
-pub use diary::Diary;
+pub use cache::BattleCache;
 pub use field::{Field, Opponent};
-pub use results::{Battle, Counts, GAME, Results, Unplayable};
+pub use results::{Battle, Counts, Results, Unplayable};
 pub use standings::{Figure, Pairing, Place, Standings};
 
 use self::battle::Bout;
-use crate::Site;
 use crate::engine::Engine;
 use crate::site::Errand;
+use crate::{Agent, Site};
 
 sidestep_core::config! {
     /// What can be set.
-    #[non_exhaustive]
     pub struct RumbleConfig {
         /// The rounds of a battle.
         rounds: u32 = 35, in 1..=10_000;
@@ -39,7 +38,7 @@ sidestep_core::config! {
 /// Every battle of one rumble.
 pub struct Rumble {
     /// Those who are ranked.
-    pub agents: Vec<Agent>,
+    pub agents: Vec<Agent<Robot>>,
     /// Those whom they meet.
     pub opponents: Vec<Opponent>,
     /// The rest of what decides the battles.
@@ -56,51 +55,35 @@ impl Rumble {
         self.bouts().count() as u64 * u64::from(self.config.rounds)
     }
 
-    /// How many of the battles `diary` has already.
-    pub fn kept(&self, diary: &Diary) -> usize {
-        self.bouts().filter(|(_, bout)| diary.has(bout)).count()
-    }
-
-    /// Plays the battles that `diary` lacks, a JVM to each thread of the caller's rayon pool. `progress` is
-    /// told whenever so many more rounds have ended.
-    pub fn play(
-        &self,
-        site: &Site,
-        diary: &Diary,
-        progress: &(dyn Fn(u64) + Sync),
-    ) -> anyhow::Result<Results> {
-        ensure!(!self.agents.is_empty(), LeagueError::NoAgents);
-        for (index, agent) in self.agents.iter().enumerate() {
-            let is_taken = self.agents[..index].iter().any(|earlier| earlier.name == agent.name);
-            ensure!(!is_taken, LeagueError::NameTaken(agent.name.clone()));
-        }
-        let robots: Vec<_> =
-            self.agents.iter().filter_map(|agent| Some((&agent.name, agent.java()?))).collect();
-        robots.par_iter().try_for_each(|(name, robot)| Engine::check(site, name, robot))?;
-        let mut outcomes = self.bouts().map(|(_, bout)| diary.read(&bout)).collect::<Result<Vec<_>, _>>()?;
+    /// Plays the battles that this rumble's `cache` lacks, a JVM to each thread of the caller's rayon pool.
+    pub fn play(&self, site: &Site, cache: &BattleCache, progress: Progress<'_>) -> anyhow::Result<Results> {
+        check_names(self.agents.iter().map(|agent| &agent.name))?;
+        Engine::check(site, self.agents.iter().map(|agent| (&agent.name, agent.java())))?;
+        let mut outcomes = cache.files.iter().map(|file| cache::read(file)).collect::<Result<Vec<_>, _>>()?;
         let (engine, turn_nanos) = self.inspect(site, outcomes.iter().any(Option::is_none))?;
         // Why each opponent is unplayable. That is not kept, since it may not hold under another Java.
         let fault = |opponent: &Opponent| opponent.robot.as_ref().err().cloned().map(OnceLock::from);
         let faults: Vec<_> =
             self.opponents.iter().map(|opponent| fault(opponent).unwrap_or_default()).collect();
 
-        let play = |((opponent, bout), outcome): ((usize, Bout<'_>), &mut Option<Counts>)| {
-            let mut left = u64::from(self.config.rounds);
-            if faults[opponent].get().is_none() && outcome.is_none() {
-                let played = bout.play(site, turn_nanos, &mut || {
-                    progress(left.min(1));
-                    left = left.saturating_sub(1);
-                })?;
-                match played {
-                    Ok(counts) => diary.write(&bout, outcome.insert(counts))?,
-                    Err(reason) => drop(faults[opponent].set(reason)),
+        let play =
+            |((opponent, bout), (outcome, file)): ((usize, Bout<'_>), (&mut Option<Counts>, &PathBuf))| {
+                let mut left = u64::from(self.config.rounds);
+                if faults[opponent].get().is_none() && outcome.is_none() {
+                    let played = bout.play(site, turn_nanos, &mut || {
+                        progress(left.min(1));
+                        left = left.saturating_sub(1);
+                    })?;
+                    match played {
+                        Ok(counts) => store::save(file, &serde_json::to_vec(outcome.insert(counts))?)?,
+                        Err(reason) => drop(faults[opponent].set(reason)),
+                    }
                 }
-            }
-            progress(left);
-            anyhow::Ok(())
-        };
+                progress(left);
+                anyhow::Ok(())
+            };
         // Unlike a split, a bridge hands the battles out in order, so an opponent's are played together.
-        self.bouts().zip(&mut outcomes).par_bridge().try_for_each(play)?;
+        self.bouts().zip(outcomes.iter_mut().zip(&cache.files)).par_bridge().try_for_each(play)?;
         Ok(self.results(engine, outcomes, &faults))
     }
 
@@ -149,14 +132,4 @@ impl Rumble {
         }
         results
     }
-}
-
-/// Fails if `results` has no battle, and says why.
-pub fn ensure_played(results: &Results) -> anyhow::Result<()> {
-    let causes =
-        results.unplayable.iter().map(|Unplayable { robot, reason }| format!("\n`{robot}`: {reason}"));
-    let causes: String =
-        if results.unplayable.is_empty() { " no robot meets itself".into() } else { causes.collect() };
-    ensure!(!results.battles.is_empty(), "no battle could be played:{causes}");
-    Ok(())
 }

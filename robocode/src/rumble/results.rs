@@ -1,14 +1,14 @@
 //! What a rumble stores: the counts of every battle. All figures are made from these.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::mem;
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-use sidestep_agents::league::{Namesakes, stored_identity};
+use serde_json::Value;
+use sidestep_agents::league::{LeagueError, Namesakes, check_format, stored_identity};
 
 /// The `game` of a rumble's result.
-pub const GAME: &str = "rumble";
+const GAME: &str = "rumble";
 const FORMAT: u64 = 1;
 
 /// The result of one rumble, or of several that have been merged.
@@ -103,15 +103,12 @@ impl Results {
     pub fn from_json(text: &str) -> Option<anyhow::Result<Self>> {
         #[derive(Deserialize)]
         struct Head {
-            format: u64,
+            format: Value,
             game: String,
         }
         let Head { format, .. } = serde_json::from_str(text).ok().filter(|head: &Head| head.game == GAME)?;
         let read = || {
-            ensure!(
-                format <= FORMAT,
-                "its format is {format}, and this version reads up to {FORMAT}; upgrade Sidestep"
-            );
+            check_format(&format, FORMAT, LeagueError::NotAResult("it has no `format` number".into()))?;
             let results: Self = serde_json::from_str(text)?;
             let is_sound = |Battle { counts, .. }: &Battle| {
                 counts.points.iter().chain(&counts.damage).all(|count| (0.0..1e12).contains(count))
@@ -137,7 +134,10 @@ impl Results {
                 .identities
                 .iter()
                 .for_each(|(name, identity)| agents.add(name, &stored_identity(identity)));
-            results.opponent_identities.iter().for_each(|(name, identity)| opponents.add(name, identity));
+            results
+                .opponent_identities
+                .iter()
+                .for_each(|(name, identity)| opponents.add(name, &stored_identity(identity)));
         }
         let turn_millis = named.iter().find_map(|(_, results)| results.turn_millis);
         let mut merged = Self { turn_millis, ..Self::new(first.engine.clone(), first.rounds, 0.0) };
@@ -158,28 +158,35 @@ impl Results {
         Ok(merged)
     }
 
+    /// Fails if there is no battle, and says why.
+    pub fn ensure_played(&self) -> anyhow::Result<()> {
+        let causes =
+            self.unplayable.iter().map(|Unplayable { robot, reason }| format!("\n`{robot}`: {reason}"));
+        let causes: String =
+            if self.unplayable.is_empty() { " no robot meets itself".into() } else { causes.collect() };
+        ensure!(!self.battles.is_empty(), "no battle could be played:{causes}");
+        Ok(())
+    }
+
     /// Adds all of `other`, under the names that tell its robots from their namesakes.
-    fn take_in(&mut self, mut other: Self, agents: &Namesakes, opponents: &Namesakes) {
-        let [mut agent_names, mut opponent_names]: [HashMap<String, String>; 2] = Default::default();
-        for (old, identity) in mem::take(&mut other.identities) {
-            let new = agents.name(&old, &stored_identity(&identity));
-            self.identities.insert(new.clone(), identity);
-            agent_names.insert(old, new);
+    fn take_in(&mut self, other: Self, agents: &Namesakes, opponents: &Namesakes) {
+        let rename = |namesakes: &Namesakes, identities: &BTreeMap<String, String>, name: &str| {
+            identities
+                .get(name)
+                .map_or(name.into(), |identity| namesakes.name(name, &stored_identity(identity)))
+        };
+        let agent = |name: &str| rename(agents, &other.identities, name);
+        let opponent = |name: &str| rename(opponents, &other.opponent_identities, name);
+        self.identities
+            .extend(other.identities.iter().map(|(name, identity)| (agent(name), identity.clone())));
+        for (name, identity) in &other.opponent_identities {
+            self.opponent_identities.insert(opponent(name), identity.clone());
         }
-        for (old, identity) in mem::take(&mut other.opponent_identities) {
-            let new = opponents.name(&old, &identity);
-            self.opponent_identities.insert(new.clone(), identity);
-            opponent_names.insert(old, new);
+        for one in other.unplayable {
+            self.unplayable.push(Unplayable { robot: opponent(&one.robot), ..one });
         }
-        let renamed =
-            |name: String, names: &HashMap<String, String>| names.get(&name).cloned().unwrap_or(name);
-        for Unplayable { robot, reason } in other.unplayable {
-            self.unplayable.push(Unplayable { robot: renamed(robot, &opponent_names), reason });
-        }
-        for battle in other.battles {
-            let (agent, opponent) =
-                (renamed(battle.agent, &agent_names), renamed(battle.opponent, &opponent_names));
-            self.battles.push(Battle { agent, opponent, ..battle });
+        for one in other.battles {
+            self.battles.push(Battle { agent: agent(&one.agent), opponent: opponent(&one.opponent), ..one });
         }
     }
 

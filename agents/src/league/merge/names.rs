@@ -9,8 +9,8 @@ use sidestep_core::config::Spec;
 
 use super::Clash;
 use crate::league::identity::{OWN, without_weights};
-use crate::league::leaderboard::{NATIVE, name_of, opponent_key};
-use crate::league::{Battle, Leaderboard, LeagueError, Namesakes};
+use crate::league::leaderboard::NATIVE;
+use crate::league::{Battle, Leaderboard, LeagueError, Namesakes, name_of, opponent_key};
 use crate::versus::Versus;
 
 /// Renames the players of `results` that differ from a namesake, and lists the shooters in `merged`.
@@ -42,11 +42,11 @@ pub(super) fn part(merged: &mut Leaderboard, results: &mut [Leaderboard]) {
         }
     }
     for variant in &mut merged.variants {
-        let mut spellings: Vec<String> = Vec::new();
-        for spelling in variant.spellings().flat_map(|spelling| relabelled(spelling, &new_names)) {
-            spellings.extend((!spellings.contains(&spelling)).then_some(spelling));
+        let mut entries: Vec<String> = Vec::new();
+        for entry in variant.entries().flat_map(|entry| relabelled(entry, &new_names)) {
+            entries.extend((!entries.contains(&entry)).then_some(entry));
         }
-        variant.config.set(opponent_key(&variant.config), spellings);
+        variant.config.set(opponent_key(&variant.config), entries);
     }
 }
 
@@ -99,13 +99,13 @@ fn rename_shooters(result: &mut Leaderboard, namesakes: &Namesakes) -> Vec<(Stri
     names
 }
 
-/// `spelling` under each name that its shooter now has. A name with options can be no label.
-fn relabelled(spelling: &str, new_names: &BTreeMap<String, BTreeSet<String>>) -> Vec<String> {
-    let (old, spec) = (name_of(spelling), Spec::split_label(spelling).1);
+/// `entry` under each name that its shooter now has. A name with options can be no label.
+fn relabelled(entry: &str, new_names: &BTreeMap<String, BTreeSet<String>>) -> Vec<String> {
+    let (old, spec) = (name_of(entry), Spec::split_label(entry).1);
     let relabel = |new: &String| {
-        if new == old || new.contains(':') { spelling.into() } else { format!("{new}={spec}") }
+        if new == old || new.contains(':') { entry.into() } else { format!("{new}={spec}") }
     };
-    new_names.get(old).map_or(vec![spelling.into()], |names| names.iter().map(relabel).collect())
+    new_names.get(old).map_or(vec![entry.into()], |names| names.iter().map(relabel).collect())
 }
 
 /// Refuses two versions of a user's gun that no identity tells apart. They show when the same agent

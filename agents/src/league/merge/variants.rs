@@ -11,8 +11,7 @@ use sidestep_core::config::{Settings, Spec};
 
 use super::{Clash, alike};
 use crate::league::cell::AGENT_KEYS;
-use crate::league::leaderboard::{distinct, opponent_key};
-use crate::league::{Leaderboard, LeagueError, Variant};
+use crate::league::{Leaderboard, LeagueError, Variant, distinct, opponent_key};
 use crate::record::PLAIN;
 
 /// Besides [`AGENT_KEYS`], the keys that change nothing in how hard a shooter is to dodge.
@@ -149,7 +148,7 @@ struct United {
     variant: Variant,
     /// The place of the result that its config is from.
     origin: usize,
-    spellings: Vec<String>,
+    entries: Vec<String>,
     /// By a shooter's name: its gun, and the place of the result that first had it.
     guns: HashMap<String, (String, usize)>,
 }
@@ -157,7 +156,7 @@ struct United {
 impl United {
     fn new(name: &str, like: &Variant, origin: usize) -> Self {
         let variant = Variant { name: name.into(), config: like.config.clone() };
-        Self { variant, origin, spellings: Vec::new(), guns: HashMap::new() }
+        Self { variant, origin, entries: Vec::new(), guns: HashMap::new() }
     }
 
     /// Lists a `shooter` of `variant`, which is of the result at the place `origin`.
@@ -165,10 +164,10 @@ impl United {
         same_game(&self.variant.config, &variant.config)
             .map_err(|problem| Clash::new([self.origin, origin], problem))?;
         // A Java robot is in no config.
-        let Some(spelling) = variant.spelling_of(shooter) else { return Ok(()) };
-        let gun = Spec::split_label(spelling).1;
+        let Some(entry) = variant.entry_of(shooter) else { return Ok(()) };
+        let gun = Spec::split_label(entry).1;
         let (known, known_origin) = self.guns.entry(shooter.into()).or_insert_with(|| {
-            self.spellings.push(spelling.into());
+            self.entries.push(entry.into());
             (gun.into(), origin)
         });
         if known == gun {
@@ -180,7 +179,7 @@ impl United {
     }
 
     fn finish(mut self) -> Variant {
-        self.variant.config.set(opponent_key(&self.variant.config), self.spellings);
+        self.variant.config.set(opponent_key(&self.variant.config), self.entries);
         self.variant
     }
 }
