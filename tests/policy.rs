@@ -12,7 +12,7 @@ use sidestep_agents::policy::{Policy, PolicyRunner};
 use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, DuelConfig, ObservationKind};
 use sidestep_core::random::{Purpose, Stream, spread_seed};
-use sidestep_core::{Action, Env, Episode, Game, Watcher};
+use sidestep_core::{Action, Env, Game, Schedule, Watcher};
 
 /// A file as another tool would write it, from docs/policies.md alone.
 #[derive(Clone)]
@@ -175,8 +175,12 @@ fn the_prefixes_of_pytorchs_wrappers_are_taken_off_and_any_other_is_shown() {
 #[test]
 fn memory_outlasts_rounds_and_not_battles() {
     let policy = File::recurrent().policy();
-    let config =
-        policy.config::<Duel>(&DuelConfig { rounds: 3, max_turns: 10, ..Default::default() }).unwrap();
+    let config = policy
+        .config::<Duel>(&DuelConfig {
+            schedule: Schedule { rounds: 3, max_turns: 10, ..Default::default() },
+            ..Default::default()
+        })
+        .unwrap();
     let mut runner = Runner::Policy(PolicyRunner::new(policy.clone().into(), 1).into());
     let mut env = Env::<Duel>::new(&config, 1);
     for _battle in 0..2 {
@@ -204,10 +208,8 @@ fn a_teacher_with_a_memory_plays_as_the_league_does_through_any_snapshot() {
     let league = League::<Duel>::new(&settings, 1, 0).unwrap();
     let played = league.play(&[NamedAgent::of_kind("mine".into(), kind.clone()).unwrap()]).unwrap();
 
-    let base = DuelConfig {
-        episode: Episode::Battle,
-        ..sidestep_core::config::Config::from_settings(&settings).unwrap()
-    };
+    let base: DuelConfig =
+        sidestep_core::config::Config::from_settings(&settings.and("episode", "battle")).unwrap();
     let config = policy.config::<Duel>(&base).unwrap();
     let mut env = Env::<Duel>::new(&config, spread_seed(Purpose::League, 0, 0));
     let novice = Teacher::new(kind).unwrap();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::config::Settings;
-use sidestep_core::duel::{Duel, DuelConfig, Observer, SHOOTER};
+use sidestep_core::duel::{Battlefield, Duel, DuelConfig, Observer, SHOOTER};
 use sidestep_core::random::Purpose;
 use sidestep_core::{Env, Game, Watcher};
 
@@ -185,10 +185,8 @@ fn config_for(policy: &Policy, env: &Env<Duel>) -> Option<DuelConfig> {
 /// `own`, with the frame skip and the field of the round that `env` is in.
 fn rules_of(env: &Env<Duel>, own: DuelConfig) -> DuelConfig {
     let setup = env.game().percept().setup;
-    DuelConfig {
-        frame_skip: env.schedule().frame_skip,
-        field: [setup.field.x as u32, setup.field.y as u32],
-        gun_cooling_rate: setup.gun_cooling_rate,
-        ..own
-    }
+    let field = [setup.field.x as u32, setup.field.y as u32];
+    let battlefield =
+        Battlefield { field, gun_cooling_rate: setup.gun_cooling_rate, ..Battlefield::default() };
+    DuelConfig { schedule: env.schedule(), battlefield, ..own }
 }

@@ -1,43 +1,9 @@
 //! One game, run through steps, rounds, battles and episodes.
 
-use std::ops::RangeInclusive;
-
 use serde::{Deserialize, Serialize};
 
 use crate::random::Key;
-use crate::{Aim, Game, Summary, Tally, Turn};
-
-crate::names! {
-    /// What Gymnasium is to see as one episode.
-    pub enum Episode {
-        /// One round.
-        Round = "round",
-        /// All the rounds of a battle.
-        Battle = "battle",
-    }
-}
-
-/// The keys that every game's config has, which divide play into steps, rounds and episodes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Schedule {
-    /// Turns in a step.
-    pub frame_skip: u32,
-    /// Turns after which a round is truncated.
-    pub max_turns: u32,
-    /// Rounds in a battle.
-    pub rounds: u32,
-    /// Whether an episode is a round or a battle.
-    pub episode: Episode,
-    /// Part of the key of every random draw.
-    pub run: u64,
-}
-
-impl Schedule {
-    /// What the key `frame_skip` allows.
-    pub const FRAME_SKIPS: RangeInclusive<u32> = 1..=1000;
-    /// What `rounds` and `max_turns` allow.
-    pub const LENGTHS: RangeInclusive<u32> = 1..=1_000_000;
-}
+use crate::{Aim, Episode, Game, Outcome, Schedule, Summary, Tally, Turn};
 
 /// How a round ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,23 +12,6 @@ pub enum RoundEnd {
     Terminated,
     /// It reached `max_turns`.
     Truncated,
-}
-
-/// What a step or a reset came to in one environment.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
-    /// The sum of its turns' rewards.
-    pub reward: f64,
-    /// The episode ended, and nothing could have followed.
-    pub terminated: bool,
-    /// The episode was cut short by `max_turns`.
-    pub truncated: bool,
-    /// A round ended, and [`Env::last_round`] has its counts.
-    pub round_ended: bool,
-    /// The observation is the first of a round.
-    pub round_started: bool,
-    /// The observation is the first of a battle.
-    pub battle_started: bool,
 }
 
 /// Where an environment stands in its run of battles. Each field is what the [`Env`] method of its name gives.

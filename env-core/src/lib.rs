@@ -22,6 +22,7 @@ mod block;
 mod cpu;
 mod env;
 mod game;
+mod schedule;
 mod tally;
 mod trig;
 
@@ -31,8 +32,9 @@ pub use block::Block;
 pub use cpu::allow_vector_instructions;
 #[doc(hidden)]
 pub use cpu::vectorised;
-pub use env::{Env, Episode, Outcome, Progress, RoundEnd, Schedule, Watcher};
+pub use env::{Env, Progress, RoundEnd, Watcher};
 pub use game::{Game, Projectile, Summary, Turn};
+pub use schedule::{Episode, Outcome, Schedule};
 pub use tally::{Measure, Tally};
 
 // For the macros, so that a crate which calls them needs no dependency of its own.

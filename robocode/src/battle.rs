@@ -52,7 +52,13 @@ impl Pairing<'_> {
         let key = self.fixture.key_of(battle);
         let setup = config.setup_in(key);
         let engine_seed = spread_seed(Purpose::Start, key.seed, key.run);
-        engine.begin(&setup, config.rounds, engine_seed, self.agent.may_fire(), Official::Referee)?;
+        engine.begin(
+            &setup,
+            config.schedule.rounds,
+            engine_seed,
+            self.agent.may_fire(),
+            Official::Referee,
+        )?;
 
         let mut seats = Seats::new(self.agent, config, key);
         let cell = Cell::new(&self.agent.name, &self.fixture);
@@ -73,7 +79,7 @@ impl Pairing<'_> {
                     let energy = turn.robots[SHOOTER].energy;
                     let is_java = self.java_shooter.is_some();
                     let can_fire = if is_java { energy > 0.0 } else { seats.can_fire(energy) };
-                    let ended = score.count(&turn, can_fire, config.max_turns);
+                    let ended = score.count(&turn, can_fire, config.schedule.max_turns);
                     engine.answer(&[&if ended.is_some() { "stop" } else { "go" }])?;
                     if let Some(tally) = ended {
                         played.cell.count(battle, turn.round, tally);
@@ -86,7 +92,7 @@ impl Pairing<'_> {
                     bail!("{} hangs: it gave no command for {seconds} seconds", self.name(seat))
                 }
                 Message::Refused(reason) => bail!(reason),
-                Message::Ready(_) if rounds == config.rounds => return Ok(played),
+                Message::Ready(_) if rounds == config.schedule.rounds => return Ok(played),
                 _ => return Err(engine.breakdown(&format!("the engine gave up after {rounds} rounds"))),
             }
         }

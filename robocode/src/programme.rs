@@ -110,7 +110,7 @@ fn check(config: &DuelConfig) -> anyhow::Result<()> {
     let rules = config.rules;
     ensure!(rules == Rules::Classic, "`rules` cannot be {rules} in Robocode; allowed: classic");
     ensure!(config.wall_damage, "`wall_damage` cannot be false in Robocode; allowed: true");
-    let rate = config.gun_cooling_rate;
+    let rate = config.battlefield.gun_cooling_rate;
     ensure!(rate >= 0.1, "`gun_cooling_rate` cannot be {rate} in Robocode; allowed: 0.1 to 1");
     Ok(())
 }

@@ -43,7 +43,7 @@ impl<'a> Seats<'a> {
             }
             Driver::Java(_) | Driver::Native(AgentKind::Java(_)) => None,
             Driver::Outside => Some(Body::Outside {
-                observer: Observer::new(config),
+                observer: Observer::empty(config.observation),
                 observation: vec![0.0; Duel::fields(config).len()],
                 action: Action::Discrete(0),
             }),
@@ -100,10 +100,10 @@ impl Body {
             }
             Self::Outside { observer, observation, action } => {
                 if let Some(key) = new_round {
-                    observer.start_round(config, key);
+                    observer.start_round(&config.setup_in(key), config.pace(), key);
                 }
                 observer.see(percept);
-                if percept.turn.is_multiple_of(config.frame_skip) {
+                if percept.turn.is_multiple_of(config.schedule.frame_skip) {
                     observer.write(percept, std::iter::empty(), observation);
                     *action = caller::action(percept, observation, config.action.space())?;
                 }

@@ -65,8 +65,9 @@ impl Transcript {
     fn start(&mut self, keys: &str, seed: u64) -> (VersusConfig, Env<Versus>) {
         let settings = spell_out(&Settings::from_toml(keys).unwrap(), Files::Closed).unwrap();
         let config = VersusConfig::from_settings(&settings.and("episode", "battle")).unwrap();
-        let [width, height] = config.field;
-        writeln!(self.percepts, "battle {seed} {width} {height} {}", config.gun_cooling_rate).unwrap();
+        let [width, height] = config.battlefield.field;
+        writeln!(self.percepts, "battle {seed} {width} {height} {}", config.battlefield.gun_cooling_rate)
+            .unwrap();
         let env = Env::new(&config, seed);
         (config, env)
     }

@@ -50,10 +50,10 @@ crate::registry::registry! { Duel,
     }
 
     fn observer(config: &DuelConfig) -> Option<Observe<Duel>> {
-        let (mut observer, config) = (Observer::new(config), config.clone());
+        let (mut observer, pace) = (Observer::empty(config.observation), config.pace());
         Some(Box::new(move |duel, new_round| {
             if let Some(key) = new_round {
-                observer.start_round(&config, key);
+                observer.start_round(&duel.percepts()[DODGER].setup, pace, key);
             }
             observer.see(duel.percepts()[DODGER]);
         }))

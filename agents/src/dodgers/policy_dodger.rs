@@ -22,7 +22,12 @@ pub struct PolicyDodger {
 impl PolicyDodger {
     /// For the battle of `battle`. `config` is the policy's own, from [`Policy::config`].
     pub fn new(policy: Arc<Policy>, config: DuelConfig, battle: Key) -> Self {
-        Self { runner: PolicyRunner::new(policy, 1), observer: Observer::new(&config), config, battle }
+        Self {
+            runner: PolicyRunner::new(policy, 1),
+            observer: Observer::empty(config.observation),
+            config,
+            battle,
+        }
     }
 
     /// As [`Dodger::decide`]. Only the `oracle` observation looks at `true_bullets`.
@@ -32,7 +37,7 @@ impl PolicyDodger {
         mut true_bullets: impl Iterator<Item = Flight>,
     ) -> Drive {
         self.observer.see(percept);
-        if percept.turn.is_multiple_of(self.config.frame_skip) {
+        if percept.turn.is_multiple_of(self.config.schedule.frame_skip) {
             self.runner.act([0], |_, out| self.observer.write(percept, &mut true_bullets, out));
         }
         self.config.action.drive(self.runner.action(0), percept)
@@ -41,7 +46,8 @@ impl PolicyDodger {
 
 impl Dodger<Duel> for PolicyDodger {
     fn start_round(&mut self, round: u32, dice: Stream) {
-        self.observer.start_round(&self.config, Key { round, ..self.battle });
+        let key = Key { round, ..self.battle };
+        self.observer.start_round(&self.config.setup_in(key), self.config.pace(), key);
         self.runner.start_round(0, dice);
     }
 

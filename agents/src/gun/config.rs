@@ -1,11 +1,9 @@
 //! Everything that a user can set in `gun`.
 
+use sidestep_core::Schedule;
 use sidestep_core::config::Any;
 use sidestep_core::duel::rules::MAX_POWER;
-use sidestep_core::duel::{
-    COOLING_RATES, DuelConfig, FIELDS, GunName, Movement, ObservationKind, Power, Rules,
-};
-use sidestep_core::{Episode, Schedule};
+use sidestep_core::duel::{Battlefield, DuelConfig, GunName, Movement, ObservationKind, Power, Rules};
 
 use crate::seat::{Body, Players};
 
@@ -41,20 +39,8 @@ sidestep_core::config! {
         wall_damage: bool = true, in Any;
         /// What a policy is paid for.
         reward: GunReward = GunReward::Energy, in Any;
-        /// An aim is asked for only on every so many turns. A step is one shot all the same.
-        frame_skip: u32 = 1, in Schedule::FRAME_SKIPS;
-        /// Whether an episode is one round or a whole battle.
-        episode: Episode = Episode::Round, in Any;
-        /// The field's width and height, or a list from which each battle draws.
-        field: [u32; 2] = [800, 600], in FIELDS, more in more_fields;
-        /// The heat that a gun loses in a turn.
-        gun_cooling_rate: f64 = 0.1, in COOLING_RATES;
-        /// The rounds of a battle, over which both sides keep what they learned.
-        rounds: u32 = 35, in Schedule::LENGTHS;
-        /// The turns after which a round is truncated.
-        max_turns: u32 = 10_000, in Schedule::LENGTHS;
-        /// Separates experiments whose seeds overlap.
-        run: u64 = 0, in 0..=u64::MAX;
+        ..battlefield: Battlefield = Battlefield::default();
+        ..schedule: Schedule = Schedule::default();
     }
 }
 
@@ -70,9 +56,7 @@ impl GunConfig {
             dodger_gun: self.dodger_gun,
             wall_damage: self.wall_damage,
             observation: ObservationKind::Scan,
-            field: self.field,
-            more_fields: self.more_fields.clone(),
-            gun_cooling_rate: self.gun_cooling_rate,
+            battlefield: self.battlefield.clone(),
             ..DuelConfig::default()
         }
     }

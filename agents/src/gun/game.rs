@@ -79,8 +79,7 @@ impl Game for GunGame {
     type Belief = Belief;
 
     fn schedule(config: &GunConfig) -> Schedule {
-        let &GunConfig { frame_skip, max_turns, rounds, episode, run, .. } = config;
-        Schedule { frame_skip, max_turns, rounds, episode, run }
+        config.schedule
     }
 
     fn fields(_: &GunConfig) -> Vec<Field> {
@@ -101,11 +100,11 @@ impl Game for GunGame {
 
     fn footprint(config: &GunConfig) -> usize {
         let duel = config.duel();
-        let on = |setup| {
-            let dodger = config.dodger.all().iter().map(|dodger| dodger.novice().footprint(&setup)).max();
-            dodger.unwrap_or(0) + Gunsight::footprint(&setup)
+        let on = |setup: &_| {
+            let dodger = config.dodger.all().iter().map(|dodger| dodger.novice().footprint(setup)).max();
+            dodger.unwrap_or(0) + Gunsight::footprint(setup)
         };
-        size_of::<Self>() + Duel::footprint(&duel) + duel.setups().map(on).max().unwrap_or(0)
+        size_of::<Self>() + Duel::footprint(&duel) + config.battlefield.most(duel.rules, on)
     }
 
     fn new(config: &GunConfig, key: Key) -> Self {
@@ -128,8 +127,8 @@ impl Game for GunGame {
         self.duel.start_round(&config.duel(), key);
         self.key = key;
         config.dodger.draw(key).take_seat(&mut self.dodger, key);
-        self.sight.start_round(config.power, config.frame_skip, key);
-        if config.episode == Episode::Round {
+        self.sight.start_round(config.power, config.schedule.frame_skip, key);
+        if config.schedule.episode == Episode::Round {
             self.sight.start_episode();
         }
         self.sight.see(self.duel.percepts()[SHOOTER]);

@@ -5,7 +5,7 @@ pub(crate) mod game;
 
 use sidestep_core::Game;
 use sidestep_core::config::{ConfigError, Settings, Spec};
-use sidestep_core::duel::{Belief, Drive, DuelConfig, GunName, Gunsight, NamedGun, Setup};
+use sidestep_core::duel::{Belief, Drive, GunName, Gunsight, NamedGun, Setup};
 use sidestep_core::random::Key;
 
 pub use config::{GunConfig, GunReward};
@@ -33,7 +33,7 @@ impl Registry for GunGame {
     }
 
     fn observer(config: &GunConfig) -> Option<Observe<Self>> {
-        let (mut sight, powers, frame_skip) = (Gunsight::default(), config.power, config.frame_skip);
+        let (mut sight, powers, frame_skip) = (Gunsight::default(), config.power, config.schedule.frame_skip);
         Some(Box::new(move |game, new_round| {
             if let Some(key) = new_round {
                 sight.start_round(powers, frame_skip, key);
@@ -55,7 +55,7 @@ impl Privileged<GunGame> for Tactician {
     fn play(&mut self, game: &GunGame, new_round: Option<Key>) -> Order {
         let percept = game.percept();
         if let Some(key) = new_round {
-            self.start_gun(&DuelConfig { power: game.sight.powers(), ..DuelConfig::on(&percept.setup) }, key);
+            self.start_gun(&percept.setup, game.sight.powers(), key);
         }
         let command = self.gunner.decide(percept, Drive::default());
         Order::Direct { command, power: self.gunner.power() }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 use sidestep_core::Game;
 use sidestep_core::duel::trace::Recorder;
-use sidestep_core::duel::{Belief, DODGER, Duel, DuelConfig, Observer, Percept, SHOOTER};
+use sidestep_core::duel::{Belief, DODGER, Duel, DuelConfig, ObservationKind, Observer, Percept, SHOOTER};
 use sidestep_core::random::Key;
 
 use super::{Record, Take};
@@ -45,9 +45,8 @@ fn write<G: Game<Belief = Belief>>(
     let mut recorder = Recorder::new(duel(&take.start), notes);
     // A robot that dodges, and tells no belief, is shown with that of the `waves` observation.
     let mut observers = [DODGER, SHOOTER].map(|robot| {
-        let config = DuelConfig::on(&duel(&take.start).percepts()[robot].setup);
-        let mut observer = Observer::new(&config);
-        observer.start_round(&config, Key::default());
+        let (mut observer, pace) = (Observer::empty(ObservationKind::Waves), DuelConfig::default().pace());
+        observer.start_round(&duel(&take.start).percepts()[robot].setup, pace, Key::default());
         (robot == DODGER || G::NAME == Versus::NAME).then_some(observer)
     });
     let (mut answered, mut observed) = (Percept::default(), [None, None]);

@@ -2,8 +2,8 @@
 
 use sidestep_core::duel::rules::{Flight, MAX_POWER, MIN_POWER};
 use sidestep_core::duel::{
-    ActionKind, Belief, Command, Drive, DuelConfig, Gunsight, ObservationKind, Observer, Percept, Percepts,
-    Power, Setup, direct,
+    ActionKind, Belief, Command, Drive, Gunsight, ObservationKind, Observer, Pace, Percept, Percepts, Power,
+    Setup, direct,
 };
 use sidestep_core::geometry::wrap_bearing;
 use sidestep_core::lanes::{Each, LaneSet, Lanes, One};
@@ -44,7 +44,7 @@ impl Harness {
     pub fn start_round(&mut self, setup: &Setup, key: Key) {
         let (action, frame_skip) = (self.action, *self.frame_skip);
         if let Some(observer) = &mut self.observer {
-            observer.start_round(&DuelConfig { action, frame_skip, ..DuelConfig::on(setup) }, key);
+            observer.start_round(setup, Pace { action, frame_skip }, key);
         }
         if let Some(sight) = &mut self.sight {
             sight.start_round(ANY_POWER, frame_skip, key);

@@ -26,7 +26,10 @@ impl Learner {
     /// A policy of the duel.
     pub fn body(weights: Weights) -> Result<Self, PolicyError> {
         let own = Policy::of(&weights).config::<Duel>(&DuelConfig::default())?;
-        Ok(Self::new(weights, Harness::new(Some(own.observation), false, own.action, own.frame_skip)))
+        Ok(Self::new(
+            weights,
+            Harness::new(Some(own.observation), false, own.action, own.schedule.frame_skip),
+        ))
     }
 
     /// A policy of `versus`.

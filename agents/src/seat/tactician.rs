@@ -3,7 +3,9 @@
 use sidestep_core::config::Described;
 use sidestep_core::duel::rules::{MAX_POWER, MIN_POWER};
 use sidestep_core::duel::shooters::Gunner;
-use sidestep_core::duel::{Command, Drive, DuelConfig, Event, GunName, Gunsight, NamedGun, Percept, Setup};
+use sidestep_core::duel::{
+    Command, Drive, DuelConfig, Event, GunName, Gunsight, NamedGun, Percept, Power, Setup,
+};
 use sidestep_core::random::{Key, Purpose, Stream};
 use sidestep_core::weights::Weights;
 
@@ -48,7 +50,8 @@ impl Player for Tactician {
         let gun = NamedGun::named(name).map_err(|error| error.to_string())?;
         // From now on the gunner keeps any policy alive.
         let mut gunner = Gunner::default();
-        gunner.start_round_with(gun, &DuelConfig::default(), Key::default(), Purpose::Shooter);
+        let gun = DuelConfig::default().seeded(gun, Key::default(), Purpose::Shooter);
+        gunner.start_round(gun, &Setup::default(), Power::fixed(MAX_POWER), Key::default(), Purpose::Shooter);
         Ok(Self { gun: name.into(), gunner, shots: 0, hits: 0, power: USUAL_POWER, dice: Stream::default() })
     }
 }
@@ -57,7 +60,7 @@ impl Tactician {
     /// `drive`, with this turn's shot and gun turn added. `new_round` is the round's key, on its first turn.
     pub(crate) fn decide(&mut self, percept: &Percept, drive: Drive, new_round: Option<Key>) -> Command {
         if let Some(key) = new_round {
-            self.start_gun(&DuelConfig { power: ANY_POWER, ..DuelConfig::on(&percept.setup) }, key);
+            self.start_gun(&percept.setup, ANY_POWER, key);
             self.dice = key.stream(Purpose::Tremor);
         }
         let count = |is: fn(&Event) -> bool| percept.events.iter().filter(|event| is(event)).count() as u32;
@@ -77,10 +80,11 @@ impl Tactician {
         self.gunner.decide(percept, drive)
     }
 
-    /// Starts the round `key` for its gun alone, which then fires with the powers of `config`.
-    pub(crate) fn start_gun(&mut self, config: &DuelConfig, key: Key) {
+    /// Starts the round `key` for its gun alone, which then fires with these `powers`.
+    pub(crate) fn start_gun(&mut self, setup: &Setup, powers: Power, key: Key) {
         if let Ok(gun) = NamedGun::named(&self.gun) {
-            self.gunner.start_round_with(gun, config, key, Purpose::Shooter);
+            let gun = DuelConfig::default().seeded(gun, key, Purpose::Shooter);
+            self.gunner.start_round(gun, setup, powers, key, Purpose::Shooter);
         }
     }
 

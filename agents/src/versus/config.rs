@@ -2,11 +2,9 @@
 
 use serde_json::Value;
 use sidestep_core::config::{Any, ConfigError, Described, Domain, Rule};
-use sidestep_core::duel::{
-    ActionKind, COOLING_RATES, DuelConfig, FIELDS, GunName, Gunsight, ObservationKind, direct,
-};
+use sidestep_core::duel::{ActionKind, Battlefield, DuelConfig, GunName, Gunsight, ObservationKind, direct};
 use sidestep_core::fields::Field;
-use sidestep_core::{ActionSpace, Episode, Schedule};
+use sidestep_core::{ActionSpace, Schedule};
 
 use super::ROBOT_NAMES;
 use crate::seat::harness::{ANY_POWER, Harness};
@@ -44,20 +42,8 @@ sidestep_core::config! {
         action: ActionKind = ActionKind::Drive, in Rule("drive, orbit, direct", |kind| *kind != ActionKind::Continuous);
         /// What a policy is paid for.
         reward: VersusReward = VersusReward::Points, in Any;
-        /// The turns for which a drive is repeated.
-        frame_skip: u32 = 1, in Schedule::FRAME_SKIPS;
-        /// Whether an episode is one round or a whole battle.
-        episode: Episode = Episode::Round, in Any;
-        /// The field's width and height, or a list from which each battle draws.
-        field: [u32; 2] = [800, 600], in FIELDS, more in more_fields;
-        /// The heat that a gun loses in a turn.
-        gun_cooling_rate: f64 = 0.1, in COOLING_RATES;
-        /// The rounds of a battle, over which both sides keep what they learned.
-        rounds: u32 = 35, in Schedule::LENGTHS;
-        /// The turns after which a round is truncated.
-        max_turns: u32 = 10_000, in Schedule::LENGTHS;
-        /// Separates experiments whose seeds overlap.
-        run: u64 = 0, in 0..=u64::MAX;
+        ..battlefield: Battlefield = Battlefield::default();
+        ..schedule: Schedule = Schedule::default();
     } checked by is_whole_if_direct
 }
 
@@ -100,9 +86,7 @@ impl VersusConfig {
         DuelConfig {
             shooter: GunName::HeadOn.into(),
             observation: ObservationKind::Scan,
-            field: self.field,
-            more_fields: self.more_fields.clone(),
-            gun_cooling_rate: self.gun_cooling_rate,
+            battlefield: self.battlefield.clone(),
             ..DuelConfig::default()
         }
     }
@@ -114,7 +98,7 @@ impl VersusConfig {
 
     pub(crate) fn harness(&self) -> Harness {
         let observation = (!self.only_fires()).then_some(self.observation);
-        Harness::new(observation, self.has_gunsight(), self.action, self.frame_skip)
+        Harness::new(observation, self.has_gunsight(), self.action, self.schedule.frame_skip)
     }
 
     /// Whether the learner picks aims, and a script swings and fires the gun.

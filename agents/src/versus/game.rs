@@ -109,8 +109,7 @@ impl Game for Versus {
     type Belief = Belief;
 
     fn schedule(config: &VersusConfig) -> Schedule {
-        let &VersusConfig { frame_skip, max_turns, rounds, episode, run, .. } = config;
-        Schedule { frame_skip, max_turns, rounds, episode, run }
+        config.schedule
     }
 
     fn fields(config: &VersusConfig) -> Vec<Field> {
@@ -140,14 +139,14 @@ impl Game for Versus {
 
     fn footprint(config: &VersusConfig) -> usize {
         let (duel, harness) = (config.duel(), config.harness());
-        let on = |setup| {
-            let body = config.body.as_ref().map_or(0, |body| body.novice().footprint(&setup));
-            let gun = config.gun.as_ref().map_or(0, |gun| gun.novice().footprint(&setup));
-            let side = harness.footprint(&setup) + body + gun;
-            let robots = config.opponent.all().iter().map(|robot| robot.novice().footprint(&setup));
+        let on = |setup: &_| {
+            let body = config.body.as_ref().map_or(0, |body| body.novice().footprint(setup));
+            let gun = config.gun.as_ref().map_or(0, |gun| gun.novice().footprint(setup));
+            let side = harness.footprint(setup) + body + gun;
+            let robots = config.opponent.all().iter().map(|robot| robot.novice().footprint(setup));
             side + if config.seats == 2 { side } else { robots.max().unwrap_or(0) }
         };
-        2 * size_of::<Self>() + Duel::footprint(&duel) + duel.setups().map(on).max().unwrap_or(0)
+        2 * size_of::<Self>() + Duel::footprint(&duel) + config.battlefield.most(duel.rules, on)
     }
 
     fn new(config: &VersusConfig, key: Key) -> Self {

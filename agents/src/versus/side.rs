@@ -33,10 +33,11 @@ impl Side {
     pub fn start_round(&mut self, config: &VersusConfig, key: Key, percept: &Percept) {
         seat(config.body.as_ref(), &mut self.body, key);
         seat(config.gun.as_ref(), &mut self.gun, key);
-        *self.harness.frame_skip = config.frame_skip;
+        *self.harness.frame_skip = config.schedule.frame_skip;
         self.harness.start_round(&percept.setup, key);
         self.harness.see(&percept.into(), One::ALL);
-        if let Some(sight) = self.harness.sight.as_mut().filter(|_| config.episode == Episode::Round) {
+        if let Some(sight) = self.harness.sight.as_mut().filter(|_| config.schedule.episode == Episode::Round)
+        {
             sight.start_episode();
         }
     }

@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::planner::Limits;
 use super::world::MAX_HUNTERS;
 use super::{Aim, Arms, Map, MapError, MapName, RewardKind, TURNS_PER_SECOND};
+use crate::Schedule;
 use crate::config::{Any, Choices, Described};
-use crate::{Episode, Schedule};
 
 crate::config! {
     /// The arena's config.
@@ -30,16 +30,7 @@ crate::config! {
         max_expansions: u64 = Limits::default().max_expansions, in 0..=u64::MAX;
         /// What a policy is paid for.
         reward: RewardKind = RewardKind::Progress, in Any;
-        /// The turns for which an action is repeated.
-        frame_skip: u32 = 1, in Schedule::FRAME_SKIPS;
-        /// Whether an episode is one round or a whole battle.
-        episode: Episode = Episode::Round, in Any;
-        /// The rounds of a battle, which share a map and a way of aiming.
-        rounds: u32 = 5, in Schedule::LENGTHS;
-        /// The turns after which a round is truncated. 20 make a second.
-        max_turns: u32 = 60 * TURNS_PER_SECOND, in Schedule::LENGTHS;
-        /// Separates experiments whose seeds overlap.
-        run: u64 = 0, in 0..=u64::MAX;
+        ..schedule: Schedule = Schedule { rounds: 5, max_turns: 60 * TURNS_PER_SECOND, ..Schedule::default() };
     }
 }
 

@@ -164,8 +164,7 @@ impl Game for Arena {
     type Belief = Belief;
 
     fn schedule(config: &ArenaConfig) -> Schedule {
-        let &ArenaConfig { frame_skip, max_turns, rounds, episode, run, .. } = config;
-        Schedule { frame_skip, max_turns, rounds, episode, run }
+        config.schedule
     }
 
     fn fields(_: &ArenaConfig) -> Vec<Field> {
@@ -216,7 +215,7 @@ impl Game for Arena {
         *self.goal_rng = key.stream(Purpose::Goals);
         *self.blur_rng = key.stream(Purpose::ShooterMovement);
         self.reward = config.reward;
-        self.turns_left = config.max_turns;
+        self.turns_left = config.schedule.max_turns;
         self.tally = Tally::default();
         self.next_goal();
     }

@@ -97,6 +97,18 @@ pub struct KeyInfo {
     pub allowed: String,
 }
 
+/// The keys of a config that is part of another, which gives it these `defaults`.
+#[doc(hidden)]
+pub fn keys_under<C: Config>(defaults: &C) -> impl Iterator<Item = KeyInfo> {
+    C::keys().into_iter().zip(values_of(defaults)).map(|(key, (_, default))| KeyInfo { default, ..key })
+}
+
+/// Each key of such a config with its value, in the order declared.
+#[doc(hidden)]
+pub fn values_of(config: &impl Config) -> serde_json::Map<String, Value> {
+    if let Value::Object(values) = serde_json::json!(config) { values } else { Default::default() }
+}
+
 /// Why settings were refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
@@ -148,6 +160,8 @@ fn shorten(text: &str) -> String {
 /// comment, a type, a default and a [`Domain`](crate::config::Domain). It is read from any serde
 /// format through the same checks, and keys that are missing there take their defaults.
 ///
+/// After the keys, `..FIELD: CONFIG = DEFAULT;` takes in all the keys of another config, which that field then holds.
+///
 /// A key that ends in `, more in FIELD` also takes a list. Its own field holds the first value, and
 /// `FIELD` the rest. After the struct, `checked by FUNCTION` names a test of the keys together.
 ///
@@ -174,6 +188,7 @@ fn shorten(text: &str) -> String {
 macro_rules! config {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
         $($(#[doc = $doc:literal])+ $key:ident: $kind:ty = $default:expr, in $domain:expr $(, more in $more:ident)?;)+
+        $(..$group:ident: $group_kind:ty = $group_default:expr;)*
     } $(checked by $check:path)?) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
@@ -186,23 +201,28 @@ macro_rules! config {
                     pub $more: Vec<$kind>,
                 )?
             )+
+            $(
+                #[doc = concat!("The keys of [`", stringify!($group_kind), "`].")]
+                pub $group: $group_kind,
+            )*
         }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($key: $default, $($more: Vec::new(),)?)+ }
+                Self { $($key: $default, $($more: Vec::new(),)?)+ $($group: $group_default,)* }
             }
         }
 
         impl $crate::config::Config for $name {
             fn keys() -> Vec<$crate::config::KeyInfo> {
                 let defaults = Self::default();
-                vec![$($crate::config::KeyInfo {
+                let own = [$($crate::config::KeyInfo {
                     name: stringify!($key),
                     about: concat!($($doc),+).trim().into(),
                     default: $crate::serde_json::json!(defaults.$key),
                     allowed: $crate::config!(@domain allowed(), $kind, $domain $(, $more)?),
-                }),+]
+                }),+];
+                own.into_iter()$(.chain($crate::config::keys_under(&defaults.$group)))*.collect()
             }
 
             fn assign(&mut self, key: &str, value: &$crate::serde_json::Value) -> bool {
@@ -210,14 +230,14 @@ macro_rules! config {
                     $(stringify!($key) => $crate::config!(@domain read(value), $kind, $domain $(, $more)?)
                         .map(|read| $crate::config!(@assign self, read, $key $(, $more)?))
                         .is_some(),)+
-                    _ => false,
+                    _ => false $(|| $crate::config::Config::assign(&mut self.$group, key, value))*,
                 }
             }
 
             fn fault(key: &str, value: &$crate::serde_json::Value) -> Option<String> {
                 match key {
                     $(stringify!($key) => $crate::config!(@domain fault(value), $kind, $domain $(, $more)?),)+
-                    _ => None,
+                    _ => None$(.or_else(|| <$group_kind as $crate::config::Config>::fault(key, value)))*,
                 }
             }
 
@@ -228,8 +248,9 @@ macro_rules! config {
 
         impl $crate::serde::Serialize for $name {
             fn serialize<S: $crate::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let keys = [$((stringify!($key), $crate::config!(@written self, $key $(, $more)?))),+];
-                serializer.collect_map(keys)
+                let keys = [$((stringify!($key).to_owned(), $crate::config!(@written self, $key $(, $more)?))),+];
+                let keys = keys.into_iter()$(.chain($crate::config::values_of(&self.$group)))*;
+                serializer.collect_map(keys.collect::<Vec<_>>())
             }
         }
 

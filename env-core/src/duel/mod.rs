@@ -7,6 +7,7 @@
 //! [`lanes`](crate::lanes), and a single duel by default.
 
 pub mod direct;
+pub mod games;
 pub mod learning;
 pub mod rules;
 pub mod shooters;
@@ -17,34 +18,26 @@ pub mod trace;
 pub mod tracker;
 
 mod action;
+mod aiming;
+mod battlefield;
 mod belief;
-mod block;
-mod config;
-mod game;
 pub(crate) mod gunsight;
-mod hints;
-mod matches;
 pub(crate) mod observation;
-mod percept;
 mod percepts;
-mod picture;
-mod player;
-mod reward;
+mod power;
 mod target;
 
 pub use action::ActionKind;
+pub use battlefield::Battlefield;
 pub use belief::{Belief, BelievedWave};
-pub use config::{COOLING_RATES, DuelConfig, FIELDS, Power};
-pub use game::Duel;
+pub(crate) use games::Reward;
+pub use games::{DODGER, Duel, DuelConfig, Match, Player, RewardKind, SHOOTER};
 pub use gunsight::Gunsight;
-pub use matches::{DODGER, Match, SHOOTER};
 pub use observation::{ObservationKind, Observer};
-pub use percept::{Command, Drive, Event, Percept, Scan, Sighting, Status};
 pub use percepts::Percepts;
-pub use player::Player;
-pub(crate) use reward::Reward;
-pub use reward::RewardKind;
-pub use rules::{Motion, Rules, Setup, Span, World};
+pub use power::Power;
+pub use rules::{Command, Drive, Event, Motion, Percept, Rules, Scan, Setup, Sighting, Span, Status, World};
 pub use shooters::{Gun, GunName, Movement, NamedGun, Sight};
+pub use surf::Pace;
 pub use target::{Situation, Target};
 pub use tracker::{Tracker, Wave};

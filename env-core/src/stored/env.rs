@@ -1,6 +1,5 @@
 //! An environment: a game, and where it stands in its run of battles.
 
-use super::allowed::{Checked, fields};
 use super::sound;
 use crate::random::Key;
 use crate::{Game, RoundEnd, Schedule, Tally};
@@ -8,7 +7,7 @@ use crate::{Game, RoundEnd, Schedule, Tally};
 crate::stored! {
     struct Env<G> {
         game: G;
-        schedule: Schedule, in schedule_in_range;
+        schedule: Schedule;
         key: Key;
         turn: u32, in sound::COUNT;
         end: Option<RoundEnd>;
@@ -16,10 +15,6 @@ crate::stored! {
         #[serde(default)]
         earlier_rounds: Tally, in sound::tally;
     }
-}
-
-fn schedule_in_range(schedule: &Schedule) -> Checked {
-    fields!(schedule: frame_skip in Schedule::FRAME_SKIPS)
 }
 
 impl<G: Game> From<crate::Env<G>> for Env<G> {

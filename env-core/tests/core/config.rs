@@ -15,7 +15,7 @@ fn set(assignment: &str) -> Result<DuelConfig, ConfigError> {
 fn a_file_as_people_save_it_equals_a_clean_one() {
     let clean = from_toml("rules = \"tank-royale\"\npower = 2.0\nrounds = 3\nfield = [500, 400]").unwrap();
     assert_eq!(
-        (clean.rules, clean.power, clean.rounds, clean.field),
+        (clean.rules, clean.power, clean.schedule.rounds, clean.battlefield.field),
         (Rules::TankRoyale, Power::fixed(2.0), 3, [500, 400])
     );
     let messy = "\u{feff}\r\nRules = 'Tank_Royale'\r\n\r\nPOWER = 2\r\nrounds = 3.0 # few\r\nfield = [500.0, 400]\r\n";

@@ -151,9 +151,9 @@ fn a_mirror_image_differs_only_in_the_dodgers_own_right() {
     let fields = Duel::fields(&config);
     for seed in 0..10 {
         let (key, mut steer) = (Key { seed, ..Key::default() }, orbit(25));
-        let (mut duel, mut twin) = (Duel::new(&config, key), Observer::new(&config));
+        let (mut duel, mut twin) = (Duel::new(&config, key), Observer::empty(config.observation));
         let (mut seen, mut image) = (vec![0.0; fields.len()], vec![0.0; fields.len()]);
-        twin.start_round(&config, key);
+        twin.start_round(&config.setup_in(key), config.pace(), key);
         loop {
             let percept = mirrored(duel.percept());
             twin.see(&percept);

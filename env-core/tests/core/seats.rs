@@ -185,7 +185,7 @@ fn changing_some_rows_keeps_the_rest_and_does_not_grow() {
         let changes = configs.changes(&Settings::default().and("rounds", rounds), |row| row % 2 == 1);
         configs = configs.with_changes(&changes.unwrap()).unwrap();
     }
-    assert_eq!([0, 1, 2, 3].map(|row| configs.of(row).rounds), [35, 49, 35, 49]);
+    assert_eq!([0, 1, 2, 3].map(|row| configs.of(row).schedule.rounds), [35, 49, 35, 49]);
     assert_eq!(configs.distinct().len(), 2);
     let changes = configs.changes(&"observation=scan".parse().unwrap(), |row| row == 0).unwrap();
     let refused = configs.with_changes(&changes).unwrap_err();

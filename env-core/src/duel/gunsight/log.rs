@@ -2,10 +2,10 @@
 
 use super::shot::Plan;
 use super::{AIMS, factor};
+use crate::duel::aiming;
 use crate::duel::learning::math::{at_least, to_byte};
 use crate::duel::learning::{Memory, Traits};
 use crate::duel::rules::{HALF_WIDTH, escape_angle};
-use crate::duel::shooters::simple;
 use crate::duel::{Setup, Target};
 
 /// For the traits of a `Situation`.
@@ -65,7 +65,7 @@ impl Log {
         self.visits.prefetch_search();
         let traits = Traits::new(target.situation(setup, speed), &WEIGHTS);
         let scale = target.direction * escape_angle(speed);
-        let foreseen = simple::circular(setup, target, speed) / scale;
+        let foreseen = aiming::circular(setup, target, speed) / scale;
         let half_width = (2.0 * HALF_WIDTH / target.distance.max(HALF_WIDTH) / scale).abs();
         let on_course = std::array::from_fn(|aim| (1.0 - (factor(aim) - foreseen).abs() / half_width) as f32);
         self.finds.prefetch_search();

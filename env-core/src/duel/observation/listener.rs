@@ -5,7 +5,7 @@ use super::stance::StanceGlance;
 use super::surf_view::{SurfSeat, SurfView};
 use crate::duel::surf::{Danger, Forecaster, Models, Surf, SurfOptions, Threat};
 use crate::duel::tracker::EndedWave;
-use crate::duel::{ActionKind, Belief, DuelConfig, Event, Percept, Setup, Span, Wave};
+use crate::duel::{ActionKind, Belief, Event, Pace, Percept, Setup, Span, Wave};
 use crate::fields::Fields;
 
 /// How many waves are shown. At the usual distance, that is all that fly.
@@ -59,13 +59,13 @@ impl Listener {
         size_of::<Self>() + 2 * setup.most_bullets().next_power_of_two() * threat
     }
 
-    pub fn start_round(&mut self, config: &DuelConfig, round: u32) {
+    pub fn start_round(&mut self, pace: Pace, round: u32) {
         if let (0, Some(models)) = (round, &mut self.models) {
             *models = Models::new(&options());
         }
         self.surf.start_round();
-        self.orbits = config.action == ActionKind::Orbit;
-        self.frame_skip = config.frame_skip;
+        self.orbits = pace.action == ActionKind::Orbit;
+        self.frame_skip = pace.frame_skip;
         self.news = News::default();
     }
 

@@ -26,7 +26,7 @@ use self::waves::WaveWatcher;
 use self::waves_view::WavesView;
 use super::rules::Flight;
 use super::surf::Models;
-use super::{Belief, DuelConfig, Percept, Percepts, Setup};
+use super::{Belief, Pace, Percept, Percepts, Setup};
 use crate::fields::{Field, Fields};
 use crate::lanes::{Each, LaneSet, Lanes, MOST_LANES, One, Real};
 use crate::random::Key;
@@ -89,22 +89,17 @@ pub(crate) enum Memory<L: Lanes = One> {
 }
 
 impl Observer {
-    /// An observer of the kind that `config` names.
-    pub fn new(config: &DuelConfig) -> Self {
-        Self::empty(config.observation)
-    }
-
-    /// Starts the round `key`. At round 0 it forgets all.
-    pub fn start_round(&mut self, config: &DuelConfig, key: Key) {
+    /// Starts the round `key` for a policy that acts at `pace`. At round 0 it forgets all.
+    pub fn start_round(&mut self, setup: &Setup, pace: Pace, key: Key) {
         match &mut self.0 {
-            Memory::Scan(recent) => *recent = Recent::new(config.frame_skip),
-            Memory::Waves { watcher, .. } => watcher.start_round(config, key),
-            Memory::Percept(watcher) => ***watcher = PerceptWatcher::new(config.frame_skip),
+            Memory::Scan(recent) => *recent = Recent::new(pace.frame_skip),
+            Memory::Waves { watcher, .. } => watcher.start_round(setup, pace, key),
+            Memory::Percept(watcher) => ***watcher = PerceptWatcher::new(pace.frame_skip),
             Memory::Listener { listeners, surfs } => {
                 if *surfs && listeners.models.is_none() {
                     ***listeners = Listener::surf();
                 }
-                listeners.start_round(config, key.round);
+                listeners.start_round(pace, key.round);
             }
         }
     }

@@ -7,7 +7,7 @@ use super::visits::Visits;
 use super::wave_view::WaveView;
 use super::waves_view::{Knowledge, Record, WavesView};
 use crate::duel::tracker::{EndedWave, is_within};
-use crate::duel::{ActionKind, Belief, DuelConfig, Percept, Percepts, Setup, Span, Tracker, Wave};
+use crate::duel::{ActionKind, Belief, Pace, Percept, Percepts, Setup, Span, Tracker, Wave};
 use crate::fields::{self, Fields, Maybe};
 use crate::geometry::Point;
 use crate::lanes::{Each, LaneSet, Lanes, Mask, One, Real, Slots};
@@ -59,18 +59,17 @@ impl WaveWatcher {
             + 4 * size_of::<EndedWave>()
     }
 
-    pub fn start_round(&mut self, config: &DuelConfig, key: Key) {
+    pub fn start_round(&mut self, setup: &Setup, pace: Pace, key: Key) {
         if key.round == 0 {
             **self.finds = Finds::default();
             self.record = Record::default();
             self.visits.forget();
         }
-        let setup = config.setup_in(key);
-        self.visits.start_round(&setup);
+        self.visits.start_round(setup);
         self.notes.truncate(0, 0);
         self.notes.reserve(setup.most_bullets());
-        self.orbits = (config.action == ActionKind::Orbit).into();
-        *self.frame_skip = config.frame_skip;
+        self.orbits = (pace.action == ActionKind::Orbit).into();
+        *self.frame_skip = pace.frame_skip;
         (self.record.exposure, self.record.exposed_until) = Default::default();
         **self.rng = key.stream(Purpose::Observation);
     }

@@ -7,6 +7,7 @@ pub mod classic;
 pub mod tank_royale;
 
 mod hit_shape;
+mod percept;
 mod setups;
 mod walls;
 mod world;
@@ -16,11 +17,11 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 pub use hit_shape::Span;
+pub use percept::{Command, Drive, Event, Percept, Scan, Sighting, Status};
 pub use setups::Setups;
 pub use walls::Walls;
 pub use world::{Flight, World};
 
-use super::Drive;
 use crate::geometry::{Point, limit, wrap_heading};
 use crate::lanes::Real;
 use crate::stored::{Checked, LONGEST_SIDE, near_field, unit_vector};

@@ -1,17 +1,15 @@
 //! When to fire and with what power, whichever gun aims.
 
 use super::armament::{AIMING_TURNS, Armament};
-use super::{AnyGun, Gun, GunName, NamedGun, Sight, named, simple};
+use super::{AnyGun, Gun, GunName, NamedGun, Sight, named};
 use crate::Aim;
+use crate::duel::power::RESERVE;
 use crate::duel::rules::{MAX_POWER, MIN_POWER, bullet_speed};
-use crate::duel::{Command, Drive, DuelConfig, Percept, Percepts, Power, Target};
+use crate::duel::{Command, Drive, Percept, Percepts, Power, Setup, Target, aiming};
 use crate::geometry::{bounded, wrap_bearing};
 use crate::lanes::{Each, LaneSet, Lanes, Mask, One, Real};
 use crate::random::{Key, Purpose};
 use crate::weights::Weights;
-
-/// The energy that a gunner will not spend, so that it never disables itself.
-pub(crate) const RESERVE: f64 = 0.05;
 
 /// Fires each lane's gun whenever it is cold and on its aim. A bullet so flies along the last turn's aim.
 #[derive(Clone, Debug)]
@@ -78,12 +76,11 @@ impl<L: Lanes> Default for Gunner<L> {
 
 impl Gunner {
     /// Starts the round `key`. The gun keeps what it has learned, unless the battle or the gun is new.
-    pub fn start_round_with(&mut self, gun: NamedGun, config: &DuelConfig, key: Key, purpose: Purpose) {
-        let gun = config.seeded(gun, key, purpose);
-        self.armament.start_round(gun, &config.setup_in(key), config.power, key, purpose);
+    pub fn start_round(&mut self, gun: NamedGun, setup: &Setup, powers: Power, key: Key, purpose: Purpose) {
+        self.armament.start_round(gun, setup, powers, key, purpose);
         self.classify();
         (self.met, self.aimed, self.offset) = (LaneSet::NONE, LaneSet::NONE, 0.0);
-        (self.least_power, self.most_power) = (config.power.low, config.power.high);
+        (self.least_power, self.most_power) = (powers.low, powers.high);
         self.draw_power(0);
     }
 
@@ -219,7 +216,7 @@ impl<L: Lanes> Gunner<L> {
         if leading.any() {
             let scan = percepts.scan();
             let target = Target::new(me.motion.position, scan.motion, scan.bearing, scan.distance);
-            self.offset.set_where(leading.into(), simple::linear_in_lanes(&percepts.walls(), &target, speed));
+            self.offset.set_where(leading.into(), aiming::linear_in_lanes(&percepts.walls(), &target, speed));
         }
         let decisive = (cooling.le(1.0).lanes() & self.can_fire(me.energy)) - firing;
         for lane in asked {

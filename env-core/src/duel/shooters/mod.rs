@@ -5,7 +5,6 @@
 //! `registry.rs`. A gun in another crate needs only [`Gun`] and [`NamedGun::own`].
 
 pub mod generated;
-pub mod simple;
 
 pub(crate) mod anti_surfer;
 pub(crate) mod armament;
@@ -22,6 +21,7 @@ mod own;
 pub(crate) mod pattern;
 pub(crate) mod policy;
 mod registry;
+pub(crate) mod simple;
 pub(crate) mod trail;
 pub(crate) mod virtual_guns;
 pub(crate) mod votes;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Shot;
+use crate::duel::aiming;
 use crate::duel::rules::{BULLET_SPEEDS, bullet_speed, escape_angle};
-use crate::duel::shooters::simple;
 use crate::duel::{BelievedWave, Rules, Setup, Span, Target};
 use crate::geometry::Point;
 use crate::stored::{TURN, near_field};
@@ -48,8 +48,8 @@ impl Wave {
             escape_angle: escape_angle(speed),
             simple_aims: [
                 0.0,
-                simple::linear(setup, &target, speed),
-                simple::circular(setup, &target, speed),
+                aiming::linear(setup, &target, speed),
+                aiming::circular(setup, &target, speed),
             ],
             visit: None,
             target,

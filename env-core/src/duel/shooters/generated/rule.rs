@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 
 use super::way::Moment;
-use crate::duel::shooters::{Lesson, simple};
+use crate::duel::aiming;
+use crate::duel::shooters::Lesson;
 use crate::trig;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,8 +58,8 @@ impl Rule {
         let setup = &sight.percept.setup;
         match self {
             Self::HeadOn => 0.0,
-            Self::Linear { lead } => lead * simple::linear(setup, sight.target, sight.speed),
-            Self::Circular { lead } => lead * simple::circular(setup, sight.target, sight.speed),
+            Self::Linear { lead } => lead * aiming::linear(setup, sight.target, sight.speed),
+            Self::Circular { lead } => lead * aiming::circular(setup, sight.target, sight.speed),
             Self::WallBlind { lead } => lead * trig::asin(sight.target.lateral_speed() / sight.speed),
             Self::Averaged { .. } => trig::asin(mean / sight.speed),
             Self::Oscillating { reach, period } => {

@@ -1,6 +1,7 @@
 //! Duels as a [`Block`].
 
-use super::{ActionKind, DODGER, Duel, Match, ObservationKind, Observer, Rules, SHOOTER, hints};
+use super::hints;
+use crate::duel::{ActionKind, DODGER, Duel, Match, ObservationKind, Observer, Rules, SHOOTER};
 use crate::lanes::{Job, LaneSet, Lanes, on_widest};
 use crate::{ActionSlice, Block, Outcome, Summary};
 

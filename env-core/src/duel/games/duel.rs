@@ -1,10 +1,11 @@
 //! The duel as a [`Game`]: the world, the two robots' percepts, and who answers them.
 
-use super::rules::{HALF_WIDTH, bullet_damage};
-use super::shooters::Gunner;
-use super::{
+use super::{block, hints};
+use crate::duel::rules::{HALF_WIDTH, bullet_damage};
+use crate::duel::shooters::Gunner;
+use crate::duel::{
     ActionKind, Belief, Command, DODGER, Drive, DuelConfig, Event, GunName, Match, Observer, Percept, Player,
-    Reward, Rules, SHOOTER, Setup, World, block, hints, observation,
+    Reward, Rules, SHOOTER, Setup, World, observation,
 };
 use crate::fields::Field;
 use crate::geometry::Point;
@@ -134,8 +135,7 @@ impl Game for Duel {
     type Belief = Belief;
 
     fn schedule(config: &DuelConfig) -> Schedule {
-        let &DuelConfig { frame_skip, max_turns, rounds, episode, run, .. } = config;
-        Schedule { frame_skip, max_turns, rounds, episode, run }
+        config.schedule
     }
 
     fn fields(config: &DuelConfig) -> Vec<Field> {
@@ -147,15 +147,15 @@ impl Game for Duel {
     }
 
     fn footprint(config: &DuelConfig) -> usize {
-        let on = |setup: Setup| {
-            let shooter = config.shooter.all().iter().map(|gun| gun.footprint(&setup)).max();
-            let dodger_gun = config.dodger_gun.map(|gun| gun.footprint(&setup));
+        let on = |setup: &Setup| {
+            let shooter = config.shooter.all().iter().map(|gun| gun.footprint(setup)).max();
+            let dodger_gun = config.dodger_gun.map(|gun| gun.footprint(setup));
             let lists = 4 * Event::ROOM * size_of::<Event>() + 400 * setup.most_bullets();
-            lists + config.observation.footprint(&setup) + shooter.unwrap_or(0) + dodger_gun.unwrap_or(0)
+            lists + config.observation.footprint(setup) + shooter.unwrap_or(0) + dodger_gun.unwrap_or(0)
         };
         // In a batch, a lane of a block and the blank that it was traded for each take this much.
         let fixed = size_of::<Self>() + 2 * size_of::<Gunner>() + 1600;
-        2 * fixed + config.setups().map(on).max().unwrap_or(0)
+        2 * fixed + config.battlefield.most(config.rules, on)
     }
 
     fn new(config: &DuelConfig, key: Key) -> Self {
@@ -179,7 +179,7 @@ impl Game for Duel {
         for seat in [DODGER, SHOOTER] {
             self.players[seat].start_round(seat, config, key);
         }
-        self.observer.start_round(config, key);
+        self.observer.start_round(&config.setup_in(key), config.pace(), key);
         self.observer.see(self.game.percept(DODGER));
         self.reward = Reward::new(config.reward, 0.0);
     }

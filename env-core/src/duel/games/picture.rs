@@ -1,6 +1,6 @@
 //! The dodger's waves in shapes.
 
-use super::{Belief, BelievedWave};
+use crate::duel::{Belief, BelievedWave};
 use crate::geometry::Point;
 use crate::scene::{Colour, Shape};
 

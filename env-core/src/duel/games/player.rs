@@ -1,8 +1,8 @@
 //! Who sits in a seat: a body and a gun, each of them scripted or outside.
 
-use super::shooters::{Gunner, Mover};
-use super::{Command, DODGER, Drive, DuelConfig, Movement, Percept, Percepts};
 use crate::Aim;
+use crate::duel::shooters::{Gunner, Mover};
+use crate::duel::{Command, DODGER, Drive, DuelConfig, Movement, Percept, Percepts};
 use crate::lanes::{Each, LaneSet, Lanes, One, Real};
 use crate::random::{Key, Purpose};
 
@@ -39,7 +39,7 @@ impl Player {
     /// | Seat | Body | Gun |
     /// |---|---|---|
     /// | [`DODGER`] | Outside | `dodger_gun` |
-    /// | [`SHOOTER`](super::SHOOTER) | `shooter_movement` | `shooter`, which may be outside |
+    /// | [`SHOOTER`](crate::duel::SHOOTER) | `shooter_movement` | `shooter`, which may be outside |
     pub fn start_round(&mut self, seat: usize, config: &DuelConfig, key: Key) {
         let (movement, gun, purpose) = if seat == DODGER {
             (None, config.dodger_gun.map(Into::into), Purpose::DodgerGun)
@@ -53,7 +53,8 @@ impl Player {
         });
         self.gunner = gun.map(|gun| {
             let mut gunner = self.gunner.take().filter(|_| self.armed.any()).unwrap_or_default();
-            gunner.start_round_with(gun, config, key, purpose);
+            let gun = config.seeded(gun, key, purpose);
+            gunner.start_round(gun, &config.setup_in(key), config.power, key, purpose);
             gunner
         });
         self.seat(body);

@@ -3,14 +3,14 @@
 
 use std::collections::VecDeque;
 
-use super::observation::Memory;
-use super::observation::listener::Listener;
-use super::observation::waves::WaveWatcher;
-use super::shooters::AnyGun;
-use super::shooters::armament::Armament;
-use super::shooters::generated::way::Learned;
-use super::{DODGER, Duel, Gunsight, Match, Observer, Percept, Player, SHOOTER, World};
 use crate::cpu::{prefetch, prefetch_end, prefetch_first};
+use crate::duel::observation::Memory;
+use crate::duel::observation::listener::Listener;
+use crate::duel::observation::waves::WaveWatcher;
+use crate::duel::shooters::AnyGun;
+use crate::duel::shooters::armament::Armament;
+use crate::duel::shooters::generated::way::Learned;
+use crate::duel::{DODGER, Duel, Gunsight, Match, Observer, Percept, Player, SHOOTER, World};
 use crate::lanes::{Lanes, Real};
 
 /// As many bullets as usually fly at once.

@@ -1,7 +1,7 @@
 //! What a turn pays.
 
-use super::rules::{Flight, START_ENERGY};
-use super::{DODGER, Event, Match, Player, SHOOTER};
+use crate::duel::rules::{Flight, START_ENERGY};
+use crate::duel::{DODGER, Event, Match, Player, SHOOTER};
 use crate::geometry::Point;
 use crate::lanes::{LaneSet, Lanes, One, Real};
 

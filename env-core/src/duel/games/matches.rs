@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::rules::bullet_damage;
-use super::{Command, Event, Percept, Percepts, Rules, Scan, Setup, World};
 use crate::Tally;
+use crate::duel::rules::bullet_damage;
+use crate::duel::{Command, Event, Percept, Percepts, Rules, Scan, Setup, World};
 use crate::lanes::{Each, LaneSet, Lanes, One, Real};
 use crate::random::Key;
 
