@@ -37,7 +37,7 @@ class Base:
         """Resets the batch, and keeps ``np_random_seed`` the seed that its battles came from."""
         if self._batch.is_unseeded and _seeds.is_absent(seed):
             # A list of the wrong length is refused all the same.
-            _seeds.per_row(seed, self._batch.rows)
+            _seeds.per_env(seed, self._batch.num_envs)
             seed = self._first_seed()
         arrays = self._batch.reset(seed, mask)
         self._is_new = False
@@ -98,7 +98,7 @@ class Base:
     @property
     def configs(self) -> list[dict[str, Any]]:
         """The `config` of each environment."""
-        return [self._batch.config(row) for row in range(self._batch.rows)]
+        return [self._batch.config(env) for env in range(self._batch.num_envs)]
 
     @property
     def fields(self) -> list[str]:
@@ -130,7 +130,7 @@ class Base:
 
         `rows` picks whom to change, as a mask or a list of indices. By default it is all.
         """
-        self._batch.configure(keys, None if rows is None else _mask(rows, self._batch.rows))
+        self._batch.configure(keys, None if rows is None else _mask(rows, self._batch.num_envs))
 
 
 def _mask(rows: ArrayLike, count: int) -> Array:

@@ -95,9 +95,6 @@ class Batch:
             if unknown := re.match("unknown key `(.*?)`", str(error)):
                 raise UnknownKeyword(f"unexpected keyword argument {unknown[1]!r}: {error}") from None
             raise
-        self.rows: int = self.description["envs"]
-        self._never_reset = True
-        self._why_reset: str | None = _NEVER_RESET
 
     def _open(self, files: _policies.Files, **keys: Any) -> None:
         connection = Connection(*self._address)
@@ -110,37 +107,42 @@ class Batch:
         #: The step that `send` began.
         self._sent: Pending | None = None
         self.connection = connection
+        self._never_reset = True
+        #: Why a step would be refused, if it would.
+        self._why_reset: str | None = _NEVER_RESET
 
     def _reopen(self) -> None:
-        """Opens a new session, with each row under the config that it had."""
+        """Opens a new session, with each environment under the config that it had."""
         before, keys = self.description, {}
         if variants := before.get("variants"):
-            # Variant 0 is the base, which stays first even if no row has it.
+            # Variant 0 is the base, which stays first even if no environment has it.
             used, places = np.unique([0, *before["variant_of"]], return_inverse=True)
             keys = {"variants": [variants[index] for index in used], "variant_of": places[1:]}
         self._open(self._files, config=before["config"], **keys)
-        self._never_reset = True
-        self._why_reset = _NEVER_RESET
+
+    @property
+    def num_envs(self) -> int:
+        return int(self.description["envs"])
 
     @property
     def is_unseeded(self) -> bool:
         """Whether the next reset has no battles to carry on from."""
         return self._never_reset or not self.connection.is_usable
 
-    def config(self, row: int) -> dict[str, Any]:
-        """The config that the new rounds of `row` start under."""
+    def config(self, env: int) -> dict[str, Any]:
+        """The config that the new rounds of `env` start under."""
         variants = self.description.get("variants")
         return {
             **self.description["config"],
-            **(variants[self.description["variant_of"][row]] if variants else {}),
+            **(variants[self.description["variant_of"][env]] if variants else {}),
         }
 
     def reset(self, seed: _seeds.Seeds, mask: Array | None = None) -> Arrays:
-        """Resets the rows of `mask`, or all. One that has never had a seed gets a random one."""
-        seeds, seeded = _seeds.per_row(seed, self.rows)
+        """Resets the environments of `mask`, or all. One that has never had a seed gets a random one."""
+        seeds, seeded = _seeds.per_env(seed, self.num_envs)
         if not self.connection.is_usable:
             self._reopen()
-        mask = np.ones(self.rows, bool) if mask is None else mask
+        mask = np.ones(self.num_envs, bool) if mask is None else mask
         if self._why_reset and not mask.all():
             self._demand_nothing_sent("a reset() of only some environments")
             raise ResetNeeded(f"all environments must be reset, not only some: {self._why_reset}")
@@ -181,8 +183,8 @@ class Batch:
         config = wire_config(keys, files)
         listing, arrays = _policies.on_the_wire(files)
         arrays |= {} if mask is None else {"mask": mask}
-        # A full reply is as long as all the variants, and drops those that no row has any more. So one is
-        # asked for only when they have doubled.
+        # A full reply is as long as all the variants, and drops those that no environment has any more. So
+        # one is asked for only when they have doubled.
         brief = len(self.description["variants"]) < 2 * self._variants_told
         header, arrays = self.connection.call("configure", arrays, config=config, brief=brief, **listing)
         if "changes" not in header:
@@ -190,15 +192,15 @@ class Batch:
             return
         self._files = self._files | _policies.of_reply(header, arrays)
         variants, variant_of = self.description["variants"], self.description["variant_of"]
-        for rows, variant in header["changes"]:
-            for row in rows:
-                variant_of[row] = len(variants)
+        for envs, variant in header["changes"]:
+            for env in envs:
+                variant_of[env] = len(variants)
             variants.append(variant)
 
     def render(self) -> list[Array]:
-        rows, frames = range(self.rows), list[Array]()
-        for first in rows[::_FRAMES_PER_REQUEST]:
-            some = list(rows[first : first + _FRAMES_PER_REQUEST])
+        envs, frames = range(self.num_envs), list[Array]()
+        for first in envs[::_FRAMES_PER_REQUEST]:
+            some = list(envs[first : first + _FRAMES_PER_REQUEST])
             _, arrays = self.connection.call("render", rows=some, waves=self._render_waves)
             frames.extend(arrays["frames"])
         return frames
@@ -230,7 +232,7 @@ class Batch:
             raise
         self._why_reset = None
         if outcome[1]:
-            _spaces.split_advice(outcome[1], self.description)
+            _spaces.split_teacher_actions(outcome[1], self.description)
         return outcome
 
     def _change(self, op: str, **arrays: Array) -> Message:
@@ -245,7 +247,7 @@ class Batch:
             raise
         self._why_reset = None
         self._never_reset = False
-        _spaces.split_advice(reply[1], self.description)
+        _spaces.split_teacher_actions(reply[1], self.description)
         return reply
 
     def _undo(self, error: SidestepError, why_reset: str | None = None, sent: Pending | None = None) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sidestep._errors import RefusedError
-from sidestep._policies import PLAYER_KEYS, Files, spelt
+from sidestep._policies import PLAYER_KEYS, Files, with_digests
 from sidestep._wire import Array, is_list, plain
 
 # The most MiB of a file, as on the command line.
@@ -41,7 +41,7 @@ def policy_file(teacher: Any) -> Array | None:
 def _setting(key: str, value: Any, files: Files) -> Any:
     try:
         if key.lower() in PLAYER_KEYS:
-            return plain(spelt(key.lower(), value, lambda path: _read(path, _LARGEST_POLICY), files))
+            return plain(with_digests(key.lower(), value, lambda path: _read(path, _LARGEST_POLICY), files))
         return plain(_maps(value) if key.lower() == "map" else value)
     except RefusedError as error:
         raise RefusedError(f"in `{key}`: {error}") from None

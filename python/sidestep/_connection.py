@@ -12,8 +12,8 @@ import zmq
 
 from sidestep import _wire
 from sidestep._errors import RefusedError, ServerError, SidestepError
-from sidestep._line import Line, Ticket
 from sidestep._server import PrivateServer
+from sidestep._socket import Request, Socket
 from sidestep._wire import Arrays, Message
 
 _CONNECT_SECONDS = 4.0
@@ -32,15 +32,15 @@ class Connection:
         self._part: int | None = None
         try:
             self.server = PrivateServer.join(self._session) if endpoint is None else None
-            self._line = self.server.line if self.server else self._dial(str(endpoint).strip())
+            self._socket = self.server.socket if self.server else self._connect(str(endpoint).strip())
         except SidestepError:
             raise
         except (OSError, zmq.ZMQError) as error:
             raise ServerError(f"cannot reach a server: {error}") from None
-        self._free = weakref.finalize(self, self._session.free, self._line, self.server)
+        self._free = weakref.finalize(self, self._session.free, self._socket, self.server)
 
-    def _dial(self, endpoint: str) -> Line:
-        return Line(endpoint, min(self._timeout, _CONNECT_SECONDS), (_HEARTBEAT_MS, _SILENCE_MS))
+    def _connect(self, endpoint: str) -> Socket:
+        return Socket(endpoint, min(self._timeout, _CONNECT_SECONDS), (_HEARTBEAT_MS, _SILENCE_MS))
 
     @property
     def is_closed(self) -> bool:
@@ -71,21 +71,21 @@ class Connection:
         """Sends one request, and returns its reply's header and arrays."""
         return self.receive(self.send(op, arrays, **keys))
 
-    def send(self, op: str, arrays: Arrays | None = None, **keys: Any) -> Ticket:
+    def send(self, op: str, arrays: Arrays | None = None, **keys: Any) -> Request:
         self.demand_usable()
         header = {"op": op, "session": self._session.token, **keys}
-        return self._line.send(header, arrays or {}, self._part, self._timeout)
+        return self._socket.send(header, arrays or {}, self._part, self._timeout)
 
-    def receive(self, ticket: Ticket) -> Message:
+    def receive(self, request: Request) -> Message:
         self.demand_usable()
-        header, arrays = self._line.receive(ticket, self._timeout)
+        header, arrays = self._socket.receive(request, self._timeout)
         _wire.raise_refusal(header)
         return header, arrays
 
     def check(self, start: float) -> None:
         """Raises if a wait that began at `start`, by the monotonic clock, should be given up."""
         self.demand_usable()
-        self._line.check(start, self._timeout)
+        self._socket.check(start, self._timeout)
 
     def close(self) -> None:
         """Frees the session, and stops a private server that has no other."""
@@ -114,13 +114,13 @@ class _Session:
     pid: int = dataclasses.field(default_factory=os.getpid)
     token: str | None = None
 
-    def free(self, line: Line, server: PrivateServer | None) -> None:
+    def free(self, socket: Socket, server: PrivateServer | None) -> None:
         # A forked child leaves its parent's alone.
         if os.getpid() != self.pid:
             return
         if not server:
-            line.close()
+            socket.close()
             return
         if self.token:
-            line.end_session(self.token)
+            socket.end_session(self.token)
         server.leave(self)

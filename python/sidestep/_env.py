@@ -24,7 +24,7 @@ class Env(Base, gymnasium.Env[Observation, Any]):
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 30}  # noqa: RUF012
     #: Tells a PettingZoo environment that is built on this one. It is weak, so that dropping that frees both.
-    _on_restore: "weakref.WeakMethod[Callable[[bytes, Observation], None]] | None" = None
+    _on_restore: "weakref.WeakMethod[Callable[[bytes, Observation, Info], None]] | None" = None
 
     def __init__(self, game: str = "duel", *, render_mode: str | None = None, **keywords: Any) -> None:
         self._choose_render_mode(render_mode)
@@ -56,7 +56,7 @@ class Env(Base, gymnasium.Env[Observation, Any]):
         """Goes back to a `snapshot`, config and all, and returns what `reset` would of that state."""
         observation, info = _present(self._restore(snapshot))
         if self._on_restore and (tell := self._on_restore()):
-            tell(snapshot, observation)
+            tell(snapshot, observation, info)
         return observation, info
 
     def render(self) -> Any:

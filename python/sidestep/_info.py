@@ -32,7 +32,7 @@ def of_counts(header: dict[str, Any], count: int) -> Info:
     for ended, prefix in _PREFIXES.items():
         if lists := header.get(ended):
             columns: Arrays = {prefix + name: np.array(lists[name], dtype) for name, dtype in COUNTS.items()}
-            info |= _in_rows(columns, np.array(lists["rows"]), count)
+            info |= _scattered(columns, np.array(lists["rows"]), count)
     return info
 
 
@@ -62,17 +62,17 @@ def of_step(arrays: Arrays, counts: Info, terminated: Array, truncated: Array) -
 
 def _of_same_step_reset(arrays: Arrays, counts: Info, over: Array) -> Info:
     """The counts of a step that has reset some environments, and all that this hides of their episodes."""
-    rows = np.flatnonzero(over)
+    envs = np.flatnonzero(over)
     finals = {name: _column(arrays, f"final_{name}") for name in _state_names(arrays)}
-    final_info = _in_rows(finals, rows, len(over))
+    final_info = _scattered(finals, envs, len(over))
     info: Info = {}
     # Where an episode is a battle, a round can end without it.
     if counts and (going_on := counts["_shots"] & ~over).any():
         rounds = {name: counts[name] for name in COUNTS}
         info = _only(rounds, going_on)
         counts = counts | _only(rounds, over)
-    observations = np.fromiter(arrays["final_observations"], object, len(rows))
-    info |= _in_rows({"final_obs": observations}, rows, len(over))
+    observations = np.fromiter(arrays["final_observations"], object, len(envs))
+    info |= _scattered({"final_obs": observations}, envs, len(over))
     return info | _with_masks({"final_info": final_info | counts}, over)
 
 
@@ -97,24 +97,24 @@ def _texts(padded: bytes, width: int) -> Array:
 
 def _only(columns: Arrays, mask: Array) -> Info:
     """`columns`, blank outside `mask`."""
-    rows = np.flatnonzero(mask)
-    return _in_rows({name: column[rows] for name, column in columns.items()}, rows, len(mask))
+    envs = np.flatnonzero(mask)
+    return _scattered({name: column[envs] for name, column in columns.items()}, envs, len(mask))
 
 
 def _with_masks(columns: Info, mask: Array) -> Info:
     return columns | {f"_{name}": mask.copy() for name in columns}
 
 
-def _in_rows(columns: Arrays, rows: Array, count: int) -> Info:
-    """Arrays over `count` environments that have `columns` in `rows`, or nothing if there are no rows."""
-    if not len(rows):
+def _scattered(columns: Arrays, envs: Array, count: int) -> Info:
+    """Arrays over `count` environments that have `columns` in `envs`, or nothing if that is empty."""
+    if not len(envs):
         return {}
     mask = np.zeros(count, bool)
-    mask[rows] = True
+    mask[envs] = True
     info: Info = {}
     for name, values in columns.items():
         blank = np.empty if values.dtype.hasobject else np.zeros
         info[name] = array = blank((count, *values.shape[1:]), values.dtype)
-        array[rows] = values
+        array[envs] = values
         info["_" + name] = mask.copy()
     return info

@@ -21,22 +21,22 @@ _MAP_FIXED = 0x10
 _SECOND = 10**9
 
 
-def mapped(file: int) -> Any:
-    """All of `file` as a buffer. It stays mapped while anything refers to it, and needs no open file."""
-    size = os.fstat(file).st_size
-    address = _map(None, size, mmap.MAP_SHARED, file)
+def mapped(descriptor: int) -> Any:
+    """A whole file as a buffer. It stays mapped while anything refers to it, even if the file is closed."""
+    size = os.fstat(descriptor).st_size
+    address = _map(None, size, mmap.MAP_SHARED, descriptor)
     buffer = (ctypes.c_char * size).from_address(address)
     weakref.finalize(buffer, _libc.munmap, address, size).atexit = False
     return buffer
 
 
-def make_private(buffer: Any, file: int) -> None:
-    """From now on, writes to the `buffer` of `file` reach no other process, as with ordinary memory."""
-    _map(ctypes.addressof(buffer), len(buffer), mmap.MAP_PRIVATE | _MAP_FIXED, file)
+def make_private(buffer: Any, descriptor: int) -> None:
+    """From now on, writes to that `buffer` of a file reach no other process, as with ordinary memory."""
+    _map(ctypes.addressof(buffer), len(buffer), mmap.MAP_PRIVATE | _MAP_FIXED, descriptor)
 
 
-def _map(address: int | None, size: int, flags: int, file: int) -> int:
-    start: int = _libc.mmap(address, size, mmap.PROT_READ | mmap.PROT_WRITE, flags, file, 0)
+def _map(address: int | None, size: int, flags: int, descriptor: int) -> int:
+    start: int = _libc.mmap(address, size, mmap.PROT_READ | mmap.PROT_WRITE, flags, descriptor, 0)
     if start == -1:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return start

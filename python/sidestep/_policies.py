@@ -22,7 +22,7 @@ _DIGEST = "policy:sha256="
 _QUOTED = r""""([^"\n]*)"|'([^'\n]*)'"""
 
 
-def spelt(key: str, value: Any, read: Callable[[str], bytes], files: Files) -> Any:
+def with_digests(key: str, value: Any, read: Callable[[str], bytes], files: Files) -> Any:
     """The players under `key`, with a digest for each path. What is `read` joins `files`."""
     if isinstance(value, os.PathLike):
         players: list[Any] = [value]

@@ -11,7 +11,7 @@ from typing import Any
 from sidestep import _scratch
 from sidestep._command import executable
 from sidestep._errors import ServerError
-from sidestep._line import Line
+from sidestep._socket import Socket
 
 # A socket's whole path holds 107 bytes.
 _LONGEST_FOLDER = 70
@@ -25,12 +25,12 @@ _OWN_GROUP: dict[str, Any] = (
 
 
 class PrivateServer:
-    """A child process, and the one line to it. It runs for as long as it has users."""
+    """A child process, and the one socket to it. It runs for as long as it has users."""
 
     def __init__(self) -> None:
         self._users: set[object] = set()
         fits = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER
-        # The line stays connected without the socket's name, so the folder can go at once.
+        # The socket stays connected without its file, so the folder can go at once.
         with _scratch.folder(None if fits else "/tmp") as folder:
             self._start(f"ipc://{folder}/socket")
 
@@ -47,7 +47,7 @@ class PrivateServer:
             with self.process.stdout as output:
                 if not output.readline():
                     raise ServerError(f"the private server did not start (exit code {self.process.wait()})")
-            self.line = Line(endpoint, _CONNECT_SECONDS)
+            self.socket = Socket(endpoint, _CONNECT_SECONDS)
         except BaseException:
             self._kill()
             raise
@@ -76,7 +76,7 @@ class PrivateServer:
             self._users.discard(user)
             if not self._users:
                 self._kill()
-                self.line.close()
+                self.socket.close()
 
     def _kill(self) -> None:
         self.process.kill()

@@ -63,13 +63,13 @@ def wire_actions(actions: ArrayLike, description: dict[str, Any]) -> Array:
     if kind == "f" or array.dtype == np.uint64:
         is_whole = (array == np.round(array)) & (np.abs(array) < 2**15)
         if not np.all(is_whole):
-            row = np.argmin(is_whole)
-            raise RefusedError(f"action {row} cannot be {array.flat[row]}; allowed: {allowed}")
+            env = np.argmin(is_whole)
+            raise RefusedError(f"action {env} cannot be {array.flat[env]}; allowed: {allowed}")
     array = array.astype(np.int64, copy=False)
     return _joined(array, parts, allowed) if parts else array
 
 
-def split_advice(arrays: Arrays, description: dict[str, Any]) -> None:
+def split_teacher_actions(arrays: Arrays, description: dict[str, Any]) -> None:
     """Puts any teacher's actions among `arrays` in their parts."""
     if parts := description["action_space"].get("parts"):
         for name in arrays.keys() & {"teacher_action", "final_teacher_action"}:
@@ -83,13 +83,13 @@ def _joined(actions: Array, parts: list[int], allowed: str) -> Array:
     try:
         return np.asarray(np.ravel_multi_index(tuple(actions.T), parts, order="F"), np.int64)
     except ValueError:
-        row = np.argmax(((actions < 0) | (actions >= parts)).any(axis=1))
-        raise RefusedError(f"action {row} cannot be {actions[row].tolist()}; allowed: {allowed}") from None
+        env = np.argmax(((actions < 0) | (actions >= parts)).any(axis=1))
+        raise RefusedError(f"action {env} cannot be {actions[env].tolist()}; allowed: {allowed}") from None
 
 
 def blank_actions(description: dict[str, Any]) -> Array:
     """Zeros in the type and shape of a step's actions."""
-    space, rows = description["action_space"], description["envs"]
+    space, count = description["action_space"], description["envs"]
     if space["kind"] == "discrete":
-        return np.zeros(rows, np.int64)
-    return np.zeros((rows, space["axes"]), np.float32)
+        return np.zeros(count, np.int64)
+    return np.zeros((count, space["axes"]), np.float32)

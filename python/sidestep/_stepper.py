@@ -1,4 +1,4 @@
-"""A step's way to the server and back: the board if there is one, and a message otherwise."""
+"""A step's way to the server and back: the shared buffer if there is one, and a message otherwise."""
 
 import functools
 from collections.abc import Callable
@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sidestep import _info, _spaces
-from sidestep._board import Board, unless_unshareable
 from sidestep._connection import Connection
-from sidestep._line import Ticket
+from sidestep._shared_buffer import SharedBuffer, unless_unshareable
+from sidestep._socket import Request
 from sidestep._wire import Array, Outcome
 
 #: Waits for a step that has begun.
@@ -25,7 +25,7 @@ class Stepper:
         self._description = description
         self._blank = _spaces.blank_actions(description)
         self._has_parts = "parts" in description["action_space"]
-        self._board: Board | None = None
+        self._buffer: SharedBuffer | None = None
         self._may_share = connection.server is not None
 
     def checked(self, actions: ArrayLike) -> Array:
@@ -37,23 +37,23 @@ class Stepper:
     def start(self, actions: Array) -> Pending:
         if self._may_share:
             self._share()
-        board = self._board
+        buffer = self._buffer
         # Whatever is amiss, a message gets the error that says so.
-        if board and not board.is_inherited and actions.shape == self._blank.shape:
-            board.ask(actions)
-            return board.answer
+        if buffer and not buffer.is_inherited and actions.shape == self._blank.shape:
+            buffer.start(actions)
+            return buffer.finish
         return functools.partial(self._receive, self._connection.send("step", {"actions": actions}))
 
     def close(self) -> None:
-        self._board = None
+        self._buffer = None
 
     def _share(self) -> None:
         self._may_share = False
         observations = (len(self._blank), len(self._description["fields"]))
         with unless_unshareable():
-            self._board = Board(self._connection, self._blank, observations)
+            self._buffer = SharedBuffer(self._connection, self._blank, observations)
 
-    def _receive(self, ticket: Ticket) -> Outcome:
-        header, arrays = self._connection.receive(ticket)
+    def _receive(self, request: Request) -> Outcome:
+        header, arrays = self._connection.receive(request)
         take, counts = arrays.pop, _info.of_counts(header, len(self._blank))
         return (take("observations"), take("rewards"), take("terminated"), take("truncated"), counts), arrays

@@ -54,7 +54,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
         self.autoreset_mode = _mode(autoreset_mode)
         self._attach(Batch(game, num_envs, self.autoreset_mode.name, **keywords))
         self.metadata["autoreset_mode"] = self.autoreset_mode
-        self.num_envs = self._batch.rows
+        self.num_envs = self._batch.num_envs
         self.single_observation_space = _spaces.observation_space(self._batch.description)
         self.single_action_space = _spaces.action_space(self._batch.description)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -102,13 +102,13 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
         return self.num_envs
 
 
-def reset_mask(options: Mapping[str, Any], rows: int) -> Array | None:
+def reset_mask(options: Mapping[str, Any], count: int) -> Array | None:
     """The mask among a reset's options, if there is one."""
     if (given := options.get("reset_mask")) is None:
         return None
-    expected = f"bool of shape ({rows},)"
+    expected = f"bool of shape ({count},)"
     mask = _spaces.as_array(given, "`reset_mask`", expected)
-    if mask.dtype != bool or mask.shape != (rows,):
+    if mask.dtype != bool or mask.shape != (count,):
         raise RefusedError(f"`reset_mask` is {mask.dtype} of shape {mask.shape}; expected {expected}")
     return mask
 

@@ -14,7 +14,7 @@ _CROWDED = 500e-6
 # After such a spin there is none for this many times as long, so that they waste little in all.
 _REST, _LONGEST_REST = 30, 1.0
 # How often a sleeper looks whether the server is still there, in nanoseconds.
-_PATIENCE = 50_000_000
+_CHECK_INTERVAL = 50_000_000
 
 
 class Waiter:
@@ -30,7 +30,7 @@ class Waiter:
         start = monotonic()
         if self._was_quick and start >= self._rests_until and self._spin(start):
             return
-        while not self._semaphore.wait(_PATIENCE):
+        while not self._semaphore.wait(_CHECK_INTERVAL):
             self._check(start)
         self._was_quick = monotonic() - start < _LONGEST_SPIN
 

@@ -49,9 +49,9 @@ class VecEnv(vec_env.VecEnv):
         observations, rewards, terminated, truncated, info = self.envs.recv()
         dones, infos = terminated | truncated, self._split(info)
         finals = self._split(info["final_info"]) if dones.any() else []
-        for row in np.flatnonzero(dones):
-            self.reset_infos[row] = infos[row]
-            infos[row] = finals[row] | {"terminal_observation": info["final_obs"][row]}
+        for env in np.flatnonzero(dones):
+            self.reset_infos[env] = infos[env]
+            infos[env] = finals[env] | {"terminal_observation": info["final_obs"][env]}
         for own, cut_short in zip(infos, truncated.tolist(), strict=True):
             own["TimeLimit.truncated"] = cut_short
         return observations, rewards.astype(np.float32), dones, infos
@@ -84,12 +84,12 @@ class VecEnv(vec_env.VecEnv):
     def env_method(self, method_name: str, *args: Any, indices: _Indices = None, **keys: Any) -> list[Any]:
         """Calls ``configure`` for `indices`, or another method of the whole batch, once."""
         if method_name == "configure" and indices is not None:
-            rows = list(self._get_indices(indices))
-            self.envs.configure(*args, rows=rows, **keys)
-            return [None] * len(rows)
+            envs = list(self._get_indices(indices))
+            self.envs.configure(*args, rows=envs, **keys)
+            return [None] * len(envs)
         if method_name == "render":
             images = self.get_images()
-            return [images[row] for row in self._get_indices(indices)]
+            return [images[env] for env in self._get_indices(indices)]
         self._demand_all(indices)
         return [getattr(self.envs, method_name)(*args, **keys)] * int(self.num_envs)
 
@@ -106,6 +106,6 @@ class VecEnv(vec_env.VecEnv):
         infos: list[Info] = [{} for _ in range(self.num_envs)]
         for name, values in info.items():
             if not name.startswith(("_", "final_")):
-                for row in np.flatnonzero(info[f"_{name}"]):
-                    infos[row][name] = values[row]
+                for env in np.flatnonzero(info[f"_{name}"]):
+                    infos[env][name] = values[env]
         return infos

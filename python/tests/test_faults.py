@@ -15,7 +15,7 @@ import psutil
 import pytest
 import sidestep
 from helpers import DUEL, assert_same, eventually, play, python, reseal, server_of
-from sidestep import _line, _wire
+from sidestep import _socket, _wire
 
 
 def is_gone(pid):
@@ -280,18 +280,18 @@ def test_an_interrupt_while_reading_anothers_reply_does_not_leave_it_waiting(ser
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    line = closing(_line.Line(server.endpoint, 10))
-    theirs, ours = (line.send({"op": "close", "session": "none"}, {}, None, 10) for _ in range(2))
+    socket = closing(_socket.Socket(server.endpoint, 10))
+    theirs, ours = (socket.send({"op": "close", "session": "none"}, {}, None, 10) for _ in range(2))
     monkeypatch.setattr(_wire, "receive_arrays", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        line.receive(ours, 10)
+        socket.receive(ours, 10)
     monkeypatch.undo()
     with pytest.raises(sidestep.ServerTimeout, match="an interrupt in another thread"):
-        line.receive(theirs, 10)
+        socket.receive(theirs, 10)
 
 
 def test_a_client_removes_the_folder_of_one_that_was_killed_as_its_server_started(tmp_path_factory):
-    stall = "sidestep._server.Line = lambda *_: (print(flush=True), time.sleep(60))\n"
+    stall = "sidestep._server.Socket = lambda *_: (print(flush=True), time.sleep(60))\n"
     folder = tmp_path_factory.mktemp("short")
     script, variables = "gym.make('sidestep/Duel-v0')", os.environ | {"TMPDIR": str(folder)}
     with python(f"import sidestep._server\n{stall}{script}", env=variables) as stalled:

@@ -193,6 +193,15 @@ def test_a_bad_action_is_refused_in_its_own_turn_and_a_restore_gives_red_the_tur
     assert_same(env.state(), state)
 
 
+def test_a_restore_through_the_duel_gives_red_the_turn_too(turns):
+    env = turns()
+    env.reset(seed=0)
+    saved = env.snapshot()
+    env.step(ACTIONS["red"])
+    env.duel.restore(saved)
+    assert env.agent_selection == "red"
+
+
 def test_a_reset_mask_counts_rows(rows):
     robots = RecordEpisodeStatistics(rows(2, autoreset_mode="Disabled", points=True))
     first = robots.reset(seed=0)[0]

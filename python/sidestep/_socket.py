@@ -16,12 +16,12 @@ from sidestep import _wire
 from sidestep._errors import RefusedError, ServerError, ServerTimeout, SidestepError
 from sidestep._wire import Arrays, Message
 
-# Another thread can use up the socket's one signal, so a waiting one looks again this often.
-_PATIENCE_MS = 5
+# Another thread can consume the event on the socket's file descriptor, so a waiting one polls this often.
+_POLL_MS = 5
 _SNDMORE, _EVENTS, _POLLIN = int(zmq.SNDMORE), zmq.EVENTS, int(zmq.POLLIN)
 
 
-class Ticket:
+class Request:
     """A request that is on its way. If it is dropped, so is its reply."""
 
     def __init__(self, part: int | None) -> None:
@@ -30,14 +30,14 @@ class Ticket:
         self.is_lost = False
 
 
-class Line:
+class Socket:
     """A connected socket. `heartbeat` is how often to ping, and how long to bear silence, in ms."""
 
     def __init__(self, endpoint: str, seconds: float, heartbeat: tuple[int, int] | None = None) -> None:
         self._endpoint = endpoint
         self._lock = threading.Lock()
         self._ids = itertools.count()
-        self._tickets: weakref.WeakValueDictionary[int, Ticket] = weakref.WeakValueDictionary()
+        self._requests: weakref.WeakValueDictionary[int, Request] = weakref.WeakValueDictionary()
         self._ended: collections.deque[str] = collections.deque()
         self._half_sent = self._half_read = False
         with contextlib.ExitStack() as opened:
@@ -45,17 +45,17 @@ class Line:
             opened.callback(context.term)
             self._socket: zmq.Socket[bytes] = context.socket(zmq.DEALER)
             opened.callback(self._socket.close, linger=0)
-            self._losses = self._socket.get_monitor_socket(zmq.EVENT_DISCONNECTED)
-            opened.callback(self._losses.close, linger=0)
+            self._disconnections = self._socket.get_monitor_socket(zmq.EVENT_DISCONNECTED)
+            opened.callback(self._disconnections.close, linger=0)
             opened.callback(self._socket.disable_monitor)
-            self._signal = self._socket.fileno()
+            self._descriptor = self._socket.fileno()
             self._connect(seconds, heartbeat)
             self._opened = opened.pop_all()
 
     def _connect(self, seconds: float, heartbeat: tuple[int, int] | None) -> None:
         self._socket.immediate = True
         self._socket.ipv6 = "[" in self._endpoint
-        self._socket.sndtimeo = _PATIENCE_MS
+        self._socket.sndtimeo = _POLL_MS
         if heartbeat:
             self._socket.heartbeat_ivl, self._socket.heartbeat_timeout = heartbeat
         try:
@@ -69,19 +69,19 @@ class Line:
                 "or leave `endpoint` out for a private one"
             )
 
-    def send(self, header: dict[str, Any], arrays: Arrays, part: int | None, timeout: float) -> Ticket:
+    def send(self, header: dict[str, Any], arrays: Arrays, part: int | None, timeout: float) -> Request:
         """Sends one request, never twice. With `part`, arrays go both ways in parts of that size."""
         number = next(self._ids)
         frames = _wire.encode({"id": number, **header}, arrays, part)
         with self._lock:
             self._recover()
-            self._tickets[number] = ticket = Ticket(part)
+            self._requests[number] = request = Request(part)
             self._close_ended(timeout)
             self._send(frames, timeout)
-        return ticket
+        return request
 
     def end_session(self, token: str) -> None:
-        """Closes a session, now or when the line is next used, and waits for no reply.
+        """Closes a session, now or when the socket is next used, and waits for no reply.
 
         It never waits for the lock, since the garbage collector can call it from under that.
         """
@@ -96,22 +96,22 @@ class Line:
             finally:
                 self._lock.release()
 
-    def receive(self, ticket: Ticket, timeout: float) -> Message:
-        """The reply to `ticket`. Those that come first are left with their own tickets."""
+    def receive(self, request: Request, timeout: float) -> Message:
+        """The reply to `request`. Those that come first are left with their own requests."""
         start = time.monotonic()
-        signal = select.poll()
-        signal.register(self._signal, select.POLLIN)
+        poller = select.poll()
+        poller.register(self._descriptor, select.POLLIN)
         while True:
             with self._lock:
                 self._recover()
-                while ticket.reply is None and self._socket.get(_EVENTS) & _POLLIN:  # type: ignore[operator]
+                while request.reply is None and self._socket.get(_EVENTS) & _POLLIN:  # type: ignore[operator]
                     self._read()
             self._try_to_close_ended()
-            if ticket.reply is not None:
-                return ticket.reply
-            if ticket.is_lost:
+            if request.reply is not None:
+                return request.reply
+            if request.is_lost:
                 raise ServerTimeout("an interrupt in another thread has cost this call its reply")
-            if not signal.poll(_PATIENCE_MS) or time.monotonic() - start > timeout:
+            if not poller.poll(_POLL_MS) or time.monotonic() - start > timeout:
                 self.check(start, timeout)
 
     def check(self, start: float, timeout: float) -> None:
@@ -126,7 +126,7 @@ class Line:
 
     def _check(self, start: float, timeout: float) -> None:
         self._demand_open()
-        if self._losses.poll(0):
+        if self._disconnections.poll(0):
             raise ServerError(f"lost the server at {self._endpoint}, and these environments with it")
         if time.monotonic() - start > timeout:
             raise ServerTimeout(f"the server at {self._endpoint} did not answer in {timeout:g} s")
@@ -141,17 +141,17 @@ class Line:
         if self._half_read:
             while self._socket.rcvmore:
                 self._socket.recv()
-            for ticket in self._tickets.values():
-                ticket.is_lost = True
+            for request in self._requests.values():
+                request.is_lost = True
             self._half_read = False
 
     def _read(self) -> None:
         self._half_read = True
         header = json.loads(self._socket.recv())
-        if ticket := self._tickets.get(header["id"]):
-            ticket.reply = header, _wire.receive_arrays(self._socket, header, ticket.part)
+        if request := self._requests.get(header["id"]):
+            request.reply = header, _wire.receive_arrays(self._socket, header, request.part)
             # Only now, so that an interrupt before this marks it lost.
-            del self._tickets[header["id"]]
+            del self._requests[header["id"]]
         else:
             while self._socket.rcvmore:
                 self._socket.recv()

@@ -1,4 +1,4 @@
-"""Steps through memory that is shared with the private server. docs/protocol.md has the layout."""
+"""Steps through a buffer that is shared with the private server. docs/protocol.md has the layout."""
 
 import contextlib
 import json
@@ -15,7 +15,7 @@ from sidestep._errors import RefusedError, ServerError
 from sidestep._waiter import Waiter
 from sidestep._wire import Array, Arrays, Outcome
 
-_LINE = 64
+_CACHE_LINE = 64
 _WORD = 4
 # Observations of fewer bytes are copied, which costs less than lending a page.
 _LEAST_LENT = 8 << 10
@@ -23,7 +23,7 @@ _MOST_LAYOUTS = 256
 _FLOAT32 = np.dtype(np.float32)
 
 
-class Board:
+class SharedBuffer:
     """One session's shared memory, for steps that take `actions` and return `observations`' shape."""
 
     def __init__(self, connection: Connection, actions: Array, observations: tuple[int, int]) -> None:
@@ -32,9 +32,10 @@ class Board:
             buffer = _memory.mapped(file.fileno())
         offsets = layout["offsets"]
         self._connection = connection
-        self._bell = _memory.Semaphore(buffer, offsets["bell"])
-        self._answered = _memory.Semaphore(buffer, offsets["answered"])
-        self._waiter = Waiter(self._answered, connection.check)
+        # The client posts the first semaphore to start a step, and the server the second when it is over.
+        self._started = _memory.Semaphore(buffer, offsets["bell"])
+        self._finished = _memory.Semaphore(buffer, offsets["answered"])
+        self._waiter = Waiter(self._finished, connection.check)
         memory = memoryview(buffer).cast("B")
 
         def word(name: str) -> memoryview:
@@ -60,27 +61,27 @@ class Board:
         self._most_pages = layout["pages"] if self._observations.nbytes >= _LEAST_LENT else 0
         self._pages: list[_Page] = []
         self._page: _Page | None = None
-        self._is_unanswered = False
+        self._is_under_way = False
         #: Whether this is a forked child's copy, which must not be used.
         self.is_inherited = False
-        _boards.add(self)
+        _buffers.add(self)
 
-    def ask(self, actions: Array) -> None:
+    def start(self, actions: Array) -> None:
         """Starts a step. Any earlier one must be over, as it is once a later request has its reply."""
-        if self._is_unanswered:
-            self._answered.try_wait()
+        if self._is_under_way:
+            self._finished.try_wait()
         self._page = page = self._free_page() if self._most_pages else None
         self._actions[...] = actions
-        self._is_unanswered = True
+        self._is_under_way = True
         self._asked[0] = 1 + page.number if page else 1
-        self._bell.post()
+        self._started.post()
 
-    def answer(self) -> Outcome:
+    def finish(self) -> Outcome:
         """Waits for the step, and returns arrays that are the caller's own."""
         if self.is_inherited:
             self._connection.demand_usable()
         self._waiter.wait()
-        self._is_unanswered = False
+        self._is_under_way = False
         counts = {name: view.copy() for name, view in self._counts} if self._rounds[0] else {}
         others = self._read_reply(counts) if self._header_length[0] else {}
         observations = self._page.lend() if self._page else self._observations.copy()
@@ -110,7 +111,7 @@ class Board:
         """Each array of the reply whose header stops at `end`."""
         layout: list[tuple[str, Array]] = []
         for entry in header["arrays"]:
-            start = end + -end % _LINE
+            start = end + -end % _CACHE_LINE
             view: Array = np.ndarray(entry["shape"], entry["dtype"], self._reply, start)
             layout.append((entry["name"], view))
             end = start + view.nbytes
@@ -170,23 +171,23 @@ class _Page:
         self._give_up()
 
 
-def _make_private(buffer: Any, file: int) -> None:
-    _memory.make_private(buffer, file)
-    os.close(file)
+def _make_private(buffer: Any, descriptor: int) -> None:
+    _memory.make_private(buffer, descriptor)
+    os.close(descriptor)
 
 
-_boards: weakref.WeakSet[Board] = weakref.WeakSet()
+_buffers: weakref.WeakSet[SharedBuffer] = weakref.WeakSet()
 
 
 def _before_fork() -> None:
     """Or the child's arrays would change with the parent's later steps, and its writes reach the parent."""
-    for board in list(_boards):
-        board.give_up_lent_pages()
+    for buffer in list(_buffers):
+        buffer.give_up_lent_pages()
 
 
 def _after_fork_in_child() -> None:
-    for board in _boards:
-        board.is_inherited = True
+    for buffer in _buffers:
+        buffer.is_inherited = True
 
 
 os.register_at_fork(before=_before_fork, after_in_child=_after_fork_in_child)

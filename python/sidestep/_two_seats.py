@@ -1,4 +1,4 @@
-"""One duel in PettingZoo's parallel form."""
+"""What PettingZoo's parallel and turn-based forms share: one duel in which the caller plays both robots."""
 
 import copy
 import weakref
@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from pettingzoo import ParallelEnv as _ParallelEnv
 
 from sidestep import _seeds, _spaces
 from sidestep._env import Env, Observation
@@ -20,8 +19,8 @@ Start = tuple[dict[str, Observation], dict[str, Info]]
 Step = tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]]
 
 
-class ParallelEnv(_ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
-    """Each agent's ``info`` has its ``points`` in the round. ``duel`` has ``configure`` and the rest."""
+class TwoSeats:
+    """The duel, its spaces and its state. ``duel`` has ``configure`` and the rest."""
 
     #: Both observations, as they were last seen.
     _state: Observation | None = None
@@ -52,29 +51,6 @@ class ParallelEnv(_ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Start:
-        """Starts the next episode or, with a seed, that seed's first battle. It has no options."""
-        if seed is None and self._is_copy:
-            seed = _seeds.fresh()
-        observations, info = self.duel.reset(seed=seed)
-        self._stand_at(observations, is_over=False)
-        return _by_agent(observations), _infos(info)
-
-    def step(self, actions: Mapping[str, Any]) -> Step:
-        """Plays both robots' actions. What one gains, the other loses."""
-        if not self.agents:
-            if self._state is not None and isinstance(actions, Mapping) and not actions:
-                # SuperSuit's black_death steps the agents that are left, even when there are none.
-                return {}, {}, {}, {}, {}
-            raise ResetNeeded("there is no episode under way; call reset()")
-        observations, red, terminated, truncated, info = self.duel.step(self._joined(actions))
-        self._state = observations.copy()
-        if terminated or truncated:
-            self.agents = []
-        rewards = dict(zip(SEATS, (red, 0.0 - red), strict=True))
-        ends = dict.fromkeys(SEATS, terminated), dict.fromkeys(SEATS, truncated)
-        return _by_agent(observations), rewards, *ends, _infos(info)
-
     def state(self) -> Observation:
         """Red's observation and then blue's, for a centralised critic."""
         if self._state is None:
@@ -82,13 +58,8 @@ class ParallelEnv(_ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
         return self._state.copy()
 
     def snapshot(self) -> bytes:
-        """All the state, the guns' memory included, for `restore` in any process."""
+        """All the state, for ``restore`` in any process. An action that has not been played is left out."""
         return self.duel.snapshot()
-
-    def restore(self, snapshot: bytes) -> Start:
-        """Goes back to a `snapshot`, and returns what `reset` would of that state."""
-        observations, info = self.duel.restore(snapshot)
-        return _by_agent(observations), _infos(info)
 
     @property
     def np_random(self) -> np.random.Generator:
@@ -118,31 +89,40 @@ class ParallelEnv(_ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
         self.duel._on_restore = weakref.WeakMethod(self._restored)
         self._make_spaces()
 
-    def __copy__(self) -> "ParallelEnv":
+    def __copy__(self) -> "TwoSeats":
         """Two that shared one duel would each miss what the other did to it."""
         return copy.deepcopy(self)
 
-    def _stand_at(self, observations: Observation, *, is_over: bool) -> None:
+    def _reset(self, seed: int | None) -> Start:
+        if seed is None and self._is_copy:
+            seed = _seeds.fresh()
+        observations, info = self.duel.reset(seed=seed)
+        self._stand_at(observations, info, is_over=False)
+        return by_agent(observations), infos(info)
+
+    def _step(self, actions: Mapping[str, Any]) -> Step:
+        joined = np.concatenate([self._shaped(seat, actions[seat]).ravel() for seat in SEATS])
+        observations, red, terminated, truncated, info = self.duel.step(joined)
+        self._state = observations.copy()
+        rewards = dict(zip(SEATS, (red, 0.0 - red), strict=True))
+        ends = dict.fromkeys(SEATS, terminated), dict.fromkeys(SEATS, truncated)
+        return by_agent(observations), rewards, *ends, infos(info)
+
+    def _stand_at(self, observations: Observation, info: Info, *, is_over: bool) -> None:
+        """Takes up the state that a reset or a restore has put the duel in."""
         self._state = observations.copy()
         self.agents = [] if is_over else list(SEATS)
         self._is_copy = False
 
-    def _restored(self, snapshot: bytes, observations: Observation) -> None:
+    def _restored(self, snapshot: bytes, observations: Observation, info: Info) -> None:
         # The server tells that an episode is over only by refusing a step.
         try:
             self.duel.step(np.zeros(self.duel.action_space.shape or (), np.int64))
         except ResetNeeded:
-            self._stand_at(observations, is_over=True)
+            self._stand_at(observations, info, is_over=True)
         else:
             self.duel._batch.restore(snapshot)
-            self._stand_at(observations, is_over=False)
-
-    def _joined(self, actions: Mapping[str, Any]) -> Any:
-        if not isinstance(actions, Mapping) or set(actions) != set(SEATS):
-            raise RefusedError(
-                f"the actions cannot be {actions!r:.80}; allowed: one for 'red' and one for 'blue'"
-            )
-        return np.concatenate([self._shaped(seat, actions[seat]).ravel() for seat in SEATS])
+            self._stand_at(observations, info, is_over=False)
 
     def _shaped(self, seat: str, action: Any) -> Array:
         part = _spaces.as_array(action, "an action", "one of `action_space`")
@@ -151,9 +131,9 @@ class ParallelEnv(_ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
         return part
 
 
-def _by_agent(observations: Observation) -> dict[str, Observation]:
+def by_agent(observations: Observation) -> dict[str, Observation]:
     return dict(zip(SEATS, np.split(observations, 2), strict=True))
 
 
-def _infos(info: Info) -> dict[str, Info]:
+def infos(info: Info) -> dict[str, Info]:
     return {seat: {"points": float(points)} for seat, points in zip(SEATS, info["points"], strict=True)}
