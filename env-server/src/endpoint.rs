@@ -22,7 +22,6 @@ pub enum Endpoint {
 /// Why a server cannot listen.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
-#[non_exhaustive]
 pub enum BindError {
     #[error(
         "`{0}` is not an endpoint; allowed: ipc://PATH, or tcp://ADDRESS:PORT with an IP address, localhost \

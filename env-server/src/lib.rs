@@ -3,7 +3,6 @@
 //! One thread owns the socket and never simulates. Each session, such as a client's batch of
 //! environments, has threads of its own, so a long or broken request holds up nobody else.
 
-mod board;
 mod connections;
 mod endpoint;
 mod envs;
@@ -14,6 +13,7 @@ mod policies;
 mod protocol;
 mod server;
 mod session;
+mod shared_buffer;
 mod spaces;
 
 pub use endpoint::{BindError, Endpoint};

@@ -7,29 +7,35 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use serde_json::Value;
 
-use crate::board::{Board, InPlace, PAGES, Semaphore};
 use crate::limits::Lease;
 use crate::protocol::{Op, Refusal, Reply, Request, parts};
+use crate::shared_buffer::{PAGES, Semaphore, SharedBuffer, StepArrays, StepSizes};
 
 /// Requests that may wait for one session.
 const QUEUE: usize = 16;
-/// A batch gives no thread fewer rows than this.
-pub(crate) const ROWS_PER_THREAD: usize = 64;
+/// A batch gives no thread fewer environments than this.
+pub(crate) const ENVS_PER_THREAD: usize = 64;
+const NO_SHARING: &str = "only a session that was opened by `make` has `share`";
 
 /// What a session holds, and the requests that it answers.
 pub(crate) trait Service: Send {
     fn answer(&mut self, request: &Request) -> Result<Reply, Refusal>;
 
-    /// This service, if it can be stepped from a [`Board`].
-    fn in_place(&mut self) -> Option<&mut dyn InPlace> {
-        None
+    /// What a step takes of a [`SharedBuffer`].
+    fn step_sizes(&self) -> Result<StepSizes, Refusal> {
+        Err(Refusal::invalid(NO_SHARING))
+    }
+
+    /// Plays the actions of `arrays`, and fills the others. The reply has all else.
+    fn step_in_place(&mut self, _arrays: StepArrays<'_>) -> Result<Reply, Refusal> {
+        Err(Refusal::invalid(NO_SHARING))
     }
 }
 
 sidestep_core::config! {
     /// The keys of `share`.
     struct Share {
-        /// The page to make, or 0 for the board.
+        /// The page to make, or 0 for the shared buffer itself.
         page: usize = 0, in 0..=PAGES;
     }
 }
@@ -41,7 +47,7 @@ pub(crate) type Opened = (Box<dyn Service>, Reply);
 pub(crate) struct Opening {
     /// The most threads that the client wants.
     pub threads: usize,
-    /// The most rows that they could have to share.
+    /// The most environments that they could have to share.
     pub rows: usize,
     /// Makes the service, which may take long.
     pub open: Box<dyn FnOnce(Lease) -> Result<Opened, Refusal> + Send>,
@@ -102,8 +108,8 @@ pub(crate) struct Session {
 #[derive(Default)]
 struct Signals {
     abandoned: AtomicBool,
-    /// A session that has a board sleeps on its bell, and not on the queue.
-    bell: OnceLock<Semaphore>,
+    /// A session that has a shared buffer sleeps on its semaphore, and not on the queue.
+    semaphore: OnceLock<Semaphore>,
 }
 
 impl Session {
@@ -115,7 +121,7 @@ impl Session {
         address: Address,
         outbox: Outbox,
     ) -> Result<Self, Refusal> {
-        let threads = threads.min(lease.limits.threads).min(rows / ROWS_PER_THREAD).max(1);
+        let threads = threads.min(lease.limits.threads).min(rows / ENVS_PER_THREAD).max(1);
         let pool = || {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
             pool.map_err(|error| Refusal::limit(format!("no threads to be had: {error}")))
@@ -130,7 +136,7 @@ impl Session {
         opening.spawn(move || match guarded(|| open(lease)) {
             Ok((service, reply)) => {
                 outbox.post(address.frames(Ok(reply.and("session", token).and("part", parts::PART))));
-                let worker = Worker { service: Guarded(Ok(service)), board: None, signals };
+                let worker = Worker { service: Guarded(Ok(service)), buffer: None, signals };
                 // The loop runs on one of the pool's own threads, so a step starts without a hand-over.
                 serving.spawn(move || worker.serve(&queue, &outbox));
             }
@@ -152,7 +158,7 @@ impl Session {
             TrySendError::Disconnected(_) => Refusal::no_session(),
         })?;
         self.closing = op == Op::Close;
-        self.signals.upgrade().inspect(|signals| signals.ring());
+        self.signals.upgrade().inspect(|signals| signals.wake());
         Ok(())
     }
 
@@ -170,15 +176,15 @@ impl Drop for Session {
     fn drop(&mut self) {
         if let Some(signals) = self.signals.upgrade() {
             signals.abandoned.store(true, Relaxed);
-            signals.ring();
+            signals.wake();
         }
     }
 }
 
 impl Signals {
-    fn ring(&self) {
-        if let Some(bell) = self.bell.get() {
-            bell.post();
+    fn wake(&self) {
+        if let Some(semaphore) = self.semaphore.get() {
+            semaphore.post();
         }
     }
 }
@@ -186,7 +192,7 @@ impl Signals {
 /// A session's own end.
 struct Worker {
     service: Guarded,
-    board: Option<Board>,
+    buffer: Option<SharedBuffer>,
     signals: Arc<Signals>,
 }
 
@@ -206,40 +212,36 @@ impl Worker {
         }
     }
 
-    /// Plays the board's steps until a request comes. There is none once the client has gone.
+    /// Plays the shared buffer's steps until a request comes. There is none once the client has gone.
     fn next_request(&mut self, queue: &Receiver<(Address, Request)>) -> Option<(Address, Request)> {
         let is_wanted = || !self.signals.abandoned.load(Relaxed);
-        let Some(board) = &mut self.board else { return queue.recv().ok().filter(|_| is_wanted()) };
+        let Some(buffer) = &mut self.buffer else { return queue.recv().ok().filter(|_| is_wanted()) };
         while is_wanted() {
             // The queue is read first, so that no request overtakes a step that was asked for before it.
             let request = queue.try_recv().ok();
-            board.serve(|buffers| self.service.run(|service| in_place(service)?.step_in_place(buffers)));
+            buffer.serve(|arrays| self.service.run(|service| service.step_in_place(arrays)));
             if request.is_some() {
                 return request;
             }
-            board.wait();
+            buffer.wait();
         }
         None
     }
 
     fn share(&mut self, request: &Request) -> Result<Reply, Refusal> {
-        match (request.keys::<Share>(&[])?.page, &mut self.board) {
+        match (request.keys::<Share>(&[])?.page, &mut self.buffer) {
             (0, None) => {
-                let room = self.service.run(|service| Ok(in_place(service)?.room()))?;
-                let (board, layout) = Board::new(&room)?;
-                self.signals.bell.get_or_init(|| board.bell());
-                self.board = Some(board);
+                let sizes = self.service.run(|service| service.step_sizes())?;
+                let (buffer, layout) = SharedBuffer::new(&sizes)?;
+                self.signals.semaphore.get_or_init(|| buffer.semaphore());
+                self.buffer = Some(buffer);
                 Ok(layout)
             }
-            (0, Some(_)) => Err(Refusal::invalid("this session has its board already")),
-            (page, Some(board)) => board.new_page(page),
-            (_, None) => Err(Refusal::invalid("a page needs a board; ask for page 0 first")),
+            (0, Some(_)) => Err(Refusal::invalid("this session has its shared buffer already")),
+            (page, Some(buffer)) => buffer.new_page(page),
+            (_, None) => Err(Refusal::invalid("a page needs a shared buffer; ask for page 0 first")),
         }
     }
-}
-
-fn in_place(service: &mut dyn Service) -> Result<&mut dyn InPlace, Refusal> {
-    service.in_place().ok_or_else(|| Refusal::invalid("only a session that was opened by `make` has `share`"))
 }
 
 /// A service, or the panic that it was lost to.

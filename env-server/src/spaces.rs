@@ -24,8 +24,8 @@ pub(crate) fn describe<G: Game>(config: &G::Config) -> Reply {
 }
 
 /// The observations that `write` puts straight into the outgoing frame.
-pub(crate) fn observations(rows: usize, width: usize, write: impl FnOnce(ArrayViewMut2<'_, f32>)) -> Array {
-    Array::filled("observations", &[rows, width], |out| {
-        write(ArrayViewMut2::from_shape((rows, width), out).expect("the frame has this shape"));
+pub(crate) fn observations(envs: usize, width: usize, write: impl FnOnce(ArrayViewMut2<'_, f32>)) -> Array {
+    Array::filled("observations", &[envs, width], |out| {
+        write(ArrayViewMut2::from_shape((envs, width), out).expect("the frame has this shape"));
     })
 }

@@ -20,11 +20,11 @@ use sidestep_core::{Autoreset, Batch, Env, Reset, RowConfigs};
 use self::extras::Extras;
 use self::variants::Variants;
 use self::watchers::{Followed, Watchers};
-use crate::board::InPlace;
 use crate::limits::Lease;
 use crate::policies::{self, LISTING, Listing, POLICIES, Sent, with_built_in};
 use crate::protocol::{Array, Op, Refusal, Reply, Request};
 use crate::session::{Opened, Opening, Service};
+use crate::shared_buffer::{StepArrays, StepSizes};
 use crate::spaces::{CONFIG, describe, observations};
 
 sidestep_core::config! {
@@ -140,8 +140,12 @@ impl<G: Registry> Service for Envs<G> {
         }
     }
 
-    fn in_place(&mut self) -> Option<&mut dyn InPlace> {
-        Some(self)
+    fn step_sizes(&self) -> Result<StepSizes, Refusal> {
+        Ok(self.sizes())
+    }
+
+    fn step_in_place(&mut self, arrays: StepArrays<'_>) -> Result<Reply, Refusal> {
+        self.step_shared(arrays)
     }
 }
 

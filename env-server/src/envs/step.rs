@@ -1,12 +1,12 @@
-//! A step of a batch, asked for by a message or on a board.
+//! A step of a batch, asked for by a message or through the shared buffer.
 
 use ndarray::{ArrayView1, ArrayView2, ArrayViewMut2};
 use sidestep_agents::Registry;
 use sidestep_core::{Action, ActionSpace, Actions, Autoreset, BatchError, Outcome, Tally};
 
 use super::{Envs, context, counts};
-use crate::board::{Buffers, InPlace, Room};
 use crate::protocol::{Array, Refusal, Reply, Request};
+use crate::shared_buffer::{StepArrays, StepSizes};
 use crate::spaces::observations;
 
 /// Room in a reply for the counts of one row's battle, which are text.
@@ -79,10 +79,8 @@ impl<G: Registry> Envs<G> {
             out.iter_mut().zip(values).for_each(|(out, value)| *out = *value);
         })
     }
-}
 
-impl<G: Registry> InPlace for Envs<G> {
-    fn room(&self) -> Room {
+    pub(super) fn sizes(&self) -> StepSizes {
         let action = match self.batch.action_space() {
             ActionSpace::Discrete(_) => size_of::<i64>(),
             ActionSpace::Continuous => size_of::<[f32; Action::AXES]>(),
@@ -91,28 +89,27 @@ impl<G: Registry> InPlace for Envs<G> {
         // Extras can come twice, and observations a second time, as those of an episode's end.
         let context = if self.tells_context { context::ROOM } else { 0 };
         let others = COUNTS_ROOM + observation + 2 * (self.extras.room() + context);
-        Room {
-            rows: self.len(),
+        StepSizes {
+            envs: self.len(),
             actions: self.len() * action,
             observations: self.len() * observation,
             other_arrays: self.len() * others,
         }
     }
 
-    fn step_in_place(&mut self, buffers: Buffers<'_>) -> Result<Reply, Refusal> {
-        let Buffers { actions, observations, outcomes, rounds } = buffers;
-        let count = self.len();
+    pub(super) fn step_shared(&mut self, mut arrays: StepArrays<'_>) -> Result<Reply, Refusal> {
+        let (count, actions) = (self.len(), arrays.actions);
         let actions = match self.batch.action_space() {
             ActionSpace::Discrete(_) => Actions::Discrete(ArrayView1::from(bytemuck::cast_slice(actions))),
             ActionSpace::Continuous => {
                 Actions::Continuous(ArrayView2::from(bytemuck::cast_slice::<_, [f32; Action::AXES]>(actions)))
             }
         };
-        let observations = ArrayViewMut2::from_shape((count, self.batch.width()), observations);
+        let observations = ArrayViewMut2::from_shape((count, self.batch.width()), &mut *arrays.observations);
         self.batch.step(actions, observations.map_err(Refusal::internal)?)?;
         let ended = self.ended_rows();
-        outcomes.write(self.outcomes());
-        rounds.write(self.rounds(&ended));
+        arrays.write_outcomes(self.outcomes());
+        arrays.write_rounds(self.rounds(&ended));
         Ok(self.with_info(Reply::default(), &ended))
     }
 }

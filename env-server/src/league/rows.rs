@@ -11,7 +11,7 @@ use sidestep_core::{ActionSpace, Env};
 use super::Entry;
 use crate::limits::Lease;
 use crate::protocol::{Array, Op, Refusal, Reply, Request};
-use crate::session::ROWS_PER_THREAD;
+use crate::session::ENVS_PER_THREAD;
 use crate::spaces::{describe, observations};
 
 /// Room for what is noted of a round that is being recorded.
@@ -118,7 +118,7 @@ impl<G: Registry> Rows<G> {
         play: impl Fn(usize, &mut LiveBattle<G>, &G::Config) -> Option<Round<G>> + Sync,
     ) {
         let (fixtures, each) = (&self.fixtures, self.battles.len() / self.fixtures.len());
-        let rows = self.battles.par_iter_mut().enumerate().with_min_len(ROWS_PER_THREAD);
+        let rows = self.battles.par_iter_mut().enumerate().with_min_len(ENVS_PER_THREAD);
         let ended: Vec<_> = rows
             .filter(|(_, battle)| !battle.is_over())
             .filter_map(|(row, battle)| Some((row / each, play(row, battle, &fixtures[row / each].config)?)))
@@ -131,7 +131,7 @@ impl<G: Registry> Rows<G> {
         let observations = observations(self.count(), self.width, |mut out| {
             let out =
                 out.as_slice_mut().expect("observations are in standard layout").par_chunks_mut(self.width);
-            let rows = out.zip_eq(&self.battles).with_min_len(ROWS_PER_THREAD);
+            let rows = out.zip_eq(&self.battles).with_min_len(ENVS_PER_THREAD);
             rows.for_each(|(out, battle)| battle.env().game().observe(out));
         });
         let envs = || self.battles.iter().map(LiveBattle::env);

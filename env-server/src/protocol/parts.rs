@@ -1,6 +1,6 @@
 //! Long arrays as several frames.
 //!
-//! ZeroMQ's heartbeat passes between frames, and never inside one. So on a slow line one long frame
+//! ZeroMQ's heartbeat passes between frames, and never inside one. So on a slow link one long frame
 //! looks like a peer that has gone silent.
 
 /// The bytes of each part but an array's last, which is shorter and may be empty.

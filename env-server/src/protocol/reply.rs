@@ -49,14 +49,14 @@ impl Reply {
 /// Why a request was not carried out.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Refusal {
-    pub kind: Kind,
+    pub kind: RefusalKind,
     pub message: String,
 }
 
 /// What a client can do about a [`Refusal`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
+pub(crate) enum RefusalKind {
     Invalid,
     Limit,
     ResetNeeded,
@@ -69,7 +69,7 @@ impl Refusal {
     /// A message quotes what was sent, which can be of any length. Its end says what is allowed.
     const LONGEST: usize = 2000;
 
-    pub fn new(kind: Kind, message: impl Display) -> Self {
+    pub fn new(kind: RefusalKind, message: impl Display) -> Self {
         let mut message = message.to_string();
         if message.len() > Self::LONGEST {
             let kept = (Self::LONGEST - '…'.len_utf8()) / 2;
@@ -80,20 +80,20 @@ impl Refusal {
     }
 
     pub fn invalid(message: impl Display) -> Self {
-        Self::new(Kind::Invalid, message)
+        Self::new(RefusalKind::Invalid, message)
     }
 
     pub fn limit(message: impl Display) -> Self {
-        Self::new(Kind::Limit, message)
+        Self::new(RefusalKind::Limit, message)
     }
 
     pub fn internal(message: impl Display) -> Self {
-        Self::new(Kind::Internal, message)
+        Self::new(RefusalKind::Internal, message)
     }
 
     pub fn no_session() -> Self {
         let message = "`session` names no open session; one ends with `close`, its connection or its server";
-        Self::new(Kind::NoSession, message)
+        Self::new(RefusalKind::NoSession, message)
     }
 }
 
@@ -118,6 +118,6 @@ impl From<LeagueError> for Refusal {
 impl From<BatchError> for Refusal {
     fn from(error: BatchError) -> Self {
         let needs_reset = matches!(error, BatchError::NeedsReset { .. });
-        Self::new(if needs_reset { Kind::ResetNeeded } else { Kind::Invalid }, error)
+        Self::new(if needs_reset { RefusalKind::ResetNeeded } else { RefusalKind::Invalid }, error)
     }
 }

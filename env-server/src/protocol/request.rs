@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Action, ActionSpace, Actions};
 
-use super::reply::Kind;
+use super::reply::RefusalKind;
 use super::{Array, PROTOCOL, Refusal, parts};
 
 /// The most frames in a request: its header and its arrays.
@@ -59,7 +59,7 @@ impl Request {
         if protocol.as_f64() != Some(PROTOCOL.into()) {
             let version = env!("CARGO_PKG_VERSION");
             return Err(Refusal::new(
-                Kind::Protocol,
+                RefusalKind::Protocol,
                 format!(
                     "the client speaks protocol {protocol} and the server, Sidestep {version}, protocol \
                      {PROTOCOL}; install the same release on both"
@@ -114,29 +114,29 @@ impl Request {
         self.array(name).ok_or_else(|| Refusal::invalid(format!("`{}` needs the array `{name}`", self.op)))
     }
 
-    /// Calls `step` with the actions of a step of `rows` environments.
+    /// Calls `step` with the actions of a step of `envs` environments.
     pub fn with_actions<T>(
         &self,
         space: ActionSpace,
-        rows: usize,
+        envs: usize,
         step: impl FnOnce(Actions<'_>) -> T,
     ) -> Result<T, Refusal> {
         self.keys::<()>(&["actions"])?;
-        self.read_actions(space, rows, step)
+        self.read_actions(space, envs, step)
     }
 
     /// The same, whatever else the request holds.
     pub fn read_actions<T>(
         &self,
         space: ActionSpace,
-        rows: usize,
+        envs: usize,
         step: impl FnOnce(Actions<'_>) -> T,
     ) -> Result<T, Refusal> {
         let actions = self.required("actions")?;
         Ok(match space {
-            ActionSpace::Discrete(_) => step(Actions::Discrete(ArrayView1::from(&actions.read(&[rows])?))),
+            ActionSpace::Discrete(_) => step(Actions::Discrete(ArrayView1::from(&actions.read(&[envs])?))),
             ActionSpace::Continuous => {
-                let axes = actions.read(&[rows, Action::AXES])?;
+                let axes = actions.read(&[envs, Action::AXES])?;
                 step(Actions::Continuous(ArrayView2::from(axes.as_chunks::<{ Action::AXES }>().0)))
             }
         })

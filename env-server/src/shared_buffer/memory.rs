@@ -15,21 +15,18 @@ use memmap2::MmapRaw;
 /// Zeroed memory that has no name in any folder, so it ends with the last process that maps it.
 pub(super) struct Memory(Arc<MmapRaw>);
 
-/// The way into a [`Memory`] for other processes of this user, for as long as it is kept.
-pub(super) struct Door(File);
-
-impl Door {
-    pub fn path(&self) -> io::Result<PathBuf> {
-        let process = Path::new("/proc").join(fs::read_link("/proc/self")?);
-        Ok(process.join("fd").join(self.0.as_raw_fd().to_string()))
-    }
+/// Where other processes of this user can open the memory of `descriptor`, for as long as that is open.
+pub(super) fn path_of(descriptor: &File) -> io::Result<PathBuf> {
+    let process = Path::new("/proc").join(fs::read_link("/proc/self")?);
+    Ok(process.join("fd").join(descriptor.as_raw_fd().to_string()))
 }
 
 impl Memory {
-    pub fn new(bytes: usize) -> io::Result<(Self, Door)> {
+    /// New memory, and the file descriptor by which another process can map it.
+    pub fn new(bytes: usize) -> io::Result<(Self, File)> {
         let file = system::unnamed_file()?;
         file.set_len(bytes as u64)?;
-        Ok((Self(Arc::new(MmapRaw::map_raw(&file)?)), Door(file)))
+        Ok((Self(Arc::new(MmapRaw::map_raw(&file)?)), file))
     }
 
     /// The numbers in `bytes`, which the other process must leave alone meanwhile.
