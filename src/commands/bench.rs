@@ -79,13 +79,13 @@ impl Args {
         let mut batch = Batch::<G>::new(config.clone(), 0..envs as u64, Autoreset::NextStep);
         let mut observations = Array2::zeros((envs, batch.width()));
 
-        let (space, mut dice) = (batch.action_space(), Key::default().stream(Purpose::Agent));
+        let (space, mut rng) = (batch.action_space(), Key::default().stream(Purpose::Agent));
         let count = if let ActionSpace::Discrete(count) = space { count as usize } else { 0 };
-        let choices = Array1::from_shape_simple_fn(envs + SLACK, || dice.below(count) as i64);
+        let choices = Array1::from_shape_simple_fn(envs + SLACK, || rng.below(count) as i64);
         let axes =
-            Array2::from_shape_simple_fn((envs + SLACK, Action::AXES), || dice.between(-1.0, 1.0) as f32);
+            Array2::from_shape_simple_fn((envs + SLACK, Action::AXES), || rng.between(-1.0, 1.0) as f32);
         let mut step = || {
-            let from = dice.below(SLACK);
+            let from = rng.below(SLACK);
             let actions = match space {
                 ActionSpace::Discrete(_) => Actions::Discrete(choices.slice(s![from..from + envs])),
                 ActionSpace::Continuous => Actions::Continuous(axes.slice(s![from..from + envs, ..])),

@@ -72,13 +72,13 @@ impl Args {
             .with_context(|| self.scenarios.display().to_string())?;
 
         let solve = |planner: &mut Planner, (number, &problem): (usize, &Problem)| {
-            let mut dice =
+            let mut rng =
                 Key { seed, battle: number as u64, ..Key::default() }.stream(Purpose::ShooterMovement);
-            let roll = || dice.uniform();
+            let draw = || rng.uniform();
             let plan = match problem.scaled_to {
-                None => planner.search(&map, problem.start, problem.goal, limits, roll),
+                None => planner.search(&map, problem.start, problem.goal, limits, draw),
                 Some(size) => {
-                    planner.search(&Scaled { map: &map, size }, problem.start, problem.goal, limits, roll)
+                    planner.search(&Scaled { map: &map, size }, problem.start, problem.goal, limits, draw)
                 }
             };
             Solution { problem, plan: plan.clone() }

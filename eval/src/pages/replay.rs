@@ -1,7 +1,7 @@
 //! The page that plays one round.
 
-mod incidents;
 mod outcome;
+mod zap;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -21,7 +21,6 @@ use sidestep_core::arena::Arena;
 use sidestep_core::duel::Duel;
 use sidestep_core::duel::trace::{Trace, TraceError};
 
-use self::incidents::Incidents;
 use self::outcome::Ending;
 use crate::files::read_lines;
 
@@ -77,13 +76,13 @@ impl Replay {
                 Err(TraceError::Foreign) => bail!(FOREIGN),
                 // Such as a result, which has `format` and `engine` too.
                 Err(error @ TraceError::Line { line: 1, .. }) => Err(error).context(FOREIGN),
-                trace => Self::duel(&trace?, text),
+                trace => Self::duel(&trace?),
             },
             round => Self::arena(&round?),
         }
     }
 
-    fn duel(trace: &Trace, text: &str) -> anyhow::Result<Self> {
+    fn duel(trace: &Trace) -> anyhow::Result<Self> {
         let (about, setup, frames) = (About::of(trace.notes()), trace.setup(), trace.frames());
         let game = trace.notes().get(GAME).and_then(|game| game.as_str());
         let ending = match about {
@@ -99,8 +98,7 @@ impl Replay {
             distinct_names = roles.iter().map(|role| format!("{} ({role})", names[0])).collect();
         }
 
-        let incidents = Incidents::of(text, &frames)?;
-        let mut outcome = outcome::duel(&frames, &incidents, setup.rules, ending, &distinct_names);
+        let mut outcome = outcome::duel(&frames, setup.rules, ending, &distinct_names);
         if let (Some(About { tally, .. }), Ending::Limit) = (&about, ending) {
             let (own, theirs) = (tally.points, tally.enemy_points);
             outcome += &format!(
@@ -122,7 +120,7 @@ impl Replay {
             outcome,
             setting: format!("{} rules", setup.rules),
             turns_per_second: Duel::TURNS_PER_SECOND,
-            packed: pack(&(stage, frames, second_beliefs, incidents))?,
+            packed: pack(&(stage, &frames, second_beliefs, zap::zaps(&frames)))?,
         })
     }
 

@@ -233,11 +233,16 @@ impl Format for Header {
         let is_new = |bullet: &BulletView| last.bullets.iter().all(|old| old.id != bullet.id);
         let at_origin =
             |bullet: BulletView| BulletView { position: last.robots[bullet.owner].position, ..bullet };
+        let count = |is_counted: fn(&&Event) -> bool| {
+            results.events.each_ref().map(|events| events.iter().filter(is_counted).count() as u32)
+        };
         Frame {
             robots: results.robots.map(RobotView::from),
             bullets: in_state(BulletState::Moving),
             shots: results.bullets.iter().map(BulletView::from).filter(is_new).map(at_origin).collect(),
             hits: in_state(BulletState::HitRobot),
+            collisions: count(|event| matches!(event, Event::HitRobot { .. })),
+            hit_wall: count(|event| matches!(event, Event::HitWall { .. })).map(|walls| walls > 0),
             ..Frame::default()
         }
     }

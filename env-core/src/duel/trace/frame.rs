@@ -18,6 +18,10 @@ pub struct Frame {
     pub shots: Vec<BulletView>,
     /// The bullets that hit their owner's enemy in this turn.
     pub hits: Vec<BulletView>,
+    /// How many times each robot hit the other in this turn.
+    pub collisions: [u32; 2],
+    /// Whether each robot hit a wall in this turn.
+    pub hit_wall: [bool; 2],
     /// What the dodger believed once it was told of this turn, if that was recorded.
     pub belief: Option<Belief>,
 }

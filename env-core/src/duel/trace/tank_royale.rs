@@ -124,6 +124,8 @@ impl Format for Header {
             match event {
                 Event::Fired { bullet } => frame.shots.push(bullet.into()),
                 Event::BulletHitBot { bullet, .. } => frame.hits.push(bullet.into()),
+                &Event::BotHitBot { bot: bot @ 1..=2, .. } => frame.collisions[usize::from(bot) - 1] += 1,
+                &Event::BotHitWall { bot: bot @ 1..=2 } => frame.hit_wall[usize::from(bot) - 1] = true,
                 _ => {}
             }
         }

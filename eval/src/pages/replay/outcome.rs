@@ -6,8 +6,6 @@ use sidestep_core::duel::rules::{MAX_POWER, MIN_POWER};
 use sidestep_core::duel::trace::Frame;
 use sidestep_core::duel::{DODGER, Rules, SHOOTER};
 
-use super::incidents::Incidents;
-
 /// What can end a duel in which nobody dies.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ending {
@@ -20,16 +18,10 @@ pub enum Ending {
 }
 
 /// The first death decides, though a real engine's trace may go on after it.
-pub fn duel(
-    frames: &[Frame],
-    incidents: &[Incidents],
-    rules: Rules,
-    ending: Ending,
-    names: &[String],
-) -> String {
+pub fn duel(frames: &[Frame], rules: Rules, ending: Ending, names: &[String]) -> String {
     let last = &frames[frames.len() - 1];
     let frame = frames.iter().find(|frame| frame.robots.iter().any(|robot| !robot.alive)).unwrap_or(last);
-    let (turn, Incidents { collisions, hit_wall, .. }) = (frame.turn, incidents[frame.turn as usize]);
+    let Frame { turn, collisions, hit_wall, .. } = frame;
     let causes = [0, 1].map(|robot| match () {
         _ if frame.hits.iter().any(|hit| hit.owner != robot) => "a bullet",
         _ if collisions[robot] > 0 => "a collision",

@@ -1,7 +1,7 @@
 // A round of the arena: bodies, missiles and their bursts, and the hunters' paths.
 
 import { compass, MOVES, showOptions } from "./options.js";
-import { flashes, projectile, side, svg, through, trail } from "./svg.js";
+import { flashes, layer, projectile, side, svg, through, trail } from "./svg.js";
 import { deaths } from "./timeline.js";
 import { view } from "./viewer.js";
 import { wounds } from "./wounds.js";
@@ -70,7 +70,6 @@ function arena(stage, frames) {
     },
     draw(turn, pixel) {
       const { bodies, missiles, owners, power_ups, goal, belief } = frames[turn];
-      const layer = (name, nodes) => svg("g", { "data-layer": name }, ...nodes);
       const path = (_, player) => {
         const d = through([place(player, turn), ...pathOf(player, turn).map(centre)]);
         return svg("path", { class: `path ${side(player)}`, d });

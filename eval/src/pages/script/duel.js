@@ -1,7 +1,7 @@
 // A duel: what the dodger believed, drawn against what was true.
 
-import { flashes, projectile, side, svg, through, trail } from "./svg.js";
-import { deaths, spells } from "./timeline.js";
+import { flashes, layer, projectile, side, svg, through, trail } from "./svg.js";
+import { deaths, stretches } from "./timeline.js";
 import { view } from "./viewer.js";
 
 const HALF_BODY = 18;
@@ -19,7 +19,7 @@ const along = ([x, y], heading, distance) => [
 
 const bulletSize = ({ power }, pixel) => Math.max(2.5 + power, 2.5 * pixel);
 
-function duel({ field, rules, has_dodger }, frames, secondBeliefs, incidents) {
+function duel({ field, rules, has_dodger }, frames, secondBeliefs, zaps) {
   const beliefs = [frames.map((frame) => frame.belief), secondBeliefs];
   const flip = ({ x, y }) => [x, field.y - y];
   const place = (player, turn) => flip(frames[turn].robots[player].position);
@@ -40,11 +40,11 @@ function duel({ field, rules, has_dodger }, frames, secondBeliefs, incidents) {
     shots,
     hits,
     incidents: [
-      ...spells(incidents, ({ collisions }) => collisions.some(Boolean), { kind: "collision" }),
+      ...stretches(frames, ({ collisions }) => collisions.some(Boolean), { kind: "collision" }),
       ...[0, 1].flatMap((player) =>
-        spells(incidents, ({ hit_wall }) => hit_wall[player], { kind: "wall", player }),
+        stretches(frames, ({ hit_wall }) => hit_wall[player], { kind: "wall", player }),
       ),
-      ...spells(incidents, ({ is_zapping }) => is_zapping, { kind: "zap" }),
+      ...stretches(zaps, Boolean, { kind: "zap" }),
       ...deaths(frames, 2, ({ robots }, player) => robots[player].alive),
     ],
     stops: hits.filter((hit) => hit.player === 0 || !has_dodger).map((hit) => hit.turn),
@@ -84,7 +84,6 @@ function duel({ field, rules, has_dodger }, frames, secondBeliefs, incidents) {
       const { robots, bullets } = frames[turn];
       const belief = beliefs[believer][turn];
       const waves = (belief?.waves ?? []).map((wave) => ({ ...wave, origin: flip(wave.origin) }));
-      const layer = (name, nodes) => svg("g", { "data-layer": name }, ...nodes);
       const bullet = (one) => projectile(one.owner, flip(one.position), tail(one), bulletSize(one, pixel));
       return [
         ...robots.map((_, player) => trail(player, turn, (then) => place(player, then))),

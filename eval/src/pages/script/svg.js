@@ -13,6 +13,9 @@ export const html = (tag, attributes, ...children) => fill(document.createElemen
 export const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** A group that the switch of this name shows and hides. */
+export const layer = (name, nodes) => svg("g", { "data-layer": name }, ...nodes);
+
 /** Path data through points, each `[x, y]`. */
 export const through = (points) => (points.length ? `M${points.join("L")}` : "");
 

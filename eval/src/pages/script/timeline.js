@@ -1,6 +1,6 @@
 // The whole round at a glance: energy or health, shots, hits, and all else that happened.
 
-import { html, side, svg, through } from "./svg.js";
+import { html, layer, side, svg, through } from "./svg.js";
 
 const MARKS = {
   hit: { glyph: "▼", classes: "hit dodger", what: "Hit" },
@@ -25,7 +25,7 @@ const REACH = "8px";
  */
 
 /** One `mark` for each stretch of the `turns` that pass `test`. */
-export function spells(turns, test, mark) {
+export function stretches(turns, test, mark) {
   const marks = [];
   turns.forEach((one, turn) => {
     if (!test(one)) return;
@@ -38,7 +38,11 @@ export function spells(turns, test, mark) {
 /** A Mark for each turn in which one of so many `players` died. */
 export function deaths(frames, players, isAlive) {
   const own = (_, player) =>
-    spells(frames, (frame) => !isAlive(frame, player)).map(({ turn }) => ({ turn, kind: "death", player }));
+    stretches(frames, (frame) => !isAlive(frame, player)).map(({ turn }) => ({
+      turn,
+      kind: "death",
+      player,
+    }));
   return Array.from({ length: players }, own).flat();
 }
 
@@ -66,7 +70,7 @@ export function drawTimeline(game, roles, seek) {
   });
   const track = document.getElementById("track");
   track.setAttribute("viewBox", `0 0 ${width} 60`);
-  track.append(svg("g", { "data-layer": "levels" }, ...lines), ...ticks);
+  track.append(layer("levels", lines), ...ticks);
 
   const struck = hits.filter((hit) => hit.player === 0).map(({ turn, kind = "hit" }) => ({ turn, kind }));
   const returned = hits.filter((hit) => hit.player > 0).map(({ turn }) => ({ turn, kind: "return" }));
