@@ -33,6 +33,13 @@ impl<R: Real> Point<R> {
         Self { x, y }
     }
 
+    /// The same for a `bearing` in [−π, π], more quickly and to about the precision of singles.
+    #[inline(always)]
+    pub(crate) fn roughly_along(bearing: R) -> Self {
+        let (x, y) = trig::rough_sin_cos(bearing);
+        Self { x, y }
+    }
+
     /// The heading of this vector, in [−π, π].
     #[inline(always)]
     pub fn bearing(self) -> R {
@@ -229,9 +236,9 @@ mod tests {
 
     #[test]
     fn wrapping_has_the_bits_of_a_remainder() {
-        let mut dice = Key::default().stream(Purpose::Start);
+        let mut rng = Key::default().stream(Purpose::Start);
         for _ in 0..100_000 {
-            let angle = dice.between(-20.0, 20.0);
+            let angle = rng.between(-20.0, 20.0);
             let rest = angle % TAU;
             assert_eq!(wrap_heading(angle), if rest < 0.0 { rest + TAU } else { rest });
             let bearing = [rest, rest - TAU, rest + TAU].into_iter().find(|a| (-PI..PI).contains(a));

@@ -22,7 +22,6 @@ pub struct Key {
 
 /// What a stream is drawn for. The numbers are part of every seeded result: never change one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Purpose {
     /// Where everyone starts.
     Start = 0,

@@ -6,7 +6,6 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI};
 
-use crate::geometry::Point;
 use crate::lanes::{Mask, Real};
 
 /// Adding this leaves the nearest integer in the low bits of the sum.
@@ -171,9 +170,9 @@ fn atan_series<R: Real>(x: R) -> R {
     x - x * z * ((z * -c1 + c0) + (z * z) * (z * -c3 + c2))
 }
 
-/// The unit vector along a `bearing` in [−π, π], to about the precision of singles. Half the angle needs few terms.
+/// The sine and cosine of a `bearing` in [−π, π], to about the precision of singles. Half the angle needs few terms.
 #[inline(always)]
-pub(crate) fn roughly_along<R: Real>(bearing: R) -> Point<R> {
+pub(crate) fn rough_sin_cos<R: Real>(bearing: R) -> (R, R) {
     let (half, z) = (bearing * 0.5, bearing * bearing * 0.25);
     let sine =
         half * alternating([1., 1. / 6., 1. / 120., 1. / 5040., 1. / 362_880., 1. / 39_916_800., 0., 0.], z);
@@ -181,7 +180,7 @@ pub(crate) fn roughly_along<R: Real>(bearing: R) -> Point<R> {
         [1., 1. / 2., 1. / 24., 1. / 720., 1. / 40_320., 1. / 3_628_800., 1. / 479_001_600., 0.],
         z,
     );
-    Point::new(sine * cosine * 2.0, (cosine - sine) * (cosine + sine))
+    (sine * cosine * 2.0, (cosine - sine) * (cosine + sine))
 }
 
 /// The arcsine of `ratio`, which is first limited to [−1, 1].
@@ -198,9 +197,9 @@ mod tests {
 
     #[test]
     fn sine_and_cosine_are_within_a_last_place_of_libm() {
-        let mut dice = Key::default().stream(Purpose::Start);
+        let mut rng = Key::default().stream(Purpose::Start);
         let axes = (-8..=8).map(|k| f64::from(k) * FRAC_PI_2);
-        for angle in axes.chain((0..200_000).map(|_| dice.between(-50.0, 50.0))) {
+        for angle in axes.chain((0..200_000).map(|_| rng.between(-50.0, 50.0))) {
             let (sin, cos) = sin_cos(angle);
             for (ours, theirs) in [(sin, libm::sin(angle)), (cos, libm::cos(angle))] {
                 let last_place = (theirs.abs() * f64::EPSILON).max(1e-24);
@@ -211,9 +210,9 @@ mod tests {
 
     #[test]
     fn arctangent_and_arcsine_agree_with_libm() {
-        let mut dice = Key::default().stream(Purpose::Start);
+        let mut rng = Key::default().stream(Purpose::Start);
         for _ in 0..200_000 {
-            let (a, b) = (dice.between(-1.0, 1.0), dice.between(-1.0, 1.0));
+            let (a, b) = (rng.between(-1.0, 1.0), rng.between(-1.0, 1.0));
             assert!((atan2(a, b) - libm::atan2(a, b)).abs() < 1e-15, "{a}, {b}");
             assert!((asin(a) - libm::asin(a)).abs() < 1e-15, "{a}");
         }
@@ -221,9 +220,9 @@ mod tests {
 
     #[test]
     fn the_arctangent_of_singles_is_as_close_as_it_says() {
-        let mut dice = Key::default().stream(Purpose::Start);
+        let mut rng = Key::default().stream(Purpose::Start);
         for _ in 0..200_000 {
-            let [a, b] = [(); 2].map(|()| crate::lanes::Single::from(dice.between(-1.0, 1.0)));
+            let [a, b] = [(); 2].map(|()| crate::lanes::Single::from(rng.between(-1.0, 1.0)));
             assert!((atan2(a, b).lane(0) - libm::atan2(a.lane(0), b.lane(0))).abs() < 4e-7, "{a:?}, {b:?}");
         }
     }
@@ -231,8 +230,9 @@ mod tests {
     #[test]
     fn a_rough_unit_vector_is_as_close_as_singles_allow() {
         for bearing in (-1000..=1000).map(|step| f64::from(step) * PI / 1000.0) {
-            let rough = roughly_along(crate::lanes::Single::from(bearing)).lane(0);
-            assert!(rough.distance(Point::along(bearing)) < 1e-6, "{bearing}");
+            let (sine, cosine) = rough_sin_cos(crate::lanes::Single::from(bearing));
+            let error = libm::hypot(sine.lane(0) - libm::sin(bearing), cosine.lane(0) - libm::cos(bearing));
+            assert!(error < 1e-6, "{bearing}");
         }
     }
 

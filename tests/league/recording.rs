@@ -47,7 +47,7 @@ fn a_recorded_duel_verifies_and_is_the_round_that_was_counted() {
         assert_eq!((&verdict["traces"], &verdict["diverged"]), (&json!(6), &json!([])), "{keys}");
         for name in scratch.list("rounds") {
             let trace: Trace = scratch.unzip(&format!("rounds/{name}")).parse().unwrap();
-            let (tally, frames) = (About::of(trace.notes()).unwrap().tally, trace.frames());
+            let (tally, frames) = (About::of(&trace.notes).unwrap().tally, trace.frames);
             let hits = frames.iter().flat_map(|frame| &frame.hits).filter(|bullet| bullet.owner != DODGER);
             assert_eq!(
                 (frames.len() as u64 - 1, hits.count() as u64),
@@ -66,7 +66,7 @@ fn a_surfers_waves_lie_on_the_true_bullets() {
     assert_eq!(scratch.list("."), ["surfer-vs-linear-first.jsonl.gz"]);
     let trace: Trace = scratch.unzip("surfer-vs-linear-first.jsonl.gz").parse().unwrap();
     let mut compared = 0;
-    for frame in trace.frames() {
+    for frame in trace.frames {
         // A wave outlives a bullet that has left the field, but the newest is still far from that.
         let newest = frame.belief.iter().flat_map(|belief| &belief.waves).find(|wave| wave.radius < 50.0);
         if let Some((wave, bullet)) = newest.zip(frame.bullets.last()) {

@@ -67,5 +67,5 @@ fn write<G: Game<Belief = Belief>>(
             answered.clone_from(percepts[1 - seat]);
         }
     });
-    recorder.finish().to_string()
+    recorder.finish()
 }

@@ -6,7 +6,6 @@ use crate::geometry::Point;
 
 crate::names! {
     /// The values of the config's `shooter`.
-    #[non_exhaustive]
     pub enum Aim {
         /// At the body.
         Direct = "direct",
@@ -27,7 +26,7 @@ impl Aim {
         let body = &world.bodies[target];
         let velocity = match self {
             Self::Direct => return body.position,
-            Self::Anticipating if target == DODGER => foresee(percept).direction() * SPEED,
+            Self::Anticipating if target == DODGER => predict(percept).direction() * SPEED,
             // Half way between standing and running on, so that a rocket's splash denies both.
             Self::Herder if target == DODGER => way * (SPEED / 2.0),
             _ => body.velocity,
@@ -40,7 +39,7 @@ impl Aim {
 }
 
 /// The move of a dodger that always takes the most helpful safe option.
-fn foresee(percept: &Percept) -> Move {
+fn predict(percept: &Percept) -> Move {
     match percept.threatened_options(|_| true) {
         Some(options) => draw(&Choice::Greedy.chances(&options), 0.0),
         None => Move::nearest(percept.route.way()),

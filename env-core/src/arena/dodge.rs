@@ -19,7 +19,7 @@
 //! let chances = Choice::Weighted.chances(&options);
 //! assert!(chances[Move::NorthEast as usize] > chances[Move::NorthWest as usize]);
 //!
-//! let roll = 0.9; // From your own dice. Hold the move for 0.75 to 1.5 seconds.
+//! let roll = 0.9; // From your own generator. Hold the move for 0.75 to 1.5 seconds.
 //! assert_eq!(draw(&chances, roll), Move::NorthWest);
 //! ```
 

@@ -147,3 +147,25 @@ impl Iterator for Sides {
         Some(side)
     }
 }
+
+/// A world of square cells.
+pub trait Grid {
+    /// Its width and height.
+    fn size(&self) -> (usize, usize);
+
+    /// Whether a path may cross `cell`, which lies within the size.
+    fn is_open(&self, cell: Cell) -> bool;
+
+    /// The steps that can be taken from `cell`. Override it only to answer faster.
+    fn exits(&self, cell: Cell) -> Sides {
+        let open = |cell| index(self.size(), cell).is_some() && self.is_open(cell);
+        Sides::those(|side| open(cell.beside(side))).without_cut_corners()
+    }
+}
+
+/// Where `cell` comes when a grid of `size` is read row by row, if it lies within.
+#[inline]
+pub(super) fn index((width, height): (usize, usize), Cell(x, y): Cell) -> Option<usize> {
+    let (x, y) = (x as usize, y as usize);
+    (x < width && y < height).then(|| y * width + x)
+}

@@ -66,14 +66,14 @@ impl Hunter {
         me: usize,
         percept: &Percept,
         tactics: &Tactics,
-        dice: &mut Stream,
+        rng: &mut Stream,
     ) -> Order {
         let (world, body) = (&percept.world, &percept.world.bodies[me]);
         if !body.is_alive() {
             self.restart(&world.map);
             return Order::default();
         }
-        let mut walk = |to| self.walk(&world.map, body.position, to, tactics.limits, dice);
+        let mut walk = |to| self.walk(&world.map, body.position, to, tactics.limits, rng);
         if let Some(power_up) = lack(body, world).and_then(|it| world.nearest_power_up(it, body.position)) {
             return Order { step: walk(power_up.cell), ..Order::default() };
         }
@@ -92,13 +92,13 @@ impl Hunter {
     /// A step from `position` along the path to `target`. It keeps to the cells of that path and
     /// those beside a diagonal, so it never leads into a pit.
     #[inline]
-    fn walk(&mut self, map: &Map, position: Point, target: Cell, limits: Limits, dice: &mut Stream) -> Point {
+    fn walk(&mut self, map: &Map, position: Point, target: Cell, limits: Limits, rng: &mut Stream) -> Point {
         let here = Map::cell(position);
         self.plan_age += 1;
         let stale = target != self.planned_for && self.plan_age >= PATIENCE;
         if (self.pursuit.next(here).is_none() && here != target) || stale {
             PLANNER.with_borrow_mut(|planner| {
-                self.pursuit.replan(planner, map, (here, target), limits, || dice.uniform());
+                self.pursuit.replan(planner, map, (here, target), limits, || rng.uniform());
             });
             self.planned_for = target;
             self.plan_age = 0;

@@ -1,7 +1,7 @@
 //! The world in shapes.
 
+use super::grid::Grid;
 use super::map::cells;
-use super::planner::Grid;
 use super::{DODGER, Map, RADIUS, Supply, TILE, Tile, World};
 use crate::geometry::Point;
 use crate::scene::{self, Colour, Scene, Shape};

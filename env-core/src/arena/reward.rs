@@ -9,7 +9,6 @@ const HEALTH: f64 = 100.0;
 
 crate::names! {
     /// The values of the config's `reward`.
-    #[non_exhaustive]
     pub enum RewardKind {
         /// 1 for a goal, and the change in health and in nearness to the goal. A death sets both to
         /// their floor.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::planner::{Grid, index};
+use super::grid::{Grid, index};
 use super::{Cell, Map, Move, TILE};
 use crate::geometry::Point;
 use crate::stored::{NUMBER, unit_vector};

@@ -1,6 +1,6 @@
 //! The two weapons, with Quake III's figures.
 
-use super::dodge::Threat;
+use super::threat::Threat;
 use super::{Map, TURNS_PER_SECOND, Tile};
 use crate::geometry::Point;
 

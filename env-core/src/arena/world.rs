@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::planner::{Grid, index};
+use super::grid::{Grid, index};
 use super::threat::{Run, Threat};
 use super::weapon::LONGEST_FLIGHT;
-use super::{Cell, Event, Map, Supply, TILE, Tile, Weapon};
+use super::{Cell, Map, Supply, TILE, Tile, Weapon};
 use crate::geometry::Point;
 use crate::random::Stream;
 use crate::stored::{COUNT, Checked, Every, Length, NUMBER, within};
@@ -138,6 +138,26 @@ pub struct PowerUp {
     pub wait: u32,
 }
 
+/// What happens within a turn, and cannot be told from the world before and after it.
+/// [`Arena::witness_turn`](super::Arena::witness_turn) tells of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// A missile burst.
+    Burst {
+        /// The missile as the turn began. At an `age` of 0, it was fired in this very turn.
+        missile: Missile,
+        /// Where it burst.
+        position: Point,
+    },
+    /// The last burst hurt a body.
+    Harm {
+        /// Its index.
+        body: usize,
+        /// The health that it cost.
+        damage: f64,
+    },
+}
+
 /// What one body does in a turn.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Order {
@@ -215,9 +235,9 @@ impl World {
     }
 
     /// Puts everyone on the map. The goal is left under the dodger, for the first to be drawn from.
-    pub(super) fn start_round(&mut self, hunters: usize, health: f64, dice: &mut Stream) {
+    pub(super) fn start_round(&mut self, hunters: usize, health: f64, rng: &mut Stream) {
         let cells = self.map.reachable();
-        let mut draw = || cells[dice.below(cells.len())];
+        let mut draw = || cells[rng.below(cells.len())];
         let start = draw();
         self.bodies.clear();
         self.bodies.push(Body::fresh(start, health, 0));
@@ -239,9 +259,9 @@ impl World {
     }
 
     /// Moves the goal to any other reachable cell.
-    pub(super) fn draw_goal(&mut self, dice: &mut Stream) {
+    pub(super) fn draw_goal(&mut self, rng: &mut Stream) {
         let cells = self.map.reachable();
-        let drawn = cells[dice.below(cells.len() - 1)];
+        let drawn = cells[rng.below(cells.len() - 1)];
         self.goal = if drawn == self.goal { cells[cells.len() - 1] } else { drawn };
     }
 

@@ -6,7 +6,6 @@ use super::{Command, Drive, Percepts};
 use crate::fields::{self, Field, Fields, Signed, Unit};
 use crate::geometry::{Point, wrap_near_bearing};
 use crate::lanes::{LaneSet, Lanes, Real};
-use crate::trig;
 
 const DEGREE: f64 = 1f64.to_radians();
 const SPEEDS: [f64; 5] = [-MAX_SPEED, -MAX_SPEED / 2.0, 0.0, MAX_SPEED / 2.0, MAX_SPEED];
@@ -87,9 +86,9 @@ pub fn write<L: Lanes>(percepts: &Percepts<'_, L>, out: &mut [f32], stride: usiz
     crate::vectorized!(L, {
         let (me, heading) = (percepts.me, percepts.me.motion.heading);
         let gun: Point<L::Single> =
-            trig::roughly_along(wrap_near_bearing(me.gun_heading - heading).convert());
+            Point::roughly_along(wrap_near_bearing(me.gun_heading - heading).convert());
         let radar: Point<L::Single> =
-            trig::roughly_along(wrap_near_bearing(me.radar_heading - heading).convert());
+            Point::roughly_along(wrap_near_bearing(me.radar_heading - heading).convert());
         let controls = Controls {
             gun_sin: gun.x.into(),
             gun_cos: gun.y.into(),

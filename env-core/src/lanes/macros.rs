@@ -1,4 +1,4 @@
-//! What every column, and every struct of columns, would otherwise spell out.
+//! What every column, and every struct of columns, would otherwise repeat.
 
 /// Marks each of these functions `inline(always)`.
 macro_rules! inlined {

@@ -1,6 +1,6 @@
 //! Arithmetic on several environments at once.
 //!
-//! A vector instruction does the same sum in each of its *lanes*. So a block of environments keeps each number of
+//! A vector instruction does the same arithmetic in each of its *lanes*. So a block of environments keeps each number of
 //! its state as a *column*, with a lane for each environment, and one pass over the code plays a turn in all.
 //!
 //! That code is written once, over [`Real`] for the numbers and [`Lanes`] for the width. A plain `f64` is a `Real`

@@ -21,6 +21,8 @@ pub const COUNT: RangeInclusive<u32> = 0..=u32::MAX - MOST_TURNS;
 pub const NUMBER: RangeInclusive<f64> = -1e18..=1e18;
 /// Twice the longest side that a config allows.
 pub const LONGEST_SIDE: f64 = 10_000.0;
+/// A coordinate on the field, or not far off it.
+pub const COORDINATE: RangeInclusive<f64> = -LONGEST_SIDE..=LONGEST_SIDE;
 
 /// A point that is at most `size` from the origin along each axis.
 pub fn within(size: f64) -> impl Fn(&Point) -> Checked {

@@ -1,9 +1,8 @@
 //! A duel, as format 1 has it: a shooter, and perhaps a gun for the dodger.
 
-use super::allowed::{Checked, Each, field};
+use super::allowed::Each;
 use super::sound::{self, NUMBER};
 use crate::Tally;
-use crate::duel::observation::Memory;
 use crate::duel::shooters::{Gunner, Mover};
 use crate::duel::{
     self, ActionKind, Command, DODGER, Match, Observer, Percept, Player, RewardKind, SHOOTER, World,
@@ -18,7 +17,7 @@ crate::stored! {
         commands: [Command; 2];
         shooter: Shooter;
         dodger_gun: Option<Box<Gunner>>;
-        observer: Observer, in started;
+        observer: Observer, in Observer::check_started;
         action: ActionKind;
         reward: Reward;
         tally: Tally, in sound::tally;
@@ -36,14 +35,6 @@ crate::stored! {
 }
 
 crate::stored_as!(duel::Duel => Duel);
-
-/// An observer learns its frame skip as a round starts, and divides by it.
-fn started(observer: &Observer) -> Checked {
-    match &observer.0 {
-        Memory::Waves { watcher, .. } => field("frame_skip", &*watcher.frame_skip, 1..=sound::MOST_TURNS),
-        Memory::Scan(_) | Memory::Percept(_) | Memory::Listener { .. } => Ok(()),
-    }
-}
 
 impl From<duel::Duel> for Duel {
     fn from(

@@ -47,11 +47,7 @@ mod env;
 mod generated;
 mod guns;
 mod gunsight;
-mod observations;
 mod surf;
-mod tracker;
-mod waves;
-mod worlds;
 
 pub use allowed::{Allowed, Checked, Every, Length, field};
 pub use bounds::*;
@@ -69,6 +65,9 @@ macro_rules! check_fields {
 
 /// Implements serde's traits for a struct that derives them with `remote = "Self"`, so that reading it
 /// also checks its fields. The [module](crate::stored) has an example.
+///
+/// The derived code becomes the struct's own `deserialize`, which checks nothing. So code that reads such a
+/// struct by hand calls `Deserialize::deserialize`.
 ///
 /// `as name` lets a check refer to other fields. A generic struct declares its parameters in brackets:
 /// `validate!(Trail<N> as trail where [const N: usize]: …)`.

@@ -154,8 +154,8 @@ proptest! {
             is_over = duel.turn(drive).over;
             recorder.turn(&duel);
         }
-        let trace: Trace = recorder.finish().to_string().parse().unwrap();
-        let (verdict, last) = (trace.verify(), trace.frames().pop().unwrap());
+        let trace: Trace = recorder.finish().parse().unwrap();
+        let (verdict, last) = (trace.verify(), trace.frames.last().unwrap());
         prop_assert_eq!((verdict.divergence, verdict.max_error), (None, 0.0));
         prop_assert_eq!(last.robots[0].position, duel.percept().me.motion.position);
         // A shot in the very turn of a wall hit cannot always be told from it.

@@ -76,15 +76,16 @@ impl Replay {
                 Err(TraceError::Foreign) => bail!(FOREIGN),
                 // Such as a result, which has `format` and `engine` too.
                 Err(error @ TraceError::Line { line: 1, .. }) => Err(error).context(FOREIGN),
-                trace => Self::duel(&trace?),
+                trace => Self::duel(trace?),
             },
             round => Self::arena(&round?),
         }
     }
 
-    fn duel(trace: &Trace) -> anyhow::Result<Self> {
-        let (about, setup, frames) = (About::of(trace.notes()), trace.setup(), trace.frames());
-        let game = trace.notes().get(GAME).and_then(|game| game.as_str());
+    fn duel(trace: Trace) -> anyhow::Result<Self> {
+        let Trace { setup, notes, frames, mut second_beliefs, .. } = trace;
+        let about = About::of(&notes);
+        let game = notes.get(GAME).and_then(|game| game.as_str());
         let ending = match about {
             None => Ending::Unknown,
             Some(_) if game == Some(Versus::NAME) => Ending::Limit,
@@ -106,7 +107,6 @@ impl Replay {
                 distinct_names[0], distinct_names[1]
             );
         }
-        let mut second_beliefs = trace.second_beliefs();
         if second_beliefs.iter().all(Option::is_none) {
             (second_beliefs, distinct_names) = Default::default();
         }

@@ -10,20 +10,20 @@ const HEIGHT: usize = 15;
 const LEAST_FLOOR: usize = WIDTH * HEIGHT / 2;
 
 impl Map {
-    /// A map of long walls, blocks and pits. The same dice give the same map.
-    pub fn generate(dice: &mut Stream) -> Self {
+    /// A map of long walls, blocks and pits. The same stream gives the same map.
+    pub fn generate(rng: &mut Stream) -> Self {
         loop {
             let mut tiles = [Tile::Wall; WIDTH * HEIGHT];
             fill(&mut tiles, (1, 1), (WIDTH - 2, HEIGHT - 2), Tile::Floor);
-            let pit_share = dice.uniform() * 0.6;
-            for _ in 0..8 + dice.below(16) {
-                let tile = if dice.chance(pit_share) { Tile::Pit } else { Tile::Wall };
-                let size = match dice.below(4) {
-                    0 => (3 + dice.below(5), 1),
-                    1 => (1, 3 + dice.below(4)),
-                    _ => (1 + dice.below(3), 1 + dice.below(2)),
+            let pit_share = rng.uniform() * 0.6;
+            for _ in 0..8 + rng.below(16) {
+                let tile = if rng.chance(pit_share) { Tile::Pit } else { Tile::Wall };
+                let size = match rng.below(4) {
+                    0 => (3 + rng.below(5), 1),
+                    1 => (1, 3 + rng.below(4)),
+                    _ => (1 + rng.below(3), 1 + rng.below(2)),
                 };
-                let corner = (1 + dice.below(WIDTH - 1 - size.0), 1 + dice.below(HEIGHT - 1 - size.1));
+                let corner = (1 + rng.below(WIDTH - 1 - size.0), 1 + rng.below(HEIGHT - 1 - size.1));
                 fill(&mut tiles, corner, size, tile);
             }
             let map = Self::new(WIDTH, &tiles, Vec::new());

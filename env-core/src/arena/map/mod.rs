@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use text::{MapError, MapFault};
 
-use super::grid::Sides;
-use super::planner::{self, Grid};
+use super::grid::{self, Grid, Sides};
 use super::{Cell, Move, RADIUS, Tile};
 use crate::geometry::Point;
 
@@ -30,7 +29,6 @@ static OVERLAPS: [[Sides; 3]; 3] = {
 
 crate::names! {
     /// The maps that the config's `map` takes by name.
-    #[non_exhaustive]
     pub enum MapName {
         /// Almost no cover.
         Open = "open",
@@ -104,7 +102,7 @@ impl Map {
     /// `tiles` is row by row. Each kind of power-up that `supplies` lacks gets two places.
     fn new(width: usize, tiles: &[Tile], mut supplies: Vec<(Cell, Supply)>) -> Self {
         let size = (width, tiles.len() / width);
-        let tile = |cell| planner::index(size, cell).map_or(Tile::Wall, |index| tiles[index]);
+        let tile = |cell| grid::index(size, cell).map_or(Tile::Wall, |index| tiles[index]);
         let square = |cell: Cell| {
             let around = |kind| Sides::those(|side| tile(cell.beside(side)) == kind);
             let exits = around(Tile::Floor).without_cut_corners();
@@ -200,7 +198,7 @@ impl Map {
     #[inline]
     pub(super) fn square(&self, cell: Cell) -> Square {
         let outside = Square { tile: Tile::Wall, ..Square::default() };
-        planner::index(self.0.size, cell).map_or(outside, |index| self.0.squares[index])
+        grid::index(self.0.size, cell).map_or(outside, |index| self.0.squares[index])
     }
 }
 

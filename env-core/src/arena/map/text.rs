@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use super::{Map, Supply, cells};
-use crate::arena::planner::Grid;
+use crate::arena::grid::Grid;
 use crate::arena::{Cell, Tile};
 
 /// Why a map was refused.
@@ -20,7 +20,6 @@ pub struct MapError {
 /// What can be wrong with a map.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
-#[non_exhaustive]
 pub enum MapFault {
     #[error("the map is empty; it needs at least one row of tiles")]
     Empty,
@@ -151,7 +150,7 @@ impl FromStr for Map {
     }
 }
 
-/// One spelling for each map: `.`, `#`, `~`, `H` and `A`, and no header.
+/// The canonical text of a map: `.`, `#`, `~`, `H` and `A`, and no header.
 impl fmt::Display for Map {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for cell in cells(self.size()) {

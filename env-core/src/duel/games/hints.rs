@@ -4,14 +4,11 @@
 use std::collections::VecDeque;
 
 use crate::cpu::{prefetch, prefetch_end, prefetch_first};
-use crate::duel::observation::Memory;
-use crate::duel::observation::listener::Listener;
-use crate::duel::observation::waves::WaveWatcher;
 use crate::duel::shooters::AnyGun;
 use crate::duel::shooters::armament::Armament;
 use crate::duel::shooters::generated::way::Learned;
-use crate::duel::{DODGER, Duel, Gunsight, Match, Observer, Percept, Player, SHOOTER, World};
-use crate::lanes::{Lanes, Real};
+use crate::duel::{DODGER, Duel, Gunsight, Match, Percept, Player, SHOOTER, World};
+use crate::lanes::Lanes;
 
 /// As many bullets as usually fly at once.
 const USUAL: usize = 3;
@@ -43,34 +40,6 @@ impl<L: Lanes> Match<L> {
         if hops == 1 && L::WIDTH == 1 {
             prefetch(&*self.percepts);
         }
-    }
-}
-
-impl<L: Lanes> Observer<L> {
-    /// As [`Game::prefetch`](crate::Game::prefetch).
-    #[inline(always)]
-    pub fn prefetch(&self, hops: usize) {
-        match &self.0 {
-            Memory::Waves { watcher, .. } => waves(watcher, hops),
-            Memory::Listener { listeners, .. } => {
-                listeners.as_slice().iter().for_each(|one| listener(one, hops))
-            }
-            Memory::Scan(_) | Memory::Percept(_) => {}
-        }
-    }
-}
-
-fn listener(Listener { surf, models, news, .. }: &Listener, hops: usize) {
-    if hops == 1 {
-        prefetch(surf);
-        prefetch(news);
-    } else if hops == 2 {
-        surf.tracker.looks.prefetch();
-        prefetch_first::<{ USUAL - 1 }, _>(surf.tracker.waves());
-        prefetch_first::<{ USUAL - 1 }, _>(&surf.threats);
-    }
-    if let (2 | 3, Some(models)) = (hops, models) {
-        models.prefetch(hops - 1);
     }
 }
 
@@ -117,40 +86,6 @@ fn learner(armament: &Armament, percept: &Percept, hops: usize) {
             prefetch(&*armament.rng);
         }
         gun(&armament.gun, hops);
-    }
-}
-
-#[inline(always)]
-fn waves<L: Lanes>(watcher: &WaveWatcher<L>, hops: usize) {
-    let WaveWatcher { tracker, notes, visits, finds, rng, expecting, crossing, .. } = watcher;
-    match hops {
-        1 if L::WIDTH == 1 => prefetch(watcher),
-        1 => {
-            prefetch(expecting);
-            prefetch(finds);
-            prefetch(rng);
-            prefetch(&visits.counts);
-        }
-        2 => {
-            notes.slots().iter().for_each(|note| prefetch(&note.front.turn));
-            tracker.looks.prefetch();
-            prefetch(&visits.log[usize::from(visits.logged) % visits.log.len()]);
-            if expecting.any() {
-                prefetch(&*visits.log);
-            }
-        }
-        _ => {
-            for lane in *expecting | *crossing {
-                prefetch(&*finds[lane]);
-                prefetch_first::<2, _>(&tracker.waves[lane]);
-            }
-            for lane in *expecting {
-                prefetch_first::<1, _>(&tracker.waves[lane][tracker.waves[lane].len()..]);
-                prefetch(&*rng[lane]);
-                prefetch(visits.counts_at(lane, tracker.me_as_target().distance.lane(lane)));
-                prefetch(&visits.moments[lane][..]);
-            }
-        }
     }
 }
 

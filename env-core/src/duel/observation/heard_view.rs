@@ -1,14 +1,20 @@
 //! The `heard` observation: the waves in flight, and how one has just ended. docs/observations.md defines
 //! each field.
 
-use super::listener::{Listener, WAVES};
+use serde::{Deserialize, Serialize};
+
 use super::note::Note;
-use super::stance::{Stance, StanceGlance};
+use super::stance::{Stance, StanceInputs};
 use super::wave_view::WaveView;
 use crate::duel::rules::MAX_SPEED;
+use crate::duel::surf::Threat;
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Percept, Span, Wave};
 use crate::fields::{Maybe, Signed, Unit};
+use crate::stored::NUMBER;
+
+/// How many waves are shown. At the usual distance, that is all that fly.
+pub(super) const WAVES: usize = 3;
 
 pub(super) type HeardView = (Stance<f64>, Hearing);
 
@@ -49,19 +55,31 @@ crate::observation! {
     }
 }
 
-impl Listener {
-    /// What it shows from `stance`.
-    pub(super) fn heard_view(&self, percept: &Percept, stance: &StanceGlance) -> HeardView {
-        let wave = |index: usize| {
-            self.surf.threats.get(index).map(|threat| HeardWave::of(percept, &threat.wave, stance))
-        };
-        let hearing = Hearing {
-            hit_wall: self.news.hit_wall.into(),
-            exposure: self.news.exposure.into(),
-            ended: self.news.ended.as_ref().map(|ended| Ending::of(ended, self.news.covered)).into(),
+/// What has happened in this step.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub(super) struct News {
+    /// The last wave to end, and the offsets that the dodger covered on it.
+    pub ended: Option<EndedWave>,
+    pub covered: Option<Span>,
+    /// The chances that the waves which ended had of hitting: by a shot at random, and by their danger.
+    pub exposure: f64,
+    pub risk: f64,
+    pub hit_wall: bool,
+}
+
+crate::validate!(News: exposure in NUMBER, risk in NUMBER);
+
+impl Hearing {
+    pub fn of(percept: &Percept, threats: &[Threat], news: &News, stance: &StanceInputs) -> Self {
+        let wave =
+            |index: usize| threats.get(index).map(|threat| HeardWave::of(percept, &threat.wave, stance));
+        Self {
+            hit_wall: news.hit_wall.into(),
+            exposure: news.exposure.into(),
+            ended: news.ended.as_ref().map(|ended| Ending::of(ended, news.covered)).into(),
             waves: std::array::from_fn(|index| wave(index).into()),
-        };
-        (Stance::of(stance), hearing)
+        }
     }
 }
 
@@ -81,7 +99,7 @@ impl Ending {
 }
 
 impl HeardWave {
-    fn of(percept: &Percept, wave: &Wave, stance: &StanceGlance) -> Self {
+    fn of(percept: &Percept, wave: &Wave, stance: &StanceInputs) -> Self {
         let note = Note { front: wave.into(), ..Note::default() };
         let WaveView {
             present, turns_to_impact, power, offset, direction, reach_back, reach_on, aims, ..

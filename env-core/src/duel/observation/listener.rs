@@ -1,38 +1,34 @@
 //! What the `heard` and `surf` observations remember from turn to turn.
 
-use super::heard_view::HeardView;
-use super::stance::StanceGlance;
-use super::surf_view::{SurfSeat, SurfView};
+use serde::{Deserialize, Serialize};
+
+use super::heard_view::{HeardView, Hearing, News, WAVES};
+use super::stance::{Stance, StanceInputs};
+use super::surf_view::{SurfInputs, SurfView};
+use crate::cpu::{prefetch, prefetch_first};
 use crate::duel::surf::{Danger, Forecaster, Models, Surf, SurfOptions, Threat};
 use crate::duel::tracker::EndedWave;
-use crate::duel::{ActionKind, Belief, Event, Pace, Percept, Setup, Span, Wave};
+use crate::duel::{ActionKind, Belief, Event, Pace, Percept, Percepts, Setup, Wave};
 use crate::fields::Fields;
-
-/// How many waves are shown. At the usual distance, that is all that fly.
-pub(super) const WAVES: usize = 3;
+use crate::lanes::{Each, LaneSet, Lanes};
+use crate::stored::MOST_TURNS;
 
 /// Follows the waves as a surfer does.
-#[derive(Clone, Debug)]
-pub(crate) struct Listener {
-    pub surf: Surf,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub(super) struct Listener {
+    surf: Surf,
     /// The surfers' guesses at the gun, which only `surf` has.
-    pub models: Option<Models>,
-    pub orbits: bool,
-    pub frame_skip: u32,
-    pub news: News,
+    models: Option<Models>,
+    /// The models are large, so `surf` makes them only as its first round starts.
+    #[serde(default)]
+    pub awaits_models: bool,
+    orbits: bool,
+    frame_skip: u32,
+    news: News,
 }
 
-/// What has happened in this step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct News {
-    /// The last wave to end, and the offsets that the dodger covered on it.
-    pub ended: Option<EndedWave>,
-    pub covered: Option<Span>,
-    /// The chances that the waves which ended had of hitting: by a shot at random, and by their danger.
-    pub exposure: f64,
-    pub risk: f64,
-    pub hit_wall: bool,
-}
+crate::validate!(Listener: frame_skip in 1..=MOST_TURNS);
 
 /// Takes a bullet to be anywhere.
 struct Ignorance;
@@ -44,13 +40,14 @@ impl Forecaster for Ignorance {
 }
 
 impl Listener {
-    pub fn heard() -> Self {
-        let options = SurfOptions { shadows: false, ..options() };
-        Self { surf: Surf::new(options), models: None, orbits: false, frame_skip: 1, news: News::default() }
+    /// The listener of `surf` if it `surfs`, and else that of `heard`.
+    pub fn new(surfs: bool) -> Self {
+        let surf = Surf::new(options(surfs));
+        Self { surf, models: None, awaits_models: surfs, orbits: false, frame_skip: 1, news: News::default() }
     }
 
-    pub fn surf() -> Self {
-        Self { surf: Surf::new(options()), models: Some(Models::new(&options())), ..Self::heard() }
+    pub fn surfs(&self) -> bool {
+        self.awaits_models || self.models.is_some()
     }
 
     /// Without the models.
@@ -60,8 +57,9 @@ impl Listener {
     }
 
     pub fn start_round(&mut self, pace: Pace, round: u32) {
-        if let (0, Some(models)) = (round, &mut self.models) {
-            *models = Models::new(&options());
+        if self.awaits_models || (round == 0 && self.surfs()) {
+            self.models = Some(Models::new(&options(true)));
+            self.awaits_models = false;
         }
         self.surf.start_round();
         self.orbits = pace.action == ActionKind::Orbit;
@@ -87,29 +85,36 @@ impl Listener {
         }
     }
 
-    /// Writes the observations of `seats`, which are of one kind, to rows of `out` that start `stride` floats apart.
-    pub fn write_all(seats: &[Option<(&Self, &Percept)>], out: &mut [f32], stride: usize) {
+    /// Writes the observations of the lanes `on` to rows of `out` that start `stride` floats apart.
+    pub fn write_all<L: Lanes>(
+        listeners: &Each<Box<Self>, L>,
+        percepts: &Percepts<'_, L>,
+        on: LaneSet,
+        out: &mut [f32],
+        stride: usize,
+    ) {
         let mut surfers = Vec::new();
-        for (seat, out) in seats.iter().zip(out.chunks_mut(stride)) {
-            let Some((listener, percept)) = seat else { continue };
+        for (lane, out) in out.chunks_mut(stride).enumerate().take(L::WIDTH).filter(|&(lane, _)| on.has(lane))
+        {
+            let (listener, percept) = (&listeners[lane], percepts.whole(lane));
             if listener.surf.tracker.enemy().is_none() {
-                let width =
-                    if listener.models.is_some() { <(HeardView, SurfView)>::LEN } else { HeardView::LEN };
+                let width = if listener.surfs() { <(HeardView, SurfView)>::LEN } else { HeardView::LEN };
                 out[..width].fill(0.0);
                 continue;
             }
-            let glance = StanceGlance::new(percept, &listener.surf.tracker, listener.orbits);
-            listener.heard_view(percept, &glance).write(out);
+            let stance = StanceInputs::of(&percept.into(), &listener.surf.tracker, listener.orbits.into());
+            let hearing = Hearing::of(percept, &listener.surf.threats, &listener.news, &stance);
+            (Stance::of(&stance), hearing).write(out);
             if let Some(models) = &listener.models
                 && let Some(predictor) = listener.surf.predictor(percept)
             {
-                surfers.reserve_exact(seats.len() - surfers.len());
-                surfers.push(SurfSeat {
+                surfers.reserve_exact(L::WIDTH - surfers.len());
+                surfers.push(SurfInputs {
                     predictor,
                     models,
                     risk: listener.news.risk,
-                    on: glance.side as i8,
-                    distance: glance.distance,
+                    on: stance.side as i8,
+                    distance: stance.distance,
                     out: &mut out[HeardView::LEN..],
                 });
             }
@@ -120,9 +125,24 @@ impl Listener {
     pub fn belief(&self, percept: &Percept) -> Belief {
         if self.models.is_some() { self.surf.belief(percept) } else { self.surf.tracker.belief() }
     }
+
+    pub fn prefetch(&self, hops: usize) {
+        if hops == 1 {
+            prefetch(&self.surf);
+            prefetch(&self.news);
+        } else if hops == 2 {
+            self.surf.tracker.looks.prefetch();
+            prefetch_first::<2, _>(self.surf.tracker.waves());
+            prefetch_first::<2, _>(&self.surf.threats);
+        }
+        if let (2 | 3, Some(models)) = (hops, &self.models) {
+            models.prefetch(hops - 1);
+        }
+    }
 }
 
 /// A shot that is only expected would cost two more forecasts, and the gun's heat is shown anyway.
-fn options() -> SurfOptions {
-    SurfOptions { waves: WAVES, gun_heat_waves: false, ..SurfOptions::default() }
+fn options(surfs: bool) -> SurfOptions {
+    let usual = SurfOptions::default();
+    SurfOptions { waves: WAVES, gun_heat_waves: false, shadows: surfs && usual.shadows, ..usual }
 }

@@ -1,39 +1,42 @@
 //! What a policy sees, made from the dodger's percepts.
+//!
+//! An observation is a file with two structs. Its view, declared with [`observation!`](crate::observation), gives the
+//! names and bounds of the floats. Its watcher sees every turn, remembers what it needs, and writes the view.
+//! `percept.rs` is the example of a watcher that works on one environment at a time, and `scan.rs` of one that works in lanes.
+//!
+//! To add one, name it in [`ObservationKind`], and its watcher in `Watcher` and `StoredWatcher`. The compiler then lists
+//! the matches to fill in, which are all in this file.
 
-pub(crate) mod evidence;
 mod heard_view;
-pub(crate) mod listener;
-pub(crate) mod note;
-mod oracle;
-pub(crate) mod percept;
-pub(crate) mod scan;
+mod listener;
+mod note;
+mod percept;
+mod scan;
 mod stance;
 mod surf_view;
-pub(crate) mod visits;
 mod wave_view;
-pub(crate) mod waves;
-pub(crate) mod waves_view;
+mod waves;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(super) use percept::BASIC_COLUMNS;
 
 use self::heard_view::HeardView;
 use self::listener::Listener;
-use self::oracle::OracleView;
 use self::percept::PerceptWatcher;
-use self::scan::{Recent, ScanView};
+use self::scan::{ScanView, ScanWatcher};
 use self::surf_view::SurfView;
-use self::waves::WaveWatcher;
-use self::waves_view::WavesView;
+use self::waves::{OracleView, WaveWatcher, WavesView};
 use super::rules::Flight;
 use super::surf::Models;
 use super::{Belief, Pace, Percept, Percepts, Setup};
 use crate::fields::{Field, Fields};
-use crate::lanes::{Each, LaneSet, Lanes, MOST_LANES, One, Real};
+use crate::lanes::{Each, LaneSet, Lanes, One, Real};
 use crate::random::Key;
+use crate::stored::{Checked, MOST_TURNS, field};
 
 crate::names! {
     /// The values of the config's `observation`.
-    #[non_exhaustive]
     pub enum ObservationKind {
         /// What a surfer knows: the waves, and where bullets were found on earlier ones.
         Waves = "waves",
@@ -77,30 +80,47 @@ impl ObservationKind {
 
 /// Follows one seat's percepts through a battle in each lane, and writes its observations.
 #[derive(Clone, Debug)]
-pub struct Observer<L: Lanes = One>(pub(crate) Memory<L>);
+pub struct Observer<L: Lanes = One>(Watcher<L>);
 
 /// What each kind of observation remembers.
 #[derive(Clone, Debug)]
-pub(crate) enum Memory<L: Lanes = One> {
-    Scan(Recent<L>),
+enum Watcher<L: Lanes = One> {
+    Scan(ScanWatcher<L>),
     Waves { watcher: Box<WaveWatcher<L>>, oracle: bool },
     Percept(Each<Box<PerceptWatcher>, L>),
-    Listener { listeners: Each<Box<Listener>, L>, surfs: bool },
+    Listener(Each<Box<Listener>, L>),
+}
+
+/// Tells serde the variants of a [`Watcher`] at the width [`One`], which is the only one that is stored.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Watcher")]
+enum StoredWatcher {
+    Scan(ScanWatcher),
+    Waves { watcher: Box<WaveWatcher>, oracle: bool },
+    Percept(Each<Box<PerceptWatcher>>),
+    Listener(Each<Box<Listener>>),
+}
+
+impl Serialize for Observer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredWatcher::serialize(&self.0, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Observer {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        StoredWatcher::deserialize(deserializer).map(Self)
+    }
 }
 
 impl Observer {
     /// Starts the round `key` for a policy that acts at `pace`. At round 0 it forgets all.
     pub fn start_round(&mut self, setup: &Setup, pace: Pace, key: Key) {
         match &mut self.0 {
-            Memory::Scan(recent) => *recent = Recent::new(pace.frame_skip),
-            Memory::Waves { watcher, .. } => watcher.start_round(setup, pace, key),
-            Memory::Percept(watcher) => ***watcher = PerceptWatcher::new(pace.frame_skip),
-            Memory::Listener { listeners, surfs } => {
-                if *surfs && listeners.models.is_none() {
-                    ***listeners = Listener::surf();
-                }
-                listeners.start_round(pace, key.round);
-            }
+            Watcher::Scan(watcher) => *watcher = ScanWatcher::new(pace.frame_skip),
+            Watcher::Waves { watcher, .. } => watcher.start_round(setup, pace, key),
+            Watcher::Percept(watcher) => ***watcher = PerceptWatcher::new(pace.frame_skip),
+            Watcher::Listener(listener) => listener.start_round(pace, key.round),
         }
     }
 
@@ -118,9 +138,18 @@ impl Observer {
     /// The waves behind the observation, if it has any.
     pub fn belief(&self, percept: &Percept) -> Option<Belief> {
         match &self.0 {
-            Memory::Scan(_) | Memory::Percept(_) => None,
-            Memory::Waves { watcher, .. } => Some(watcher.belief(percept)),
-            Memory::Listener { listeners, .. } => Some(listeners.belief(percept)),
+            Watcher::Waves { watcher, .. } => Some(watcher.belief(percept)),
+            Watcher::Listener(listener) => Some(listener.belief(percept)),
+            _ => None,
+        }
+    }
+
+    /// Checks that a stored observer has started a round, which is when it learns its frame skip and makes its models.
+    pub fn check_started(&self) -> Checked {
+        match &self.0 {
+            Watcher::Waves { watcher, .. } => field("frame_skip", &*watcher.frame_skip, 1..=MOST_TURNS),
+            Watcher::Listener(listener) => field("awaits_models", &listener.awaits_models, false..=false),
+            _ => Ok(()),
         }
     }
 }
@@ -129,28 +158,24 @@ impl<L: Lanes> Observer<L> {
     /// An observer of this `kind`, with no round in any lane.
     pub fn empty(kind: ObservationKind) -> Self {
         Self(match kind {
-            ObservationKind::Scan => Memory::Scan(Recent::default()),
-            ObservationKind::Percept => Memory::Percept(Each::default()),
-            ObservationKind::Waves | ObservationKind::Oracle => {
-                Memory::Waves { watcher: Box::default(), oracle: kind == ObservationKind::Oracle }
-            }
-            // The models are large, and so are made only for a round.
-            ObservationKind::Heard | ObservationKind::Surf => Memory::Listener {
-                listeners: Each::from_fn(|_| Listener::heard().into()),
-                surfs: kind == ObservationKind::Surf,
-            },
+            ObservationKind::Scan => Watcher::Scan(ScanWatcher::default()),
+            ObservationKind::Percept => Watcher::Percept(Each::default()),
+            ObservationKind::Waves => Watcher::Waves { watcher: Box::default(), oracle: false },
+            ObservationKind::Oracle => Watcher::Waves { watcher: Box::default(), oracle: true },
+            ObservationKind::Heard => Watcher::Listener(Each::from_fn(|_| Listener::new(false).into())),
+            ObservationKind::Surf => Watcher::Listener(Each::from_fn(|_| Listener::new(true).into())),
         })
     }
 
     /// The observation that it writes.
     pub fn kind(&self) -> ObservationKind {
         match &self.0 {
-            Memory::Scan(_) => ObservationKind::Scan,
-            Memory::Percept(_) => ObservationKind::Percept,
-            Memory::Waves { oracle: false, .. } => ObservationKind::Waves,
-            Memory::Waves { oracle: true, .. } => ObservationKind::Oracle,
-            Memory::Listener { surfs: false, .. } => ObservationKind::Heard,
-            Memory::Listener { surfs: true, .. } => ObservationKind::Surf,
+            Watcher::Scan(_) => ObservationKind::Scan,
+            Watcher::Percept(_) => ObservationKind::Percept,
+            Watcher::Waves { oracle: false, .. } => ObservationKind::Waves,
+            Watcher::Waves { oracle: true, .. } => ObservationKind::Oracle,
+            Watcher::Listener(listeners) if listeners[0].surfs() => ObservationKind::Surf,
+            Watcher::Listener(_) => ObservationKind::Heard,
         }
     }
 
@@ -158,8 +183,8 @@ impl<L: Lanes> Observer<L> {
     #[inline(always)]
     pub fn reads_whole(&self) -> LaneSet {
         match &self.0 {
-            Memory::Scan(_) | Memory::Waves { oracle: false, .. } => LaneSet::NONE,
-            Memory::Waves { oracle: true, .. } | Memory::Percept(_) | Memory::Listener { .. } => L::ALL,
+            Watcher::Scan(_) | Watcher::Waves { oracle: false, .. } => LaneSet::NONE,
+            _ => L::ALL,
         }
     }
 
@@ -167,12 +192,12 @@ impl<L: Lanes> Observer<L> {
     #[inline(always)]
     pub fn see_all(&mut self, percepts: &Percepts<'_, L>, on: LaneSet) {
         match &mut self.0 {
-            Memory::Scan(recent) => crate::vectorized!(L, recent.see(percepts, on)),
-            Memory::Waves { watcher, .. } => crate::vectorized!(L, watcher.see(percepts, on)),
-            Memory::Percept(watchers) => {
+            Watcher::Scan(watcher) => crate::vectorized!(L, watcher.see(percepts, on)),
+            Watcher::Waves { watcher, .. } => crate::vectorized!(L, watcher.see(percepts, on)),
+            Watcher::Percept(watchers) => {
                 on.into_iter().for_each(|lane| watchers[lane].see(percepts.whole(lane)))
             }
-            Memory::Listener { listeners, .. } => {
+            Watcher::Listener(listeners) => {
                 on.into_iter().for_each(|lane| listeners[lane].see(percepts.whole(lane)));
             }
         }
@@ -189,54 +214,46 @@ impl<L: Lanes> Observer<L> {
         out: &mut [f32],
         stride: usize,
     ) {
-        if let Some(side) = self.write_honestly(percepts, on, out, stride) {
-            for lane in on {
-                let view = OracleView::new(percepts.whole(lane), side.lane(lane), true_bullets(lane));
-                view.write(&mut out[lane * stride + <WavesView>::LEN..]);
+        match &self.0 {
+            Watcher::Scan(watcher) => crate::vectorized!(L, watcher.write(percepts, out, stride)),
+            Watcher::Waves { watcher, oracle } => {
+                let side = crate::vectorized!(L, watcher.write(percepts, on, out, stride));
+                if *oracle {
+                    for lane in on {
+                        let view = OracleView::new(percepts.whole(lane), side.lane(lane), true_bullets(lane));
+                        view.write(&mut out[lane * stride + <WavesView>::LEN..]);
+                    }
+                }
             }
+            Watcher::Percept(watchers) => {
+                for lane in on {
+                    watchers[lane].write(percepts.whole(lane), &mut out[lane * stride..]);
+                }
+            }
+            Watcher::Listener(listeners) => Listener::write_all(listeners, percepts, on, out, stride),
         }
     }
 
     /// Trades what it remembers in `lane` for the memory of a single environment of the same kind.
     pub fn swap_lane(&mut self, lane: usize, one: &mut Observer) {
         match (&mut self.0, &mut one.0) {
-            (Memory::Scan(own), Memory::Scan(theirs)) => own.swap_lane(lane, theirs),
-            (Memory::Waves { watcher: own, .. }, Memory::Waves { watcher, .. }) => {
+            (Watcher::Scan(own), Watcher::Scan(theirs)) => own.swap_lane(lane, theirs),
+            (Watcher::Waves { watcher: own, .. }, Watcher::Waves { watcher, .. }) => {
                 own.swap_lane(lane, watcher)
             }
-            (Memory::Percept(own), Memory::Percept(theirs)) => own.swap_lane(lane, theirs),
-            (Memory::Listener { listeners: own, .. }, Memory::Listener { listeners, .. }) => {
-                own.swap_lane(lane, listeners)
-            }
+            (Watcher::Percept(own), Watcher::Percept(theirs)) => own.swap_lane(lane, theirs),
+            (Watcher::Listener(own), Watcher::Listener(theirs)) => own.swap_lane(lane, theirs),
             _ => unreachable!("a block admits only its own kind of observation"),
         }
     }
 
-    /// Writes all that comes of percepts. If the truth is to follow, it returns the sign of a clockwise offset.
+    /// As [`Game::prefetch`](crate::Game::prefetch).
     #[inline(always)]
-    fn write_honestly(
-        &self,
-        percepts: &Percepts<'_, L>,
-        on: LaneSet,
-        out: &mut [f32],
-        stride: usize,
-    ) -> Option<L::Single> {
+    pub fn prefetch(&self, hops: usize) {
         match &self.0 {
-            Memory::Scan(recent) => crate::vectorized!(L, recent.write(percepts, out, stride)),
-            Memory::Waves { watcher, oracle } => {
-                return Some(crate::vectorized!(L, watcher.write(percepts, on, out, stride)))
-                    .filter(|_| *oracle);
-            }
-            Memory::Percept(watchers) => {
-                on.into_iter()
-                    .for_each(|lane| watchers[lane].write(percepts.whole(lane), &mut out[lane * stride..]));
-            }
-            Memory::Listener { listeners, .. } => {
-                let mut seats = [None; MOST_LANES];
-                on.into_iter().for_each(|lane| seats[lane] = Some((&*listeners[lane], percepts.whole(lane))));
-                Listener::write_all(&seats[..L::WIDTH], out, stride);
-            }
+            Watcher::Waves { watcher, .. } => watcher.prefetch(hops),
+            Watcher::Listener(listeners) => listeners.as_slice().iter().for_each(|one| one.prefetch(hops)),
+            _ => {}
         }
-        None
     }
 }

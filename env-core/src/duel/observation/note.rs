@@ -1,5 +1,7 @@
 //! What the `waves` observation keeps of each wave in flight, as columns.
 
+use serde::{Deserialize, Serialize};
+
 use crate::duel::{Span, Wave};
 use crate::geometry::Point;
 use crate::lanes::{Real, Slot};
@@ -9,7 +11,7 @@ pub(super) const SUSPECTS: usize = 4;
 
 /// All that a view needs of a [`Wave`] itself.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Front<R: Real = f64> {
+pub(super) struct Front<R: Real = f64> {
     pub turn: R,
     pub origin: Point<R>,
     pub speed: R,
@@ -23,8 +25,8 @@ pub(crate) struct Front<R: Real = f64> {
 }
 
 /// Where a wave's bullet may well be, by what happened in like situations.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Suspect<R: Real = f64> {
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Suspect<R: Real = f64> {
     pub guess_factor: R,
     /// From 0 to 1.
     pub weight: R,
@@ -32,7 +34,7 @@ pub(crate) struct Suspect<R: Real = f64> {
 
 /// The likeliest such places, in order.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Suspects<R: Real = f64> {
+pub(super) struct Suspects<R: Real = f64> {
     first: Suspect<R>,
     second: Suspect<R>,
     third: Suspect<R>,
@@ -42,12 +44,12 @@ pub(crate) struct Suspects<R: Real = f64> {
 /// A wave, and what is thought of it.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)] // What every turn reads of every wave comes first.
-pub(crate) struct Note<R: Real = f64> {
+pub(super) struct Note<R: Real = f64> {
     /// The offsets on which its bullet would have hit so far.
     pub covered: Span<R>,
     pub front: Front<R>,
     /// A random number from −1 to 1.
-    pub dice: R,
+    pub noise: R,
     /// By the bullets found before, and by where the dodger has been.
     pub suspects: Suspects<R>,
     pub habits: Suspects<R>,
@@ -57,7 +59,7 @@ crate::numbers! {
     Front { turn, origin, speed, axis, power, escape_angle, direction, linear, circular }
     Suspect { guess_factor, weight }
     Suspects { first, second, third, fourth }
-    Note { covered, front, dice, suspects, habits }
+    Note { covered, front, noise, suspects, habits }
 }
 
 impl From<&Wave> for Front {

@@ -24,7 +24,7 @@ const SUM: [f64; 2] = [0.0, 1e4];
 /// The events of one step, folded into a fixed number of columns. Of several like bullets, the last
 /// is the one described.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Happenings {
+struct Happenings {
     hits_taken: u32,
     hit_by_power: f64,
     hit_by: Sighting,
@@ -39,20 +39,18 @@ pub(crate) struct Happenings {
     collisions: u32,
 }
 
+/// The first columns, which are those of the `percept` that an environment's `info` can hold.
+pub(crate) const BASIC_COLUMNS: &[&str] = COLUMNS.split_at(21).0;
+
+/// Makes the names, the bounds and the values from one table, so that they cannot fall out of step.
 macro_rules! columns {
-    (|$percept:ident, $scan:ident, $events:ident|
-     $($basic:literal in $basic_bounds:expr => $basic_value:expr,)+
-     ;
-     $($name:literal in $bounds:expr => $value:expr,)+) => {
-        /// The first columns, which are those of the `percept` that an environment's `info` can hold.
-        pub(crate) const BASIC_COLUMNS: &[&str] = &[$($basic),+];
-        /// The columns of [`Percept::row`] and of the `percept` observation.
-        pub const COLUMNS: &[&str] = &[$($basic,)+ $($name),+];
-        const BOUNDS: [[f64; 2]; COLUMNS.len()] = [$($basic_bounds,)+ $($bounds),+];
+    (|$percept:ident, $scan:ident, $events:ident| $($name:literal in $bounds:expr => $value:expr,)+) => {
+        const COLUMNS: &[&str] = &[$($name),+];
+        const BOUNDS: [[f64; 2]; COLUMNS.len()] = [$($bounds),+];
 
         fn row($percept: &Percept, $events: &Happenings) -> [f64; COLUMNS.len()] {
             let $scan = $percept.scan.unwrap_or_default();
-            [$(f64::from($basic_value),)+ $(f64::from($value)),+]
+            [$(f64::from($value)),+]
         }
     };
 }
@@ -79,7 +77,6 @@ columns! { |percept, scan, events|
     "bullet_hit_power" in SUM => events.bullet_hit_power,
     "wall_hits" in SUM => events.wall_hits,
     "collisions" in SUM => events.collisions,
-    ;
     "hit_by_count" in SUM => events.hits_taken,
     "hit_by_x" in PLACE => events.hit_by.position.x,
     "hit_by_y" in PLACE => events.hit_by.position.y,
@@ -144,10 +141,10 @@ impl Happenings {
 }
 
 /// All that the `percept` observation remembers: the events of a step, so that a frame skip hides none.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct PerceptWatcher {
-    pub frame_skip: u32,
-    pub happenings: Happenings,
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct PerceptWatcher {
+    frame_skip: u32,
+    happenings: Happenings,
 }
 
 impl PerceptWatcher {

@@ -1,10 +1,12 @@
 //! The `scan` observation: the percept, scaled, and nothing worked out from it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::duel::rules::{MAX_POWER, MAX_SPEED, START_ENERGY, START_HEAT};
 use crate::duel::{Event, Motion, Percepts};
 use crate::fields::{self, Fields, Signed, Unit};
 use crate::geometry::Point;
-use crate::lanes::{LaneSet, Lanes, Mask, One, Real};
+use crate::lanes::{LaneSet, Lanes, Mask, One, Real, Single};
 
 crate::observation! {
     /// Angles to and of the enemy are measured from the dodger's heading.
@@ -33,23 +35,23 @@ crate::observation! {
 
 /// What has happened since the last observation, so that a frame skip hides no shot and no scan.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Recent<L: Lanes = One> {
-    pub frame_skip: L::Single,
-    pub turns_left: L::Single,
+pub(super) struct ScanWatcher<L: Lanes = One> {
+    frame_skip: L::Single,
+    turns_left: L::Single,
     /// The lanes that have had a scan in this round, and the enemy's energy in the last.
-    pub met: LaneSet,
-    pub enemy_energy: L::Double,
-    pub enemy_energy_change: L::Single,
-    pub hit_by_power: L::Single,
-    pub bullet_hit_power: L::Single,
-    pub hit_wall: LaneSet,
-    pub hit_robot: LaneSet,
+    met: LaneSet,
+    enemy_energy: L::Double,
+    enemy_energy_change: L::Single,
+    hit_by_power: L::Single,
+    bullet_hit_power: L::Single,
+    hit_wall: LaneSet,
+    hit_robot: LaneSet,
     /// The lanes that have had one in an earlier turn of this step, and the enemy in the last of those.
-    pub glimpsed: LaneSet,
-    pub glimpse: Motion<L::Single>,
+    glimpsed: LaneSet,
+    glimpse: Motion<L::Single>,
 }
 
-crate::columns!(Recent {
+crate::columns!(ScanWatcher {
     frame_skip,
     turns_left,
     met,
@@ -63,13 +65,13 @@ crate::columns!(Recent {
     glimpse
 });
 
-impl Recent {
+impl ScanWatcher {
     pub fn new(frame_skip: u32) -> Self {
         Self { frame_skip: f64::from(frame_skip).into(), ..Self::default() }
     }
 }
 
-impl<L: Lanes> Recent<L> {
+impl<L: Lanes> ScanWatcher<L> {
     #[inline(always)]
     pub fn see(&mut self, percepts: &Percepts<'_, L>, on: LaneSet) {
         let playing = percepts.turn.gt(0.0).lanes() & on;
@@ -117,7 +119,7 @@ impl<L: Lanes> Recent<L> {
     }
 
     #[inline(always)]
-    pub(super) fn write(&self, percepts: &Percepts<'_, L>, out: &mut [f32], stride: usize) {
+    pub fn write(&self, percepts: &Percepts<'_, L>, out: &mut [f32], stride: usize) {
         fields::write_rows::<L, { <ScanView>::LEN }>(&self.view(percepts), out, stride);
     }
 
@@ -158,6 +160,56 @@ impl<L: Lanes> Recent<L> {
             bullet_hit_power: (self.bullet_hit_power * (1.0 / MAX_POWER)).into(),
             hit_wall: Unit::flag(self.hit_wall.into()),
             hit_robot: Unit::flag(self.hit_robot.into()),
+        }
+    }
+}
+
+crate::stored_as!(ScanWatcher => StoredScanWatcher);
+
+#[derive(Serialize, Deserialize)]
+struct StoredScanWatcher {
+    frame_skip: u32,
+    turns_left: u32,
+    enemy_energy: Option<f64>,
+    enemy_energy_change: Single,
+    hit_by_power: Single,
+    bullet_hit_power: Single,
+    hit_wall: LaneSet,
+    hit_robot: LaneSet,
+    #[serde(default)]
+    glimpse: Option<Motion>,
+}
+
+impl From<ScanWatcher> for StoredScanWatcher {
+    fn from(watcher: ScanWatcher) -> Self {
+        Self {
+            frame_skip: watcher.frame_skip.0 as u32,
+            turns_left: watcher.turns_left.0 as u32,
+            enemy_energy: watcher.met.any().then_some(watcher.enemy_energy),
+            enemy_energy_change: watcher.enemy_energy_change,
+            hit_by_power: watcher.hit_by_power,
+            bullet_hit_power: watcher.bullet_hit_power,
+            hit_wall: watcher.hit_wall,
+            hit_robot: watcher.hit_robot,
+            glimpse: watcher.glimpsed.any().then(|| watcher.glimpse.lane(0)),
+        }
+    }
+}
+
+impl From<StoredScanWatcher> for ScanWatcher {
+    fn from(stored: StoredScanWatcher) -> Self {
+        Self {
+            frame_skip: Single(stored.frame_skip as f32),
+            turns_left: Single(stored.turns_left as f32),
+            met: stored.enemy_energy.is_some().into(),
+            enemy_energy: stored.enemy_energy.unwrap_or_default(),
+            enemy_energy_change: stored.enemy_energy_change,
+            hit_by_power: stored.hit_by_power,
+            bullet_hit_power: stored.bullet_hit_power,
+            hit_wall: stored.hit_wall,
+            hit_robot: stored.hit_robot,
+            glimpsed: stored.glimpse.is_some().into(),
+            glimpse: stored.glimpse.unwrap_or_default().convert(),
         }
     }
 }

@@ -6,7 +6,7 @@
 //! each dodge once, and not once more for its mirror image.
 
 use crate::duel::rules::{HALF_WIDTH, MAX_SPEED, MAX_TURN, START_ENERGY, Walls};
-use crate::duel::{Motion, Percept, Percepts, Tracker};
+use crate::duel::{Motion, Percepts, Tracker};
 use crate::fields::{Signed, Unit};
 use crate::geometry::Point;
 use crate::lanes::{LaneSet, Lanes, Real};
@@ -61,7 +61,7 @@ crate::observation! {
 
 /// All that a stance is made from. It means nothing until the enemy has been scanned.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct StanceGlance<R: Real = f64> {
+pub(super) struct StanceInputs<R: Real = f64> {
     pub walls: Walls<R>,
     /// 1 if clockwise is positive in the observation, or else −1.
     pub side: R,
@@ -78,16 +78,8 @@ pub(super) struct StanceGlance<R: Real = f64> {
     pub away: Point<R>,
 }
 
-impl StanceGlance {
-    /// `orbits` is whether the action is `orbit`.
-    #[inline]
-    pub fn new(percept: &Percept, tracker: &Tracker, orbits: bool) -> Self {
-        Self::of(&percept.into(), tracker, orbits.into())
-    }
-}
-
-impl<R: Real> StanceGlance<R> {
-    /// The same in each lane.
+impl<R: Real> StanceInputs<R> {
+    /// `orbits` has the lanes whose action is `orbit`.
     #[inline(always)]
     pub fn of<L: Lanes>(percepts: &Percepts<'_, L>, tracker: &Tracker<L>, orbits: LaneSet) -> Self
     where
@@ -119,22 +111,22 @@ impl<R: Real> StanceGlance<R> {
 
 impl<R: Real> Stance<R> {
     #[inline(always)]
-    pub fn of(glance: &StanceGlance<R>) -> Self {
-        let &StanceGlance { ref walls, side, ref me, away, enemy_step, .. } = glance;
+    pub fn of(inputs: &StanceInputs<R>) -> Self {
+        let &StanceInputs { ref walls, side, ref me, away, enemy_step, .. } = inputs;
         let on = away.right() * side;
         let slant = away.turned(away).turned(away.turned(away));
-        let [corner, far_wall] = refuges(walls, glance.enemy);
+        let [corner, far_wall] = refuges(walls, inputs.enemy);
         let (low, high) = walls.bounds();
         let margin = Point::new(CLOSE, CLOSE).convert();
         let push = me.position.limited(low + margin, high - margin) - me.position;
 
         Self {
-            distance: (glance.distance * 1e-3).into(),
+            distance: (inputs.distance * 1e-3).into(),
             lateral_speed: (on.dot(me.step()) / MAX_SPEED).into(),
             advancing_speed: (-away.dot(me.step()) / MAX_SPEED).into(),
             velocity: (me.velocity / MAX_SPEED).into(),
-            previous_velocity: (glance.previous_velocity / MAX_SPEED).into(),
-            turn_rate: (glance.turn_rate * (1.0 / MAX_TURN)).into(),
+            previous_velocity: (inputs.previous_velocity / MAX_SPEED).into(),
+            turn_rate: (inputs.turn_rate * (1.0 / MAX_TURN)).into(),
             heading_sin: away.cross(me.facing).into(),
             heading_cos: away.dot(me.facing).into(),
             slant_sin: (side * slant.x).into(),
@@ -143,15 +135,15 @@ impl<R: Real> Stance<R> {
             far_wall: Way::toward(me, far_wall),
             walls: Way::new(me, push * (1.0 / CLOSE)),
             room: Room {
-                orbit_on: glance.room(on),
-                orbit_back: glance.room(-on),
-                ahead: glance.room(me.facing),
-                astern: glance.room(-me.facing),
-                away: glance.room(away),
+                orbit_on: inputs.room(on),
+                orbit_back: inputs.room(-on),
+                ahead: inputs.room(me.facing),
+                astern: inputs.room(-me.facing),
+                away: inputs.room(away),
             },
-            energy: (glance.energy * (0.5 / START_ENERGY)).into(),
-            enemy_energy: (glance.enemy_energy * (0.5 / START_ENERGY)).into(),
-            enemy_gun_heat: (glance.enemy_gun_heat * (1.0 / 1.6)).into(),
+            energy: (inputs.energy * (0.5 / START_ENERGY)).into(),
+            enemy_energy: (inputs.enemy_energy * (0.5 / START_ENERGY)).into(),
+            enemy_gun_heat: (inputs.enemy_gun_heat * (1.0 / 1.6)).into(),
             enemy_lateral_speed: (on.dot(enemy_step) / MAX_SPEED).into(),
             enemy_advancing_speed: (away.dot(enemy_step) / MAX_SPEED).into(),
         }

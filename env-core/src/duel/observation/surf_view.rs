@@ -1,7 +1,7 @@
 //! What the `surf` observation adds to `heard`: the danger along three courses, which are to circle on, to
 //! circle back and to stop. docs/observations.md defines each field.
 
-use super::listener::WAVES;
+use super::heard_view::WAVES;
 use crate::duel::surf::courses::{self, MARKS};
 use crate::duel::surf::{MODELS, Models, Predictor};
 use crate::fields::{Fields, Signed, Unit};
@@ -44,7 +44,7 @@ crate::observation! {
 }
 
 /// All that one view is made from, and where it goes.
-pub(super) struct SurfSeat<'a> {
+pub(super) struct SurfInputs<'a> {
     pub predictor: Predictor<'a>,
     pub models: &'a Models,
     pub risk: f64,
@@ -56,27 +56,32 @@ pub(super) struct SurfSeat<'a> {
 }
 
 impl SurfView {
-    /// Writes the views of `seats`, whose courses are all followed side by side.
-    pub fn write_all(seats: &mut [SurfSeat<'_>]) {
-        for seats in seats.chunk_by_mut(|a, b| a.predictor.rules() == b.predictor.rules()) {
+    /// Writes the views of `envs`, whose courses are all followed side by side.
+    pub fn write_all(envs: &mut [SurfInputs<'_>]) {
+        for envs in envs.chunk_by_mut(|a, b| a.predictor.rules() == b.predictor.rules()) {
             // Like goes with like, since a vector takes as long as its longest course.
-            let mut starts = Vec::with_capacity(3 * seats.len());
+            let mut starts = Vec::with_capacity(3 * envs.len());
             for way in [-1, 1, 0] {
-                starts.extend(seats.iter().map(|seat| (&seat.predictor, way * seat.on)));
+                starts.extend(envs.iter().map(|env| (&env.predictor, way * env.on)));
             }
-            let (courses, count) = (courses::follow(&starts), seats.len());
-            for (index, seat) in seats.iter_mut().enumerate() {
+            let (courses, count) = (courses::follow(&starts), envs.len());
+            for (index, env) in envs.iter_mut().enumerate() {
                 let [back, on, stop] = [0, 1, 2].map(|way| &courses[way * count + index]);
-                Self::of(seat, back, stop, on).write(seat.out);
+                Self::of(env, back, stop, on).write(env.out);
             }
         }
     }
 
-    fn of(seat: &SurfSeat<'_>, back: &courses::Course, stop: &courses::Course, on: &courses::Course) -> Self {
+    fn of(
+        env: &SurfInputs<'_>,
+        back: &courses::Course,
+        stop: &courses::Course,
+        on: &courses::Course,
+    ) -> Self {
         let course = |course: &courses::Course| Course {
             speed: course.speed.into(),
             turn: course.turn.into(),
-            gain: ((f64::from(course.distance) - seat.distance) / 150.0).into(),
+            gain: ((f64::from(course.distance) - env.distance) / 150.0).into(),
         };
         let threat = |index: usize| ThreatView {
             back: Crossing::of(&back.waves[index]),
@@ -86,8 +91,8 @@ impl SurfView {
             marks_on: on.waves[index].marks.map(Unit::from),
         };
         Self {
-            risk: seat.risk.into(),
-            trust: seat.models.weights.map(|weight| weight.sqrt().into()),
+            risk: env.risk.into(),
+            trust: env.models.weights.map(|weight| weight.sqrt().into()),
             back: course(back),
             on: course(on),
             threats: std::array::from_fn(threat),

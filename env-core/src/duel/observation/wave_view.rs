@@ -1,7 +1,7 @@
 //! One wave of the `waves` observation: where the dodger can get to on it, and what may be there.
 
 use super::note::{Front, Note, SUSPECTS, Suspect, Suspects};
-use super::stance::StanceGlance;
+use super::stance::StanceInputs;
 use crate::duel::rules::{MAX_POWER, MAX_SPEED, Walls};
 use crate::duel::{BelievedWave, Motion, Percept, Rules, Span, Wave};
 use crate::fields::{Signed, Unit};
@@ -45,7 +45,7 @@ crate::observation! {
 impl<R: Real> WaveView<R> {
     /// `note` at the end of `turn`. It is all zeros where the wave is not `present`.
     #[inline(always)]
-    pub fn of(rules: Rules, stance: &StanceGlance<R>, note: &Note<R>, turn: R, present: R::Mask) -> Self {
+    pub fn of(rules: Rules, stance: &StanceInputs<R>, note: &Note<R>, turn: R, present: R::Mask) -> Self {
         let (front, side) = (&note.front, stance.side);
         let reach = Reach::new(rules, &stance.walls, &stance.me, front, turn, side);
         let offset = front.axis.angle_to(stance.me.position - front.origin);
@@ -53,36 +53,39 @@ impl<R: Real> WaveView<R> {
 
         // From here on, lengths are along the wave, from the dodger.
         let (scale, escape) = (side * reach.distance, reach.distance * front.escape_angle);
-        let aims = [-offset * scale, (front.linear - offset) * scale, (front.circular - offset) * scale];
+        let head_on = -offset * scale;
+        let linear = (front.linear - offset) * scale;
+        let circular = (front.circular - offset) * scale;
         let found = Marks::new(&note.suspects, direction, own, escape, present);
         let visited = Marks::new(&note.habits, direction, own, escape, present);
 
-        let shown = Shown(present);
-        let places = Places { reach: &reach, found: &found, visited: &visited, aims, present };
-        let (mut found_at, mut visited_at, mut aimed_at) =
-            ([Unit::default(); 8], [Unit::default(); 8], [Unit::default(); 8]);
         // A single environment has its samples side by side in vectors, which an eighth fills up.
+        let [mut found_at, mut visited_at, mut aimed_at] = [[Unit::default(); 8]; 3];
         for index in 0..if R::LANES == 1 { 8 } else { SAMPLES } {
-            (found_at[index], visited_at[index], aimed_at[index]) = places.sample(SHARES[index].into());
+            let place = reach.place(SHARES[index].into());
+            let miss =
+                (head_on - place).abs().at_most((linear - place).abs()).at_most((circular - place).abs());
+            found_at[index] = found.sum_at(place).into();
+            visited_at[index] = visited.most_at(place).into();
+            aimed_at[index] = (R::when(present, 1.0) - miss * (1.0 / NEAR)).into();
         }
-        let samples = |all: [Unit<R>; 8]| *all.first_chunk().expect("there are more");
         Self {
             present: Unit::flag(present),
-            turns_to_impact: shown.unit((reach.turns + 3.0) * (1.0 / 48.0)),
-            power: shown.unit(front.power * (1.0 / MAX_POWER)),
-            offset: shown.signed(own),
-            direction: shown.signed(direction),
-            dice: shown.signed(note.dice),
-            reach_back: shown.squashed(reach.back, 100.0),
-            reach_on: shown.squashed(reach.on, 100.0),
+            turns_to_impact: R::when(present, (reach.turns + 3.0) * (1.0 / 48.0)).into(),
+            power: R::when(present, front.power * (1.0 / MAX_POWER)).into(),
+            offset: R::when(present, own).into(),
+            direction: R::when(present, direction).into(),
+            dice: R::when(present, note.noise).into(),
+            reach_back: squashed(present, reach.back, 100.0),
+            reach_on: squashed(present, reach.on, 100.0),
             aims: [
-                shown.squashed(aims[0], 50.0),
-                shown.squashed(aims[1], 50.0),
-                shown.squashed(aims[2], 50.0),
+                squashed(present, head_on, 50.0),
+                squashed(present, linear, 50.0),
+                squashed(present, circular, 50.0),
             ],
-            suspect: Shown(found.weights[0].gt(0.0)).squashed(found.lengths[0], 50.0),
+            suspect: squashed(found.weights[0].gt(0.0), found.lengths[0], 50.0),
             suspect_weight: found.weights[0].into(),
-            habit: Shown(visited.weights[0].gt(0.0)).squashed(visited.lengths[0], 50.0),
+            habit: squashed(visited.weights[0].gt(0.0), visited.lengths[0], 50.0),
             found: samples(found_at),
             visited: samples(visited_at),
             aimed: samples(aimed_at),
@@ -90,47 +93,16 @@ impl<R: Real> WaveView<R> {
     }
 }
 
-/// Where on a wave the dodger can be, and all that may be there.
-struct Places<'a, R: Real> {
-    reach: &'a Reach<R>,
-    found: &'a Marks<R>,
-    visited: &'a Marks<R>,
-    aims: [R; 3],
-    present: R::Mask,
+/// Any `length` as a number within ±1, where one of `half` becomes 1/2. It is 0 where it is not `shown`.
+#[inline(always)]
+fn squashed<R: Real>(shown: R::Mask, length: R, half: f64) -> Signed<R> {
+    R::when(shown, length / (length.abs() + half)).into()
 }
 
-impl<R: Real> Places<'_, R> {
-    /// What is found, visited and aimed at one of the [`SHARES`].
-    #[inline(always)]
-    fn sample(&self, share: f64) -> (Unit<R>, Unit<R>, Unit<R>) {
-        let (&Reach { back, stop, on, .. }, [head_on, linear, circular]) = (self.reach, self.aims);
-        let place = stop + (if share < 0.0 { stop - back } else { on - stop }) * share;
-        let (found, visited) = (self.found.sum_at(place), self.visited.most_at(place));
-        let miss = (head_on - place).abs().at_most((linear - place).abs()).at_most((circular - place).abs());
-        (found.into(), visited.into(), (R::when(self.present, 1.0) - miss * (1.0 / NEAR)).into())
-    }
-}
-
-/// The lanes in which fields are shown. They are 0 in the others.
-#[derive(Clone, Copy)]
-struct Shown<R: Real>(R::Mask);
-
-impl<R: Real> Shown<R> {
-    #[inline(always)]
-    fn unit(self, value: R) -> Unit<R> {
-        R::when(self.0, value).into()
-    }
-
-    #[inline(always)]
-    fn signed(self, value: R) -> Signed<R> {
-        R::when(self.0, value).into()
-    }
-
-    /// Any length, within ±1. One of `half` becomes 1/2.
-    #[inline(always)]
-    fn squashed(self, length: R, half: f64) -> Signed<R> {
-        self.signed(length / (length.abs() + half))
-    }
+/// The samples without the eighth.
+#[inline(always)]
+fn samples<R: Real>([samples @ .., _]: [Unit<R>; 8]) -> [Unit<R>; SAMPLES] {
+    samples
 }
 
 /// Suspects, as lengths along a wave from the dodger.
@@ -226,6 +198,12 @@ impl<R: Real> Reach<R> {
         let on = (walls.inside(me.position + along * (share * run(speed, time))) - me.position).dot(along);
         let stop = (rules.braking_distance(speed) * aligned.abs()).copysign(speed);
         Self { distance, turns, back, stop: stop.at_most(on).at_least(back), on }
+    }
+
+    /// The place at one of the [`SHARES`].
+    #[inline(always)]
+    fn place(&self, share: f64) -> R {
+        self.stop + (if share < 0.0 { self.stop - self.back } else { self.on - self.stop }) * share
     }
 }
 

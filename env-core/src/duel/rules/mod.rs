@@ -20,7 +20,7 @@ pub use hit_shape::Span;
 pub use percept::{Command, Drive, Event, Percept, Scan, Sighting, Status};
 pub use setups::Setups;
 pub use walls::Walls;
-pub use world::{Flight, World};
+pub use world::World;
 
 use crate::geometry::{Point, limit, wrap_heading};
 use crate::lanes::Real;
@@ -269,5 +269,30 @@ impl Motion {
         check_fields!(self:
             position in near_field, heading in -10.0..=10.0, facing in unit_vector, velocity in VELOCITIES,
         )
+    }
+}
+
+/// A bullet in flight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flight {
+    /// Where it is.
+    pub position: Point,
+    /// How far it flies in a turn.
+    pub step: Point,
+    /// Its power.
+    pub power: f64,
+}
+
+/// Tells each robot of `turn`, with the scan that a locked radar would give and as yet no events. A scan shows
+/// the enemy's entry in `shown_energies`.
+fn tell(percepts: &mut [Percept; 2], turn: u32, statuses: [Status; 2], shown_energies: [f64; 2]) {
+    let [first, second] = statuses.map(|status| status.motion);
+    let scan = Scan::new(first.position, second, shown_energies[1]);
+    let scans = [scan, scan.returned(first, shown_energies[0])];
+    for (robot, percept) in percepts.iter_mut().enumerate() {
+        percept.turn = turn;
+        percept.me = statuses[robot];
+        percept.scan = Some(scans[robot]);
+        percept.events.clear();
     }
 }

@@ -3,9 +3,8 @@
 use rayon::iter::Either;
 use serde::{Deserialize, Serialize};
 
-use super::{Rules, Setup, Setups, bullet_damage, classic, tank_royale};
+use super::{Flight, Rules, Setup, Setups, bullet_damage, classic, tank_royale};
 use crate::duel::{Command, Event, Status};
-use crate::geometry::Point;
 use crate::lanes::{Each, LaneSet, Lanes, Lists, One};
 use crate::random::{Key, Purpose, Stream};
 
@@ -22,17 +21,6 @@ pub enum World<L: Lanes = One> {
     Classic(classic::World<L>, Each<Box<Stream>, L>),
     /// Under Tank Royale's.
     TankRoyale(Box<tank_royale::Worlds<L>>),
-}
-
-/// A bullet in flight.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Flight {
-    /// Where it is.
-    pub position: Point,
-    /// How far it flies in a turn.
-    pub step: Point,
-    /// Its power.
-    pub power: f64,
 }
 
 impl World {

@@ -15,7 +15,7 @@ pub(super) struct Header {
     format: u64,
     engine: String,
     #[serde(flatten)]
-    pub notes: Notes,
+    notes: Notes,
     width: serde_json::Number,
     height: serde_json::Number,
     gun_cooling_rate: f64,
@@ -167,6 +167,10 @@ impl Format for Header {
         }
     }
 
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+
     fn check(&self, lines: &[Line<Self>]) -> Result<(), TraceError> {
         check_length(lines.len(), self.turns)
     }
@@ -222,8 +226,8 @@ impl Format for Header {
         }
     }
 
-    fn first_frame(&self) -> Frame {
-        Frame { robots: self.robots.map(RobotView::from), ..Frame::default() }
+    fn robots(&self) -> [RobotView; 2] {
+        self.robots.map(RobotView::from)
     }
 
     fn frame(results: &Results, last: &Frame) -> Frame {
@@ -255,49 +259,34 @@ impl From<Command> for duel::Command {
     }
 }
 
+impl Robot {
+    fn status(self) -> Status {
+        let Self { x, y, heading, velocity, energy, gun_heading, gun_heat, radar_heading, alive: _ } = self;
+        let motion = Motion::new(Point::new(x, y), heading, velocity);
+        Status { motion, energy, gun_heading, gun_heat, radar_heading }
+    }
+}
+
 impl From<&classic::Robot> for Robot {
     fn from(robot: &classic::Robot) -> Self {
         let Status { motion, energy, gun_heading, gun_heat, radar_heading } = robot.status;
         let Motion { position: Point { x, y }, heading, velocity, .. } = motion;
-        Self {
-            x,
-            y,
-            heading,
-            velocity,
-            energy,
-            gun_heading,
-            gun_heat,
-            radar_heading,
-            alive: robot.alive.into(),
-        }
+        let alive = robot.alive.into();
+        Self { x, y, heading, velocity, energy, gun_heading, gun_heat, radar_heading, alive }
     }
 }
 
 impl From<Robot> for classic::Robot {
-    fn from(
-        Robot { x, y, heading, velocity, energy, gun_heading, gun_heat, radar_heading, alive }: Robot,
-    ) -> Self {
-        let motion = Motion::new(Point::new(x, y), heading, velocity);
-        let mut robot = Self::new(Status { motion, energy, gun_heading, gun_heat, radar_heading });
-        robot.alive = alive.into();
+    fn from(recorded: Robot) -> Self {
+        let mut robot = Self::new(recorded.status());
+        robot.alive = recorded.alive.into();
         robot
     }
 }
 
 impl From<Robot> for RobotView {
-    fn from(
-        Robot { x, y, heading, velocity, energy, gun_heading, gun_heat, radar_heading, alive }: Robot,
-    ) -> Self {
-        Self {
-            position: Point::new(x, y),
-            heading,
-            velocity,
-            energy,
-            gun_heading,
-            gun_heat,
-            radar_heading,
-            alive,
-        }
+    fn from(robot: Robot) -> Self {
+        Self::new(robot.status(), robot.alive)
     }
 }
 

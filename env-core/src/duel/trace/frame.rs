@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::duel::Belief;
+use crate::duel::{Belief, Motion, Status};
 use crate::geometry::Point;
 
 /// The field at the end of one turn.
@@ -45,6 +45,14 @@ pub struct RobotView {
     pub radar_heading: f64,
     /// Whether it lives.
     pub alive: bool,
+}
+
+impl RobotView {
+    pub(super) fn new(status: Status, alive: bool) -> Self {
+        let Status { motion, energy, gun_heading, gun_heat, radar_heading } = status;
+        let Motion { position, heading, velocity, .. } = motion;
+        Self { position, heading, velocity, energy, gun_heading, gun_heat, radar_heading, alive }
+    }
 }
 
 /// A bullet in a frame.

@@ -1,7 +1,7 @@
 //! Traces: a round as JSON Lines, in the format of either real engine's recorder.
 //!
-//! A [`Trace`] is parsed from text or made by a [`Recorder`]. It can be [verified](Trace::verify)
-//! against the rules, shown as [`Frame`]s whatever its rule set, and written as text again.
+//! A [`Recorder`] writes that text, and a [`Trace`] is parsed from it. A trace can be [verified](Trace::verify)
+//! against the rules, and shown as [`Frame`]s whatever its rule set.
 
 mod classic;
 mod compare;
@@ -11,7 +11,6 @@ mod round;
 mod score;
 mod tank_royale;
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde_json::{Map, Value};
@@ -21,8 +20,8 @@ pub use frame::{BulletView, Frame, RobotView};
 pub use recorder::Recorder;
 pub use score::DetectorScore;
 
-use self::round::Round;
-use super::{Rules, Setup};
+use self::round::{Format, Round};
+use super::{Belief, Rules, Setup};
 
 /// The newest format that can be read, and the one that is written.
 pub const FORMAT: u64 = 1;
@@ -32,21 +31,22 @@ pub type Notes = Map<String, Value>;
 
 /// One round, turn by turn.
 #[derive(Clone, Debug)]
-pub struct Trace(AnyRound);
+pub struct Trace {
+    /// The rules and the field.
+    pub setup: Setup,
+    /// The rest of the header.
+    pub notes: Notes,
+    /// What the trace says of the start and of each turn, in terms that both rule sets share.
+    pub frames: Vec<Frame>,
+    /// For each of those frames, what the second robot believed, if that was recorded.
+    pub second_beliefs: Vec<Option<Belief>>,
+    round: AnyRound,
+}
 
 #[derive(Clone, Debug)]
 enum AnyRound {
     Classic(Round<classic::Header>),
     TankRoyale(Round<tank_royale::Header>),
-}
-
-macro_rules! with_round {
-    ($trace:expr, $round:ident => $body:expr) => {
-        match &$trace.0 {
-            AnyRound::Classic($round) => $body,
-            AnyRound::TankRoyale($round) => $body,
-        }
-    };
 }
 
 /// What came of replaying a trace.
@@ -65,7 +65,6 @@ pub struct Verdict {
 /// Why a text is no trace.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
-#[non_exhaustive]
 pub enum TraceError {
     #[error(
         "not a trace of a duel; allowed: JSON Lines whose first line is a header with `format`, and with \
@@ -91,30 +90,24 @@ pub enum TraceError {
 }
 
 impl Trace {
-    /// The rules and the field.
-    pub fn setup(&self) -> Setup {
-        with_round!(self, round => round::Format::setup(&round.header))
-    }
-
-    /// The rest of the header.
-    pub fn notes(&self) -> &Notes {
-        with_round!(self, round => &round.header.notes)
-    }
-
-    /// What the trace says of the start and of each turn, in terms that both rule sets share.
-    pub fn frames(&self) -> Vec<Frame> {
-        with_round!(self, round => round.frames())
-    }
-
-    /// For each of those frames, what the second robot believed, if that was recorded.
-    pub fn second_beliefs(&self) -> Vec<Option<super::Belief>> {
-        with_round!(self, round => round.second_beliefs())
+    fn new<F: Format>(round: Round<F>, wrap: fn(Round<F>) -> AnyRound) -> Self {
+        let beliefs = round.lines.iter().map(|line| line.second_belief.clone());
+        Self {
+            setup: round.header.setup(),
+            notes: round.header.notes().clone(),
+            frames: round.frames(),
+            second_beliefs: [None].into_iter().chain(beliefs).collect(),
+            round: wrap(round),
+        }
     }
 
     /// Plays the trace's commands from its header, through the step function that training uses and
     /// without ever resynchronising, and compares every field of every turn.
     pub fn verify(&self) -> Verdict {
-        with_round!(self, round => round.verify())
+        match &self.round {
+            AnyRound::Classic(round) => round.verify(),
+            AnyRound::TankRoyale(round) => round.verify(),
+        }
     }
 }
 
@@ -137,16 +130,8 @@ impl FromStr for Trace {
         };
         match header.get("format").ok_or(TraceError::Foreign)? {
             format if format != FORMAT => Err(TraceError::Format(format.clone())),
-            _ if rules == Rules::Classic => Round::parse(first, turns).map(AnyRound::Classic),
-            _ => Round::parse(first, turns).map(AnyRound::TankRoyale),
+            _ if rules == Rules::Classic => Ok(Self::new(Round::parse(first, turns)?, AnyRound::Classic)),
+            _ => Ok(Self::new(Round::parse(first, turns)?, AnyRound::TankRoyale)),
         }
-        .map(Self)
-    }
-}
-
-/// The text that [`FromStr`] reads.
-impl fmt::Display for Trace {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        with_round!(self, round => round.fmt(out))
     }
 }

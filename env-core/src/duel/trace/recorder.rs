@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::round::{Format, Round};
-use super::{AnyRound, Notes, Trace, classic, tank_royale};
+use super::{Notes, classic, tank_royale};
 use crate::duel::rules::{self, MAX_SPEED};
 use crate::duel::{Belief, Command, DODGER, Drive, Duel, Status, World};
 use crate::geometry::{limit, wrap_bearing};
@@ -64,12 +64,7 @@ impl Recorder {
         }
     }
 
-    /// Notes what the dodger believed once it was told of the last turn that was added.
-    pub fn believe(&mut self, belief: Option<Belief>) {
-        self.believe_in(DODGER, belief);
-    }
-
-    /// The same for the robot in `seat`.
+    /// Notes what the robot in `seat` believed once it was told of the last turn that was added.
     pub fn believe_in(&mut self, seat: usize, belief: Option<Belief>) {
         let slots = match &mut self.0 {
             Recording::Classic(round, _) => round.last_beliefs(),
@@ -80,12 +75,12 @@ impl Recorder {
         }
     }
 
-    /// The trace of the turns so far.
-    pub fn finish(self) -> Trace {
-        Trace(match self.0 {
-            Recording::Classic(round, _) => AnyRound::Classic(round),
-            Recording::TankRoyale(round, _) => AnyRound::TankRoyale(round),
-        })
+    /// The text of the trace of the turns so far.
+    pub fn finish(self) -> String {
+        match self.0 {
+            Recording::Classic(round, _) => round.to_string(),
+            Recording::TankRoyale(round, _) => round.to_string(),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::compare::Comparison;
 use super::score::Scorer;
-use super::{Frame, TraceError, Verdict};
+use super::{Frame, Notes, RobotView, TraceError, Verdict};
 use crate::duel::{Belief, Percept, Setup};
 
 /// One engine's format, by way of its header.
@@ -20,6 +20,7 @@ pub(super) trait Format: Serialize + DeserializeOwned {
     type Results: Clone + fmt::Debug + Serialize + DeserializeOwned;
 
     fn setup(&self) -> Setup;
+    fn notes(&self) -> &Notes;
     /// Refuses a header that cannot be played from, or whose turns are not all there.
     fn check(&self, lines: &[Line<Self>]) -> Result<(), TraceError>;
     fn start(&self) -> Self::World;
@@ -27,7 +28,8 @@ pub(super) trait Format: Serialize + DeserializeOwned {
     fn play(world: &mut Self::World, inputs: &Self::Inputs) -> Line<Self>;
     /// The percepts that the detector is scored on.
     fn tell(world: &Self::World, percepts: &mut [Percept; 2]);
-    fn first_frame(&self) -> Frame;
+    /// The robots as the round starts.
+    fn robots(&self) -> [RobotView; 2];
     fn frame(results: &Self::Results, last: &Frame) -> Frame;
 }
 
@@ -110,12 +112,8 @@ impl<F: Format> Round<F> {
         self.lines.last_mut().map(|line| [&mut line.belief, &mut line.second_belief])
     }
 
-    pub fn second_beliefs(&self) -> Vec<Option<Belief>> {
-        [None].into_iter().chain(self.lines.iter().map(|line| line.second_belief.clone())).collect()
-    }
-
     pub fn frames(&self) -> Vec<Frame> {
-        let mut frames = vec![self.header.first_frame()];
+        let mut frames = vec![Frame { robots: self.header.robots(), ..Frame::default() }];
         for (last, line) in self.lines.iter().enumerate() {
             frames.push(Frame {
                 turn: line.turn,

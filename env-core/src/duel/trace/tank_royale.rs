@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::round::{Format, Line, check_length};
 use super::{BulletView, FORMAT, Frame, Notes, RobotView, TraceError};
 use crate::duel::rules::tank_royale::{Bot, Bullet, Event, Intent, World, heading};
-use crate::duel::{Percept, Rules, Setup};
+use crate::duel::{Percept, Rules, Setup, Sighting};
 use crate::geometry::Point;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ pub(super) struct Header {
     #[serde(default)]
     version: String,
     #[serde(flatten)]
-    pub notes: Notes,
+    notes: Notes,
     width: serde_json::Number,
     height: serde_json::Number,
     gun_cooling_rate: f64,
@@ -75,6 +75,10 @@ impl Format for Header {
         }
     }
 
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+
     fn check(&self, lines: &[Line<Self>]) -> Result<(), TraceError> {
         let ids = self.bots.map(|bot| bot.id);
         if ids != [1, 2] {
@@ -113,8 +117,8 @@ impl Format for Header {
         world.tell(percepts);
     }
 
-    fn first_frame(&self) -> Frame {
-        Frame { robots: self.bots.map(RobotView::from), ..Frame::default() }
+    fn robots(&self) -> [RobotView; 2] {
+        self.bots.map(RobotView::from)
     }
 
     fn frame(results: &Results, _last: &Frame) -> Frame {
@@ -135,28 +139,13 @@ impl Format for Header {
 
 impl From<Bot> for RobotView {
     fn from(bot: Bot) -> Self {
-        Self {
-            position: bot.position(),
-            heading: heading(bot.direction),
-            velocity: bot.speed,
-            energy: bot.energy,
-            gun_heading: heading(bot.gun_direction),
-            gun_heat: bot.gun_heat,
-            radar_heading: heading(bot.radar_direction),
-            alive: bot.is_alive(),
-        }
+        Self::new(bot.status(Point::along(heading(bot.direction))), bot.is_alive())
     }
 }
 
 impl From<&Bullet> for BulletView {
     fn from(bullet: &Bullet) -> Self {
-        let &Bullet { id, power, direction, .. } = bullet;
-        Self {
-            id,
-            owner: bullet.owner_index(),
-            position: bullet.position(),
-            heading: heading(direction),
-            power,
-        }
+        let Sighting { id, position, heading, power } = (*bullet).into();
+        Self { id, owner: bullet.owner_index(), position, heading, power }
     }
 }

@@ -1,7 +1,5 @@
 //! Hears shots: a drop in the enemy's energy that nothing else explains.
 
-use serde::{Deserialize, Serialize};
-
 use crate::duel::rules::{
     COLLISION_DAMAGE, MAX_POWER, MAX_SPEED, MIN_POWER, START_HEAT, ZAP, bullet_bonus, bullet_damage, cool,
     wall_damage,
@@ -14,7 +12,7 @@ use crate::lanes::{LaneSet, Lanes, Mask, One, Real};
 const NOISE: f64 = 1e-6;
 
 /// A shot, as heard.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
     /// The turn in which it was fired. After a gap in the scans, the earliest that it can have been.
     pub turn: u32,

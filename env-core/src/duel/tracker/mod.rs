@@ -3,15 +3,16 @@
 
 mod detector;
 mod looks;
+mod stored;
 mod wave;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use detector::Detector;
 pub use detector::Shot;
-pub(crate) use looks::Looks;
 pub use wave::Wave;
 
+use self::looks::Looks;
 use super::rules::cool;
 use super::{Belief, Event, Percept, Percepts, Scan, Sighting, Target};
 use crate::geometry::{Point, wrap_bearing};

@@ -6,10 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::hit_box::{self, HitBox};
 use super::{Shuffler, World};
-use crate::duel::rules::{MAX_POWER, MIN_POWER, bullet_bonus, bullet_damage, bullet_speed, shot_heat};
+use crate::duel::rules::{
+    BULLET_SPEEDS, MAX_POWER, MIN_POWER, POWERS, bullet_bonus, bullet_damage, bullet_speed, shot_heat,
+};
 use crate::duel::{Event, Sighting};
 use crate::geometry::{Point, bounded, wrap_bearing};
 use crate::lanes::{Each, LaneSet, Lanes, Mask, Real, Slot};
+use crate::stored::{near_field, within};
 
 /// A bullet ends this near a wall.
 const WALL_MARGIN: f64 = 3.0;
@@ -27,7 +30,8 @@ pub enum BulletState {
 }
 
 /// A bullet.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Bullet {
     /// Robot r's k-th shot has the id 2k + r.
     pub id: u32,
@@ -42,8 +46,10 @@ pub struct Bullet {
     /// Its power.
     pub power: f64,
     /// Where its most recent segment starts.
-    pub(crate) previous: Point,
+    previous: Point,
 }
+
+crate::validate!(Bullet: position in near_field, step in within(*BULLET_SPEEDS.end()), power in POWERS);
 
 impl Bullet {
     /// The robot that fired it.
@@ -125,8 +131,8 @@ impl<L: Lanes> Bullets<L> {
     }
 }
 
-/// What the bullets' coming moves hold in store.
-struct Foreseen<L: Lanes> {
+/// What may happen to the bullets in their next move.
+struct Prospects<L: Lanes> {
     /// The lanes in which a bullet may reach a wall or a robot, and its place in the list if there is only one.
     ending: LaneSet,
     index: L::Single,
@@ -177,7 +183,7 @@ impl<L: Lanes> World<L> {
     /// Most turns only carry the bullets on, or end one of them. Then their order does not matter.
     #[inline(always)]
     pub(super) fn move_bullets(&mut self, on: LaneSet, shuffler: &mut impl Shuffler) {
-        let Foreseen { ending, index, contested, mixed } = self.foresee_bullets();
+        let Prospects { ending, index, contested, mixed } = self.screen_bullets();
         let quiet = on - contested;
         if (mixed & quiet).any() {
             for &flying in &self.bullets.filled()[1..] {
@@ -204,7 +210,7 @@ impl<L: Lanes> World<L> {
 
     /// It looks for walls and robots in singles, with room for their rounding. So it may flag too much, but never too little.
     #[inline(always)]
-    fn foresee_bullets(&self) -> Foreseen<L> {
+    fn screen_bullets(&self) -> Prospects<L> {
         /// Each bullet that may end adds this and its index to a sum. No list is so long.
         const ONE_ENDS: f64 = 65_536.0;
 
@@ -231,7 +237,7 @@ impl<L: Lanes> World<L> {
         if (firsts & seconds).any() {
             contested = self.may_meet();
         }
-        Foreseen {
+        Prospects {
             ending: sum.gt(0.0).lanes(),
             index: sum - ONE_ENDS,
             contested: contested | sum.ge(2.0 * ONE_ENDS).lanes(),

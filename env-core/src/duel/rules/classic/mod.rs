@@ -4,21 +4,23 @@
 //! that way too, and is then played in its own lane by a method that takes a `lane`.
 
 mod bullets;
-pub(crate) mod hit_box;
+mod hit_box;
 mod order;
 mod points;
 mod radar;
 mod robots;
+mod stored;
 
 pub(crate) use bullets::Bullets;
 pub use bullets::{Bullet, BulletState};
 pub use order::{Order, Shuffler};
 pub use points::Points;
 pub use robots::Robot;
-pub(crate) use robots::{GUN_TURN, RADAR_TURN, accelerate, random_start};
+pub(crate) use robots::{GUN_TURN, RADAR_TURN};
+pub(super) use robots::{accelerate, random_start};
 
 use super::{INACTIVITY_TIME, Setup, Setups};
-use crate::duel::{Command, Event, Percept, Scan};
+use crate::duel::{Command, Event, Percept};
 use crate::lanes::{LaneSet, Lanes, Lists, Mask, One, Real, Slots};
 
 /// The true state of a classic round in each lane.
@@ -35,19 +37,19 @@ pub struct World<L: Lanes = One> {
     /// What each robot was told in the last turn, in the order that the engine delivers it.
     pub events: [Lists<Event, L>; 2],
     /// The lanes in which robot 1 moved first in that turn.
-    pub(crate) swapped: LaneSet,
+    swapped: LaneSet,
     /// The ids of the bullets in the order that they moved, wherever that could matter.
-    pub(crate) moved: Lists<u32, L>,
+    moved: Lists<u32, L>,
     /// The draws that the shuffler has yet to [skip](Shuffler::skip).
-    pub(crate) undrawn: L::Double,
-    pub(crate) setups: Setups<L>,
-    pub(crate) idle: L::Double,
+    undrawn: L::Double,
+    pub(super) setups: Setups<L>,
+    idle: L::Double,
     /// The bullets in flight and those that ended in the last turn, oldest first.
     pub(crate) bullets: Slots<Bullets<L>>,
     /// The lanes that have one that ended.
-    pub(crate) spent: LaneSet,
+    spent: LaneSet,
     /// Those in which a robot was hit, collided or died.
-    pub(crate) struck: LaneSet,
+    struck: LaneSet,
 }
 
 crate::columns!(World { turn, inactivity_time, idle_pool, swapped, moved, undrawn, setups, idle, bullets, spent, struck; robots, events });
@@ -82,13 +84,10 @@ impl World {
 
     /// Tells each robot of the last turn, with the scan that a locked radar would give.
     pub fn tell(&self, percepts: &mut [Percept; 2]) {
-        let [first, second] = self.robots.each_ref().map(|robot| &robot.status);
-        let scan = Scan::new(first.motion.position, second.motion, second.energy);
-        for (robot, scan) in [scan, scan.returned(first.motion, first.energy)].into_iter().enumerate() {
-            let percept = &mut percepts[robot];
-            (percept.turn, percept.me, percept.scan) =
-                (self.turn as u32, self.robots[robot].status, Some(scan));
-            self.events[robot].of(0).clone_into(&mut percept.events);
+        let statuses = self.robots.each_ref().map(|robot| robot.status);
+        super::tell(percepts, self.turn as u32, statuses, statuses.map(|status| status.energy));
+        for (percept, events) in percepts.iter_mut().zip(&self.events) {
+            percept.events.extend(events.of(0));
         }
     }
 }

@@ -31,15 +31,15 @@ pub struct Robot<L: Lanes = One> {
     pub alive: LaneSet,
     /// The shots that it has fired in this round.
     pub shots: Each<u32, L>,
-    pub(crate) hit_box: HitBox<L::Double>,
+    pub(super) hit_box: HitBox<L::Double>,
     /// Where its radar pointed before the last turn.
-    pub(crate) swept_from: L::Double,
+    pub(super) swept_from: L::Double,
     /// It moved or turned something in the last turn, which makes it scan.
-    pub(crate) stirred: LaneSet,
+    pub(super) stirred: LaneSet,
     /// It has been at zero energy in this turn, which cancels its drive.
-    pub(crate) stalled: LaneSet,
+    pub(super) stalled: LaneSet,
     /// It was at fault in a collision, and so cannot turn its body in the next turn.
-    pub(crate) jammed: LaneSet,
+    pub(super) jammed: LaneSet,
     /// By how much the last bullet to hit it outdid its energy. It is read only in the turn of that hit.
     pub(crate) overkill: Each<f64, L>,
 }
@@ -139,11 +139,11 @@ impl<L: Lanes> Robot<L> {
 }
 
 /// Two robots at rest, anywhere but on top of each other.
-pub(crate) fn random_start(setup: &Setup, dice: &mut Stream) -> [Robot; 2] {
+pub(crate) fn random_start(setup: &Setup, rng: &mut Stream) -> [Robot; 2] {
     let mut place = || {
-        let [x, y] = [setup.field.x, setup.field.y]
-            .map(|size| dice.between(2.0 * HALF_WIDTH, size - 2.0 * HALF_WIDTH));
-        let heading = dice.between(0.0, TAU);
+        let [x, y] =
+            [setup.field.x, setup.field.y].map(|size| rng.between(2.0 * HALF_WIDTH, size - 2.0 * HALF_WIDTH));
+        let heading = rng.between(0.0, TAU);
         Robot::new(Status {
             motion: Motion::new(Point::new(x, y), heading, 0.0),
             energy: START_ENERGY,

@@ -4,10 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Event, World, along, wrap};
 use crate::duel::Setup;
-use crate::duel::rules::{COLLISION_DAMAGE, HALF_WIDTH, MAX_SPEED, START_ENERGY, START_HEAT, wall_damage};
+use crate::duel::rules::{
+    COLLISION_DAMAGE, HALF_WIDTH, MAX_SPEED, START_ENERGY, START_HEAT, VELOCITIES, wall_damage,
+};
 use crate::geometry::{Point, limit};
 use crate::lanes::Real;
 use crate::random::Stream;
+use crate::stored::{COORDINATE, Checked, NUMBER, TURN, unit_vector};
+use crate::{check_fields, validate};
 
 /// With less energy than this, a bot is disabled.
 const LEAST_ENERGY: f64 = 1e-6;
@@ -48,8 +52,9 @@ pub struct Intent {
 }
 
 /// What the server keeps of a bot and does not report.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Hidden {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub(super) struct Hidden {
     pub intent: Intent,
     /// The unit vector along its body.
     pub facing: Point,
@@ -61,6 +66,8 @@ pub(crate) struct Hidden {
     pub wall: Option<Point>,
     pub shots: u32,
 }
+
+validate!(Hidden: facing in unit_vector, shown_energy in NUMBER, shots in TURN);
 
 impl Default for Intent {
     fn default() -> Self {
@@ -108,6 +115,14 @@ impl Bot {
         self.energy >= 0.0
     }
 
+    /// Checks a stored bot.
+    pub(super) fn check(&self) -> Checked {
+        check_fields!(self:
+            x in COORDINATE, y in COORDINATE, direction in NUMBER, speed in VELOCITIES, energy in NUMBER,
+            gun_heat in NUMBER,
+        )
+    }
+
     #[inline]
     pub(super) fn is_enabled(&self) -> bool {
         self.energy >= LEAST_ENERGY
@@ -126,7 +141,7 @@ impl Bot {
         self.speed = accelerate(self.speed, intent.target_speed);
         self.place(self.position() + hidden.facing * self.speed);
 
-        // In the server's order, since fire assist asks whether two of these sums are exactly equal.
+        // In the server's order, since fire assist asks whether two of these angles are exactly equal.
         let only_if = |flag: bool, angle: f64| if flag { angle } else { 0.0 };
         let body = limit(intent.turn_rate, 10.0 - 0.75 * self.speed.abs());
         let own = limit(intent.gun_turn_rate, 20.0);
@@ -165,16 +180,16 @@ impl Bot {
 }
 
 /// Two bots at rest, each wholly inside its own cell of a grid.
-pub(crate) fn random_start(setup: &Setup, dice: &mut Stream) -> [Bot; 2] {
+pub(crate) fn random_start(setup: &Setup, rng: &mut Stream) -> [Bot; 2] {
     let [columns, rows] = [setup.field.x, setup.field.y].map(|size| (size / CELL) as usize);
-    let first = dice.below(columns * rows);
-    let second = (first + 1 + dice.below(columns * rows - 1)) % (columns * rows);
+    let first = rng.below(columns * rows);
+    let second = (first + 1 + rng.below(columns * rows - 1)) % (columns * rows);
     [(1, first), (2, second)].map(|(id, cell)| {
         let mut within =
-            |place: usize, width: f64| place as f64 * width + dice.between(HALF_WIDTH, width - HALF_WIDTH);
+            |place: usize, width: f64| place as f64 * width + rng.between(HALF_WIDTH, width - HALF_WIDTH);
         let x = within(cell % columns, setup.field.x / columns as f64);
         let y = within(cell / columns, setup.field.y / rows as f64);
-        let direction = dice.between(0.0, 360.0);
+        let direction = rng.between(0.0, 360.0);
         let (gun_direction, radar_direction, energy, gun_heat) =
             (direction, direction, START_ENERGY, START_HEAT);
         Bot { id, x, y, direction, gun_direction, radar_direction, energy, gun_heat, ..Bot::default() }

@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Event, World, along, direction_of, touches_bot};
 use crate::duel::rules::{
-    self, MAX_POWER, MIN_POWER, bullet_bonus, bullet_damage, bullet_speed, cool, shot_heat,
+    self, MAX_POWER, MIN_POWER, POWERS, bullet_bonus, bullet_damage, bullet_speed, cool, shot_heat,
 };
 use crate::geometry::Point;
+use crate::stored::{COORDINATE, NUMBER, near_field, unit_vector};
+use crate::{check_fields, validate};
 
 /// Bullets whose segments end farther apart than this are not tested against each other.
 const NEAR: f64 = 39.4;
@@ -38,8 +40,9 @@ impl Bullet {
 }
 
 /// A bullet and its path, on which every point is worked out afresh from the origin.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Flight {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub(super) struct Flight {
     pub bullet: Bullet,
     pub origin: Point,
     pub way: Point,
@@ -48,6 +51,14 @@ pub(crate) struct Flight {
     pub ahead: Point,
     pub spent: bool,
 }
+
+validate!(Flight:
+    bullet in |bullet: &Bullet| check_fields!(bullet: x in COORDINATE, y in COORDINATE, power in POWERS),
+    origin in near_field,
+    way in unit_vector,
+    age in NUMBER,
+    ahead in near_field,
+);
 
 impl Flight {
     #[inline]

@@ -3,24 +3,24 @@
 //! This world keeps the server's own units, degrees counter-clockwise from east, since some rules
 //! turn on their last digit. `translate` turns them into the duel's.
 
-pub(crate) mod bots;
-pub(crate) mod bullets;
+mod bots;
+mod bullets;
 mod radar;
 mod translate;
 mod worlds;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use bots::accelerate;
-pub(crate) use bots::random_start;
 pub use bots::{Bot, Intent};
+pub(super) use bots::{accelerate, random_start};
 pub use bullets::Bullet;
 pub use translate::heading;
 pub use worlds::Worlds;
 
 use super::{INACTIVITY_TIME, Setup, ZAP};
 use crate::geometry::Point;
-use crate::trig;
+use crate::stored::{Every, IN_FLIGHT, Length, TURN};
+use crate::{trig, validate};
 
 /// Something that happened in a turn. Bots go by their ids, 1 and 2.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +38,8 @@ pub enum Event {
 }
 
 /// The true state of a Tank Royale round.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct World {
     /// The field, and the settings that bots know of.
     pub setup: Setup,
@@ -48,12 +49,22 @@ pub struct World {
     pub bots: [Bot; 2],
     /// The turns without a hit after which bots lose energy.
     pub inactivity_time: u32,
-    pub(crate) hidden: [bots::Hidden; 2],
-    pub(crate) flights: Vec<bullets::Flight>,
+    hidden: [bots::Hidden; 2],
+    flights: Vec<bullets::Flight>,
     /// The last turn's events but for its scans, which are worked out only when asked for.
-    pub(crate) events: Vec<Event>,
-    pub(crate) idle: u32,
+    events: Vec<Event>,
+    idle: u32,
 }
+
+validate!(World as world:
+    setup in Setup::check,
+    turn in TURN,
+    bots in Every(Bot::check),
+    // Each is tested against every other in each turn.
+    flights in Length(0..=2 * world.setup.longest_flight()),
+    events in IN_FLIGHT,
+    idle in TURN,
+);
 
 impl World {
     /// Starts a round with these bots, in the memory of the last one.

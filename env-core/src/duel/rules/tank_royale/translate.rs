@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
-use super::{Bullet, Event, Intent, World};
-use crate::duel::{self, Command, Motion, Percept, Scan, Sighting, Status};
+use super::{Bot, Bullet, Event, Intent, World};
+use crate::duel::{self, Command, Motion, Percept, Sighting, Status, rules};
 use crate::geometry::{Point, wrap_bearing, wrap_heading};
 
 /// One of the server's directions as one of the duel's headings.
@@ -42,6 +42,25 @@ impl From<Bullet> for Sighting {
     }
 }
 
+impl Bot {
+    /// Its state in the duel's terms. `facing` is the unit vector along its body.
+    #[inline]
+    pub(crate) fn status(&self, facing: Point) -> Status {
+        Status {
+            motion: Motion {
+                position: self.position(),
+                heading: heading(self.direction),
+                facing,
+                velocity: self.speed,
+            },
+            energy: self.energy,
+            gun_heading: heading(self.gun_direction),
+            gun_heat: self.gun_heat,
+            radar_heading: heading(self.radar_direction),
+        }
+    }
+}
+
 impl World {
     /// What the server would be sent for `commands`. It takes no orders for the first turn.
     #[inline]
@@ -52,31 +71,14 @@ impl World {
     /// The state of the bot with this index.
     #[inline]
     pub fn status(&self, index: usize) -> Status {
-        let (bot, facing) = (&self.bots[index], self.hidden[index].facing);
-        Status {
-            motion: Motion {
-                position: bot.position(),
-                heading: heading(bot.direction),
-                facing,
-                velocity: bot.speed,
-            },
-            energy: bot.energy,
-            gun_heading: heading(bot.gun_direction),
-            gun_heat: bot.gun_heat,
-            radar_heading: heading(bot.radar_direction),
-        }
+        self.bots[index].status(self.hidden[index].facing)
     }
 
     /// Tells each bot of the last turn, with the scan that a locked radar would give.
     pub fn tell(&self, percepts: &mut [Percept; 2]) {
-        let [first, second] = [0, 1].map(|index| self.status(index));
-        let scan = Scan::new(first.motion.position, second.motion, self.hidden[1].shown_energy);
-        let seen = [(first, scan), (second, scan.returned(first.motion, self.hidden[0].shown_energy))];
-        for (index, (percept, (me, scan))) in percepts.iter_mut().zip(seen).enumerate() {
-            percept.turn = self.turn;
-            percept.me = me;
-            percept.scan = Some(scan);
-            percept.events.clear();
+        let statuses = [0, 1].map(|index| self.status(index));
+        rules::tell(percepts, self.turn, statuses, self.hidden.map(|hidden| hidden.shown_energy));
+        for (index, percept) in percepts.iter_mut().enumerate() {
             self.tell_events(index, &mut |event| percept.events.push(event));
         }
     }
@@ -95,11 +97,9 @@ impl World {
                 tell(duel::Event::Fired { bullet: bullet.into() })
             }
             Event::BotHitWall { bot } if bot == id => {
-                self.hidden[index]
-                    .wall
-                    .map(|way| duel::Event::HitWall { bearing: bearing_of(way) })
-                    .into_iter()
-                    .for_each(tell);
+                if let Some(way) = self.hidden[index].wall {
+                    tell(duel::Event::HitWall { bearing: bearing_of(way) });
+                }
             }
             Event::BotHitBot { bot, energy, x, y, rammed, .. } if bot == id => {
                 let bearing = bearing_of(Point::new(x, y) - me.position);

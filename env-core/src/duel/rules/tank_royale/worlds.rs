@@ -1,7 +1,5 @@
 //! Tank Royale in a block. Its rules play one lane at a time, and only what robots are told is kept as columns.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 use super::{Bot, World};
 use crate::duel::rules::Setups;
 use crate::duel::{Command, Event, Setup, Status};
@@ -61,17 +59,18 @@ impl<L: Lanes> Worlds<L> {
     }
 }
 
-impl Serialize for Worlds {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.each.serialize(serializer)
+crate::stored_as!(Worlds => World);
+
+impl From<Worlds> for World {
+    fn from(worlds: Worlds) -> Self {
+        worlds.each.into_inner()
     }
 }
 
-impl<'de> Deserialize<'de> for Worlds {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let world = World::deserialize(deserializer)?;
+impl From<World> for Worlds {
+    fn from(world: World) -> Self {
         let mut worlds = Self { setups: world.setup.into(), each: world.into(), ..Self::default() };
         worlds.copy_lane(0);
-        Ok(worlds)
+        worlds
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Cell;
-use super::planner::{Grid, Limits, Planner};
+use super::{Grid, Limits, Planner};
+use crate::arena::Cell;
 use crate::stored::COUNT;
 
 /// Walks to a target by one capped search after another, and gets there if there is a way.
@@ -85,7 +85,7 @@ impl Pursuit {
     }
 
     /// Forgets all, and makes room for a path of `cells`.
-    pub(super) fn restart(&mut self, cells: usize) {
+    pub(crate) fn restart(&mut self, cells: usize) {
         self.ahead.clear();
         self.ahead.reserve(cells);
         self.next = None;

@@ -1,11 +1,21 @@
 //! What the `waves` observation remembers from turn to turn.
 
-use super::evidence::Finds;
+mod evidence;
+mod oracle;
+mod stored;
+mod view;
+mod visits;
+
+pub(super) use oracle::OracleView;
+pub(super) use view::WavesView;
+
+use self::evidence::{Finds, Outcomes};
+use self::view::Knowledge;
+use self::visits::Visits;
 use super::note::Note;
-use super::stance::{Stance, StanceGlance};
-use super::visits::Visits;
+use super::stance::{Stance, StanceInputs};
 use super::wave_view::WaveView;
-use super::waves_view::{Knowledge, Record, WavesView};
+use crate::cpu::{prefetch, prefetch_first};
 use crate::duel::tracker::{EndedWave, is_within};
 use crate::duel::{ActionKind, Belief, Pace, Percept, Percepts, Setup, Span, Tracker, Wave};
 use crate::fields::{self, Fields, Maybe};
@@ -21,26 +31,26 @@ const ROUNDING: f64 = 0.05;
 
 /// All that the `waves` observation remembers, in each lane.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct WaveWatcher<L: Lanes = One> {
-    pub tracker: Tracker<L>,
+pub(super) struct WaveWatcher<L: Lanes = One> {
+    tracker: Tracker<L>,
     /// One for each of the tracker's waves, in their order.
-    pub notes: Slots<Note<L::Single>>,
-    pub record: Record<L::Single>,
-    pub visits: Visits<L>,
+    notes: Slots<Note<L::Single>>,
+    outcomes: Outcomes<L::Single>,
+    visits: Visits<L>,
     /// The lanes whose action is `orbit`.
-    pub orbits: LaneSet,
+    orbits: LaneSet,
     pub frame_skip: Each<u32, L>,
-    pub finds: Each<Box<Finds>, L>,
-    pub rng: Each<Box<Stream>, L>,
+    finds: Each<Box<Finds>, L>,
+    rng: Each<Box<Stream>, L>,
     /// The lanes in which a wave may well start in the coming turn, and end. They only say what to prefetch.
-    pub expecting: LaneSet,
-    pub crossing: LaneSet,
+    expecting: LaneSet,
+    crossing: LaneSet,
 }
 
 crate::columns!(WaveWatcher {
     tracker,
     notes,
-    record,
+    outcomes,
     visits,
     orbits,
     frame_skip,
@@ -62,7 +72,7 @@ impl WaveWatcher {
     pub fn start_round(&mut self, setup: &Setup, pace: Pace, key: Key) {
         if key.round == 0 {
             **self.finds = Finds::default();
-            self.record = Record::default();
+            self.outcomes = Outcomes::default();
             self.visits.forget();
         }
         self.visits.start_round(setup);
@@ -70,7 +80,7 @@ impl WaveWatcher {
         self.notes.reserve(setup.most_bullets());
         self.orbits = (pace.action == ActionKind::Orbit).into();
         *self.frame_skip = pace.frame_skip;
-        (self.record.exposure, self.record.exposed_until) = Default::default();
+        (self.outcomes.exposure, self.outcomes.exposed_until) = Default::default();
         **self.rng = key.stream(Purpose::Observation);
     }
 
@@ -130,12 +140,12 @@ impl<L: Lanes> WaveWatcher<L> {
         stride: usize,
     ) -> L::Single {
         let (stance, turn) =
-            (StanceGlance::of(percepts, &self.tracker, self.orbits), percepts.turn.convert());
+            (StanceInputs::of(percepts, &self.tracker, self.orbits), percepts.turn.convert());
         let reordered = self.reordered(stance.me.position, turn);
         let nearest = reordered.as_ref().map_or(self.notes.slots(), |notes| notes);
 
         let present: <L::Single as Real>::Mask = (self.tracker.detector.met | (L::ALL - on)).into();
-        let head = Maybe { present, value: (Stance::of(&stance), Knowledge::of(&self.record, turn)) };
+        let head = Maybe { present, value: (Stance::of(&stance), Knowledge::of(&self.outcomes, turn)) };
         fields::write_rows::<L, HEAD>(&head, out, stride);
         for index in 0..2 {
             let out = &mut out[HEAD + index * WAVE..];
@@ -148,6 +158,40 @@ impl<L: Lanes> WaveWatcher<L> {
             }
         }
         stance.side
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, hops: usize) {
+        let Self { tracker, notes, visits, finds, rng, expecting, crossing, .. } = self;
+        match hops {
+            1 if L::WIDTH == 1 => prefetch(self),
+            1 => {
+                prefetch(expecting);
+                prefetch(finds);
+                prefetch(rng);
+                prefetch(&visits.counts);
+            }
+            2 => {
+                notes.slots().iter().for_each(|note| prefetch(&note.front.turn));
+                tracker.looks.prefetch();
+                prefetch(&visits.log[usize::from(visits.logged) % visits.log.len()]);
+                if expecting.any() {
+                    prefetch(&*visits.log);
+                }
+            }
+            _ => {
+                for lane in *expecting | *crossing {
+                    prefetch(&*finds[lane]);
+                    prefetch_first::<2, _>(&tracker.waves[lane]);
+                }
+                for lane in *expecting {
+                    prefetch_first::<1, _>(&tracker.waves[lane][tracker.waves[lane].len()..]);
+                    prefetch(&*rng[lane]);
+                    prefetch(visits.counts_at(lane, tracker.me_as_target().distance.lane(lane)));
+                    prefetch(&visits.moments[lane][..]);
+                }
+            }
+        }
     }
 
     /// The two waves that arrive first in each lane, unless those are the two oldest everywhere, as they mostly are.
@@ -182,17 +226,17 @@ impl<L: Lanes> WaveWatcher<L> {
         let (waves, ended, finds) =
             (&self.tracker.waves[lane], self.tracker.ended.of(lane), &mut self.finds[lane]);
         if !ended.is_empty() {
-            let mut record = self.record.lane(lane);
+            let mut outcomes = self.outcomes.lane(lane);
             for ended in ended {
                 let is_of_it =
                     |note: &Note<L::Single>| note.front.turn.lane(lane) == f64::from(ended.wave.turn);
                 let index = self.notes.of(lane).iter().position(is_of_it);
                 let covered = index.and_then(|index| self.notes.slots()[index].covered.lane(lane).nonempty());
                 finds.learn(ended, covered);
-                record.learn(ended, covered, turn, self.frame_skip[lane]);
+                outcomes.learn(ended, covered, turn, self.frame_skip[lane]);
                 index.into_iter().for_each(|index| self.notes.remove(lane, index));
             }
-            self.record.set_lane(lane, record);
+            self.outcomes.set_lane(lane, outcomes);
             if ended.iter().any(|ended| ended.found.is_some()) {
                 for (note, wave) in self.notes.of_mut(lane).iter_mut().zip(waves) {
                     note.suspects.set_lane(lane, finds.suspects(wave));
@@ -200,10 +244,10 @@ impl<L: Lanes> WaveWatcher<L> {
             }
         }
         for wave in waves.iter().skip(self.notes.len(lane)) {
-            let (dice, suspects) = (self.rng[lane].between(-1.0, 1.0), finds.suspects(wave));
+            let (noise, suspects) = (self.rng[lane].between(-1.0, 1.0), finds.suspects(wave));
             let habits = self.visits.habits(lane, wave);
             self.notes
-                .push(lane, Note { covered: Span::empty(), front: wave.into(), dice, suspects, habits });
+                .push(lane, Note { covered: Span::empty(), front: wave.into(), noise, suspects, habits });
             self.visits.expect(lane, wave.speed, wave.escape_angle);
         }
     }

@@ -1,17 +1,17 @@
 //! The dodger's own habits, as a surfer's flattener keeps them: had a shot been aimed on each turn,
 //! where would it have found the dodger? A gun that learns will fire at the commonest places.
 
-use super::note::{SUSPECTS, Suspect, Suspects, weightiest};
+use crate::duel::observation::note::{SUSPECTS, Suspect, Suspects, weightiest};
 use crate::duel::rules::{HALF_WIDTH, MAX_POWER, bullet_speed, escape_angle};
 use crate::duel::{Setup, Target, Wave};
 use crate::lanes::{Each, LaneSet, Lanes, One, Real, Single};
 
 /// Across the guess factors from −1 to 1.
-const BINS: usize = 31;
+pub(super) const BINS: usize = 31;
 /// The bin of a guess factor of 0.
 const MIDDLE: f32 = (BINS / 2) as f32;
 /// Three distances, times five speeds, times braking, steady or speeding up.
-const SEGMENTS: usize = 3 * 5 * 3;
+pub(super) const SEGMENTS: usize = 3 * 5 * 3;
 
 /// Adding this to a single leaves the nearest whole number in its low bits, which is quicker than a cast.
 const WHOLE: f64 = (1 << 23) as f64;
@@ -24,9 +24,9 @@ const LOGGED: usize = 32;
 /// A turn only logs a few columns. Each lane counts its part of the log when it needs its counts, or has fallen far behind.
 /// That touches far less memory than counting on every turn.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Visits<L: Lanes = One> {
+pub(super) struct Visits<L: Lanes = One> {
     /// One for each of the last turns, as far back as a bullet would still be flying.
-    pub moments: Each<Vec<Moment>, L>,
+    pub moments: Each<Vec<LoggedTurn>, L>,
     /// The angle that the dodger has driven clockwise around the enemy in this round. Differences
     /// of it stand in for offsets on a wave, and take no arctangent.
     pub driven: L::Single,
@@ -35,7 +35,7 @@ pub(crate) struct Visits<L: Lanes = One> {
     pub bins_per_radian: L::Single,
     pub counts: Each<Vec<[u8; BINS]>, L>,
     /// A ring, and the turns that have gone into it. That count wraps around.
-    pub log: Box<[Moment<L::Single>; LOGGED]>,
+    pub log: Box<[LoggedTurn<L::Single>; LOGGED]>,
     pub logged: u8,
     /// How many of those each lane has counted.
     pub counted: Each<u8, L>,
@@ -43,14 +43,14 @@ pub(crate) struct Visits<L: Lanes = One> {
 
 /// A turn on which the enemy could have aimed. For 8 lanes it fills one line of the cache.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Moment<R = Single> {
+pub(super) struct LoggedTurn<R = Single> {
     pub driven: R,
     /// Its sign is the dodger's direction, and its low bits hold the segment and the flight. It is 0 until the enemy has
     /// been met.
     packed: R,
 }
 
-impl<R: Real> Moment<R> {
+impl<R: Real> LoggedTurn<R> {
     /// A bullet would need `flight` turns to reach the dodger as it is now. So those of all earlier moments have arrived.
     #[inline(always)]
     pub fn new(driven: R, direction: R, segment: R, flight: R) -> Self {
@@ -59,7 +59,7 @@ impl<R: Real> Moment<R> {
     }
 }
 
-impl Moment {
+impl LoggedTurn {
     #[inline(always)]
     pub fn direction(self) -> Single {
         self.packed.sign()
@@ -78,7 +78,7 @@ impl Moment {
 
 impl Visits {
     pub fn footprint(setup: &Setup) -> usize {
-        SEGMENTS * BINS + (setup.longest_flight() + LOGGED) * size_of::<Moment>()
+        SEGMENTS * BINS + (setup.longest_flight() + LOGGED) * size_of::<LoggedTurn>()
     }
 
     /// Counts all that is logged. The table is made only now, since a lane that holds no game needs none.
@@ -124,9 +124,10 @@ impl<L: Lanes> Visits<L> {
         let sweep = (me.motion.position - me.gun).cross(me.motion.step());
         let driven = self.driven + sweep / (me.distance * me.distance + 1.0);
         self.driven.set_where(met.into(), driven);
-        let moment = Moment::new(driven, me.direction, segment(&me), (me.distance - HALF_WIDTH) / self.speed);
+        let moment =
+            LoggedTurn::new(driven, me.direction, segment(&me), (me.distance - HALF_WIDTH) / self.speed);
         self.log[usize::from(self.logged) % LOGGED] =
-            Moment { packed: L::Single::when(met.into(), moment.packed), ..moment };
+            LoggedTurn { packed: L::Single::when(met.into(), moment.packed), ..moment };
         self.logged = self.logged.wrapping_add(1);
     }
 
@@ -145,8 +146,9 @@ impl<L: Lanes> Visits<L> {
             turns.start += 1;
         }
         let (known, logged) = (moments.len(), turns.map(|turn| &log[turn % LOGGED]));
-        moments
-            .extend(logged.map(|moment| Moment { driven: own(&moment.driven), packed: own(&moment.packed) }));
+        moments.extend(
+            logged.map(|moment| LoggedTurn { driven: own(&moment.driven), packed: own(&moment.packed) }),
+        );
 
         let (bins_per_radian, mut arrived) = (own(&self.bins_per_radian), 0);
         for turn in known..moments.len() {

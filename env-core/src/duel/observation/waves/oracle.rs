@@ -5,11 +5,11 @@ use crate::duel::rules::Flight;
 use crate::fields::{Signed, Unit};
 
 crate::observation! {
-    pub(super) struct OracleView {
+    pub(crate) struct OracleView {
         bullets: [BulletView; 3],
     }
 
-    pub(super) struct BulletView {
+    pub(crate) struct BulletView {
         present: Unit,
         turns_to_impact: Unit,
         /// How far to the side it would pass a dodger that stood still, squashed.

@@ -2,14 +2,14 @@
 //!
 //! It is what any surfer keeps: where real bullets were found, and where they were not. It models no particular gun.
 
-use super::note::{Suspect, Suspects, weightiest};
-use super::waves_view::Record;
+use crate::duel::observation::note::{Suspect, Suspects, weightiest};
 use crate::duel::rules::HALF_WIDTH;
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Span, Wave};
+use crate::lanes::Real;
 
 /// How many found bullets are remembered.
-pub(crate) const FINDS: usize = 32;
+pub(super) const FINDS: usize = 32;
 
 /// A bullet matches a simple aim if it flew within this many radians of it.
 const SAME_AIM: f64 = 0.01;
@@ -37,7 +37,36 @@ impl Fading {
     }
 }
 
-impl Record {
+/// What the waves that have ended came to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Outcomes<R: Real = f64> {
+    pub waves: R,
+    pub hits: R,
+    /// The fading share of waves that hit.
+    pub recent_hit_rate: R,
+    /// The fading shares of found bullets that matched each simple aim, or none.
+    pub head_on: R,
+    pub linear: R,
+    pub circular: R,
+    pub unmatched: R,
+    pub exposure: R,
+    /// The last turn of the step that `exposure` belongs to.
+    pub exposed_until: R,
+}
+
+crate::numbers!(Outcomes {
+    waves,
+    hits,
+    recent_hit_rate,
+    head_on,
+    linear,
+    circular,
+    unmatched,
+    exposure,
+    exposed_until
+});
+
+impl Outcomes {
     /// Takes in a wave that ended in `turn`, and of which the dodger covered the offsets `covered`.
     #[inline(always)]
     pub fn learn(
@@ -67,7 +96,7 @@ impl Record {
 
 /// The bullets that one battle has found. Each part has an array, so that the loops over them run on vectors.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Finds {
+pub(super) struct Finds {
     /// The parts of the dodger's [`Posture`] as each was aimed.
     pub postures: [[f32; FINDS]; 4],
     pub guess_factors: [f32; FINDS],
@@ -78,7 +107,7 @@ pub(crate) struct Finds {
 
 /// The dodger as it was aimed at, scaled so that a difference of 1 in any makes another situation.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Posture(pub [f32; 4]);
+pub(super) struct Posture(pub [f32; 4]);
 
 impl Finds {
     /// Takes in a wave of which the dodger covered the offsets `covered`.

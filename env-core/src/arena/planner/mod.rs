@@ -20,17 +20,20 @@
 //! }
 //!
 //! let mut planner = Planner::default();
-//! let roll = || 0.5; // Your own dice, in [0, 1).
+//! let roll = || 0.5; // Your own random numbers, in [0, 1).
 //! let plan = planner.search(&Farm, Cell(0, 0), Cell(4, 0), Limits::default(), roll);
 //! assert!(plan.reached && plan.cells.contains(&Cell(2, 3)));
 //! ```
+
+mod pursuit;
 
 use std::f64::consts::SQRT_2;
 
 use serde::{Deserialize, Serialize};
 
-pub use super::grid::Sides;
-pub use super::pursuit::Pursuit;
+pub use self::pursuit::Pursuit;
+use super::grid::index;
+pub use super::grid::{Grid, Sides};
 use super::{Cell, Move};
 
 /// The least that the bound rises by. Path lengths lie so close together that rising to the very
@@ -38,28 +41,6 @@ use super::{Cell, Move};
 const RISE: f64 = 1.0;
 /// Two lengths nearer than this differ only by rounding.
 const ROUNDING: f64 = 1e-9;
-
-/// A world of square cells.
-pub trait Grid {
-    /// Its width and height.
-    fn size(&self) -> (usize, usize);
-
-    /// Whether a path may cross `cell`, which lies within the size.
-    fn is_open(&self, cell: Cell) -> bool;
-
-    /// The steps that can be taken from `cell`. Override it only to answer faster.
-    fn exits(&self, cell: Cell) -> Sides {
-        let open = |cell| index(self.size(), cell).is_some() && self.is_open(cell);
-        Sides::those(|side| open(cell.beside(side))).without_cut_corners()
-    }
-}
-
-/// Where `cell` comes when a grid of `size` is read row by row, if it lies within.
-#[inline]
-pub(crate) fn index((width, height): (usize, usize), Cell(x, y): Cell) -> Option<usize> {
-    let (x, y) = (x as usize, y as usize);
-    (x < width && y < height).then(|| y * width + x)
-}
 
 /// What makes a search cheap and hard to predict.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
