@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use ndarray::{ArrayD, Axis};
 use sidestep_core::duel::ObservationKind;
+use sidestep_core::weights::Weights;
 
 use crate::dodgers::neural_surfer::NeuralSurfer;
 use crate::policy::{Activation, Choice, Policy, gru_names, layer_names};
@@ -60,16 +61,17 @@ impl Blueprint {
         }
         self.word(if harness.sight.is_some() { "whole" } else { "body" });
         self.word(harness.action.name());
-        self.policy(Policy::of(weights), *harness.frame_skip);
-        Ok(())
+        self.policy(weights, *harness.frame_skip)
     }
 
-    pub fn policy(&mut self, policy: &Policy, frame_skip: u32) {
+    pub fn policy(&mut self, weights: &Weights, frame_skip: u32) -> Result<(), NoTwin> {
+        let policy = Policy::of(weights).map_err(|error| NoTwin(error.to_string()))?;
         self.count(frame_skip as usize);
         self.0.push(u8::from(policy.header().choice == Choice::Sample));
         let deviations = policy.tensors().get("log_std").map(|log_std| log_std.mapv(libm::expf));
         self.floats(deviations.iter().flatten());
-        self.network(policy);
+        self.network(&policy);
+        Ok(())
     }
 
     fn network(&mut self, policy: &Policy) {

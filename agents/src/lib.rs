@@ -31,10 +31,6 @@ pub use sidestep_core as core;
 pub use teacher::{SavedTeacher, Teacher};
 pub use text::listed;
 
-// Released names.
-#[doc(hidden)]
-pub use {Privileged as Player, Registry as Roster};
-
 /// The manual's example is built and run as a crate of its own.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/league.md")]

@@ -4,8 +4,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sidestep_core::config::{ConfigError, KeyInfo, Settings, Spec, canonical};
 use sidestep_core::random::Key;
+use sidestep_core::weights::Policies;
 
 use crate::Privileged;
+use crate::policy::PolicyError;
 use crate::record::Record;
 
 /// Takes in a game before each turn, with the round's key on its first.
@@ -25,6 +27,11 @@ pub trait Registry: Record {
 
     /// A fresh dodger by name, with any options after colons: `surfer:flattener=off:waves=1`.
     fn handcrafted(agent: &str) -> Result<Self::Handcrafted, AgentError> {
+        Self::handcrafted_among(agent, &Policies::default())
+    }
+
+    /// The same in a game whose players may be made of `policies`.
+    fn handcrafted_among(agent: &str, _policies: &Policies) -> Result<Self::Handcrafted, AgentError> {
         let name = canonical(agent.split([':', ',']).next().unwrap_or_default(), '-');
         let bad_option = |problem| AgentError::Option { name: name.clone(), problem };
         let options = agent.parse::<Spec>().map_err(bad_option)?.options;
@@ -84,10 +91,13 @@ pub struct AgentInfo {
 }
 
 /// Why there is no such dodger.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
-#[non_exhaustive]
 pub enum AgentError {
+    #[error(transparent)]
+    Gun(ConfigError),
+    #[error("{agent}: {problem}")]
+    Policy { agent: String, problem: PolicyError },
     #[error("unknown agent `{name}`; allowed: {}", allowed.join(", "))]
     Unknown { name: String, allowed: Vec<&'static str> },
     #[error("in the options of `{name}`: {problem}")]

@@ -185,8 +185,7 @@ fn config_for(policy: &Policy, env: &Env<Duel>) -> Option<DuelConfig> {
 /// `own`, with the frame skip and the field of the round that `env` is in.
 fn rules_of(env: &Env<Duel>, own: DuelConfig) -> DuelConfig {
     let setup = env.game().percept().setup;
-    let field = [setup.field.x as u32, setup.field.y as u32];
-    let battlefield =
-        Battlefield { field, gun_cooling_rate: setup.gun_cooling_rate, ..Battlefield::default() };
+    let field = [setup.field.x as u32, setup.field.y as u32].into();
+    let battlefield = Battlefield { field, gun_cooling_rate: setup.gun_cooling_rate };
     DuelConfig { schedule: env.schedule(), battlefield, ..own }
 }

@@ -56,78 +56,70 @@ pub(crate) fn write_rows<L: Lanes, const LEN: usize>(
     L::write_rows(&columns, out, stride);
 }
 
-macro_rules! leaf {
-    ($(#[$doc:meta])* $name:ident, $low:literal) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq)]
-        pub struct $name<R: Real = Single>(R);
+/// A float limited to [0, 1].
+pub type Unit<R = Single> = Limited<R, 0>;
+/// A float limited to [−1, 1].
+pub type Signed<R = Single> = Limited<R, -1>;
 
-        impl<R: Real> $name<R> {
-            /// 1 where `mask` is true, and 0 elsewhere.
-            #[inline(always)]
-            pub fn flag(mask: R::Mask) -> Self {
-                Self(R::when(mask, 1.0))
-            }
-        }
+/// A float limited to [`LOW`, 1].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Limited<R: Real, const LOW: i8>(R);
 
-        impl<R: Real> From<R> for $name<R> {
-            #[inline(always)]
-            fn from(value: R) -> Self {
-                Self(value.bounded($low, 1.0))
-            }
-        }
-
-        impl From<f32> for $name {
-            #[inline]
-            fn from(value: f32) -> Self {
-                Single(value).into()
-            }
-        }
-
-        impl From<f64> for $name {
-            #[inline]
-            fn from(value: f64) -> Self {
-                Single::from(value).into()
-            }
-        }
-
-        impl From<bool> for $name {
-            #[inline]
-            fn from(value: bool) -> Self {
-                Self::flag(value)
-            }
-        }
-
-        impl<R: Real> Fields for $name<R> {
-            const LEN: usize = 1;
-
-            fn describe(path: &str, fields: &mut Vec<Field>) {
-                fields.push(Field { name: path.trim_start_matches('.').into(), low: $low, high: 1.0 });
-            }
-
-            #[inline]
-            fn write(&self, out: &mut [f32]) {
-                out[0] = self.0.lane(0) as f32;
-            }
-        }
-
-        impl<R: Real> FieldColumns<R> for $name<R> {
-            #[inline(always)]
-            fn write_columns(&self, out: &mut [R]) {
-                out[0] = self.0;
-            }
-        }
-    };
+impl<R: Real, const LOW: i8> Limited<R, LOW> {
+    /// 1 where `mask` is true, and 0 elsewhere.
+    #[inline(always)]
+    pub fn flag(mask: R::Mask) -> Self {
+        Self(R::when(mask, 1.0))
+    }
 }
 
-leaf!(
-    /// A float limited to [0, 1].
-    Unit, 0.0
-);
-leaf!(
-    /// A float limited to [−1, 1].
-    Signed, -1.0
-);
+impl<R: Real, const LOW: i8> From<R> for Limited<R, LOW> {
+    #[inline(always)]
+    fn from(value: R) -> Self {
+        Self(value.bounded(f64::from(LOW), 1.0))
+    }
+}
+
+impl<const LOW: i8> From<f32> for Limited<Single, LOW> {
+    #[inline]
+    fn from(value: f32) -> Self {
+        Single(value).into()
+    }
+}
+
+impl<const LOW: i8> From<f64> for Limited<Single, LOW> {
+    #[inline]
+    fn from(value: f64) -> Self {
+        Single::from(value).into()
+    }
+}
+
+impl<const LOW: i8> From<bool> for Limited<Single, LOW> {
+    #[inline]
+    fn from(value: bool) -> Self {
+        Self::flag(value)
+    }
+}
+
+impl<R: Real, const LOW: i8> Fields for Limited<R, LOW> {
+    const LEN: usize = 1;
+
+    fn describe(path: &str, fields: &mut Vec<Field>) {
+        fields.push(Field { name: path.trim_start_matches('.').into(), low: LOW.into(), high: 1.0 });
+    }
+
+    #[inline]
+    fn write(&self, out: &mut [f32]) {
+        out[0] = self.0.lane(0) as f32;
+    }
+}
+
+impl<R: Real, const LOW: i8> FieldColumns<R> for Limited<R, LOW> {
+    #[inline(always)]
+    fn write_columns(&self, out: &mut [R]) {
+        out[0] = self.0;
+    }
+}
 
 impl<T: Fields, const N: usize> Fields for [T; N] {
     const LEN: usize = N * T::LEN;

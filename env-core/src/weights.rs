@@ -1,100 +1,70 @@
-//! Policies that a config names, as opponents.
+//! Policies that a config names as opponents.
 //!
-//! A config is text, and a network is too large to be written into it. So it is spelt by its digest,
-//! `policy:sha256=…`, and looked up among the [`Weights`] that the process holds. Whoever has the file
-//! [`share`](Weights::share)s it first. Configs and games then keep it alive for as long as they need it.
+//! A config is text, and a network is too large to be written into it. So a config names a policy by the digest of
+//! its file, `policy:sha256=…`, and the [`Policies`] themselves travel beside the text:
+//! [`Settings`](crate::config::Settings) carry them to the config, whose players then hold their own [`Weights`].
 
-use std::any::Any;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::panic::AssertUnwindSafe;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::config::Spec;
+use crate::Action;
 use crate::random::Stream;
 
-/// What a policy's spelling begins with. Its digest follows.
+/// What precedes the digest in a policy's spec.
 const PREFIX: &str = "policy:sha256=";
 /// The hexadecimal digits of a digest.
 const DIGITS: usize = 64;
 
-static SHARED: Mutex<BTreeMap<String, Weak<Entry>>> = Mutex::new(BTreeMap::new());
-
 /// What a game asks of a policy. `sidestep-agents`, which reads their files, implements it.
-pub trait Network: Any + Send + Sync {
+pub trait Inference: Send + Sync {
+    /// The bytes of its file.
+    fn file(&self) -> &[u8];
     /// Why it cannot aim a gun, unless it can.
     fn check_gun(&self) -> Result<(), String>;
-    /// Whether it also chooses the power.
-    fn chooses_power(&self) -> bool;
+    /// The floats of its observation.
+    fn inputs(&self) -> usize;
+    /// How many numbers its network gives.
+    fn outputs(&self) -> usize;
     /// It is asked only on every so many turns.
     fn frame_skip(&self) -> u32;
     /// How many numbers it carries from step to step.
     fn memory(&self) -> usize;
-    /// Its discrete action.
-    fn choose(&self, observation: &[f32], memory: &mut [f32], dice: &mut Stream) -> u32;
+    /// Its action for `observation`. This also updates `memory`.
+    fn act(&self, observation: &[f32], memory: &mut [f32], rng: &mut Stream) -> Action;
 }
 
-/// A policy that configs can name. It is serialised as its digest alone.
+/// A policy that configs can name, which is cheap to copy. It is serialised as its digest alone.
 #[derive(Clone)]
-pub struct Weights(Arc<Entry>);
-
-struct Entry {
-    digest: String,
-    network: AssertUnwindSafe<Box<dyn Network>>,
+pub struct Weights {
+    digest: Arc<str>,
+    network: Arc<dyn Inference>,
 }
 
 impl Weights {
-    /// Makes `network` known by the `digest` of its file, for as long as the result or a copy lives.
-    pub fn share(digest: &str, network: impl Network) -> Self {
-        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-        shared.retain(|_, entry| entry.strong_count() > 0);
-        let entry = shared.get(digest).and_then(Weak::upgrade).unwrap_or_else(|| {
-            Arc::new(Entry { digest: digest.into(), network: AssertUnwindSafe(Box::new(network)) })
-        });
-        shared.insert(digest.into(), Arc::downgrade(&entry));
-        Self(entry)
-    }
-
-    /// The policy that `spelling` stands for, or why it cannot be had. `None` if it is no policy's.
-    pub fn spelt(spelling: &Spec) -> Option<Result<Self, String>> {
-        if spelling.name.ends_with(".safetensors") {
-            return Some(Err("a policy's file is not opened here; its bytes must be handed over".into()));
-        }
-        let digest = spelling.options.get("sha256").filter(|_| spelling.name == "policy")?;
-        if spelling.options.iter().count() > 1 {
-            return Some(Err("a policy takes no options".into()));
-        }
-        Some(Self::find(&digest.as_str().unwrap_or_default().to_lowercase()))
-    }
-
-    /// The known policies that are spelt anywhere in `text`.
-    pub fn within(text: &str) -> impl Iterator<Item = Self> {
-        text.split(PREFIX).skip(1).filter_map(|rest| Self::find(rest.get(..DIGITS)?).ok())
+    /// `network`, under the `digest` of its file.
+    pub fn new(digest: &str, network: impl Inference + 'static) -> Self {
+        Self { digest: digest.into(), network: Arc::new(network) }
     }
 
     /// The SHA-256 of its file, in hexadecimal.
     pub fn digest(&self) -> &str {
-        &self.0.digest
+        &self.digest
     }
 
     /// The policy.
-    pub fn network(&self) -> &dyn Network {
-        &**self.0.network
-    }
-
-    fn find(digest: &str) -> Result<Self, String> {
-        let shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = shared.get(digest).and_then(Weak::upgrade);
-        entry.map(Self).ok_or_else(|| format!("no policy with the digest {digest:.64} has been handed over"))
+    pub fn network(&self) -> &dyn Inference {
+        &*self.network
     }
 }
 
-/// As a config spells it.
+/// Writes its spec.
 impl fmt::Display for Weights {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{PREFIX}{}", self.digest())
+        write!(formatter, "{PREFIX}{}", self.digest)
     }
 }
 
@@ -106,12 +76,73 @@ impl fmt::Debug for Weights {
 
 impl Serialize for Weights {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.digest())
+        serializer.serialize_str(&self.digest)
     }
 }
 
+/// This works only within [`Policies::lend`].
 impl<'de> Deserialize<'de> for Weights {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::find(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+        let digest = String::deserialize(deserializer)?;
+        LENT.with_borrow(|policies| policies.find(&digest)).map_err(serde::de::Error::custom)
+    }
+}
+
+/// A set of policies, by their digests.
+#[derive(Clone, Debug, Default)]
+pub struct Policies(BTreeMap<Arc<str>, Weights>);
+
+thread_local! {
+    /// Empty outside [`Policies::lend`]. Serde's derived code has no argument in which to pass them down.
+    static LENT: RefCell<Policies> = RefCell::default();
+}
+
+impl Policies {
+    /// The policy that has `digest`.
+    pub fn find(&self, digest: &str) -> Result<Weights, String> {
+        let missing = || format!("no policy with the digest {digest:.64} has been handed over");
+        self.0.get(digest).cloned().ok_or_else(missing)
+    }
+
+    /// Those that are named anywhere in `text`.
+    pub fn named_in(&self, text: &str) -> Self {
+        text.split(PREFIX).skip(1).filter_map(|rest| self.find(rest.get(..DIGITS)?).ok()).collect()
+    }
+
+    /// Each of them, in the order of their digests.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Weights> {
+        self.0.values().cloned()
+    }
+
+    /// The digest and the file of each.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = (&str, &[u8])> {
+        self.0.values().map(|weights| (weights.digest(), weights.network.file()))
+    }
+
+    /// Runs `read`, which may deserialise games and players that name these policies.
+    pub fn lend<T>(&self, read: impl FnOnce() -> T) -> T {
+        /// Ends the loan, even if `read` panics.
+        struct Loan(Policies);
+        impl Drop for Loan {
+            fn drop(&mut self) {
+                LENT.set(std::mem::take(&mut self.0));
+            }
+        }
+        let _loan = Loan(LENT.replace(self.clone()));
+        read()
+    }
+}
+
+impl Extend<Weights> for Policies {
+    fn extend<I: IntoIterator<Item = Weights>>(&mut self, more: I) {
+        self.0.extend(more.into_iter().map(|weights| (weights.digest.clone(), weights)));
+    }
+}
+
+impl FromIterator<Weights> for Policies {
+    fn from_iter<I: IntoIterator<Item = Weights>>(all: I) -> Self {
+        let mut policies = Self::default();
+        policies.extend(all);
+        policies
     }
 }

@@ -6,6 +6,7 @@
 use sidestep_agents::policy::Shelf;
 use sidestep_agents::seat::{Files, spell_out};
 use sidestep_core::config::{Rule, Settings};
+use sidestep_core::weights::Policies;
 
 use crate::protocol::{Array, Refusal, Reply, Request};
 
@@ -28,7 +29,7 @@ impl Sent {
         files.filter(|_| bytes.is_empty()).map(Self).ok_or_else(misfit)
     }
 
-    /// Reads them. Configs can name them while the result lives.
+    /// Reads them.
     pub fn shelve(&self) -> Result<Shelf, Refusal> {
         let mut shelf = Shelf::default();
         for (name, file) in &self.0 {
@@ -38,9 +39,9 @@ impl Sent {
     }
 }
 
-/// `config`, with the built-in policies spelt out.
-pub(crate) fn with_built_in(config: &Settings) -> Result<Settings, Refusal> {
-    Ok(spell_out(config, Files::Closed)?)
+/// `config`, whose players may name the built-in policies and `policies`, but no file.
+pub(crate) fn resolved(config: &Settings, policies: &Policies) -> Result<Settings, Refusal> {
+    Ok(spell_out(&config.clone().with_policies(policies), Files::Closed)?)
 }
 
 /// `reply` with the files on `shelf`, if there are any. A client needs them to make the same configs again.

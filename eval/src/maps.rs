@@ -6,7 +6,7 @@ use anyhow::Context;
 use serde_json::Value;
 use sidestep_agents::seat::paths::{split_list, unbracketed};
 use sidestep_core::arena::{Map, MapError, MapFault, MapName};
-use sidestep_core::config::{Described, Settings, canonical};
+use sidestep_core::config::{Settings, canonical};
 
 use crate::files::{Limit, read_text};
 
@@ -38,7 +38,7 @@ fn visit(value: &mut Value, is_map: bool, folder: &Path) -> anyhow::Result<()> {
                 anyhow::bail!(
                     "`map` cannot be {word:?}: there is no file {}; allowed: {}, or a map's path or text",
                     path.display(),
-                    MapName::allowed()
+                    MapName::NAMES.join(", ")
                 );
             }
             Ok(())

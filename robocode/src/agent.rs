@@ -2,7 +2,7 @@
 
 use anyhow::{Context, anyhow, ensure};
 use sidestep_agents::league::{AgentKind, Fixture, LeagueError, OWN, identity_of, label};
-use sidestep_agents::seat::{Files, Robot, Role};
+use sidestep_agents::seat::{Robot, Role, SpecParser};
 use sidestep_agents::versus::Versus;
 use sidestep_agents::{AgentError, Registry};
 use sidestep_core::config::Settings;
@@ -34,9 +34,10 @@ pub type Dodger = Agent<AgentKind<Duel>>;
 
 /// The name, the spec and the robot that `text` stands for in `versus`.
 pub fn own_robot(text: &str) -> anyhow::Result<(String, String, Robot)> {
-    let resolved = Role::Robot.spell(text, Files::from_here())?;
+    let mut parser = SpecParser::from_here();
+    let resolved = parser.resolve(Role::Robot, text)?;
     let (name, spec) = label(&resolved);
-    Ok((name, spec.into(), Versus::handcrafted(&resolved)?))
+    Ok((name, spec.into(), Versus::handcrafted_among(&resolved, parser.policies())?))
 }
 
 impl<P> Agent<P> {

@@ -1,7 +1,7 @@
 //! Who can shoot in the real engine.
 
 use anyhow::ensure;
-use sidestep_agents::seat::{Files, Role};
+use sidestep_agents::seat::{Files, SpecParser};
 use sidestep_core::config::Spec;
 use sidestep_core::duel::NamedGun;
 
@@ -33,7 +33,7 @@ impl Shooters {
                     shooters.robots.push((name, robot));
                 }
             } else {
-                shooters.guns.push(NamedGun::named(&Role::Gun.spell(&text, Files::from_here())?)?);
+                shooters.guns.push(SpecParser::from_here().gun(&text)?);
             }
         }
         ensure!(

@@ -65,7 +65,7 @@ impl Transcript {
     fn start(&mut self, keys: &str, seed: u64) -> (VersusConfig, Env<Versus>) {
         let settings = spell_out(&Settings::from_toml(keys).unwrap(), Files::Closed).unwrap();
         let config = VersusConfig::from_settings(&settings.and("episode", "battle")).unwrap();
-        let [width, height] = config.battlefield.field;
+        let [width, height] = config.battlefield.field[0];
         writeln!(self.percepts, "battle {seed} {width} {height} {}", config.battlefield.gun_cooling_rate)
             .unwrap();
         let env = Env::new(&config, seed);

@@ -10,7 +10,7 @@ use serde_bytes::ByteBuf;
 use sidestep_agents::policy::{Policy, Shelf};
 use sidestep_agents::store;
 use sidestep_core::config::Settings;
-use sidestep_core::weights::Weights;
+use sidestep_core::weights::Policies;
 
 use crate::state::State;
 use crate::{Report, TrainError, tensorboard};
@@ -85,7 +85,7 @@ impl Folder {
 
     /// The settings that its checkpoint was saved under.
     pub fn settings(&self) -> Result<Settings, TrainError> {
-        Ok(self.checkpoint::<IgnoredAny>()?.settings)
+        Ok(self.checkpoint::<IgnoredAny>()?.settings.with_policies(&self.shelf))
     }
 
     /// Where the policy is saved.
@@ -106,7 +106,13 @@ impl Folder {
     }
 
     pub(crate) fn checkpoint<B: DeserializeOwned>(&self) -> Result<Checkpoint<B>, TrainError> {
-        rmp_serde::from_slice(&self.read()?.1).map_err(|error| self.unreadable(error))
+        let (_, bytes) = self.read()?;
+        self.lend_policies(|| rmp_serde::from_slice(&bytes)).map_err(|error| self.unreadable(error))
+    }
+
+    /// Runs `read`, which may deserialise what names the checkpoint's policies.
+    pub(crate) fn lend_policies<T>(&self, read: impl FnOnce() -> T) -> T {
+        self.shelf.lend(read)
     }
 
     /// The checkpoint's bytes, once they are known to be whole and of a format that can be read.
@@ -139,15 +145,14 @@ impl Folder {
     pub(crate) fn begin(
         &mut self,
         config: &str,
+        policies: &Policies,
         steps: u64,
         seconds: f64,
         reports: &[Report],
     ) -> io::Result<()> {
         self.start = tensorboard::now() - seconds;
         store::save(&self.path.join(CONFIG), config.as_bytes())?;
-        let mut named = Shelf::default();
-        named.extend(Weights::within(config));
-        for (digest, file) in named.files() {
+        for (digest, file) in policies.named_in(config).files() {
             store::save(&self.path.join(format!("{digest}.safetensors")), file)?;
         }
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 use sidestep_agents::league::{AgentKind, LeagueError};
-use sidestep_agents::policy::Choice;
-use sidestep_agents::seat::{Files, Role, spell_out};
+use sidestep_agents::policy::{Choice, Shelf};
+use sidestep_agents::seat::{Files, Role, SpecParser, spell_out};
 use sidestep_agents::{GameName, Registry, Teacher};
 use sidestep_core::config::{Any, Config, ConfigError, Rule, Settings};
-use sidestep_core::weights::Weights;
+use sidestep_core::weights::Policies;
 
 use crate::optimiser::Method;
 use crate::{FORMAT, Precision, TrainError, test_guns};
@@ -177,7 +177,7 @@ impl<G: Registry> Plan<G> {
             ));
         }
 
-        let variants = variants::<G>(&train, &game)?;
+        let variants = variants::<G>(&train, &game, settings.policies())?;
         let test_variants = if train.self_play > 0.0 {
             variants.clone()
         } else {
@@ -212,8 +212,11 @@ impl<G: Registry> Plan<G> {
     pub(crate) fn teacher_files(&self) -> Vec<String> {
         let digests = |files| -> Vec<String> {
             let role = if self.train.game == GameName::Versus { Role::Robot } else { Role::Body };
-            let spec = role.spell(&self.train.teacher, files).unwrap_or_default();
-            Weights::within(&spec).map(|weights| weights.digest().into()).collect()
+            let mut parser = SpecParser::new(files, &Policies::default());
+            let spec = parser.resolve(role, &self.train.teacher).unwrap_or_default();
+            // In the order of the halves, as checkpoints hold them.
+            let digest = |half| Some(parser.policies().named_in(half).iter().next()?.digest().into());
+            spec.split('+').filter_map(digest).collect()
         };
         // A built-in policy is no file, and may be another in a later version.
         let built_in = digests(Files::Closed);
@@ -234,7 +237,8 @@ impl<G: Registry> Plan<G> {
     pub fn settings(&self) -> Settings {
         let mut settings = self.train.settings();
         settings.extend(&self.game.settings());
-        settings
+        // In self-play, `variants` have lost to the pool some opponents that `test_variants` keep.
+        settings.with_policies(&Shelf::of::<G>(self.variants.iter().chain(&self.test_variants), []))
     }
 
     /// The same as a file for `--config`.
@@ -282,9 +286,14 @@ impl<G: Registry> Plan<G> {
     }
 }
 
-fn variants<G: Registry>(train: &TrainConfig, game: &G::Config) -> Result<Vec<G::Config>, TrainError> {
+fn variants<G: Registry>(
+    train: &TrainConfig,
+    game: &G::Config,
+    policies: &Policies,
+) -> Result<Vec<G::Config>, TrainError> {
     let seen = |config| (G::fields(config), G::action_space(config), G::schedule(config).frame_skip);
-    let configs = train.variants.iter().map(|variant| game.with(variant)).collect::<Result<Vec<_>, _>>()?;
+    let configs = train.variants.iter().map(|variant| game.with(&variant.clone().with_policies(policies)));
+    let configs = configs.collect::<Result<Vec<_>, _>>()?;
     if configs.iter().any(|config| seen(config) != seen(game)) {
         return Err(TrainError::Plan(
             "`variants` cannot change `observation`, `action` or `frame_skip`".into(),

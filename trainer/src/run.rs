@@ -64,7 +64,8 @@ impl<G: Registry> Run<G> {
         let Checkpoint { seconds, reports, state, .. } = folder.checkpoint::<IgnoredAny>()?;
         // Battles that cannot be read are no reason to give up what was learned.
         let battles = folder.checkpoint().ok().map(|whole| whole.battles);
-        let trainer = Trainer::resume(plan, device, state, battles)?
+        let trainer = folder
+            .lend_policies(|| Trainer::resume(plan, device, state, battles))?
             .ok_or_else(|| folder.unreadable("its tensors do not fit its settings"))?;
         Self::begin(trainer, folder, seconds, reports)
     }
@@ -122,7 +123,14 @@ impl<G: Registry> Run<G> {
     ) -> Result<Self, TrainError> {
         let mut run = Self { trainer, folder, seconds, reports, unreported: Vec::new() };
         run.save()?;
-        run.folder.begin(&run.trainer.plan.to_toml(), run.trainer.steps, seconds, &run.reports)?;
+        let plan = &run.trainer.plan;
+        run.folder.begin(
+            &plan.to_toml(),
+            plan.settings().policies(),
+            run.trainer.steps,
+            seconds,
+            &run.reports,
+        )?;
         Ok(run)
     }
 

@@ -41,9 +41,10 @@ impl<G: Registry> Trainer<G> {
         if self.pool.is_empty() {
             return Ok(());
         }
+        let pool = self.pool.iter().cloned().collect();
         let with_pool = |fixed: &G::Config| {
             let opponents = opponents(&fixed.settings(), &self.pool, self.plan.train.self_play);
-            fixed.with(&Settings::default().and("opponent", opponents))
+            fixed.with(&Settings::default().and("opponent", opponents).with_policies(&pool))
         };
         self.plan.variants = self.plan.test_variants.iter().map(with_pool).collect::<Result<_, _>>()?;
         self.envs.configure(&self.plan);
@@ -51,7 +52,7 @@ impl<G: Registry> Trainer<G> {
     }
 
     fn present_self(&self) -> Weights {
-        Policy::share(&self.policy(Choice::Sample).to_bytes()).expect("its own policy is whole")
+        Policy::weights(&self.policy(Choice::Sample).to_bytes()).expect("its own policy is whole")
     }
 }
 

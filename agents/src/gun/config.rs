@@ -1,14 +1,16 @@
 //! Everything that a user can set in `gun`.
 
 use sidestep_core::Schedule;
-use sidestep_core::config::Any;
+use sidestep_core::config::{Any, List, OneOrMore, Optional};
 use sidestep_core::duel::rules::MAX_POWER;
-use sidestep_core::duel::{Battlefield, DuelConfig, GunName, Movement, ObservationKind, Power, Rules};
+use sidestep_core::duel::{
+    Battlefield, DuelConfig, GunName, Movement, NamedGun, ObservationKind, Power, Rules,
+};
 
-use crate::seat::{Body, Players};
+use crate::seat::{Body, Named};
 
 /// The dodgers that `Gun-v0` draws from.
-pub(super) const DODGERS: &[&str] = &["still", "random", "gun-prediction", "surfer", "goto-surfer"];
+pub(super) const DODGERS: [&str; 5] = ["still", "random", "gun-prediction", "surfer", "goto-surfer"];
 
 sidestep_core::names! {
     /// The values of the config's `reward`.
@@ -28,11 +30,11 @@ sidestep_core::config! {
         /// The rule set.
         rules: Rules = Rules::Classic, in Any;
         /// Whom to fire at, or a list from which each battle draws one.
-        dodger: Players<Body> = Players::every(DODGERS), in Any;
+        dodger: List<Named<Body>> = Named::built_in(DODGERS), in Any;
         /// The gun with which the dodger fires back, by script.
-        dodger_gun: Option<GunName> = None, in Any;
+        dodger_gun: Option<GunName> = None, in Optional(Any);
         /// How a script moves the shooter, or a list from which each battle draws.
-        shooter_movement: Movement = Movement::Still, in Any, more in more_movements;
+        shooter_movement: List<Movement> = Movement::Still.into(), in OneOrMore(Any);
         /// The power of every shot, or a range from which the learner picks.
         power: Power = Power::fixed(MAX_POWER), in Any;
         /// Whether hitting a wall costs energy.
@@ -49,9 +51,8 @@ impl GunConfig {
     pub(super) fn duel(&self) -> DuelConfig {
         DuelConfig {
             rules: self.rules,
-            shooter: GunName::HeadOn.into(),
-            shooter_movement: self.shooter_movement,
-            more_movements: self.more_movements.clone(),
+            shooter: NamedGun::from(GunName::HeadOn).into(),
+            shooter_movement: self.shooter_movement.clone(),
             power: self.power,
             dodger_gun: self.dodger_gun,
             wall_damage: self.wall_damage,

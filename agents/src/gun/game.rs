@@ -6,7 +6,7 @@ use sidestep_core::duel::rules::bullet_damage;
 use sidestep_core::duel::{Belief, Command, DODGER, Drive, Duel, Event, Gunsight, Percept, SHOOTER};
 use sidestep_core::fields::Field;
 use sidestep_core::lanes::{Lanes, One};
-use sidestep_core::random::Key;
+use sidestep_core::random::{Key, Purpose};
 use sidestep_core::scene::Scene;
 use sidestep_core::weights::Weights;
 use sidestep_core::{
@@ -64,7 +64,7 @@ impl GunGame {
 
 impl Game for GunGame {
     const NAME: &'static str = "gun";
-    const SHOOTERS: &'static [&'static str] = DODGERS;
+    const SHOOTERS: &'static [&'static str] = &DODGERS;
     const MEASURES: &'static [Measure] = &[
         Measure { higher_is_better: true, ..Measure::HIT_RATE },
         Measure { higher_is_better: true, ..Measure::DAMAGE_PER_ROUND },
@@ -101,7 +101,7 @@ impl Game for GunGame {
     fn footprint(config: &GunConfig) -> usize {
         let duel = config.duel();
         let on = |setup: &_| {
-            let dodger = config.dodger.all().iter().map(|dodger| dodger.novice().footprint(setup)).max();
+            let dodger = config.dodger.iter().map(|dodger| dodger.novice().footprint(setup)).max();
             dodger.unwrap_or(0) + Gunsight::footprint(setup)
         };
         size_of::<Self>() + Duel::footprint(&duel) + config.battlefield.most(duel.rules, on)
@@ -111,7 +111,7 @@ impl Game for GunGame {
         let mut game = Self {
             duel: Duel::new(&config.duel(), key),
             key,
-            dodger: config.dodger.draw(key).seated(),
+            dodger: config.dodger.draw(&mut key.battle_stream(Purpose::Battle)).seated(),
             sight: Gunsight::default(),
             reward: config.reward,
             is_scripted: false,
@@ -126,7 +126,7 @@ impl Game for GunGame {
         }
         self.duel.start_round(&config.duel(), key);
         self.key = key;
-        config.dodger.draw(key).take_seat(&mut self.dodger, key);
+        config.dodger.draw(&mut key.battle_stream(Purpose::Battle)).take_seat(&mut self.dodger, key);
         self.sight.start_round(config.power, config.schedule.frame_skip, key);
         if config.schedule.episode == Episode::Round {
             self.sight.start_episode();

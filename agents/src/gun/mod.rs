@@ -7,6 +7,7 @@ use sidestep_core::Game;
 use sidestep_core::config::{ConfigError, Settings, Spec};
 use sidestep_core::duel::{Belief, Drive, GunName, Gunsight, NamedGun, Setup};
 use sidestep_core::random::Key;
+use sidestep_core::weights::Policies;
 
 pub use config::{GunConfig, GunReward};
 pub use game::GunGame;
@@ -25,11 +26,12 @@ impl Registry for GunGame {
     }
 
     fn recruit(name: &str, options: &Settings) -> Option<Result<Tactician, ConfigError>> {
-        let mut spelling = Spec::default();
-        spelling.name = name.parse::<GunName>().ok()?.to_string();
-        spelling.options = options.clone();
-        let spelling = spelling.to_string();
-        Some(NamedGun::named(&spelling).map(|_| Tactician::named(&spelling).expect("it names a gun")))
+        let spec = Spec { options: options.clone(), ..Spec::plain(name.parse::<GunName>().ok()?.name()) }
+            .to_string();
+        Some(
+            NamedGun::named(&spec)
+                .map(|_| Tactician::named(&spec, &Policies::default()).expect("it names a gun")),
+        )
     }
 
     fn observer(config: &GunConfig) -> Option<Observe<Self>> {

@@ -7,7 +7,7 @@ use sidestep_core::config::Settings;
 
 use super::{AgentKind, LeagueError, Runner, digest};
 use crate::policy::{LEARNED, PolicyRunner};
-use crate::seat::{Files, Role};
+use crate::seat::{Role, SpecParser};
 use crate::versus::Versus;
 use crate::{AgentError, Dodger, Observe, Privileged, Registry};
 
@@ -62,8 +62,9 @@ impl<G: Registry> NamedAgent<G> {
 
     /// The agent that `text` names, as [`AgentKind::parse`] reads it.
     pub fn named(text: &str) -> Result<Self, LeagueError> {
-        let text = if G::NAME == Versus::NAME { &Role::Robot.spell(text, Files::from_here())? } else { text };
-        let (name, kind) = AgentKind::parse(text)?;
+        let mut parser = SpecParser::from_here();
+        let text = if G::NAME == Versus::NAME { &parser.resolve(Role::Robot, text)? } else { text };
+        let (name, kind) = AgentKind::parse_with(text, &mut parser)?;
         Ok(Self { identity: Some(kind.identity(text)), ..Self::of_kind(name, kind)? })
     }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use sidestep_core::Game;
 use sidestep_core::config::{Spec, canonical};
+use sidestep_core::weights::Policies;
 
 use super::{LeagueError, digest, identity_of};
 use crate::policy::{FIRST, LEARNED, Policy};
-use crate::seat::{Files, Role};
+use crate::seat::{Files, Role, SpecParser};
 use crate::versus::Versus;
 use crate::{AgentError, Registry};
 
@@ -27,8 +28,14 @@ impl<G: Registry> AgentKind<G> {
     /// The name to show for `text`, and what it stands for: a name, a name with options, the path of
     /// a policy, or `java:CLASS`. `LABEL=` before any of these is the name to show.
     pub fn parse(text: &str) -> Result<(String, Self), LeagueError> {
+        Self::parse_with(text, &mut SpecParser::from_here())
+    }
+
+    pub(super) fn parse_with(text: &str, parser: &mut SpecParser<'_>) -> Result<(String, Self), LeagueError> {
         if G::NAME == Versus::NAME {
-            return Self::parse_built_in(&Role::Robot.spell(text, Files::from_here())?);
+            let resolved = parser.resolve(Role::Robot, text)?;
+            let (name, robot) = label_of_name(&resolved);
+            return Ok((name, Self::built_in_among(robot, parser.policies())?));
         }
         let (name, agent) = label(text.trim());
         let kind = match Policy::named::<G>(agent).filter(|_| java_class(agent).is_none()) {
@@ -54,13 +61,18 @@ impl<G: Registry> AgentKind<G> {
 
     /// What a name with no label stands for, without looking at any file.
     pub fn built_in(name: &str) -> Result<Self, LeagueError> {
+        Self::built_in_among(name, &Policies::default())
+    }
+
+    /// The same for a robot that may be made of `policies`.
+    pub fn built_in_among(name: &str, policies: &Policies) -> Result<Self, LeagueError> {
         if let Some(class) = java_class(name) {
             return Ok(Self::Java(class.into()));
         }
         if let Some(policy) = Policy::built_in::<G>(name) {
             return Self::policy(name, Ok(policy));
         }
-        let dodger = G::handcrafted(name).map_err(|mut error| {
+        let dodger = G::handcrafted_among(name, policies).map_err(|mut error| {
             if let AgentError::Unknown { allowed, .. } = &mut error {
                 allowed.extend([LEARNED, FIRST, "or the path of a .safetensors policy"]);
             }

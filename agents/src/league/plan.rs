@@ -43,6 +43,7 @@ impl<G: Game> League<G> {
         let mut league = Self { config, variants: Vec::new(), fixtures: Vec::new() };
         for (name, keys) in suite.variants() {
             let bad_variant = |problem| LeagueError::Variant { variant: name.into(), problem };
+            let keys = keys.with_policies(suite.config.policies());
             let config =
                 shared.with(&spell_out(&keys, Files::Closed)?).map_err(bad_variant)?.with(settings)?;
             let variant = Variant { name: name.into(), config: config.settings() };
@@ -88,7 +89,7 @@ impl<G: Game> League<G> {
 impl League<Duel> {
     /// This league with `guns` as the shooters of every variant. They may be one's own.
     pub fn against(mut self, guns: &[NamedGun]) -> Result<Self, LeagueError> {
-        let all = serde_json::json!(NamedGun::choices(guns)?);
+        let all = serde_json::json!(NamedGun::list(guns)?);
         for config in self.variants.iter_mut().map(|variant| &mut variant.config).chain([&mut self.config]) {
             config.set("shooter", all.clone());
         }
@@ -99,7 +100,7 @@ impl League<Duel> {
                     continue;
                 }
                 let mut fixture = Fixture { shooter: gun.name(), ..variant[0].clone() };
-                fixture.config.shooter = NamedGun::choices(std::slice::from_ref(gun))?;
+                fixture.config.shooter = NamedGun::list(std::slice::from_ref(gun))?;
                 fixtures.push(fixture);
             }
         }

@@ -19,7 +19,7 @@ pub struct Suite {
     /// Its game, if it names one.
     pub game: Option<GameName>,
     battles: Option<u32>,
-    /// The keys that all variants share.
+    /// The keys that all variants share. They carry the policies of the variants too.
     pub(super) config: Settings,
     variants: Vec<(String, Settings)>,
 }
@@ -57,7 +57,7 @@ impl Suite {
     pub fn from_settings(mut keys: Settings) -> Result<Self, LeagueError> {
         let foreign = LeagueError::NotASuite(format!("`format` must be the number {FORMAT}"));
         check_format(&keys.remove("format").unwrap_or(json!(FORMAT)), FORMAT, foreign)?;
-        let Written { about, game, battles, config, variants } = serde_json::to_value(keys)
+        let Written { about, game, battles, config, variants } = serde_json::to_value(&keys)
             .and_then(serde_json::from_value)
             .map_err(|error| LeagueError::NotASuite(error.to_string()))?;
         if let Some(battles) = battles.filter(|battles| !(1..=MAX_BATTLES).contains(battles)) {
@@ -76,7 +76,7 @@ impl Suite {
             about,
             game,
             battles,
-            config,
+            config: config.with_policies(keys.policies()),
             variants: variants.into_iter().map(variant).collect::<Result<_, _>>()?,
         })
     }

@@ -46,8 +46,8 @@ pub(crate) use layer::Layer;
 pub use network::{Activation, Network, Scaling};
 pub use runner::{PolicyRunner, Row};
 pub use shelf::Shelf;
-pub(crate) use shipped::FIRST;
 pub use shipped::LEARNED;
+pub(crate) use shipped::{FIRST, Shipped};
 pub use tensors::{gru_names, layer_names};
 
 /// The logits of a gun that only aims, and of one that chooses its power too.

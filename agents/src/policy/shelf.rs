@@ -1,29 +1,23 @@
 //! Policies as the [`Weights`] that a config can name.
 
-use std::any::Any;
-use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 
-use sidestep_core::duel::Gunsight;
+use sha2::{Digest, Sha256};
+use sidestep_core::config::Config;
 use sidestep_core::random::Stream;
-use sidestep_core::weights::{self, Weights};
+use sidestep_core::weights::{Inference, Policies, Weights};
 use sidestep_core::{Action, Env, Game};
 
 use super::{Policy, PolicyError};
 use crate::gun::{GunConfig, GunGame};
-use crate::league::digest;
 
-/// Some policies, which every config can name while this lives.
+/// [`Policies`] that are read from their files, or gathered so that those can be stored.
+///
+/// Hand them to [`Settings::with_policies`](sidestep_core::config::Settings::with_policies) to make a config that names
+/// them, and [lend](Policies::lend) them to read a stored game.
 #[derive(Clone, Debug, Default)]
-pub struct Shelf(BTreeMap<String, Weights>);
-
-/// A policy with its file, since the same policy can be written in other bytes.
-struct Shared {
-    policy: Policy,
-    file: Vec<u8>,
-    /// Whether it can aim a gun, which is asked in every round.
-    as_gun: OnceLock<Result<(), String>>,
-}
+pub struct Shelf(Policies);
 
 impl Shelf {
     /// The policies that `configs` name, and those at play in `envs`. Whoever stores those must store these.
@@ -31,51 +25,63 @@ impl Shelf {
         configs: impl IntoIterator<Item = &'a G::Config>,
         envs: impl IntoIterator<Item = &'a Env<G>>,
     ) -> Self {
-        let named = |config| Weights::within(&serde_json::json!(config).to_string()).collect::<Vec<_>>();
-        let all =
-            configs.into_iter().flat_map(named).chain(envs.into_iter().flat_map(|env| env.game().weights()));
-        let mut shelf = Self::default();
-        shelf.extend(all);
-        shelf
+        let mut policies: Policies = envs.into_iter().flat_map(|env| env.game().weights()).collect();
+        for config in configs {
+            policies.extend(config.policies().iter());
+        }
+        Self(policies)
     }
 
     /// Adds the policy in `file`.
     pub fn add(&mut self, file: &[u8]) -> Result<Weights, PolicyError> {
-        let weights = Policy::share(file)?;
+        let weights = Policy::weights(file)?;
         self.extend([weights.clone()]);
         Ok(weights)
     }
+}
 
-    /// The digest and the file of each.
-    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.0.iter().map(|(digest, weights)| (digest.as_str(), &shared(weights).file[..]))
+impl Deref for Shelf {
+    type Target = Policies;
+
+    fn deref(&self) -> &Policies {
+        &self.0
     }
 }
 
-impl Extend<Weights> for Shelf {
-    fn extend<I: IntoIterator<Item = Weights>>(&mut self, more: I) {
-        self.0.extend(more.into_iter().map(|weights| (weights.digest().into(), weights)));
+impl DerefMut for Shelf {
+    fn deref_mut(&mut self) -> &mut Policies {
+        &mut self.0
     }
 }
 
 impl Policy {
-    /// Reads `file`, and makes it known by its digest.
-    pub fn share(file: &[u8]) -> Result<Weights, PolicyError> {
-        let shared = Shared { policy: Self::from_bytes(file)?, file: file.into(), as_gun: OnceLock::new() };
-        Ok(Weights::share(digest(file).trim_start_matches("sha256:"), shared))
+    /// The policy in `file`, as one that a config can name by the digest of that file.
+    pub fn weights(file: &[u8]) -> Result<Weights, PolicyError> {
+        let digest: String = Sha256::digest(file).iter().map(|byte| format!("{byte:02x}")).collect();
+        let policy =
+            PolicyFile { policy: Self::from_bytes(file)?, file: file.into(), as_gun: OnceLock::new() };
+        Ok(Weights::new(&digest, policy))
     }
 
-    /// The policy that was shared as `weights`.
-    pub(crate) fn of(weights: &Weights) -> &Self {
-        &shared(weights).policy
+    /// The inverse of [`weights`](Self::weights), which reads the file again.
+    pub(crate) fn of(weights: &Weights) -> Result<Self, PolicyError> {
+        Self::from_bytes(weights.network().file())
     }
 }
 
-fn shared(weights: &Weights) -> &Shared {
-    (weights.network() as &dyn Any).downcast_ref().expect("weights come from a shelf")
+/// A policy with its file, since the same policy can be written in other bytes.
+struct PolicyFile {
+    policy: Policy,
+    file: Vec<u8>,
+    /// Whether it can aim a gun, which is asked in every round.
+    as_gun: OnceLock<Result<(), String>>,
 }
 
-impl weights::Network for Shared {
+impl Inference for PolicyFile {
+    fn file(&self) -> &[u8] {
+        &self.file
+    }
+
     fn check_gun(&self) -> Result<(), String> {
         let check = || {
             self.policy.config::<GunGame>(&GunConfig::default()).map(drop).map_err(|error| error.to_string())
@@ -83,8 +89,12 @@ impl weights::Network for Shared {
         self.as_gun.get_or_init(check).clone()
     }
 
-    fn chooses_power(&self) -> bool {
-        self.policy.network().outputs() > Gunsight::AIMS as usize
+    fn inputs(&self) -> usize {
+        self.policy.inputs()
+    }
+
+    fn outputs(&self) -> usize {
+        self.policy.network().outputs()
     }
 
     fn frame_skip(&self) -> u32 {
@@ -95,10 +105,7 @@ impl weights::Network for Shared {
         self.policy.network().memory()
     }
 
-    fn choose(&self, observation: &[f32], memory: &mut [f32], dice: &mut Stream) -> u32 {
-        match self.policy.step(observation, memory, dice) {
-            Action::Discrete(choice) => choice,
-            Action::Continuous(_) => 0,
-        }
+    fn act(&self, observation: &[f32], memory: &mut [f32], rng: &mut Stream) -> Action {
+        self.policy.step(observation, memory, rng)
     }
 }

@@ -1,7 +1,10 @@
 //! The policies that are built in.
 
+use std::sync::OnceLock;
+
 use sidestep_core::Game;
 use sidestep_core::config::canonical;
+use sidestep_core::weights::Weights;
 
 use super::Policy;
 use crate::GameName;
@@ -11,43 +14,66 @@ pub const LEARNED: &str = "learned";
 /// The name of the first that a game shipped with, which stays when `learned` is a better one.
 pub(crate) const FIRST: &str = "learned-1";
 
-static DUEL: &[u8] = include_bytes!("../../weights/duel-learned.safetensors");
-static FIRST_DUEL: &[u8] = include_bytes!("../../weights/duel-learned-1.safetensors");
-static ARENA: &[u8] = include_bytes!("../../weights/arena-learned.safetensors");
-static GUN: &[u8] = include_bytes!("../../weights/gun-learned.safetensors");
-static VERSUS: &[u8] = include_bytes!("../../weights/versus-learned.safetensors");
+static DUEL: Shipped = Shipped::new(include_bytes!("../../weights/duel-learned.safetensors"));
+static FIRST_DUEL: Shipped = Shipped::new(include_bytes!("../../weights/duel-learned-1.safetensors"));
+static ARENA: Shipped = Shipped::new(include_bytes!("../../weights/arena-learned.safetensors"));
+static GUN: Shipped = Shipped::new(include_bytes!("../../weights/gun-learned.safetensors"));
+static VERSUS: Shipped = Shipped::new(include_bytes!("../../weights/versus-learned.safetensors"));
+
+/// The file of a shipped policy.
+pub(crate) struct Shipped {
+    file: &'static [u8],
+    weights: OnceLock<Weights>,
+}
+
+impl Shipped {
+    const fn new(file: &'static [u8]) -> Self {
+        Self { file, weights: OnceLock::new() }
+    }
+
+    /// The one that has this `name` in `game`.
+    pub fn named(game: GameName, name: &str) -> Option<&'static Self> {
+        match (canonical(name, '-').as_str(), game) {
+            (LEARNED, GameName::Duel) => Some(&DUEL),
+            (LEARNED | FIRST, game) => Some(Self::first(game)),
+            _ => None,
+        }
+    }
+
+    /// The weights of the one that has this `digest`, if it can be an opponent.
+    pub fn with_digest(digest: &str) -> Option<Weights> {
+        let opponents = [&GUN, &DUEL, &FIRST_DUEL, &VERSUS].into_iter();
+        opponents.map(Self::weights).find(|weights| weights.digest() == digest)
+    }
+
+    pub fn weights(&self) -> Weights {
+        let read = || Policy::weights(self.file).expect("the shipped policies are whole");
+        self.weights.get_or_init(read).clone()
+    }
+
+    fn policy(&self) -> Policy {
+        Policy::from_bytes(self.file).expect("the shipped policies are whole")
+    }
+
+    fn first(game: GameName) -> &'static Self {
+        match game {
+            GameName::Duel => &FIRST_DUEL,
+            GameName::Arena => &ARENA,
+            GameName::Gun => &GUN,
+            GameName::Versus => &VERSUS,
+        }
+    }
+}
 
 impl Policy {
     /// The policy of the agent `learned-1` in `game`, whose observation a program may count on.
     /// [`named`](Self::named) gives `learned`.
     pub fn shipped(game: GameName) -> Self {
-        read(first(game))
+        Shipped::first(game).policy()
     }
 
     /// The shipped policy of this name.
     pub(crate) fn built_in<G: Game>(name: &str) -> Option<Self> {
-        Self::built_in_file(G::NAME.parse().ok()?, name).map(read)
+        Shipped::named(G::NAME.parse().ok()?, name).map(Shipped::policy)
     }
-
-    /// Its file.
-    pub(crate) fn built_in_file(game: GameName, name: &str) -> Option<&'static [u8]> {
-        match (canonical(name, '-').as_str(), game) {
-            (LEARNED, GameName::Duel) => Some(DUEL),
-            (LEARNED | FIRST, game) => Some(first(game)),
-            _ => None,
-        }
-    }
-}
-
-fn first(game: GameName) -> &'static [u8] {
-    match game {
-        GameName::Duel => FIRST_DUEL,
-        GameName::Arena => ARENA,
-        GameName::Gun => GUN,
-        GameName::Versus => VERSUS,
-    }
-}
-
-fn read(bytes: &[u8]) -> Policy {
-    Policy::from_bytes(bytes).expect("the shipped policies are whole")
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sidestep_core::config::{Spec, canonical};
 use sidestep_core::duel::{Belief, DODGER, Drive, Duel, Percept, SHOOTER, Setup};
 use sidestep_core::random::{Key, Purpose};
-use sidestep_core::weights::Weights;
+use sidestep_core::weights::{Policies, Weights};
 
 use super::learner::Learner;
 use super::{Player, Role, tricks};
@@ -35,14 +35,14 @@ impl Player for Body {
         Self::allowed_but(&[])
     }
 
-    fn named(name: &str) -> Result<Self, String> {
+    fn named(name: &str, policies: &Policies) -> Result<Self, String> {
         let fault = |mut error| {
             if let AgentError::Unknown { allowed, .. } = &mut error {
                 allowed.extend(OTHERS);
             }
             error.to_string()
         };
-        Ok(Self(match (spelt_policy(name), canonical(name, '-').as_str()) {
+        Ok(Self(match (policy_in(name, policies), canonical(name, '-').as_str()) {
             (Some(weights), _) => {
                 Kind::Policy(Learner::body(weights?).map_err(|error| error.to_string())?.into())
             }
@@ -53,9 +53,9 @@ impl Player for Body {
     }
 }
 
-/// As [`Weights::spelt`].
-pub(super) fn spelt_policy(name: &str) -> Option<Result<Weights, String>> {
-    Weights::spelt(&name.parse::<Spec>().ok()?)
+/// As [`Spec::policy`].
+pub(super) fn policy_in(spec: &str, policies: &Policies) -> Option<Result<Weights, String>> {
+    spec.parse::<Spec>().ok()?.policy(policies)
 }
 
 impl Body {

@@ -25,7 +25,7 @@ pub(crate) struct Learner {
 impl Learner {
     /// A policy of the duel.
     pub fn body(weights: Weights) -> Result<Self, PolicyError> {
-        let own = Policy::of(&weights).config::<Duel>(&DuelConfig::default())?;
+        let own = Policy::of(&weights)?.config::<Duel>(&DuelConfig::default())?;
         Ok(Self::new(
             weights,
             Harness::new(Some(own.observation), false, own.action, own.schedule.frame_skip),
@@ -34,7 +34,7 @@ impl Learner {
 
     /// A policy of `versus`.
     pub fn whole(weights: Weights) -> Result<Self, PolicyError> {
-        let own = Policy::of(&weights).config::<Versus>(&VersusConfig::default())?;
+        let own = Policy::of(&weights)?.config::<Versus>(&VersusConfig::default())?;
         Ok(Self::new(weights, own.harness()))
     }
 
@@ -65,10 +65,10 @@ impl Learner {
         }
         self.harness.see(&percept.into(), One::ALL);
         if self.harness.begins_step(0, percept.turn) {
-            let policy = Policy::of(&self.weights);
+            let policy = self.weights.network();
             let mut observation = vec![0.0; policy.inputs()];
             self.harness.write(percept, true_bullets, &mut observation);
-            self.action = policy.step(&observation, &mut self.memory, &mut self.dice);
+            self.action = policy.act(&observation, &mut self.memory, &mut self.dice);
         }
         self.harness.command(0, percept, self.action, |drive| drive)
     }

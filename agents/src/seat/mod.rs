@@ -11,8 +11,8 @@ pub(crate) mod shielder;
 pub(crate) mod tactician;
 pub(crate) mod tricks;
 
+mod parser;
 mod players;
-mod spelling;
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::Action;
@@ -20,9 +20,10 @@ use sidestep_core::duel::Command;
 
 pub use crate::blueprint::NoTwin;
 pub use body::Body;
-pub use players::{Named, Player, Players};
+pub use parser::{Role, SpecParser, spell_out};
+pub use paths::Files;
+pub use players::{Named, Player};
 pub use robot::Robot;
-pub use spelling::{Files, Role, spell_out};
 pub use tactician::Tactician;
 
 /// What the agent of either game does in one turn.

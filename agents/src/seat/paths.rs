@@ -2,11 +2,63 @@
 //!
 //! The text cannot tell which comma belongs to a path, so the file system is asked.
 
+use std::path::Path;
+
+use crate::policy::Policy;
+
 /// No path has more bytes.
 const LONGEST: usize = 4096;
 
+/// Whether paths may be opened.
+#[derive(Clone, Copy, Debug)]
+pub enum Files<'a> {
+    /// No, as on a server. They are left as they are, for the config to refuse.
+    Closed,
+    /// From this folder.
+    In(&'a Path),
+}
+
+impl Files<'_> {
+    /// The folder that the process runs in.
+    pub fn from_here() -> Files<'static> {
+        Files::In(Path::new(""))
+    }
+
+    /// Cuts a list of players at each comma that lies in no path.
+    pub fn split_list(self, list: &str) -> Vec<&str> {
+        split_list(list, |path| self.has(path) || self.lacks(path))
+    }
+
+    /// Whether `text` is meant as the path of one policy that is not there, so that the error is about that.
+    fn lacks(self, text: &str) -> bool {
+        let starts_in_folder = || text.split(',').next().is_some_and(|start| start.contains('/'));
+        let is_one = || text.to_lowercase().matches(".safetensors").count() == 1;
+        let holds_no_file = || !text.split([',', '=', '+']).any(|piece| self.has(piece.trim()));
+        matches!(self, Self::In(_))
+            && Policy::is_path(text)
+            && starts_in_folder()
+            && is_one()
+            && holds_no_file()
+    }
+
+    /// `text` at the same length, with `_` for each separator that lies within the path of a file.
+    pub(super) fn masked(self, text: &str) -> String {
+        match self {
+            Self::Closed => text.into(),
+            Self::In(_) => masked(text, |path| self.has(path)),
+        }
+    }
+
+    /// Whether `path` is that of a policy or a jar that is there.
+    pub(super) fn has(self, path: &str) -> bool {
+        let Self::In(folder) = self else { return false };
+        let is_jar = || Path::new(path).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jar"));
+        (Policy::is_path(path) || is_jar()) && folder.join(path).is_file()
+    }
+}
+
 /// `text` at the same length, with `_` for each separator that lies within a path that `is_file` accepts.
-pub(super) fn masked(text: &str, is_file: impl Fn(&str) -> bool) -> String {
+fn masked(text: &str, is_file: impl Fn(&str) -> bool) -> String {
     let starts = text.match_indices([',', '=', '+', '[']).map(|(at, _)| at + 1);
     let ends: Vec<_> =
         text.match_indices([',', '+', ':', ']']).map(|(at, _)| at).chain([text.len()]).collect();

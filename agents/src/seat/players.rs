@@ -1,19 +1,15 @@
-//! Players as the values of config keys.
+//! Bodies, guns and robots as the values of config keys.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::Value;
-use sidestep_core::config::{Described, Spec, items};
-use sidestep_core::random::{Key, Purpose};
+use serde::{Serialize, Serializer};
+use sidestep_core::config::{List, NamedPlayer, Spec, fault_in};
+use sidestep_core::random::Key;
+use sidestep_core::weights::Policies;
 
-use super::{Files, Role};
-use crate::league::{label_of_name, name_of};
-
-/// The most different players in one list. Each is made as the list is read.
-const MOST: usize = 256;
+use super::{Files, Role, SpecParser};
+use crate::league::label_of_name;
 
 /// A body, a gun or a robot.
 pub trait Player: Clone + Send + Sync + 'static {
@@ -21,35 +17,24 @@ pub trait Player: Clone + Send + Sync + 'static {
     const ROLE: Role;
     /// The names that it takes, in words.
     fn allowed() -> String;
-    /// One that has learned nothing yet, or why there is none. `name` has no label, and no path.
-    fn named(name: &str) -> Result<Self, String>;
+    /// One that has learned nothing yet, or why there is none. `spec` has no label, and no path but the digests of
+    /// `policies`.
+    fn named(spec: &str, policies: &Policies) -> Result<Self, String>;
 }
 
 /// A player as a config has it.
 #[derive(Clone)]
 pub struct Named<T> {
-    spelling: Arc<str>,
+    /// With its label, options and digests.
+    spec: Arc<str>,
     novice: Arc<T>,
+    policies: Policies,
 }
 
-/// One or more, from which each battle draws. One that is listed twice is drawn twice as often.
-#[derive(Clone)]
-pub struct Players<T>(Vec<Named<T>>);
-
 impl<T: Player> Named<T> {
-    /// The player that `text` spells, or what is wrong with it.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let spelt = T::ROLE.spell(text, Files::Closed).map_err(|error| error.to_string())?;
-        let (name, player) = label_of_name(&spelt);
-        let novice = T::named(player).map_err(|fault| format!("in `{name:.80}`: {fault}"))?;
-        let has_label = Spec::split_label(&spelt).0.is_some();
-        let spelling = if has_label { format!("{name}={}", label_of_name(player).0) } else { name };
-        Ok(Self { spelling: spelling.into(), novice: novice.into() })
-    }
-
-    /// With its label, options and digests.
-    pub fn spelling(&self) -> &Arc<str> {
-        &self.spelling
+    /// The built-in players of these `names`.
+    pub(crate) fn built_in<const N: usize>(names: [&str; N]) -> List<Self> {
+        List::of(names.map(|name| Self::parse(name, &Policies::default()).expect("the names are built in")))
     }
 
     /// As it starts a battle.
@@ -57,110 +42,60 @@ impl<T: Player> Named<T> {
         &self.novice
     }
 
-    /// Makes this the `seated` player, with its spelling, unless it is already in the battle of `key`.
+    /// Makes this the `seated` player, with its spec, unless it is already in the battle of `key`.
     pub(crate) fn take_seat(&self, seated: &mut (Arc<str>, T), key: Key) {
-        if key.round == 0 || seated.0 != self.spelling {
+        if key.round == 0 || seated.0 != self.spec {
             *seated = self.seated();
         }
     }
 
     pub(crate) fn seated(&self) -> (Arc<str>, T) {
-        (self.spelling.clone(), self.novice().clone())
-    }
-
-    fn of_value(value: &Value) -> Result<Self, Option<String>> {
-        match &Players::of_value(value)?.0[..] {
-            [only] => Ok(only.clone()),
-            _ => Err(Some("it takes one, and no list".into())),
-        }
+        (self.spec.clone(), self.novice().clone())
     }
 }
 
-impl<T: Player> Players<T> {
-    /// Built-in ones.
-    pub(crate) fn every(names: &[&str]) -> Self {
-        Self::of_value(&names.into()).expect("the names are built in")
+impl<T: Player> NamedPlayer for Named<T> {
+    const PLURAL: &'static str = "players";
+    /// Each is made as the list is read.
+    const MOST: usize = 256;
+
+    fn allowed() -> String {
+        T::allowed()
     }
 
-    /// All of them.
-    pub fn all(&self) -> &[Named<T>] {
-        &self.0
+    fn parse(text: &str, policies: &Policies) -> Result<Self, String> {
+        let mut parser = SpecParser::new(Files::Closed, policies);
+        let resolved = parser.resolve(T::ROLE, text).map_err(|error| error.to_string())?;
+        let (name, player) = label_of_name(&resolved);
+        let novice = T::named(player, parser.policies()).map_err(|fault| fault_in(&name, fault))?;
+        let has_label = Spec::split_label(&resolved).0.is_some();
+        let spec = if has_label { format!("{name}={}", label_of_name(player).0) } else { name };
+        Ok(Self { policies: parser.policies().named_in(&spec), spec: spec.into(), novice: novice.into() })
     }
 
-    /// The one of the battle of `key`.
-    pub fn draw(&self, key: Key) -> &Named<T> {
-        &self.0[key.battle_stream(Purpose::Battle).below(self.0.len())]
+    fn name(&self) -> String {
+        Spec::split_label(&self.spec).0.unwrap_or(&self.spec).into()
     }
 
-    fn of_value(value: &Value) -> Result<Self, Option<String>> {
-        let items = items(value);
-        let texts = items.iter().map(|item| item.as_str().ok_or(None)).collect::<Result<Vec<_>, _>>()?;
-        let texts = Spec::split_list(texts, |text| Named::<T>::parse(text).is_ok());
-        let mut by_text: HashMap<&str, Named<T>> = HashMap::new();
-        let mut by_name: HashMap<String, Arc<str>> = HashMap::new();
-        let mut players = Vec::new();
-        for text in &texts {
-            let named = by_text.get(text.as_str()).cloned().map_or_else(|| Named::parse(text), Ok)?;
-            let name = name_of(&named.spelling);
-            if by_name
-                .insert(name.into(), named.spelling.clone())
-                .is_some_and(|other| other != named.spelling)
-            {
-                return Err(Some(format!("two different players are named `{name}`")));
-            }
-            by_text.insert(text, named.clone());
-            if by_text.len() > MOST {
-                return Err(Some(format!("it has more than {MOST} different players")));
-            }
-            players.push(named);
-        }
-        if players.is_empty() { Err(None) } else { Ok(Self(players)) }
+    fn collect_policies(&self, policies: &mut Policies) {
+        policies.extend(self.policies.iter());
     }
 }
 
-/// What a config asks of a key's type.
-macro_rules! config_value {
-    ($name:ident, $field:tt, $allowed:literal) => {
-        impl<T: Player> Described for $name<T> {
-            fn allowed() -> String {
-                format!($allowed, T::allowed())
-            }
-
-            fn read(value: &Value) -> Option<Self> {
-                Self::of_value(value).ok()
-            }
-
-            fn fault(value: &Value) -> Option<String> {
-                Self::of_value(value).err().flatten()
-            }
-        }
-
-        impl<T> Serialize for $name<T> {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                self.$field.serialize(serializer)
-            }
-        }
-
-        impl<'de, T: Player> Deserialize<'de> for $name<T> {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let read = Self::of_value(&Value::deserialize(deserializer)?);
-                read.map_err(|fault| serde::de::Error::custom(fault.unwrap_or_else(Self::allowed)))
-            }
-        }
-
-        impl<T> PartialEq for $name<T> {
-            fn eq(&self, other: &Self) -> bool {
-                self.$field == other.$field
-            }
-        }
-
-        impl<T> fmt::Debug for $name<T> {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.$field.fmt(formatter)
-            }
-        }
-    };
+impl<T> Serialize for Named<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.spec)
+    }
 }
 
-config_value!(Named, spelling, "{}");
-config_value!(Players, 0, "{}; or a list of them");
+impl<T> PartialEq for Named<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.spec == other.spec
+    }
+}
+
+impl<T> fmt::Debug for Named<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spec.fmt(formatter)
+    }
+}

@@ -4,14 +4,13 @@ use serde::{Deserialize, Serialize};
 use sidestep_core::config::canonical;
 use sidestep_core::duel::{Belief, Command, Percept, Setup};
 use sidestep_core::random::Key;
-use sidestep_core::weights::Weights;
+use sidestep_core::weights::{Policies, Weights};
 
-use super::body::spelt_policy;
+use super::body::policy_in;
 use super::learner::Learner;
 use super::shielder::Shield;
 use super::{Body, Files, Player, Role, Tactician};
 use crate::blueprint::{Blueprint, NoTwin};
-use crate::policy::Policy;
 use crate::robots::champion::Champion;
 
 /// A robot that plays a whole battle from its percepts: a body and a gun, one policy, or `champion`.
@@ -39,7 +38,7 @@ impl Player for Robot {
             .into()
     }
 
-    fn named(name: &str) -> Result<Self, String> {
+    fn named(name: &str, policies: &Policies) -> Result<Self, String> {
         let (body, gun, shield) =
             match (&Role::Robot.halves(name, Files::Closed)[..], canonical(name, '-').as_str()) {
                 (&[(_, body), (_, gun)], _) => (body, gun, None),
@@ -47,11 +46,11 @@ impl Player for Robot {
                 (_, "rammer") => ("rammer", "circular", None),
                 (_, "mirror") => ("mirror", "guess-factor", None),
                 (_, "shielder") => ("random", "guess-factor", Some(Box::default())),
-                _ => return Self::of_policy(spelt_policy(name).ok_or("there is no such robot")??),
+                _ => return Self::of_policy(policy_in(name, policies).ok_or("there is no such robot")??),
             };
         Ok(Self(Kind::Halves {
-            body: Body::named(body)?.honest()?,
-            gun: Tactician::named(gun)?.into(),
+            body: Body::named(body, policies)?.honest()?,
+            gun: Tactician::named(gun, policies)?.into(),
             shield,
         }))
     }
@@ -105,7 +104,7 @@ impl Robot {
                 let script =
                     || NoTwin(format!("its gun `{}` is a script, which exists only in Rust", gun.gun));
                 let weights = gun.weights().ok_or_else(script)?;
-                blueprint.policy(Policy::of(weights), weights.network().frame_skip());
+                blueprint.policy(weights, weights.network().frame_skip())?;
             }
             Kind::Policy(learner) => blueprint.learner(learner)?,
             Kind::Champion(champion) => blueprint.champion(champion),

@@ -1,13 +1,11 @@
 //! The half of a robot that fires: any gun, and a choice of power that plays to win.
 
-use sidestep_core::config::Described;
+use sidestep_core::config::NamedPlayer;
 use sidestep_core::duel::rules::{MAX_POWER, MIN_POWER};
 use sidestep_core::duel::shooters::Gunner;
-use sidestep_core::duel::{
-    Command, Drive, DuelConfig, Event, GunName, Gunsight, NamedGun, Percept, Power, Setup,
-};
+use sidestep_core::duel::{Command, Drive, DuelConfig, Event, Gunsight, NamedGun, Percept, Power, Setup};
 use sidestep_core::random::{Key, Purpose, Stream};
-use sidestep_core::weights::Weights;
+use sidestep_core::weights::{Policies, Weights};
 
 use super::harness::ANY_POWER;
 use super::{Player, Role};
@@ -40,14 +38,14 @@ impl Player for Tactician {
     const ROLE: Role = Role::Gun;
 
     fn allowed() -> String {
-        format!("{}, learned, or the path of a gun's policy", GunName::allowed())
+        NamedGun::allowed()
     }
 
-    fn named(name: &str) -> Result<Self, String> {
-        if let Some(weights) = super::body::spelt_policy(name) {
+    fn named(name: &str, policies: &Policies) -> Result<Self, String> {
+        if let Some(weights) = super::body::policy_in(name, policies) {
             weights?.network().check_gun()?;
         }
-        let gun = NamedGun::named(name).map_err(|error| error.to_string())?;
+        let gun = NamedGun::among(name, policies).map_err(|error| error.to_string())?;
         // From now on the gunner keeps any policy alive.
         let mut gunner = Gunner::default();
         let gun = DuelConfig::default().seeded(gun, Key::default(), Purpose::Shooter);
@@ -82,7 +80,7 @@ impl Tactician {
 
     /// Starts the round `key` for its gun alone, which then fires with these `powers`.
     pub(crate) fn start_gun(&mut self, setup: &Setup, powers: Power, key: Key) {
-        if let Ok(gun) = NamedGun::named(&self.gun) {
+        if let Ok(gun) = NamedGun::parse(&self.gun, &self.weights().cloned().into_iter().collect()) {
             let gun = DuelConfig::default().seeded(gun, key, Purpose::Shooter);
             self.gunner.start_round(gun, setup, powers, key, Purpose::Shooter);
         }

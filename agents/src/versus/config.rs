@@ -1,14 +1,17 @@
 //! Everything that a user can set in `versus`.
 
 use serde_json::Value;
-use sidestep_core::config::{Any, ConfigError, Described, Domain, Rule};
-use sidestep_core::duel::{ActionKind, Battlefield, DuelConfig, GunName, Gunsight, ObservationKind, direct};
+use sidestep_core::config::{Any, ConfigError, Domain, Fault, List, NamedPlayer, Optional, Rule};
+use sidestep_core::duel::{
+    ActionKind, Battlefield, DuelConfig, GunName, Gunsight, NamedGun, ObservationKind, direct,
+};
 use sidestep_core::fields::Field;
+use sidestep_core::weights::Policies;
 use sidestep_core::{ActionSpace, Schedule};
 
 use super::ROBOT_NAMES;
 use crate::seat::harness::{ANY_POWER, Harness};
-use crate::seat::{Body, Named, Players, Robot, Tactician};
+use crate::seat::{Body, Named, Robot, Tactician};
 
 sidestep_core::names! {
     /// The values of the config's `reward`.
@@ -26,11 +29,11 @@ sidestep_core::config! {
     #[non_exhaustive]
     pub struct VersusConfig {
         /// The other robot, or a list from which each battle draws one.
-        opponent: Players<Robot> = Players::every(&ROBOT_NAMES), in Any;
+        opponent: List<Named<Robot>> = Named::built_in(ROBOT_NAMES), in Any;
         /// A dodger that drives for the learner, which then only fires.
-        body: Option<Named<Body>> = None, in Honest;
+        body: Option<Named<Body>> = None, in Optional(Honest);
         /// A gun that fires for the learner, which then only drives.
-        gun: Option<Named<Tactician>> = None, in Any;
+        gun: Option<Named<Tactician>> = None, in Optional(Any);
         /// With 2, the other robot is outside too, and an observation and an action are those of both.
         seats: u32 = 1, in 1..=2;
         /// What the learner's body sees.
@@ -60,23 +63,22 @@ fn is_whole_if_direct(config: &VersusConfig) -> Result<(), ConfigError> {
     }
 }
 
-/// A body that needs only percepts, or none.
+/// A body that needs only percepts.
 struct Honest;
 
-impl Domain<Option<Named<Body>>> for Honest {
-    fn read(&self, value: &Value) -> Option<Option<Named<Body>>> {
-        Described::read(value).filter(|_| self.fault(value).is_none())
+impl Domain<Named<Body>> for Honest {
+    fn read(&self, value: &Value, policies: &Policies) -> Result<Named<Body>, Fault> {
+        let body: Named<Body> = Any.read(value, policies)?;
+        body.novice().clone().honest()?;
+        Ok(body)
     }
 
     fn allowed(&self) -> String {
-        format!("none, {}", Body::allowed_but(&["oracle"]))
+        Body::allowed_but(&["oracle"])
     }
 
-    fn fault(&self, value: &Value) -> Option<String> {
-        match Option::<Named<Body>>::read(value) {
-            Some(body) => body?.novice().clone().honest().err(),
-            None => Named::<Body>::fault(value),
-        }
+    fn collect_policies(&self, body: &Named<Body>, policies: &mut Policies) {
+        body.collect_policies(policies);
     }
 }
 
@@ -84,7 +86,7 @@ impl VersusConfig {
     /// The duel in which the robots are seated. None of its own players takes part.
     pub(super) fn duel(&self) -> DuelConfig {
         DuelConfig {
-            shooter: GunName::HeadOn.into(),
+            shooter: NamedGun::from(GunName::HeadOn).into(),
             observation: ObservationKind::Scan,
             battlefield: self.battlefield.clone(),
             ..DuelConfig::default()

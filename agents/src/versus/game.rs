@@ -5,7 +5,7 @@ use sidestep_core::duel::rules::classic::Points;
 use sidestep_core::duel::{ActionKind, Belief, Duel, Percept, World, direct};
 use sidestep_core::fields::Field;
 use sidestep_core::lanes::{Each, LaneSet, Lanes, One};
-use sidestep_core::random::Key;
+use sidestep_core::random::{Key, Purpose};
 use sidestep_core::scene::Scene;
 use sidestep_core::weights::Weights;
 use sidestep_core::{
@@ -143,7 +143,7 @@ impl Game for Versus {
             let body = config.body.as_ref().map_or(0, |body| body.novice().footprint(setup));
             let gun = config.gun.as_ref().map_or(0, |gun| gun.novice().footprint(setup));
             let side = harness.footprint(setup) + body + gun;
-            let robots = config.opponent.all().iter().map(|robot| robot.novice().footprint(setup));
+            let robots = config.opponent.iter().map(|robot| robot.novice().footprint(setup));
             side + if config.seats == 2 { side } else { robots.max().unwrap_or(0) }
         };
         2 * size_of::<Self>() + Duel::footprint(&duel) + config.battlefield.most(duel.rules, on)
@@ -174,7 +174,7 @@ impl Game for Versus {
         self.duel.start_round(&config.duel(), key);
         *self.key = key;
         if let Second::Robot(seated) = &mut self.second {
-            side::seat(Some(config.opponent.draw(key)), seated, key);
+            side::seat(Some(config.opponent.draw(&mut key.battle_stream(Purpose::Battle))), seated, key);
         }
         let is_direct = config.action == ActionKind::Direct;
         self.duel.game.give_radar(0, is_direct);

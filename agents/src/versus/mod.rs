@@ -6,9 +6,10 @@ mod play;
 pub(crate) mod side;
 
 use sidestep_core::Game;
-use sidestep_core::config::{ConfigError, Settings};
+use sidestep_core::config::{ConfigError, NamedPlayer, Settings};
 use sidestep_core::duel::{ActionKind, Belief, Setup};
 use sidestep_core::random::Key;
+use sidestep_core::weights::Policies;
 
 pub use config::{VersusConfig, VersusReward};
 pub use game::Versus;
@@ -46,15 +47,15 @@ impl Registry for Versus {
         Self::handcrafted(name).ok().map(Ok)
     }
 
-    fn handcrafted(agent: &str) -> Result<Robot, AgentError> {
-        let named = Named::<Robot>::parse(agent);
+    fn handcrafted_among(agent: &str, policies: &Policies) -> Result<Robot, AgentError> {
+        let named = Named::<Robot>::parse(agent, policies);
         let named =
             named.map_err(|fault| AgentError::Robot(format!("{fault}; allowed: {}", Robot::allowed())))?;
         Ok(named.novice().clone())
     }
 
     fn embody(policy: &Policy) -> Option<Robot> {
-        Robot::of_policy(Policy::share(&policy.to_bytes()).ok()?).ok()
+        Robot::of_policy(Policy::weights(&policy.to_bytes()).ok()?).ok()
     }
 
     fn can_teach(robot: &Robot, pupil: &Settings) -> Result<(), AgentError> {

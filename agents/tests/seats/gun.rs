@@ -3,18 +3,12 @@
 use sidestep_agents::Registry;
 use sidestep_agents::gun::GunGame;
 use sidestep_agents::league::{League, NamedAgent};
-use sidestep_agents::seat::{Files, Role};
 use sidestep_core::config::Settings;
 use sidestep_core::duel::{Duel, Event, Gunsight};
 use sidestep_core::random::Stream;
 use sidestep_core::{Action, Env, Game, Tally, Watcher};
 
 use crate::common::config;
-
-/// The shipped gun, as a config spells it.
-pub fn learned() -> String {
-    Role::Gun.spell("learned", Files::Closed).unwrap()
-}
 
 /// The step in which each bullet was fired, its power, and whether it hit.
 #[derive(Default)]

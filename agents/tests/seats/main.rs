@@ -12,7 +12,14 @@ mod opponents;
 mod versus;
 
 use sidestep_agents::gun::GunGame;
+use sidestep_agents::seat::{Files, spell_out};
 use sidestep_agents::versus::Versus;
+use sidestep_core::config::Settings;
+
+/// Lets the words of a test name the shipped policies.
+fn with_policies(settings: Settings) -> Settings {
+    spell_out(&settings, Files::Closed).unwrap()
+}
 
 conformance::conform! {
     gun_alone: super::GunGame = "dodger=random max_turns=200",
@@ -25,5 +32,5 @@ conformance::conform! {
     versus_direct_waves: super::Versus = "action=direct opponent=rammer,random+linear frame_skip=3",
     versus_driving: super::Versus = "gun=knn opponent=learned-1+linear observation=scan action=orbit frame_skip=3",
     versus_firing: super::Versus = "body=random opponent=random+linear max_turns=200",
-    policy_as_shooter: sidestep_core::duel::Duel = &format!("shooter={} power=[1,3] observation=scan", super::gun::learned()),
+    policy_as_shooter: sidestep_core::duel::Duel = "shooter=learned power=[1,3] observation=scan",
 }

@@ -2,12 +2,12 @@
 
 use sidestep_agents::gun::GunGame;
 use sidestep_agents::league::{League, NamedAgent};
-use sidestep_agents::policy::{Policy, PolicyRunner};
+use sidestep_agents::policy::{Policy, PolicyRunner, Shelf};
 use sidestep_agents::seat::Order;
 use sidestep_agents::versus::Versus;
 use sidestep_agents::{Privileged, Registry};
-use sidestep_core::config::Settings;
-use sidestep_core::duel::{Command, Duel};
+use sidestep_core::config::{Config, Settings};
+use sidestep_core::duel::{Command, Duel, DuelConfig};
 use sidestep_core::random::Purpose;
 use sidestep_core::{Env, Game};
 
@@ -40,7 +40,7 @@ fn battle<G: Game>(keys: &str, rng: Purpose, duel: fn(&G) -> &Duel) -> Vec<[Comm
 fn a_dodger_and_a_gun_play_the_same_battle_whichever_is_the_opponent() {
     // The first are cut short with waves on their way, and the second are decided.
     for keys in ["max_turns=170 power=3", "field=[400,400] power=3"] {
-        let shooter = format!("{keys} shooter={}", crate::gun::learned());
+        let shooter = format!("{keys} shooter=learned");
         let dodging = battle::<Duel>(&shooter, Purpose::Agent, |duel| duel);
         let firing = battle(&format!("{keys} dodger=learned"), Purpose::Shooter, GunGame::duel);
         assert_eq!(dodging, firing, "{keys}");
@@ -69,4 +69,21 @@ fn a_half_that_a_whole_robot_has_replaced_is_told_nothing() {
     let agents = [NamedAgent::named("random+linear").unwrap()];
     let result = League::<Versus>::new(&keys, 40, 0).unwrap().play(&agents).unwrap();
     assert_eq!(result.pools()[0].tally().rounds, 40 * 35);
+}
+
+#[test]
+fn a_digest_names_a_policy_only_for_whoever_is_handed_it() {
+    let mut shelf = Shelf::default();
+    let weights = shelf.add(include_bytes!("../../../tests/compatibility/policy-1-gun.safetensors")).unwrap();
+    let settings = Settings::default().and("shooter", format!("mine={weights}"));
+    let config = DuelConfig::from_settings(&settings.clone().with_policies(&shelf)).unwrap();
+    let saved = serde_json::to_string(&Env::<Duel>::new(&config, 0)).unwrap();
+    let restore = || serde_json::from_str::<Env<Duel>>(&saved).map(|env| env.game().shooter_name());
+
+    assert_eq!(shelf.lend(restore).unwrap(), "mine");
+    assert!(restore().unwrap_err().to_string().contains("no policy with the digest"));
+    assert!(
+        DuelConfig::from_settings(&settings).unwrap_err().to_string().contains("no policy with the digest")
+    );
+    assert_eq!(DuelConfig::from_settings(&config.settings()).unwrap(), config.with(&settings).unwrap());
 }

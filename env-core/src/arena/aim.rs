@@ -1,8 +1,12 @@
 //! Where a hunter points its weapon. Each way of aiming is a guess at how the target will run.
 
+use serde::{Serialize, Serializer};
+
 use super::dodge::{Choice, draw};
 use super::{DODGER, Move, Percept, SPEED, Weapon};
+use crate::config::{Config, NamedPlayer, Spec, fault_in};
 use crate::geometry::Point;
+use crate::weights::Policies;
 
 crate::names! {
     /// The values of the config's `shooter`.
@@ -15,6 +19,42 @@ crate::names! {
         Anticipating = "anticipating",
         /// Between the dodger and its goal, so that only the ways back are safe.
         Herder = "herder",
+    }
+}
+
+/// A way of aiming as a config lists it, with any label.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedAim {
+    pub(super) aim: Aim,
+    spec: Spec,
+}
+
+impl NamedPlayer for NamedAim {
+    fn allowed() -> String {
+        Aim::NAMES.join(", ")
+    }
+
+    fn parse(text: &str, _: &Policies) -> Result<Self, String> {
+        let spec: Spec = text.parse().map_err(|error| fault_in(text, error))?;
+        let aim = spec.shooter()?;
+        <()>::from_settings(&spec.options).map_err(|error| fault_in(text, error))?;
+        Ok(Self { aim, spec })
+    }
+
+    fn name(&self) -> String {
+        self.spec.shown()
+    }
+}
+
+impl From<Aim> for NamedAim {
+    fn from(aim: Aim) -> Self {
+        Self { aim, spec: Spec::plain(aim.name()) }
+    }
+}
+
+impl Serialize for NamedAim {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.spec)
     }
 }
 

@@ -3,19 +3,21 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::aim::NamedAim;
 use super::planner::Limits;
 use super::world::MAX_HUNTERS;
-use super::{Aim, Arms, Map, MapError, MapName, RewardKind, TURNS_PER_SECOND};
+use super::{Aim, Arms, Map, MapName, RewardKind, TURNS_PER_SECOND};
 use crate::Schedule;
-use crate::config::{Any, Choices, Described};
+use crate::config::{Any, Domain, Fault, List, ListOf};
+use crate::weights::Policies;
 
 crate::config! {
     /// The arena's config.
     pub struct ArenaConfig {
         /// How the hunters aim, or a list from which each battle draws one way.
-        shooter: Choices<Aim> = Choices::every(&[Aim::Direct, Aim::Leading, Aim::Anticipating, Aim::Herder]), in crate::config::Shooters(|_, options| crate::config::Config::with(&(), options), None);
+        shooter: List<NamedAim> = List::of([Aim::Direct, Aim::Leading, Aim::Anticipating, Aim::Herder].map(NamedAim::from)), in Any;
         /// The map, or a list from which each battle draws one.
-        map: Choices<MapChoice> = MapChoice::shipped(), in Any;
+        map: List<MapChoice> = MapChoice::shipped(), in ListOf(Any);
         /// How many hunters there are.
         hunters: usize = 1, in 0..=MAX_HUNTERS;
         /// What they fire.
@@ -60,28 +62,25 @@ impl MapChoice {
         }
     }
 
-    fn shipped() -> Choices<Self> {
-        Choices::every(&[MapName::Open, MapName::Pillars, MapName::Rooms, MapName::Ledges].map(Self::Named))
-    }
-
-    /// Reads a name, a text, or a table of the `text` and the name of the `file` that it came from.
-    fn parse(value: &Value) -> Option<Result<Self, MapError>> {
-        let text = value.get("text").unwrap_or(value).as_str()?;
-        Some(text.parse().map(Self::Named).or_else(|_| Map::try_from(text.to_owned()).map(Self::Own)))
+    fn shipped() -> List<Self> {
+        List::of([MapName::Open, MapName::Pillars, MapName::Rooms, MapName::Ledges].map(Self::Named))
     }
 }
 
-impl Described for MapChoice {
-    fn allowed() -> String {
-        format!("{}, or a map: its text, or its path except on the wire", MapName::allowed())
+impl Domain<MapChoice> for Any {
+    /// Reads a name, a text, or a table of the `text` and the name of the `file` that it came from.
+    fn read(&self, value: &Value, _: &Policies) -> Result<MapChoice, Fault> {
+        let text = value.get("text").unwrap_or(value).as_str().ok_or(None)?;
+        let map = text
+            .parse()
+            .map(MapChoice::Named)
+            .or_else(|_| Map::try_from(text.to_owned()).map(MapChoice::Own));
+        map.map_err(|error| {
+            Some(value["file"].as_str().map_or(error.to_string(), |file| format!("{file:.4096}: {error}")))
+        })
     }
 
-    fn read(value: &Value) -> Option<Self> {
-        Self::parse(value)?.ok()
-    }
-
-    fn fault(value: &Value) -> Option<String> {
-        let error = Self::parse(value)?.err()?;
-        Some(value["file"].as_str().map_or(error.to_string(), |file| format!("{file:.4096}: {error}")))
+    fn allowed(&self) -> String {
+        format!("{}, or a map: its text, or its path except on the wire", MapName::NAMES.join(", "))
     }
 }

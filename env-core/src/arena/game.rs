@@ -146,7 +146,7 @@ impl Game for Arena {
     }
 
     fn footprint(config: &ArenaConfig) -> usize {
-        let maps = config.map.all().iter().filter_map(|choice| choice.fixed().or(MapName::Open.shipped()));
+        let maps = config.map.iter().filter_map(|choice| choice.fixed().or(MapName::Open.shipped()));
         let cells = maps.map(|map| map.size().0 * map.size().1).max().unwrap_or(0);
         // The route, and the map itself where it is generated or has come out of a snapshot.
         let ground = 32 * cells + (Map::MAX_SUPPLIES + 2) * 2 * size_of::<PowerUp>();
@@ -176,7 +176,7 @@ impl Game for Arena {
     fn start_round(&mut self, config: &ArenaConfig, key: Key) {
         let mut rng = key.battle_stream(Purpose::Battle);
         self.tactics =
-            Tactics { aim: *config.shooter.draw(&mut rng), arms: config.weapon, limits: config.limits() };
+            Tactics { aim: config.shooter.draw(&mut rng).aim, arms: config.weapon, limits: config.limits() };
         self.choose_map(config.map.draw(&mut rng), Key { round: 0, ..key }, &mut rng);
         let (world, hunters) = (&mut self.percept.world, config.hunters.min(MAX_HUNTERS));
         world.start_round(hunters, config.health, &mut key.stream(Purpose::Start));

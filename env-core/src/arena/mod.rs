@@ -24,7 +24,7 @@ mod threat;
 mod weapon;
 mod world;
 
-pub use aim::Aim;
+pub use aim::{Aim, NamedAim};
 pub use config::{ArenaConfig, MapChoice};
 pub use game::Arena;
 pub use grid::{Cell, Move, Tile};

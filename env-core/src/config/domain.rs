@@ -1,65 +1,78 @@
 //! The values that a key allows: how to read one, and how to tell a user which they are.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use serde::Deserialize;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::canonical;
+use crate::weights::Policies;
+
+/// What is wrong with a refused value, where that takes more telling than what is allowed.
+pub type Fault = Option<String>;
 
 /// The values of type `T` that one key allows.
-pub trait Domain<T> {
-    /// `value` as a `T`, if it is allowed.
-    fn read(&self, value: &Value) -> Option<T>;
+pub trait Domain<T: Serialize> {
+    /// `value` as a `T`, if it is allowed. A player in it may name any of `policies`.
+    fn read(&self, value: &Value, policies: &Policies) -> Result<T, Fault>;
+
     /// What is allowed, in words.
     fn allowed(&self) -> String;
 
-    /// As [`Described::fault`].
-    fn fault(&self, _value: &Value) -> Option<String> {
-        None
+    /// The inverse of [`read`](Self::read).
+    fn write(&self, value: &T) -> Value {
+        json!(value)
     }
+
+    /// Adds the policies that `value` names to `policies`.
+    fn collect_policies(&self, _value: &T, _policies: &mut Policies) {}
 }
 
-/// A type that knows which values it takes.
-pub trait Described: DeserializeOwned {
-    /// Those values, in words.
-    fn allowed() -> String;
-
-    /// `value` as this type, if it is one.
-    fn read(value: &Value) -> Option<Self> {
-        Self::deserialize(value).ok()
-    }
-
-    /// What is wrong with a refused `value`, where that takes more telling than what is allowed.
-    fn fault(_value: &Value) -> Option<String> {
-        None
-    }
-}
-
-/// Every value of a [`Described`] type.
+/// Every value of a type. The type says which those are, by implementing its [`Domain`] for this.
+#[derive(Clone, Copy)]
 pub struct Any;
 
-impl<T: Described> Domain<T> for Any {
-    fn read(&self, value: &Value) -> Option<T> {
-        T::read(value)
+impl Domain<bool> for Any {
+    fn read(&self, value: &Value, _: &Policies) -> Result<bool, Fault> {
+        let word = value.as_str().map_or_else(|| value.to_string(), |word| canonical(word, '-'));
+        match word.as_str() {
+            "true" | "on" | "yes" | "1" => Ok(true),
+            "false" | "off" | "no" | "0" => Ok(false),
+            _ => Err(None),
+        }
     }
 
     fn allowed(&self) -> String {
-        T::allowed()
+        "true, false (or on, off)".into()
+    }
+}
+
+/// The values of another domain, or none, which is written as `none` or as a null.
+pub struct Optional<D>(pub D);
+
+impl<T: Serialize, D: Domain<T>> Domain<Option<T>> for Optional<D> {
+    fn read(&self, value: &Value, policies: &Policies) -> Result<Option<T>, Fault> {
+        let is_none = value.is_null() || value.as_str().is_some_and(|word| canonical(word, '-') == "none");
+        if is_none { Ok(None) } else { self.0.read(value, policies).map(Some) }
     }
 
-    fn fault(&self, value: &Value) -> Option<String> {
-        T::fault(value)
+    fn allowed(&self) -> String {
+        format!("none, {}", self.0.allowed())
+    }
+
+    fn collect_policies(&self, value: &Option<T>, policies: &mut Policies) {
+        value.iter().for_each(|value| self.0.collect_policies(value, policies));
     }
 }
 
 /// The values that pass a test, and the same in words.
 pub struct Rule<T>(pub &'static str, pub fn(&T) -> bool);
 
-impl<T: DeserializeOwned> Domain<T> for Rule<T> {
-    fn read(&self, value: &Value) -> Option<T> {
-        T::deserialize(value).ok().filter(self.1)
+impl<T: Serialize + DeserializeOwned> Domain<T> for Rule<T> {
+    fn read(&self, value: &Value, _: &Policies) -> Result<T, Fault> {
+        T::deserialize(value).ok().filter(self.1).ok_or(None)
     }
 
     fn allowed(&self) -> String {
@@ -67,55 +80,13 @@ impl<T: DeserializeOwned> Domain<T> for Rule<T> {
     }
 }
 
-macro_rules! range_domains {
-    ($($kind:ty: $words:literal),+) => {$(
-        impl Domain<$kind> for RangeInclusive<$kind> {
-            fn read(&self, value: &Value) -> Option<$kind> {
-                <$kind>::deserialize(value).ok().filter(|number| self.contains(number))
-            }
-
-            fn allowed(&self) -> String {
-                format!("{} from {} to {}", $words, self.start(), self.end())
-            }
-        }
-    )+};
-}
-
-range_domains!(u32: "a whole number", u64: "a whole number", usize: "a whole number", f64: "a number");
-
-impl Described for u64 {
-    fn allowed() -> String {
-        format!("a whole number from 0 to {}", Self::MAX)
-    }
-}
-
-impl Described for bool {
-    fn allowed() -> String {
-        "true, false (or on, off)".into()
+impl<T: Serialize + DeserializeOwned + PartialOrd + Display> Domain<T> for RangeInclusive<T> {
+    fn read(&self, value: &Value, _: &Policies) -> Result<T, Fault> {
+        T::deserialize(value).ok().filter(|number| self.contains(number)).ok_or(None)
     }
 
-    fn read(value: &Value) -> Option<Self> {
-        let word = value.as_str().map_or_else(|| value.to_string(), |word| canonical(word, '-'));
-        match word.as_str() {
-            "true" | "on" | "yes" | "1" => Some(true),
-            "false" | "off" | "no" | "0" => Some(false),
-            _ => None,
-        }
-    }
-}
-
-/// `none`, or a null, stands for no value.
-impl<T: Described> Described for Option<T> {
-    fn allowed() -> String {
-        format!("none, {}", T::allowed())
-    }
-
-    fn read(value: &Value) -> Option<Self> {
-        let none = value.is_null() || value.as_str().is_some_and(|word| canonical(word, '-') == "none");
-        if none { Some(None) } else { T::read(value).map(Some) }
-    }
-
-    fn fault(value: &Value) -> Option<String> {
-        T::fault(value)
+    fn allowed(&self) -> String {
+        let kind = if json!(self.start()).is_f64() { "a number" } else { "a whole number" };
+        format!("{kind} from {} to {}", self.start(), self.end())
     }
 }

@@ -3,9 +3,10 @@
 //! TOML files, `--set`, the wire and Python keywords all become [`Settings`], and
 //! [`Config::with`] lays those over a config or says which key is wrong and what it allows.
 
-mod choices;
 mod domain;
+mod list;
 mod names;
+mod players;
 mod settings;
 mod spec;
 
@@ -15,12 +16,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use choices::{Choices, OneOrMore, Shooters, items, one_or_more};
-pub(crate) use choices::{Detail, check_labels};
-pub use domain::{Any, Described, Domain, Rule};
+pub use domain::{Any, Domain, Fault, Optional, Rule};
+pub use list::{List, ListOf, OneOrMore, items};
 pub use names::{UnknownName, canonical};
+pub use players::NamedPlayer;
+pub(crate) use players::check_names;
 pub use settings::Settings;
-pub use spec::Spec;
+pub use spec::{Spec, fault_in};
+
+use crate::weights::Policies;
 
 /// A set of keys with defaults. Declare one with [`config!`](crate::config!).
 pub trait Config:
@@ -29,16 +33,12 @@ pub trait Config:
     /// Every key, in the order declared.
     fn keys() -> Vec<KeyInfo>;
 
-    /// Sets one key, whose name is in [`canonical`] form. False if there is no such key, or it does
-    /// not allow `value`.
+    /// Sets one key, whose name is in [`canonical`] form, unless it does not allow `value`. `None` if there is no such key.
     #[doc(hidden)]
-    fn assign(&mut self, key: &str, value: &Value) -> bool;
+    fn assign(&mut self, key: &str, value: &Value, policies: &Policies) -> Option<Result<(), Fault>>;
 
-    /// The [`Domain::fault`] of a value that [`assign`](Self::assign) refused.
-    #[doc(hidden)]
-    fn fault(_key: &str, _value: &Value) -> Option<String> {
-        None
-    }
+    /// The policies that its players name.
+    fn policies(&self) -> Policies;
 
     /// Refuses values that are each allowed, but not together.
     #[doc(hidden)]
@@ -46,13 +46,14 @@ pub trait Config:
         Ok(())
     }
 
-    /// This config, with `settings` laid over it.
+    /// This config, with `settings` laid over it. A player may name a policy of either.
     fn with(&self, settings: &Settings) -> Result<Self, ConfigError> {
+        let mut policies = self.policies();
+        policies.extend(settings.policies().iter());
         let mut config = self.clone();
         for (key, value) in settings.iter() {
-            if !config.assign(key, value) {
-                return Err(ConfigError::refusal(key, value, Self::fault(key, value), &Self::keys()));
-            }
+            let refusal = |fault| ConfigError::refusal(key, value, fault, &Self::keys());
+            config.assign(key, value, &policies).unwrap_or(Err(None)).map_err(refusal)?;
         }
         config.check_together().map(|()| config)
     }
@@ -64,8 +65,8 @@ pub trait Config:
 
     /// Every key of this config, as the settings that would make it again.
     fn settings(&self) -> Settings {
-        let keys = serde_json::to_value(self).and_then(serde_json::from_value);
-        keys.expect("a config is a table of plain values")
+        let keys = serde_json::to_value(self).and_then(serde_json::from_value::<Settings>);
+        keys.expect("a config is a table of plain values").with_policies(&self.policies())
     }
 }
 
@@ -75,8 +76,12 @@ impl Config for () {
         Vec::new()
     }
 
-    fn assign(&mut self, _: &str, _: &Value) -> bool {
-        false
+    fn assign(&mut self, _: &str, _: &Value, _: &Policies) -> Option<Result<(), Fault>> {
+        None
+    }
+
+    fn policies(&self) -> Policies {
+        Policies::default()
     }
 
     fn settings(&self) -> Settings {
@@ -112,7 +117,6 @@ pub fn values_of(config: &impl Config) -> serde_json::Map<String, Value> {
 /// Why settings were refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
-#[non_exhaustive]
 pub enum ConfigError {
     #[error("unknown key `{key}` (set to {value}); allowed: {allowed}")]
     UnknownKey { key: String, value: String, allowed: String },
@@ -127,7 +131,7 @@ pub enum ConfigError {
 }
 
 impl ConfigError {
-    fn refusal(key: &str, value: &Value, fault: Option<String>, keys: &[KeyInfo]) -> Self {
+    fn refusal(key: &str, value: &Value, fault: Fault, keys: &[KeyInfo]) -> Self {
         let known = keys.iter().find(|known| known.name == key);
         let (key, start) = (shorten(key), shorten(&value.to_string()));
         let value = match fault {
@@ -161,9 +165,7 @@ fn shorten(text: &str) -> String {
 /// format through the same checks, and keys that are missing there take their defaults.
 ///
 /// After the keys, `..FIELD: CONFIG = DEFAULT;` takes in all the keys of another config, which that field then holds.
-///
-/// A key that ends in `, more in FIELD` also takes a list. Its own field holds the first value, and
-/// `FIELD` the rest. After the struct, `checked by FUNCTION` names a test of the keys together.
+/// After the struct, `checked by FUNCTION` names a test of the keys together.
 ///
 /// ```
 /// use sidestep_core::config::{Any, Config};
@@ -187,20 +189,13 @@ fn shorten(text: &str) -> String {
 #[macro_export]
 macro_rules! config {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
-        $($(#[doc = $doc:literal])+ $key:ident: $kind:ty = $default:expr, in $domain:expr $(, more in $more:ident)?;)+
+        $($(#[doc = $doc:literal])+ $key:ident: $kind:ty = $default:expr, in $domain:expr;)+
         $(..$group:ident: $group_kind:ty = $group_default:expr;)*
     } $(checked by $check:path)?) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         $vis struct $name {
-            $(
-                $(#[doc = $doc])+
-                pub $key: $kind,
-                $(
-                    #[doc = concat!("The rest of the list, if `", stringify!($key), "` is the first of one.")]
-                    pub $more: Vec<$kind>,
-                )?
-            )+
+            $($(#[doc = $doc])+ pub $key: $kind,)+
             $(
                 #[doc = concat!("The keys of [`", stringify!($group_kind), "`].")]
                 pub $group: $group_kind,
@@ -209,7 +204,7 @@ macro_rules! config {
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($key: $default, $($more: Vec::new(),)?)+ $($group: $group_default,)* }
+                Self { $($key: $default,)+ $($group: $group_default,)* }
             }
         }
 
@@ -219,26 +214,32 @@ macro_rules! config {
                 let own = [$($crate::config::KeyInfo {
                     name: stringify!($key),
                     about: concat!($($doc),+).trim().into(),
-                    default: $crate::serde_json::json!(defaults.$key),
-                    allowed: $crate::config!(@domain allowed(), $kind, $domain $(, $more)?),
+                    default: $crate::config::Domain::<$kind>::write(&$domain, &defaults.$key),
+                    allowed: $crate::config::Domain::<$kind>::allowed(&$domain),
                 }),+];
                 own.into_iter()$(.chain($crate::config::keys_under(&defaults.$group)))*.collect()
             }
 
-            fn assign(&mut self, key: &str, value: &$crate::serde_json::Value) -> bool {
+            fn assign(
+                &mut self,
+                key: &str,
+                value: &$crate::serde_json::Value,
+                policies: &$crate::weights::Policies,
+            ) -> Option<Result<(), $crate::config::Fault>> {
                 match key {
-                    $(stringify!($key) => $crate::config!(@domain read(value), $kind, $domain $(, $more)?)
-                        .map(|read| $crate::config!(@assign self, read, $key $(, $more)?))
-                        .is_some(),)+
-                    _ => false $(|| $crate::config::Config::assign(&mut self.$group, key, value))*,
+                    $(stringify!($key) => {
+                        let read = $crate::config::Domain::<$kind>::read(&$domain, value, policies);
+                        Some(read.map(|read| self.$key = read))
+                    })+
+                    _ => None$(.or_else(|| $crate::config::Config::assign(&mut self.$group, key, value, policies)))*,
                 }
             }
 
-            fn fault(key: &str, value: &$crate::serde_json::Value) -> Option<String> {
-                match key {
-                    $(stringify!($key) => $crate::config!(@domain fault(value), $kind, $domain $(, $more)?),)+
-                    _ => None$(.or_else(|| <$group_kind as $crate::config::Config>::fault(key, value)))*,
-                }
+            fn policies(&self) -> $crate::weights::Policies {
+                let mut policies = $crate::weights::Policies::default();
+                $($crate::config::Domain::<$kind>::collect_policies(&$domain, &self.$key, &mut policies);)+
+                $(policies.extend($crate::config::Config::policies(&self.$group).iter());)*
+                policies
             }
 
             $(fn check_together(&self) -> Result<(), $crate::config::ConfigError> {
@@ -248,7 +249,7 @@ macro_rules! config {
 
         impl $crate::serde::Serialize for $name {
             fn serialize<S: $crate::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let keys = [$((stringify!($key).to_owned(), $crate::config!(@written self, $key $(, $more)?))),+];
+                let keys = [$((stringify!($key).to_owned(), $crate::config::Domain::<$kind>::write(&$domain, &self.$key))),+];
                 let keys = keys.into_iter()$(.chain($crate::config::values_of(&self.$group)))*;
                 serializer.collect_map(keys.collect::<Vec<_>>())
             }
@@ -260,19 +261,5 @@ macro_rules! config {
                 $crate::config::Config::from_settings(&settings).map_err($crate::serde::de::Error::custom)
             }
         }
-    };
-
-    // Each of these has a rule for a plain key, and one for a key that takes a list.
-    (@domain $method:ident($($value:ident)?), $kind:ty, $domain:expr) => {
-        $crate::config::Domain::<$kind>::$method(&$domain $(, $value)?)
-    };
-    (@domain $method:ident($($value:ident)?), $kind:ty, $domain:expr, $more:ident) => {
-        $crate::config!(@domain $method($($value)?), ($kind, Vec<$kind>), $crate::config::OneOrMore($domain))
-    };
-    (@assign $config:ident, $read:ident, $key:ident) => { $config.$key = $read };
-    (@assign $config:ident, $read:ident, $key:ident, $more:ident) => { ($config.$key, $config.$more) = $read };
-    (@written $config:ident, $key:ident) => { $crate::serde_json::json!($config.$key) };
-    (@written $config:ident, $key:ident, $more:ident) => {
-        $crate::config::one_or_more(&$config.$key, &$config.$more)
     };
 }

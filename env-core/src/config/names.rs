@@ -1,4 +1,4 @@
-//! Enums that users spell by name.
+//! Enums whose values users give by name.
 
 /// A name in lower case, trimmed, with `separator` between its words whichever was typed.
 pub fn canonical(name: &str, separator: char) -> String {
@@ -81,9 +81,17 @@ macro_rules! names {
             }
         }
 
-        impl $crate::config::Described for $name {
-            fn allowed() -> String {
-                Self::NAMES.join(", ")
+        impl $crate::config::Domain<$name> for $crate::config::Any {
+            fn read(
+                &self,
+                value: &$crate::serde_json::Value,
+                _: &$crate::weights::Policies,
+            ) -> Result<$name, $crate::config::Fault> {
+                value.as_str().and_then(|name| name.parse().ok()).ok_or(None)
+            }
+
+            fn allowed(&self) -> String {
+                $name::NAMES.join(", ")
             }
         }
 

@@ -2,15 +2,21 @@
 
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::{ConfigError, canonical};
+use crate::weights::Policies;
 
 /// Keys and their values, in the order given. Keys ignore letter case, and `3.0` is `3`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+///
+/// Settings also carry the policies that their players name by digests. Those are neither compared nor serialised.
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "Map<String, Value>")]
-pub struct Settings(Map<String, Value>);
+pub struct Settings {
+    keys: Map<String, Value>,
+    policies: Policies,
+}
 
 impl Settings {
     /// The keys of a TOML file.
@@ -21,7 +27,7 @@ impl Settings {
 
     /// Sets `key`, in place of any value that it had.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) {
-        self.0.insert(canonical(key, '_'), whole_numbers(value.into()));
+        self.keys.insert(canonical(key, '_'), whole_numbers(value.into()));
     }
 
     /// These settings, with `key` set.
@@ -32,22 +38,46 @@ impl Settings {
 
     /// Lays `later` over these.
     pub fn extend(&mut self, later: &Self) {
-        self.0.extend(later.0.clone());
+        self.keys.extend(later.keys.clone());
+        self.policies.extend(later.policies.iter());
+    }
+
+    /// These settings, whose players may now name `policies` too.
+    pub fn with_policies(mut self, policies: &Policies) -> Self {
+        self.policies.extend(policies.iter());
+        self
+    }
+
+    /// The policies that their players may name.
+    pub fn policies(&self) -> &Policies {
+        &self.policies
     }
 
     /// The value of `key`, if it is set.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.0.get(key)
+        self.keys.get(key)
     }
 
     /// Takes `key` out.
     pub fn remove(&mut self, key: &str) -> Option<Value> {
-        self.0.shift_remove(key)
+        self.keys.shift_remove(key)
     }
 
     /// Every key with its value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(key, value)| (key.as_str(), value))
+        self.keys.iter().map(|(key, value)| (key.as_str(), value))
+    }
+}
+
+impl PartialEq for Settings {
+    fn eq(&self, other: &Self) -> bool {
+        self.keys == other.keys
+    }
+}
+
+impl Serialize for Settings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.keys.serialize(serializer)
     }
 }
 

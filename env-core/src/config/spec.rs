@@ -6,7 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{ConfigError, Settings, canonical};
+use super::{ConfigError, Settings, canonical, shorten};
+use crate::weights::{Policies, Weights};
 
 /// A player as it was written, before anyone has looked its name up.
 ///
@@ -19,7 +20,6 @@ use super::{ConfigError, Settings, canonical};
 /// # Ok::<(), sidestep_core::config::ConfigError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Spec {
     /// What results call it, in place of its name and options.
     pub label: Option<String>,
@@ -30,6 +30,11 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// The spec that is `name` and no more.
+    pub fn plain(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
     /// The label of `text` if it has one, and the rest. An `=` after a colon belongs to an option.
     pub fn split_label(text: &str) -> (Option<&str>, &str) {
         match text.split_once('=') {
@@ -67,6 +72,28 @@ impl Spec {
     pub fn is_plain(&self) -> bool {
         self.label.is_none() && self.options.iter().next().is_none()
     }
+
+    /// The one of `policies` that it names, or why that cannot be had. `None` if it is no policy's spec.
+    pub fn policy(&self, policies: &Policies) -> Option<Result<Weights, String>> {
+        if self.name.ends_with(".safetensors") {
+            return Some(Err("a policy's file is not opened here; its bytes must be handed over".into()));
+        }
+        let digest = self.options.get("sha256").filter(|_| self.name == "policy")?;
+        if self.options.iter().count() > 1 {
+            return Some(Err("a policy takes no options".into()));
+        }
+        Some(policies.find(&digest.as_str().unwrap_or_default().to_lowercase()))
+    }
+
+    /// The built-in shooter that has its name.
+    pub(crate) fn shooter<T: FromStr>(&self) -> Result<T, String> {
+        self.name.parse().map_err(|_| format!("there is no shooter `{}`", shorten(&self.name)))
+    }
+}
+
+/// A message that places `fault` in the player that was written as `spec`.
+pub fn fault_in(spec: &str, fault: impl fmt::Display) -> String {
+    format!("in `{}`: {fault}", shorten(spec.trim()))
 }
 
 /// Whether `player` has options, to which `option` could add. A second seed is meant as a second player.

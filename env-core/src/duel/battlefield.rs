@@ -1,7 +1,7 @@
 //! Where a battle is played, and what else it draws from a config's lists.
 
 use super::{Rules, Setup};
-use crate::config::Rule;
+use crate::config::{List, OneOrMore, Rule};
 use crate::geometry::Point;
 use crate::random::{Key, Purpose};
 
@@ -9,10 +9,10 @@ crate::config! {
     /// The keys of the field, which every game of two robots has.
     pub struct Battlefield {
         /// The field's width and height, or a list from which each battle draws.
-        field: [u32; 2] = [800, 600], in Rule(
+        field: List<[u32; 2]> = [800, 600].into(), in OneOrMore(Rule(
             "[width, height], each a whole number from 400 to 5000",
             |sides: &[u32; 2]| sides.iter().all(|side| (400..=5000).contains(side)),
-        ), more in more_fields;
+        ));
         /// The heat that a gun loses in a turn.
         gun_cooling_rate: f64 = 0.1, in 0.01..=1.0;
     }
@@ -21,13 +21,12 @@ crate::config! {
 impl Battlefield {
     /// What the robots know of the battle of `key`.
     pub fn setup_in(&self, rules: Rules, wall_damage: bool, key: Key) -> Setup {
-        self.setup_on(Drawn::Field.among(self.field, &self.more_fields, key), rules, wall_damage)
+        self.setup_on(*Drawn::Field.among(&self.field, key), rules, wall_damage)
     }
 
     /// The most `bytes` that something takes on any of the fields.
     pub fn most(&self, rules: Rules, bytes: impl Fn(&Setup) -> usize) -> usize {
-        let fields = [&self.field].into_iter().chain(&self.more_fields);
-        fields.map(|&field| bytes(&self.setup_on(field, rules, true))).max().unwrap_or(0)
+        self.field.iter().map(|&field| bytes(&self.setup_on(field, rules, true))).max().unwrap_or(0)
     }
 
     fn setup_on(&self, [width, height]: [u32; 2], rules: Rules, wall_damage: bool) -> Setup {
@@ -61,11 +60,8 @@ impl Drawn {
         low + self.below(high.saturating_sub(low) as usize, key) as u64
     }
 
-    /// One of `first` and `more`.
-    pub fn among<T: Copy>(self, first: T, more: &[T], key: Key) -> T {
-        if more.is_empty() {
-            return first;
-        }
-        self.below(1 + more.len(), key).checked_sub(1).map_or(first, |index| more[index])
+    /// An item of `list`. A list of one spares making the stream.
+    pub fn among<T>(self, list: &List<T>, key: Key) -> &T {
+        if let [only] = &list[..] { only } else { &list[self.below(list.len(), key)] }
     }
 }

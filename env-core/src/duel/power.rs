@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::rules::{MAX_POWER, MIN_POWER};
-use crate::config::Described;
+use crate::config::{Any, Domain, Fault};
+use crate::weights::Policies;
 
 /// The energy that a gun will not spend, so that it never disables its robot.
 pub(super) const RESERVE: f64 = 0.05;
@@ -34,14 +35,14 @@ impl Power {
     }
 }
 
-impl Described for Power {
-    fn allowed() -> String {
-        format!("a number from {MIN_POWER} to {MAX_POWER}, or a range [low, high] of them")
+impl Domain<Power> for Any {
+    fn read(&self, value: &Value, _: &Policies) -> Result<Power, Fault> {
+        let ordered = |power: &Power| [MIN_POWER, power.low, power.high, MAX_POWER].is_sorted();
+        Power::deserialize(value).ok().filter(ordered).ok_or(None)
     }
 
-    fn read(value: &Value) -> Option<Self> {
-        let ordered = |power: &Self| [MIN_POWER, power.low, power.high, MAX_POWER].is_sorted();
-        Self::deserialize(value).ok().filter(ordered)
+    fn allowed(&self) -> String {
+        format!("a number from {MIN_POWER} to {MAX_POWER}, or a range [low, high] of them")
     }
 }
 

@@ -3,11 +3,16 @@
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Env, Game, Tally};
 
-/// A config from `KEY=VALUE` words.
-pub fn config<C: Config>(words: &str) -> C {
+/// The settings of `KEY=VALUE` words.
+pub fn settings(words: &str) -> Settings {
     let mut settings = Settings::default();
     words.split_whitespace().for_each(|word| settings.extend(&word.parse().unwrap()));
-    C::from_settings(&settings).unwrap()
+    settings
+}
+
+/// A config from such words.
+pub fn config<C: Config>(words: &str) -> C {
+    C::from_settings(&crate::with_policies(settings(words))).unwrap()
 }
 
 /// Plays one episode, and returns its total reward and the counts of each round.

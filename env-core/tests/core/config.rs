@@ -15,8 +15,8 @@ fn set(assignment: &str) -> Result<DuelConfig, ConfigError> {
 fn a_file_as_people_save_it_equals_a_clean_one() {
     let clean = from_toml("rules = \"tank-royale\"\npower = 2.0\nrounds = 3\nfield = [500, 400]").unwrap();
     assert_eq!(
-        (clean.rules, clean.power, clean.schedule.rounds, clean.battlefield.field),
-        (Rules::TankRoyale, Power::fixed(2.0), 3, [500, 400])
+        (clean.rules, clean.power, clean.schedule.rounds, clean.battlefield.field.clone()),
+        (Rules::TankRoyale, Power::fixed(2.0), 3, [500, 400].into())
     );
     let messy = "\u{feff}\r\nRules = 'Tank_Royale'\r\n\r\nPOWER = 2\r\nrounds = 3.0 # few\r\nfield = [500.0, 400]\r\n";
     assert_eq!(from_toml(messy), Ok(clean));
@@ -25,7 +25,7 @@ fn a_file_as_people_save_it_equals_a_clean_one() {
 #[test]
 fn a_list_of_shooters_survives_the_shell() {
     for assignment in [r#"shooter=["linear","knn"]"#, "shooter=[linear, KNN]", "shooter=linear,knn"] {
-        assert_eq!(set(assignment).unwrap().shooter.all(), [GunName::Linear, GunName::Knn]);
+        assert_eq!(set(assignment).unwrap().shooter[..], [GunName::Linear.into(), GunName::Knn.into()]);
     }
 }
 
@@ -38,7 +38,7 @@ fn the_starter_files_are_valid_and_the_plain_one_holds_the_defaults() {
 
 #[test]
 fn the_default_shooters_are_the_nine() {
-    assert_eq!(DuelConfig::default().shooter.all().len(), 9);
+    assert_eq!(DuelConfig::default().shooter.len(), 9);
 }
 
 #[test]

@@ -155,7 +155,8 @@ pub fn starts_do_not_depend_on_earlier_play<G: Game>(words: &str) {
 pub fn saved_state_has_the_same_future<G: Game>(words: &str) {
     let mut original = batch::<G>(words, 0..10, Autoreset::NextStep);
     play(&mut original, 160);
-    let envs: Vec<Env<G>> = serde_json::from_str(&serde_json::to_string(original.envs()).unwrap()).unwrap();
+    let saved = serde_json::to_string(original.envs()).unwrap();
+    let envs: Vec<Env<G>> = original.config().policies().lend(|| serde_json::from_str(&saved)).unwrap();
     let rows = envs.into_iter().map(|env| (env, ())).collect();
     let mut restored = Batch::from_rows(original.config().clone(), rows, Autoreset::NextStep);
     assert!(play(&mut restored, 200) == play(&mut original, 200));

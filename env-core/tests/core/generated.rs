@@ -162,7 +162,7 @@ fn a_drawn_gun_lasts_its_battle_and_its_name_plays_it_again() {
         });
         let named = config(&format!("shooter={name} {words}"));
         assert_eq!(episode::<Duel>(&named, seed, weave), played);
-        assert_eq!(DuelConfig { shooter: NamedGun::choices(&[gun]).unwrap(), ..drawing.clone() }, named);
+        assert_eq!(DuelConfig { shooter: NamedGun::list(&[gun]).unwrap(), ..drawing.clone() }, named);
     }
 }
 

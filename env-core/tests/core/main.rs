@@ -8,3 +8,8 @@ mod generated;
 mod memory;
 mod observations;
 mod seats;
+
+/// The core's own games name no policies.
+fn with_policies(settings: sidestep_core::config::Settings) -> sidestep_core::config::Settings {
+    settings
+}

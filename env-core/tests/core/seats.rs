@@ -27,7 +27,7 @@ fn rounds(config: &DuelConfig) -> Vec<Tally> {
 }
 
 fn against(gun: NamedGun, words: &str) -> DuelConfig {
-    DuelConfig { shooter: NamedGun::choices(&[gun]).unwrap(), ..battle(words) }
+    DuelConfig { shooter: NamedGun::list(&[gun]).unwrap(), ..battle(words) }
 }
 
 fn refusal(assignment: &str) -> String {

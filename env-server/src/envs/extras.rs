@@ -70,7 +70,7 @@ impl<G: Registry> Extras<G> {
         if make.points && G::NAME != Versus::NAME {
             return Err(Refusal::invalid("`points` are not counted in this game; allowed: in `versus`"));
         }
-        let teacher = Chosen::new(make.teacher.as_deref(), policy, config)?;
+        let teacher = Chosen::new(make.teacher.as_deref(), policy, make.config.policies(), config)?;
         let any = teacher.is_some() || make.true_bullets > 0 || make.percept || make.hindsight || make.points;
         Ok(Self {
             teacher,

@@ -21,7 +21,7 @@ use self::extras::Extras;
 use self::variants::Variants;
 use self::watchers::{Followed, Watchers};
 use crate::limits::Lease;
-use crate::policies::{self, LISTING, Listing, POLICIES, Sent, with_built_in};
+use crate::policies::{self, LISTING, Listing, POLICIES, Sent, resolved};
 use crate::protocol::{Array, Op, Refusal, Reply, Request};
 use crate::session::{Opened, Opening, Service};
 use crate::shared_buffer::{StepArrays, StepSizes};
@@ -34,7 +34,7 @@ sidestep_core::config! {
         game: GameName = GameName::default(), in Any;
         /// How many environments.
         envs: usize = 1, in Rule("a whole number from 1", |&envs| envs > 0);
-        /// The game's config.
+        /// The game's config. It is given the policies that were sent, for the variants and the teacher too.
         config: Settings = Settings::default(), in CONFIG;
         /// Keys that the environments take in turn, over `config`.
         variants: Vec<Settings> = Vec::new(), in Rule("a list of objects of config keys", |_| true);
@@ -92,7 +92,7 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
     let policy = request.array(teacher::POLICY).map(|file| file.bytes.clone());
     let (threads, rows) = (make.threads, make.envs);
     let open = move |lease| {
-        let _shelf = sent.shelve()?;
+        let make = Make { config: resolved(&make.config, &*sent.shelve()?)?, ..make };
         open(&make, policy.as_deref(), lease)
     };
     Ok(Opening { threads, rows, open: Box::new(open) })
@@ -151,7 +151,7 @@ impl<G: Registry> Service for Envs<G> {
 
 impl<G: Registry> Envs<G> {
     fn new(make: &Make, policy: Option<&[u8]>, mut lease: Lease) -> Result<Self, Refusal> {
-        let base = G::Config::from_settings(&with_built_in(&make.config)?)?;
+        let base = G::Config::from_settings(&make.config)?;
         let extras = Extras::new(make, &base, policy)?;
         // An absurd number of environments is refused before a list of them is made.
         lease.reserve(make.envs, 0)?;
@@ -233,8 +233,9 @@ impl<G: Registry> Envs<G> {
 
     fn configure(&mut self, request: &Request) -> Result<Reply, Refusal> {
         let Configure { config, brief, policy_files } = request.keys(&["mask", POLICIES])?;
-        let _shelf = Sent::new(request, &policy_files)?.shelve()?;
-        let settings = with_built_in(&config)?;
+        let mut shelf = Sent::new(request, &policy_files)?.shelve()?;
+        shelf.extend(Shelf::of::<G>(self.configs.distinct(), []).iter());
+        let settings = resolved(&config, &shelf)?;
         let mask = self.flags(request, "mask")?;
         if mask.contains(&false) {
             let changes = self.configs.changes(&settings, |row| mask[row])?;

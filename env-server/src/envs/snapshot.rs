@@ -90,12 +90,12 @@ impl<G: Registry> Envs<G> {
             room -= file.len();
             shelf.add(&file).map_err(damaged)?;
         }
-        let configs = self.fitting_configs(&preface)?;
+        let configs = self.fitting_configs(&preface, &shelf)?;
         let limited = variants::limited(&configs, self.max_episode_steps)?;
         let held = self.lease.memory();
         let footprint = footprint(&configs, &self.extras);
         self.lease.reserve(self.len(), footprint.div_ceil(self.len()))?;
-        let rows = self.rows(stream, &limited).inspect_err(|_| self.lease.shrink_to(held))?;
+        let rows = shelf.lend(|| self.rows(stream, &limited)).inspect_err(|_| self.lease.shrink_to(held))?;
         self.batch = Batch::from_configs(limited, rows, preface.autoreset);
         self.configs = configs;
         self.footprint = footprint;
@@ -148,7 +148,7 @@ impl<G: Registry> Envs<G> {
     }
 
     /// The configs of a snapshot, if the client could not tell its batch from this one by any shape.
-    fn fitting_configs(&self, theirs: &Preface) -> Result<RowConfigs<G>, Refusal> {
+    fn fitting_configs(&self, theirs: &Preface, shelf: &Shelf) -> Result<RowConfigs<G>, Refusal> {
         let foreign = |what: &str| Refusal::invalid(format!("the snapshot is of other environments: {what}"));
         let traits = |Preface { game, envs, autoreset, teacher, .. }: &Preface| {
             [
@@ -163,9 +163,10 @@ impl<G: Registry> Envs<G> {
                 return Err(foreign(&format!("it has {theirs}, and these have {ours}")));
             }
         }
-        let config = G::Config::from_settings(&theirs.config).map_err(damaged)?;
+        let config =
+            G::Config::from_settings(&theirs.config.clone().with_policies(shelf)).map_err(damaged)?;
         let configs =
-            theirs.rows.over::<G>(config, self.len()).map_err(|refusal| damaged(refusal.message))?;
+            theirs.rows.over::<G>(config, self.len(), shelf).map_err(|refusal| damaged(refusal.message))?;
         if G::fields(configs.base()) != G::fields(self.batch.config()) {
             return Err(foreign("its `observation` differs"));
         }

@@ -4,6 +4,7 @@ use sidestep_agents::league::AgentKind;
 use sidestep_agents::policy::Policy;
 use sidestep_agents::{Registry, Teacher};
 use sidestep_core::config::Config;
+use sidestep_core::weights::Policies;
 
 use super::snapshot::checksum;
 use crate::protocol::Refusal;
@@ -21,10 +22,12 @@ pub(super) struct Chosen<G: Registry> {
 }
 
 impl<G: Registry> Chosen<G> {
-    /// The teacher whose `policy` was sent, or else the built-in one of that `name`, if there is either.
+    /// The teacher whose `policy` was sent, or else the built-in one of that `name`, if there is either. A robot's
+    /// halves may be among `policies`.
     pub fn new(
         name: Option<&str>,
         policy: Option<&[u8]>,
+        policies: &Policies,
         pupil: &G::Config,
     ) -> Result<Option<Self>, Refusal> {
         let of_file = |file: &[u8]| format!("policy {:08x}", u32::from_le_bytes(checksum(file)));
@@ -37,7 +40,7 @@ impl<G: Registry> Chosen<G> {
                     "the server opens no file, such as {path}; allowed: its bytes, as the array `{POLICY}`"
                 )));
             }
-            (Some(name), None) => match AgentKind::built_in(name)? {
+            (Some(name), None) => match AgentKind::built_in_among(name, policies)? {
                 AgentKind::Policy(policy) => (of_file(&policy.to_bytes()), AgentKind::Policy(policy)),
                 kind => (name.into(), kind),
             },

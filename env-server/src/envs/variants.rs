@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use sidestep_agents::gun::GunGame;
 use sidestep_core::config::{Config, Settings};
+use sidestep_core::weights::Policies;
 use sidestep_core::{Episode, Game, RowConfigs};
 
 use super::Make;
-use crate::policies::with_built_in;
+use crate::policies::resolved;
 use crate::protocol::{Refusal, Reply};
 
 /// The most variants that a batch with fewer rows may be made with.
@@ -32,14 +33,19 @@ impl Variants {
     }
 
     /// The configs of `rows` rows that these make of `base`.
-    pub fn over<G: Game>(&self, base: G::Config, rows: usize) -> Result<RowConfigs<G>, Refusal> {
+    pub fn over<G: Game>(
+        &self,
+        base: G::Config,
+        rows: usize,
+        policies: &Policies,
+    ) -> Result<RowConfigs<G>, Refusal> {
         if self.variants.is_empty() && self.variant_of.is_empty() {
             return Ok(RowConfigs::new(base, rows));
         }
         if self.variant_of.len() != rows {
             return Err(Refusal::invalid(format!("{} of {rows} rows have a variant", self.variant_of.len())));
         }
-        Ok(RowConfigs::from_parts(laid_over::<G>(&base, &self.variants)?, self.variant_of.clone())?)
+        Ok(RowConfigs::from_parts(laid_over::<G>(&base, &self.variants, policies)?, self.variant_of.clone())?)
     }
 
     /// `reply`, with these in its header if any row differs.
@@ -69,7 +75,7 @@ pub(super) fn of_make<G: Game>(base: G::Config, make: &Make) -> Result<RowConfig
     let in_turn =
         || (0..make.envs).filter_map(|row| row.checked_rem(count)).map(|place| place as u32).collect();
     let variant_of = make.variant_of.clone().unwrap_or_else(in_turn);
-    Variants { variants: make.variants.clone(), variant_of }.over(base, make.envs)
+    Variants { variants: make.variants.clone(), variant_of }.over(base, make.envs, make.config.policies())
 }
 
 /// `configs`, each as [`limit`] makes it.
@@ -101,11 +107,15 @@ pub(super) fn limit<G: Game>(config: &G::Config, steps: Option<u64>) -> Result<G
 }
 
 /// Each of `variants` over `base`. An error names the one at fault.
-fn laid_over<G: Game>(base: &G::Config, variants: &[Settings]) -> Result<Vec<G::Config>, Refusal> {
+fn laid_over<G: Game>(
+    base: &G::Config,
+    variants: &[Settings],
+    policies: &Policies,
+) -> Result<Vec<G::Config>, Refusal> {
     let mut configs: Vec<G::Config> = Vec::with_capacity(variants.len());
     for (index, variant) in variants.iter().enumerate() {
         let fault = |cause: &dyn std::fmt::Display| Refusal::invalid(format!("in variant {index}: {cause}"));
-        let config = base.with(&with_built_in(variant)?).map_err(|error| fault(&error))?;
+        let config = base.with(&resolved(variant, policies)?).map_err(|error| fault(&error))?;
         let first = configs.first().unwrap_or(&config);
         if G::action_space(&config) != G::action_space(first) {
             return Err(fault(&"`action` differs from variant 0's; allowed: one action space for all"));

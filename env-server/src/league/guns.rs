@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use sidestep_agents::league::{AgentKind, League, NamedAgent, Runner};
 use sidestep_agents::policy::Policy;
-use sidestep_agents::seat::{Files, Role};
+use sidestep_agents::seat::{Files, SpecParser};
 use sidestep_core::duel::{Duel, NamedGun, Percept, SHOOTER};
 use sidestep_core::{Action, ActionSpace, Actions, Aim, Env, Game};
 
@@ -159,7 +159,7 @@ fn league(entry: &Entry) -> Result<League<Duel>, Refusal> {
         if entry.guns.contains(name) {
             return Ok(NamedGun::outside(name)?);
         }
-        Ok(NamedGun::named(&Role::Gun.spell(name, Files::Closed)?)?)
+        Ok(SpecParser::new(Files::Closed, entry.config.policies()).gun(name)?)
     };
     let guns = shooters.iter().map(gun).collect::<Result<Vec<_>, Refusal>>()?;
     Ok(entry.league(&config)?.against(&guns)?)

@@ -72,7 +72,7 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
     let threads = entry.threads;
     let rows = entry.battles as usize * for_game!(entry.game, G => G::SHOOTERS.len());
     let open = move |lease| {
-        let _shelf = sent.shelve()?;
+        let entry = Entry { config: entry.config.with_policies(&*sent.shelve()?), ..entry };
         if has_guns {
             GunLeague::open(&entry, policy.as_deref(), lease)
         } else {
@@ -84,7 +84,8 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
 
 impl Entry {
     fn suite(&self) -> Result<Suite, Refusal> {
-        Ok(self.suite.clone().map(Suite::from_settings).transpose()?.unwrap_or_default())
+        let keys = self.suite.clone().map(|keys| keys.with_policies(self.config.policies()));
+        Ok(keys.map(Suite::from_settings).transpose()?.unwrap_or_default())
     }
 
     /// The league of the suite, with `config` laid over it.

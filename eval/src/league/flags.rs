@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use sidestep_agents::Registry;
 use sidestep_agents::league::{AgentKind, League, NamedAgent, Side, Suite, opponent_key};
-use sidestep_agents::seat::{Files, Role};
+use sidestep_agents::seat::{Files, Role, SpecParser};
 use sidestep_agents::versus::Versus;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings, canonical};
@@ -55,28 +55,24 @@ impl LeagueFlags {
             settings.extend(&read_named(&typed, Path::new(""))?);
         }
         if G::NAME == Versus::NAME && settings.get(key).is_none() && self.suite.is_none() {
-            settings.set(key, self.agents::<G>()?);
+            settings.extend(&read_named(&Settings::default().and(key, self.agents::<G>()?), Path::new(""))?);
         }
         let suite = self.suite.as_deref().map(suite).transpose()?.unwrap_or_default();
         Ok(League::of_suite(&suite, &settings, self.battles.unwrap_or(suite.battles()), self.seed)?)
     }
 
-    /// Each agent as it was typed. A robot has its policies spelt out, as it may be an opponent too.
+    /// Each agent as it was typed. A robot is checked here, as it may be an opponent too.
     pub fn agents<G: Registry>(&self) -> anyhow::Result<Vec<String>> {
         let typed = if self.agents.is_empty() {
             NamedAgent::<G>::built_in().into_iter().map(Into::into).collect()
         } else {
             AgentKind::<G>::split_list(&self.agents)
         };
-        if G::NAME != Versus::NAME {
-            return Ok(typed);
+        let mut parser = SpecParser::from_here();
+        for robot in typed.iter().filter(|_| G::NAME == Versus::NAME) {
+            G::handcrafted_among(&parser.resolve(Role::Robot, robot)?, parser.policies())?;
         }
-        let spelt = |robot: &String| {
-            let spelt = Role::Robot.spell(robot, Files::from_here())?;
-            G::handcrafted(&spelt)?;
-            Ok(spelt)
-        };
-        typed.iter().map(spelt).collect()
+        Ok(typed)
     }
 }
 

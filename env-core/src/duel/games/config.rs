@@ -1,10 +1,9 @@
 //! Everything that a user can set in the duel.
 
 use crate::Schedule;
-use crate::config::{Any, Choices, Rule};
+use crate::config::{Any, List, OneOrMore, Optional, Rule};
 use crate::duel::battlefield::Drawn;
 use crate::duel::rules::MAX_POWER;
-use crate::duel::shooters::GUNS;
 use crate::duel::shooters::generated::TRAINING_SEEDS;
 use crate::duel::{
     ActionKind, Battlefield, GunName, Movement, NamedGun, ObservationKind, Pace, Power, RewardKind, Rules,
@@ -24,18 +23,18 @@ crate::config! {
         /// The rule set.
         rules: Rules = Rules::Classic, in Any;
         /// The shooter's gun, or a list from which each battle draws one.
-        shooter: Choices<GunName> = Choices::every(&NINE), in GUNS;
+        shooter: List<NamedGun> = List::of(NINE.map(NamedGun::from)), in Any;
         /// The seeds from which each battle draws a `generated` gun. Those from 2^31 up are the test set.
         gun_seeds: [u64; 2] = [TRAINING_SEEDS.start, TRAINING_SEEDS.end], in Rule(
             "[low, high], whole numbers from 0 with low below high, which is excluded",
             |[low, high]: &[u64; 2]| low < high,
         );
         /// How the shooter moves, or a list from which each battle draws.
-        shooter_movement: Movement = Movement::Still, in Any, more in more_movements;
+        shooter_movement: List<Movement> = Movement::Still.into(), in OneOrMore(Any);
         /// The power of every shot, or a range from which each shot draws its own.
         power: Power = Power::fixed(MAX_POWER), in Any;
         /// The gun with which the dodger fires back, by script.
-        dodger_gun: Option<GunName> = None, in Any;
+        dodger_gun: Option<GunName> = None, in Optional(Any);
         /// Whether hitting a wall costs energy.
         wall_damage: bool = true, in Any;
         /// What a policy sees.
@@ -62,8 +61,7 @@ impl DuelConfig {
 
     /// The shooter's gun in the battle of `key`.
     pub fn gun_in(&self, key: Key) -> NamedGun {
-        let (&gun, detail) = self.shooter.draw_detailed(|count| Drawn::Gun.below(count, key));
-        self.seeded(NamedGun { gun, detail: detail.cloned(), drawn_seed: None }, key, Purpose::Shooter)
+        self.seeded(Drawn::Gun.among(&self.shooter, key).clone(), key, Purpose::Shooter)
     }
 
     /// `gun` with its seed for the battle of `key`, if it needs one. `purpose` tells whose gun it is.
@@ -74,6 +72,6 @@ impl DuelConfig {
 
     /// The shooter's movement in the battle of `key`.
     pub fn movement_in(&self, key: Key) -> Movement {
-        Drawn::Movement.among(self.shooter_movement, &self.more_movements, key)
+        *Drawn::Movement.among(&self.shooter_movement, key)
     }
 }

@@ -148,7 +148,7 @@ impl Game for Duel {
 
     fn footprint(config: &DuelConfig) -> usize {
         let on = |setup: &Setup| {
-            let shooter = config.shooter.all().iter().map(|gun| gun.footprint(setup)).max();
+            let shooter = config.shooter.iter().map(|named| named.gun().footprint(setup)).max();
             let dodger_gun = config.dodger_gun.map(|gun| gun.footprint(setup));
             let lists = 4 * Event::ROOM * size_of::<Event>() + 400 * setup.most_bullets();
             lists + config.observation.footprint(setup) + shooter.unwrap_or(0) + dodger_gun.unwrap_or(0)

@@ -33,12 +33,12 @@ impl Armament {
     /// The gun keeps what it has learned, unless the battle or the gun is new.
     pub fn start_round(&mut self, gun: NamedGun, setup: &Setup, powers: Power, key: Key, purpose: Purpose) {
         self.catch_up();
-        let spelling = gun.written();
-        let is_respelt = gun.gun != self.gun.name() || spelling != self.spelling.as_deref();
+        let spec = gun.spec.as_deref();
+        let is_another = gun.gun() != self.gun.name() || spec != self.spelling.as_deref();
         let is_reseeded = gun.drawn_seed.is_some() && gun.drawn_seed != self.gun.seed();
-        if key.round == 0 || is_respelt || is_reseeded {
+        if key.round == 0 || is_another || is_reseeded {
             self.gun = gun.make();
-            self.spelling = spelling.cloned().map(Box::new);
+            self.spelling = spec.cloned().map(Box::new);
         }
         self.gun.start_round(setup);
         if let AnyGun::Policy(gun) = &mut self.gun {

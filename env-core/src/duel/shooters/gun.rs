@@ -53,6 +53,8 @@ pub(crate) trait BuiltIn: Gun {
     /// Whether it is given its turns by [`learn`](Self::learn), several at a time but all before it
     /// aims, and never by [`watch`](Gun::watch). That is faster for a gun with a large memory.
     const LEARNS: bool = false;
+    /// Whether it keeps what it has learned from round to round, so that a new seed makes it forget.
+    const ADAPTS: bool = true;
 
     fn new(options: Self::Options) -> Self;
 

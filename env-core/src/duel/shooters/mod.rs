@@ -2,7 +2,7 @@
 //! them, and ways of moving.
 //!
 //! A new built-in gun is a file that implements [`Gun`] and `BuiltIn`, and a line at the end of
-//! `registry.rs`. A gun in another crate needs only [`Gun`] and [`NamedGun::own`].
+//! the list below. A gun in another crate needs only [`Gun`] and [`NamedGun::own`].
 
 pub mod generated;
 
@@ -32,7 +32,30 @@ pub use gun::{Gun, Sight};
 pub use gunner::Gunner;
 pub use movement::Movement;
 pub(crate) use movement::Mover;
-pub(crate) use named::GUNS;
 pub use named::NamedGun;
-pub(crate) use registry::AnyGun;
-pub use registry::GunName;
+
+use crate::config::{Config, ConfigError, KeyInfo, Settings};
+use crate::duel::Setup;
+
+registry::registry! {
+    /// Fires at where the dodger is.
+    HeadOn = "head-on": simple::HeadOn,
+    /// Supposes that it keeps its velocity.
+    Linear = "linear": simple::Linear,
+    /// Supposes that it keeps turning as well.
+    Circular = "circular": simple::Circular,
+    /// Fires anywhere within the escape angle.
+    Random = "random": simple::Random,
+    /// Fires where the dodger has most often ended up, by its distance and speed.
+    GuessFactor = "guess-factor": Box<guess_factor::GuessFactor>,
+    /// Finds the dodger's recent moves in its past, and plays what followed forward.
+    Pattern = "pattern": Box<pattern::Pattern>,
+    /// Fires at the densest angle among the nearest past situations.
+    Knn = "knn": Box<knn::Knn>,
+    /// Learns from its last real shots alone, and expects the dodger to shun where it was hit.
+    AntiSurfer = "anti-surfer": Box<anti_surfer::AntiSurfer>,
+    /// Scores the eight other fixed guns on every shot, and fires the best.
+    VirtualGuns = "virtual-guns": Box<virtual_guns::VirtualGuns>,
+    /// One of an endless family of guns, by its seed.
+    Generated = "generated": Box<generated::Generated>,
+}

@@ -1,33 +1,46 @@
 //! A gun as a config lists it: by name, with any label and options, or one of the user's own.
 
-use std::panic::AssertUnwindSafe;
+use std::fmt;
 use std::sync::Arc;
 
+use serde::{Serialize, Serializer};
+
 use super::generated::Recipe;
-use super::own::{Maker, Own};
+use super::own::OwnGun;
 use super::policy::PolicyGun;
 use super::{AnyGun, Gun, GunName};
 use crate::Aim;
-use crate::config::{Choices, ConfigError, Described, Detail, Settings, Shooters, Spec, check_labels};
-use crate::weights::Weights;
-
-/// The domain of the config's `shooter`.
-pub(crate) const GUNS: Shooters<GunName> = Shooters(GunName::check_options, Some(GunName::Own));
+use crate::config::{ConfigError, List, NamedPlayer, Settings, Spec, check_names, fault_in};
+use crate::weights::{Policies, Weights};
 
 /// A gun, and its name in results.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone)]
 pub struct NamedGun {
-    pub(crate) gun: GunName,
-    pub(crate) detail: Option<Arc<Detail>>,
+    source: Source,
+    /// How the config wrote it, if with more than its name.
+    pub(crate) spec: Option<Arc<Spec>>,
     /// The seed that a battle has drawn for a generated gun whose options give none.
     pub(crate) drawn_seed: Option<u64>,
 }
 
+/// What each battle's gun is made from.
+#[derive(Clone)]
+enum Source {
+    BuiltIn(GunName),
+    Policy(Weights),
+    Own(Arc<dyn Fn() -> Box<dyn OwnGun> + Send + Sync>),
+    Outside,
+}
+
 impl NamedGun {
-    /// The built-in gun that `text` spells, such as `linear` or `wide=knn:neighbours=64`.
-    pub fn named(text: &str) -> Result<Self, ConfigError> {
-        let (gun, spelling) = GUNS.one(text).map_err(|fault| refusal(format!("{text:?} ({fault})")))?;
-        Ok(Self { gun, detail: Detail::of(spelling), drawn_seed: None })
+    /// The built-in gun of `spec`, such as `linear` or `wide=knn:neighbours=64`.
+    pub fn named(spec: &str) -> Result<Self, ConfigError> {
+        Self::among(spec, &Policies::default())
+    }
+
+    /// The same for a `spec` that may also name one of `policies`.
+    pub fn among(spec: &str, policies: &Policies) -> Result<Self, ConfigError> {
+        Self::parse(spec, policies).map_err(|fault| refusal(format!("{spec:?} ({fault})")))
     }
 
     /// A gun of one's own. `make` is called once for each battle.
@@ -37,123 +50,154 @@ impl NamedGun {
     where
         G: Gun + Clone + Send + Sync + 'static,
     {
-        let maker: Maker = Box::new(move || Own::new(make()));
-        Self::unlisted(label, Some(AssertUnwindSafe(Box::new(maker))))
+        Self::labelled(label, Source::Own(Arc::new(move || Box::new(make()))))
     }
 
     /// A gun that is outside: it takes the aim that was last [handed](crate::Game::hand_aim) to it.
     pub fn outside(label: &str) -> Result<Self, ConfigError> {
-        Self::unlisted(label, None)
+        Self::labelled(label, Source::Outside)
+    }
+
+    /// `guns` as a config's `shooter`. There must be one at least, and no two under one name.
+    pub fn list(guns: &[Self]) -> Result<List<Self>, ConfigError> {
+        // A seed that was drawn becomes an option, so that every battle meets this very gun.
+        let fixed = |gun: &Self| Self::new(gun.source.clone(), gun.full_spec());
+        let guns: Vec<_> = guns.iter().map(fixed).collect();
+        check_names(&guns).map_err(|fault| refusal(format!("this list ({fault})")))?;
+        List::new(guns).ok_or_else(|| refusal("an empty list".into()))
     }
 
     /// What results call it.
     pub fn name(&self) -> String {
-        shown(self.gun, self.written(), self.drawn_seed)
+        shown(self.gun(), self.spec.as_deref(), self.drawn_seed)
     }
 
     /// Which of the guns it is, whatever its label and options.
     pub fn gun(&self) -> GunName {
-        self.gun
+        if let Source::BuiltIn(gun) = self.source { gun } else { GunName::Own }
     }
 
     /// The options that it was given, and any seed that it has drawn.
     pub fn options(&self) -> Settings {
-        let given = self.written().map(|spelling| spelling.options.clone()).unwrap_or_default();
-        match self.drawn_seed {
-            Some(seed) => given.and("seed", seed),
-            None => given,
-        }
+        self.full_spec().options
     }
 
     /// What it is made of, if it is generated and has its seed.
     pub fn recipe(&self) -> Option<Recipe> {
-        given_seed(self.written()).or(self.drawn_seed).map(Recipe::of)
+        given_seed(self.spec.as_deref()).or(self.drawn_seed).map(Recipe::of)
     }
 
     /// Whether it needs to be handed its aims.
     pub fn is_outside(&self) -> bool {
-        self.gun == GunName::Own && self.maker::<Maker>().is_none() && self.maker::<Weights>().is_none()
-    }
-
-    /// `guns` as a config's `shooter`. There must be one at least, and no two under one name.
-    pub fn choices(guns: &[Self]) -> Result<Choices<GunName>, ConfigError> {
-        let spellings: Vec<_> = guns.iter().map(Self::spelling).collect();
-        check_labels(&spellings).map_err(|fault| refusal(format!("this list ({fault})")))?;
-        Choices::detailed(guns.iter().map(|named| (named.gun, named.detail())))
-            .ok_or_else(|| refusal("an empty list".into()))
+        matches!(self.source, Source::Outside)
     }
 
     /// This gun, with a seed from `draw` if it needs one.
     pub(crate) fn seeded(self, draw: impl FnOnce() -> u64) -> Self {
-        let needs_seed = self.gun == GunName::Generated && given_seed(self.written()).is_none();
+        let needs_seed = self.gun() == GunName::Generated && given_seed(self.spec.as_deref()).is_none();
         Self { drawn_seed: needs_seed.then(draw), ..self }
-    }
-
-    /// How the config spelt it, if with more than its name.
-    pub(crate) fn written(&self) -> Option<&Spec> {
-        self.detail.as_ref().map(|detail| &detail.spelling)
     }
 
     /// A gun that has learned nothing yet.
     pub(crate) fn make(&self) -> AnyGun {
-        if let Some(weights) = self.maker::<Weights>() {
-            return AnyGun::Policy(PolicyGun::new(weights.clone()).into());
-        }
-        match (self.gun, self.maker::<Maker>()) {
-            (GunName::Own, Some(make)) => AnyGun::Own(make()),
-            (GunName::Own, None) => AnyGun::Outside(Aim::default()),
-            (gun, _) => AnyGun::new(gun, &self.options()).expect("the options have been checked"),
+        match &self.source {
+            Source::BuiltIn(gun) => {
+                AnyGun::new(*gun, &self.options()).expect("the options have been checked")
+            }
+            Source::Policy(weights) => AnyGun::Policy(PolicyGun::new(weights.clone()).into()),
+            Source::Own(make) => AnyGun::Own(make()),
+            Source::Outside => AnyGun::Outside(Aim::default()),
         }
     }
 
-    fn unlisted(
-        label: &str,
-        maker: Option<AssertUnwindSafe<Box<dyn std::any::Any + Send + Sync>>>,
-    ) -> Result<Self, ConfigError> {
+    fn new(source: Source, spec: Spec) -> Self {
+        Self { source, spec: (!spec.is_plain()).then(|| spec.into()), drawn_seed: None }
+    }
+
+    fn labelled(label: &str, source: Source) -> Result<Self, ConfigError> {
         if label.trim().is_empty() || label.contains([':', '=']) {
             let allowed = "a text without `:` or `=`".into();
             return Err(ConfigError::BadValue { key: "label".into(), value: format!("{label:?}"), allowed });
         }
-        let name = GunName::Own.name().into();
-        let spelling = Spec { label: Some(label.trim().into()), name, options: Settings::default() };
-        Ok(Self { gun: GunName::Own, detail: Some(Arc::new(Detail { spelling, maker })), drawn_seed: None })
+        Ok(Self::new(source, Spec { label: Some(label.trim().into()), ..Spec::plain(GunName::Own.name()) }))
     }
 
-    fn maker<T: 'static>(&self) -> Option<&T> {
-        self.detail.as_ref()?.maker.as_ref()?.downcast_ref()
-    }
-
-    fn spelling(&self) -> Spec {
-        let label = self.written().and_then(|spelling| spelling.label.clone());
-        let name = self.written().map_or(self.gun.name(), |spelling| &spelling.name).into();
-        Spec { label, name, options: self.options() }
-    }
-
-    /// What a config needs beside the name to make this very gun.
-    fn detail(&self) -> Option<Arc<Detail>> {
-        if self.drawn_seed.is_some() { Detail::of(self.spelling()) } else { self.detail.clone() }
+    /// Its spec, with any seed that it has drawn.
+    fn full_spec(&self) -> Spec {
+        let mut spec = self.spec.as_deref().cloned().unwrap_or_else(|| Spec::plain(self.gun().name()));
+        if let Some(seed) = self.drawn_seed {
+            spec.options.set("seed", seed);
+        }
+        spec
     }
 }
 
-/// The name of `gun` as it was `written`, followed by its `seed` if that was drawn.
-pub(super) fn shown(gun: GunName, written: Option<&Spec>, seed: Option<u64>) -> String {
-    let name = written.map_or_else(|| gun.to_string(), Spec::shown);
-    match seed.filter(|_| given_seed(written).is_none()) {
+impl NamedPlayer for NamedGun {
+    fn allowed() -> String {
+        format!("{}, learned, or the path of a gun's policy", GunName::NAMES.join(", "))
+    }
+
+    fn parse(text: &str, policies: &Policies) -> Result<Self, String> {
+        let spec: Spec = text.parse().map_err(|error| fault_in(text, error))?;
+        let source = if let Some(weights) = spec.policy(policies) {
+            let checked = weights.and_then(|weights| weights.network().check_gun().map(|()| weights));
+            Source::Policy(checked.map_err(|fault| fault_in(&spec.shown(), fault))?)
+        } else {
+            let gun: GunName = spec.shooter()?;
+            gun.check_options(&spec.options).map_err(|error| fault_in(text, error))?;
+            Source::BuiltIn(gun)
+        };
+        Ok(Self::new(source, spec))
+    }
+
+    fn name(&self) -> String {
+        Self::name(self)
+    }
+
+    fn collect_policies(&self, policies: &mut Policies) {
+        if let Source::Policy(weights) = &self.source {
+            policies.extend([weights.clone()]);
+        }
+    }
+}
+
+impl From<GunName> for NamedGun {
+    fn from(gun: GunName) -> Self {
+        Self { source: Source::BuiltIn(gun), spec: None, drawn_seed: None }
+    }
+}
+
+impl PartialEq for NamedGun {
+    fn eq(&self, other: &Self) -> bool {
+        (self.gun(), &self.spec, self.drawn_seed) == (other.gun(), &other.spec, other.drawn_seed)
+    }
+}
+
+impl Serialize for NamedGun {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.full_spec())
+    }
+}
+
+impl fmt::Debug for NamedGun {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.full_spec(), formatter)
+    }
+}
+
+/// The name of `gun` as its `spec` has it, followed by its `seed` if that was drawn.
+pub(super) fn shown(gun: GunName, spec: Option<&Spec>, seed: Option<u64>) -> String {
+    let name = spec.map_or_else(|| gun.to_string(), Spec::shown);
+    match seed.filter(|_| given_seed(spec).is_none()) {
         Some(seed) => format!("{name}:seed={seed}"),
         None => name,
     }
 }
 
-fn given_seed(written: Option<&Spec>) -> Option<u64> {
-    written?.options.get("seed")?.as_u64()
-}
-
-impl From<GunName> for NamedGun {
-    fn from(gun: GunName) -> Self {
-        Self { gun, detail: None, drawn_seed: None }
-    }
+fn given_seed(spec: Option<&Spec>) -> Option<u64> {
+    spec?.options.get("seed")?.as_u64()
 }
 
 fn refusal(value: String) -> ConfigError {
-    ConfigError::BadValue { key: "shooter".into(), value, allowed: GunName::allowed() }
+    ConfigError::BadValue { key: "shooter".into(), value, allowed: GunName::NAMES.join(", ") }
 }

@@ -17,18 +17,19 @@ impl PolicyGun {
     }
 
     pub fn chooses_power(&self) -> bool {
-        self.weights.network().chooses_power()
+        self.weights.network().outputs() > Gunsight::AIMS as usize
     }
 
     /// `drive`, with this turn's shot and gun turn added. It is asked as often as in `Gun-v0`: as a round
     /// starts, and for each shot.
-    pub fn decide(&mut self, percept: &Percept, drive: Drive, powers: Power, dice: &mut Stream) -> Command {
+    pub fn decide(&mut self, percept: &Percept, drive: Drive, powers: Power, rng: &mut Stream) -> Command {
         self.sight.load(powers);
         self.sight.see(percept);
         if percept.turn == 0 || self.sight.is_aiming() {
             let mut observation = [0.0; Gunsight::WIDTH];
             self.sight.write(percept, &mut observation);
-            self.sight.begin_step(self.weights.network().choose(&observation, &mut self.memory, dice));
+            let action = self.weights.network().act(&observation, &mut self.memory, rng);
+            self.sight.begin_step(action.choice());
         }
         self.sight.decide(percept, drive)
     }

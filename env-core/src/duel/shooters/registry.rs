@@ -1,15 +1,7 @@
-//! The built-in guns by name.
+//! Makes the enums [`GunName`] and [`AnyGun`] of the list of guns in `mod.rs`, and plays any gun through them.
 
-use serde::{Deserialize, Serialize};
-
-use super::own::Own;
-use super::policy::PolicyGun;
-use super::{
-    BuiltIn, Gun, Lesson, Sight, anti_surfer, backlog, generated, guess_factor, knn, pattern, simple,
-    virtual_guns,
-};
-use crate::Aim;
-use crate::config::{Config, ConfigError, KeyInfo, Settings};
+use super::{AnyGun, BuiltIn, Gun, GunName, Lesson, Sight, backlog, dispatch};
+use crate::config::Settings;
 use crate::cpu::vectorised;
 use crate::duel::{Percept, Setup};
 use crate::random::Stream;
@@ -18,13 +10,34 @@ macro_rules! registry {
     ($($(#[doc = $about:literal])+ $variant:ident = $name:literal: $gun:ty,)+) => {
         crate::names! {
             /// The guns, as the config's `shooter` and `dodger_gun` name them.
-            #[non_exhaustive]
             pub enum GunName {
                 $($(#[doc = $about])+ $variant = $name),+;
-                /// A user's gun, or a policy. No name can ask for it: see [`NamedGun`](super::NamedGun).
+                /// A user's gun, or a policy. No name can ask for it: see [`NamedGun`].
                 Own = "own"
             }
         }
+
+        /// An enum and not a boxed trait, so that a snapshot can hold it.
+        #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+        pub(crate) enum AnyGun {
+            $($variant($gun),)+
+            Outside(crate::Aim),
+            /// It swings and fires itself, and so is never asked as a [`Gun`].
+            Policy(Box<policy::PolicyGun>),
+            #[serde(skip)]
+            Own(Box<dyn own::OwnGun>),
+        }
+
+        /// A `match` on an [`AnyGun`], whose first arm stands for every built-in gun.
+        macro_rules! dispatch {
+            ($any:expr, $built_in:ident => $first:expr, $other:pat => $second:expr) => {
+                match $any {
+                    $(AnyGun::$variant($built_in) => $first,)+
+                    $other => $second,
+                }
+            };
+        }
+        use dispatch;
 
         impl GunName {
             /// How it aims.
@@ -43,10 +56,18 @@ macro_rules! registry {
                 }
             }
 
-            pub(super) fn check_options(self, options: &Settings) -> Result<(), ConfigError> {
+            fn check_options(self, options: &Settings) -> Result<(), ConfigError> {
                 match self {
                     $(Self::$variant => <$gun as BuiltIn>::Options::from_settings(options).map(drop),)+
                     Self::Own => <()>::from_settings(options),
+                }
+            }
+
+            /// Whether it keeps what it has learned from round to round.
+            pub fn adapts(self) -> bool {
+                match self {
+                    $(Self::$variant => <$gun>::ADAPTS,)+
+                    Self::Own => true,
                 }
             }
 
@@ -59,22 +80,11 @@ macro_rules! registry {
             }
         }
 
-        /// An enum and not a boxed trait, so that a snapshot can hold it.
-        #[derive(Clone, Debug, Serialize, Deserialize)]
-        pub(crate) enum AnyGun {
-            $($variant($gun),)+
-            Outside(Aim),
-            /// It swings and fires itself, and so is never asked as a [`Gun`].
-            Policy(Box<PolicyGun>),
-            #[serde(skip)]
-            Own(Own),
-        }
-
         impl AnyGun {
             pub fn new(name: GunName, options: &Settings) -> Result<Self, ConfigError> {
                 Ok(match name {
                     $(GunName::$variant => Self::$variant(<$gun as BuiltIn>::new(Config::from_settings(options)?)),)+
-                    GunName::Own => Self::Outside(Aim::default()),
+                    GunName::Own => Self::Outside(crate::Aim::default()),
                 })
             }
 
@@ -82,7 +92,7 @@ macro_rules! registry {
             pub fn name(&self) -> GunName {
                 match self {
                     $(Self::$variant(_) => GunName::$variant,)+
-                    Self::Outside(_) | Self::Policy(_) | Self::Own(_) => GunName::Own,
+                    _ => GunName::Own,
                 }
             }
 
@@ -90,7 +100,7 @@ macro_rules! registry {
             pub fn searches(&self) -> bool {
                 match self {
                     $(Self::$variant(_) => <$gun>::SEARCHES,)+
-                    Self::Outside(_) | Self::Policy(_) | Self::Own(_) => false,
+                    _ => false,
                 }
             }
 
@@ -98,83 +108,13 @@ macro_rules! registry {
             pub fn learns(&self) -> bool {
                 match self {
                     $(Self::$variant(_) => <$gun>::LEARNS,)+
-                    Self::Outside(_) | Self::Policy(_) | Self::Own(_) => false,
-                }
-            }
-
-            pub fn learn(&mut self, setup: &Setup, lessons: &[Lesson]) {
-                match self {
-                    $(Self::$variant(gun) => gun.learn(setup, lessons),)+
-                    Self::Outside(_) | Self::Policy(_) | Self::Own(_) => {}
-                }
-            }
-        }
-
-        impl Gun for AnyGun {
-            fn start_round(&mut self, setup: &Setup) {
-                match self {
-                    $(Self::$variant(gun) => gun.start_round(setup),)+
-                    Self::Outside(gun) => gun.start_round(setup),
-                    Self::Policy(_) => {}
-                    Self::Own(gun) => gun.start_round(setup),
-                }
-            }
-
-            #[inline]
-            fn watch(&mut self, sight: &Sight<'_>) {
-                match self {
-                    $(Self::$variant(gun) => gun.watch(sight),)+
-                    Self::Outside(gun) => gun.watch(sight),
-                    Self::Policy(_) => {}
-                    Self::Own(gun) => gun.watch(sight),
-                }
-            }
-
-            #[inline]
-            fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
-                match self {
-                    $(Self::$variant(gun) => gun.aim(sight, dice),)+
-                    Self::Outside(gun) => gun.aim(sight, dice),
-                    Self::Policy(_) => 0.0,
-                    Self::Own(gun) => gun.aim(sight, dice),
-                }
-            }
-
-            #[inline]
-            fn power(&mut self, percept: &Percept) -> Option<f64> {
-                match self {
-                    $(Self::$variant(gun) => gun.power(percept),)+
-                    Self::Outside(gun) => gun.power(percept),
-                    Self::Policy(_) => None,
-                    Self::Own(gun) => gun.power(percept),
+                    _ => false,
                 }
             }
         }
     };
 }
-
-registry! {
-    /// Fires at where the dodger is.
-    HeadOn = "head-on": simple::HeadOn,
-    /// Supposes that it keeps its velocity.
-    Linear = "linear": simple::Linear,
-    /// Supposes that it keeps turning as well.
-    Circular = "circular": simple::Circular,
-    /// Fires anywhere within the escape angle.
-    Random = "random": simple::Random,
-    /// Fires where the dodger has most often ended up, by its distance and speed.
-    GuessFactor = "guess-factor": Box<guess_factor::GuessFactor>,
-    /// Finds the dodger's recent moves in its past, and plays what followed forward.
-    Pattern = "pattern": Box<pattern::Pattern>,
-    /// Fires at the densest angle among the nearest past situations.
-    Knn = "knn": Box<knn::Knn>,
-    /// Learns from its last real shots alone, and expects the dodger to shun where it was hit.
-    AntiSurfer = "anti-surfer": Box<anti_surfer::AntiSurfer>,
-    /// Scores the eight other fixed guns on every shot, and fires the best.
-    VirtualGuns = "virtual-guns": Box<virtual_guns::VirtualGuns>,
-    /// One of an endless family of guns, by its seed.
-    Generated = "generated": Box<generated::Generated>,
-}
+pub(super) use registry;
 
 impl AnyGun {
     /// Its seed, if it is generated.
@@ -183,6 +123,44 @@ impl AnyGun {
             Self::Generated(gun) => Some(gun.recipe.seed()),
             _ => None,
         }
+    }
+
+    pub fn learn(&mut self, setup: &Setup, lessons: &[Lesson]) {
+        dispatch!(self, gun => gun.learn(setup, lessons), _ => ());
+    }
+
+    /// What `ask` gives for a gun that is outside or the user's own. Any other gives the default.
+    fn ask_unlisted<T: Default>(&mut self, ask: impl FnOnce(&mut dyn Gun) -> T) -> T {
+        match self {
+            Self::Outside(aim) => ask(aim),
+            Self::Own(gun) => ask(&mut **gun),
+            _ => T::default(),
+        }
+    }
+}
+
+impl Gun for AnyGun {
+    fn start_round(&mut self, setup: &Setup) {
+        dispatch!(self, gun => gun.start_round(setup), other => other.ask_unlisted(|gun| gun.start_round(setup)));
+    }
+
+    #[inline]
+    fn watch(&mut self, sight: &Sight<'_>) {
+        dispatch!(self, gun => gun.watch(sight), other => other.ask_unlisted(|gun| gun.watch(sight)));
+    }
+
+    #[inline]
+    fn aim(&mut self, sight: &Sight<'_>, rng: &mut Stream) -> f64 {
+        dispatch!(self, gun => gun.aim(sight, rng), other => {
+            // An aim that is no number would stay in the gun's heading for good, so it counts as head-on.
+            let offset = other.ask_unlisted(|gun| gun.aim(sight, rng));
+            if offset.is_finite() { offset } else { 0.0 }
+        })
+    }
+
+    #[inline]
+    fn power(&mut self, percept: &Percept) -> Option<f64> {
+        dispatch!(self, gun => gun.power(percept), other => other.ask_unlisted(|gun| gun.power(percept)))
     }
 }
 
@@ -197,6 +175,7 @@ impl<G: BuiltIn> BuiltIn for Box<G> {
     type Options = G::Options;
     const SEARCHES: bool = G::SEARCHES;
     const LEARNS: bool = G::LEARNS;
+    const ADAPTS: bool = G::ADAPTS;
 
     fn new(options: G::Options) -> Self {
         Box::new(G::new(options))
@@ -220,10 +199,10 @@ impl<G: Gun> Gun for Box<G> {
         G::watch(self, sight);
     }
 
-    fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
+    fn aim(&mut self, sight: &Sight<'_>, rng: &mut Stream) -> f64 {
         vectorised(
             #[inline(always)]
-            || G::aim(self, sight, dice),
+            || G::aim(self, sight, rng),
         )
     }
 

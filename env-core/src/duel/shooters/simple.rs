@@ -11,6 +11,15 @@ use crate::random::Stream;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct HeadOn;
 
+impl BuiltIn for HeadOn {
+    type Options = ();
+    const ADAPTS: bool = false;
+
+    fn new((): ()) -> Self {
+        Self
+    }
+}
+
 impl Gun for HeadOn {
     #[inline]
     fn aim(&mut self, _: &Sight<'_>, _: &mut Stream) -> f64 {
@@ -21,6 +30,15 @@ impl Gun for HeadOn {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Linear;
 
+impl BuiltIn for Linear {
+    type Options = ();
+    const ADAPTS: bool = false;
+
+    fn new((): ()) -> Self {
+        Self
+    }
+}
+
 impl Gun for Linear {
     #[inline]
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
@@ -30,6 +48,15 @@ impl Gun for Linear {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Circular;
+
+impl BuiltIn for Circular {
+    type Options = ();
+    const ADAPTS: bool = false;
+
+    fn new((): ()) -> Self {
+        Self
+    }
+}
 
 impl Gun for Circular {
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
@@ -55,27 +82,14 @@ impl Gun for Random {
         }
     }
 
-    fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
-        *self.share.get_or_insert_with(|| dice.between(-1.0, 1.0)) * escape_angle(sight.speed)
+    fn aim(&mut self, sight: &Sight<'_>, rng: &mut Stream) -> f64 {
+        *self.share.get_or_insert_with(|| rng.between(-1.0, 1.0)) * escape_angle(sight.speed)
     }
 }
 
-macro_rules! without_options {
-    ($($gun:ty),+) => {$(
-        impl BuiltIn for $gun {
-            type Options = ();
-
-            fn new((): ()) -> Self {
-                Self::default()
-            }
-        }
-    )+};
-}
-
-without_options!(HeadOn, Linear, Circular);
-
 impl BuiltIn for Random {
     type Options = ();
+    const ADAPTS: bool = false;
 
     fn new((): ()) -> Self {
         Self::default()

@@ -121,7 +121,7 @@ fn policy_game(file: &Settings, given: &Settings) -> anyhow::Result<GameName> {
     if game != GameName::Versus {
         return Ok(game);
     }
-    let mut halves = Settings::default();
+    let mut halves = Settings::default().with_policies(file.policies()).with_policies(given.policies());
     for (key, value) in file.iter().chain(given.iter()).filter(|(key, _)| ["body", "gun"].contains(key)) {
         halves.set(key, value.clone());
     }

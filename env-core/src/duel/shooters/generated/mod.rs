@@ -33,7 +33,7 @@ use self::shots::{Aimed, Note, Passage, Shots};
 use self::way::{Learned, Moment};
 use super::votes::HALF_PROFILE;
 use super::{BuiltIn, Gun, Lesson, Sight};
-use crate::config::Any;
+use crate::config::Optional;
 use crate::duel::learning::VirtualWaves;
 use crate::duel::{Setup, Span, Target};
 use crate::geometry::{Point, at_least};
@@ -46,7 +46,7 @@ crate::config! {
     /// What may follow its name.
     pub(crate) struct GeneratedOptions {
         /// Which gun of the family. Without one, each battle draws from the config's `gun_seeds`.
-        seed: Option<u64> = None, in Any;
+        seed: Option<u64> = None, in Optional(0..=u64::MAX);
     }
 }
 
