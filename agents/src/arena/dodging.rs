@@ -1,5 +1,6 @@
 //! `brainworks` and its two wrong cousins, which differ from it only in their [`Choice`].
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::arena::dodge::{Belief, Choice, draw};
 use sidestep_core::arena::{Arena, Move, Percept, SPEED, TURNS_PER_SECOND, Tile};
 use sidestep_core::config::Any;
@@ -27,13 +28,14 @@ pub type Greedy = Dodging<1>;
 pub type Uniform = Dodging<2>;
 
 /// Follows the shortest path until a missile threatens, and then holds one of the safe options.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Dodging<const CHOICE: usize> {
-    pub(crate) options: Options,
+    options: Options,
     /// The dodge that is under way.
-    pub(crate) dodge: Option<Belief>,
-    pub(crate) turns_left: usize,
-    pub(crate) dice: Stream,
+    dodge: Option<Belief>,
+    turns_left: usize,
+    #[serde(rename = "dice")]
+    rng: Stream,
 }
 
 impl<const CHOICE: usize> FromOptions for Dodging<CHOICE> {
@@ -62,16 +64,16 @@ impl<const CHOICE: usize> Dodging<CHOICE> {
     fn choose(&mut self, percept: &Percept) -> Option<Belief> {
         let options = percept.threatened_options(|missile| missile.age > self.options.reaction)?;
         let chances = Self::CHOICE.chances(&options);
-        self.turns_left = SHORTEST_HOLD + self.dice.below(SHORTEST_HOLD + 1);
-        Some(Belief { options, chances, chosen: draw(&chances, self.dice.uniform()) })
+        self.turns_left = SHORTEST_HOLD + self.rng.below(SHORTEST_HOLD + 1);
+        Some(Belief { options, chances, chosen: draw(&chances, self.rng.uniform()) })
     }
 }
 
 impl<const CHOICE: usize> Dodger<Arena> for Dodging<CHOICE> {
-    fn start_round(&mut self, _: u32, dice: Stream) {
+    fn start_round(&mut self, _: u32, rng: Stream) {
         self.dodge = None;
         self.turns_left = 0;
-        self.dice = dice;
+        self.rng = rng;
     }
 
     fn decide(&mut self, percept: &Percept) -> Move {

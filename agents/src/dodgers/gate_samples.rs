@@ -46,7 +46,7 @@ pub fn play(gate: &Gate, seed: u64, number: u64) -> (Tally, Vec<Question>) {
     // The cheapest search leaves the most time for battles.
     let options = Options { waves: 2, turns_back: false, gun_heat_waves: false, ..Options::default() };
     let mut surfer = Box::new(NeuralSurfer::new(options));
-    surfer.crowd.gate = gate.clone();
+    surfer.mixture.gate = gate.clone();
 
     let mut questions = Vec::new();
     while env.end().is_none() {
@@ -60,9 +60,9 @@ pub fn play(gate: &Gate, seed: u64, number: u64) -> (Tally, Vec<Question>) {
 /// That of the shot which has just been heard, if one has.
 fn question(surfer: &NeuralSurfer, duel: &Duel) -> Option<Question> {
     let wave = surfer.surf.tracker().new_wave()?;
-    let (_, opinions) = surfer.crowd.verdicts.iter().find(|(turn, _)| *turn == wave.turn)?;
+    let (_, opinions) = surfer.mixture.verdicts.iter().find(|(turn, _)| *turn == wave.turn)?;
     Some(Question {
-        inputs: gate::inputs(&duel.percept().setup, wave, opinions, &surfer.crowd.merits),
+        inputs: gate::inputs(&duel.percept().setup, wave, opinions, &surfer.mixture.merits),
         opinions: opinions.clone(),
         bullet: wave.guess_factor(bullets_on(duel, wave).next()?) as f32,
     })

@@ -1,20 +1,25 @@
 //! `gun-prediction`: lays the head-on, linear and circular bullets on every wave and avoids all
 //! three. It learns nothing, and has no answer to any other gun.
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::surf::{Danger, Forecaster, Surf, SurfOptions};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept, Wave};
 use sidestep_core::random::Stream;
+use sidestep_core::validate;
 
-use super::search::true_surf;
+use super::search::{DIRECTION, true_surf};
 use crate::Dodger;
 use crate::registry::FromOptions;
 
 /// Avoids the three simple aims.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct GunPrediction {
     pub(crate) surf: Surf,
-    pub(crate) direction: i8,
+    direction: i8,
 }
+
+validate!(GunPrediction: direction in DIRECTION);
 
 struct SimpleAims;
 
@@ -39,9 +44,7 @@ impl Dodger<Duel> for GunPrediction {
 
     fn decide(&mut self, percept: &Percept) -> Drive {
         self.surf.update(percept, &mut SimpleAims);
-        self.surf
-            .predictor(percept)
-            .map_or_else(Drive::default, |ahead| true_surf(&ahead, &mut self.direction))
+        true_surf(&self.surf, percept, &mut self.direction)
     }
 
     fn belief(&self, percept: &Percept) -> Option<Belief> {

@@ -1,12 +1,13 @@
 //! `neural-surfer`: go-to surfing, over a network's forecast of the enemy's gun.
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::config::Any;
 use sidestep_core::duel::surf::{MOST_WAVES, Surf, SurfOptions};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept};
 use sidestep_core::random::Stream;
 
-use super::forecast::crowd::Crowd;
-use super::search::{Legs, Plan};
+use super::forecast::mixture::Mixture;
+use super::search::{Legs, Manoeuvre};
 use crate::Dodger;
 use crate::registry::FromOptions;
 
@@ -25,11 +26,12 @@ sidestep_core::config! {
 }
 
 /// Picks the safest way through the coming waves, by what it learned of thousands of other guns.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NeuralSurfer {
     pub(crate) surf: Surf,
-    pub(crate) crowd: Crowd,
-    pub(crate) plan: Plan,
+    #[serde(rename = "crowd")]
+    pub(crate) mixture: Mixture,
+    plan: Manoeuvre,
     pub(crate) turns_back: bool,
 }
 
@@ -38,23 +40,21 @@ impl FromOptions for NeuralSurfer {
 
     fn new(Options { waves, turns_back, gun_heat_waves, distance }: Options) -> Self {
         let surf = Surf::new(SurfOptions { waves, gun_heat_waves, distance, ..SurfOptions::default() });
-        Self { surf, crowd: Crowd::default(), plan: Plan::default(), turns_back }
+        Self { surf, mixture: Mixture::default(), plan: Manoeuvre::default(), turns_back }
     }
 }
 
 impl NeuralSurfer {
     /// Takes in a percept. True if the picture has changed.
     pub(crate) fn see(&mut self, percept: &Percept) -> bool {
-        self.surf.update(percept, &mut self.crowd)
+        self.surf.update(percept, &mut self.mixture)
     }
 
     /// Follows its plan, or a new one if the picture has `changed`.
     pub(crate) fn steer(&mut self, percept: &Percept, changed: bool) -> Drive {
         // A teacher plans anew for every step, and cannot afford as much.
         let legs = if self.turns_back && self.surf.pace.is_none() { Legs::Any } else { Legs::ToRest };
-        self.surf
-            .predictor(percept)
-            .map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, legs, changed))
+        self.plan.drive(&self.surf, percept, legs, changed)
     }
 }
 

@@ -2,21 +2,22 @@
 //!
 //! It is the one agent that is a [`Privileged`] and not a [`Dodger`](crate::Dodger).
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::Game;
 use sidestep_core::duel::surf::{Danger, Forecaster, Surf, SurfOptions};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept, Setup, Wave};
 use sidestep_core::random::Key;
 
 use super::barrage;
-use super::search::{Legs, Plan};
+use super::search::{Legs, Manoeuvre};
 use crate::Privileged;
 use crate::registry::FromOptions;
 
 /// A go-to surfer that knows where on each wave the bullet is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Oracle {
     pub(crate) surf: Surf,
-    pub(crate) plan: Plan,
+    plan: Manoeuvre,
 }
 
 struct Truth<'a>(&'a Duel);
@@ -39,12 +40,12 @@ impl FromOptions for Oracle {
 
     fn new((): ()) -> Self {
         let options = SurfOptions { waves: 2, gun_heat_waves: false, ..SurfOptions::default() };
-        Self { surf: Surf::new(options), plan: Plan::default() }
+        Self { surf: Surf::new(options), plan: Manoeuvre::default() }
     }
 }
 
 impl Oracle {
-    /// Whether guns cool faster than usual. A teacher surfs all the same, at its pupil's pace.
+    /// Whether guns cool faster than usual. A teacher surfs all the same, at its learner's pace.
     fn faces_a_barrage(&self, setup: &Setup) -> bool {
         setup.gun_cooling_rate > Setup::default().gun_cooling_rate && self.surf.pace.is_none()
     }
@@ -60,9 +61,7 @@ impl Privileged<Duel> for Box<Oracle> {
         if let Some(enemy) = percept.scan.filter(|_| self.faces_a_barrage(&percept.setup)) {
             return barrage::drive(percept, enemy.motion.position, duel.projectiles());
         }
-        self.surf
-            .predictor(percept)
-            .map_or_else(Drive::default, |ahead| self.plan.drive(&ahead, Legs::ToRest, changed))
+        self.plan.drive(&self.surf, percept, Legs::ToRest, changed)
     }
 
     fn belief(&self, duel: &Duel) -> Option<Belief> {

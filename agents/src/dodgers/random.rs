@@ -1,5 +1,6 @@
 //! `random`: spreads itself over the escape angles, and never adapts.
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::MAX_SPEED;
 use sidestep_core::duel::steering::{Orbit, head};
 use sidestep_core::duel::{Drive, Duel, Percept};
@@ -12,11 +13,12 @@ use crate::registry::FromOptions;
 const LEG: f64 = 0.017;
 
 /// Circles the shooter, and changes direction and speed at random.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Random {
-    pub(crate) direction: f64,
-    pub(crate) speed: f64,
-    pub(crate) dice: Stream,
+    direction: f64,
+    speed: f64,
+    #[serde(rename = "dice")]
+    rng: Stream,
 }
 
 impl FromOptions for Random {
@@ -28,16 +30,16 @@ impl FromOptions for Random {
 }
 
 impl Dodger<Duel> for Random {
-    fn start_round(&mut self, _: u32, dice: Stream) {
-        *self = Self { dice, ..Self::default() };
+    fn start_round(&mut self, _: u32, rng: Stream) {
+        *self = Self { rng, ..Self::default() };
     }
 
     fn decide(&mut self, percept: &Percept) -> Drive {
         let Some(enemy) = percept.scan else { return Drive::default() };
         // Each turn is as likely as any other to end a leg, so its age tells a gun nothing.
-        if self.direction == 0.0 || self.dice.chance(1.0 / (LEG * enemy.distance).max(8.0)) {
-            self.direction = if self.dice.chance(0.5) { 1.0 } else { -1.0 };
-            self.speed = self.dice.between(2.0, 3.0 * MAX_SPEED).min(MAX_SPEED);
+        if self.direction == 0.0 || self.rng.chance(1.0 / (LEG * enemy.distance).max(8.0)) {
+            self.direction = if self.rng.chance(0.5) { 1.0 } else { -1.0 };
+            self.speed = self.rng.between(2.0, 3.0 * MAX_SPEED).min(MAX_SPEED);
         }
         let (setup, me) = (&percept.setup, &percept.me.motion);
         let orbit = Orbit { centre: enemy.motion.position, distance: 650.0, lean: 0.5 };

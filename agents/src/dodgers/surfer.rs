@@ -1,20 +1,25 @@
 //! `surfer`: true surfing, over models that learn the enemy's gun.
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::surf::{Models, Surf, SurfOptions};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept};
 use sidestep_core::random::Stream;
+use sidestep_core::validate;
 
-use super::search::true_surf;
+use super::search::{DIRECTION, true_surf};
 use crate::Dodger;
 use crate::registry::FromOptions;
 
 /// Compares going on, stopping and reversing anew on every turn.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Surfer {
     pub(crate) surf: Surf,
-    pub(crate) models: Models,
-    pub(crate) direction: i8,
+    models: Models,
+    direction: i8,
 }
+
+validate!(Surfer: direction in DIRECTION);
 
 impl FromOptions for Surfer {
     type Options = SurfOptions;
@@ -31,9 +36,7 @@ impl Dodger<Duel> for Surfer {
 
     fn decide(&mut self, percept: &Percept) -> Drive {
         self.surf.update(percept, &mut self.models);
-        self.surf
-            .predictor(percept)
-            .map_or_else(Drive::default, |ahead| true_surf(&ahead, &mut self.direction))
+        true_surf(&self.surf, percept, &mut self.direction)
     }
 
     fn belief(&self, percept: &Percept) -> Option<Belief> {

@@ -2,6 +2,4 @@
 //!
 //! It is declared as the core's is, for the same reasons: see `stored/mod.rs` in `sidestep-core`.
 
-mod champion;
-mod dodgers;
 mod seats;

@@ -1,7 +1,6 @@
 //! What a learner aims by, a policy as a gun, and the points of a round.
 
 use super::allowed::{Each, Length};
-use super::guns::power_range;
 use super::sound::{self, BULLET_SPEED, IN_FLIGHT, NUMBER, POWER, TURN};
 use crate::duel::gunsight::{self, log, shot};
 use crate::duel::learning::{Memory, Traits};
@@ -16,7 +15,7 @@ use crate::{Hindsight, Schedule};
 crate::stored! {
     struct Gunsight for gunsight::Gunsight {
         target: Option<Target>, in Each(sound::target);
-        powers: Power, in power_range;
+        powers: Power, in Power::check;
         frame_skip: u32, in Schedule::FRAME_SKIPS;
         power: f64, in POWER;
         affordable: f64;

@@ -44,16 +44,11 @@ pub mod sound;
 mod bounds;
 mod duel;
 mod env;
-mod generated;
-mod guns;
 mod gunsight;
-mod surf;
 
 pub use allowed::{Allowed, Checked, Every, Length, field};
 pub use bounds::*;
 pub(crate) use env::Env;
-pub(crate) use generated::Generated;
-pub(crate) use surf::Models;
 
 /// Checks fields of `value` in turn, each against an [`Allowed`], and evaluates to the first fault.
 #[macro_export]

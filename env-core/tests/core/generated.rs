@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 use sidestep_core::config::Config;
 use sidestep_core::duel::rules::MAX_SPEED;
-use sidestep_core::duel::shooters::generated::{Kind, Recipe, TRAINING_SEEDS};
+use sidestep_core::duel::shooters::generated::{GunKind, Recipe, TRAINING_SEEDS};
 use sidestep_core::duel::steering::Orbit;
 use sidestep_core::duel::{DODGER, Drive, Duel, DuelConfig, NamedGun, Percept, SHOOTER};
 use sidestep_core::random::Key;
@@ -45,15 +45,16 @@ fn swings(env: &mut Env<Duel>, config: &DuelConfig, turns: usize) -> Vec<[f64; 2
 #[test]
 fn the_kinds_come_in_their_shares_and_no_two_learners_are_alike() {
     let recipes: Vec<_> = (0..4000).map(Recipe::of).collect();
-    let mut counts: HashMap<Kind, usize> = HashMap::new();
+    let mut counts: HashMap<GunKind, usize> = HashMap::new();
     recipes.iter().for_each(|recipe| *counts.entry(recipe.kind()).or_default() += 1);
-    assert!(Kind::ALL.iter().all(|kind| counts[kind] > 180), "{counts:?}");
-    assert!((720..880).contains(&counts[&Kind::Simple]), "{counts:?}");
-    assert!((1230..1430).contains(&counts[&Kind::Expert]), "{counts:?}");
+    assert!(GunKind::ALL.iter().all(|kind| counts[kind] > 180), "{counts:?}");
+    assert!((720..880).contains(&counts[&GunKind::Simple]), "{counts:?}");
+    assert!((1230..1430).contains(&counts[&GunKind::Expert]), "{counts:?}");
 
-    let learners = recipes.iter().filter(|recipe| matches!(recipe.kind(), Kind::Neighbours | Kind::Expert));
+    let learners =
+        recipes.iter().filter(|recipe| matches!(recipe.kind(), GunKind::Neighbours | GunKind::Expert));
     let descriptions: HashSet<_> = learners.map(Recipe::description).collect();
-    assert_eq!(descriptions.len(), counts[&Kind::Neighbours] + counts[&Kind::Expert]);
+    assert_eq!(descriptions.len(), counts[&GunKind::Neighbours] + counts[&GunKind::Expert]);
 }
 
 #[test]
@@ -86,7 +87,7 @@ fn every_learner_comes_to_hit_a_regular_mover_that_head_on_misses() {
         Measure::HIT_RATE.of(&later_rounds)
     };
     let head_on = rate("head-on");
-    for &kind in Kind::ALL.iter().filter(|&&kind| kind != Kind::Simple) {
+    for &kind in GunKind::ALL.iter().filter(|&&kind| kind != GunKind::Simple) {
         let seeds: Vec<_> = (0..).filter(|&seed| Recipe::of(seed).kind() == kind).take(20).collect();
         let mut rates: Vec<_> =
             seeds.par_iter().map(|seed| rate(&format!("generated:seed={seed}"))).collect();
@@ -121,13 +122,13 @@ fn a_saved_memory_that_is_not_its_seeds_is_refused() {
         *state.pointer_mut(&format!("/shooter/gunner/gun/Generated/{path}")).unwrap() = value;
         serde_json::from_value::<Duel>(state).unwrap_err().to_string()
     };
-    let simple_seed = saved(Kind::Simple)["shooter"]["gunner"]["gun"]["Generated"]["seed"].clone();
-    assert!(refusal(Kind::Expert, "seed", simple_seed).contains("is not the memory of the gun"));
-    assert!(refusal(Kind::Bins, "learned/0/Bins", json!([0.0])).contains("is not the memory of the gun"));
+    let simple_seed = saved(GunKind::Simple)["shooter"]["gunner"]["gun"]["Generated"]["seed"].clone();
+    assert!(refusal(GunKind::Expert, "seed", simple_seed).contains("is not the memory of the gun"));
+    assert!(refusal(GunKind::Bins, "learned/0/Bins", json!([0.0])).contains("is not the memory of the gun"));
     assert!(
-        refusal(Kind::Simple, "learned", json!(vec![json!({"Rule": 0}); 9])).contains("is not the memory")
+        refusal(GunKind::Simple, "learned", json!(vec![json!({"Rule": 0}); 9])).contains("is not the memory")
     );
-    assert!(refusal(Kind::Simple, "learned/0/Rule", json!(1e300)).contains("learned[0].Rule is 1e300"));
+    assert!(refusal(GunKind::Simple, "learned/0/Rule", json!(1e300)).contains("learned[0].Rule is 1e300"));
 }
 
 #[test]

@@ -1,73 +1,72 @@
 //! Guesses at where on a wave the bullet is, each as a gun of one kind would make it.
 
-use sidestep_core::duel::learning::bumps::{Bumps, CURVES, Sketch, copy_by_curve};
+use serde::{Deserialize, Serialize};
+use sidestep_core::duel::learning::bumps::{CURVES, Sketch, copy_by_curve};
 use sidestep_core::duel::learning::math::to_byte;
-use sidestep_core::duel::learning::{Memory, Traits, VirtualWaves};
-use sidestep_core::duel::rules::{MAX_POWER, MAX_SPEED, bullet_speed};
+use sidestep_core::duel::learning::{Ensemble, Neighbourhood, Source, Traits, VirtualWaves};
+use sidestep_core::duel::rules::{BULLET_SPEEDS, MAX_POWER, MAX_SPEED, bullet_speed};
+use sidestep_core::duel::surf::evidence;
 use sidestep_core::duel::tracker::EndedWave;
-use sidestep_core::duel::{Percept, Setup, Situation, Span, Target, Tracker, Wave};
-use sidestep_core::vectorised;
+use sidestep_core::duel::{Percept, Setup, Span, Target, Tracker, Wave};
+use sidestep_core::stored::Length;
+use sidestep_core::{validate, vectorised};
 
 use super::curve::{BINS, BINS_PER_FACTOR, Curve, middle_of};
-use super::place::{Place, Scale};
-use super::recipes::{Likeness, RECIPES, Source};
+use super::dodger_state::{DodgerState, LAGS, MODELS, PATTERN};
+use super::place::Scale;
 
 /// The experts that aim simply, and those that only know where the dodger can get to.
 const AIMS: usize = 5;
 const SHAPES: usize = 2 + BUMPS.len();
 /// The middles of broad bumps across the dodger's room, from which the gate can build any prior.
 const BUMPS: [f32; 5] = [-0.9, -0.45, 0.0, 0.45, 0.9];
-pub const MEMORIES: usize = RECIPES.len();
-/// Each memory is read in both of a [`Place`]'s measures.
-pub const EXPERTS: usize = AIMS + SHAPES + 2 * MEMORIES;
-/// The memories whose curves are drawn together. The first such group is of those that hold bullets.
+/// Each nearest-neighbour model makes two experts: one for each measure of a [`Place`](super::place::Place).
+pub const EXPERTS: usize = AIMS + SHAPES + 2 * MODELS.len();
+/// The models whose curves are drawn together. The first such group is of those that learn from bullets.
 const GROUP: usize = CURVES / 2;
 
 const _: () = {
-    let mut memory = 0;
-    while memory < MEMORIES {
-        assert!(matches!(RECIPES[memory].source, Source::Bullets) == (memory < GROUP));
-        memory += 1;
+    let mut index = 0;
+    while index < MODELS.len() {
+        assert!(matches!(MODELS[index].source, Source::Bullets) == (index < GROUP));
+        index += 1;
     }
 };
 
-/// The turns of lateral speed that are kept, and those back in time that make a pattern.
-pub const HISTORY: usize = 64;
-const LAGS: [usize; 16] = [0, 1, 2, 3, 4, 6, 8, 10, 12, 15, 18, 21, 24, 28, 32, 36];
-const LAG_WEIGHTS: [u8; 16] = [90, 70, 60, 50, 50, 50, 45, 40, 40, 35, 30, 30, 25, 25, 20, 20];
+/// The turns of lateral speed that are kept.
+const HISTORY: usize = 64;
+
+type Memories = Ensemble<DodgerState, { MODELS.len() }>;
 
 /// All that the experts remember of a battle.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Experts {
-    /// One for each recipe.
-    pub memories: Vec<Memory<Place>>,
-    pub waves: VirtualWaves<Moment>,
+    memories: Memories,
+    waves: VirtualWaves<DodgerState>,
     /// The dodger's clockwise speed, indexed by turn.
-    pub velocities: Vec<f32>,
-    /// That of the last bullet.
-    pub speed: f64,
+    velocities: Vec<f32>,
+    /// The speed of the last bullet.
+    speed: f64,
     pub turn: u32,
 }
 
+validate!(Experts: velocities in Length::exactly(HISTORY), speed in BULLET_SPEEDS);
+
 /// What each expert thinks of one wave: a row of [`BINS`] heights, of which the greatest is 255.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Opinions {
     /// The rows, one after another.
     pub heights: Vec<u8>,
 }
 
-/// The dodger as it was aimed at.
-#[derive(Clone, Copy, Debug)]
-pub struct Moment {
-    pub situation: Situation,
-    pub pattern: Traits,
-    pub scale: Scale,
-}
+validate!(Opinions: heights in Length::exactly(EXPERTS * BINS));
 
 impl Default for Experts {
     fn default() -> Self {
         Self {
-            memories: RECIPES.iter().map(|recipe| Memory::new(recipe.capacity)).collect(),
+            memories: Memories::default(),
             waves: VirtualWaves::default(),
             velocities: vec![0.0; HISTORY],
             speed: bullet_speed(MAX_POWER),
@@ -79,7 +78,7 @@ impl Default for Experts {
 impl Experts {
     /// The bytes of their memories.
     pub fn footprint() -> usize {
-        RECIPES.iter().map(|recipe| Memory::<Place>::footprint(recipe.capacity)).sum()
+        Memories::footprint()
     }
 
     /// Sends a wave after the dodger on every turn, as a learning gun does.
@@ -96,60 +95,47 @@ impl Experts {
         }
         let me = tracker.me_as_target();
         self.velocities[percept.turn as usize % HISTORY] = me.lateral_speed() as f32;
-        self.waves.break_on(me, percept.turn, 0.0, |moment, offset| {
-            remember(&mut self.memories, Source::Turns, &moment, offset);
+        self.waves.break_on(me, percept.turn, 0.0, |state, offset| {
+            self.memories.remember(Source::Turns, &state, state.scale.place(offset));
         });
-        let moment = self.moment(&percept.setup, me, self.speed, percept.turn);
-        self.waves.send(me, percept.turn, self.speed, moment);
+        let state = self.state(&percept.setup, me, self.speed, percept.turn);
+        self.waves.send(me, percept.turn, self.speed, state);
     }
 
     pub fn learn(&mut self, setup: &Setup, ended: &EndedWave, covered: Option<Span>) {
-        let moment = self.moment_of(setup, &ended.wave);
-        let visit = ended.wave.visit.or(covered.map(Span::middle));
-        for (source, offset) in [(Source::Bullets, ended.found), (Source::Visits, visit)] {
-            if let Some(offset) = offset {
-                remember(&mut self.memories, source, &moment, offset);
-            }
+        let state = self.state_of(setup, &ended.wave);
+        for (source, offset) in evidence(ended, covered) {
+            self.memories.remember(source, &state, state.scale.place(offset));
         }
     }
 
     /// What they all think of `wave`.
     pub fn consult(&self, setup: &Setup, wave: &Wave) -> Opinions {
-        let moment = self.moment_of(setup, wave);
+        let state = self.state_of(setup, wave);
         let mut opinions = Opinions { heights: vec![0; EXPERTS * BINS] };
-        let fixed = aims(wave).into_iter().chain(shapes(&moment.scale));
+        let fixed = aims(wave).into_iter().chain(shapes(&state.scale));
         fixed.enumerate().for_each(|(expert, curve)| opinions.set(expert, &curve));
-        (0..MEMORIES).step_by(GROUP).for_each(|first| self.recall(first, &moment, &mut opinions));
+        (0..MODELS.len()).step_by(GROUP).for_each(|first| self.recall(first, &state, &mut opinions));
         opinions
     }
 
     /// `opinions` of `wave`, with the bullets that have been found since.
     pub fn reconsider(&self, setup: &Setup, wave: &Wave, mut opinions: Opinions) -> Opinions {
-        self.recall(0, &self.moment_of(setup, wave), &mut opinions);
+        self.recall(0, &self.state_of(setup, wave), &mut opinions);
         opinions
     }
 
-    /// Lays what came of like moments on a wave, for the group of memories from `first` on.
-    fn recall(&self, first: usize, moment: &Moment, opinions: &mut Opinions) {
-        let mut sketch = Sketch::<BINS>::default();
-        let [mut by_escape, mut by_room] = [Bumps::default(), Bumps::default()];
-        let mut places = [Place { of_escape: 0.0, of_room: 0.0 }; _];
+    /// Lays on a wave what came of similar states, for the group of models from `first` on.
+    fn recall(&self, first: usize, state: &DodgerState, opinions: &mut Opinions) {
+        let (mut sketch, mut neighbours) = (Sketch::<BINS>::default(), Neighbourhood::default());
         for member in 0..GROUP {
-            let (recipe, memory) = (&RECIPES[first + member], &self.memories[first + member]);
-            let nearest = memory.search(moment.traits(recipe.likeness), recipe.neighbours);
-            (by_escape.count, by_room.count) = (nearest.iter().len(), nearest.iter().len());
-            memory.copy_notes(&nearest, &mut places);
-            for (bump, place) in places[..by_room.count].iter().enumerate() {
-                by_escape.middles[bump] = middle_of(place.of_escape);
-                by_room.middles[bump] = middle_of(moment.scale.guess_factor(place.of_room));
-            }
-            for (weight, neighbour) in by_escape.weights.iter_mut().zip(nearest.iter()) {
-                let unlike = 1.0 + neighbour.distance as f32 / recipe.near;
-                *weight = 1.0 / (unlike * (1.0 + neighbour.age as f32 / recipe.recent));
-            }
-            by_room.weights = by_escape.weights;
-            sketch.add(2 * member, &by_escape, recipe.spread * BINS_PER_FACTOR);
-            sketch.add(2 * member + 1, &by_room, recipe.spread * BINS_PER_FACTOR);
+            let index = first + member;
+            self.memories.weigh(index, &self.memories.search(index, state), &mut neighbours);
+            let half_width = MODELS[index].spread * BINS_PER_FACTOR;
+            sketch.add(2 * member, &neighbours, half_width, |place| middle_of(place.of_escape));
+            sketch.add(2 * member + 1, &neighbours, half_width, |place| {
+                middle_of(state.scale.guess_factor(place.of_room))
+            });
         }
         let mut curves = [[0.0; BINS]; CURVES];
         copy_by_curve(sketch.draw(), curves.each_mut());
@@ -157,25 +143,18 @@ impl Experts {
     }
 
     /// A gun aims two turns before its shot flies.
-    fn moment_of(&self, setup: &Setup, wave: &Wave) -> Moment {
-        self.moment(setup, &wave.target, wave.speed, wave.turn.saturating_sub(2))
+    fn state_of(&self, setup: &Setup, wave: &Wave) -> DodgerState {
+        self.state(setup, &wave.target, wave.speed, wave.turn.saturating_sub(2))
     }
 
-    fn moment(&self, setup: &Setup, me: &Target, speed: f64, turn: u32) -> Moment {
+    fn state(&self, setup: &Setup, me: &Target, speed: f64, turn: u32) -> DodgerState {
         let speeds = LAGS.iter().map(|lag| self.velocities[(turn as usize + HISTORY - lag) % HISTORY]);
         let shares = speeds.map(|speed| 0.5 + speed * (0.5 * me.direction / MAX_SPEED) as f32);
-        Moment {
+        DodgerState {
             situation: me.situation(setup, speed),
-            pattern: Traits::new(shares, &LAG_WEIGHTS),
+            pattern: Traits::new(shares, PATTERN),
             scale: Scale::new(setup, me, speed),
         }
-    }
-}
-
-fn remember(memories: &mut [Memory<Place>], source: Source, moment: &Moment, offset: f64) {
-    let place = moment.scale.place(offset);
-    for (memory, recipe) in memories.iter_mut().zip(&RECIPES).filter(|(_, recipe)| recipe.source == source) {
-        memory.remember(moment.traits(recipe.likeness), place);
     }
 }
 
@@ -193,7 +172,6 @@ fn shapes(scale: &Scale) -> impl Iterator<Item = Curve> {
 }
 
 impl Opinions {
-    /// Each expert's heights.
     /// The heights of each expert.
     pub fn rows(&self) -> &[[u8; BINS]] {
         self.heights.as_chunks().0
@@ -218,14 +196,5 @@ impl Opinions {
                 }
             },
         );
-    }
-}
-
-impl Moment {
-    fn traits(&self, likeness: Likeness) -> Traits {
-        match likeness {
-            Likeness::Situation(weights) => Traits::new(self.situation, &weights),
-            Likeness::Pattern => self.pattern,
-        }
     }
 }

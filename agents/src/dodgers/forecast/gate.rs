@@ -60,13 +60,13 @@ fn mix(guns: &[[f32; EXPERTS + 1]], opinions: &Opinions) -> [f32; BINS] {
     let shares = softmax::<GUNS>(std::array::from_fn(|gun| guns[gun][EXPERTS]));
     let mut chances = [0.0; BINS];
     for (weights, share) in guns.iter().zip(shares) {
-        let mut sums = [0.0; BINS];
+        let mut logits = [0.0; BINS];
         for (weight, row) in weights.iter().zip(&heights) {
-            for (sum, height) in sums.iter_mut().zip(row) {
-                *sum += weight * GAIN * height;
+            for (logit, height) in logits.iter_mut().zip(row) {
+                *logit += weight * GAIN * height;
             }
         }
-        for (chance, own) in chances.iter_mut().zip(&softmax(sums)) {
+        for (chance, own) in chances.iter_mut().zip(&softmax(logits)) {
             *chance += share * own;
         }
     }

@@ -1,8 +1,11 @@
-//! How well each expert has foretold this battle's bullets.
+//! How well each expert has predicted this battle's bullets.
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::Span;
 use sidestep_core::duel::learning::math::ln;
 use sidestep_core::duel::tracker::EndedWave;
+use sidestep_core::stored::Length;
+use sidestep_core::validate;
 
 use super::curve::{BINS, Curve};
 use super::experts::{EXPERTS, Opinions};
@@ -18,17 +21,20 @@ const FLOOR: f32 = 0.02 * (255.0 * 255.0);
 const BLUR: f32 = 0.05;
 
 /// The record of a battle.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Merits {
     /// For each expert: the long and the recent evidence, as logarithms of how much likelier it made what
     /// happened than an even spread did; the hits that it would have scored; and its latest heights at bullets.
-    pub each: Vec<[f32; 4]>,
-    pub waves: f32,
-    pub finds: f32,
-    pub recent_finds: f32,
+    each: Vec<[f32; 4]>,
+    waves: f32,
+    finds: f32,
+    recent_finds: f32,
     /// The waves since the last find.
-    pub drought: f32,
+    drought: f32,
 }
+
+validate!(Merits: each in Length::exactly(EXPERTS));
 
 impl Default for Merits {
     fn default() -> Self {

@@ -4,13 +4,13 @@
 //! away. So plain [`experts`] do the remembering, and each guesses where a gun of one kind would fire.
 //! Their [`merits`] say how well those guesses have held. What is learned, beforehand and from the true
 //! bullets of thousands of guns, is the [`gate`]: a network that reads the merits and says whom to believe.
-//! The [`crowd`] puts the three together.
+//! The [`mixture`] puts the three together.
 
-pub mod crowd;
 pub mod curve;
 pub mod experts;
 pub mod gate;
 pub mod merits;
+pub mod mixture;
 pub mod place;
 
-mod recipes;
+mod dodger_state;

@@ -1,5 +1,6 @@
 //! The two ways to measure where on a wave something was.
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::{MAX_SPEED, Walls, escape_angle};
 use sidestep_core::duel::{Setup, Target};
 use sidestep_core::geometry::Point;
@@ -9,7 +10,7 @@ use sidestep_core::lanes::{Pair, Real};
 type Four = Pair<Pair<f64>>;
 
 /// Where on a wave something was. Guns measure that in either way.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Place {
     /// The guess factor.
     pub of_escape: f32,
@@ -18,7 +19,7 @@ pub struct Place {
 }
 
 /// What turns the offsets on one wave into places.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Scale {
     pub direction: f32,
     pub escape_angle: f32,
@@ -60,7 +61,39 @@ impl Scale {
         of_room * self.room(of_room)
     }
 
+    #[inline]
     fn room(&self, side: f32) -> f32 {
         std::hint::select_unpredictable(side < 0.0, self.room_astern, self.room_ahead)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sidestep_core::duel::Motion;
+    use sidestep_core::random::Stream;
+
+    use super::*;
+
+    /// The room on one `side`, flight by flight.
+    fn plain_room(setup: &Setup, me: &Target, speed: f64, side: f64) -> f32 {
+        let reach = |slant: f64| {
+            let step = (me.axis().right() * side - me.axis() * slant).unit() * MAX_SPEED;
+            let after = |end| setup.inside(me.motion.position + step * (me.gun.distance(end) / speed));
+            side * me.axis().angle_to(after(after(me.motion.position)) - me.gun)
+        };
+        (reach(0.0).max(reach(0.7)) / escape_angle(speed)).max(0.1) as f32
+    }
+
+    #[test]
+    fn four_flights_side_by_side_equal_one_at_a_time() {
+        let (setup, mut rng) = (Setup::default(), Stream::default());
+        for direction in [1.0, -1.0].repeat(500) {
+            let [gun, at] = [(); 2].map(|()| Point::new(rng.between(18.0, 782.0), rng.between(18.0, 582.0)));
+            let seen = Target::new(gun, Motion::new(at, 0.0, 0.0), (at - gun).bearing(), gun.distance(at));
+            let (me, speed) = (Target { direction, ..seen }, rng.between(11.0, 19.7));
+            let scale = Scale::new(&setup, &me, speed);
+            assert_eq!(scale.room_ahead, plain_room(&setup, &me, speed, direction));
+            assert_eq!(scale.room_astern, plain_room(&setup, &me, speed, -direction));
+        }
     }
 }

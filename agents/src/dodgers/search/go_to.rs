@@ -1,8 +1,12 @@
 //! Go-to surfing: pick the safest point that can be reached on each wave, and drive there.
 
-use sidestep_core::duel::Drive;
-use sidestep_core::duel::surf::{Future, Predictor, Ride};
+use serde::{Deserialize, Serialize};
+use sidestep_core::duel::surf::{Future, Predictor, Ride, Surf};
+use sidestep_core::duel::{Drive, Percept};
 use sidestep_core::geometry::Point;
+use sidestep_core::validate;
+
+use super::DIRECTION;
 
 /// How many of the best ways through one wave are followed into the next.
 const BEAM: usize = 4;
@@ -19,17 +23,21 @@ pub enum Legs {
 }
 
 /// The way through the first wave: go in `direction`, and from the turn `until`, in the direction `then`.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Plan {
-    pub(crate) direction: i8,
-    pub(crate) until: u32,
-    pub(crate) then: i8,
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct Manoeuvre {
+    direction: i8,
+    until: u32,
+    #[serde(default)]
+    then: i8,
 }
+
+validate!(Manoeuvre: direction in DIRECTION, then in DIRECTION);
 
 /// One way through the waves so far.
 #[derive(Clone, Copy)]
 struct Path {
-    plan: Plan,
+    plan: Manoeuvre,
     future: Future,
     risk: f64,
 }
@@ -39,12 +47,13 @@ struct Path {
 struct Branch {
     /// The index of that path in the beam.
     path: usize,
-    leg: Plan,
+    leg: Manoeuvre,
 }
 
-impl Plan {
+impl Manoeuvre {
     /// This turn's drive. It plans anew if the picture has `changed`.
-    pub fn drive(&mut self, predictor: &Predictor<'_>, legs: Legs, changed: bool) -> Drive {
+    pub fn drive(&mut self, surf: &Surf, percept: &Percept, legs: Legs, changed: bool) -> Drive {
+        let Some(predictor) = &surf.predictor(percept) else { return Drive::default() };
         if predictor.waves() == 0 {
             *self = Self::holding(predictor.retreat());
         } else if changed {
@@ -90,21 +99,21 @@ fn branch(predictor: &Predictor<'_>, legs: Legs, beam: &[Path], index: usize) ->
 
     let most = beam.len() + forks.len() * seconds.len().min(2);
     let (mut branches, mut rides) = (Vec::with_capacity(most), Vec::with_capacity(most));
-    let mut add = |path: usize, leg: Plan, from: &Future| {
+    let mut add = |path: usize, leg: Manoeuvre, from: &Future| {
         branches.push(Branch { path, leg });
         rides.push(Ride::new(*from, leg.then));
     };
     for (path, Path { future, .. }) in beam.iter().enumerate() {
-        add(path, Plan::default(), future);
+        add(path, Manoeuvre::default(), future);
     }
     for &then in seconds {
         for fork in &forks {
             let (path, direction) = (fork.trunk % beam.len(), trunks[fork.trunk].direction);
             if !fork.is_end && then != direction {
                 let until = predictor.turn() + fork.future.elapsed();
-                add(path, Plan { direction, until, then }, &fork.future);
+                add(path, Manoeuvre { direction, until, then }, &fork.future);
             } else if fork.is_end && then == 0 {
-                add(path, Plan::holding(direction), &fork.future);
+                add(path, Manoeuvre::holding(direction), &fork.future);
             }
         }
     }
@@ -145,7 +154,7 @@ impl Branch {
     /// Of branches that cost the same, the lowest wins, since the order in which they are made depends on the CPU.
     /// That is the one from the best path, and then a stop at once, the clockwise way, and the earliest change.
     fn rank(&self) -> impl Ord {
-        let Plan { direction, until, then } = self.leg;
+        let Manoeuvre { direction, until, then } = self.leg;
         let place = |direction: i8, order: [i8; 3]| order.iter().position(|&other| other == direction);
         (self.path, until > 0, place(direction, [1, -1, 0]), until, place(then, [0, 1, -1]))
     }

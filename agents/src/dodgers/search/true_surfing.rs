@@ -1,13 +1,14 @@
 //! True surfing: on every turn, compare going on, stopping and reversing.
 
-use sidestep_core::duel::Drive;
-use sidestep_core::duel::surf::{Predictor, Ride};
+use sidestep_core::duel::surf::{Predictor, Ride, Surf};
+use sidestep_core::duel::{Drive, Percept};
 
 /// The share of a future's exposure that the next few waves' moves are unlikely to take off it.
 const LASTING: f64 = 0.92;
 
 /// The drive whose future is the safest. `direction` is the last turn's choice, which wins ties.
-pub fn true_surf(predictor: &Predictor<'_>, direction: &mut i8) -> Drive {
+pub fn true_surf(surf: &Surf, percept: &Percept, direction: &mut i8) -> Drive {
+    let Some(predictor) = &surf.predictor(percept) else { return Drive::default() };
     *direction = match predictor.waves() {
         0 => predictor.retreat(),
         _ => Tree::grow(predictor).safest(Level::FIRST, 0, *direction, f64::INFINITY).0,

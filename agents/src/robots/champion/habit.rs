@@ -1,24 +1,33 @@
 //! How the enemy aims at a robot that stands still. Offsets are clockwise from head-on.
 
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::{Motion, Wave};
 use sidestep_core::geometry::wrap_bearing;
+use sidestep_core::validate;
 
 /// The ways to fire straight at a robot. One more guess is the bias.
 pub const AIMS: usize = 4;
-/// A guess within this many radians of a bullet has foretold it.
+/// What a stored offset may be.
+pub const ANGLE: RangeInclusive<f64> = -10.0..=10.0;
+/// A guess within this many radians of a bullet has predicted it.
 const EXACT: f64 = 1e-5;
 /// The share of a guess's merit that outlasts a bullet.
 const KEPT: f64 = 0.7;
 /// The merit of a new bias: more than that of a guess which was never right, and less than one bullet's.
 const HUNCH: f64 = 0.5;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Habit {
-    /// For each guess, the bullets that it has foretold of late.
-    pub merits: [f64; AIMS + 1],
-    /// The offset of a bullet that no aim foretold. A gun that counts in bins will fire there again.
-    pub bias: f64,
+    /// For each guess, the bullets that it has predicted of late.
+    merits: [f64; AIMS + 1],
+    /// The offset of a bullet that no aim predicted. A gun that counts in bins will fire there again.
+    bias: f64,
 }
+
+validate!(Habit: bias in ANGLE);
 
 /// The offsets of a shot straight at the robot: from where the enemy aimed, from where it fired, with a gun that
 /// its body has turned, and from where it expected to fire. It had these motions as it aimed, and a turn later.
@@ -35,7 +44,7 @@ impl Habit {
         aims.get((1..=AIMS).fold(0, better)).copied().unwrap_or(self.bias)
     }
 
-    /// Takes in a bullet that was `found`, and says whether any guess foretold it.
+    /// Takes in a bullet that was `found`, and says whether any guess predicted it.
     pub fn learn(&mut self, aims: &[f64; AIMS], found: f64) -> bool {
         let is_right = |offset: f64| (offset - found).abs() < EXACT;
         let is_aimed = aims.iter().any(|&aim| is_right(aim));

@@ -3,6 +3,7 @@
 //! A round behind it brings 60 points and no more, so a few hits bring the share down to that of a fight. It gets no
 //! second try: a gun that has learned of a moving robot no longer fires straight at a still one.
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::{START_ENERGY, bullet_damage};
 
 /// The damage that it may take at first, and at most in a burst.
@@ -10,16 +11,16 @@ const FIRST: f64 = 20.0;
 const MOST: f64 = 36.0;
 /// And so much more for each round's worth of energy that the enemy fires.
 const PER_ROUND: f64 = 7.0;
-/// So many hits that a guess foretold are free, since they show which guess is right.
+/// So many hits that a guess predicted are free, since they show which guess is right.
 const LESSONS: u32 = 2;
 /// What it costs to have stood still, if a whole round must be fought after all.
 const FEE: f64 = 12.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ledger {
     /// The damage that the shield may still let through. Below 0 it is given up.
-    pub credit: f64,
-    pub lessons: u32,
+    credit: f64,
+    lessons: u32,
 }
 
 impl Default for Ledger {
@@ -33,8 +34,8 @@ impl Ledger {
         self.credit = (self.credit + PER_ROUND * power / START_ENERGY).min(MOST);
     }
 
-    pub fn suffer(&mut self, power: f64, is_foretold: bool) {
-        if is_foretold && self.lessons < LESSONS {
+    pub fn suffer(&mut self, power: f64, is_predicted: bool) {
+        if is_predicted && self.lessons < LESSONS {
             self.lessons += 1;
         } else {
             self.credit -= bullet_damage(power);

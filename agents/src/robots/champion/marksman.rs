@@ -2,19 +2,23 @@
 
 use std::sync::LazyLock;
 
-use sidestep_core::duel::rules::{MAX_POWER, bullet_speed};
+use serde::{Deserialize, Serialize};
+use sidestep_core::duel::rules::{MAX_POWER, MIN_POWER, bullet_speed};
 use sidestep_core::duel::{Command, Drive, Gunsight, Percept, Power, Scan, Setup, Target};
 use sidestep_core::geometry::wrap_bearing;
 use sidestep_core::random::{Key, Purpose, Stream};
+use sidestep_core::stored::Every;
+use sidestep_core::validate;
 
-use super::moment::{Moment, Trail};
+use super::enemy_state::{EnemyState, Trail};
+use super::habit::ANGLE;
 use super::profile::{self, BINS, Curve, Profile};
 use crate::GameName;
 use crate::policy::{Policy, choice};
 
 /// With fewer turns of cooling than this, the gun swings toward its aim. In the last, it takes the aim that counts.
 const SWING: f64 = 3.5;
-/// The most by which a shot strays at the enemy's distance, so that a shielder cannot foresee the very angle.
+/// The most by which a shot strays at the enemy's distance, so that a shielder cannot predict the very angle.
 const TREMOR: f64 = 2.0;
 /// The energy that it will not spend, so that it never disables itself.
 const RESERVE: f64 = 0.05;
@@ -24,24 +28,27 @@ const SHARPNESS: f32 = 8.0;
 /// The gun `learned`.
 pub static NETWORK: LazyLock<Policy> = LazyLock::new(|| Policy::shipped(GameName::Gun));
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Marksman {
-    /// That of the next shot, unless it holds its fire.
+    /// The power of the next shot, unless it holds its fire.
     pub power: f64,
-    pub holds_fire: bool,
+    holds_fire: bool,
     /// The enemy, as seen from where the next bullet would start.
-    pub target: Option<Target>,
-    pub trail: Trail,
-    pub profile: Profile,
+    target: Option<Target>,
+    trail: Trail,
+    profile: Profile,
     /// It makes the network's observation, and aims nothing.
-    pub sight: Gunsight,
-    /// The clockwise offset that has been chosen for the next shot, and whether that is final.
-    pub offset: Option<f64>,
-    pub is_settled: bool,
-    /// The heading that the gun was last told to take for a final aim.
-    pub heading: Option<f64>,
-    pub dice: Stream,
+    sight: Gunsight,
+    /// The clockwise offset that has been chosen for the next shot.
+    offset: Option<f64>,
+    /// The heading that the gun was last told to take, once that offset is final.
+    heading: Option<f64>,
+    #[serde(rename = "dice")]
+    rng: Stream,
 }
+
+validate!(Marksman: power in MIN_POWER..=MAX_POWER, offset in Every(ANGLE));
 
 impl Default for Marksman {
     fn default() -> Self {
@@ -53,9 +60,8 @@ impl Default for Marksman {
             profile: Profile::default(),
             sight: Gunsight::default(),
             offset: None,
-            is_settled: false,
             heading: None,
-            dice: Stream::default(),
+            rng: Stream::default(),
         }
     }
 }
@@ -70,7 +76,7 @@ impl Marksman {
         self.trail = Trail::default();
         self.profile.start_round(setup);
         self.sight.start_round(Power::fixed(MAX_POWER), 1, key);
-        self.dice = key.stream(Purpose::Shooter);
+        self.rng = key.stream(Purpose::Shooter);
         self.stand_down();
     }
 
@@ -104,37 +110,40 @@ impl Marksman {
             None => Target::new(muzzle, enemy.motion, bearing, distance),
         };
         self.target = Some(target);
-        let now = self.trail.moment(setup, &target, bullet_speed(self.power), percept.turn);
+        let now = self.trail.observe(setup, &target, bullet_speed(self.power), percept.turn);
         self.profile.watch(&target, bullet_speed(self.power), &now);
 
         let cooling = me.gun_heat / setup.gun_cooling_rate;
         let is_on_aim =
             self.heading.is_some_and(|heading| wrap_bearing(heading - me.gun_heading).abs() < 1e-9);
         let fires = me.gun_heat == 0.0 && is_on_aim && self.can_fire(percept);
+        let mut is_final = false;
         if fires || !self.can_fire(percept) {
             self.stand_down();
-        } else if me.gun_heat <= setup.gun_cooling_rate && !self.is_settled {
+        } else if self.heading.is_some() {
+            is_final = true;
+        } else if me.gun_heat <= setup.gun_cooling_rate {
             self.offset = Some(self.settle(percept, &target, &now));
-            self.is_settled = true;
+            is_final = true;
         } else if cooling < SWING && self.offset.is_none() {
             let chances = self.profile.chances(setup, &target, bullet_speed(self.power), &now, None);
             self.offset = Some(offset(&now, best(&chances)));
         }
         let heading = bearing + self.offset.unwrap_or(0.0);
-        self.heading = self.is_settled.then_some(heading);
+        self.heading = is_final.then_some(heading);
         let fire = if fires { self.power } else { 0.0 };
         Command { drive, gun_turn: wrap_bearing(heading - me.gun_heading), radar_turn: 0.0, fire }
     }
 
     /// The offset of the aim that counts.
-    fn settle(&mut self, percept: &Percept, target: &Target, now: &Moment) -> f64 {
+    fn settle(&mut self, percept: &Percept, target: &Target, now: &EnemyState) -> f64 {
         let learned = self.consult_network(percept);
         let chances =
             self.profile.chances(&percept.setup, target, bullet_speed(self.power), now, Some(learned));
         let offset = offset(now, best(&chances));
         let gun_turn = target.bearing + offset - percept.me.gun_heading;
         self.sight.begin_step(self.sight.nearest(percept, gun_turn, self.power));
-        offset + self.dice.between(-TREMOR, TREMOR) / target.distance.max(100.0)
+        offset + self.rng.between(-TREMOR, TREMOR) / target.distance.max(100.0)
     }
 
     /// The network's forecast, as a density over the guess factors.
@@ -166,7 +175,6 @@ impl Marksman {
 
     fn stand_down(&mut self) {
         self.offset = None;
-        self.is_settled = false;
         self.heading = None;
     }
 }
@@ -177,6 +185,6 @@ fn best(curve: &Curve) -> usize {
 }
 
 /// The clockwise offset of `bin`.
-fn offset(now: &Moment, bin: usize) -> f64 {
+fn offset(now: &EnemyState, bin: usize) -> f64 {
     (profile::factor(bin) * now.scale.direction * now.scale.escape_angle).into()
 }

@@ -1,16 +1,18 @@
 //! `champion`: the strongest robot that is built in.
 //!
 //! It moves as `neural-surfer` does. Its [`marksman`] aims by a [`profile`] of the enemy, and a [`race`] of
-//! energies sets the power. But first it tries a [`shield`], and keeps to that against guns that it can foresee.
+//! energies sets the power. But first it tries a [`shield`], and keeps to that against guns that it can predict.
 
-pub(crate) mod habit;
-pub(crate) mod ledger;
 pub(crate) mod marksman;
-pub(crate) mod moment;
-pub(crate) mod profile;
-pub(crate) mod race;
-pub(crate) mod shield;
 
+mod enemy_state;
+mod habit;
+mod ledger;
+mod profile;
+mod race;
+mod shield;
+
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::{Command, Percept, Setup};
 use sidestep_core::random::{Key, Purpose};
 
@@ -26,12 +28,12 @@ use crate::seat::tricks;
 /// With less energy than this, a collision or a wall could still lose a round that is won.
 const ENERGY_TO_RAM: f64 = 5.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Champion {
     pub surfer: NeuralSurfer,
     pub marksman: Marksman,
-    pub race: Race,
-    pub shield: Shield,
+    race: Race,
+    shield: Shield,
 }
 
 impl Default for Champion {
@@ -58,7 +60,7 @@ impl Champion {
             self.shield.start_round();
         }
         // How a gun aims at a robot that stands would mislead one that dodges.
-        self.surfer.crowd.is_deaf = self.shield.is_up;
+        self.surfer.mixture.is_deaf = self.shield.is_up;
         // Behind the shield no way is planned, so any plan is stale as that comes down.
         let changed = self.surfer.see(percept) || self.shield.is_up;
         let tracker = self.surfer.surf.tracker();

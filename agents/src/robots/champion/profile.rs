@@ -1,52 +1,52 @@
-//! Where the enemy will be when a bullet comes, by where it went in like moments.
+//! Where the enemy will be when a bullet comes, by where it went from similar states.
 //!
-//! Four advisers each give a curve of the chance of a hit. Three remember, and the last is the gun `learned`,
-//! which knows how surfers dodge. They are mixed by how well each has foretold this battle's shots.
+//! Four experts each give a curve of the chance of a hit. Three are nearest-neighbour models, and the last is the gun
+//! `learned`, which knows how surfers dodge. They are mixed by how well each has predicted this battle's shots.
 
-use sidestep_core::duel::learning::{Memory, Traits, VirtualWaves};
+use serde::{Deserialize, Serialize};
+use sidestep_core::duel::learning::Source::{Turns, Visits};
+use sidestep_core::duel::learning::{
+    Ensemble, Falloff, KnnModel, Neighbourhood, Query, Traits, VirtualWaves,
+};
 use sidestep_core::duel::rules::HALF_WIDTH;
 use sidestep_core::duel::{Setup, Target};
+use sidestep_core::stored::{Allowed, Every, IN_FLIGHT, Length};
+use sidestep_core::validate;
 
-use super::moment::{Moment, Sequel, TRAITS};
+use super::enemy_state::{Displacement, EnemyState, TRAITS};
 use crate::dodgers::forecast::curve::add_triangle;
 
 /// A curve has a height at each of these guess factors, which reach a tenth past ±1.
 pub const BINS: usize = 121;
 const MIDDLE: f32 = (BINS / 2) as f32;
 const BINS_PER_FACTOR: f32 = 55.0;
-pub const ADVISERS: usize = RECIPES.len() + 1;
+const EXPERTS: usize = MODELS.len() + 1;
 
 /// How far a neighbour's vote spreads to either side. So wide, a curve's height is about the chance of a hit.
 const SPREAD: f64 = 2.2 * HALF_WIDTH;
-/// How far one shot moves the trust, and the least that any adviser keeps.
+/// How far one shot moves the trust, and the least that any expert keeps.
 const RATE: f32 = 0.015;
 const FLOOR: f32 = 0.02;
-/// The chance of a hit that nobody foresaw, which keeps one surprise from counting for much.
+/// The chance of a hit that no expert predicted, which keeps one surprise from counting for much.
 const FLUKE: f32 = 0.03;
 
 pub type Curve = [f32; BINS];
 
-/// One adviser that remembers.
-struct Recipe {
-    /// Whether it remembers real shots alone, which are all that a surfer reacts to.
-    only_shots: bool,
-    /// Whether it plays a neighbour's velocity forward, in place of taking its angle.
-    replays: bool,
-    capacity: usize,
-    neighbours: usize,
-    /// The difference at which a neighbour counts for a sixteenth.
-    near: f32,
-}
+const AGELESS: f32 = f32::INFINITY;
 
-const RECIPES: [Recipe; 3] = [
-    Recipe { only_shots: false, replays: false, capacity: 16384, neighbours: 100, near: 2.9 },
-    Recipe { only_shots: false, replays: true, capacity: 16384, neighbours: 64, near: 1.3 },
-    Recipe { only_shots: true, replays: false, capacity: 256, neighbours: 32, near: 4.5 },
-];
-
-/// How much each trait matters to each recipe, which heeds up to sixteen.
+/// The spreads are in units of [`SPREAD`]. The last model learns from real shots, which are all that a surfer reacts to.
 #[rustfmt::skip]
-const WEIGHTS: [[u8; RECIPES.len()]; TRAITS] = [
+const MODELS: [KnnModel; 3] = [
+    KnnModel { source: Turns,  weights: &weights(0), capacity: 16384, neighbours: 100, near: 2.9, recent: AGELESS, spread: 1.0 },
+    KnnModel { source: Turns,  weights: &weights(1), capacity: 16384, neighbours: 64,  near: 1.3, recent: AGELESS, spread: 1.0 },
+    KnnModel { source: Visits, weights: &weights(2), capacity: 256,   neighbours: 32,  near: 4.5, recent: AGELESS, spread: 1.0 },
+];
+/// The model that plays a neighbour's velocity forward, where the others take its angle.
+const REPLAYS: usize = 1;
+
+/// How much each trait matters to each model, which heeds up to sixteen.
+#[rustfmt::skip]
+const WEIGHTS: [[u8; 3]; TRAITS] = [
     [101,   0,  54], // lateral speed
     [  0,   0,   0], // advancing speed
     [ 48,   0,  14], // acceleration
@@ -73,23 +73,52 @@ const WEIGHTS: [[u8; RECIPES.len()]; TRAITS] = [
     [  0,  33,   0], // 30
 ];
 
-/// What a battle has shown of the enemy's movement.
-#[derive(Clone, Debug)]
-pub struct Profile {
-    /// One for each recipe.
-    pub memories: Vec<Memory<Sequel>>,
-    pub waves: VirtualWaves<Moment>,
-    pub trust: [f32; ADVISERS],
-    /// The advisers' curves for the shots in flight, one after another, by the turn of their moments.
-    pub verdicts: Vec<(u32, Vec<f32>)>,
+/// One column of [`WEIGHTS`].
+const fn weights(model: usize) -> [u8; TRAITS] {
+    let (mut column, mut row) = ([0; TRAITS], 0);
+    while row < TRAITS {
+        column[row] = WEIGHTS[row][model];
+        row += 1;
+    }
+    column
 }
+
+impl Query for EnemyState {
+    type Outcome = Displacement;
+    const MODELS: &[KnnModel] = &MODELS;
+    const FALLOFF: Falloff = Falloff::Fourth;
+
+    fn traits(&self, model: &KnnModel) -> Traits {
+        let heeded = self.traits.iter().zip(model.weights).filter(|&(_, &weight)| weight > 0);
+        // The weight is applied here, since the traits that are left out would shift the others.
+        Traits::new(heeded.map(|(value, &weight)| value * f32::from(weight)), &[1; 16])
+    }
+}
+
+type Memories = Ensemble<EnemyState, { MODELS.len() }>;
+
+/// What a battle has shown of the enemy's movement.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct Profile {
+    memories: Memories,
+    waves: VirtualWaves<EnemyState>,
+    trust: [f32; EXPERTS],
+    /// For each shot in flight, the turn of its aim and the experts' curves, one after another.
+    verdicts: Vec<(u32, Vec<f32>)>,
+}
+
+validate!(Profile:
+    verdicts in IN_FLIGHT,
+    verdicts in Every(|(_, curves): &(u32, Vec<f32>)| Length::exactly(EXPERTS * BINS).check(curves)),
+);
 
 impl Default for Profile {
     fn default() -> Self {
         Self {
-            memories: RECIPES.iter().map(|recipe| Memory::new(recipe.capacity)).collect(),
+            memories: Memories::default(),
             waves: VirtualWaves::default(),
-            trust: [1.0 / ADVISERS as f32; ADVISERS],
+            trust: [1.0 / EXPERTS as f32; EXPERTS],
             verdicts: Vec::new(),
         }
     }
@@ -97,10 +126,9 @@ impl Default for Profile {
 
 impl Profile {
     pub fn footprint(setup: &Setup) -> usize {
-        let memories: usize = RECIPES.iter().map(|recipe| Memory::<Sequel>::footprint(recipe.capacity)).sum();
-        memories
-            + VirtualWaves::<Moment>::footprint(setup)
-            + 2 * setup.most_bullets() * size_of::<[Curve; ADVISERS]>()
+        Memories::footprint()
+            + VirtualWaves::<EnemyState>::footprint(setup)
+            + 2 * setup.most_bullets() * size_of::<[Curve; EXPERTS]>()
     }
 
     pub fn start_round(&mut self, setup: &Setup) {
@@ -109,19 +137,14 @@ impl Profile {
     }
 
     /// Learns from the waves that have reached the target, and sends one for `now`.
-    pub fn watch(&mut self, target: &Target, speed: f64, now: &Moment) {
+    pub fn watch(&mut self, target: &Target, speed: f64, now: &EnemyState) {
         self.waves.break_on(target, now.turn, 0.0, |then, offset| {
-            let shot = self.verdicts.iter().position(|(turn, _)| *turn == then.turn);
-            let sequel = then.sequel(target.motion.position, now.turn, offset);
-            for (index, (memory, recipe)) in self.memories.iter_mut().zip(&RECIPES).enumerate() {
-                if shot.is_some() || !recipe.only_shots {
-                    memory.remember(traits(&then, index), sequel);
-                }
-            }
-            if let Some(shot) = shot {
+            let displacement = then.displacement(target.motion.position, now.turn, offset);
+            self.memories.remember(Turns, &then, displacement);
+            if let Some((_, curves)) = self.verdicts.extract_if(.., |(turn, _)| *turn == then.turn).next() {
+                self.memories.remember(Visits, &then, displacement);
                 let bin = nearest_bin(then.scale.place(offset).of_escape);
-                let (_, curves) = self.verdicts.remove(shot);
-                judge(&mut self.trust, std::array::from_fn(|adviser| curves[adviser * BINS + bin]));
+                judge(&mut self.trust, std::array::from_fn(|expert| curves[expert * BINS + bin]));
             }
         });
         self.waves.send(target, now.turn, speed, *now);
@@ -134,33 +157,28 @@ impl Profile {
         setup: &Setup,
         target: &Target,
         speed: f64,
-        now: &Moment,
+        now: &EnemyState,
         learned: Option<Curve>,
     ) -> Curve {
         let spread = ((SPREAD / target.distance.max(1.0)) as f32 / now.scale.escape_angle).min(1.0);
-        let mut curves = [[0.0; BINS]; ADVISERS];
-        for (index, (memory, recipe)) in self.memories.iter().zip(&RECIPES).enumerate() {
-            let mut total = f32::MIN_POSITIVE;
-            for (neighbour, sequel) in memory.nearest(traits(now, index), recipe.neighbours) {
-                let unlike = 1.0 + neighbour.distance as f32 / recipe.near;
-                let weight = 1.0 / ((unlike * unlike) * (unlike * unlike));
-                let factor = if recipe.replays {
-                    now.replay(setup, target.gun, speed, sequel)
-                } else {
-                    now.scale.guess_factor(sequel.of_room)
+        let (mut curves, mut neighbours) = ([[0.0; BINS]; EXPERTS], Neighbourhood::default());
+        for (index, (curve, model)) in curves.iter_mut().zip(&MODELS).enumerate() {
+            let mut nearest = self.memories.search(index, now);
+            nearest.sort();
+            self.memories.weigh(index, &nearest, &mut neighbours);
+            let (half_width, mut total) = (model.spread * spread * BINS_PER_FACTOR, f32::MIN_POSITIVE);
+            for (displacement, weight) in neighbours.iter() {
+                let factor = match index {
+                    REPLAYS => now.replay(setup, target.gun, speed, displacement),
+                    _ => now.scale.guess_factor(displacement.of_room),
                 };
-                add_triangle(
-                    &mut curves[index],
-                    factor * BINS_PER_FACTOR + MIDDLE,
-                    spread * BINS_PER_FACTOR,
-                    weight,
-                );
+                add_triangle(curve, factor * BINS_PER_FACTOR + MIDDLE, half_width, weight);
                 total += weight;
             }
-            curves[index].iter_mut().for_each(|height| *height /= total);
+            curve.iter_mut().for_each(|height| *height /= total);
         }
         if let Some(density) = learned {
-            curves[RECIPES.len()] = density.map(|density| density * spread);
+            curves[MODELS.len()] = density.map(|density| density * spread);
             self.verdicts.push((now.turn, curves.concat()));
         }
         std::array::from_fn(|bin| {
@@ -178,15 +196,8 @@ fn nearest_bin(factor: f32) -> usize {
     ((factor * BINS_PER_FACTOR + MIDDLE + 0.5) as usize).min(BINS - 1)
 }
 
-/// Those of `moment` that the recipe of this `index` heeds.
-fn traits(moment: &Moment, index: usize) -> Traits {
-    let heeded = moment.traits.iter().zip(&WEIGHTS).filter(|(_, weights)| weights[index] > 0);
-    // The weight is applied here, since it is not in a list of its own.
-    Traits::new(heeded.map(|(value, weights)| value * f32::from(weights[index])), &[1; 16])
-}
-
-/// Moves `trust` toward each adviser's share in the chance that they gave together to what happened.
-fn judge(trust: &mut [f32; ADVISERS], chances: [f32; ADVISERS]) {
+/// Moves `trust` toward each expert's share in the chance that they gave together to what happened.
+fn judge(trust: &mut [f32; EXPERTS], chances: [f32; EXPERTS]) {
     let together = trust.iter().zip(chances).map(|(trust, chance)| trust * chance).sum::<f32>() + FLUKE;
     trust.iter_mut().zip(chances).for_each(|(trust, chance)| *trust *= 1.0 + RATE * chance / together);
     let total: f32 = trust.iter().sum();

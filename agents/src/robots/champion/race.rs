@@ -4,18 +4,22 @@
 //! kept hitting as they have, and takes the one that does the most for its share of the points. A gun that hits
 //! under one shot in seven loses more energy than it takes, so against a good dodger the best may be not to fire.
 
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::{
-    HALF_WIDTH, MIN_POWER, bullet_bonus, bullet_damage, bullet_speed, escape_angle, shot_heat,
+    HALF_WIDTH, MAX_POWER, MIN_POWER, bullet_bonus, bullet_damage, bullet_speed, escape_angle, shot_heat,
 };
 use sidestep_core::duel::{Event, Percept, Scan, Setup, Tracker};
 use sidestep_core::geometry::bounded;
+use sidestep_core::validate;
 
 use crate::seat::tactician::lethal_power;
 
 /// Each lies just under a step of the gun's heat, but for the last, which holds fire.
 const POWERS: [f64; 8] = [0.15, 0.45, 0.95, 1.45, 1.95, 2.45, 2.95, 0.0];
 /// An enemy whose gun has been cool for so many turns is taken to hold its fire too.
-pub const SILENCE: u32 = 30;
+const SILENCE: u32 = 30;
 /// It keeps the energy for this many more shots.
 const SHOTS_IN_HAND: f64 = 4.0;
 /// The points for outliving the enemy, and the share of the damage that a kill adds.
@@ -23,28 +27,36 @@ const SURVIVAL: f64 = 60.0;
 const KILL: f64 = 0.2;
 /// The share of a record that outlasts a shot, since both sides learn.
 const KEPT: f64 = 0.995;
+/// What a stored count may be.
+const COUNT: RangeInclusive<f64> = 0.0..=1e9;
 
 /// Both robots' shooting in this battle.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Race {
-    pub own: Record,
-    pub enemy: Record,
-    pub enemy_power: f64,
+    own: Record,
+    enemy: Record,
+    enemy_power: f64,
     /// The turns for which its gun has been cool.
-    pub silence: u32,
+    silence: u32,
 }
+
+validate!(Race: enemy_power in 0.0..=MAX_POWER, silence in 0..=SILENCE);
 
 /// How well one robot hits. It starts as if some shots had been fired.
-#[derive(Clone, Copy, Debug)]
-pub struct Record {
-    pub shots: f64,
-    pub hits: f64,
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+struct Record {
+    shots: f64,
+    hits: f64,
     /// Those that shots at random would have scored.
-    pub flukes: f64,
+    flukes: f64,
 }
 
+validate!(Record: shots in COUNT, hits in COUNT, flukes in COUNT);
+
 /// What a gun does in a mean turn.
-struct Pace {
+struct Rates {
     damage: f64,
     /// The energy that it costs its owner.
     cost: f64,
@@ -88,9 +100,9 @@ impl Race {
         let lethal = lethal_power(enemy.energy);
         let most = lethal.min(percept.me.energy / SHOTS_IN_HAND).max(MIN_POWER);
         let enemy_power = if self.silence < SILENCE { self.enemy_power } else { 0.0 };
-        let theirs = self.enemy.pace(&percept.setup, enemy_power, enemy.distance);
+        let theirs = self.enemy.rates(&percept.setup, enemy_power, enemy.distance);
         let points = POWERS.map(|power| {
-            let ours = self.own.pace(&percept.setup, power.min(most), enemy.distance);
+            let ours = self.own.rates(&percept.setup, power.min(most), enemy.distance);
             outcome([&ours, &theirs], [percept.me.energy, enemy.energy])
         });
         // A point of one's own raises a share by the other's share, and the other way round.
@@ -114,11 +126,11 @@ impl Record {
         odds(self.hits / self.shots) / odds(self.flukes / self.shots)
     }
 
-    fn pace(self, setup: &Setup, power: f64, distance: f64) -> Pace {
+    fn rates(self, setup: &Setup, power: f64, distance: f64) -> Rates {
         let chance = chance(self.skill() * odds(fluke(power, distance)));
         let rate = 1.0 / (shot_heat(power) / setup.gun_cooling_rate).ceil();
         let swing = bullet_damage(power) + bullet_bonus(power);
-        Pace {
+        Rates {
             damage: rate * chance * bullet_damage(power),
             cost: rate * (power - chance * bullet_bonus(power)),
             variance: rate * chance * (1.0 - chance) * swing * swing,
@@ -142,7 +154,7 @@ fn chance(odds: f64) -> f64 {
 }
 
 /// The points that each robot can expect of the rest of the round.
-fn outcome([ours, theirs]: [&Pace; 2], [energy, enemy_energy]: [f64; 2]) -> [f64; 2] {
+fn outcome([ours, theirs]: [&Rates; 2], [energy, enemy_energy]: [f64; 2]) -> [f64; 2] {
     let (drain, enemy_drain) = (ours.cost + theirs.damage, theirs.cost + ours.damage);
     let turns = (energy / drain.max(1e-3)).min(enemy_energy / enemy_drain.max(1e-3));
     let lead = (energy - turns * drain) - (enemy_energy - turns * enemy_drain);
@@ -150,7 +162,7 @@ fn outcome([ours, theirs]: [&Pace; 2], [energy, enemy_energy]: [f64; 2]) -> [f64
     // These odds are exp(8 asinh x), which in arithmetic alone comes close to the normal distribution's.
     let x = lead / (4.7 * deviation);
     let wins = chance((0..3).fold(x + (1.0 + x * x).sqrt(), |odds, _| odds * odds));
-    let points = |pace: &Pace, wins: f64| turns * pace.damage * (1.0 + KILL * wins) + SURVIVAL * wins;
+    let points = |rates: &Rates, wins: f64| turns * rates.damage * (1.0 + KILL * wins) + SURVIVAL * wins;
     [points(ours, wins), points(theirs, 1.0 - wins)]
 }
 

@@ -1,14 +1,17 @@
 //! Stands still and shoots the enemy's bullets down, for as long as that costs less than a fight.
 //!
-//! Many guns that are hard to dodge are easy to foresee while their target stands. Each of their bullets is met
+//! Many guns that are hard to dodge are easy to predict while their target stands. Each of their bullets is met
 //! with one of the least power, until they have no energy left.
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::{MIN_POWER, cool};
 use sidestep_core::duel::steering::head;
 use sidestep_core::duel::{Command, Drive, Motion, Percept, Scan, Tracker, Wave};
 use sidestep_core::geometry::{Point, wrap_bearing};
+use sidestep_core::stored::{Every, IN_FLIGHT, TURN};
+use sidestep_core::validate;
 
-use super::habit::{self, AIMS, Habit};
+use super::habit::{self, AIMS, ANGLE, Habit};
 use super::ledger::Ledger;
 use crate::seat::shielder::meeting;
 
@@ -30,37 +33,43 @@ const OVERLAP: f64 = 4.0;
 /// How far a gun turns in a turn while the body does not.
 const GUN_TURN: f64 = 20f64.to_radians();
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Shield {
     /// Once down, it stays so for the round.
     pub is_up: bool,
-    pub habit: Habit,
-    pub ledger: Ledger,
-    pub incoming: Vec<Incoming>,
+    habit: Habit,
+    ledger: Ledger,
+    incoming: Vec<Incoming>,
     /// The enemy two turns ago, and one.
-    pub seen: [Option<Motion>; 2],
+    seen: [Option<Motion>; 2],
     /// The turn of its last draining shot.
-    pub drained: u32,
-    /// That for which the gun was turned in the last turn.
-    pub laid: Option<Parry>,
+    drained: u32,
+    /// The parry for which the gun was turned in the last turn.
+    laid: Option<Parry>,
 }
+
+validate!(Shield: incoming in IN_FLIGHT, drained in TURN);
 
 /// A bullet in flight.
-#[derive(Clone, Copy, Debug)]
-pub struct Incoming {
-    pub wave: Wave,
-    pub aims: [f64; AIMS],
-    pub parry: Option<Parry>,
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+struct Incoming {
+    wave: Wave,
+    aims: [f64; AIMS],
+    parry: Option<Parry>,
 }
 
+validate!(Incoming: aims in Every(ANGLE));
+
 /// A shot to meet a bullet.
-#[derive(Clone, Copy, Debug)]
-pub struct Parry {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Parry {
     /// The turn in which it is fired.
-    pub turn: u32,
+    turn: u32,
     /// Where it expects that bullet: at this offset, and so far from the enemy's gun.
-    pub offset: f64,
-    pub radius: f64,
+    offset: f64,
+    radius: f64,
 }
 
 impl Shield {
@@ -118,12 +127,11 @@ impl Shield {
             self.ledger.hear(wave.power);
         }
         for ended in tracker.ended() {
-            let index = self.incoming.iter().position(|shot| shot.wave.turn == ended.wave.turn);
-            let aims = index.map(|index| self.incoming.remove(index).aims);
-            let is_foretold =
-                aims.zip(ended.found).is_some_and(|(aims, found)| self.habit.learn(&aims, found));
+            let shot = self.incoming.extract_if(.., |shot| shot.wave.turn == ended.wave.turn).next();
+            let is_predicted =
+                shot.zip(ended.found).is_some_and(|(shot, found)| self.habit.learn(&shot.aims, found));
             if ended.hit {
-                self.ledger.suffer(ended.wave.power, is_foretold);
+                self.ledger.suffer(ended.wave.power, is_predicted);
             }
         }
         // A bullet that has slipped past the best guess has no lesson in it.

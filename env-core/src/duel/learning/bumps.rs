@@ -9,7 +9,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, i32x8};
 
-use super::MOST_NEIGHBOURS;
+use super::Neighbourhood;
 
 /// How many curves are drawn at once.
 pub const CURVES: usize = 8;
@@ -21,23 +21,6 @@ const MARGIN: usize = 2 * MOST_HALF_WIDTH;
 const ROWS: usize = 257;
 /// A height below this share of the peak is what rounding has left of the bends, and counts as 0.
 const NOISE: f32 = 1e-5;
-
-/// The bumps of one curve.
-#[derive(Clone, Debug)]
-pub struct Bumps {
-    /// Where each peaks, in bins from the middle of the first.
-    pub middles: [f32; MOST_NEIGHBOURS],
-    /// How high, in any unit.
-    pub weights: [f32; MOST_NEIGHBOURS],
-    /// How many of those are in use.
-    pub count: usize,
-}
-
-impl Default for Bumps {
-    fn default() -> Self {
-        Self { middles: [0.0; _], weights: [0.0; _], count: 0 }
-    }
-}
 
 /// Curves over `BINS` bins, which is a multiple of eight, while their bumps are being gathered.
 #[repr(align(64))]
@@ -54,10 +37,17 @@ impl<const BINS: usize> Default for Sketch<BINS> {
 }
 
 impl<const BINS: usize> Sketch<BINS> {
-    /// Adds `bumps` to `curve`. Each falls to nothing within `half_width` bins, which is at most 16.
-    pub fn add(&mut self, curve: usize, bumps: &Bumps, half_width: f32) {
+    /// Adds a bump to `curve` for each of the `neighbours`. It peaks where `bin` puts the outcome, counted from the
+    /// middle of the first bin, and falls to nothing within `half_width` bins, which is at most 16.
+    pub fn add<T: Copy>(
+        &mut self,
+        curve: usize,
+        neighbours: &Neighbourhood<T>,
+        half_width: f32,
+        bin: impl Fn(T) -> f32,
+    ) {
         assert!(curve < CURVES && half_width <= MOST_HALF_WIDTH as f32);
-        dispatch!(super::level(), simd => self.bend(simd, curve, bumps, half_width));
+        dispatch!(super::level(), simd => self.bend(simd, curve, neighbours, half_width, &bin));
     }
 
     /// Draws the curves, and returns the eight heights in each bin. Each curve peaks at 1, or is 0 all over.
@@ -67,11 +57,22 @@ impl<const BINS: usize> Sketch<BINS> {
     }
 
     #[inline(always)]
-    fn bend<S: Simd>(&mut self, simd: S, curve: usize, bumps: &Bumps, half_width: f32) {
+    fn bend<S: Simd, T: Copy>(
+        &mut self,
+        simd: S,
+        curve: usize,
+        neighbours: &Neighbourhood<T>,
+        half_width: f32,
+        bin: &impl Fn(T) -> f32,
+    ) {
         let zero = f32x8::splat(simd, 0.0);
-        for first in (0..bumps.count).step_by(8) {
-            let middles = f32x8::from_slice(simd, &bumps.middles[first..first + 8]);
-            let weights = f32x8::from_slice(simd, &bumps.weights[first..first + 8]);
+        for first in (0..neighbours.count).step_by(8) {
+            let mut middles = [0.0; 8];
+            for (middle, &outcome) in middles.iter_mut().zip(&neighbours.outcomes[first..first + 8]) {
+                *middle = bin(outcome);
+            }
+            let middles = f32x8::load_array_ref(simd, &middles);
+            let weights = f32x8::from_slice(simd, &neighbours.weights[first..first + 8]);
             let touches = middles.simd_gt(-half_width) & middles.simd_lt((BINS - 1) as f32 + half_width);
             let weights = touches.select(weights, zero);
             // A bend first shows in the bin after it.
@@ -87,7 +88,7 @@ impl<const BINS: usize> Sketch<BINS> {
                 (sizes - later).store_array(&mut early[index]);
                 later.store_array(&mut late[index]);
             }
-            for bump in 0..(bumps.count - first).min(8) {
+            for bump in 0..(neighbours.count - first).min(8) {
                 for index in 0..3 {
                     let row = usize::from(rows[index][bump] as u8);
                     self.bends[row][curve] += early[index][bump];
@@ -150,14 +151,15 @@ pub fn copy_by_curve<const BINS: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::duel::learning::MOST_NEIGHBOURS;
     use crate::random::Stream;
 
     const BINS: usize = 160;
 
-    fn plain_curve(bumps: &Bumps, half_width: f32) -> [f32; BINS] {
+    fn plain_curve(bumps: &Neighbourhood<f32>, half_width: f32) -> [f32; BINS] {
         let heights: [f32; BINS] = std::array::from_fn(|bin| {
             let share = |middle: f32| (1.0 - (bin as f32 - middle).abs() / half_width).max(0.0);
-            (0..bumps.count).map(|bump| bumps.weights[bump] * share(bumps.middles[bump])).sum()
+            bumps.iter().map(|(middle, weight)| weight * share(middle)).sum()
         });
         let peak = heights.into_iter().fold(1e-9, f32::max);
         heights.map(|height| height / peak)
@@ -169,13 +171,13 @@ mod tests {
         for _ in 0..100 {
             let mut sketch = Sketch::<BINS>::default();
             let expected: [_; CURVES] = std::array::from_fn(|curve| {
-                let bumps = Bumps {
-                    middles: std::array::from_fn(|_| rng.between(-40.0, 200.0) as f32),
+                let bumps = Neighbourhood {
+                    outcomes: std::array::from_fn(|_| rng.between(-40.0, 200.0) as f32),
                     weights: std::array::from_fn(|_| rng.between(0.01, 1.0) as f32),
                     count: [rng.below(3), rng.below(MOST_NEIGHBOURS + 1)][rng.below(2)],
                 };
                 let half_width = [2.56, 7.68, 16.0][rng.below(3)];
-                sketch.add(curve, &bumps, half_width);
+                sketch.add(curve, &bumps, half_width, |middle| middle);
                 plain_curve(&bumps, half_width)
             });
             let mut curves = [[0.0; BINS]; CURVES];

@@ -28,6 +28,22 @@ pub fn to_byte(value: f32) -> u8 {
     (nearest.to_bits() - u32::from(nearest - ROUNDER > value)) as u8
 }
 
+/// The index of the first of the greatest of `heights`, unless none is above 0.
+#[inline(always)]
+pub(crate) fn first_peak(heights: &[f32]) -> Option<usize> {
+    // Positive floats sort as their bits do, and integers are compared many at a time.
+    let bits = |height: f32| height.to_bits().cast_signed();
+    let mut highest = 1;
+    for &height in heights {
+        highest = highest.max(bits(height));
+    }
+    let mut first = i32::MAX;
+    for (index, &height) in heights.iter().enumerate() {
+        first = first.min(if bits(height) == highest { index as i32 } else { i32::MAX });
+    }
+    (first != i32::MAX).then_some(first as usize)
+}
+
 /// e to the power of `x`, which is from −80 to 80. It is within 3e-7 of the truth, as a share.
 #[inline(always)]
 pub fn exp(x: f32) -> f32 {
@@ -67,6 +83,16 @@ mod tests {
             (-2..=514).map(|half| half as f32 / 2.0).flat_map(|at| [at.next_down(), at, at.next_up()]);
         for value in edges.chain([f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 1e9]) {
             assert_eq!(to_byte(value), value as u8, "{value}");
+        }
+    }
+
+    #[test]
+    fn the_first_peak_is_that_of_a_plain_search() {
+        let mut rng = Stream::default();
+        for _ in 0..1000 {
+            let heights: Vec<f32> = (0..rng.below(40)).map(|_| rng.below(12) as f32 - 9.0).collect();
+            let highest = heights.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+            assert_eq!(first_peak(&heights), heights.iter().position(|&height| height == highest));
         }
     }
 

@@ -1,20 +1,25 @@
 //! Past situations, each with what came of it.
 
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::BURST;
 use super::nearest::{MOST_ENTRIES, MOST_NEIGHBOURS, Nearest, Neighbour, RUN};
 use super::traits::{TraitTable, Traits};
+use crate::check_fields;
 use crate::cpu::{prefetch, prefetch_end};
+use crate::stored::Length;
 
 /// The last so many situations, each with a note of what came of it.
 #[derive(Clone, Debug)]
 pub struct Memory<T> {
-    pub(crate) traits: TraitTable,
+    pub(super) traits: TraitTable,
     pub(crate) notes: Vec<T>,
     pub(crate) capacity: usize,
     /// Where the next entry goes.
-    pub(crate) next: usize,
+    next: usize,
     /// How many it has been given since it was made or loaded.
-    pub(crate) given: usize,
+    pub(super) given: usize,
 }
 
 impl<T: Copy> Memory<T> {
@@ -98,7 +103,7 @@ impl<T: Copy> Memory<T> {
         let mut nearest = self.search(traits, wanted);
         self.prefetch_notes(&nearest);
         nearest.sort();
-        nearest.into_iter().map(
+        nearest.into_neighbours().map(
             #[inline(always)]
             |neighbour| (neighbour, self.notes[self.place(neighbour.age)]),
         )
@@ -125,6 +130,41 @@ impl<T: Copy> Memory<T> {
     pub(super) fn place(&self, age: u32) -> usize {
         let (next, count) = (self.next as u32, self.notes.len() as u32);
         (next + std::hint::select_unpredictable(age < next, 0, count) - 1 - age) as usize
+    }
+}
+
+/// A memory is stored entry by entry, as a ring in which `next` follows the last entry until it is full.
+#[derive(Serialize, Deserialize)]
+struct StoredMemory<T> {
+    traits: Vec<Traits>,
+    notes: Vec<T>,
+    capacity: usize,
+    next: usize,
+}
+
+impl<T: Serialize> Serialize for Memory<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let traits = (0..self.notes.len()).map(|place| self.traits.get(place)).collect();
+        let notes = self.notes.iter().collect();
+        StoredMemory { traits, notes, capacity: self.capacity, next: self.next }.serialize(serializer)
+    }
+}
+
+impl<'de, T: Copy + Deserialize<'de>> Deserialize<'de> for Memory<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = StoredMemory::<T>::deserialize(deserializer)?;
+        let (count, capacity) = (stored.traits.len(), stored.capacity);
+        check_fields!(stored:
+            capacity in 1..=MOST_ENTRIES,
+            traits in Length(0..=capacity),
+            notes in Length::exactly(count),
+            next in if count < capacity { count..=count } else { 0..=capacity - 1 },
+        )
+        .map_err(|fault| D::Error::custom(format!("Memory{fault}")))?;
+        // A damaged file may claim any capacity, so room is made only for the entries that it really holds.
+        let mut memory = Self::new(count);
+        stored.traits.into_iter().zip(stored.notes).for_each(|(traits, note)| memory.remember(traits, note));
+        Ok(Self { capacity, next: stored.next, ..memory })
     }
 }
 

@@ -1,15 +1,20 @@
 //! How guns learn where a dodger goes. Surfers use the same means to learn where guns fire.
+//!
+//! Every nearest-neighbour search runs on a [`Memory`]. The surfers and `champion` weigh what it finds through an
+//! [`Ensemble`]. The scripted guns draw random weights, and so they read the memory themselves.
 
 pub mod bumps;
 mod difference;
+mod knn;
 pub mod math;
 mod memory;
 mod nearest;
 mod search;
 mod traits;
-pub(crate) mod virtual_waves;
+mod virtual_waves;
 
 pub(crate) use difference::{BLOCK, add_differences, differences};
+pub use knn::{Ensemble, Falloff, KnnModel, Neighbourhood, Query, Source};
 pub use memory::Memory;
 pub(crate) use nearest::{FARTHEST, RUN};
 pub use nearest::{MOST_NEIGHBOURS, Nearest, Neighbour};

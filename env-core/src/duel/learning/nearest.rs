@@ -91,6 +91,15 @@ impl Nearest {
         self.keys[..self.count].iter().map(|&key| neighbour(key))
     }
 
+    /// The same, for a caller that cannot keep it borrowed.
+    #[inline(always)]
+    pub(super) fn into_neighbours(self) -> impl Iterator<Item = Neighbour> {
+        (0..self.count).map(
+            #[inline(always)]
+            move |rank| neighbour(self.keys[rank]),
+        )
+    }
+
     /// Puts the nearest first, and of equals the newer.
     ///
     /// No two keys are equal, so each one's rank is the number of keys below it. Counting those compares every pair,
@@ -152,32 +161,6 @@ impl Nearest {
         for key in &mut self.keys[..self.count] {
             *key = i32::from(distances[*key as usize]) << 16 | (age_at_zero - *key);
         }
-    }
-}
-
-impl IntoIterator for Nearest {
-    type Item = Neighbour;
-    type IntoIter = Neighbours;
-
-    #[inline(always)]
-    fn into_iter(self) -> Neighbours {
-        Neighbours { ranks: 0..self.count, nearest: self }
-    }
-}
-
-/// The neighbours of a [`Nearest`], one by one.
-#[derive(Clone, Debug)]
-pub struct Neighbours {
-    nearest: Nearest,
-    ranks: Range<usize>,
-}
-
-impl Iterator for Neighbours {
-    type Item = Neighbour;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Neighbour> {
-        Some(neighbour(self.nearest.keys[self.ranks.next()?]))
     }
 }
 

@@ -47,7 +47,7 @@ const BLANK: Line = Line([[0; 2]; RUN]);
 /// that has been 0 in all entries so far. The others lie in pairs, since one instruction adds neighbouring bytes into
 /// 16 bits: a [`Line`] yields a part of the distance for a whole run of entries, with no shuffling.
 #[derive(Clone, Debug)]
-pub(crate) struct TraitTable {
+pub(super) struct TraitTable {
     /// For each run in turn, a line for each pair of the kept traits.
     lines: Vec<Line>,
     /// The numbers of the traits, starting with those that are kept.
@@ -119,7 +119,7 @@ impl TraitTable {
         }
     }
 
-    /// Starts to bring into the cache the first lines that [`measure`](Self::measure) reads. That sends for the rest.
+    /// Starts to bring into the cache the first lines that [`measure`](Self::measure) reads. That prefetches the rest.
     #[inline]
     pub fn prefetch_run(&self, run: usize) {
         prefetch_first::<BURST, _>(&self.lines[run * self.pairs()..]);

@@ -2,28 +2,30 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use crate::cpu::prefetch_first;
 use crate::duel::{Setup, Target};
 use crate::geometry::Point;
 
 /// An aim that could have been taken, with the gun's `note` of the moment.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct VirtualWave<T> {
     /// Single precision is ample for learning, and halves what a turn reads.
-    pub origin: [f32; 2],
+    origin: [f32; 2],
     /// The way to the target then, of any length.
-    pub axis: [f32; 2],
-    pub speed: f32,
-    pub turn: u32,
+    axis: [f32; 2],
+    speed: f32,
+    turn: u32,
     pub note: T,
 }
 
 /// The waves on their way, oldest first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct VirtualWaves<T> {
     pub(crate) waves: VecDeque<VirtualWave<T>>,
     /// The turn of the last wave that was faster than the one before it.
-    pub(crate) overtaking: u32,
+    overtaking: u32,
 }
 
 impl<T> Default for VirtualWaves<T> {

@@ -3,6 +3,8 @@
 //! hit against the angle that made it. A surfer with a flattener also keeps away from where it has
 //! been in like situations, and then the gun fires where it has been in the less alike.
 
+use serde::{Deserialize, Serialize};
+
 use super::contest::{Contest, DECAY};
 use super::votes::{Factor, Scale, Spread, Votes};
 use super::{BuiltIn, Gun, Lesson, Sight};
@@ -27,15 +29,16 @@ crate::config! {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct AntiSurfer {
-    pub options: AntiSurferOptions,
+    #[serde(default)]
+    options: AntiSurferOptions,
     /// Each with whether it was a hit.
     pub visits: Memory<(Factor, bool)>,
     pub waves: VirtualWaves<(Traits, Scale)>,
     /// A bullet hits just before its wave reaches the dodger's centre.
-    pub has_hit: bool,
-    /// Between expecting the dodger to repeat its nearest visits, and to shun them.
+    has_hit: bool,
+    /// Its ways to aim are to expect the dodger to repeat its nearest visits, and to expect it to shun them.
     pub contest: Contest<[f32; 2]>,
 }
 
@@ -87,7 +90,7 @@ impl Gun for AntiSurfer {
     }
 
     #[inline(always)]
-    fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
+    fn aim(&mut self, sight: &Sight<'_>, rng: &mut Stream) -> f64 {
         self.visits.prefetch_search();
         let now = traits(&sight.percept.setup, sight.target, sight.speed);
         let spread = Spread::new(sight);
@@ -102,9 +105,9 @@ impl Gun for AntiSurfer {
             if asks_repeats && rank < NEAREST {
                 repeats.add(factor, weight);
             }
-            let lot = dice.uniform() as f32;
+            let draw = rng.uniform() as f32;
             if asks_shuns {
-                shuns.add(factor, lot * if rank < NEAREST { -weight.abs() } else { weight });
+                shuns.add(factor, draw * if rank < NEAREST { -weight.abs() } else { weight });
             }
         }
         self.contest.enter(sight, [repeats.winner(), shuns.winner()])

@@ -1,5 +1,7 @@
 //! Keeps the score between several ways to aim, by which would have hit on each real shot.
 
+use serde::{Deserialize, Serialize};
+
 use super::votes::HALF_PROFILE;
 use super::{Lesson, Sight};
 use crate::duel::Setup;
@@ -9,9 +11,9 @@ use crate::duel::learning::VirtualWaves;
 pub(super) const DECAY: f32 = 0.995;
 
 /// `Aims` is an array with a float for each way to aim.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Contest<Aims> {
-    pub scores: Aims,
+    scores: Aims,
     pub waves: VirtualWaves<Aims>,
 }
 

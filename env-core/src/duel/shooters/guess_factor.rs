@@ -1,11 +1,15 @@
 //! The `guess-factor` gun: counts where the target ends up, and fires at the commonest place.
 
+use serde::{Deserialize, Serialize};
+
 use super::{BuiltIn, Gun, Lesson, Sight};
 use crate::config::Any;
 use crate::duel::learning::VirtualWaves;
 use crate::duel::rules::HALF_WIDTH;
 use crate::duel::{Setup, Target};
 use crate::random::Stream;
+use crate::stored::{Checked, IN_FLIGHT, Length, field};
+use crate::{check_fields, validate};
 
 const BINS: usize = 25;
 const MIDDLE: usize = BINS / 2;
@@ -23,12 +27,22 @@ crate::config! {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct GuessFactor {
-    pub options: GuessFactorOptions,
-    pub visits: Vec<[u16; BINS]>,
+    #[serde(default)]
+    options: GuessFactorOptions,
+    visits: Vec<[u16; BINS]>,
     /// Each with its segment and the target's direction.
     pub waves: VirtualWaves<(u8, i8)>,
+}
+
+validate!(GuessFactor: visits in Length::exactly(SEGMENTS), waves in are_segmented);
+
+/// Checks that the segment of each stored wave is an index into the counts.
+fn are_segmented(waves: &VirtualWaves<(u8, i8)>) -> Checked {
+    check_fields!(waves: waves in IN_FLIGHT)?;
+    waves.waves.iter().try_for_each(|wave| field("segment", &usize::from(wave.note.0), 0..=SEGMENTS - 1))
 }
 
 impl GuessFactor {

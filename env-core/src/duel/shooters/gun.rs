@@ -1,6 +1,5 @@
 //! What a gun is, and what it is shown.
 
-use super::Lesson;
 use crate::config::Config;
 use crate::duel::{Percept, Setup, Target};
 use crate::random::Stream;
@@ -16,8 +15,8 @@ pub trait Gun {
     fn watch(&mut self, _sight: &Sight<'_>) {}
 
     /// The clockwise offset from head-on to fire at, in radians. Called in the last five turns of
-    /// cooling. Draw any random numbers from `dice`, and a result can be repeated.
-    fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64;
+    /// cooling. Draw any random numbers from `rng`, and a result can be repeated.
+    fn aim(&mut self, sight: &Sight<'_>, rng: &mut Stream) -> f64;
 
     /// The power of the shot that this turn's aim is for, in place of the config's `power`. Called at
     /// every scan, before [`watch`](Self::watch). It is limited to what the rules allow.
@@ -44,6 +43,19 @@ pub struct Sight<'a> {
     pub firing: bool,
 }
 
+/// What a gun can learn from in one turn's [`Sight`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lesson {
+    pub turn: u32,
+    pub target: Target,
+    pub speed: f64,
+    pub cooling: f64,
+    pub decisive: bool,
+    pub firing: bool,
+    /// Whether one of the gun's bullets hit in this turn.
+    pub hit: bool,
+}
+
 /// What the registry knows of each of its guns.
 pub(crate) trait BuiltIn: Gun {
     /// `()` if it has none.
@@ -63,7 +75,7 @@ pub(crate) trait BuiltIn: Gun {
         0
     }
 
-    /// Takes in turns that have been [put by](super::backlog), oldest first. It is called if
+    /// Takes in turns that have been [queued](super::backlog), oldest first. It is called if
     /// [`LEARNS`](Self::LEARNS) is set, and for every rival of `virtual-guns`, in place of `watch`.
     fn learn(&mut self, _setup: &Setup, _lessons: &[Lesson]) {}
 }

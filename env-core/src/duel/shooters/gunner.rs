@@ -1,14 +1,17 @@
 //! When to fire and with what power, whichever gun aims.
 
+use serde::{Deserialize, Serialize};
+
 use super::armament::{AIMING_TURNS, Armament};
 use super::{AnyGun, Gun, GunName, NamedGun, Sight, named};
 use crate::Aim;
+use crate::config::Spec;
 use crate::duel::power::RESERVE;
-use crate::duel::rules::{MAX_POWER, MIN_POWER, bullet_speed};
+use crate::duel::rules::{MAX_POWER, MIN_POWER, POWERS, bullet_speed};
 use crate::duel::{Command, Drive, Percept, Percepts, Power, Setup, Target, aiming};
 use crate::geometry::{bounded, wrap_bearing};
 use crate::lanes::{Each, LaneSet, Lanes, Mask, One, Real};
-use crate::random::{Key, Purpose};
+use crate::random::{Key, Purpose, Stream};
 use crate::weights::Weights;
 
 /// Fires each lane's gun whenever it is cold and on its aim. A bullet so flies along the last turn's aim.
@@ -271,5 +274,59 @@ impl<L: Lanes> Gunner<L> {
         for column in [&mut self.power, &mut self.least_power, &mut self.most_power] {
             column.set_lane(lane, bounded(power, MIN_POWER, MAX_POWER));
         }
+    }
+}
+
+/// The gunner of one lane as it is stored, with nothing left to learn.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self")]
+struct StoredGunner {
+    gun: AnyGun,
+    #[serde(default)]
+    spelling: Option<Box<Spec>>,
+    target: Option<Target>,
+    powers: Power,
+    power: f64,
+    offset: f64,
+    #[serde(default)]
+    tremor: f64,
+    aim: Option<f64>,
+    #[serde(rename = "dice")]
+    rng: Box<Stream>,
+}
+
+crate::validate!(StoredGunner: powers in Power::check, power in POWERS);
+crate::stored_as!(Gunner => StoredGunner);
+
+impl From<Gunner> for StoredGunner {
+    fn from(mut gunner: Gunner) -> Self {
+        gunner.armament.catch_up();
+        let (powers, Gunner { armament, met, target, power, offset, tremor, aimed, aim, .. }) =
+            (gunner.powers(0), gunner);
+        let Armament { gun, spelling, rng, .. } = armament.into_inner();
+        let (target, aim) = (met.any().then_some(target), aimed.any().then_some(aim));
+        Self { gun, spelling, target, powers, power, offset, tremor, aim, rng }
+    }
+}
+
+impl From<StoredGunner> for Gunner {
+    fn from(
+        StoredGunner { gun, spelling, target, powers, power, offset, tremor, aim, rng }: StoredGunner,
+    ) -> Self {
+        let mut gunner = Self {
+            armament: Armament { gun, backlog: Default::default(), spelling, rng }.into(),
+            met: target.is_some().into(),
+            target: target.unwrap_or_default(),
+            least_power: powers.low,
+            most_power: powers.high,
+            power,
+            offset,
+            tremor,
+            aimed: aim.is_some().into(),
+            aim: aim.unwrap_or_default(),
+            ..Self::default()
+        };
+        gunner.classify();
+        gunner
     }
 }

@@ -2,25 +2,32 @@
 //! played forward. A guess factor holds only at the distance and angle that it was seen from, but
 //! a habit holds from anywhere.
 
+use serde::{Deserialize, Serialize};
+
 use super::Sight;
-use super::trail::{Trail, log};
+use super::trail::{Trail, log, speed_and_turn};
 use super::votes::Spread;
 use crate::duel::Target;
 use crate::duel::learning::{Nearest, differences};
+use crate::stored::Length;
+use crate::validate;
 
 const CAPACITY: usize = 512;
 const NEIGHBOURS: usize = 8;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct Habits {
     /// The driving of each turn of `trail`.
-    pub moments: Vec<Moment>,
+    pub moments: Vec<Driving>,
     pub trail: Trail<CAPACITY>,
 }
 
+validate!(Habits: moments in Length(0..=CAPACITY));
+
 /// Speed, turn rate and gear; the last speed and turn rate; the speed before that; for how long the
 /// first three have held, and for how long they did the last time.
-type Moment = [u8; 8];
+type Driving = [u8; 8];
 
 impl Default for Habits {
     fn default() -> Self {
@@ -29,7 +36,7 @@ impl Default for Habits {
 }
 
 impl Habits {
-    pub const FOOTPRINT: usize = size_of::<[Moment; CAPACITY]>() + Trail::<CAPACITY>::FOOTPRINT;
+    pub const FOOTPRINT: usize = size_of::<[Driving; CAPACITY]>() + Trail::<CAPACITY>::FOOTPRINT;
 
     pub fn start_round(&mut self) {
         self.trail.start_round();
@@ -38,8 +45,7 @@ impl Habits {
     #[inline]
     pub fn record(&mut self, target: &Target) {
         self.trail.record(target);
-        let speed = (target.motion.velocity.abs() * 4.0 + 0.5) as u8;
-        let turn = (target.turn_rate * target.direction * 120.0 + 128.5) as u8;
+        let [speed, turn] = speed_and_turn(target);
         let gear = 6 * u8::from(self.trail.astern);
         let [last_speed, last_turn, last_gear, earlier_speed, _, _, held, held_before] =
             self.moments.last().copied().unwrap_or_default();

@@ -1,7 +1,9 @@
 //! The `knn` gun: fires at the densest angle among the nearest past situations.
 //!
 //! A surfer with a flattener works out that same angle and stays off it. Against one, it pays to
-//! weigh the neighbours by lot, so that the densest angle cannot be foreseen.
+//! weigh the neighbours at random, so that the densest angle cannot be predicted.
+
+use serde::{Deserialize, Serialize};
 
 use super::contest::{Contest, DECAY};
 use super::habits::Habits;
@@ -27,24 +29,25 @@ crate::config! {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Knn {
-    pub options: KnnOptions,
+    #[serde(default)]
+    options: KnnOptions,
     /// Real shots are kept apart, and so for the whole battle: only they show how a dodger reacts.
     pub shots: Memory<Factor>,
     /// Every other turn of late, which soon covers a movement that does not react.
     pub turns: Memory<Factor>,
     pub waves: VirtualWaves<Note>,
     pub habits: Habits,
-    /// Between weighing the neighbours by nearness alone, by lot as well, and going by habits.
+    /// Its ways to aim are to weigh the neighbours by nearness, to weigh them at random, and to go by habits.
     pub contest: Contest<[f32; 3]>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Note {
-    pub traits: Traits,
-    pub scale: Scale,
-    pub real: bool,
+    traits: Traits,
+    scale: Scale,
+    real: bool,
 }
 
 #[inline]
@@ -103,22 +106,22 @@ impl Gun for Knn {
     }
 
     #[inline(always)]
-    fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
+    fn aim(&mut self, sight: &Sight<'_>, rng: &mut Stream) -> f64 {
         self.shots.prefetch_search();
         let now = traits(&sight.percept.setup, sight.target, sight.speed, 1.0);
         let spread = Spread::new(sight);
         let mut plain = Votes::new(&spread);
-        let mut by_lot = Votes::new(&spread);
+        let mut at_random = Votes::new(&spread);
         let neighbours = self.options.neighbours;
         self.turns.prefetch_search();
-        let [asks_plain, asks_lots, asks_habits] = [0, 1, 2].map(|way| self.contest.asks(sight, way));
+        let [asks_plain, asks_random, asks_habits] = [0, 1, 2].map(|way| self.contest.asks(sight, way));
         // Neighbouring turns tell much the same story, so each counts for less than a shot.
         for (memory, wanted, worth) in
             [(&self.shots, neighbours, 1.0), (&self.turns, neighbours.div_ceil(2), 0.5)]
         {
-            if !asks_plain && !asks_lots {
-                // The lots are drawn all the same, so that later draws do not depend on who leads.
-                (0..wanted.min(memory.notes.len())).for_each(|_| _ = dice.uniform());
+            if !asks_plain && !asks_random {
+                // The numbers are drawn all the same, so that later draws do not depend on who leads.
+                (0..wanted.min(memory.notes.len())).for_each(|_| _ = rng.uniform());
                 continue;
             }
             for (neighbour, factor) in memory.nearest(now, wanted) {
@@ -126,14 +129,14 @@ impl Gun for Knn {
                     let distance = neighbour.distance as f32 + 12.0;
                     plain.add(factor, worth / (distance * distance));
                 }
-                // Most lots are next to nothing, and not worth adding.
-                let lot = dice.uniform() as f32 - 0.85;
-                if asks_lots && lot > 0.0 {
-                    by_lot.add(factor, worth * lot * lot * lot * lot);
+                // Most random weights are next to nothing, and not worth adding.
+                let draw = rng.uniform() as f32 - 0.85;
+                if asks_random && draw > 0.0 {
+                    at_random.add(factor, worth * draw * draw * draw * draw);
                 }
             }
         }
         let by_habit = if asks_habits { self.habits.aim(sight, &spread) } else { 0.0 };
-        self.contest.enter(sight, [plain.winner(), by_lot.winner(), by_habit])
+        self.contest.enter(sight, [plain.winner(), at_random.winner(), by_habit])
     }
 }

@@ -26,8 +26,7 @@ pub(crate) mod trail;
 pub(crate) mod virtual_guns;
 pub(crate) mod votes;
 
-pub(crate) use backlog::Lesson;
-pub(crate) use gun::BuiltIn;
+pub(crate) use gun::{BuiltIn, Lesson};
 pub use gun::{Gun, Sight};
 pub use gunner::Gunner;
 pub use movement::Movement;

@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use serde::{Deserialize, Serialize};
+
 use crate::duel::rules::MAX_SPEED;
 use crate::duel::steering::{Orbit, head, smooth};
 use crate::duel::{Drive, Percept};
@@ -23,27 +25,28 @@ crate::names! {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mover {
     pub movement: Movement,
     pub whim: Box<Whim>,
 }
 
 /// The present choices of a mover that makes them at random.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Whim {
     pub until: u32,
     pub direction: f64,
     pub way: Point,
     pub speed: f64,
-    pub dice: Stream,
+    #[serde(rename = "dice")]
+    pub rng: Stream,
 }
 
 impl Mover {
     pub fn start_round(&mut self, movement: Movement, key: Key) {
         self.movement = movement;
         self.whim.until = 0;
-        self.whim.dice = key.stream(Purpose::ShooterMovement);
+        self.whim.rng = key.stream(Purpose::ShooterMovement);
     }
 
     #[inline]
@@ -54,10 +57,10 @@ impl Mover {
     fn roam(&mut self, percept: &Percept) -> Drive {
         let (setup, me, whim) = (&percept.setup, &percept.me.motion, &mut *self.whim);
         if percept.turn >= whim.until {
-            whim.until = percept.turn + 10 + whim.dice.below(51) as u32;
-            whim.direction = if whim.dice.chance(0.5) { 1.0 } else { -1.0 };
-            whim.way = Point::along(whim.dice.between(0.0, TAU));
-            whim.speed = whim.dice.between(2.0, MAX_SPEED);
+            whim.until = percept.turn + 10 + whim.rng.below(51) as u32;
+            whim.direction = if whim.rng.chance(0.5) { 1.0 } else { -1.0 };
+            whim.way = Point::along(whim.rng.between(0.0, TAU));
+            whim.speed = whim.rng.between(2.0, MAX_SPEED);
         }
         let enemy = percept.scan.map_or(setup.field * 0.5, |scan| scan.motion.position);
         match self.movement {

@@ -1,17 +1,23 @@
 //! The `pattern` gun: finds the target's recent moves in its past, and plays what followed forward.
 
-use super::trail::{Trail, log};
+use serde::{Deserialize, Serialize};
+
+use super::trail::{Trail, log, speed_and_turn};
 use super::votes::Spread;
 use super::{BuiltIn, Gun, Lesson, Sight};
 use crate::cpu::vectorised;
 use crate::duel::Setup;
 use crate::duel::learning::{BLOCK, FARTHEST, Nearest, RUN, add_differences};
 use crate::random::Stream;
+use crate::stored::{Every, Length};
+use crate::validate;
 
 /// The turns that it can hold.
 const CAPACITY: usize = 4096;
 /// Moves are compared over this many turns, each older block of them counting for less.
 const LEAD_UP: usize = 4 * BLOCK;
+/// The most that a stored speed may be, since the differences of speeds are summed in 16 bits.
+const FASTEST: u8 = 40;
 
 crate::config! {
     /// What may follow its name.
@@ -34,18 +40,25 @@ pub(crate) struct Likeness {
     pub last_speed: u16,
 }
 
-/// That of the `pattern` gun.
+/// How the `pattern` gun compares moves.
 const LIKENESS: Likeness = Likeness { memory: CAPACITY, speeds: [1, 2, 4, 16], turns: 8, last_speed: 64 };
 
 /// The log, as a column for each thing that a search runs along.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct Pattern {
+    #[serde(default)]
     pub options: PatternOptions,
     pub speeds: Vec<u8>,
-    /// Toward the gun or away from it, so that a move matches its mirror image.
     pub turns: Vec<u8>,
     pub trail: Trail<CAPACITY>,
 }
+
+validate!(Pattern as gun:
+    speeds in Length(0..=CAPACITY),
+    speeds in Every(0..=FASTEST),
+    turns in Length::exactly(gun.speeds.len()),
+);
 
 impl Pattern {
     /// The clockwise offset at which most of the futures of its matches end.
@@ -109,8 +122,9 @@ impl BuiltIn for Pattern {
 
     fn learn(&mut self, _: &Setup, lessons: &[Lesson]) {
         for Lesson { target, .. } in lessons {
-            log::<CAPACITY, _>(&mut self.speeds, (target.motion.velocity.abs() * 4.0 + 0.5) as u8);
-            log::<CAPACITY, _>(&mut self.turns, (target.turn_rate * target.direction * 120.0 + 128.5) as u8);
+            let [speed, turn] = speed_and_turn(target);
+            log::<CAPACITY, _>(&mut self.speeds, speed);
+            log::<CAPACITY, _>(&mut self.turns, turn);
             self.trail.record(target);
         }
     }
@@ -134,13 +148,13 @@ mod tests {
 
     #[test]
     fn the_matches_are_those_of_comparing_each_lead_up_in_turn() {
-        let mut dice = Stream::default();
+        let mut rng = Stream::default();
         for length in (0..100).chain([1000, CAPACITY]) {
             // With few values, many distances tie.
-            let values = [2, 33][dice.below(2)];
-            let [speeds, turns] = [(); 2].map(|()| (0..length).map(|_| dice.below(values) as u8).collect());
+            let values = [2, 33][rng.below(2)];
+            let [speeds, turns] = [(); 2].map(|()| (0..length).map(|_| rng.below(values) as u8).collect());
             let (gun, flight) =
-                (Pattern { speeds, turns, ..Pattern::new(PatternOptions::default()) }, 1 + dice.below(9));
+                (Pattern { speeds, turns, ..Pattern::new(PatternOptions::default()) }, 1 + rng.below(9));
 
             let apart = |log: &[u8], age: usize, back: usize| {
                 u32::from(log[length - 1 - back].abs_diff(log[length - 1 - back - age]))

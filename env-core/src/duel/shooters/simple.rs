@@ -64,7 +64,7 @@ impl Gun for Circular {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Random {
     /// The next shot's share of the escape angle, once drawn.
     pub share: Option<f64>,

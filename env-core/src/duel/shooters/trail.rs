@@ -1,11 +1,15 @@
 //! Where the target has been, so that a gun can play a piece of its past forward from the present.
 
+use serde::{Deserialize, Serialize};
+
 use super::Sight;
 use super::votes::{Spread, Votes};
 use crate::cpu::prefetch_first;
 use crate::duel::Target;
 use crate::duel::learning::Nearest;
 use crate::geometry::Point;
+use crate::stored::Length;
+use crate::validate;
 
 /// Positions are kept in eighths of a unit.
 const FINE: f64 = 8.0;
@@ -18,26 +22,29 @@ const AT_ONCE: usize = 48;
 const MOST_OUTSIDE: f64 = 40.0;
 
 /// The target's last poses, oldest first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct Trail<const CAPACITY: usize> {
     pub poses: Vec<Pose>,
     /// Whether the target last moved astern. Which end leads makes no difference to a pose.
     pub astern: bool,
-    pub new_round: bool,
+    new_round: bool,
 }
 
+validate!(Trail<CAPACITY> as trail where [const CAPACITY: usize]: poses in Length(0..=CAPACITY));
+
 /// Six bytes, since thousands are kept for each environment.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Pose {
-    pub x: u16,
-    pub y: u16,
-    pub travel: Travel,
+    x: u16,
+    y: u16,
+    travel: Travel,
 }
 
 /// The way that the target travels.
 #[bitfield_struct::bitfield(u16)]
-#[derive(serde::Serialize, serde::Deserialize)]
-pub(crate) struct Travel {
+#[derive(Serialize, Deserialize)]
+struct Travel {
     /// Whether this is a round's first turn.
     starts_round: bool,
     /// Whether it goes clockwise round the gun.
@@ -195,6 +202,15 @@ impl<'a> Replay<'a> {
     }
 }
 
+/// The target's speed in quarters of a unit, and its turn rate toward the gun or away from it, so that a move matches
+/// its mirror image.
+#[inline]
+pub(super) fn speed_and_turn(target: &Target) -> [u8; 2] {
+    let speed = target.motion.velocity.abs() * 4.0 + 0.5;
+    let turn = target.turn_rate * target.direction * 120.0 + 128.5;
+    [speed as u8, turn as u8]
+}
+
 /// Adds `entry` to a log that forgets its oldest eighth when it is full.
 #[inline]
 pub(super) fn log<const CAPACITY: usize, T>(entries: &mut Vec<T>, entry: T) {
@@ -212,7 +228,7 @@ mod tests {
 
     #[test]
     fn a_replay_ends_where_trying_each_turn_does() {
-        let mut dice = Stream::default();
+        let mut rng = Stream::default();
         let mut trail = Trail::<512>::default();
         let mut target =
             Target::new(Point::new(50.0, 50.0), Motion::new(Point::new(400.0, 300.0), 0.0, 0.0), 0.0, 430.0);
@@ -220,7 +236,7 @@ mod tests {
             if turn % 170 == 0 {
                 trail.start_round();
             }
-            let drive = Drive { speed: dice.between(-8.0, 8.0), turn: dice.between(-0.2, 0.2) };
+            let drive = Drive { speed: rng.between(-8.0, 8.0), turn: rng.between(-0.2, 0.2) };
             target.motion = Rules::Classic.advance(&target.motion, drive);
             trail.record(&target);
         }

@@ -1,6 +1,8 @@
 //! The `virtual-guns` gun: aims every other gun at each shot, sees which would have hit, and fires
 //! the one that is doing best.
 
+use serde::{Deserialize, Serialize};
+
 use super::contest::Contest;
 use super::{AnyGun, BuiltIn, Gun, GunName, Lesson, Sight};
 use crate::duel::Setup;
@@ -17,9 +19,10 @@ crate::config! {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct VirtualGuns {
-    pub options: VirtualGunsOptions,
+    #[serde(default)]
+    options: VirtualGunsOptions,
     pub guns: [AnyGun; RIVALS],
     pub contest: Contest<[f32; RIVALS]>,
 }
@@ -51,11 +54,11 @@ impl Gun for VirtualGuns {
         self.contest.start_round(setup);
     }
 
-    fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
+    fn aim(&mut self, sight: &Sight<'_>, rng: &mut Stream) -> f64 {
         if sight.decisive {
-            self.contest.enter(sight, self.guns.each_mut().map(|gun| gun.aim(sight, dice)))
+            self.contest.enter(sight, self.guns.each_mut().map(|gun| gun.aim(sight, rng)))
         } else {
-            self.guns[self.contest.leader()].aim(sight, dice)
+            self.guns[self.contest.leader()].aim(sight, rng)
         }
     }
 }

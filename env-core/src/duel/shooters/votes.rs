@@ -2,6 +2,7 @@
 
 use super::Sight;
 use crate::duel::Target;
+use crate::duel::learning::math::first_peak;
 use crate::duel::rules::escape_angle;
 
 /// A guess factor in a byte, from −`SCALE` to `SCALE`.
@@ -94,14 +95,7 @@ impl<'a> Votes<'a> {
     /// The clockwise offset with the most weight, or head-on if none has any. Ties go to the lowest.
     #[inline(always)]
     pub fn winner(&self) -> f64 {
-        // Positive floats sort as their bits do, and integers are compared many at a time.
-        let bits = |weight: &f32| weight.to_bits().cast_signed();
-        let most = self.bins.iter().map(bits).fold(1, i32::max);
-        let mut best = BINS as i32;
-        for (bin, weight) in self.bins.iter().enumerate() {
-            best = best.min(bin as i32 + BINS as i32 * i32::from(bits(weight) != most));
-        }
-        let factor = if best == BINS as i32 { 0 } else { best - BINS as i32 / 2 };
+        let factor = first_peak(&self.bins).map_or(0, |bin| bin as i32 - BINS as i32 / 2);
         f64::from(factor as f32 / self.spread.scale.0)
     }
 }
@@ -115,17 +109,17 @@ mod tests {
 
     #[test]
     fn votes_equal_adding_to_each_bin_in_turn() {
-        let mut dice = Stream::default();
+        let mut rng = Stream::default();
         for _ in 0..300 {
-            let distance = dice.between(1.0, 30.0).powi(2);
+            let distance = rng.between(1.0, 30.0).powi(2);
             let target = &Target::new(Point::default(), Motion::default(), 0.0, distance);
-            let (percept, speed) = (&Percept::default(), dice.between(11.0, 19.7));
+            let (percept, speed) = (&Percept::default(), rng.between(11.0, 19.7));
             let spread =
                 Spread::new(&Sight { percept, target, speed, cooling: 0.0, decisive: true, firing: false });
             let mut votes = Votes::new(&spread);
             let mut plain = [0.0; BINS];
             for _ in 0..20 {
-                let (middle, weight) = (dice.below(BINS), dice.between(-1.0, 1.0) as f32);
+                let (middle, weight) = (rng.below(BINS), rng.between(-1.0, 1.0) as f32);
                 votes.add((middle as i32 - BINS as i32 / 2) as Factor, weight);
                 for (bin, sum) in plain.iter_mut().enumerate() {
                     *sum += weight * spread.shares[BINS + bin - middle];

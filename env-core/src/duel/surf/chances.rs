@@ -1,17 +1,15 @@
 //! Looks up a [`Danger`] in each lane.
 
-use super::{Danger, REACH};
+use super::danger::{BINS, Danger, REACH, Table};
 use crate::duel::Span;
 use crate::lanes::{Lanes, MOST_LANES, Mask, Real};
-
-const BINS: usize = 160;
 
 /// A danger in each lane. [`Danger::within`] and [`Danger::exposure`] are the plain twins of its look-ups.
 ///
 /// The chance of lying below an offset only grows with the offset. So two spans overlap in chance as they do in
 /// offset, and once the ends of a shadow have been looked up, taking it off a span needs no more look-ups.
 pub(super) struct Chances<'a, L: Lanes> {
-    below: [&'a [f32; BINS + 1]; MOST_LANES],
+    below: [&'a Table; MOST_LANES],
     escape_angle: L::Single,
     bins_per_radian: L::Single,
     /// Each shadow as offsets, and as the chances below those. A lane that has fewer has empty ones.
@@ -25,7 +23,7 @@ impl<'a, L: Lanes> Chances<'a, L> {
         let (mut below, mut shadows) = ([&[0.0; BINS + 1]; MOST_LANES], 0);
         for (lane, below) in below[..L::WIDTH].iter_mut().enumerate() {
             if let Some(danger) = danger(lane) {
-                *below = danger.below[..].try_into().expect("a danger has a chance for each edge");
+                *below = danger.table();
                 shadows = shadows.max(danger.shadows.len());
             }
         }

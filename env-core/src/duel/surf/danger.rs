@@ -1,17 +1,21 @@
 //! Where on one wave the bullet may be.
 
+use serde::{Deserialize, Serialize};
+
 use crate::cpu::vectorised;
 use crate::duel::learning::math::{at_least, at_most};
 use crate::duel::{Span, Wave};
+use crate::stored::{IN_FLIGHT, Length};
+use crate::validate;
 
 /// The bins reach a little past the escape angle, as a robot's body does.
 pub const REACH: f64 = 1.25;
 pub(super) const BINS: usize = 160;
 
 /// The chance that a bullet lies below each edge of the bins.
-pub(crate) type Table = [f32; BINS + 1];
+pub(super) type Table = [f32; BINS + 1];
 
-/// That of a shot at random within the escape angle.
+/// The table of a shot at random within the escape angle.
 pub(super) static EVEN: Table = {
     let (mut table, mut edge) = ([0.0; BINS + 1], 0);
     while edge <= BINS {
@@ -69,21 +73,29 @@ impl Spot {
 }
 
 /// The chances of where one wave's bullet is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Danger {
     /// The chance that it lies below each edge of the bins, so that any span takes two look-ups.
-    pub(crate) below: Vec<f32>,
-    pub(crate) escape_angle: f64,
+    below: Vec<f32>,
+    pub(super) escape_angle: f64,
     /// Where it cannot be. They do not overlap.
     pub shadows: Vec<Span>,
 }
+
+validate!(Danger: below in Length::exactly(BINS + 1), shadows in IN_FLIGHT);
 
 impl Danger {
     /// The bytes of one, with a few shadows.
     pub(crate) const FOOTPRINT: usize = size_of::<(Self, Table, [Span; 8])>();
 
-    pub(crate) fn of_table(table: &Table, escape_angle: f64) -> Self {
+    pub(super) fn of_table(table: &Table, escape_angle: f64) -> Self {
         Self { below: table.to_vec(), escape_angle, shadows: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub(super) fn table(&self) -> &Table {
+        self.below[..].try_into().expect("a danger has a chance for each edge")
     }
 
     /// The danger whose `chances` are those of equal bins from −[`REACH`] to [`REACH`] escape angles.

@@ -15,17 +15,22 @@ mod pace;
 mod predictor;
 mod recall;
 mod rides;
-pub(crate) mod shadows;
+mod shadows;
 #[cfg(test)]
 mod tests;
 
+use serde::{Deserialize, Serialize};
+
+use crate::duel::learning::Source;
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Belief, BelievedWave, Percept, Span, Tracker, Wave};
+use crate::stored::IN_FLIGHT;
+use crate::validate;
 
 pub use danger::{Danger, REACH};
 pub use future::Future;
+pub(crate) use models::MODELS;
 pub use models::Models;
-pub(crate) use models::{Forecast, MODELS, Workings};
 pub use options::{MOST_WAVES, SurfOptions};
 pub use pace::Pace;
 pub use predictor::Predictor;
@@ -45,32 +50,44 @@ pub trait Forecaster {
     fn learn(&mut self, _percept: &Percept, _ended: &EndedWave, _covered: Option<Span>) {}
 }
 
+/// What a model can learn from a wave that has `ended`: the offsets of its bullet and of the dodger, where known.
+pub fn evidence(ended: &EndedWave, covered: Option<Span>) -> impl Iterator<Item = (Source, f64)> {
+    let bullet = ended.found.map(|offset| (Source::Bullets, offset));
+    let visit = ended.wave.visit.or(covered.map(Span::middle)).map(|offset| (Source::Visits, offset));
+    bullet.into_iter().chain(visit)
+}
+
 /// A wave, and what is thought of it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Threat {
     pub wave: Wave,
     pub danger: Danger,
     /// The offsets that the dodger has covered while the wave crossed it.
     pub covered: Option<Span>,
     /// The first turn in which its bullet could have hit.
-    pub(crate) contact: Option<u32>,
+    contact: Option<u32>,
     /// Whether the shot is only expected.
-    pub(crate) expected: bool,
+    expected: bool,
 }
 
 /// The waves that threaten a dodger.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Surf {
-    pub(crate) options: SurfOptions,
+    options: SurfOptions,
     pub(crate) tracker: Tracker,
     /// In the order that they arrive.
     pub(crate) threats: Vec<Threat>,
     /// Those that ended in this turn.
+    #[serde(skip)]
     pub(crate) ended: Vec<Threat>,
-    pub(crate) bullets: OwnBullets,
-    /// Whose actions it plans for, as a teacher. That is set before every turn.
+    bullets: OwnBullets,
+    /// As a teacher, it plans for the actions of its learner. This is set before every turn.
+    #[serde(skip)]
     pub pace: Option<Pace>,
 }
+
+validate!(Surf: threats in IN_FLIGHT);
 
 impl Surf {
     pub fn new(options: SurfOptions) -> Self {
@@ -105,9 +122,9 @@ impl Surf {
 
         let mut changed = self.end_threats(percept, forecaster);
         let heard = self.tracker.new_wave().copied();
-        let foreseen =
+        let expects =
             self.options.gun_heat_waves && self.threats.len() < self.options.waves && heard.is_none();
-        let expected = foreseen.then(|| self.tracker.expected_wave(percept)).flatten();
+        let expected = expects.then(|| self.tracker.expected_wave(percept)).flatten();
         if let Some(wave) = heard.or(expected) {
             let danger = forecaster.forecast(percept, &wave);
             self.threats.push(Threat {
@@ -140,7 +157,7 @@ impl Surf {
         }
         let arrival = |threat: &Threat| threat.wave.turns_to(position, percept.turn);
         self.threats.sort_by(|a, b| arrival(a).total_cmp(&arrival(b)));
-        // A pupil strays from any plan.
+        // A learner strays from any plan.
         changed || self.pace.is_some()
     }
 

@@ -1,68 +1,110 @@
 //! The surfers' danger model: several guesses at how the enemy aims, each weighted by how well it
-//! has foretold bullets.
+//! has predicted bullets.
 
 use serde::{Deserialize, Serialize};
 
-use super::danger::{EVEN, Spot, Table, tabulate_aims};
-use super::recall::{RECIPES, Source, recall};
-use super::{Danger, Forecaster, SurfOptions};
+use super::danger::{Danger, EVEN, Spot, Table, tabulate_aims};
+use super::recall::{AimedAt, KNN_MODELS, Memories, recall};
+use super::{Forecaster, SurfOptions, evidence};
 use crate::cpu::{prefetch, vectorised};
 use crate::duel::learning::math::{exp, ln};
-use crate::duel::learning::{Memory, Search, Traits, VirtualWaves};
-use crate::duel::rules::{MAX_POWER, bullet_speed, escape_angle};
+use crate::duel::learning::{Search, Source, VirtualWaves};
+use crate::duel::rules::{BULLET_SPEEDS, MAX_POWER, bullet_speed, escape_angle};
 use crate::duel::tracker::EndedWave;
 use crate::duel::{Percept, Setup, Situation, Span, Tracker, Wave};
+use crate::stored::IN_FLIGHT;
+use crate::{check_fields, validate};
 
-/// An even spread and the three simple guns come before the recipes.
+/// An even spread and the three simple guns come before the nearest-neighbour models.
 const FIXED: usize = 4;
-pub(crate) const MODELS: usize = FIXED + RECIPES.len();
+pub(crate) const MODELS: usize = FIXED + KNN_MODELS.len();
 /// How far one wave moves the weights: 1 would be Bayes' rule, which trusts a single model too soon.
 const TRUST: f32 = 0.3;
 /// No model's weight falls below this, since guns change.
 const FLOOR: f32 = 0.004;
 
 /// What each model said of a wave in flight.
-#[derive(Clone, Debug)]
-pub(crate) struct Forecast {
-    /// That of the wave's shot.
-    pub turn: u32,
-    pub escape_angle: f64,
-    pub workings: Box<Workings>,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "StoredForecast", into = "StoredForecast")]
+struct Forecast {
+    /// The turn of the wave's shot.
+    turn: u32,
+    escape_angle: f64,
+    workings: Box<Workings>,
 }
 
 /// The bulk of a forecast.
 #[derive(Clone, Debug)]
-pub(crate) struct Workings {
-    pub tables: [Table; MODELS],
+struct Workings {
+    tables: [Table; MODELS],
     /// A wave is forecast again whenever a bullet is found, and most of its neighbours are then the same.
-    searches: [Search; RECIPES.len()],
+    searches: [Search; KNN_MODELS.len()],
 }
 
 impl Workings {
-    pub fn new(tables: [Table; MODELS]) -> Box<Self> {
+    fn new(tables: [Table; MODELS]) -> Box<Self> {
         Box::new(Self { tables, searches: Default::default() })
+    }
+}
+
+type StoredForecast = (u32, [Danger; MODELS]);
+
+impl From<Forecast> for StoredForecast {
+    fn from(Forecast { turn, escape_angle, workings }: Forecast) -> Self {
+        (turn, workings.tables.each_ref().map(|table| Danger::of_table(table, escape_angle)))
+    }
+}
+
+impl From<StoredForecast> for Forecast {
+    fn from((turn, dangers): StoredForecast) -> Self {
+        let tables = dangers.each_ref().map(|danger| *danger.table());
+        Self { turn, escape_angle: dangers[0].escape_angle, workings: Workings::new(tables) }
+    }
+}
+
+/// A bullet's speed, with the escape angle that would otherwise be worked out from it on every turn.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(from = "f64", into = "f64")]
+struct Bullet {
+    speed: f64,
+    escape_angle: f64,
+}
+
+impl From<f64> for Bullet {
+    fn from(speed: f64) -> Self {
+        Self { speed, escape_angle: escape_angle(speed) }
+    }
+}
+
+impl From<Bullet> for f64 {
+    fn from(bullet: Bullet) -> Self {
+        bullet.speed
     }
 }
 
 /// The forecaster of both surfers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "crate::stored::Models", into = "crate::stored::Models")]
+#[serde(remote = "Self")]
 pub struct Models {
-    pub(crate) weighted: bool,
-    pub(crate) flattener: bool,
+    weighted: bool,
+    flattener: bool,
     pub(crate) weights: [f32; MODELS],
-    /// Guess factors, for each recipe.
-    pub(crate) memories: [Memory<f32>; RECIPES.len()],
-    pub(crate) forecasts: Vec<Forecast>,
-    /// Those of a forecast that is no longer needed, for the next one to write over.
-    pub(crate) spare: Option<Box<Workings>>,
-    /// Each with the situation, and the guess factor of one radian.
-    pub(crate) waves: VirtualWaves<(Situation, f32)>,
-    /// The speed of the last bullet, and its escape angle.
-    pub(crate) speed: f64,
-    pub(crate) escape_angle: f64,
-    pub(crate) turn: u32,
+    memories: Memories,
+    forecasts: Vec<Forecast>,
+    /// The workings of a forecast that is no longer needed, for the next one to write over.
+    #[serde(skip)]
+    spare: Option<Box<Workings>>,
+    /// Each carries the situation, and the guess factor of one radian.
+    waves: VirtualWaves<(Situation, f32)>,
+    #[serde(rename = "speed")]
+    last_bullet: Bullet,
+    turn: u32,
 }
+
+validate!(Models:
+    forecasts in IN_FLIGHT,
+    last_bullet in |bullet: &Bullet| check_fields!(bullet: speed in BULLET_SPEEDS),
+);
 
 impl Models {
     pub fn new(options: &SurfOptions) -> Self {
@@ -70,12 +112,11 @@ impl Models {
             weighted: options.weighted_models,
             flattener: options.flattener,
             weights: [1.0; MODELS],
-            memories: RECIPES.map(|recipe| Memory::new(recipe.capacity)),
+            memories: Memories::default(),
             forecasts: Vec::new(),
             spare: None,
             waves: VirtualWaves::default(),
-            speed: bullet_speed(MAX_POWER),
-            escape_angle: escape_angle(bullet_speed(MAX_POWER)),
+            last_bullet: Bullet::from(bullet_speed(MAX_POWER)),
             turn: u32::MAX,
         };
         models.normalise();
@@ -84,8 +125,7 @@ impl Models {
 
     /// An upper bound on the bytes that it keeps on the heap.
     pub(crate) fn footprint(setup: &Setup) -> usize {
-        let memories = RECIPES.iter().map(|recipe| Memory::<f32>::footprint(recipe.capacity));
-        memories.sum::<usize>()
+        Memories::footprint()
             + VirtualWaves::<(Situation, f32)>::footprint(setup)
             + (setup.most_bullets() + 1) * size_of::<(Forecast, Workings)>()
     }
@@ -93,16 +133,14 @@ impl Models {
     /// Starts to bring into the cache what the coming turn reads, by [`hops`](crate::Game::prefetch) from the listener.
     #[inline]
     pub(crate) fn prefetch(&self, hops: usize) {
-        let of_turns =
-            RECIPES.iter().zip(&self.memories).filter(|(recipe, _)| recipe.source == Source::Turns);
-        for (_, memory) in of_turns {
+        for memory in self.memories.memories_of(Source::Turns) {
             if hops == 1 { prefetch(memory) } else { memory.prefetch_next() }
         }
         if hops == 1 { prefetch(&self.waves) } else { self.waves.prefetch_ends() }
     }
 
     fn uses(&self, model: usize) -> bool {
-        self.flattener || model < FIXED || RECIPES[model - FIXED].source == Source::Bullets
+        self.flattener || model < FIXED || KNN_MODELS[model - FIXED].source == Source::Bullets
     }
 
     fn normalise(&mut self) {
@@ -132,8 +170,7 @@ impl Models {
     }
 
     fn take_forecast(&mut self, wave: &Wave) -> Option<Forecast> {
-        let index = self.forecasts.iter().position(|forecast| forecast.turn == wave.turn)?;
-        Some(self.forecasts.remove(index))
+        self.forecasts.extract_if(.., |forecast| forecast.turn == wave.turn).next()
     }
 
     /// Writes each model's table of `wave`, and returns their blend.
@@ -145,13 +182,8 @@ impl Models {
         for (table, aim) in [head_on, linear, circular].into_iter().zip(wave.simple_aims) {
             tabulate_aims(table, wave, [aim]);
         }
-        recall(
-            &self.memories,
-            wave.target.situation(setup, wave.speed),
-            wave.target.direction as f32,
-            searches,
-            recalled,
-        );
+        let situation = AimedAt(wave.target.situation(setup, wave.speed));
+        recall(&self.memories, situation, wave.target.direction as f32, searches, recalled);
 
         let mut blend: Table = [0.0; _];
         for (table, weight) in tables.iter().zip(self.weights) {
@@ -160,15 +192,6 @@ impl Models {
             }
         }
         blend
-    }
-}
-
-#[inline(always)]
-fn remember(memories: &mut [Memory<f32>], source: Source, situation: Situation, guess_factor: f64) {
-    for (memory, recipe) in memories.iter_mut().zip(&RECIPES) {
-        if recipe.source == source {
-            memory.remember(Traits::new(situation, &recipe.weights), guess_factor as f32);
-        }
     }
 }
 
@@ -187,7 +210,7 @@ impl Forecaster for Models {
         } else {
             self.spare = Some(workings);
         }
-        (self.speed, self.escape_angle) = (wave.speed, wave.escape_angle);
+        self.last_bullet = Bullet { speed: wave.speed, escape_angle: wave.escape_angle };
         Danger::of_table(&blend, wave.escape_angle)
     }
 
@@ -199,10 +222,15 @@ impl Forecaster for Models {
         if self.flattener && tracker.enemy().is_some() {
             let me = tracker.me_as_target();
             self.waves.break_on(me, percept.turn, 0.0, |(situation, scale), offset| {
-                remember(&mut self.memories, Source::Turns, situation, offset * f64::from(scale));
+                self.memories.remember(
+                    Source::Turns,
+                    &AimedAt(situation),
+                    (offset * f64::from(scale)) as f32,
+                );
             });
-            let note = (me.situation(&percept.setup, self.speed), (me.direction / self.escape_angle) as f32);
-            self.waves.send(me, percept.turn, self.speed, note);
+            let Bullet { speed, escape_angle } = self.last_bullet;
+            let note = (me.situation(&percept.setup, speed), (me.direction / escape_angle) as f32);
+            self.waves.send(me, percept.turn, speed, note);
         }
     }
 
@@ -214,11 +242,10 @@ impl Forecaster for Models {
             }
             self.spare = Some(forecast.workings);
         }
-        let situation = wave.target.situation(&percept.setup, wave.speed);
-        let visit = wave.visit.or(covered.map(Span::middle)).filter(|_| self.flattener);
-        for (source, offset) in [(Source::Bullets, ended.found), (Source::Visits, visit)] {
-            if let Some(offset) = offset {
-                remember(&mut self.memories, source, situation, wave.guess_factor(offset));
+        let situation = AimedAt(wave.target.situation(&percept.setup, wave.speed));
+        for (source, offset) in evidence(ended, covered) {
+            if self.flattener || source == Source::Bullets {
+                self.memories.remember(source, &situation, wave.guess_factor(offset) as f32);
             }
         }
     }

@@ -13,7 +13,7 @@ crate::config! {
         exact_spans: bool = true, in Any;
         /// Dodge a shot from the turn that it is aimed, by the enemy's gun heat.
         gun_heat_waves: bool = true, in Any;
-        /// Weigh each model of the gun by how well it has foretold bullets.
+        /// Weigh each model of the gun by how well it has predicted bullets.
         weighted_models: bool = true, in Any;
         /// Also avoid the angles that it has visited, where a learning gun will aim.
         flattener: bool = true, in Any;

@@ -4,44 +4,14 @@
 //! clock, and one that is done is masked off until the rest are. A test over all lanes only ever skips work that
 //! would change none, so a future has the same bits whatever shares its vector.
 
-use super::driver::{Driver, from_middle};
-use super::{Future, MOST_WAVES, Pace, Predictor};
+use super::driver::Driver;
+use super::predictor::{Front, Predictor};
+use super::{Future, MOST_WAVES, Pace};
 use crate::duel::rules::HALF_WIDTH;
-use crate::duel::{ActionKind, Percept, Rules, Span, Wave};
-use crate::geometry::Point;
-use crate::lanes::{Lanes, Mask, Real};
+use crate::duel::{ActionKind, Rules, Span, Wave};
+use crate::lanes::{Lanes, Mask, One, Real, Single};
 
 type MaskOf<L> = <<L as Lanes>::Single as Real>::Mask;
-
-/// A wave as a circle that grows.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Front<R: Real = f64> {
-    pub origin: Point<R>,
-    pub axis: Point<R>,
-    /// In the present.
-    radius: R,
-    speed: R,
-}
-
-crate::numbers!(Front { origin, axis, radius, speed });
-
-impl Front {
-    /// What stands in for a wave in a lane that has none: one that passed long ago.
-    pub const GONE: Self =
-        Self { origin: Point::new(0.0, 0.0), axis: Point::new(0.0, 1.0), radius: 1e6, speed: 1.0 };
-
-    pub fn new(percept: &Percept, wave: &Wave) -> Self {
-        let origin = from_middle(&percept.setup, wave.origin);
-        Self { origin, axis: wave.axis, radius: wave.radius(percept.turn), speed: wave.speed }
-    }
-}
-
-impl<R: Real> Front<R> {
-    #[inline(always)]
-    fn radius_after(&self, turns: R) -> R {
-        self.radius + self.speed * turns
-    }
-}
 
 /// All that the futures in a vector are played against.
 pub(super) struct Outlook<L: Lanes> {
@@ -182,6 +152,31 @@ impl<L: Lanes> Outlook<L> {
         let front = &self.fronts[index];
         let far_side = front.origin.distance(future.pose.position) + self.rules.reach();
         ((far_side - front.radius_after(future.elapsed)) / front.speed).at_least(1.0).whole_part()
+    }
+}
+
+impl Predictor<'_> {
+    /// Whether wave `index` can no longer hit in `future`.
+    pub fn has_passed(&self, future: &Future, index: usize) -> bool {
+        !Outlook::<One>::new(self).is_coming(&future.convert(), index)
+    }
+
+    /// The offsets on `wave` that the dodger's centre can still get to.
+    pub fn reachable(&self, wave: &Wave) -> Span {
+        let (outlook, middle) = (Outlook::<One>::new(self), self.percept.setup.field * 0.5);
+        let [low, high] = [-1.0, 1.0].map(|direction| {
+            let mut future = self.now().convert::<Single>();
+            loop {
+                let position = middle + future.pose.position.lane(0);
+                if wave.turns_to(position, self.turn()) - future.elapsed.lane(0) > 1.0 {
+                    outlook.advance(&mut future, true, Single(direction));
+                    future.elapsed = future.elapsed + 1.0;
+                } else {
+                    break wave.offset(position);
+                }
+            }
+        });
+        Span { low: low.min(high), high: low.max(high) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Surfing for a pupil, whose actions are coarse and are each held for several turns.
+//! Surfing for a learner, whose actions are coarse and are each held for several turns.
 
 use super::driver::{Driver, Pose, Steering, small_arcsine, small_sine};
 use crate::Action;
@@ -9,7 +9,7 @@ use crate::lanes::{LaneSet, Lanes, Mask, Real};
 /// An action is chosen by no more than this many of the turns for which it is held.
 const HORIZON: u32 = 20;
 
-/// What a pupil can do.
+/// What a learner can do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pace {
     pub action: ActionKind,
@@ -51,7 +51,7 @@ impl Pace {
         )
     }
 
-    /// The pupil's action for `controls`.
+    /// The learner's action for `controls`.
     pub(super) fn action(self, Controls { gear, turn }: Controls) -> Action {
         match self.action {
             ActionKind::Orbit => Action::Discrete((1.0 - gear) as u32),

@@ -1,15 +1,16 @@
 //! Precise prediction: plays the dodger's own moves forward by the drive rules, and adds up
 //! the danger of every angle that it covers on the way.
+//!
+//! This file sets up what futures are played against. `outlook.rs` plays them, and `rides.rs` prices them.
 
-use super::driver::{Driver, Pose};
-use super::outlook::{Front, Outlook};
-use super::rides::{Fork, Forks, Retreat, Ride, Rides};
-use super::{Future, MOST_WAVES, Pace, SurfOptions, Threat};
+use super::driver::{Driver, Pose, from_middle};
+use super::future::Future;
+use super::{MOST_WAVES, Pace, SurfOptions, Threat};
 use crate::duel::rules::bullet_damage;
 use crate::duel::steering::Orbit;
 use crate::duel::{ActionKind, Drive, Percept, Rules, Span, Wave};
 use crate::geometry::Point;
-use crate::lanes::{One, Real, Single, on_widest};
+use crate::lanes::{One, Real, Single};
 
 /// Each wave counts three quarters of the one before: there is still time to think again.
 const WEIGHTS: [f64; MOST_WAVES] = [1.0, 0.75, 0.5625, 0.421875];
@@ -18,12 +19,42 @@ const CLOSENESS: f64 = 50.0;
 /// The most that the dodger leans out of its circle to gain distance.
 const LEAN: f64 = 1.0;
 
+/// A wave as a circle that grows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Front<R: Real = f64> {
+    pub origin: Point<R>,
+    pub axis: Point<R>,
+    /// In the present.
+    radius: R,
+    pub speed: R,
+}
+
+crate::numbers!(Front { origin, axis, radius, speed });
+
+impl Front {
+    /// What stands in for a wave in a lane that has none: one that passed long ago.
+    pub const GONE: Self =
+        Self { origin: Point::new(0.0, 0.0), axis: Point::new(0.0, 1.0), radius: 1e6, speed: 1.0 };
+
+    pub fn new(percept: &Percept, wave: &Wave) -> Self {
+        let origin = from_middle(&percept.setup, wave.origin);
+        Self { origin, axis: wave.axis, radius: wave.radius(percept.turn), speed: wave.speed }
+    }
+}
+
+impl<R: Real> Front<R> {
+    #[inline(always)]
+    pub fn radius_after(&self, turns: R) -> R {
+        self.radius + self.speed * turns
+    }
+}
+
 /// Plays futures against the waves that arrive first.
 ///
 /// A direction is a way round the enemy: clockwise at 1, counter-clockwise at −1, and stopping at 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Predictor<'a> {
-    percept: &'a Percept,
+    pub(super) percept: &'a Percept,
     orbit: Orbit,
     pub(super) threats: &'a [Threat],
     pub(super) driver: Driver,
@@ -81,47 +112,6 @@ impl<'a> Predictor<'a> {
         let (driver, pose) = (self.driver.convert(), self.now().pose.convert());
         let controls = pace.choose::<One>(setup.rules, &driver, pose, Single(direction.into()));
         pace.action.drive_at(pace.action(controls.lane(0)), setup, &me.motion, Some(self.orbit.centre))
-    }
-
-    /// Whether wave `index` can no longer hit in `future`.
-    pub fn has_passed(&self, future: &Future, index: usize) -> bool {
-        !Outlook::<One>::new(self).is_coming(&future.convert(), index)
-    }
-
-    /// Plays each of `rides` until wave `index` has passed, and gives it its costs.
-    ///
-    /// Neighbours share a vector, which takes as long as its longest ride. So put like with like.
-    pub fn ride(&self, rides: &mut [Ride], index: usize) {
-        on_widest(Rides { predictor: self, rides, index });
-    }
-
-    /// Plays each of `trunks` until wave `index` has passed, and returns its future after every `stride` turns
-    /// and at its end. The order depends on the CPU.
-    pub fn forks(&self, trunks: &[Ride], index: usize, stride: u32) -> Vec<Fork> {
-        on_widest(Forks { predictor: self, trunks, index, stride })
-    }
-
-    /// With no wave to dodge: the direction that gains the most distance.
-    pub fn retreat(&self) -> i8 {
-        on_widest(Retreat(self))
-    }
-
-    /// The offsets on `wave` that the dodger's centre can still get to.
-    pub fn reachable(&self, wave: &Wave) -> Span {
-        let (outlook, middle) = (Outlook::<One>::new(self), self.percept.setup.field * 0.5);
-        let [low, high] = [-1.0, 1.0].map(|direction| {
-            let mut future = self.now().convert::<Single>();
-            loop {
-                let position = middle + future.pose.position.lane(0);
-                if wave.turns_to(position, self.turn()) - future.elapsed.lane(0) > 1.0 {
-                    outlook.advance(&mut future, true, Single(direction));
-                    future.elapsed = future.elapsed + 1.0;
-                } else {
-                    break wave.offset(position);
-                }
-            }
-        });
-        Span { low: low.min(high), high: low.max(high) }
     }
 
     #[inline]

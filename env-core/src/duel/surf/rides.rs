@@ -3,7 +3,7 @@
 use super::chances::Chances;
 use super::outlook::{Outlook, is_multiple};
 use super::{Future, Predictor};
-use crate::lanes::{Job, LaneSet, Lanes, Mask, Real};
+use crate::lanes::{Job, LaneSet, Lanes, Mask, Real, on_widest};
 
 /// For how many turns a retreat is played.
 const RETREAT_TURNS: u32 = 20;
@@ -36,6 +36,26 @@ pub struct Fork {
     pub future: Future,
     /// Whether the wave has passed, so that the ride ends here.
     pub is_end: bool,
+}
+
+impl Predictor<'_> {
+    /// Plays each of `rides` until wave `index` has passed, and gives it its costs.
+    ///
+    /// Neighbours share a vector, which takes as long as its longest ride. So put like with like.
+    pub fn ride(&self, rides: &mut [Ride], index: usize) {
+        on_widest(Rides { predictor: self, rides, index });
+    }
+
+    /// Plays each of `trunks` until wave `index` has passed, and returns its future after every `stride` turns
+    /// and at its end. The order depends on the CPU.
+    pub fn forks(&self, trunks: &[Ride], index: usize, stride: u32) -> Vec<Fork> {
+        on_widest(Forks { predictor: self, trunks, index, stride })
+    }
+
+    /// With no wave to dodge: the direction that gains the most distance.
+    pub fn retreat(&self) -> i8 {
+        on_widest(Retreat(self))
+    }
 }
 
 /// The work of [`Predictor::ride`].

@@ -1,22 +1,28 @@
 //! Bullet shadows: an enemy bullet that crossed one of the dodger's own would have been destroyed,
 //! so the angles that those have swept on a wave are safe.
 
+use serde::{Deserialize, Serialize};
+
 use crate::duel::rules::bullet_speed;
 use crate::duel::{Event, Percept, Setup, Span, Wave};
 use crate::geometry::Point;
-use serde::{Deserialize, Serialize};
+use crate::stored::TURN;
+use crate::validate;
 
 /// Within this of a wall, a bullet may have ended before it is tested against others.
 const WALL_MARGIN: f64 = 3.0;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct OwnBullet {
-    pub id: u32,
-    pub origin: Point,
-    pub step: Point,
-    pub fired: u32,
-    pub ended: Option<u32>,
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+struct OwnBullet {
+    id: u32,
+    origin: Point,
+    step: Point,
+    fired: u32,
+    ended: Option<u32>,
 }
+
+validate!(OwnBullet: fired in TURN);
 
 impl OwnBullet {
     /// For how many turns from `turn` on it stays clear of `wave`, even if it flies straight at its origin.
@@ -29,7 +35,7 @@ impl OwnBullet {
 
 /// The dodger's bullets, for as long as they can shade a wave.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct OwnBullets(Vec<OwnBullet>);
+pub(super) struct OwnBullets(Vec<OwnBullet>);
 
 impl OwnBullets {
     /// Takes in a percept. True if a bullet was fired, or ended before its wall.

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use super::features::Features;
+use super::features::{AimInput, Features};
 use super::profile::{Learning, Visit};
-use super::way::Moment;
 
 /// The most bins of all tables together.
 pub(super) const MOST_COUNTS: usize = 8192;
@@ -76,15 +75,15 @@ impl Bins {
     }
 
     /// The guess factor to fire at.
-    pub fn aim(&self, counts: &[f32], moment: &Moment<'_>) -> f32 {
+    pub fn aim(&self, counts: &[f32], input: &AimInput<'_>) -> f32 {
         let sum = &mut [0.0; MOST_BINS][..self.bins];
-        for place in self.profiles(&moment.note.features) {
+        for place in self.profiles(&input.note.features) {
             // Or a coarse table, whose profiles have had many more visits, would drown a fine one.
             let peak = counts[place.clone()].iter().fold(1.0, |peak: f32, &count| peak.max(count));
             for (sum, count) in sum.iter_mut().zip(&counts[place]) {
                 *sum += 2.0 * count / peak;
             }
         }
-        self.learning.best_factor(sum, moment.history)
+        self.learning.best_factor(sum, input.history)
     }
 }

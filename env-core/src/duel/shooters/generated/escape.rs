@@ -1,12 +1,14 @@
 //! How far round a wave the target can get, which is the scale of its guess factors.
 
+use serde::{Deserialize, Serialize};
+
 use crate::duel::rules::{MAX_SPEED, escape_angle};
 use crate::duel::shooters::votes::HALF_PROFILE;
 use crate::duel::{Setup, Target};
 use crate::geometry::{Point, at_least, at_most};
 
 /// The angles of the guess factors 1 and −1.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Escape {
     /// 1 if the target was going clockwise, and −1 if not.
     pub direction: f32,

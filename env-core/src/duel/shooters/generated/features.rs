@@ -1,10 +1,15 @@
 //! What a generated gun can tell situations apart by.
 
-use super::profile::Visit;
+use serde::{Deserialize, Serialize};
+
+use super::escape::Escape;
 use crate::duel::learning::math::to_byte;
 use crate::duel::rules::MAX_SPEED;
+use crate::duel::shooters::Sight;
 use crate::duel::{Setup, Target};
 use crate::geometry::Point;
+use crate::stored::{Every, near_field};
+use crate::validate;
 
 pub(crate) const COUNT: usize = 16;
 /// The turns that count as lately.
@@ -39,18 +44,37 @@ pub(super) const FEATURES: [Feature; COUNT] = [
     Feature { name: "the gun's heat", worth: 15.0 },
 ];
 
+/// What a gun notes of the turn in which a wave was aimed.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Note {
+    pub features: Features,
+    pub escape: Escape,
+}
+
+/// All that a way is shown as it aims.
+pub(super) struct AimInput<'a> {
+    pub sight: &'a Sight<'a>,
+    pub note: Note,
+    pub history: &'a History,
+    /// From −1 to 1, and the same until the shot is fired.
+    pub luck: f64,
+}
+
 /// What a gun knows of the past, beyond what a [`Target`] holds.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct History {
     /// The target's mean position of late.
-    pub haunt: Option<Point>,
+    haunt: Option<Point>,
     /// The turns for which it has kept its speed.
-    pub steady_turns: u16,
+    steady_turns: u16,
     /// Its guess factor on the last real shot.
     pub last_factor: f32,
     /// The real shots of the battle that have passed it.
     pub shots: u16,
 }
+
+validate!(History: haunt in Every(near_field), last_factor in -2.0..=2.0);
 
 impl History {
     pub(super) fn start_round(&mut self) {
@@ -66,8 +90,9 @@ impl History {
         self.steady_turns = self.steady_turns.saturating_add(1) * u16::from(is_steady);
     }
 
-    pub(super) fn note_shot(&mut self, visit: Visit) {
-        self.last_factor = visit.factor();
+    /// Notes a real shot that has passed the target at the guess `factor`.
+    pub(super) fn note_shot(&mut self, factor: f32) {
+        self.last_factor = factor;
         self.shots = self.shots.saturating_add(1);
     }
 

@@ -4,33 +4,34 @@
 //! A seed gives a [`Recipe`], which lists up to four ways to aim. The gun sends waves after its
 //! target, teaches each way where the target ended up, and fires the way that has been hitting.
 //!
-//! **A seed's gun is released behaviour.** Any change to a draw or a sum in this folder changes it.
+//! **A seed's gun is released behaviour.** Any change to a random draw or to the arithmetic in this folder changes it.
 
-pub(crate) mod escape;
-pub(crate) mod features;
-pub(crate) mod network;
-pub(crate) mod profile;
-pub(crate) mod shots;
 pub(crate) mod way;
 
 mod bins;
 mod draw;
+mod escape;
+mod features;
+mod mlp;
 mod neighbours;
+mod profile;
 mod recipe;
 mod rule;
+mod shots;
 mod words;
 
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
-use self::features::History;
+use self::features::{AimInput, History, Note};
 use self::profile::{Outcome, Visit};
-pub(crate) use self::recipe::MOST_WAYS;
-pub use self::recipe::{Kind, Recipe};
-use self::shots::{Aimed, Note, Passage, Shots};
-use self::way::{Learned, Moment};
+use self::recipe::MOST_WAYS;
+pub use self::recipe::{GunKind, Recipe};
+use self::shots::{Aimed, Passage, Shots};
+use self::way::Learned;
 use super::votes::HALF_PROFILE;
 use super::{BuiltIn, Gun, Lesson, Sight};
 use crate::config::Optional;
@@ -38,6 +39,8 @@ use crate::duel::learning::VirtualWaves;
 use crate::duel::{Setup, Span, Target};
 use crate::geometry::{Point, at_least};
 use crate::random::Stream;
+use crate::stored::{Every, IN_FLIGHT};
+use crate::{check_fields, validate};
 
 /// The seeds that the config's `gun_seeds` holds by default. All higher ones are the test set.
 pub const TRAINING_SEEDS: Range<u64> = 0..1 << 31;
@@ -51,19 +54,38 @@ crate::config! {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "crate::stored::Generated", into = "crate::stored::Generated")]
+#[serde(remote = "Self")]
 pub(crate) struct Generated {
+    #[serde(rename = "seed")]
     pub recipe: Recipe,
     /// One for each of the recipe's ways.
+    #[serde(deserialize_with = "read_learned")]
     pub learned: ArrayVec<Learned, MOST_WAYS>,
     /// How well each way would have done on the real shots.
-    pub scores: [f32; MOST_WAYS],
-    pub history: History,
+    scores: [f32; MOST_WAYS],
+    history: History,
     pub shots: Shots,
     /// The waves that no bullet goes with.
     pub waves: VirtualWaves<Note>,
     /// From −1 to 1, drawn once for each shot, so that a random aim holds while the gun swings.
-    pub luck: Option<f64>,
+    luck: Option<f64>,
+}
+
+validate!(Generated as gun:
+    learned in |learned: &ArrayVec<_, MOST_WAYS>| gun.recipe.check_memory(learned),
+    learned in Every(Learned::check),
+    waves in |waves: &VirtualWaves<_>| check_fields!(waves: waves in IN_FLIGHT),
+    luck in Every(-1.0..=1.0),
+);
+
+/// Reads a list of any length, so that one which is too long is refused with its cause.
+fn read_learned<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<ArrayVec<Learned, MOST_WAYS>, D::Error> {
+    let learned = Vec::<Learned>::deserialize(deserializer)?;
+    let fault =
+        |_| D::Error::custom("Generated.learned is not the memory of any gun: it has too many ways to aim");
+    ArrayVec::try_from(&learned[..]).map_err(fault)
 }
 
 impl Generated {
@@ -93,7 +115,7 @@ impl Generated {
         let outcome = if covered.contains(aimed.offset) { Outcome::Hit } else { Outcome::Miss };
         let span = if self.recipe.exact_spans { covered } else { centred };
         let visit = Visit::new(aimed.note.escape, span, outcome);
-        self.history.note_shot(visit);
+        self.history.note_shot(visit.factor());
         teach(&self.recipe, &mut self.learned, &aimed.note, visit);
     }
 
@@ -174,24 +196,24 @@ impl Gun for Generated {
     }
 
     #[inline(always)]
-    fn aim(&mut self, sight: &Sight<'_>, dice: &mut Stream) -> f64 {
+    fn aim(&mut self, sight: &Sight<'_>, rng: &mut Stream) -> f64 {
         // Only a shot puts the ways to the test, so until then the leader aims alone.
         let leader = self.leader();
         let asked = if sight.decisive { 0..self.learned.len() } else { leader..leader + 1 };
         self.learned[asked.start].prefetch_search();
 
-        let luck = *self.luck.get_or_insert_with(|| dice.between(-1.0, 1.0));
+        let luck = *self.luck.get_or_insert_with(|| rng.between(-1.0, 1.0));
         let note = self.note(&sight.percept.setup, sight.target, sight.speed, 0.0);
-        let moment = Moment { sight, note, history: &self.history, luck };
+        let input = AimInput { sight, note, history: &self.history, luck };
 
         let mut proposed = [0.0; MOST_WAYS];
         for way in asked.clone() {
             if asked.contains(&(way + 1)) {
                 self.learned[way + 1].prefetch_search();
             }
-            proposed[way] = self.recipe.ways[way].aim(&self.learned[way], &moment, dice) as f32;
+            proposed[way] = self.recipe.ways[way].aim(&self.learned[way], &input, rng) as f32;
         }
-        let offset = f64::from(proposed[leader]) + self.recipe.error(dice);
+        let offset = f64::from(proposed[leader]) + self.recipe.error(rng);
 
         let head_on = self.recipe.viewpoint.head_on(sight);
         if sight.decisive {

@@ -1,8 +1,7 @@
 //! The way to aim that asks the nearest past situations.
 
-use super::features::{self, COUNT, Features};
+use super::features::{self, AimInput, COUNT, Features};
 use super::profile::{Footing, Learning, Outcome, Visit};
-use super::way::Moment;
 use crate::duel::learning::{MOST_NEIGHBOURS, Memory, Nearest, Traits};
 use crate::random::Stream;
 
@@ -21,7 +20,7 @@ pub(super) struct Neighbours {
     pub voters: usize,
     /// A vote falls with this power of its distance.
     pub falloff: u32,
-    /// A vote is also weighed by this power of a lot, so that a flattener cannot foresee the aim.
+    /// A vote is also weighed by this power of a random number, so that a flattener cannot predict the aim.
     pub lottery: u32,
     /// How many of the nearest vote against their angles, which a flattener will shun.
     pub shunned: usize,
@@ -40,11 +39,11 @@ impl Neighbours {
 
     /// The guess factor to fire at.
     #[inline(always)]
-    pub fn aim(&self, visits: &Memory<Visit>, moment: &Moment<'_>, rng: &mut Stream) -> f32 {
+    pub fn aim(&self, visits: &Memory<Visit>, input: &AimInput<'_>, rng: &mut Stream) -> f32 {
         // While it knows little, most of what it knows is not near.
         let voters = self.voters.min(1 + visits.notes.len() / 3);
         let shunned = self.shunned.min(voters / 3);
-        let mut nearest = visits.search(self.traits(&moment.note.features), voters);
+        let mut nearest = visits.search(self.traits(&input.note.features), voters);
         visits.prefetch_notes(&nearest);
         nearest.sort();
 
@@ -65,7 +64,7 @@ impl Neighbours {
         for (&footing, &weight) in footings[..votes.len()].iter().zip(&weights) {
             self.learning.add_at(&mut profile, footing, weight);
         }
-        self.learning.best_factor(&mut profile, moment.history)
+        self.learning.best_factor(&mut profile, input.history)
     }
 
     /// The weights of the `votes` of the `nearest` visits.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::escape::Escape;
 use super::features::History;
 use crate::duel::Span;
-use crate::duel::learning::math::{at_least, at_most, to_byte};
+use crate::duel::learning::math::{at_least, at_most, first_peak, to_byte};
 
 /// A profile reaches a little past the escape angle, as a robot's body does.
 const REACH: f32 = 1.1;
@@ -26,7 +26,7 @@ pub(crate) enum Outcome {
 }
 
 /// Where the target was as one wave passed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Visit {
     pub middle: i8,
     pub half_width: u8,
@@ -116,17 +116,7 @@ impl Learning {
             let weight = PRIOR_LIFE / (PRIOR_LIFE + f32::from(history.shots));
             Footing::new(profile.len(), prior, 0.3).spread_within_width(profile, weight, bump);
         }
-        // Positive floats sort as their bits do, and integers are compared many at a time.
-        let bits = |height: f32| height.to_bits().cast_signed();
-        let mut highest = 1;
-        for &height in &*profile {
-            highest = highest.max(bits(height));
-        }
-        let mut best = i32::MAX;
-        for (bin, &height) in profile.iter().enumerate() {
-            best = best.min(if bits(height) == highest { bin as i32 } else { i32::MAX });
-        }
-        if best == i32::MAX { 0.0 } else { best as f32 * bin_width(profile.len()) - REACH }
+        first_peak(profile).map_or(0.0, |bin| bin as f32 * bin_width(profile.len()) - REACH)
     }
 }
 

@@ -1,21 +1,22 @@
 //! All that a seed decides about its gun, as a plain value.
 
 use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
 
 use super::escape::Escape;
-use super::way::Way;
+use super::way::{Learned, Way};
 use crate::duel::{Setup, Sight, Target};
 use crate::random::Stream;
+use crate::stored::Checked;
 
 /// The most ways to aim that one gun has.
-pub(crate) const MOST_WAYS: usize = 4;
+pub(super) const MOST_WAYS: usize = 4;
 /// The most of those that keep a memory.
 pub(super) const MOST_LEARNERS: usize = 3;
 
 crate::names! {
     /// The broad kinds of generated gun.
-    #[non_exhaustive]
-    pub enum Kind {
+    pub enum GunKind {
         /// Follows a fixed rule.
         Simple = "simple",
         /// Counts visits in bins, by segment.
@@ -33,7 +34,7 @@ crate::names! {
     }
 }
 
-/// What the gun of one seed is made of.
+/// What the gun of one seed is made of. It is stored as that seed.
 ///
 /// ```
 /// use sidestep_core::duel::shooters::generated::Recipe;
@@ -41,10 +42,11 @@ crate::names! {
 /// let recipe = Recipe::of(7);
 /// println!("{}: {}", recipe.kind(), recipe.description().join("\n"));
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "u64", into = "u64")]
 pub struct Recipe {
     pub(super) seed: u64,
-    pub(super) kind: Kind,
+    pub(super) kind: GunKind,
     pub(super) ways: ArrayVec<Way, MOST_WAYS>,
     /// How much of each way's score is left after a shot.
     pub(super) score_decay: f32,
@@ -77,7 +79,7 @@ impl Recipe {
     }
 
     /// Its kind.
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> GunKind {
         self.kind
     }
 
@@ -85,9 +87,29 @@ impl Recipe {
         if self.precise_escape { Escape::precise(setup, target, speed) } else { Escape::crude(target, speed) }
     }
 
+    /// Checks that its ways could have `learned` this.
+    pub(super) fn check_memory(&self, learned: &[Learned]) -> Checked {
+        match self.ways.iter().map(|way| way.blank().shape()).eq(learned.iter().map(Learned::shape)) {
+            true => Ok(()),
+            false => Err(format!(" is not the memory of the gun whose seed is {}", self.seed)),
+        }
+    }
+
     /// How far one aim goes astray.
-    pub(super) fn error(&self, dice: &mut Stream) -> f64 {
-        if self.noise == 0.0 { self.bias } else { self.bias + self.noise * dice.normal() }
+    pub(super) fn error(&self, rng: &mut Stream) -> f64 {
+        if self.noise == 0.0 { self.bias } else { self.bias + self.noise * rng.normal() }
+    }
+}
+
+impl From<u64> for Recipe {
+    fn from(seed: u64) -> Self {
+        Self::of(seed)
+    }
+}
+
+impl From<Recipe> for u64 {
+    fn from(recipe: Recipe) -> Self {
+        recipe.seed
     }
 }
 

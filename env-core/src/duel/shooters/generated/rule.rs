@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::way::Moment;
+use super::features::AimInput;
 use crate::duel::aiming;
 use crate::duel::shooters::Lesson;
 use crate::trig;
@@ -53,8 +53,8 @@ impl Rule {
         }
     }
 
-    pub fn aim(self, mean: f64, moment: &Moment<'_>) -> f64 {
-        let Moment { sight, note, history, luck } = moment;
+    pub fn aim(self, mean: f64, input: &AimInput<'_>) -> f64 {
+        let AimInput { sight, note, history, luck } = input;
         let setup = &sight.percept.setup;
         match self {
             Self::HeadOn => 0.0,

@@ -1,21 +1,18 @@
 //! A generated gun's real shots, each followed until its wave has wholly passed the target.
 
-use super::MOST_WAYS;
-use super::escape::Escape;
-use super::features::Features;
-use crate::duel::rules::HALF_WIDTH;
+use serde::{Deserialize, Serialize};
+
+use super::features::Note;
+use super::recipe::MOST_WAYS;
+use crate::duel::rules::{BULLET_SPEEDS, HALF_WIDTH};
 use crate::duel::{Rules, Setup, Span, Target};
 use crate::geometry::{Point, at_least};
-
-/// The moment in which a wave was aimed.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Note {
-    pub features: Features,
-    pub escape: Escape,
-}
+use crate::stored::{IN_FLIGHT, TURN, near_field, unit_vector};
+use crate::validate;
 
 /// An aim that the next turn's shot would fly along.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct Aimed {
     pub note: Note,
     /// The unit vector that offsets are taken from.
@@ -27,7 +24,10 @@ pub(crate) struct Aimed {
     pub offset: f64,
 }
 
-#[derive(Clone, Copy, Debug)]
+validate!(Aimed: axis in unit_vector, speed in BULLET_SPEEDS);
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct Shot {
     pub aimed: Aimed,
     pub origin: Point,
@@ -39,6 +39,8 @@ pub(crate) struct Shot {
     pub centred: Option<Span>,
 }
 
+validate!(Shot: origin in near_field, turn in TURN);
+
 /// A shot that has passed, with the spans of [`Shot`].
 pub(super) struct Passage {
     pub aimed: Aimed,
@@ -46,12 +48,15 @@ pub(super) struct Passage {
     pub centred: Span,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct Shots {
     pub aimed: Option<Aimed>,
     /// Oldest first.
     pub flying: Vec<Shot>,
 }
+
+validate!(Shots: flying in IN_FLIGHT);
 
 impl Shot {
     fn radius(&self, turn: u32) -> f64 {

@@ -2,21 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Recipe;
 use super::bins::Bins;
-use super::features::{Features, History};
+use super::features::{AimInput, Features, Note};
+use super::mlp::{Layers, Mlp};
 use super::neighbours::Neighbours;
-use super::network::{Layers, Network};
 use super::profile::{Learning, Visit};
 use super::rule::Rule;
-use super::shots::Note;
 use crate::duel::Setup;
 use crate::duel::learning::Memory;
+use crate::duel::rules::VELOCITIES;
 use crate::duel::shooters::habits::Habits;
 use crate::duel::shooters::pattern::{Likeness, Pattern, PatternOptions};
 use crate::duel::shooters::votes::Spread;
-use crate::duel::shooters::{BuiltIn, Gun, Lesson, Sight};
+use crate::duel::shooters::{BuiltIn, Gun, Lesson};
 use crate::random::Stream;
+use crate::stored::{Checked, field};
 
 /// The most that one way keeps on the heap.
 pub(super) const MOST_BYTES: usize = 32 * 1024;
@@ -26,12 +26,12 @@ pub(super) enum Way {
     Rule(Rule),
     Bins(Bins),
     Neighbours(Neighbours),
-    Network(Network),
+    Network(Mlp),
     Pattern { likeness: Likeness, matches: usize },
     Habits,
 }
 
-/// Each variant goes with its namesake among the ways. The names are part of the stored format.
+/// What the [`Way`] of the same name has learned. The names are part of the stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Learned {
     /// The target's mean lateral speed.
@@ -41,15 +41,6 @@ pub(crate) enum Learned {
     Network(Box<Layers>),
     Pattern(Pattern),
     Habits(Habits),
-}
-
-/// All that a way is shown as it aims.
-pub(super) struct Moment<'a> {
-    pub sight: &'a Sight<'a>,
-    pub note: Note,
-    pub history: &'a History,
-    /// From −1 to 1, and the same until the shot is fired.
-    pub luck: f64,
 }
 
 impl Way {
@@ -69,7 +60,7 @@ impl Way {
         match self {
             Self::Bins(Bins { learning, .. })
             | Self::Neighbours(Neighbours { learning, .. })
-            | Self::Network(Network { learning, .. }) => Some(learning),
+            | Self::Network(Mlp { learning, .. }) => Some(learning),
             Self::Rule(_) | Self::Pattern { .. } | Self::Habits => None,
         }
     }
@@ -98,15 +89,15 @@ impl Way {
 
     /// The clockwise offset to fire at.
     #[inline(always)]
-    pub fn aim(&self, learned: &Learned, moment: &Moment<'_>, dice: &mut Stream) -> f64 {
-        let Moment { sight, note: Note { escape, .. }, .. } = moment;
+    pub fn aim(&self, learned: &Learned, input: &AimInput<'_>, rng: &mut Stream) -> f64 {
+        let AimInput { sight, note: Note { escape, .. }, .. } = input;
         match (self, learned) {
-            (Self::Rule(rule), &Learned::Rule(mean)) => rule.aim(mean, moment),
-            (Self::Bins(bins), Learned::Bins(counts)) => escape.offset(bins.aim(counts, moment)),
+            (Self::Rule(rule), &Learned::Rule(mean)) => rule.aim(mean, input),
+            (Self::Bins(bins), Learned::Bins(counts)) => escape.offset(bins.aim(counts, input)),
             (Self::Neighbours(way), Learned::Neighbours(visits)) => {
-                escape.offset(way.aim(visits, moment, dice))
+                escape.offset(way.aim(visits, input, rng))
             }
-            (Self::Network(way), Learned::Network(layers)) => escape.offset(way.aim(layers, moment)),
+            (Self::Network(way), Learned::Network(layers)) => escape.offset(way.aim(layers, input)),
             (Self::Pattern { likeness, .. }, Learned::Pattern(pattern)) => pattern.aim_by(likeness, sight),
             (Self::Habits, Learned::Habits(habits)) => habits.aim(sight, &Spread::new(sight)),
             _ => unreachable!("a way is made with its memory, and a stored one is checked against it"),
@@ -131,8 +122,16 @@ impl Learned {
         }
     }
 
+    /// Checks a stored one. Only a rule's mean goes into an aim as a number, and the rest chooses among bins.
+    pub(super) fn check(&self) -> Checked {
+        match self {
+            Self::Rule(mean) => field("Rule", mean, VELOCITIES),
+            _ => Ok(()),
+        }
+    }
+
     /// Its kind, and the size that its way gave it.
-    fn shape(&self) -> (std::mem::Discriminant<Self>, usize) {
+    pub(super) fn shape(&self) -> (std::mem::Discriminant<Self>, usize) {
         let size = match self {
             Self::Bins(counts) => counts.len(),
             Self::Neighbours(visits) => visits.capacity,
@@ -140,12 +139,5 @@ impl Learned {
             Self::Rule(_) | Self::Network(_) | Self::Habits(_) => 0,
         };
         (std::mem::discriminant(self), size)
-    }
-}
-
-impl Recipe {
-    /// Whether its ways could have `learned` this.
-    pub(crate) fn fits(&self, learned: &[Learned]) -> bool {
-        self.ways.iter().map(|way| way.blank().shape()).eq(learned.iter().map(Learned::shape))
     }
 }

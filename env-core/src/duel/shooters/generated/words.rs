@@ -2,8 +2,8 @@
 
 use super::bins::{Bins, Table};
 use super::features::{COUNT, FEATURES};
+use super::mlp::{HIDDEN, Mlp};
 use super::neighbours::Neighbours;
-use super::network::{HIDDEN, Network};
 use super::profile::{Kernel, Learning};
 use super::recipe::{Recipe, Viewpoint};
 use super::rule::Rule;
@@ -155,7 +155,7 @@ fn neighbours(way: &Neighbours) -> Vec<String> {
     sentences.into_iter().flatten().collect()
 }
 
-fn network(Network { weights, rate, .. }: &Network) -> Vec<String> {
+fn network(Mlp { weights, rate, .. }: &Mlp) -> Vec<String> {
     vec![
         format!(
             "It fires where a network of {HIDDEN} hidden units, learning at the rate {rate:.2}, expects the dodger."

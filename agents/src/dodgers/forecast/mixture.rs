@@ -1,8 +1,11 @@
-//! The experts, their merits and the gate, as one forecaster.
+//! A mixture of experts: the experts, their merits and the gate, as one forecaster.
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::surf::{Danger, Forecaster};
 use sidestep_core::duel::tracker::EndedWave;
 use sidestep_core::duel::{Percept, Span, Tracker, Wave};
+use sidestep_core::stored::IN_FLIGHT;
+use sidestep_core::validate;
 
 use super::experts::{Experts, Opinions};
 use super::gate::{self, Gate};
@@ -12,25 +15,29 @@ use super::merits::Merits;
 const DOUBT: f32 = 0.02;
 
 /// The forecaster of `neural-surfer`.
-#[derive(Clone, Debug, Default)]
-pub struct Crowd {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct Mixture {
+    #[serde(skip)]
     pub gate: Gate,
-    pub experts: Experts,
+    experts: Experts,
     pub merits: Merits,
     /// What the experts said of the waves in flight, by the turn of their shots.
     pub verdicts: Vec<(u32, Opinions)>,
     /// While it is set, the waves that end teach nothing. Whoever uses that sets it before every turn.
+    #[serde(skip)]
     pub is_deaf: bool,
 }
 
-impl Crowd {
+validate!(Mixture: verdicts in IN_FLIGHT);
+
+impl Mixture {
     fn take_verdict(&mut self, wave: &Wave) -> Option<Opinions> {
-        let index = self.verdicts.iter().position(|(turn, _)| *turn == wave.turn)?;
-        Some(self.verdicts.remove(index).1)
+        self.verdicts.extract_if(.., |(turn, _)| *turn == wave.turn).next().map(|(_, opinions)| opinions)
     }
 }
 
-impl Forecaster for Crowd {
+impl Forecaster for Mixture {
     fn forecast(&mut self, percept: &Percept, wave: &Wave) -> Danger {
         // A wave is forecast again when a bullet is found. The gun did not know where the dodger has been since.
         let opinions = match self.take_verdict(wave) {

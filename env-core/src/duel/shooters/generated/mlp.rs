@@ -1,8 +1,9 @@
-//! The way to aim that trains a small network, from the features to a profile, as it plays.
+//! The way to aim that trains a small MLP, from the features to a profile, as it plays.
 
-use super::features::{self, COUNT, Features};
+use serde::{Deserialize, Serialize};
+
+use super::features::{self, AimInput, COUNT, Features};
 use super::profile::{Learning, Outcome, Visit};
-use super::way::Moment;
 use crate::cpu::vectorised;
 use crate::random::{Key, Purpose};
 
@@ -10,7 +11,7 @@ pub(super) const HIDDEN: usize = 16;
 const BINS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Network {
+pub(super) struct Mlp {
     /// For each feature.
     pub weights: [u8; COUNT],
     /// The share of its error that one real shot corrects, so it also sets how soon it forgets.
@@ -21,10 +22,10 @@ pub(super) struct Network {
 }
 
 /// Each has a row for each of its inputs, and then one of biases.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Layers {
-    pub hidden: [[f32; HIDDEN]; COUNT + 1],
-    pub output: [[f32; BINS]; HIDDEN + 1],
+    hidden: [[f32; HIDDEN]; COUNT + 1],
+    output: [[f32; BINS]; HIDDEN + 1],
 }
 
 /// One pass through the layers. The first two end in a 1, for the biases.
@@ -34,10 +35,10 @@ struct Pass {
     profile: [f32; BINS],
 }
 
-impl Network {
+impl Mlp {
     pub fn blank(&self) -> Box<Layers> {
-        let mut dice = Key { seed: self.seed, battle: 1, ..Key::default() }.stream(Purpose::Recipe);
-        let row = |_| std::array::from_fn(|_| dice.between(-1.0, 1.0) as f32);
+        let mut rng = Key { seed: self.seed, battle: 1, ..Key::default() }.stream(Purpose::Recipe);
+        let row = |_| std::array::from_fn(|_| rng.between(-1.0, 1.0) as f32);
         Box::new(Layers { hidden: std::array::from_fn(row), output: [[0.0; BINS]; HIDDEN + 1] })
     }
 
@@ -67,21 +68,21 @@ impl Network {
                 let mut errors = profile.map(|guess| -guess);
                 self.learning.add(&mut errors, visit, height);
 
-                let mut blame = [0.0; HIDDEN];
-                for ((blame, row), unit) in blame.iter_mut().zip(&layers.output).zip(hidden) {
+                let mut gradient = [0.0; HIDDEN];
+                for ((gradient, row), unit) in gradient.iter_mut().zip(&layers.output).zip(hidden) {
                     let slope = (1.0 - unit.abs()) * (1.0 - unit.abs());
-                    *blame = slope * dot(row, &errors);
+                    *gradient = slope * dot(row, &errors);
                 }
                 descend(&mut layers.output, &hidden, &errors, rate);
-                descend(&mut layers.hidden, &inputs, &blame, rate);
+                descend(&mut layers.hidden, &inputs, &gradient, rate);
             },
         );
     }
 
     /// The guess factor to fire at.
-    pub fn aim(&self, layers: &Layers, moment: &Moment<'_>) -> f32 {
-        let Pass { mut profile, .. } = self.pass(layers, &moment.note.features);
-        self.learning.best_factor(&mut profile, moment.history)
+    pub fn aim(&self, layers: &Layers, input: &AimInput<'_>) -> f32 {
+        let Pass { mut profile, .. } = self.pass(layers, &input.note.features);
+        self.learning.best_factor(&mut profile, input.history)
     }
 }
 

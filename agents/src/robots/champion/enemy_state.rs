@@ -2,52 +2,58 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::MAX_SPEED;
 use sidestep_core::duel::{Motion, Setup, Target};
 use sidestep_core::geometry::{Point, bounded};
+use sidestep_core::stored::Length;
+use sidestep_core::validate;
 
 use crate::dodgers::forecast::place::Scale;
 
-/// The traits of a `Situation`, and then those of [`Trail::moment`].
+/// The traits of a `Situation`, and then those of [`Trail::observe`].
 pub const TRAITS: usize = 10 + 8 + LAGS.len();
 /// The turns for which the enemy's motion is kept, and those back in time that make a pattern.
-pub const MEMORY: usize = 40;
+const MEMORY: usize = 40;
 const LAGS: [usize; 6] = [2, 7, 11, 16, 22, 30];
 
 /// The enemy's recent past in this round.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Trail {
     /// The newest first.
-    pub motions: VecDeque<Motion>,
+    motions: VecDeque<Motion>,
     /// The turns for which its velocity has not changed.
-    pub steady: u32,
+    steady: u32,
 }
 
-/// One turn's chance to fire.
-#[derive(Clone, Copy, Debug)]
-pub struct Moment {
+validate!(Trail: motions in Length(0..=MEMORY + 1));
+
+/// The enemy in one turn in which the gun could have fired.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct EnemyState {
     /// Each from 0 to 1.
     pub traits: [f32; TRAITS],
     pub scale: Scale,
-    pub position: Point,
+    position: Point,
     /// The unit vector along which the enemy drives if it keeps its direction around the gun.
-    pub forward: Point,
+    forward: Point,
     pub turn: u32,
 }
 
-/// Where the enemy was when the bullet of a moment would have come, in two measures.
-#[derive(Clone, Copy, Debug)]
-pub struct Sequel {
+/// Where the enemy was when the bullet of such a turn would have come, in two measures.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Displacement {
     /// As a share of the angle that the walls left it.
     pub of_room: f32,
     /// As its mean velocity until then: toward the gun's side of `forward`, and along that.
-    pub inward: f32,
-    pub onward: f32,
+    inward: f32,
+    onward: f32,
 }
 
 impl Trail {
     /// Takes in this turn's sight of the enemy, for a bullet at `speed`.
-    pub fn moment(&mut self, setup: &Setup, target: &Target, speed: f64, turn: u32) -> Moment {
+    pub fn observe(&mut self, setup: &Setup, target: &Target, speed: f64, turn: u32) -> EnemyState {
         let now = target.motion;
         let is_steady = (now.velocity - target.previous_velocity).abs() <= 0.01;
         self.steady = if is_steady { self.steady.saturating_add(1) } else { 0 };
@@ -75,25 +81,25 @@ impl Trail {
             .iter_mut()
             .zip(target.situation(setup, speed).into_iter().chain(more))
             .for_each(|(own, value)| *own = value);
-        Moment { traits, scale, position: now.position, forward, turn }
+        EnemyState { traits, scale, position: now.position, forward, turn }
     }
 }
 
-impl Moment {
-    /// What became of the enemy, which in `turn` is at `position`, and at `offset` on this moment's wave.
-    pub fn sequel(&self, position: Point, turn: u32, offset: f64) -> Sequel {
+impl EnemyState {
+    /// What became of the enemy, which in `turn` is at `position`, and at `offset` on this state's wave.
+    pub fn displacement(&self, position: Point, turn: u32, offset: f64) -> Displacement {
         let velocity = (position - self.position) * (1.0 / f64::from(turn.saturating_sub(self.turn).max(1)));
-        Sequel {
+        Displacement {
             of_room: self.scale.place(offset).of_room,
             inward: self.forward.cross(velocity) as f32 * self.scale.direction,
             onward: self.forward.dot(velocity) as f32,
         }
     }
 
-    /// The guess factor at which a bullet from `gun` meets the enemy, if that drives as in `sequel`.
-    pub fn replay(&self, setup: &Setup, gun: Point, speed: f64, sequel: Sequel) -> f32 {
-        let inward = self.forward.right() * f64::from(sequel.inward * self.scale.direction);
-        let step = inward + self.forward * f64::from(sequel.onward);
+    /// The guess factor at which a bullet from `gun` meets the enemy, if that drives as in `displacement`.
+    pub fn replay(&self, setup: &Setup, gun: Point, speed: f64, displacement: Displacement) -> f32 {
+        let inward = self.forward.right() * f64::from(displacement.inward * self.scale.direction);
+        let step = inward + self.forward * f64::from(displacement.onward);
         let after = |end: Point, _| setup.inside(self.position + step * (gun.distance(end) / speed + 0.5));
         let end = (0..3).fold(self.position, after);
         self.scale.place((self.position - gun).angle_to(end - gun)).of_escape
