@@ -6,7 +6,7 @@ import java.io.InputStreamReader;
 import java.util.Iterator;
 import java.util.List;
 import me.twin.Percept.Event;
-import me.twin.Percept.Kind;
+import me.twin.Percept.EventType;
 import me.twin.Percept.Scan;
 import me.twin.Percept.Sighting;
 
@@ -43,9 +43,9 @@ public final class Replay {
         percept.energy = number();
         percept.gunHeading = number();
         percept.gunHeat = number();
-        percept.scan = isPresent() ? new Scan(percept.me.position(), motion(), number()) : null;
+        percept.scan = isPresent() ? new Scan(percept.me.position, motion(), number()) : null;
         while (words.hasNext()) {
-            percept.events.add(new Event(Kind.valueOf(words.next()), sighting(), sighting()));
+            percept.events.add(new Event(EventType.valueOf(words.next()), sighting(), sighting()));
         }
         return percept;
     }

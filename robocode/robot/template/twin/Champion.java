@@ -6,7 +6,7 @@ import template.twin.Percept.Scan;
 
 /**
  * A surfer, a marksman that aims by a profile of the enemy, and a race of energies that sets the power. But first it
- * tries a shield, and keeps to that against guns that it can foresee.
+ * tries a shield, and keeps to that against guns that it can predict.
  */
 final class Champion implements Body {
     /** With less energy than this, a collision or a wall could still lose a round that is won. */
@@ -32,7 +32,7 @@ final class Champion implements Body {
     @Override
     public void decide(Percept percept, Command command) {
         // How a gun aims at a robot that stands would mislead one that dodges.
-        surfer.crowd.isDeaf = shield.isUp;
+        surfer.mixture.isDeaf = shield.isUp;
         // Behind the shield no way is planned, so any plan is stale as that comes down.
         boolean changed = surf().update(percept) || shield.isUp;
         shield.watch(percept, surf().tracker);
@@ -65,8 +65,8 @@ final class Champion implements Body {
             return false;
         }
         Point lead = enemy.motion.step().times(0.5 * enemy.distance / Rules.MAX_SPEED);
-        Point goal = percept.setup.inside(enemy.motion.position().plus(lead));
-        new Orbit(percept.setup, goal, 0, 0).close(percept.me, command);
+        Point goal = percept.setup.inside(enemy.motion.position.plus(lead));
+        Orbit.head(percept.setup, percept.me, goal.minus(percept.me.position), Rules.MAX_SPEED, command);
         return true;
     }
 

@@ -1,6 +1,6 @@
 package template.twin;
 
-/** Sums over a row of bins, each in the simulation's order. */
+/** Arithmetic on a row of bins, in the simulation's order. */
 final class Curves {
     private Curves() {}
 

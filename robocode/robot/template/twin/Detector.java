@@ -1,7 +1,7 @@
 package template.twin;
 
 import template.twin.Percept.Event;
-import template.twin.Percept.Kind;
+import template.twin.Percept.EventType;
 import template.twin.Percept.Scan;
 
 /** Hears the shots of one round: drops in the enemy's energy that nothing else explains. */
@@ -59,15 +59,15 @@ final class Detector {
         double byBullets = 0;
         double own = 0;
         for (Event event : percept.events) {
-            if (event.kind == Kind.FIRED) {
+            if (event.type == EventType.FIRED) {
                 own -= event.own.power;
-            } else if (event.kind == Kind.BULLET_HIT) {
+            } else if (event.type == EventType.BULLET_HIT) {
                 byBullets -= Rules.bulletDamage(event.own.power);
                 own += Rules.bulletBonus(event.own.power);
-            } else if (event.kind == Kind.HIT_BY_BULLET) {
+            } else if (event.type == EventType.HIT_BY_BULLET) {
                 byBullets += Rules.bulletBonus(event.other.power);
                 own -= Rules.bulletDamage(event.other.power);
-            } else if (event.kind == Kind.HIT_ROBOT) {
+            } else if (event.type == EventType.HIT_ROBOT) {
                 booked -= Rules.COLLISION_DAMAGE;
                 own -= Rules.COLLISION_DAMAGE;
             }
@@ -103,9 +103,9 @@ final class Detector {
         for (int past = shotTurn; past <= turn; past++) {
             gunHeat = setup.cool(gunHeat);
         }
-        Point from = lastScan.motion.position();
+        Point from = lastScan.motion.position;
         double share = (double) (shotTurn - 1 - lastScanTurn) / Math.max(gap, 1);
-        shotOrigin = from.plus(scan.motion.position().minus(from).times(share));
+        shotOrigin = from.plus(scan.motion.position.minus(from).times(share));
         return true;
     }
 
@@ -115,8 +115,8 @@ final class Detector {
     }
 
     private static boolean isAtWall(Setup setup, Motion robot) {
-        double across = Math.min(robot.x - setup.low.x, setup.high.x - robot.x);
-        double up = Math.min(robot.y - setup.low.y, setup.high.y - robot.y);
+        double across = Math.min(robot.position.x - setup.low.x, setup.high.x - robot.position.x);
+        double up = Math.min(robot.position.y - setup.low.y, setup.high.y - robot.position.y);
         return robot.velocity == 0 && Math.min(across, up) <= NOISE;
     }
 }

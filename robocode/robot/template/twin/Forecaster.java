@@ -11,14 +11,4 @@ interface Forecaster {
 
     /** Called when a wave ends, having swept the dodger over the offsets {@code covered}. */
     void learn(Setup setup, Wave wave, Span covered);
-
-    /** What a memory of the enemy's gun holds. */
-    enum Source {
-        /** Where bullets were found. */
-        BULLETS,
-        /** Where the dodger was as real waves broke. */
-        VISITS,
-        /** Where it would have been on a wave from any turn, which is what most guns learn from. */
-        TURNS
-    }
 }

@@ -23,12 +23,12 @@ final class GunView {
         for (float trait : outlook.situation) {
             row.put(trait);
         }
-        row.signed(enemy.facing().times(Rules.sign(enemy.facing().dot(on))).dot(outward));
+        row.signed(enemy.facing.times(Rules.sign(enemy.facing.dot(on))).dot(outward));
         row.signed(target.turnRate * target.direction / Rules.MAX_TURN);
         double reach = Rules.MAX_SPEED * Math.max(target.distance / Rules.bulletSpeed(sight.power), 1);
         Point[] ways = {on.minus(outward), on.plus(outward), outward, outward.minus(on), on.times(-1).minus(outward)};
         for (Point way : ways) {
-            row.unit(percept.setup.room(enemy.position(), way.unit()) / reach);
+            row.unit(percept.setup.room(enemy.position, way.unit()) / reach);
         }
 
         row.unit(sight.log.shots / (sight.log.shots + 100f));
@@ -51,7 +51,7 @@ final class GunView {
     }
 
     private static void writeShot(Shot shot, Target target, int turn, Row row) {
-        Point way = target.motion.position().minus(shot.origin);
+        Point way = target.motion.position.minus(shot.origin);
         row.flag(true);
         row.unit((way.length() - shot.radius(turn)) / shot.speed / 60);
         row.signed(shot.axis.angleTo(way) * target.direction / Math.abs(shot.scale));

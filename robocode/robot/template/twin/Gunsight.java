@@ -3,7 +3,7 @@ package template.twin;
 import java.util.ArrayList;
 import java.util.List;
 import template.twin.Percept.Event;
-import template.twin.Percept.Kind;
+import template.twin.Percept.EventType;
 import template.twin.Percept.Scan;
 
 /** What a policy aims by, and the script that swings and fires the gun for it. */
@@ -34,7 +34,7 @@ final class Gunsight {
     private Shot planned;
     /** The heading that the gun was last told to take for that plan. */
     private double told;
-    private Dice dice;
+    private Rng rng;
 
     Gunsight(int frameSkip) {
         this.frameSkip = frameSkip;
@@ -49,7 +49,7 @@ final class Gunsight {
         power = Rules.MAX_POWER;
         planned = null;
         shots.clear();
-        dice = new Dice(seed, round, Dice.TREMOR);
+        rng = new Rng(seed, round, Rng.TREMOR);
     }
 
     /** Fires with this power alone, from the next aim on. */
@@ -67,7 +67,7 @@ final class Gunsight {
         if (scan == null) {
             return;
         }
-        target = new Target(target, percept.me.position(), scan.motion, scan.bearing, scan.distance);
+        target = new Target(target, percept.me.position, scan.motion, scan.bearing, scan.distance);
         for (Shot shot : new ArrayList<>(shots)) {
             if (shot.sweep(scan.motion, percept.turn)) {
                 shots.remove(shot);
@@ -108,7 +108,7 @@ final class Gunsight {
         planned.aim = aim;
         planned.power = power;
         planned.scale = target.direction * Rules.escapeAngle(Rules.bulletSpeed(power));
-        planned.tremor = dice.between(-TREMOR, TREMOR) / Math.max(target.distance, 100);
+        planned.tremor = rng.between(-TREMOR, TREMOR) / Math.max(target.distance, 100);
         awaited = null;
         told = Double.NaN;
     }
@@ -146,13 +146,13 @@ final class Gunsight {
     }
 
     private void note(Event event, int turn) {
-        if (event.kind == Kind.FIRED && planned != null) {
+        if (event.type == EventType.FIRED && planned != null) {
             planned.fire(event.own, turn);
             // At point blank, its first stretch meets the target where it stood before.
             planned.sweep(target.motion, turn - 1);
             shots.add(planned);
             planned = null;
-        } else if (event.kind == Kind.BULLET_HIT || event.kind == Kind.BULLET_HIT_BULLET) {
+        } else if (event.type == EventType.BULLET_HIT || event.type == EventType.BULLET_HIT_BULLET) {
             for (Shot shot : shots) {
                 if (shot.id == event.own.id) {
                     log.noteFound(shot);

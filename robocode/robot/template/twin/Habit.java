@@ -4,16 +4,16 @@ package template.twin;
 final class Habit {
     /** The ways to fire straight at a robot. One more guess is the bias. */
     private static final int AIMS = 4;
-    /** A guess within this many radians of a bullet has foretold it. */
+    /** A guess within this many radians of a bullet has predicted it. */
     private static final double EXACT = 1e-5;
     /** The share of a guess's merit that outlasts a bullet. */
     private static final double KEPT = 0.7;
     /** The merit of a new bias: more than that of a guess which was never right, and less than one bullet's. */
     private static final double HUNCH = 0.5;
 
-    /** For each guess, the bullets that it has foretold of late. */
+    /** For each guess, the bullets that it has predicted of late. */
     private final double[] merits = new double[AIMS + 1];
-    /** The offset of a bullet that no aim foretold. A gun that counts in bins will fire there again. */
+    /** The offset of a bullet that no aim predicted. A gun that counts in bins will fire there again. */
     private double bias;
 
     /**
@@ -21,8 +21,8 @@ final class Habit {
      * its body has turned, and from where it expected to fire. It had these motions as it aimed, and a turn later.
      */
     static double[] aims(Wave wave, Motion aiming, Motion firing) {
-        Point me = wave.target.motion.position();
-        double expected = wave.axis.angleTo(me.minus(aiming.position().plus(aiming.step())));
+        Point me = wave.target.motion.position;
+        double expected = wave.axis.angleTo(me.minus(aiming.position.plus(aiming.step())));
         return new double[] {0, wave.offset(me), Trig.bearing(firing.heading - aiming.heading), expected};
     }
 
@@ -35,19 +35,19 @@ final class Habit {
         return best < AIMS ? aims[best] : bias;
     }
 
-    /** Takes in a bullet that was {@code found}, and says whether any guess foretold it. */
+    /** Takes in a bullet that was {@code found}, and says whether any guess predicted it. */
     boolean learn(double[] aims, double found) {
-        boolean isForetold = false;
+        boolean isPredicted = false;
         for (int guess = 0; guess <= AIMS; guess++) {
-            boolean isRight = guess < AIMS ? isRight(aims[guess], found) : !isForetold && isRight(bias, found);
+            boolean isRight = guess < AIMS ? isRight(aims[guess], found) : !isPredicted && isRight(bias, found);
             merits[guess] = KEPT * merits[guess] + (isRight ? 1 : 0);
-            isForetold |= isRight;
+            isPredicted |= isRight;
         }
-        if (!isForetold && merits[AIMS] < 1) {
+        if (!isPredicted && merits[AIMS] < 1) {
             bias = found;
             merits[AIMS] = HUNCH;
         }
-        return isForetold;
+        return isPredicted;
     }
 
     private static boolean isRight(double offset, double found) {

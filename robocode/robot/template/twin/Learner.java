@@ -11,7 +11,7 @@ final class Learner implements Body {
     private final Listener listener;
     /** Null for a body alone. */
     private final Gunsight sight;
-    private Dice dice;
+    private Rng rng;
     /** The last action: a choice, or else shares of the top speed and of the sharpest turn. */
     private int choice;
     private double throttle;
@@ -28,7 +28,7 @@ final class Learner implements Body {
 
     @Override
     public void startRound(long seed, int round) {
-        dice = new Dice(seed, round, Dice.AGENT);
+        rng = new Rng(seed, round, Rng.AGENT);
         listener.startRound();
         if (sight != null) {
             sight.startRound(seed, round);
@@ -49,7 +49,7 @@ final class Learner implements Body {
             command.turn = wheel * Rules.turnLimit(percept.me.velocity);
         } else if (orbits) {
             // Until the radar finds the enemy, the middle of the field stands in for it.
-            Point centre = percept.scan == null ? percept.setup.field.times(0.5) : percept.scan.motion.position();
+            Point centre = percept.scan == null ? percept.setup.field.times(0.5) : percept.scan.motion.position;
             new Orbit(percept.setup, centre, 650, 0.8).drive(percept.me, 1 - choice, command);
         } else {
             command.speed = (choice / 3 - 1) * Rules.MAX_SPEED;
@@ -73,15 +73,15 @@ final class Learner implements Body {
         }
         float[] outputs = policy.network.step(row.floats);
         if (isContinuous) {
-            throttle = policy.axis(outputs, 0, dice);
-            wheel = policy.axis(outputs, 1, dice);
+            throttle = policy.axis(outputs, 0, rng);
+            wheel = policy.axis(outputs, 1, rng);
             return;
         }
         int drives = orbits ? 3 : 9;
-        choice = policy.choose(outputs, 0, drives, dice);
+        choice = policy.choose(outputs, 0, drives, rng);
         if (sight != null) {
-            int aim = policy.choose(outputs, drives, Gunsight.AIMS, dice);
-            sight.aim(aim, policy.choose(outputs, drives + Gunsight.AIMS, Gunsight.POWERS, dice));
+            int aim = policy.choose(outputs, drives, Gunsight.AIMS, rng);
+            sight.aim(aim, policy.choose(outputs, drives + Gunsight.AIMS, Gunsight.POWERS, rng));
         }
     }
 }

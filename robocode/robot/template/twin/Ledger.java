@@ -7,7 +7,7 @@ final class Ledger {
     private static final double MOST = 36;
     /** And so much more for each round's worth of energy that the enemy fires. */
     private static final double PER_ROUND = 7;
-    /** So many hits that a guess foretold are free, since they show which guess is right. */
+    /** So many hits that a guess predicted are free, since they show which guess is right. */
     private static final int LESSONS = 2;
     /** What it costs to have stood still, if a whole round must be fought after all. */
     private static final double FEE = 12;
@@ -20,8 +20,8 @@ final class Ledger {
         credit = Math.min(credit + PER_ROUND * power / Rules.START_ENERGY, MOST);
     }
 
-    void suffer(double power, boolean isForetold) {
-        if (isForetold && lessons < LESSONS) {
+    void suffer(double power, boolean isPredicted) {
+        if (isPredicted && lessons < LESSONS) {
             lessons++;
         } else {
             credit -= Rules.bulletDamage(power);

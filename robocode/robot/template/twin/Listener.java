@@ -1,6 +1,6 @@
 package template.twin;
 
-import template.twin.Percept.Kind;
+import template.twin.Percept.EventType;
 import template.twin.Surf.Threat;
 
 /** Follows the waves as a surfer does, and writes the observation {@code surf}. */
@@ -46,7 +46,7 @@ final class Listener {
         if (Math.max(percept.turn - 1, 0) % frameSkip == 0) {
             news = new News();
         }
-        news.hitWall |= percept.count(Kind.HIT_WALL) > 0;
+        news.hitWall |= percept.count(EventType.HIT_WALL) > 0;
         for (Threat threat : surf.ended) {
             news.ended = threat;
             news.exposure += threat.danger.exposure(threat.covered);
@@ -60,7 +60,7 @@ final class Listener {
             return;
         }
         // Sideways is positive the way that the policy's "go" leads, so that it learns no dodge twice.
-        double side = orbits ? 1 : Rules.sign(surf.tracker.me().axis().cross(percept.me.facing()));
+        double side = orbits ? 1 : Rules.sign(surf.tracker.me().axis().cross(percept.me.facing));
         Stance.write(percept, surf.tracker, side, row);
         row.flag(news.hitWall);
         row.unit(news.exposure);
@@ -96,7 +96,7 @@ final class Listener {
     }
 
     private static void writeWave(Percept percept, Wave wave, double side, Row row) {
-        Point position = percept.me.position();
+        Point position = percept.me.position;
         Point way = position.minus(wave.origin);
         double distance = Rules.atLeast(way.length(), 1);
         double turns = (distance - wave.radius(percept.turn)) / wave.speed;
@@ -110,7 +110,7 @@ final class Listener {
         // About how far it can still get each way. Only part of a step is along the wave, until the body has turned.
         Point along = way.right().times(side / distance);
         double time = Rules.atLeast(turns, 1);
-        double aligned = percept.me.facing().dot(along);
+        double aligned = percept.me.facing.dot(along);
         double share = Math.abs(aligned) + (1 - Math.abs(aligned)) * Rules.atMost(time * (1. / 30), 0.8);
         for (int direction = -1; direction <= 1; direction += 2) {
             double length = direction * share * run(direction * percept.me.velocity * Rules.sign(aligned), time);

@@ -6,7 +6,7 @@ import template.twin.Percept.Scan;
 final class Marksman {
     /** With fewer turns of cooling than this, the gun swings toward its aim. In the last, it takes the final one. */
     private static final double SWING = 3.5;
-    /** The most by which a shot strays at the enemy's distance, so that a shielder cannot foresee the very angle. */
+    /** The most by which a shot strays at the enemy's distance, so that a shielder cannot predict the very angle. */
     private static final double TREMOR = 2;
     /** The power to which the network raises its forecast, to make the chance that it takes an aim. */
     private static final float SHARPNESS = 8;
@@ -26,7 +26,7 @@ final class Marksman {
     private Double offset;
     /** The heading that the gun was last told to take for a final aim, or null. */
     private Double heading;
-    private Dice dice;
+    private Rng rng;
 
     Marksman(Network network) {
         this.network = network;
@@ -37,7 +37,7 @@ final class Marksman {
         trail = new Trail();
         profile.startRound();
         sight.startRound(seed, round);
-        dice = new Dice(seed, round, Dice.SHOOTER);
+        rng = new Rng(seed, round, Rng.SHOOTER);
         standDown();
     }
 
@@ -64,9 +64,9 @@ final class Marksman {
         sight.load(power);
         sight.see(percept);
         Motion next = percept.me.after(setup, command);
-        Scan scan = new Scan(next.position(), percept.scan.motion, percept.scan.energy);
-        target = new Target(target, next.position(), scan.motion, scan.bearing, scan.distance);
-        Moment now = trail.moment(setup, target, Rules.bulletSpeed(power), percept.turn);
+        Scan scan = new Scan(next.position, percept.scan.motion, percept.scan.energy);
+        target = new Target(target, next.position, scan.motion, scan.bearing, scan.distance);
+        EnemyState now = trail.observe(setup, target, Rules.bulletSpeed(power), percept.turn);
         profile.watch(now);
 
         boolean isSettled = heading != null;
@@ -87,10 +87,10 @@ final class Marksman {
     }
 
     /** The offset of the aim that counts. */
-    private double settle(Percept percept, Moment now) {
+    private double settle(Percept percept, EnemyState now) {
         double best = best(now, profile.chances(percept.setup, now, consultNetwork(percept)));
         sight.aim(sight.nearest(percept, target.bearing + best - percept.gunHeading), 0);
-        return best + dice.between(-TREMOR, TREMOR) / Math.max(target.distance, 100);
+        return best + rng.between(-TREMOR, TREMOR) / Math.max(target.distance, 100);
     }
 
     /** The network's forecast, as a density over the guess factors. */
@@ -127,7 +127,7 @@ final class Marksman {
     }
 
     /** The clockwise offset of the highest bin, and of equals the one that is head-on or else the first. */
-    private static double best(Moment now, float[] curve) {
+    private static double best(EnemyState now, float[] curve) {
         int best = Profile.BINS / 2;
         for (int bin = 0; bin < Profile.BINS; bin++) {
             best = curve[bin] > curve[best] ? bin : best;

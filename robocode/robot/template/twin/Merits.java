@@ -1,6 +1,6 @@
 package template.twin;
 
-/** How well each expert has foretold this battle's bullets. */
+/** How well each expert has predicted this battle's bullets. */
 final class Merits {
     static final int NUMBERS = 4 * Experts.COUNT + 5;
 

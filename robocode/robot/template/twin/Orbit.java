@@ -14,8 +14,6 @@ final class Orbit {
     final double mostLean;
 
     private final Setup setup;
-    private double wayX;
-    private double wayY;
 
     Orbit(Setup setup, Point centre, double distance, double mostLean) {
         this.setup = setup;
@@ -26,71 +24,46 @@ final class Orbit {
 
     /** Writes one turn's drive: clockwise at 1, counter-clockwise at -1, and at 0 stopping side on to the centre. */
     void drive(Motion me, int direction, Command drive) {
-        double outX = me.x - centre.x;
-        double outY = me.y - centre.y;
-        wayX = outY;
-        wayY = -outX;
+        Point outward = me.position.minus(centre);
+        Point way = outward.right();
         if (direction != 0) {
-            double lean = Rules.limit(2 * (1 - me.distance(centre) / distance), mostLean);
-            wayX = wayX * direction + outX * lean;
-            wayY = wayY * direction + outY * lean;
-            double shrink = 1 / Rules.atLeast(Math.sqrt(wayX * wayX + wayY * wayY), Double.MIN_NORMAL);
-            wayX *= shrink;
-            wayY *= shrink;
+            double lean = Rules.limit(2 * (1 - outward.length() / distance), mostLean);
+            way = way.times(direction).plus(outward.times(lean)).unit();
             // Bending away from one wall can lead into the next, but into no third.
-            if (bend(me, direction)) {
-                bend(me, direction);
-            }
+            way = bend(me.position, bend(me.position, way, direction), direction);
         }
-        head(me, direction == 0 ? 0 : Rules.MAX_SPEED, drive);
+        head(setup, me, way, direction == 0 ? 0 : Rules.MAX_SPEED, drive);
     }
 
-    /** Writes one turn's drive straight at the centre. */
-    void close(Motion me, Command drive) {
-        wayX = centre.x - me.x;
-        wayY = centre.y - me.y;
-        head(me, Rules.MAX_SPEED, drive);
-    }
-
-    /** Bends the way along any wall that it leads into, and says whether it did. */
-    private boolean bend(Motion me, int direction) {
-        double tipX = me.x + wayX * (STICK + CLEARANCE);
-        double tipY = me.y + wayY * (STICK + CLEARANCE);
-        if (!setup.isOutside(tipX, tipY)) {
-            return false;
-        }
-        double beyondX = tipX - Rules.bounded(tipX, setup.low.x, setup.high.x);
-        double beyondY = tipY - Rules.bounded(tipY, setup.low.y, setup.high.y);
-        // In a corner, the wall that the bend meets last decides.
-        boolean sideways = beyondY == 0 || beyondX * beyondY * direction > 0;
-        double outX = sideways ? Math.signum(beyondX) : 0;
-        double outY = sideways ? 0 : Math.signum(beyondY);
-        double gap = (tipX - beyondX - me.x) * outX + (tipY - beyondY - me.y) * outY - CLEARANCE;
-        double into = Rules.limit(gap / STICK, 1);
-        double along = direction * Math.sqrt(1 - into * into);
-        wayX = outX * into + outY * along;
-        wayY = outY * into - outX * along;
-        return true;
-    }
-
-    /** Drives along the way, ahead or astern, whichever takes less turning, and brakes before a wall. */
-    private void head(Motion me, double speed, Command drive) {
-        double gear = Rules.sign(me.facingX * wayX + me.facingY * wayY);
-        double frontX = me.facingX * gear;
-        double frontY = me.facingY * gear;
+    /** Drives along {@code way}, ahead or astern, whichever takes less turning, and brakes before a wall. */
+    static void head(Setup setup, Motion me, Point way, double speed, Command drive) {
+        double gear = Rules.sign(me.facing.dot(way));
+        Point front = me.facing.times(gear);
         double next = Rules.atLeast(gear * me.velocity + 1, 1);
         double needed = next + Rules.brakingDistance(next) + 1;
-        drive.speed = setup.isOutside(me.x + frontX * needed, me.y + frontY * needed) ? 0 : gear * speed;
-        drive.turn = Trig.atan2(frontY * wayX - frontX * wayY, frontX * wayX + frontY * wayY);
+        drive.speed = setup.isOutside(me.position.plus(front.times(needed))) ? 0 : gear * speed;
+        drive.turn = front.angleTo(way);
         // A robot that is braking rolls on, and a turn may swing it into a wall that it was running along.
         if (drive.speed * me.velocity <= 0) {
-            double rollX = me.facingX * me.velocity * (Math.abs(me.velocity) / 4);
-            double rollY = me.facingY * me.velocity * (Math.abs(me.velocity) / 4);
-            double swing = Rules.limit(drive.turn, 0.3);
-            boolean swerves = setup.isOutside(me.x + (rollX + rollY * swing), me.y + (rollY - rollX * swing));
-            if (swerves && !setup.isOutside(me.x + rollX, me.y + rollY)) {
+            Point roll = me.step().times(Math.abs(me.velocity) / 4);
+            Point swung = roll.plus(roll.right().times(Rules.limit(drive.turn, 0.3)));
+            if (setup.isOutside(me.position.plus(swung)) && !setup.isOutside(me.position.plus(roll))) {
                 drive.turn = 0;
             }
         }
+    }
+
+    /** The unit vector {@code way}, bent along any wall that it leads into. */
+    private Point bend(Point position, Point way, int direction) {
+        Point tip = position.plus(way.times(STICK + CLEARANCE));
+        if (!setup.isOutside(tip)) {
+            return way;
+        }
+        Point beyond = tip.minus(setup.inside(tip));
+        // In a corner, the wall that the bend meets last decides.
+        boolean sideways = beyond.y == 0 || beyond.x * beyond.y * direction > 0;
+        Point out = sideways ? new Point(Math.signum(beyond.x), 0) : new Point(0, Math.signum(beyond.y));
+        double into = Rules.limit((tip.minus(beyond).minus(position).dot(out) - CLEARANCE) / STICK, 1);
+        return out.times(into).plus(out.right().times(direction * Math.sqrt(1 - into * into)));
     }
 }

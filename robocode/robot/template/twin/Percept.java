@@ -24,7 +24,7 @@ final class Percept {
         final double bearing;
 
         Scan(Point from, Motion motion, double energy) {
-            Point way = motion.position().minus(from);
+            Point way = motion.position.minus(from);
             this.motion = motion;
             this.energy = energy;
             distance = way.length();
@@ -47,25 +47,25 @@ final class Percept {
         }
     }
 
-    enum Kind { FIRED, BULLET_HIT, BULLET_HIT_BULLET, HIT_BY_BULLET, HIT_ROBOT, HIT_WALL }
+    enum EventType { FIRED, BULLET_HIT, BULLET_HIT_BULLET, HIT_BY_BULLET, HIT_ROBOT, HIT_WALL }
 
     static final class Event {
-        final Kind kind;
+        final EventType type;
         /** The robot's own bullet and the enemy's, or null where one has no part in it. */
         final Sighting own;
         final Sighting other;
 
-        Event(Kind kind, Sighting own, Sighting other) {
-            this.kind = kind;
+        Event(EventType type, Sighting own, Sighting other) {
+            this.type = type;
             this.own = own;
             this.other = other;
         }
     }
 
-    int count(Kind kind) {
+    int count(EventType type) {
         int count = 0;
         for (Event event : events) {
-            count += event.kind == kind ? 1 : 0;
+            count += event.type == type ? 1 : 0;
         }
         return count;
     }

@@ -11,7 +11,7 @@ import robocode.HitRobotEvent;
 import robocode.HitWallEvent;
 import robocode.ScannedRobotEvent;
 import template.twin.Percept.Event;
-import template.twin.Percept.Kind;
+import template.twin.Percept.EventType;
 import template.twin.Percept.Scan;
 import template.twin.Percept.Sighting;
 
@@ -88,7 +88,7 @@ public abstract class Pilot extends AdvancedRobot {
         setTurnGunRightRadians(command.gunTurn);
         Bullet shot = command.fire == 0 ? null : setFireBullet(command.fire);
         if (shot != null) {
-            tell(Kind.FIRED, shot, null);
+            tell(EventType.FIRED, shot, null);
         }
     }
 
@@ -99,27 +99,27 @@ public abstract class Pilot extends AdvancedRobot {
 
     @Override
     public void onBulletHit(BulletHitEvent event) {
-        tell(Kind.BULLET_HIT, event.getBullet(), null);
+        tell(EventType.BULLET_HIT, event.getBullet(), null);
     }
 
     @Override
     public void onBulletHitBullet(BulletHitBulletEvent event) {
-        tell(Kind.BULLET_HIT_BULLET, event.getBullet(), event.getHitBullet());
+        tell(EventType.BULLET_HIT_BULLET, event.getBullet(), event.getHitBullet());
     }
 
     @Override
     public void onHitByBullet(HitByBulletEvent event) {
-        tell(Kind.HIT_BY_BULLET, null, event.getBullet());
+        tell(EventType.HIT_BY_BULLET, null, event.getBullet());
     }
 
     @Override
     public void onHitRobot(HitRobotEvent event) {
-        tell(Kind.HIT_ROBOT, null, null);
+        tell(EventType.HIT_ROBOT, null, null);
     }
 
     @Override
     public void onHitWall(HitWallEvent event) {
-        tell(Kind.HIT_WALL, null, null);
+        tell(EventType.HIT_WALL, null, null);
     }
 
     @Override
@@ -129,8 +129,8 @@ public abstract class Pilot extends AdvancedRobot {
         }
     }
 
-    private void tell(Kind kind, Bullet own, Bullet other) {
-        percept.events.add(new Event(kind, sighting(own), sighting(other)));
+    private void tell(EventType type, Bullet own, Bullet other) {
+        percept.events.add(new Event(type, sighting(own), sighting(other)));
     }
 
     /** A bullet's hash code is its number among its owner's. */

@@ -21,7 +21,7 @@ final class Policy {
     }
 
     /** One part of a discrete action, by the {@code count} logits from {@code first} on. */
-    int choose(float[] logits, int first, int count, Dice dice) {
+    int choose(float[] logits, int first, int count, Rng rng) {
         int best = 0;
         for (int choice = 1; choice < count; choice++) {
             best = logits[first + choice] > logits[first + best] ? choice : best;
@@ -35,7 +35,7 @@ final class Policy {
             total += (float) StrictMath.exp(logits[first + choice] - logits[first + best]);
             sums[choice] = total;
         }
-        double draw = dice.uniform() * total;
+        double draw = rng.uniform() * total;
         int choice = 0;
         while (choice < count - 1 && sums[choice] <= draw) {
             choice++;
@@ -44,7 +44,7 @@ final class Policy {
     }
 
     /** One axis of a continuous action. */
-    double axis(float[] means, int axis, Dice dice) {
-        return Rules.limit(means[axis] + (samples ? deviations[axis] * (float) dice.normal() : 0), 1);
+    double axis(float[] means, int axis, Rng rng) {
+        return Rules.limit(means[axis] + (samples ? deviations[axis] * (float) rng.normal() : 0), 1);
     }
 }

@@ -23,7 +23,7 @@ final class Predictor {
     Predictor(Percept percept, Surf surf, int waves, double distance) {
         this.percept = percept;
         threats = surf.threats.subList(0, Math.min(waves, surf.threats.size())).toArray(new Threat[0]);
-        orbit = new Orbit(percept.setup, surf.tracker.enemy().motion.position(), distance, LEAN);
+        orbit = new Orbit(percept.setup, surf.tracker.enemy().motion.position, distance, LEAN);
         driver = new Driver(percept.setup, orbit);
         fronts = new Front[threats.length];
         chances = new Chances[threats.length];
@@ -41,10 +41,10 @@ final class Predictor {
     /** The present. */
     Future now() {
         Future now = new Future();
-        now.x = (float) (percept.me.x - percept.setup.field.x * 0.5);
-        now.y = (float) (percept.me.y - percept.setup.field.y * 0.5);
-        now.facingX = (float) percept.me.facingX;
-        now.facingY = (float) percept.me.facingY;
+        now.x = (float) (percept.me.position.x - percept.setup.field.x * 0.5);
+        now.y = (float) (percept.me.position.y - percept.setup.field.y * 0.5);
+        now.facingX = (float) percept.me.facing.x;
+        now.facingY = (float) percept.me.facing.y;
         now.velocity = (float) percept.me.velocity;
         for (int index = 0; index < threats.length; index++) {
             now.low[index] = (float) threats[index].covered.low;

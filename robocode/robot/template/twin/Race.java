@@ -1,7 +1,7 @@
 package template.twin;
 
 import template.twin.Percept.Event;
-import template.twin.Percept.Kind;
+import template.twin.Percept.EventType;
 
 /**
  * The choice of power.
@@ -47,14 +47,14 @@ final class Race {
     }
 
     /** What a gun does in a mean turn. */
-    private static final class Pace {
+    private static final class Rates {
         final double damage;
         /** The energy that it costs its owner. */
         final double cost;
         /** Of its effect on the lead in energy. */
         final double variance;
 
-        Pace(Record record, Percept percept, double power) {
+        Rates(Record record, Percept percept, double power) {
             double chance = chance(record.skill() * odds(fluke(power, percept.scan.distance)));
             double rate = 1 / Math.ceil((1 + power / 5) / percept.setup.gunCoolingRate);
             double swing = Rules.bulletDamage(power) + Rules.bulletBonus(power);
@@ -77,11 +77,11 @@ final class Race {
     /** Takes in a percept, with the tracker up to date. */
     void count(Percept percept, Tracker tracker) {
         for (Event event : percept.events) {
-            if (event.kind == Kind.FIRED) {
+            if (event.type == EventType.FIRED) {
                 own.fire(event.own.power, tracker.me().distance);
             }
-            own.hits += event.kind == Kind.BULLET_HIT ? 1 : 0;
-            enemy.hits += event.kind == Kind.HIT_BY_BULLET ? 1 : 0;
+            own.hits += event.type == EventType.BULLET_HIT ? 1 : 0;
+            enemy.hits += event.type == EventType.HIT_BY_BULLET ? 1 : 0;
         }
         if (tracker.newWave != null) {
             enemy.fire(tracker.newWave.power, tracker.me().distance);
@@ -94,11 +94,11 @@ final class Race {
     double bestPower(Percept percept) {
         double lethal = Rules.lethalPower(percept.scan.energy);
         double most = Math.max(Math.min(lethal, percept.energy / SHOTS_IN_HAND), Rules.MIN_POWER);
-        Pace theirs = new Pace(enemy, percept, silence < SILENCE ? enemyPower : 0);
+        Rates theirs = new Rates(enemy, percept, silence < SILENCE ? enemyPower : 0);
         double best = 0;
         double greatest = Double.NEGATIVE_INFINITY;
         for (double power : POWERS) {
-            double worth = worth(new Pace(own, percept, Math.min(power, most)), theirs, percept);
+            double worth = worth(new Rates(own, percept, Math.min(power, most)), theirs, percept);
             if (worth > greatest) {
                 best = power;
                 greatest = worth;
@@ -108,7 +108,7 @@ final class Race {
     }
 
     /** What the rest of the round can be expected to do for the share of the points. */
-    private double worth(Pace ours, Pace theirs, Percept percept) {
+    private double worth(Rates ours, Rates theirs, Percept percept) {
         double drain = ours.cost + theirs.damage;
         double enemyDrain = theirs.cost + ours.damage;
         double turns =

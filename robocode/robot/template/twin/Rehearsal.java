@@ -1,7 +1,7 @@
 package template.twin;
 
 import template.twin.Percept.Event;
-import template.twin.Percept.Kind;
+import template.twin.Percept.EventType;
 import template.twin.Percept.Scan;
 import template.twin.Percept.Sighting;
 import template.twin.Surf.Threat;
@@ -19,7 +19,7 @@ final class Rehearsal {
 
     private final Setup setup;
     private final Brain brain = new Brain(0);
-    private final Dice dice = new Dice(0, 0, Dice.AGENT);
+    private final Rng rng = new Rng(0, 0, Rng.AGENT);
 
     private Rehearsal(Setup setup) {
         this.setup = setup;
@@ -55,28 +55,28 @@ final class Rehearsal {
         percept.gunHeat = setup.cool(command.fire > 0 ? 1.4 : last.gunHeat);
 
         if (command.fire > 0) {
-            Sighting own = new Sighting(turn, last.me.position(), last.gunHeading, POWER);
-            percept.events.add(new Event(Kind.FIRED, own, null));
+            Sighting own = new Sighting(turn, last.me.position, last.gunHeading, POWER);
+            percept.events.add(new Event(EventType.FIRED, own, null));
         }
         // Hits come so often that a shield is soon given up.
         for (Threat threat : brain.body.surf().threats) {
-            if (dice.uniform() < 0.02) {
+            if (rng.uniform() < 0.02) {
                 Point at = threat.wave.origin.plus(threat.wave.axis.times(threat.wave.radius(turn)));
                 Sighting other = new Sighting(0, at, threat.wave.target.bearing, POWER);
-                percept.events.add(new Event(Kind.HIT_BY_BULLET, null, other));
+                percept.events.add(new Event(EventType.HIT_BY_BULLET, null, other));
             }
         }
 
         // The enemy circles at several distances, and fires whenever it can.
         Command drive = new Command();
-        new Orbit(setup, last.me.position(), 100 + turn, 1).drive(last.scan.motion, turn / 40 % 3 - 1, drive);
+        new Orbit(setup, last.me.position, 100 + turn, 1).drive(last.scan.motion, turn / 40 % 3 - 1, drive);
         double energy = last.scan.energy - (turn % 15 == 14 ? POWER : 0);
-        percept.scan = new Scan(percept.me.position(), last.scan.motion.after(setup, drive), energy);
+        percept.scan = new Scan(percept.me.position, last.scan.motion.after(setup, drive), energy);
         return percept;
     }
 
     private Motion anywhere() {
-        Point position = new Point(dice.between(setup.low.x, setup.high.x), dice.between(setup.low.y, setup.high.y));
-        return new Motion(position, dice.between(0, Trig.TAU), 0);
+        Point position = new Point(rng.between(setup.low.x, setup.high.x), rng.between(setup.low.y, setup.high.y));
+        return new Motion(position, rng.between(0, Trig.TAU), 0);
     }
 }

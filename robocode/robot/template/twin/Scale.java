@@ -39,9 +39,9 @@ final class Scale {
         double widest = Double.NEGATIVE_INFINITY;
         for (double slant : new double[] {0, 0.7}) {
             Point step = axis.right().times(side).minus(axis.times(slant)).unit().times(Rules.MAX_SPEED);
-            Point end = me.motion.position();
+            Point end = me.motion.position;
             for (int pass = 0; pass < 2; pass++) {
-                end = setup.inside(me.motion.position().plus(step.times(me.gun.distance(end) / speed)));
+                end = setup.inside(me.motion.position.plus(step.times(me.gun.distance(end) / speed)));
             }
             widest = Math.max(widest, side * axis.angleTo(end.minus(me.gun)));
         }

@@ -21,10 +21,10 @@ final class Scout {
     void steer(Percept percept, Command command) {
         if (percept.scan != null) {
             blindTurns = 0;
-            lastSeen = percept.scan.motion.position();
+            lastSeen = percept.scan.motion.position;
             places.clear();
         } else if (++blindTurns > BLIND_TURNS) {
-            Point position = percept.me.position();
+            Point position = percept.me.position;
             Point way = next(percept.setup.field, position).minus(position);
             double turn = Trig.bearing(way.bearing() - percept.me.heading);
             // It goes backwards if that takes less turning, and slows down to turn.

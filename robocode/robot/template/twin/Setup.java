@@ -18,8 +18,8 @@ final class Setup {
         return position.limited(low, high);
     }
 
-    boolean isOutside(double x, double y) {
-        return x < low.x || x > high.x || y < low.y || y > high.y;
+    boolean isOutside(Point position) {
+        return position.x < low.x || position.x > high.x || position.y < low.y || position.y > high.y;
     }
 
     /** How far a robot at {@code position} can go along the unit vector {@code way} before it hits a wall. */

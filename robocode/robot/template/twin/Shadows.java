@@ -3,7 +3,7 @@ package template.twin;
 import java.util.ArrayList;
 import java.util.List;
 import template.twin.Percept.Event;
-import template.twin.Percept.Kind;
+import template.twin.Percept.EventType;
 
 /** An enemy bullet that crossed one of ours would have been destroyed, so the angles that ours sweep are safe. */
 final class Shadows {
@@ -25,7 +25,7 @@ final class Shadows {
         boolean changed = false;
         for (Event event : percept.events) {
             changed |= event.own != null;
-            if (event.kind == Kind.FIRED) {
+            if (event.type == EventType.FIRED) {
                 while (!bullets.isEmpty() && bullets.get(0).fired + 2 * percept.setup.longestFlight() <= percept.turn) {
                     bullets.remove(0);
                 }

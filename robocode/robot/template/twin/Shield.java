@@ -87,7 +87,7 @@ final class Shield {
         if (!isUp || (percept.turn < OPENING && enemy.distance < ROOM)) {
             return false;
         }
-        new Orbit(percept.setup, enemy.motion.position(), 0, 0).drive(percept.me, 0, command);
+        Orbit.head(percept.setup, percept.me, percept.me.position.minus(enemy.motion.position).right(), 0, command);
         command.gunTurn = Trig.bearing(enemy.bearing - percept.gunHeading);
         // After a skipped turn, the gun must be laid again.
         Parry ready = laid != null && laid.turn == percept.turn + 1 ? laid : null;
@@ -120,9 +120,9 @@ final class Shield {
         }
         for (Wave ended : tracker.ended) {
             Incoming shot = take(ended);
-            boolean isForetold = shot != null && ended.found != null && habit.learn(shot.aims, ended.found);
+            boolean isPredicted = shot != null && ended.found != null && habit.learn(shot.aims, ended.found);
             if (ended.hit) {
-                ledger.suffer(ended.power, isForetold);
+                ledger.suffer(ended.power, isPredicted);
             }
         }
         // A bullet that has slipped past the best guess has no lesson in it.
@@ -150,10 +150,10 @@ final class Shield {
         parry.turn = percept.turn + 2;
         parry.offset = habit.expect(shot.aims);
         Point line = Point.along(wave.axis.bearing() + parry.offset);
-        double aside = line.cross(percept.me.position().minus(wave.origin));
+        double aside = line.cross(percept.me.position.minus(wave.origin));
         Command step = new Command();
-        step.speed = Math.abs(aside) > 1 ? 0 : Math.copySign(STEP, aside * line.cross(percept.me.facing()));
-        Point muzzle = percept.me.after(percept.setup, step).position();
+        step.speed = Math.abs(aside) > 1 ? 0 : Math.copySign(STEP, aside * line.cross(percept.me.facing));
+        Point muzzle = percept.me.after(percept.setup, step).position;
 
         // How far both bullets are from the enemy's gun, before the turn in which they pass.
         double distance = wave.origin.distance(muzzle);

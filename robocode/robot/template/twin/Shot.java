@@ -44,7 +44,7 @@ final class Shot {
     /** Takes in where the target is at the end of {@code now}, and says whether the wave has passed it. */
     boolean sweep(Motion target, int now) {
         covered.coverHits(origin, axis, target, radius(now), radius(now) + speed);
-        return radius(now) > target.distance(origin) + Rules.REACH;
+        return radius(now) > target.position.distance(origin) + Rules.REACH;
     }
 
     /** A bit for each aim that would have hit. */

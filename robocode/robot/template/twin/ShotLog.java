@@ -26,11 +26,11 @@ final class ShotLog {
      */
     Shot outlook(Setup setup, Target target, double speed) {
         double scale = target.direction * Rules.escapeAngle(speed);
-        double foreseen = target.circularAim(setup, speed) / scale;
+        double predicted = target.circularAim(setup, speed) / scale;
         double halfWidth = Math.abs(2 * Rules.HALF_WIDTH / Math.max(target.distance, Rules.HALF_WIDTH) / scale);
         float[] onCourse = new float[AIMS];
         for (int aim = 0; aim < AIMS; aim++) {
-            onCourse[aim] = (float) (1 - Math.abs(Gunsight.factor(aim) - foreseen) / halfWidth);
+            onCourse[aim] = (float) (1 - Math.abs(Gunsight.factor(aim) - predicted) / halfWidth);
         }
         Shot shot = new Shot();
         shot.situation = target.situation(setup, speed);
@@ -76,9 +76,7 @@ final class ShotLog {
             }
             total += weight;
         }
-        for (int aim = 0; aim < AIMS; aim++) {
-            sums[aim] /= total;
-        }
+        Curves.divide(sums, total);
         return sums;
     }
 

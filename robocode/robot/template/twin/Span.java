@@ -30,9 +30,10 @@ final class Span {
      * from the radius {@code near} to {@code far}.
      */
     void coverHits(Point origin, Point axis, Motion robot, double near, double far) {
-        double distance = robot.distance(origin);
+        Point way = robot.position.minus(origin);
+        double distance = way.length();
         if (far >= distance - Rules.REACH && near <= distance + Rules.REACH) {
-            coverBox(robot.x - origin.x, robot.y - origin.y, axis, near, far, distance <= Rules.REACH);
+            coverBox(way.x, way.y, axis, near, far, distance <= Rules.REACH);
         }
     }
 

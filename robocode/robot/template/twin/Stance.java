@@ -24,20 +24,20 @@ final class Stance {
         row.signed(me.velocity / Rules.MAX_SPEED);
         row.signed(seen.previousVelocity / Rules.MAX_SPEED);
         row.signed(seen.turnRate * (1 / Rules.MAX_TURN));
-        row.signed(away.cross(me.facing()));
-        row.signed(away.dot(me.facing()));
+        row.signed(away.cross(me.facing));
+        row.signed(away.dot(me.facing));
         row.signed(side * slant.x);
         row.signed(slant.y);
 
         for (Point refuge : refuges(setup, seen.gun)) {
-            Point way = refuge.minus(me.position());
+            Point way = refuge.minus(me.position);
             writeWay(me, way.times(1 / (way.length() + 100)), row);
         }
         Point margin = new Point(CLOSE, CLOSE);
-        Point push = me.position().limited(setup.low.plus(margin), setup.high.minus(margin)).minus(me.position());
+        Point push = me.position.limited(setup.low.plus(margin), setup.high.minus(margin)).minus(me.position);
         writeWay(me, push.times(1 / CLOSE), row);
-        for (Point way : new Point[] {on, on.times(-1), me.facing(), me.facing().times(-1), away}) {
-            row.unit(setup.room(me.position(), way) * (1 / FAR));
+        for (Point way : new Point[] {on, on.times(-1), me.facing, me.facing.times(-1), away}) {
+            row.unit(setup.room(me.position, way) * (1 / FAR));
         }
 
         row.unit(percept.energy * (0.5 / Rules.START_ENERGY));
@@ -49,8 +49,8 @@ final class Stance {
 
     /** A vector, as the dodger's body sees it. */
     private static void writeWay(Motion me, Point way, Row row) {
-        row.signed(me.facing().cross(way));
-        row.signed(me.facing().dot(way));
+        row.signed(me.facing.cross(way));
+        row.signed(me.facing.dot(way));
     }
 
     /** The corner that is farthest from {@code enemy}, and the nearest point to it of the farthest wall. */

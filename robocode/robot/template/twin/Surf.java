@@ -30,15 +30,15 @@ final class Surf {
     final List<Threat> ended = new ArrayList<>();
 
     private final Forecaster forecaster;
-    private final int foresight;
+    private final int wavesAhead;
     private final Shadows shadows = new Shadows();
     /** That of a shot which is only expected, or null. */
     private Threat expected;
 
-    /** While fewer than {@code foresight} waves fly, a shot is dodged from the turn that it is aimed. */
-    Surf(Forecaster forecaster, int foresight) {
+    /** While fewer than {@code wavesAhead} waves fly, a shot is dodged from the turn that it is aimed. */
+    Surf(Forecaster forecaster, int wavesAhead) {
         this.forecaster = forecaster;
-        this.foresight = foresight;
+        this.wavesAhead = wavesAhead;
         forecaster.startRound();
     }
 
@@ -51,8 +51,8 @@ final class Surf {
         threats.remove(expected);
 
         boolean changed = endThreats(percept);
-        boolean foresees = tracker.newWave == null && threats.size() < foresight;
-        Wave wave = foresees ? tracker.expectedWave(percept.setup) : tracker.newWave;
+        boolean expects = tracker.newWave == null && threats.size() < wavesAhead;
+        Wave wave = expects ? tracker.expectedWave(percept.setup) : tracker.newWave;
         if (wave != null) {
             Threat threat = new Threat();
             threat.wave = wave;

@@ -29,7 +29,7 @@ final class Surfer implements Body {
         }
     }
 
-    final Crowd crowd;
+    final Mixture mixture;
 
     private final int waves;
     private final boolean usesGunHeat;
@@ -49,14 +49,14 @@ final class Surfer implements Body {
         boolean turnsBack = blueprint.readBoolean();
         usesGunHeat = blueprint.readBoolean();
         distance = blueprint.readDouble();
-        crowd = new Crowd(new Network(blueprint));
+        mixture = new Mixture(new Network(blueprint));
         firsts = turnsBack ? new int[] {1, -1, 0} : new int[] {1, -1};
         seconds = turnsBack ? new int[] {0, 1, -1} : new int[] {0};
     }
 
     @Override
     public void startRound(long seed, int round) {
-        surf = new Surf(crowd, usesGunHeat ? waves : 0);
+        surf = new Surf(mixture, usesGunHeat ? waves : 0);
     }
 
     @Override

@@ -2,7 +2,7 @@ package template.twin;
 
 import java.io.DataInput;
 import java.io.IOException;
-import template.twin.Percept.Kind;
+import template.twin.Percept.EventType;
 import template.twin.Percept.Scan;
 
 /** The half of a robot that fires: a gun's policy, and unless that picks its own power, a script that does. */
@@ -21,7 +21,7 @@ final class Tactician {
     private final Policy policy;
     private final boolean choosesPower;
     private final Gunsight sight;
-    private Dice dice;
+    private Rng rng;
     /** In this battle. */
     private int shots;
     private int hits;
@@ -36,16 +36,16 @@ final class Tactician {
 
     void startRound(long seed, int round) {
         sight.startRound(seed, round);
-        dice = new Dice(seed, round, Dice.SHOOTER);
+        rng = new Rng(seed, round, Rng.SHOOTER);
         power = Double.NaN;
         skipDraw();
     }
 
     /** Writes the gun's part of the command. */
     void decide(Percept percept, Command command) {
-        int fired = percept.count(Kind.FIRED);
+        int fired = percept.count(EventType.FIRED);
         shots += fired;
-        hits += percept.count(Kind.BULLET_HIT);
+        hits += percept.count(EventType.BULLET_HIT);
         boolean isHot = percept.gunHeat > SETTLED * percept.setup.gunCoolingRate;
         boolean canFire = percept.energy > power + Gunsight.RESERVE;
         if (!choosesPower && percept.scan != null && (isHot || fired > 0 || !canFire)) {
@@ -58,8 +58,8 @@ final class Tactician {
             Row row = new Row(GunView.WIDTH);
             sight.write(percept, row);
             float[] logits = policy.network.step(row.floats);
-            int aim = policy.choose(logits, 0, Gunsight.AIMS, dice);
-            sight.aim(aim, choosesPower ? policy.choose(logits, Gunsight.AIMS, Gunsight.POWERS, dice) : 0);
+            int aim = policy.choose(logits, 0, Gunsight.AIMS, rng);
+            sight.aim(aim, choosesPower ? policy.choose(logits, Gunsight.AIMS, Gunsight.POWERS, rng) : 0);
         }
         sight.decide(percept, command);
         if (choosesPower && command.fire > 0) {
@@ -76,6 +76,6 @@ final class Tactician {
 
     /** The simulation's gunner draws a power here, which a robot never uses. */
     private void skipDraw() {
-        dice.uniform();
+        rng.uniform();
     }
 }

@@ -25,7 +25,7 @@ final class Target {
         this.distance = distance;
         previousVelocity = motion.velocity;
         if (before != null) {
-            double lateral = motion.position().minus(gun).cross(motion.step()) / Rules.atLeast(distance, 1);
+            double lateral = motion.position.minus(gun).cross(motion.step()) / Rules.atLeast(distance, 1);
             previousVelocity = before.motion.velocity;
             turnRate = Trig.bearing(motion.heading - before.motion.heading);
             // Rounding alone must not count as moving sideways.
@@ -38,7 +38,7 @@ final class Target {
 
     /** The unit vector from the gun to the robot. */
     Point axis() {
-        return motion.position().minus(gun).times(1 / Rules.atLeast(distance, 1e-9));
+        return motion.position.minus(gun).times(1 / Rules.atLeast(distance, 1e-9));
     }
 
     double lateralSpeed() {
@@ -59,8 +59,8 @@ final class Target {
         row.unit(0.5 + 0.5 * -axis().dot(motion.step()) / Rules.MAX_SPEED);
         row.unit(0.5 + 0.5 * gain());
         row.unit(flight / 90);
-        row.unit(setup.room(motion.position(), way) / (Rules.MAX_SPEED * flight));
-        row.unit(setup.room(motion.position(), way.times(-1)) / (Rules.MAX_SPEED * flight));
+        row.unit(setup.room(motion.position, way) / (Rules.MAX_SPEED * flight));
+        row.unit(setup.room(motion.position, way.times(-1)) / (Rules.MAX_SPEED * flight));
         row.unit(sinceReversal / (sinceReversal + 0.4 * flight));
         row.unit(sinceBraking / (sinceBraking + 0.4 * flight));
         row.unit(0.5 + 0.5 * direction * drift / Rules.MAX_SPEED);
@@ -70,13 +70,13 @@ final class Target {
 
     /** The offset at which a bullet meets it if it keeps its velocity, or stops at a wall. */
     double linearAim(Setup setup, double speed) {
-        Point way = motion.position().minus(gun);
+        Point way = motion.position.minus(gun);
         Point step = motion.step();
         double closing = speed * speed - step.dot(step);
         double outward = way.dot(step);
         double meeting = (outward + Math.sqrt(outward * outward + closing * way.dot(way))) / closing;
-        int steps = (int) Rules.atMost(meeting, setup.room(motion.position(), step)) + 1;
-        return way.angleTo(setup.inside(motion.position().plus(step.times(steps))).minus(gun));
+        int steps = (int) Rules.atMost(meeting, setup.room(motion.position, step)) + 1;
+        return way.angleTo(setup.inside(motion.position.plus(step.times(steps))).minus(gun));
     }
 
     /** The same if it also keeps turning as it last did. */
@@ -87,7 +87,7 @@ final class Target {
         Point turn = Point.along(turnRate);
         Point low = setup.low.minus(gun);
         Point high = setup.high.minus(gun);
-        Point way = motion.position().minus(gun);
+        Point way = motion.position.minus(gun);
         Point at = way;
         Point step = motion.step();
         double flown = 0;

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import template.twin.Percept.Event;
-import template.twin.Percept.Kind;
+import template.twin.Percept.EventType;
 import template.twin.Percept.Scan;
 import template.twin.Percept.Sighting;
 
@@ -30,7 +30,7 @@ final class Tracker {
 
     Tracker() {
         // For a turn that is skipped before it has been written once.
-        Target nowhere = new Target(null, Point.ZERO, new Motion(), 0, 0);
+        Target nowhere = new Target(null, Point.ZERO, new Motion(Point.ZERO, 0, 0), 0, 0);
         nowhere.direction = 0;
         Arrays.fill(seen, nowhere);
     }
@@ -49,10 +49,10 @@ final class Tracker {
         }
         for (Event event : percept.events) {
             if (event.other != null) {
-                find(event.other, event.kind == Kind.HIT_BY_BULLET);
+                find(event.other, event.type == EventType.HIT_BY_BULLET);
             }
         }
-        pass(percept.me.position());
+        pass(percept.me.position);
     }
 
     /** The enemy as last scanned, or null. */
@@ -72,7 +72,7 @@ final class Tracker {
             return null;
         }
         int wait = detector.gunHeat > 0 ? 1 : 0;
-        Point origin = enemy.motion.position().plus(enemy.motion.step().times(wait));
+        Point origin = enemy.motion.position.plus(enemy.motion.step().times(wait));
         return new Wave(setup, turn + 1 + wait, origin, detector.shotPower, seenAt(turn + wait - 1));
     }
 
@@ -81,10 +81,10 @@ final class Tracker {
         if (enemy() == null) {
             return;
         }
-        Scan scan = new Scan(percept.me.position(), enemy().motion, enemy().energy);
+        Scan scan = new Scan(percept.me.position, enemy().motion, enemy().energy);
         double bearing = scan.bearing - Math.copySign(Math.PI, scan.bearing);
         Target before = met == NOT_YET ? null : seen[(turn + 3) % 4];
-        seen[turn % 4] = new Target(before, scan.motion.position(), percept.me, bearing, scan.distance);
+        seen[turn % 4] = new Target(before, scan.motion.position, percept.me, bearing, scan.distance);
         met = met == NOT_YET ? turn : met;
     }
 

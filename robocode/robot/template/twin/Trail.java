@@ -15,7 +15,7 @@ final class Trail {
     private int steady;
 
     /** Takes in this turn's sight of the enemy, for a bullet at {@code speed}. */
-    Moment moment(Setup setup, Target target, double speed, int turn) {
+    EnemyState observe(Setup setup, Target target, double speed, int turn) {
         Motion now = target.motion;
         steady = Math.abs(now.velocity - target.previousVelocity) <= 0.01 ? steady + 1 : 0;
         if (motions.size() > MEMORY) {
@@ -24,31 +24,31 @@ final class Trail {
         motions.add(0, now);
 
         Point on = target.axis().right().times(target.direction);
-        Moment moment = new Moment();
-        moment.scale = new Scale(setup, target, speed);
-        moment.target = target;
-        moment.speed = speed;
-        moment.forward = now.facing().times(Rules.sign(now.facing().dot(on)));
-        moment.turn = turn;
+        EnemyState state = new EnemyState();
+        state.scale = new Scale(setup, target, speed);
+        state.target = target;
+        state.speed = speed;
+        state.forward = now.facing.times(Rules.sign(now.facing.dot(on)));
+        state.turn = turn;
 
         double flight = Math.max(target.distance / speed, 1);
         Row row = new Row(10 + 8 + LAGS.length);
         for (float trait : target.situation(setup, speed)) {
             row.put(trait);
         }
-        row.unit(moment.scale.roomAhead);
-        row.unit(moment.scale.roomAstern);
-        row.unit(setup.room(now.position(), moment.forward) / (Rules.MAX_SPEED * flight));
-        row.unit(0.5 + 0.5 * moment.forward.dot(target.axis()));
+        row.unit(state.scale.roomAhead);
+        row.unit(state.scale.roomAstern);
+        row.unit(setup.room(now.position, state.forward) / (Rules.MAX_SPEED * flight));
+        row.unit(0.5 + 0.5 * state.forward.dot(target.axis()));
         row.unit(0.5 + 5 * target.turnRate * target.direction);
         row.unit(steady / (steady + 0.4 * flight));
-        row.unit(0.5 + now.position().minus(ago(MEMORY).position()).dot(on) / (2 * Rules.MAX_SPEED * MEMORY));
+        row.unit(0.5 + now.position.minus(ago(MEMORY).position).dot(on) / (2 * Rules.MAX_SPEED * MEMORY));
         row.unit(turn / (turn + 150.));
         for (int lag : LAGS) {
-            row.unit(0.5 + ago(lag).step().dot(moment.forward) / (2 * Rules.MAX_SPEED));
+            row.unit(0.5 + ago(lag).step().dot(state.forward) / (2 * Rules.MAX_SPEED));
         }
-        moment.traits = row.floats;
-        return moment;
+        state.traits = row.floats;
+        return state;
     }
 
     private Motion ago(int turns) {

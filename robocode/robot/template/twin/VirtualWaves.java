@@ -21,7 +21,7 @@ final class VirtualWaves<T> {
             this.speed = (float) speed;
             this.turn = turn;
             origin = narrow(target.gun);
-            axis = narrow(target.motion.position().minus(target.gun));
+            axis = narrow(target.motion.position.minus(target.gun));
         }
     }
 
@@ -41,7 +41,7 @@ final class VirtualWaves<T> {
         List<Visit<T>> broken = new ArrayList<>();
         for (int index = 0; index < waves.size(); index++) {
             Visit<T> wave = waves.get(index);
-            Point way = target.motion.position().minus(wave.origin);
+            Point way = target.motion.position.minus(wave.origin);
             double reach = (double) (turn - wave.turn) * wave.speed;
             if (reach * reach > way.dot(way)) {
                 wave.offset = wave.axis.angleTo(way);

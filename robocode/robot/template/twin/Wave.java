@@ -46,7 +46,7 @@ final class Wave {
 
     /** How many turns after {@code now} the bullet would reach the centre of {@code robot}. */
     double turnsTo(Motion robot, int now) {
-        return (robot.distance(origin) - radius(now)) / speed;
+        return (robot.position.distance(origin) - radius(now)) / speed;
     }
 
     /** Adds to {@code covered} the offsets on which the bullet hits a robot that is there at the end of {@code now}. */

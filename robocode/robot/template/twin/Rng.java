@@ -1,7 +1,7 @@
 package template.twin;
 
 /** The random numbers of one round and purpose: ChaCha with eight rounds, as in the simulation. */
-final class Dice {
+final class Rng {
     static final int SHOOTER = 3;
     static final int AGENT = 7;
     static final int TREMOR = 12;
@@ -12,7 +12,7 @@ final class Dice {
     private final int[] block = new int[WORDS];
     private int used = WORDS;
 
-    Dice(long seed, int round, int purpose) {
+    Rng(long seed, int round, int purpose) {
         state[6] = (int) seed;
         state[7] = (int) (seed >>> 32);
         state[10] = purpose;

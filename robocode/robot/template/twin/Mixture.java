@@ -10,7 +10,7 @@ import java.util.Map;
  * <p>The gate describes a few guns that the enemy might have, each with a share. Such a gun's chance in a bin goes as
  * the exponential of a weighted sum of the experts' heights there.
  */
-final class Crowd implements Forecaster {
+final class Mixture implements Forecaster {
     private static final int GUNS = 4;
     /** What a weight of 1 makes of one step of height. */
     private static final float GAIN = 2f / 255;
@@ -26,7 +26,7 @@ final class Crowd implements Forecaster {
     /** What the experts said of the waves in flight. */
     private final Map<Wave, Opinions> verdicts = new HashMap<>();
 
-    Crowd(Network gate) {
+    Mixture(Network gate) {
         this.gate = gate;
     }
 
