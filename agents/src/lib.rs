@@ -3,7 +3,7 @@
 //! A handcrafted dodger implements [`Dodger`]. A learned one is a [`policy`] file. The [`league`]
 //! plays either against the shooters.
 //!
-//! The games [`gun`] and [`versus`] are here too, since their opponents are dodgers and policies.
+//! The modules [`gun`] and [`versus`] hand those games the dodgers and [`robots`] that they seat.
 
 pub mod arena;
 pub mod dodgers;
@@ -11,16 +11,15 @@ pub mod gun;
 pub mod league;
 pub mod policy;
 pub mod record;
+pub mod robots;
 pub mod seat;
 pub mod store;
 pub mod versus;
 
-mod blueprint;
 mod dodger;
 mod games;
 mod registry;
-mod robots;
-mod stored;
+mod take;
 mod teacher;
 mod text;
 

@@ -2,16 +2,21 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sidestep_core::Game;
 use sidestep_core::config::{ConfigError, KeyInfo, Settings, Spec, canonical};
+use sidestep_core::duel::{Drive, Duel};
 use sidestep_core::random::Key;
 use sidestep_core::weights::Policies;
 
 use crate::Privileged;
 use crate::policy::PolicyError;
-use crate::record::Record;
+use crate::take::Record;
 
 /// Takes in a game before each turn, with the round's key on its first.
 pub type Observe<G> = Box<dyn FnMut(&G, Option<Key>) + Send>;
+
+/// A game that is the duel, and what a drive is as its command.
+pub type AsDuel<'a, G> = (&'a Duel, fn(Drive) -> <G as Game>::Command);
 
 /// A game with handcrafted dodgers.
 pub trait Registry: Record {
@@ -57,6 +62,11 @@ pub trait Registry: Record {
 
     /// `policy` as one that has an observation of its own, in a game that can make it one.
     fn embody(_policy: &crate::policy::Policy) -> Option<Self::Handcrafted> {
+        None
+    }
+
+    /// This game as the duel, the one game in which a teacher's observation may differ from its learner's.
+    fn as_duel(&self) -> Option<AsDuel<'_, Self>> {
         None
     }
 

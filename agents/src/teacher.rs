@@ -1,22 +1,20 @@
-//! A dodger that watches a pupil's environment, and says what it would do there.
+//! A dodger that watches a learner's environment, and says what it would do there.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::config::Settings;
-use sidestep_core::duel::{Battlefield, Duel, DuelConfig, Observer, SHOOTER};
+use sidestep_core::duel::{ActionKind, Duel, DuelConfig, Observer, Pace, SHOOTER};
 use sidestep_core::random::Purpose;
 use sidestep_core::{Env, Game, Watcher};
 
-use crate::dodgers::PolicyDodger;
 use crate::league::AgentKind;
-use crate::policy::{Policy, PolicyRunner, Row};
-use crate::{AgentError, Dodger, Registry};
+use crate::policy::{PolicyRunner, Row};
+use crate::{AgentError, Registry};
 
-/// Follows one environment, and has advice for each of its steps.
+/// Follows one environment, and has a label for each of its steps: the command that it would give.
 ///
-/// It plans for the pupil's action and frame skip. A policy is asked on each of the pupil's steps,
+/// It plans for the learner's action and frame skip. A policy is asked on each of the learner's steps,
 /// whatever its own frame skip, and sees its own observation.
 #[derive(Clone)]
 pub struct Teacher<G: Registry> {
@@ -30,9 +28,8 @@ pub struct Teacher<G: Registry> {
 #[derive(Clone)]
 enum Mind<G: Registry> {
     Handcrafted(G::Handcrafted),
-    /// In a game that has one observation, which the environment makes.
-    Policy(PolicyRunner),
-    DuelPolicy(Box<PolicyDodger>),
+    /// In the duel, a policy has an observer and a kind of action of its own. Elsewhere it has the game's.
+    Policy(Box<PolicyRunner>, Option<(Observer, ActionKind)>),
 }
 
 /// A teacher as a snapshot holds it.
@@ -59,10 +56,10 @@ impl<G: Registry> Teacher<G> {
         Ok(Self { novice: novice.into(), mind: None, advice: G::Command::default() })
     }
 
-    /// Itself, unless its advice would mean nothing under the config keys of its `pupil`.
-    pub fn suiting(self, pupil: &Settings) -> Result<Self, AgentError> {
+    /// Itself, unless its labels would mean nothing under the config keys of its `learner`.
+    pub fn suiting(self, learner: &Settings) -> Result<Self, AgentError> {
         if let AgentKind::Handcrafted(dodger) = &*self.novice {
-            G::can_teach(dodger, pupil)?;
+            G::can_teach(dodger, learner)?;
         }
         Ok(self)
     }
@@ -89,9 +86,9 @@ impl<G: Registry> Teacher<G> {
         let mut saved = SavedTeacher { dodger: None, policy: None, advice: self.advice };
         match &self.mind {
             Some(Mind::Handcrafted(dodger)) => saved.dodger = Some(dodger.clone()),
-            Some(Mind::Policy(runner)) => saved.policy = Some((runner.rows[0].clone(), None)),
-            Some(Mind::DuelPolicy(dodger)) => {
-                saved.policy = Some((dodger.runner.rows[0].clone(), Some(dodger.observer.clone())));
+            Some(Mind::Policy(runner, own)) => {
+                saved.policy =
+                    Some((runner.rows[0].clone(), own.as_ref().map(|(observer, _)| observer.clone())));
             }
             None => {}
         }
@@ -103,12 +100,12 @@ impl<G: Registry> Teacher<G> {
         let mut mind = self.fresh_mind(env)?;
         match (&mut mind, saved.dodger, saved.policy) {
             (Mind::Handcrafted(dodger), Some(saved), None) => *dodger = saved,
-            (Mind::Policy(runner), None, Some((row, None))) => runner.resume(vec![row])?,
-            (Mind::DuelPolicy(dodger), None, Some((row, Some(observer))))
-                if observer.kind() == dodger.observer.kind() =>
+            (Mind::Policy(runner, None), None, Some((row, None))) => runner.resume(vec![row])?,
+            (Mind::Policy(runner, Some((observer, _))), None, Some((row, Some(saved))))
+                if saved.kind() == observer.kind() =>
             {
-                dodger.runner.resume(vec![row])?;
-                dodger.observer = observer;
+                runner.resume(vec![row])?;
+                *observer = saved;
             }
             _ => return None,
         }
@@ -116,76 +113,64 @@ impl<G: Registry> Teacher<G> {
     }
 
     fn fresh_mind(&self, env: &Env<G>) -> Option<Mind<G>> {
-        Some(match (&*self.novice, as_duel(env)) {
-            (AgentKind::Handcrafted(dodger), _) => Mind::Handcrafted(dodger.clone()),
-            (AgentKind::Policy(policy), None) => Mind::Policy(PolicyRunner::new(policy.clone(), 1)),
-            (AgentKind::Policy(policy), Some(env)) => Mind::DuelPolicy(
-                PolicyDodger::new(policy.clone(), config_for(policy, env)?, env.key()).into(),
-            ),
-            (AgentKind::Java(_), _) => return None,
-        })
+        match &*self.novice {
+            AgentKind::Handcrafted(dodger) => Some(Mind::Handcrafted(dodger.clone())),
+            AgentKind::Policy(policy) => {
+                let own = env
+                    .game()
+                    .as_duel()
+                    .map(|_| policy.config::<Duel>(&DuelConfig::default()))
+                    .transpose()
+                    .ok()?;
+                let own = own.map(|config| (Observer::empty(config.observation), config.action));
+                Some(Mind::Policy(PolicyRunner::new(policy.clone(), 1).into(), own))
+            }
+            AgentKind::Java(_) => None,
+        }
     }
 }
 
 impl<G: Registry> Watcher<G> for Teacher<G> {
     fn see(&mut self, env: &Env<G>) {
-        if env.end().is_some() {
-            // There is nothing to advise, but an observation remembers the hit that ended a round.
-            if let (Some(Mind::DuelPolicy(dodger)), Some(env)) = (&mut self.mind, as_duel(env)) {
-                dodger.observer.see(env.game().percept());
-            }
-            return;
-        }
+        let (game, frame_skip) = (env.game(), env.schedule().frame_skip);
         let new_round = (env.turn() == 0).then(|| env.key());
         // An environment may begin in the middle of a battle.
         if new_round.is_some_and(|key| key.round == 0 || self.mind.is_none()) {
             self.mind = self.fresh_mind(env);
         }
-        let frame_skip = env.schedule().frame_skip;
-        let begins_step =
-            env.turn().is_multiple_of(frame_skip) && (env.turn() == 0 || env.game().awaits_action());
-        let advice = match &mut self.mind {
-            Some(Mind::Handcrafted(dodger)) => G::advise(dodger, env.game(), new_round, frame_skip),
-            Some(Mind::Policy(runner)) if begins_step => {
+        // An observer sees a round's last percept too, since it remembers the hit that ended the round.
+        if let (Some(Mind::Policy(_, Some((observer, action)))), Some((duel, _))) =
+            (&mut self.mind, game.as_duel())
+        {
+            if let Some(key) = new_round {
+                observer.start_round(&duel.percept().setup, Pace { action: *action, frame_skip }, key);
+            }
+            observer.see(duel.percept());
+        }
+        if env.end().is_some() {
+            return;
+        }
+        let begins_step = env.turn().is_multiple_of(frame_skip) && (env.turn() == 0 || game.awaits_action());
+        let label = match &mut self.mind {
+            Some(Mind::Handcrafted(dodger)) => G::advise(dodger, game, new_round, frame_skip),
+            Some(Mind::Policy(runner, own)) if begins_step => {
                 if let Some(key) = new_round {
                     runner.start_round(0, key.stream(Purpose::Agent));
                 }
-                runner.act([0], |_, out| env.game().observe(out));
-                env.game().command(runner.action(0))
+                if let Some(((observer, action), (duel, command_of))) = own.as_ref().zip(game.as_duel()) {
+                    runner.act([0], |_, out| {
+                        observer.write(duel.percept(), duel.world().flights(SHOOTER), out)
+                    });
+                    command_of(action.drive(runner.action(0), duel.percept()))
+                } else {
+                    runner.act([0], |_, out| game.observe(out));
+                    game.command(runner.action(0))
+                }
             }
-            Some(Mind::DuelPolicy(dodger)) => advise_in_duel::<G>(dodger, env),
             _ => return,
         };
         if begins_step {
-            self.advice = advice;
+            self.advice = label;
         }
     }
-}
-
-fn advise_in_duel<G: Game>(dodger: &mut PolicyDodger, env: &Env<G>) -> G::Command {
-    let env = as_duel(env).expect("only a duel's teacher has an observer");
-    if env.turn() == 0 {
-        dodger.config = rules_of(env, dodger.config.clone());
-        dodger.battle = env.key();
-        dodger.start_round(env.key().round, env.key().stream(Purpose::Agent));
-    }
-    let drive = dodger.decide_knowing(env.game().percept(), env.game().world().flights(SHOOTER));
-    *(&drive as &dyn Any).downcast_ref().expect("a duel's command is a drive")
-}
-
-/// The duel is the one game in which a teacher's observation may differ from its pupil's.
-fn as_duel<G: Game>(env: &Env<G>) -> Option<&Env<Duel>> {
-    (env as &dyn Any).downcast_ref()
-}
-
-fn config_for(policy: &Policy, env: &Env<Duel>) -> Option<DuelConfig> {
-    policy.config::<Duel>(&DuelConfig::default()).ok().map(|own| rules_of(env, own))
-}
-
-/// `own`, with the frame skip and the field of the round that `env` is in.
-fn rules_of(env: &Env<Duel>, own: DuelConfig) -> DuelConfig {
-    let setup = env.game().percept().setup;
-    let field = [setup.field.x as u32, setup.field.y as u32].into();
-    let battlefield = Battlefield { field, gun_cooling_rate: setup.gun_cooling_rate };
-    DuelConfig { schedule: env.schedule(), battlefield, ..own }
 }

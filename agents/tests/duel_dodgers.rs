@@ -5,7 +5,7 @@ use sidestep_agents::{Privileged, Registry};
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::duel::{Duel, DuelConfig, Event};
 use sidestep_core::geometry::wrap_bearing;
-use sidestep_core::{Env, Game, Measure, Tally};
+use sidestep_core::{Env, Game, Inspect, Measure, Tally};
 
 const SIMPLE: [&str; 3] = ["head-on", "linear", "circular"];
 

@@ -69,7 +69,6 @@ pub enum Actions<'a> {
 /// Why [`Actions`] were refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
-#[non_exhaustive]
 pub enum ActionError {
     #[error("the actions are {given} of shape {shape:?}; expected {wanted} of shape {wanted_shape:?}")]
     Shape { given: &'static str, shape: Vec<usize>, wanted: &'static str, wanted_shape: Vec<usize> },

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::random::Key;
+use crate::stored::COUNT;
 use crate::{Aim, Episode, Game, Outcome, Schedule, Summary, Tally, Turn};
 
 /// How a round ended.
@@ -62,18 +63,25 @@ impl<G: Game, W: Watcher<G>> Watcher<G> for Option<W> {
 
 /// One environment: a game, and where it stands in its run of battles.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound = "", from = "crate::stored::Env<G>", into = "crate::stored::Env<G>")]
+#[serde(bound = "", remote = "Self")]
 pub struct Env<G: Game> {
     pub(crate) game: G,
     pub(crate) schedule: Schedule,
-    pub(crate) key: Key,
+    key: Key,
     pub(crate) turn: u32,
     pub(crate) end: Option<RoundEnd>,
     /// These two are on the heap, out of the way of what each turn reads.
-    pub(crate) last_round: Box<Tally>,
+    last_round: Box<Tally>,
     /// The rounds of this episode that came before this one.
-    pub(crate) earlier_rounds: Box<Tally>,
+    #[serde(default)]
+    earlier_rounds: Box<Tally>,
 }
+
+crate::validate!(Env<G> as env where [G: Game]:
+    turn in COUNT,
+    last_round in |_: &_| env.last_round.check(),
+    earlier_rounds in |_: &_| env.earlier_rounds.check(),
+);
 
 impl<G: Game> Env<G> {
     /// An environment at the start of the first battle of `seed`.
@@ -138,7 +146,7 @@ impl<G: Game> Env<G> {
 
     /// All of that at once.
     pub fn progress(&self) -> Progress<'_> {
-        self.progress_with(self.turn, Summary::of(&self.game))
+        self.progress_with(self.turn, self.game.summary())
     }
 
     /// The same, given what a block knows better.

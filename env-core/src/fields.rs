@@ -19,6 +19,13 @@ pub struct Field {
     pub high: f32,
 }
 
+impl Field {
+    /// `fields`, as the members of `group`.
+    pub(crate) fn under(group: &str, fields: Vec<Self>) -> Vec<Self> {
+        fields.into_iter().map(|field| Self { name: format!("{group}.{}", field.name), ..field }).collect()
+    }
+}
+
 /// Something that is written as a fixed run of floats.
 pub trait Fields {
     /// How many floats.

@@ -5,28 +5,19 @@ use serde::de::DeserializeOwned;
 
 use crate::config::Config;
 use crate::fields::Field;
-use crate::geometry::Point;
 use crate::random::Key;
-use crate::scene::Scene;
-use crate::weights::Weights;
-use crate::{Action, ActionSpace, Aim, Block, Hindsight, Measure, Schedule, Tally};
+use crate::{Action, ActionSpace, Aim, Block, Measure, Schedule, Summary, Tally};
 
 /// One battle of a game: the true world, the opponent, and what the learner has been told. These comments
 /// call them the shooter and the dodger, as they are in the duel.
 ///
 /// A game copies what it needs from the config as a round begins, so a new config never changes a
-/// round that is under way.
+/// round that is under way. What only tools ask of a game is in [`Inspect`](crate::Inspect).
 pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// The name that `--game` takes.
     const NAME: &'static str;
-    /// The names that the config's `shooter` takes.
-    const SHOOTERS: &'static [&'static str];
     /// The figures of a leaderboard's cell. The first is the one that agents are ranked by.
     const MEASURES: &'static [Measure];
-    /// The names of the numbers that [`write_percept`](Self::write_percept) writes.
-    const PERCEPT_FIELDS: &'static [&'static str];
-    /// How many turns make a second, when a person watches.
-    const TURNS_PER_SECOND: u32;
 
     /// All that a user can set. It has at least the keys of [`Schedule`], and a list of opponents
     /// under `shooter`, `dodger` or `opponent`.
@@ -49,7 +40,7 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     fn action_parts(_config: &Self::Config) -> Vec<u32> {
         Vec::new()
     }
-    /// Which of those is an aim that [`hindsight`](Self::hindsight) tells of. Any later parts are of that shot too.
+    /// Which of those is an aim that [`Hindsight`](crate::Hindsight) tells of. Any later parts are of that shot too.
     fn aim_part(_config: &Self::Config) -> Option<usize> {
         None
     }
@@ -57,8 +48,6 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     fn policy_game(_config: &Self::Config) -> &'static str {
         Self::NAME
     }
-    /// An upper bound on the bytes that one environment takes under `config`.
-    fn footprint(config: &Self::Config) -> usize;
 
     /// A new battle, at the start of the round `key`.
     fn new(config: &Self::Config, key: Key) -> Self;
@@ -71,18 +60,6 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     #[inline(always)]
     fn awaits_action(&self) -> bool {
         true
-    }
-    /// Whether the coming step's aim will be taken up.
-    fn is_aiming(&self) -> bool {
-        false
-    }
-    /// The learner's shots whose waves ended in the last step.
-    fn hindsight(&self) -> &[Hindsight] {
-        &[]
-    }
-    /// The policies at play in this battle, which must be known wherever it is read back.
-    fn weights(&self) -> Vec<Weights> {
-        Vec::new()
     }
 
     /// Tells the shooter's gun where to aim in the coming turn, if that gun is outside.
@@ -107,40 +84,9 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     fn action(&self, command: Self::Command) -> Action;
     /// The counts of the round so far. `rounds` and `turns` are left to the environment.
     fn tally(&self) -> Tally;
-    /// What results call the shooter that this battle drew.
-    fn shooter_name(&self) -> String {
-        Self::SHOOTERS.first().copied().unwrap_or_default().into()
-    }
-
-    /// What the observation's own bookkeeping believes, if it keeps any.
-    fn belief(&self) -> Option<Self::Belief>;
-    /// Writes the percept unscaled, a number for each of [`PERCEPT_FIELDS`](Self::PERCEPT_FIELDS).
-    fn write_percept(&self, out: &mut [f64]);
-    /// The truth about all that flies at the dodger, oldest first.
-    fn projectiles(&self) -> impl Iterator<Item = Projectile>;
-    /// A picture of the truth.
-    fn scene(&self) -> Scene;
-    /// The same over the waves of [`belief`](Self::belief), if the game and the observation have waves.
-    fn scene_with_waves(&self) -> Option<Scene> {
-        None
-    }
-}
-
-/// How a game's round stands. A batch can tell this much without taking the game out of its block.
-#[derive(Clone, Copy, Debug)]
-pub struct Summary<'a> {
-    /// As [`Game::tally`].
-    pub tally: Tally,
-    /// As [`Game::is_aiming`].
-    pub is_aiming: bool,
-    /// As [`Game::hindsight`].
-    pub hindsight: &'a [Hindsight],
-}
-
-impl<'a> Summary<'a> {
-    /// That of `game`.
-    pub fn of(game: &'a impl Game) -> Self {
-        Self { tally: game.tally(), is_aiming: game.is_aiming(), hindsight: game.hindsight() }
+    /// The same, with what a learner that aims needs to know.
+    fn summary(&self) -> Summary<'_> {
+        self.tally().into()
     }
 }
 
@@ -151,15 +97,4 @@ pub struct Turn {
     pub reward: f64,
     /// Whether the round has been decided.
     pub over: bool,
-}
-
-/// A bullet or a missile in flight.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Projectile {
-    /// Where it is.
-    pub position: Point,
-    /// How far it flies in a turn.
-    pub velocity: Point,
-    /// What a direct hit costs.
-    pub damage: f64,
 }

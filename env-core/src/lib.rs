@@ -22,6 +22,7 @@ mod block;
 mod cpu;
 mod env;
 mod game;
+mod inspect;
 mod schedule;
 mod tally;
 mod trig;
@@ -33,9 +34,10 @@ pub use cpu::allow_vector_instructions;
 #[doc(hidden)]
 pub use cpu::vectorised;
 pub use env::{Env, Progress, RoundEnd, Watcher};
-pub use game::{Game, Projectile, Summary, Turn};
+pub use game::{Game, Turn};
+pub use inspect::{Inspect, Projectile};
 pub use schedule::{Episode, Outcome, Schedule};
-pub use tally::{Measure, Tally};
+pub use tally::{Measure, Summary, Tally};
 
 // For the macros, so that a crate which calls them needs no dependency of its own.
 #[doc(hidden)]

@@ -4,6 +4,7 @@ use std::ops::{AddAssign, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Hindsight;
 use crate::stored::{Checked, NUMBER};
 
 /// The counts of one round, or the sums over several. A game leaves at 0 what it does not have.
@@ -82,6 +83,24 @@ impl std::iter::Sum for Tally {
             sum += tally;
             sum
         })
+    }
+}
+
+/// How a game's round stands. A batch can tell this much without taking the game out of its block.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary<'a> {
+    /// The counts of the round so far.
+    pub tally: Tally,
+    /// Whether the coming step's aim will be taken up.
+    pub is_aiming: bool,
+    /// The learner's shots whose waves ended in the last step.
+    pub hindsight: &'a [Hindsight],
+}
+
+/// That of a game whose learner does not aim.
+impl From<Tally> for Summary<'_> {
+    fn from(tally: Tally) -> Self {
+        Self { tally, is_aiming: false, hindsight: &[] }
     }
 }
 

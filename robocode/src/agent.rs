@@ -2,10 +2,12 @@
 
 use anyhow::{Context, anyhow, ensure};
 use sidestep_agents::league::{AgentKind, Fixture, LeagueError, OWN, identity_of, label};
-use sidestep_agents::seat::{Robot, Role, SpecParser};
+use sidestep_agents::robots::Robot;
+use sidestep_agents::seat::{Role, SpecParser};
 use sidestep_agents::versus::Versus;
 use sidestep_agents::{AgentError, Registry};
 use sidestep_core::config::Settings;
+use sidestep_core::duel::games::Script;
 use sidestep_core::duel::{Duel, ObservationKind};
 
 use crate::Robots;
@@ -97,7 +99,7 @@ impl Dodger {
 
     /// Whether it is a dodger that needs to see the bullets.
     pub fn cheats(&self) -> bool {
-        matches!(self.native(), Some(AgentKind::Handcrafted(dodger)) if dodger.clone().honest().is_none())
+        matches!(self.native(), Some(AgentKind::Handcrafted(dodger)) if Robot::from(dodger.clone()).cheats())
     }
 
     /// `fixture` under this agent's own observation, action and frame skip.

@@ -1,11 +1,11 @@
 //! Those who answer for the puppets in one battle: the simulation's own players and dodgers.
 
 use anyhow::ensure;
-use sidestep_agents::Dodger;
-use sidestep_agents::dodgers::PolicyDodger;
 use sidestep_agents::league::AgentKind;
+use sidestep_agents::policy::Policy;
+use sidestep_agents::robots::Robot;
 use sidestep_core::duel::{Command, DODGER, Drive, Duel, DuelConfig, Observer, Percept, Player, SHOOTER};
-use sidestep_core::random::{Key, Purpose};
+use sidestep_core::random::Key;
 use sidestep_core::{Action, Game};
 
 use crate::agent::{Agent, Driver};
@@ -24,7 +24,7 @@ pub struct Seats<'a> {
 }
 
 enum Body {
-    Dodger(Box<dyn Dodger<Duel>>),
+    Dodger(Robot),
     /// The caller's policy: what it is shown, and what it last answered.
     Outside {
         observer: Observer,
@@ -37,9 +37,10 @@ impl<'a> Seats<'a> {
     /// Nobody has learned anything yet.
     pub fn new(agent: &Agent<AgentKind<Duel>>, config: &'a DuelConfig, battle: Key) -> Self {
         let body = match &agent.driver {
-            Driver::Native(AgentKind::Handcrafted(dodger)) => dodger.clone().honest().map(Body::Dodger),
+            Driver::Native(AgentKind::Handcrafted(dodger)) => Some(Body::Dodger(dodger.clone().into())),
             Driver::Native(AgentKind::Policy(policy)) => {
-                Some(Body::Dodger(Box::new(PolicyDodger::new(policy.clone(), config.clone(), battle))))
+                let body = Policy::weights(&policy.to_bytes()).and_then(Robot::body_of);
+                Some(Body::Dodger(body.expect("an agent's policy is known to fit the duel")))
             }
             Driver::Java(_) | Driver::Native(AgentKind::Java(_)) => None,
             Driver::Outside => Some(Body::Outside {
@@ -61,7 +62,7 @@ impl<'a> Seats<'a> {
         let player = &mut self.players[seat];
         let new_round = (percept.turn == 0).then_some(Key { round: percept.round, ..self.battle });
         if let Some(key) = new_round {
-            player.start_round(seat, self.config, key);
+            self.config.start_player(player, seat, &self.config.setup_in(key), key);
         }
         if let Some(gun) = self.outside_gun.as_ref().filter(|_| seat == SHOOTER) {
             player.hand_aim(caller::aim(gun, percept)?);
@@ -92,12 +93,7 @@ impl Body {
         new_round: Option<Key>,
     ) -> anyhow::Result<Drive> {
         match self {
-            Self::Dodger(dodger) => {
-                if let Some(key) = new_round {
-                    dodger.start_round(key.round, key.stream(Purpose::Agent));
-                }
-                Ok(dodger.decide(percept))
-            }
+            Self::Dodger(dodger) => Ok(dodger.decide(percept, new_round).drive),
             Self::Outside { observer, observation, action } => {
                 if let Some(key) = new_round {
                     observer.start_round(&config.setup_in(key), config.pace(), key);

@@ -9,7 +9,7 @@ use sidestep_agents::for_game;
 use sidestep_agents::gun::GunGame;
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::random::{Key, Purpose};
-use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Game};
+use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Game, Inspect};
 use sidestep_eval::flags::{GameFlags, Threads};
 use sidestep_eval::output;
 
@@ -72,7 +72,7 @@ impl Args {
         ))
     }
 
-    fn measure<G: Game>(&self) -> anyhow::Result<Measurement> {
+    fn measure<G: Inspect>(&self) -> anyhow::Result<Measurement> {
         let (config, envs) = (G::Config::from_settings(&self.game.settings()?)?, self.envs as usize);
         let most = MEMORY / G::footprint(&config);
         ensure!(envs <= most, "--envs {envs} could take over {} GiB; allowed: up to {most}", MEMORY >> 30);

@@ -9,9 +9,11 @@ use std::process::Command as Process;
 use ndarray::ArrayD;
 use sidestep_agents::gun::GunGame;
 use sidestep_agents::policy::{Activation, Choice, Header, Policy};
-use sidestep_agents::seat::{Files, Order, Robot, spell_out};
+use sidestep_agents::robots::Robot;
+use sidestep_agents::seat::{Files, spell_out};
 use sidestep_agents::versus::{Versus, VersusConfig};
 use sidestep_core::config::{Config, Settings};
+use sidestep_core::duel::games::Order;
 use sidestep_core::duel::{Command, Drive, Duel, Event, Motion, Percept, Scan, Sighting};
 use sidestep_core::geometry::wrap_bearing;
 use sidestep_core::random::{Key, Purpose, Stream};
@@ -54,7 +56,7 @@ impl Transcript {
     fn besiege(&mut self, mut robot: Robot, offset: f64, mishaps: f64, seed: u64) {
         let (config, mut env) = self.start("opponent = 'champion' \n rounds = 5", seed);
         while env.end().is_none() {
-            let [ours, theirs] = env.game().duel().percepts();
+            let [ours, theirs] = env.game().as_match().percepts();
             self.tell(&mut robot, theirs, mishaps, seed);
             let gun_turn = wrap_bearing(ours.scan.unwrap().bearing + offset - ours.me.gun_heading);
             let command = Command { gun_turn, fire: 2.0, ..Drive { speed: 3.0, turn: 0.12 }.into() };
@@ -65,9 +67,13 @@ impl Transcript {
     fn start(&mut self, keys: &str, seed: u64) -> (VersusConfig, Env<Versus>) {
         let settings = spell_out(&Settings::from_toml(keys).unwrap(), Files::Closed).unwrap();
         let config = VersusConfig::from_settings(&settings.and("episode", "battle")).unwrap();
-        let [width, height] = config.battlefield.field[0];
-        writeln!(self.percepts, "battle {seed} {width} {height} {}", config.battlefield.gun_cooling_rate)
-            .unwrap();
+        let [width, height] = config.game.battlefield.field[0];
+        writeln!(
+            self.percepts,
+            "battle {seed} {width} {height} {}",
+            config.game.battlefield.gun_cooling_rate
+        )
+        .unwrap();
         let env = Env::new(&config, seed);
         (config, env)
     }

@@ -8,7 +8,7 @@ use sidestep_core::arena::Arena;
 use sidestep_core::config::Settings;
 use sidestep_core::duel::Duel;
 use sidestep_core::random::Stream;
-use sidestep_core::{Game, Tally};
+use sidestep_core::{Inspect, Tally};
 
 /// Enough that chance moves a coverage by about half a percent.
 const TRIALS: u32 = 2000;
@@ -19,7 +19,7 @@ const LUCK: f64 = 0.2;
 
 /// Two agents' battles against two shooters, in which `rates` of all shots hit and as many of all
 /// seconds bring a goal.
-fn made_up<G: Game>(league: &League<G>, rates: [f64; 2], dice: &mut Stream) -> Leaderboard {
+fn made_up<G: Inspect>(league: &League<G>, rates: [f64; 2], dice: &mut Stream) -> Leaderboard {
     let starts: Vec<_> =
         (0..league.fixtures()[0].battles).map(|_| 1.0 + dice.between(-START, START)).collect();
     let mut cells = Vec::new();
@@ -45,7 +45,7 @@ fn made_up<G: Game>(league: &League<G>, rates: [f64; 2], dice: &mut Stream) -> L
 
 /// How often the intervals of one cell, of an agent's mean and of a difference hold the truth.
 /// `unit` turns a rate into the figure that the game ranks by.
-fn coverage<G: Game>(battles: u32, rates: [f64; 2], unit: f64) -> [f64; 3] {
+fn coverage<G: Inspect>(battles: u32, rates: [f64; 2], unit: f64) -> [f64; 3] {
     let league =
         League::<G>::new(&Settings::default().and("shooter", &G::SHOOTERS[..2]), battles, 0).unwrap();
     let (mut dice, mut covered) = (Stream::default(), [0; 3]);

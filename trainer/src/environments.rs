@@ -31,7 +31,7 @@ impl<G: Registry> Watcher<G> for Follower<G> {
     fn see(&mut self, env: &Env<G>) {
         self.teacher.see(env);
         if env.end().is_some() {
-            env.game().hindsight().clone_into(&mut self.last_hindsight);
+            env.game().summary().hindsight.clone_into(&mut self.last_hindsight);
         }
     }
 

@@ -4,7 +4,7 @@
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::duel::{Duel, DuelConfig};
 use sidestep_core::random::{Purpose, spread_seed};
-use sidestep_core::{Env, Game, Tally};
+use sidestep_core::{Env, Game, Inspect, Tally};
 
 pub use super::forecast::curve::{BINS, Curve};
 pub use super::forecast::experts::{EXPERTS, Opinions};
@@ -64,6 +64,6 @@ fn question(surfer: &NeuralSurfer, duel: &Duel) -> Option<Question> {
     Some(Question {
         inputs: gate::inputs(&duel.percept().setup, wave, opinions, &surfer.mixture.merits),
         opinions: opinions.clone(),
-        bullet: wave.guess_factor(bullets_on(duel, wave).next()?) as f32,
+        bullet: wave.guess_factor(bullets_on(wave, duel.percept().turn, duel.projectiles()).next()?) as f32,
     })
 }

@@ -7,7 +7,6 @@ pub(crate) mod goto_surfer;
 pub(crate) mod gun_prediction;
 pub(crate) mod neural_surfer;
 pub(crate) mod oracle;
-mod policy_dodger;
 pub(crate) mod random;
 pub(crate) mod search;
 mod still;
@@ -17,11 +16,9 @@ use sidestep_core::duel::surf::{Pace, Surf};
 use sidestep_core::duel::{Belief, DODGER, Drive, Duel, DuelConfig, Observer, Percept};
 use sidestep_core::random::Key;
 
-pub use policy_dodger::PolicyDodger;
-
 use self::forecast::experts::Experts;
 use crate::Observe;
-use crate::registry::USUAL_FOOTPRINT;
+use crate::registry::{AsDuel, USUAL_FOOTPRINT};
 use crate::{Dodger, Privileged};
 
 crate::registry::registry! { Duel,
@@ -59,27 +56,17 @@ crate::registry::registry! { Duel,
         }))
     }
 
+    fn as_duel(&self) -> Option<AsDuel<'_, Self>> {
+        Some((self, |drive| drive))
+    }
+
     fn dodger_footprint(dodger: &Handcrafted) -> usize {
         USUAL_FOOTPRINT + if let Handcrafted::NeuralSurfer(_) = dodger { Experts::footprint() } else { 0 }
     }
 }
 
 impl Handcrafted {
-    /// This dodger as one that needs only percepts, and so can play in a real engine. All do but
-    /// `oracle`.
-    pub fn honest(self) -> Option<Box<dyn Dodger<Duel>>> {
-        match self {
-            Self::Still(dodger) => Some(dodger),
-            Self::Random(dodger) => Some(dodger),
-            Self::GunPrediction(dodger) => Some(dodger),
-            Self::Surfer(dodger) => Some(dodger),
-            Self::GotoSurfer(dodger) => Some(dodger),
-            Self::NeuralSurfer(dodger) => Some(dodger),
-            Self::Oracle(_) => None,
-        }
-    }
-
-    /// The same in place.
+    /// This dodger as one that needs only percepts. All do but `oracle`.
     pub(crate) fn honest_mut(&mut self) -> Option<&mut dyn Dodger<Duel>> {
         match self {
             Self::Still(dodger) => Some(&mut **dodger),

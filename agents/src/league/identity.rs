@@ -13,7 +13,6 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use sha2::{Digest, Sha256};
-use sidestep_core::Game;
 use sidestep_core::config::Spec;
 
 use crate::dodgers::forecast::gate::SHIPPED_FILE;
@@ -82,7 +81,7 @@ pub(super) fn is_built_in(name: &str) -> bool {
 /// The built-in player of any game that `spec` names, unless that has a revision already.
 fn built_in(spec: &str) -> Option<Spec> {
     fn names<G: Registry>() -> Vec<&'static str> {
-        G::roster().iter().map(|agent| agent.name).chain(<G as Game>::SHOOTERS.iter().copied()).collect()
+        G::roster().iter().map(|agent| agent.name).chain(G::SHOOTERS.iter().copied()).collect()
     }
     static NAMES: LazyLock<HashSet<&str>> =
         LazyLock::new(|| GameName::ALL.iter().flat_map(|&game| for_game!(game, G => names::<G>())).collect());

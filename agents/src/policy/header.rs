@@ -7,8 +7,7 @@ use sidestep_core::config::{Config, Settings};
 use sidestep_core::duel::{ActionKind, Gunsight, direct};
 
 use super::{Activation, Choice, PolicyError};
-use crate::gun::GunGame;
-use crate::versus::Versus;
+use crate::GameName;
 
 /// The newest format of policy files.
 pub const FORMAT: u64 = RECURRENT_FORMAT;
@@ -65,7 +64,11 @@ impl Header {
         let settings = config.settings();
         let game = G::policy_game(config);
         let name = |key| {
-            settings.get(key).and_then(Value::as_str).filter(|_| game != GunGame::NAME).map(str::to_owned)
+            settings
+                .get(key)
+                .and_then(Value::as_str)
+                .filter(|_| game != GameName::Gun.name())
+                .map(str::to_owned)
         };
         Self {
             format: PERCEPTRON_FORMAT,
@@ -101,7 +104,7 @@ impl Header {
         for (key, name) in [("observation", &self.observation), ("action", &self.action)] {
             match name {
                 Some(name) => settings.set(key, name.as_str()),
-                None if !self.is_for(GunGame::NAME)
+                None if !self.is_for(GameName::Gun.name())
                     && G::Config::keys().iter().any(|known| known.name == key) =>
                 {
                     return Err(PolicyError::Header(format!("missing field `{key}`")));
@@ -122,9 +125,9 @@ impl Header {
         let controls = direct::PARTS.map(|choices| choices as usize);
         let parts = if self.acts(ActionKind::Direct) && outputs == controls.iter().sum::<usize>() {
             controls
-        } else if self.is_for(Versus::NAME) && outputs > aims + powers {
+        } else if self.is_for(GameName::Versus.name()) && outputs > aims + powers {
             [outputs - aims - powers, aims, powers, 0, 0]
-        } else if self.is_for(GunGame::NAME) && outputs > aims {
+        } else if self.is_for(GameName::Gun.name()) && outputs > aims {
             [aims, outputs - aims, 0, 0, 0]
         } else {
             [outputs, 0, 0, 0, 0]

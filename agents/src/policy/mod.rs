@@ -37,7 +37,7 @@ use sidestep_core::duel::Gunsight;
 use sidestep_core::random::Stream;
 use sidestep_core::{Action, ActionSpace, Game};
 
-use crate::gun::GunGame;
+use crate::GameName;
 
 pub use choice::Choice;
 pub use gru::GATES;
@@ -144,7 +144,7 @@ impl Policy {
         let space = G::action_space(&config);
         let (gives, needs) = (self.network.outputs(), outputs::<G>(&config));
         // A gun plays under any `power`, whether or not it chooses one.
-        let is_gun = game == GunGame::NAME && GUN_OUTPUTS.contains(&(gives as u32));
+        let is_gun = game == GameName::Gun.name() && GUN_OUTPUTS.contains(&(gives as u32));
         if gives != needs && !is_gun {
             return Err(PolicyError::Outputs { gives, needs });
         }

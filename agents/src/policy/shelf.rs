@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 
 use sha2::{Digest, Sha256};
 use sidestep_core::config::Config;
+use sidestep_core::duel::games::{GunGame, GunKeys};
 use sidestep_core::random::Stream;
 use sidestep_core::weights::{Inference, Policies, Weights};
-use sidestep_core::{Action, Env, Game};
+use sidestep_core::{Action, Env, Inspect};
 
 use super::{Policy, PolicyError};
-use crate::gun::{GunConfig, GunGame};
 
 /// [`Policies`] that are read from their files, or gathered so that those can be stored.
 ///
@@ -21,7 +21,7 @@ pub struct Shelf(Policies);
 
 impl Shelf {
     /// The policies that `configs` name, and those at play in `envs`. Whoever stores those must store these.
-    pub fn of<'a, G: Game>(
+    pub fn of<'a, G: Inspect>(
         configs: impl IntoIterator<Item = &'a G::Config>,
         envs: impl IntoIterator<Item = &'a Env<G>>,
     ) -> Self {
@@ -84,7 +84,7 @@ impl Inference for PolicyFile {
 
     fn check_gun(&self) -> Result<(), String> {
         let check = || {
-            self.policy.config::<GunGame>(&GunConfig::default()).map(drop).map_err(|error| error.to_string())
+            self.policy.config::<GunGame>(&GunKeys::default()).map(drop).map_err(|error| error.to_string())
         };
         self.as_gun.get_or_init(check).clone()
     }

@@ -1,10 +1,12 @@
 //! A round of `duel`, `gun` or `versus` is recorded as a trace in the real engine's format, which `verify` checks.
 
 use serde_json::{Map, Value};
-use sidestep_core::Game;
+use sidestep_core::duel::games::{Match, Script};
 use sidestep_core::duel::trace::Recorder;
 use sidestep_core::duel::{Belief, DODGER, Duel, DuelConfig, ObservationKind, Observer, Percept, SHOOTER};
+use sidestep_core::lanes::One;
 use sidestep_core::random::Key;
+use sidestep_core::{Game, Inspect};
 
 use super::{Record, Take};
 use crate::gun::GunGame;
@@ -15,29 +17,28 @@ pub const GAME: &str = "game";
 
 impl Record for Duel {
     fn write(take: &Take<Self>, notes: Map<String, Value>) -> String {
-        write(take, notes, DODGER, |duel| duel, |_, _| None)
+        write(take, notes, DODGER, Self::as_match)
     }
 }
 
 impl Record for GunGame {
     fn write(take: &Take<Self>, notes: Map<String, Value>) -> String {
-        write(take, notes, SHOOTER, Self::duel, |game, percept| game.dodger.1.belief(percept))
+        write(take, notes, SHOOTER, Self::as_match)
     }
 }
 
 impl Record for Versus {
     fn write(take: &Take<Self>, notes: Map<String, Value>) -> String {
-        write(take, notes, DODGER, Self::duel, Self::second_belief)
+        write(take, notes, DODGER, Self::as_match)
     }
 }
 
 /// The agent sat in `seat`. Its opponent answers a percept only in the next turn, so its belief comes a turn late.
-fn write<G: Game<Belief = Belief>>(
+fn write<G: Inspect<Belief = Belief>, S: Script>(
     take: &Take<G>,
     mut notes: Map<String, Value>,
     seat: usize,
-    duel: impl Fn(&G) -> &Duel,
-    opponent_belief: impl Fn(&G, &Percept) -> Option<Belief>,
+    duel: impl Fn(&G) -> &Match<One, S>,
 ) -> String {
     if G::NAME != Duel::NAME {
         notes.insert(GAME.into(), G::NAME.into());
@@ -52,7 +53,8 @@ fn write<G: Game<Belief = Belief>>(
     let (mut answered, mut observed) = (Percept::default(), [None, None]);
     take.replay(|turn, game, belief| {
         if turn > 0 {
-            recorder.believe_in(1 - seat, opponent_belief(game, &answered).or(observed[1 - seat].take()));
+            let believed = duel(game).players[1 - seat].belief(&answered);
+            recorder.believe_in(1 - seat, believed.or(observed[1 - seat].take()));
             recorder.turn(duel(game));
         }
         // Nobody answers the last percept.

@@ -1,3 +1,11 @@
-//! Whole robots, which both drive and fire.
+//! Whole robots, and the bodies that they are made of: `champion`, the sparring partners, any DODGER+GUN, and policies.
 
+mod blueprint;
 pub(crate) mod champion;
+mod learner;
+mod robot;
+mod shielder;
+mod sparring;
+
+pub use blueprint::NoTwin;
+pub use robot::Robot;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use sidestep_core::config::{List, NamedPlayer, Spec, fault_in};
-use sidestep_core::random::Key;
+use sidestep_core::duel::games::Candidate;
 use sidestep_core::weights::Policies;
 
 use super::{Files, Role, SpecParser};
@@ -42,15 +42,9 @@ impl<T: Player> Named<T> {
         &self.novice
     }
 
-    /// Makes this the `seated` player, with its spec, unless it is already in the battle of `key`.
-    pub(crate) fn take_seat(&self, seated: &mut (Arc<str>, T), key: Key) {
-        if key.round == 0 || seated.0 != self.spec {
-            *seated = self.seated();
-        }
-    }
-
-    pub(crate) fn seated(&self) -> (Arc<str>, T) {
-        (self.spec.clone(), self.novice().clone())
+    /// As a game is handed it.
+    pub(crate) fn candidate(&self) -> Candidate<'_, T> {
+        (&self.spec, &self.novice)
     }
 }
 

@@ -1,7 +1,7 @@
 //! `champion`, as the opponent of guns that aim by hand.
 
-use sidestep_agents::seat::Order;
 use sidestep_agents::versus::Versus;
+use sidestep_core::duel::games::Order;
 use sidestep_core::duel::{Command, Drive, Event, Percept};
 use sidestep_core::geometry::{Point, wrap_bearing};
 use sidestep_core::{Env, Game};

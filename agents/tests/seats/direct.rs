@@ -1,8 +1,8 @@
 //! The `direct` action: a robot's own controls, and its own radar.
 
-use sidestep_agents::seat::Order;
 use sidestep_agents::versus::{Versus, VersusConfig};
 use sidestep_core::config::{Config, Settings};
+use sidestep_core::duel::games::Order;
 use sidestep_core::duel::{Command, DuelConfig, Event, direct};
 use sidestep_core::geometry::wrap_bearing;
 use sidestep_core::{Action, Env, Game};
@@ -104,7 +104,7 @@ fn a_frame_skip_hides_no_scan() {
     for seed in 0..20 {
         let mut bout = Bout::new("observation=scan frame_skip=8", seed);
         bout.step([2, 3, 5, 8, 0]);
-        let distance = bout.env.game().duel().percepts()[1].scan.unwrap().distance;
+        let distance = bout.env.game().as_match().percepts()[1].scan.unwrap().distance;
         assert!((f64::from(bout.field("distance")) - distance / 1000.0).abs() < 1e-6);
     }
 }

@@ -46,7 +46,7 @@ fn round(words: &str, seed: u64) -> (Vec<(u32, Option<u32>)>, Bullets) {
         bullets.step = steps.len();
         steps.push((choice, None));
         env.step(&config, |game| game.command(Action::Discrete(choice)), &mut bullets);
-        for wave in env.game().hindsight() {
+        for wave in env.game().summary().hindsight {
             assert_eq!(steps[bullets.step - wave.age as usize].1.replace(wave.hits), None);
         }
     }

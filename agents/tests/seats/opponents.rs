@@ -3,13 +3,13 @@
 use sidestep_agents::gun::GunGame;
 use sidestep_agents::league::{League, NamedAgent};
 use sidestep_agents::policy::{Policy, PolicyRunner, Shelf};
-use sidestep_agents::seat::Order;
 use sidestep_agents::versus::Versus;
 use sidestep_agents::{Privileged, Registry};
 use sidestep_core::config::{Config, Settings};
+use sidestep_core::duel::games::Order;
 use sidestep_core::duel::{Command, Duel, DuelConfig};
 use sidestep_core::random::Purpose;
-use sidestep_core::{Env, Game};
+use sidestep_core::{Env, Game, Inspect};
 
 use crate::common::config;
 
@@ -18,7 +18,7 @@ fn learned<G: Game>() -> Policy {
 }
 
 /// Both robots' commands as each round ends, in a battle whose outside seat the shipped policy plays.
-fn battle<G: Game>(keys: &str, rng: Purpose, duel: fn(&G) -> &Duel) -> Vec<[Command; 2]> {
+fn battle<G: Game>(keys: &str, rng: Purpose, commands: fn(&G) -> [Command; 2]) -> Vec<[Command; 2]> {
     let policy = learned::<G>();
     let config = policy.config::<G>(&config(keys)).unwrap();
     let (mut env, mut runner) = (Env::<G>::new(&config, 5), PolicyRunner::new(policy.into(), 1));
@@ -29,7 +29,7 @@ fn battle<G: Game>(keys: &str, rng: Purpose, duel: fn(&G) -> &Duel) -> Vec<[Comm
         }
         runner.act([0], |_, out| env.game().observe(out));
         if env.step(&config, |game| game.command(runner.action(0)), &mut ()).round_ended {
-            endings.push(*duel(env.game()).commands());
+            endings.push(commands(env.game()));
             env.restart(&config, &mut (), &mut Default::default());
         }
     }
@@ -41,8 +41,10 @@ fn a_dodger_and_a_gun_play_the_same_battle_whichever_is_the_opponent() {
     // The first are cut short with waves on their way, and the second are decided.
     for keys in ["max_turns=170 power=3", "field=[400,400] power=3"] {
         let shooter = format!("{keys} shooter=learned");
-        let dodging = battle::<Duel>(&shooter, Purpose::Agent, |duel| duel);
-        let firing = battle(&format!("{keys} dodger=learned"), Purpose::Shooter, GunGame::duel);
+        let dodging = battle::<Duel>(&shooter, Purpose::Agent, |game| game.as_match().commands);
+        let firing = battle(&format!("{keys} dodger=learned"), Purpose::Shooter, |game: &GunGame| {
+            game.as_match().commands
+        });
         assert_eq!(dodging, firing, "{keys}");
     }
 }
@@ -56,11 +58,11 @@ fn a_whole_robot_plays_the_same_battle_in_a_harness_of_its_own() {
     while endings.len() < 4 {
         let order: Order = robot.play(env.game(), (env.turn() == 0).then(|| env.key()));
         if env.play_turn(&config, order, &mut ()).round_ended {
-            endings.push(*env.game().duel().commands());
+            endings.push(env.game().as_match().commands);
             env.restart(&config, &mut (), &mut Default::default());
         }
     }
-    assert_eq!(endings, battle(keys, Purpose::Agent, Versus::duel));
+    assert_eq!(endings, battle(keys, Purpose::Agent, |game: &Versus| game.as_match().commands));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn shielded(has_tremor: bool, seed: u64) -> f64 {
     while env.end().is_none() {
         let mut order = robot.play(env.game(), (env.turn() == 0).then(|| env.key()));
         let percept = env.game().percept();
-        if let (sidestep_agents::seat::Order::Direct { command, .. }, false) = (&mut order, has_tremor) {
+        if let (sidestep_core::duel::games::Order::Direct { command, .. }, false) = (&mut order, has_tremor) {
             command.gun_turn =
                 sidestep_core::geometry::wrap_bearing(percept.scan.unwrap().bearing - percept.me.gun_heading);
             command.fire = if percept.me.energy > 2.0 { 1.9 } else { 0.0 };
@@ -90,7 +90,7 @@ fn the_rammer_closes_in_and_the_mirror_keeps_opposite() {
     };
     assert!(strays("rammer", |game| game.percept().scan.unwrap().distance) < 100.0);
     let from_opposite = |game: &Versus| {
-        let [first, second] = game.duel().percepts().each_ref().map(|percept| percept.me.motion.position);
+        let [first, second] = game.as_match().percepts().each_ref().map(|percept| percept.me.motion.position);
         (first + second).distance(game.percept().setup.field)
     };
     assert!(strays("mirror", from_opposite) < 40.0);

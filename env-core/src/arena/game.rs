@@ -15,7 +15,7 @@ use crate::fields::{Field, Fields};
 use crate::random::{Key, Purpose, Stream};
 use crate::scene::Scene;
 use crate::stored::Length;
-use crate::{Action, ActionSpace, Game, Measure, Projectile, Schedule, Tally, Turn};
+use crate::{Action, ActionSpace, Game, Inspect, Measure, Projectile, Schedule, Tally, Turn};
 
 /// One battle of the arena.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -100,7 +100,6 @@ impl Arena {
 
 impl Game for Arena {
     const NAME: &'static str = "arena";
-    const SHOOTERS: &'static [&'static str] = Aim::NAMES;
     const MEASURES: &'static [Measure] = &[
         // The clock runs on after a death, or running blindly into the first rocket would rank best.
         Measure {
@@ -114,19 +113,6 @@ impl Game for Arena {
         Measure::DAMAGE_PER_ROUND,
         Measure::SURVIVAL,
     ];
-    const PERCEPT_FIELDS: &'static [&'static str] = &[
-        "x",
-        "y",
-        "velocity_x",
-        "velocity_y",
-        "health",
-        "goal_x",
-        "goal_y",
-        "way_x",
-        "way_y",
-        "goal_distance",
-    ];
-    const TURNS_PER_SECOND: u32 = TURNS_PER_SECOND;
 
     type Config = ArenaConfig;
     type Percept = Percept;
@@ -143,17 +129,6 @@ impl Game for Arena {
 
     fn action_space(_: &ArenaConfig) -> ActionSpace {
         ActionSpace::Discrete(Move::COUNT as u32)
-    }
-
-    fn footprint(config: &ArenaConfig) -> usize {
-        let maps = config.map.iter().filter_map(|choice| choice.fixed().or(MapName::Open.shipped()));
-        let cells = maps.map(|map| map.size().0 * map.size().1).max().unwrap_or(0);
-        // The route, and the map itself where it is generated or has come out of a snapshot.
-        let ground = 32 * cells + (Map::MAX_SUPPLIES + 2) * 2 * size_of::<PowerUp>();
-        let hunter = 4 * (size_of::<Hunter>() + size_of::<Body>())
-            + World::MISSILES_EACH * size_of::<Missile>()
-            + 2 * cells * size_of::<Cell>();
-        size_of::<Self>() + 2 * size_of::<Stream>() + 1024 + ground + config.hunters * hunter
     }
 
     fn new(config: &ArenaConfig, key: Key) -> Self {
@@ -215,17 +190,41 @@ impl Game for Arena {
         Action::Discrete(step as u32)
     }
 
-    fn shooter_name(&self) -> String {
-        self.shooter().to_string()
-    }
-
     fn tally(&self) -> Tally {
         let deaths = u64::from(!self.world().dodger().is_alive());
         Tally { deaths, forfeited_turns: deaths * u64::from(self.turns_left), ..self.tally }
     }
+}
 
-    fn belief(&self) -> Option<Belief> {
-        None
+impl Inspect for Arena {
+    const SHOOTERS: &'static [&'static str] = Aim::NAMES;
+    const PERCEPT_FIELDS: &'static [&'static str] = &[
+        "x",
+        "y",
+        "velocity_x",
+        "velocity_y",
+        "health",
+        "goal_x",
+        "goal_y",
+        "way_x",
+        "way_y",
+        "goal_distance",
+    ];
+    const TURNS_PER_SECOND: u32 = TURNS_PER_SECOND;
+
+    fn footprint(config: &ArenaConfig) -> usize {
+        let maps = config.map.iter().filter_map(|choice| choice.fixed().or(MapName::Open.shipped()));
+        let cells = maps.map(|map| map.size().0 * map.size().1).max().unwrap_or(0);
+        // The route, and the map itself where it is generated or has come out of a snapshot.
+        let ground = 32 * cells + (Map::MAX_SUPPLIES + 2) * 2 * size_of::<PowerUp>();
+        let hunter = 4 * (size_of::<Hunter>() + size_of::<Body>())
+            + World::MISSILES_EACH * size_of::<Missile>()
+            + 2 * cells * size_of::<Cell>();
+        size_of::<Self>() + 2 * size_of::<Stream>() + 1024 + ground + config.hunters * hunter
+    }
+
+    fn shooter_name(&self) -> String {
+        self.shooter().to_string()
     }
 
     fn write_percept(&self, out: &mut [f64]) {

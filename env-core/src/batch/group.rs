@@ -105,7 +105,7 @@ impl<G: Game> Group<G> {
     /// Where it stands.
     pub fn progress<'a>(&'a self, lane: usize, env: &'a Env<G>) -> Progress<'a> {
         match self.block.as_ref().filter(|_| self.inside.has(lane)) {
-            Some(block) => env.progress_with(self.turn(lane, env), block.summary(lane)),
+            Some(block) => env.progress_with(self.turn(lane, env), block.summary_of(lane)),
             None => env.progress(),
         }
     }

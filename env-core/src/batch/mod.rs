@@ -46,7 +46,6 @@ pub enum Reset {
 /// Why a batch refused a call. It is then as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
-#[non_exhaustive]
 pub enum BatchError {
     #[error(transparent)]
     Action(#[from] ActionError),

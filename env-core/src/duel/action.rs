@@ -9,7 +9,6 @@ use crate::{Action, ActionSlice, ActionSpace};
 
 crate::names! {
     /// The values of the config's `action`.
-    #[non_exhaustive]
     pub enum ActionKind {
         /// 3 × gear + steering: astern, stop or ahead at top speed, times left, straight or right.
         Drive = "drive",

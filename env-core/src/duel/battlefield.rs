@@ -25,7 +25,7 @@ impl Battlefield {
     }
 
     /// The most `bytes` that something takes on any of the fields.
-    pub fn most(&self, rules: Rules, bytes: impl Fn(&Setup) -> usize) -> usize {
+    pub(super) fn most(&self, rules: Rules, bytes: impl Fn(&Setup) -> usize) -> usize {
         self.field.iter().map(|&field| bytes(&self.setup_on(field, rules, true))).max().unwrap_or(0)
     }
 

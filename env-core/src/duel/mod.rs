@@ -1,10 +1,10 @@
 //! The duel: Robocode one on one, where bullets are invisible and a shot is only heard in the
 //! enemy's energy.
 //!
-//! A [`Match`] plays a turn of its [`World`] by the [`rules`], and tells each seat its [`Percepts`], which that seat's
-//! [`Player`] answers. The dodger's body is outside: its percept goes to a handcrafted dodger, or through the
-//! [`Observer`] to a policy, and comes back as a [`Drive`]. All of these hold one duel for each of their
-//! [`lanes`](crate::lanes), and a single duel by default.
+//! A [`Match`](games::Match) plays a turn of its [`World`] by the [`rules`], and tells each seat its [`Percepts`], which that
+//! seat's [`Player`] answers. The [`games`] are presets of it. In the [`Duel`], the dodger's body is outside: its percept goes
+//! to a handcrafted dodger, or through the [`Observer`] to a policy, and comes back as a [`Drive`]. All of these hold one
+//! duel for each of their [`lanes`](crate::lanes), and a single duel by default.
 
 pub mod direct;
 pub mod games;
@@ -21,7 +21,7 @@ mod action;
 mod aiming;
 mod battlefield;
 mod belief;
-pub(crate) mod gunsight;
+mod gunsight;
 pub(crate) mod observation;
 mod percepts;
 mod power;
@@ -30,8 +30,7 @@ mod target;
 pub use action::ActionKind;
 pub use battlefield::Battlefield;
 pub use belief::{Belief, BelievedWave};
-pub(crate) use games::Reward;
-pub use games::{DODGER, Duel, DuelConfig, Match, Player, RewardKind, SHOOTER};
+pub use games::{DODGER, Duel, DuelConfig, Player, RewardKind, SHOOTER};
 pub use gunsight::Gunsight;
 pub use observation::{ObservationKind, Observer};
 pub use percepts::Percepts;

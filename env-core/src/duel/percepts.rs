@@ -69,7 +69,7 @@ impl<'a, L: Lanes> Percepts<'a, L> {
     }
 
     /// The whole percept of `lane`, for a player that plays lane by lane. That must have asked for it as the turn
-    /// was [played](super::Match::play).
+    /// was [played](super::games::Referee::play).
     #[inline(always)]
     pub fn whole(&self, lane: usize) -> &'a Percept {
         let percept = &self.rows[lane];

@@ -42,13 +42,9 @@ pub mod allowed;
 pub mod sound;
 
 mod bounds;
-mod duel;
-mod env;
-mod gunsight;
 
 pub use allowed::{Allowed, Checked, Every, Length, field};
 pub use bounds::*;
-pub(crate) use env::Env;
 
 /// Checks fields of `value` in turn, each against an [`Allowed`], and evaluates to the first fault.
 #[macro_export]

@@ -4,7 +4,9 @@
 use ndarray::{Array1, Array2, s};
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::random::{Key, Purpose};
-use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, BatchError, Env, Game, Outcome, Reset};
+use sidestep_core::{
+    Action, ActionSpace, Actions, Autoreset, Batch, BatchError, Env, Game, Inspect, Outcome, Reset,
+};
 
 use crate::common;
 
@@ -141,7 +143,7 @@ pub fn a_battle_owes_nothing_to_the_one_before<G: Game>(words: &str) {
     assert!(play(&mut used, 300) == play(&mut fresh, 300));
 }
 
-pub fn starts_do_not_depend_on_earlier_play<G: Game>(words: &str) {
+pub fn starts_do_not_depend_on_earlier_play<G: Inspect>(words: &str) {
     let [mut played, mut idle] = [(); 2].map(|()| batch::<G>(words, 0..6, Autoreset::Disabled));
     play(&mut played, 10);
     for batch in [&mut played, &mut idle] {
@@ -201,7 +203,7 @@ fn an_aim_is_asked_for_only_as_a_step_begins<G: Game>(words: &str) {
     for time in 0..100 {
         step(&mut batch, time);
         for env in batch.envs().iter().filter(|env| env.turn() > 0) {
-            assert!(env.turn() % 7 == 0 && (env.game().is_aiming() || !steps_by_shots::<G>(words)));
+            assert!(env.turn() % 7 == 0 && (env.game().summary().is_aiming || !steps_by_shots::<G>(words)));
         }
     }
 }

@@ -7,7 +7,7 @@ use sidestep_core::duel::steering::{Orbit, head};
 use sidestep_core::duel::{Drive, Duel, DuelConfig, Percept};
 use sidestep_core::geometry::Point;
 use sidestep_core::random::{Key, Purpose};
-use sidestep_core::{Action, Game, Measure, Tally};
+use sidestep_core::{Action, Game, Inspect, Measure, Tally};
 
 fn observation(duel: &Duel, config: &DuelConfig) -> Vec<f32> {
     let mut out = vec![0.0; Duel::fields(config).len()];

@@ -10,7 +10,7 @@ use sidestep_core::duel::shooters::generated::{GunKind, Recipe, TRAINING_SEEDS};
 use sidestep_core::duel::steering::Orbit;
 use sidestep_core::duel::{DODGER, Drive, Duel, DuelConfig, NamedGun, Percept, SHOOTER};
 use sidestep_core::random::Key;
-use sidestep_core::{Env, Game, Measure, Tally};
+use sidestep_core::{Env, Game, Inspect, Measure, Tally};
 
 use crate::common::{config, episode};
 
@@ -37,7 +37,7 @@ fn key(seed: u64) -> Key {
 fn swings(env: &mut Env<Duel>, config: &DuelConfig, turns: usize) -> Vec<[f64; 2]> {
     let swing = |_| {
         env.step(config, &mut weave, &mut ());
-        [DODGER, SHOOTER].map(|seat| env.game().commands()[seat].gun_turn)
+        [DODGER, SHOOTER].map(|seat| env.game().as_match().commands[seat].gun_turn)
     };
     (0..turns).map(swing).collect()
 }
@@ -71,7 +71,7 @@ fn any_gun_aims_finitely_and_fires_under_any_config() {
         let mut shots = 0;
         for _ in 0..600 {
             env.step(&config, &mut weave, &mut ());
-            let commands = env.game().commands();
+            let commands = env.game().as_match().commands;
             assert!(commands.iter().all(|command| command.gun_turn.is_finite()), "{seed}: {words}");
             shots += usize::from(commands[SHOOTER].fire > 0.0);
         }

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use ndarray::{Array1, Array2};
 use sidestep_core::duel::{Duel, GunName};
 use sidestep_core::random::{Key, Purpose};
-use sidestep_core::{Actions, Autoreset, Batch, Game};
+use sidestep_core::{Actions, Autoreset, Batch, Inspect};
 
 use crate::common;
 
@@ -39,7 +39,7 @@ static ALLOCATOR: Counting = Counting;
 const LANE: usize = 10_000;
 
 /// The allocations in 3,000 steps, which cross many rounds, and the bytes of each environment then.
-fn measure<G: Game>(config: G::Config, rows: usize) -> (usize, usize) {
+fn measure<G: Inspect>(config: G::Config, rows: usize) -> (usize, usize) {
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
         let (mut dice, mut actions) = (Key::default().stream(Purpose::Agent), Array1::zeros(rows));
         let mut observations = Array2::zeros((rows, G::fields(&config).len()));

@@ -8,7 +8,7 @@ use sidestep_core::duel::{
     Drive, Duel, DuelConfig, Event, Gun, GunName, Movement, NamedGun, Percept, SHOOTER, Sight,
 };
 use sidestep_core::random::{Key, Stream};
-use sidestep_core::{Actions, Aim, Autoreset, Batch, BatchError, Env, Game, RowConfigs, Tally};
+use sidestep_core::{Actions, Aim, Autoreset, Batch, BatchError, Env, Game, Inspect, RowConfigs, Tally};
 
 use crate::common;
 

@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2};
 use sidestep_core::config::Config;
 use sidestep_core::random::{Key, Purpose, Stream};
-use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Game, Reset};
+use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Inspect, Reset};
 
 use crate::table::{self, Digest};
 
@@ -12,7 +12,7 @@ use crate::table::{self, Digest};
 pub const COLUMNS: [&str; 2] = ["truth", "observations"];
 
 /// The digests of [`COLUMNS`]. `words` are config keys, along with `steps`, `envs` and `autoreset`.
-pub fn play<G: Game>(words: &str) -> [Digest; 2] {
+pub fn play<G: Inspect>(words: &str) -> [Digest; 2] {
     let mut settings = table::settings(words);
     let steps = settings.remove("steps").unwrap().as_u64().unwrap();
     let envs = settings.remove("envs").map_or(1, |envs| envs.as_u64().unwrap());
@@ -46,7 +46,7 @@ pub fn play<G: Game>(words: &str) -> [Digest; 2] {
     [truth, seen]
 }
 
-fn digest_step<G: Game>(batch: &mut Batch<G>, truth: &mut Digest, seen: &mut Digest) {
+fn digest_step<G: Inspect>(batch: &mut Batch<G>, truth: &mut Digest, seen: &mut Digest) {
     let outcomes = batch.outcomes().to_vec();
     for (index, outcome) in outcomes.iter().enumerate() {
         if (outcome.terminated || outcome.truncated) && batch.autoreset() == Autoreset::SameStep {

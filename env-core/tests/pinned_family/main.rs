@@ -6,7 +6,7 @@ mod table;
 use sidestep_core::config::Config;
 use sidestep_core::duel::{Drive, Duel, DuelConfig, SHOOTER};
 use sidestep_core::random::{Key, Purpose};
-use sidestep_core::{Env, Game};
+use sidestep_core::{Env, Game, Inspect};
 
 use table::Digest;
 
@@ -41,7 +41,7 @@ fn play(case: &str) -> Digest {
                 drive = Drive { speed: 8.0 * (rng.below(3) as f64 - 1.0), turn: rng.between(-0.1, 0.1) };
             }
             env.step(&config, &mut |_: &Duel| drive, &mut ());
-            digest.floats([env.game().commands()[SHOOTER].gun_turn]);
+            digest.floats([env.game().as_match().commands[SHOOTER].gun_turn]);
         }
         digest.tally(&env.game().tally());
     }

@@ -4,10 +4,11 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config as Runs, RngSeed};
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
+use sidestep_core::duel::games::Referee;
 use sidestep_core::duel::rules::{COLLISION_DAMAGE, MAX_SPEED, bullet_bonus, bullet_damage, bullet_speed};
 use sidestep_core::duel::trace::{Recorder, Trace};
 use sidestep_core::duel::{
-    Command, Drive, Duel, DuelConfig, Event, Match, Movement, Percept, Rules, Setup, Sighting,
+    Command, Drive, Duel, DuelConfig, Event, Movement, Percept, Rules, Setup, Sighting,
 };
 use sidestep_core::geometry::{Point, wrap_bearing};
 use sidestep_core::lanes::{Lanes, One};
@@ -29,9 +30,9 @@ fn whim(dice: &mut Stream) -> Drive {
 fn play(rules: Rules, seed: u64, mut check: impl FnMut(Turn<'_>)) {
     let setup = Setup { rules, field: Point::new(400.0, 400.0), ..Setup::default() };
     let key = Key { seed, ..Key::default() };
-    let (mut game, mut dice) = (Match::empty(rules), key.stream(Purpose::Agent));
+    let (mut game, mut dice) = (Referee::empty(rules), key.stream(Purpose::Agent));
     game.start_round(setup, key);
-    let told = |game: &Match| [0, 1].map(|seat| game.percept(seat).clone());
+    let told = |game: &Referee| [0, 1].map(|seat| game.percept(seat).clone());
     let (mut percepts, mut commands) = (told(&game), [Command::default(); 2]);
     while percepts[0].turn < 440 && !game.deaths().any() {
         for (command, percept) in commands.iter_mut().zip(&percepts) {
@@ -148,11 +149,11 @@ proptest! {
         let keys = keys.and("shooter", "random").and("dodger_gun", "random").and("power", vec![0.1, 3.0]);
         let key = Key { seed, ..Key::default() };
         let (mut duel, mut dice) = (Duel::new(&DuelConfig::from_settings(&keys).unwrap(), key), key.stream(Purpose::Agent));
-        let (mut recorder, mut drive, mut is_over) = (Recorder::new(&duel, Default::default()), Drive::default(), false);
+        let (mut recorder, mut drive, mut is_over) = (Recorder::new(duel.as_match(), Default::default()), Drive::default(), false);
         while !is_over {
             drive = if dice.chance(0.1) { whim(&mut dice) } else { drive };
             is_over = duel.turn(drive).over;
-            recorder.turn(&duel);
+            recorder.turn(duel.as_match());
         }
         let trace: Trace = recorder.finish().parse().unwrap();
         let (verdict, last) = (trace.verify(), trace.frames.last().unwrap());

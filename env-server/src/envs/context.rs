@@ -1,6 +1,6 @@
 //! What each environment faces, and how its episode has gone so far.
 
-use sidestep_core::{Env, Episode, Game, Outcome, Progress, Tally, Watcher};
+use sidestep_core::{Env, Episode, Inspect, Outcome, Progress, Tally, Watcher};
 
 use super::counts::{EPISODE, ROUND, columns};
 use crate::protocol::Array;
@@ -49,7 +49,7 @@ impl Standing {
     }
 }
 
-impl<G: Game> Watcher<G> for Box<Witness> {
+impl<G: Inspect> Watcher<G> for Box<Witness> {
     #[inline]
     fn see(&mut self, env: &Env<G>) {
         if env.end().is_some() {
@@ -66,12 +66,12 @@ impl<G: Game> Watcher<G> for Box<Witness> {
 
 impl Witness {
     /// A witness for `env`, wherever that stands.
-    pub fn new<G: Game>(env: &Env<G>) -> Box<Self> {
+    pub fn new<G: Inspect>(env: &Env<G>) -> Box<Self> {
         Box::new(Self { shooter: shooter(env), ending: None })
     }
 
     #[cold]
-    fn note_ending<G: Game>(&mut self, env: &Env<G>) {
+    fn note_ending<G: Inspect>(&mut self, env: &Env<G>) {
         self.ending = Some(Ending {
             shooter: self.shooter.clone(),
             standing: Standing::of(env.progress(), true),
@@ -104,7 +104,7 @@ pub(super) fn finals<'a>(witnesses: impl Iterator<Item = &'a Witness>) -> Vec<Ar
     arrays("final_", &endings.map(|ending| (ending.shooter.as_str(), ending.standing)).collect::<Vec<_>>())
 }
 
-fn shooter<G: Game>(env: &Env<G>) -> String {
+fn shooter<G: Inspect>(env: &Env<G>) -> String {
     let mut name = env.game().shooter_name();
     name.truncate(name.floor_char_boundary(LONGEST_NAME));
     name

@@ -156,7 +156,7 @@ impl<G: Registry> Extras<G> {
     pub fn finals(&self, batch: &Followed<G>, rows: &[usize]) -> Vec<Array> {
         let endings = rows.iter().filter_map(|&row| batch.watchers()[row].follower.as_ref()?.ending.as_ref());
         let endings: Vec<_> = endings.map(|(game, advice)| (game, *advice)).collect();
-        let mut arrays = self.summarise("final_", endings.iter().map(|(game, _)| Summary::of(*game)));
+        let mut arrays = self.summarise("final_", endings.iter().map(|(game, _)| game.summary()));
         arrays.extend(self.read("final_", batch.action_space(), endings.into_iter()));
         arrays
     }

@@ -1,6 +1,6 @@
 //! Drawing a scene as pixels.
 
-use sidestep_core::Game;
+use sidestep_core::Inspect;
 use sidestep_core::geometry::{Point, bounded};
 use sidestep_core::scene::{Colour, FLOOR, Scene, Shape};
 pub(super) use sidestep_core::scene::{HEIGHT, WIDTH};
@@ -8,7 +8,7 @@ pub(super) use sidestep_core::scene::{HEIGHT, WIDTH};
 use crate::protocol::Refusal;
 
 /// What there is to draw of `game`.
-pub(super) fn scene(game: &impl Game, with_waves: bool) -> Result<Scene, Refusal> {
+pub(super) fn scene(game: &impl Inspect, with_waves: bool) -> Result<Scene, Refusal> {
     const NO_WAVES: &str = "there are no waves to draw; allowed: the duel, with an `observation` that tracks them, such as `waves`";
     if with_waves {
         game.scene_with_waves().ok_or_else(|| Refusal::invalid(NO_WAVES))

@@ -8,8 +8,8 @@ mod rows;
 
 use sidestep_agents::league::{DEFAULT_BATTLES, League, MAX_BATTLES, Suite};
 use sidestep_agents::{GameName, for_game};
-use sidestep_core::Game;
 use sidestep_core::config::{Any, Rule, Settings};
+use sidestep_core::{Game, Inspect};
 
 use self::guns::GunLeague;
 use self::policy::PolicyLeague;

@@ -16,10 +16,10 @@ use sidestep_agents::gun::GunGame;
 use sidestep_agents::record::arena::{Header, Log, Plan, RoundError};
 use sidestep_agents::record::{About, GAME, PLAIN};
 use sidestep_agents::versus::Versus;
-use sidestep_core::Game;
 use sidestep_core::arena::Arena;
 use sidestep_core::duel::Duel;
 use sidestep_core::duel::trace::{Trace, TraceError};
+use sidestep_core::{Game, Inspect};
 
 use self::outcome::Ending;
 use crate::files::read_lines;

@@ -9,7 +9,7 @@ use std::io::{Cursor, Read, Write};
 
 use anyhow::{Context, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use sidestep_agents::seat::Robot;
+use sidestep_agents::robots::Robot;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 

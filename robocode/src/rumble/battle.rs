@@ -2,7 +2,7 @@
 
 use anyhow::{Context, bail};
 use sidestep_agents::league::short_digest;
-use sidestep_agents::seat::Robot;
+use sidestep_agents::robots::Robot;
 use sidestep_core::duel::Setup;
 use sidestep_core::random::{Key, Purpose, spread_seed};
 

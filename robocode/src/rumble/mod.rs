@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use sidestep_agents::league::{Progress, check_names};
-use sidestep_agents::seat::Robot;
+use sidestep_agents::robots::Robot;
 use sidestep_agents::store;
 
 pub use cache::BattleCache;

@@ -14,7 +14,6 @@ use crate::record::About;
 
 /// A whole recording, line for line.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Log {
     /// Its first line.
     pub header: Header,
@@ -24,7 +23,6 @@ pub struct Log {
 
 /// The line of one turn. A recording of the first release has only the frame.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Entry {
     /// The arena at the end of the turn. A path of [`Plan::AHEAD`] cells goes on in its hunter's last plan.
     #[serde(flatten)]
@@ -45,7 +43,6 @@ pub struct Entry {
 
 /// The end of a missile.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Burst {
     /// What it was.
     pub weapon: Weapon,

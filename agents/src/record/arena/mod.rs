@@ -99,7 +99,6 @@ pub struct Missile {
 /// Why a text is no recording of the arena.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
-#[non_exhaustive]
 pub enum RoundError {
     #[error("not a recording of the arena")]
     Foreign,

@@ -19,11 +19,11 @@ use sidestep_core::random::{Key, Purpose};
 use self::marksman::Marksman;
 use self::race::Race;
 use self::shield::Shield;
+use super::sparring;
 use crate::Dodger;
 use crate::dodgers::forecast::experts::Experts;
 use crate::dodgers::neural_surfer::{NeuralSurfer, Options};
 use crate::registry::{FromOptions, USUAL_FOOTPRINT};
-use crate::seat::tricks;
 
 /// With less energy than this, a collision or a wall could still lose a round that is won.
 const ENERGY_TO_RAM: f64 = 5.0;
@@ -71,7 +71,7 @@ impl Champion {
         if let Some(enemy) = tracker.enemy() {
             // A kill by ramming is worth more than one by a bullet.
             if enemy.energy == 0.0 && tracker.waves().is_empty() && percept.me.energy > ENERGY_TO_RAM {
-                return self.marksman.wait(percept, tricks::ram(percept, enemy));
+                return self.marksman.wait(percept, sparring::ram(percept, enemy));
             }
             if let Some(command) = self.shield.decide(percept, enemy) {
                 return command;

@@ -10,11 +10,10 @@ use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::{
     HALF_WIDTH, MAX_POWER, MIN_POWER, bullet_bonus, bullet_damage, bullet_speed, escape_angle, shot_heat,
 };
+use sidestep_core::duel::shooters::lethal_power;
 use sidestep_core::duel::{Event, Percept, Scan, Setup, Tracker};
 use sidestep_core::geometry::bounded;
 use sidestep_core::validate;
-
-use crate::seat::tactician::lethal_power;
 
 /// Each lies just under a step of the gun's heat, but for the last, which holds fire.
 const POWERS: [f64; 8] = [0.15, 0.45, 0.95, 1.45, 1.95, 2.45, 2.95, 0.0];

@@ -13,7 +13,7 @@ use sidestep_core::validate;
 
 use super::habit::{self, AIMS, ANGLE, Habit};
 use super::ledger::Ledger;
-use crate::seat::shielder::meeting;
+use crate::robots::shielder::meeting;
 
 /// Until this turn, which leaves time to stop before a gun has cooled, it backs away from an enemy within `ROOM`.
 const OPENING: u32 = 22;

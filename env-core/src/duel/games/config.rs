@@ -1,5 +1,6 @@
-//! Everything that a user can set in the duel.
+//! Everything that a user can set in the three games.
 
+use super::{DODGER, Player, Script};
 use crate::Schedule;
 use crate::config::{Any, List, OneOrMore, Optional, Rule};
 use crate::duel::battlefield::Drawn;
@@ -9,6 +10,7 @@ use crate::duel::{
     ActionKind, Battlefield, GunName, Movement, NamedGun, ObservationKind, Pace, Power, RewardKind, Rules,
     Setup,
 };
+use crate::lanes::One;
 use crate::random::{Key, Purpose};
 
 /// Listed one by one, so that a new gun does not change what `Duel-v0` draws.
@@ -18,7 +20,7 @@ const NINE: [GunName; 9] = {
 };
 
 crate::config! {
-    /// The duel's config. New keys bring new fields, so end a literal with `..Default::default()`.
+    /// The duel's config.
     pub struct DuelConfig {
         /// The rule set.
         rules: Rules = Rules::Classic, in Any;
@@ -61,17 +63,93 @@ impl DuelConfig {
 
     /// The shooter's gun in the battle of `key`.
     pub fn gun_in(&self, key: Key) -> NamedGun {
-        self.seeded(Drawn::Gun.among(&self.shooter, key).clone(), key, Purpose::Shooter)
-    }
-
-    /// `gun` with its seed for the battle of `key`, if it needs one. `purpose` tells whose gun it is.
-    pub fn seeded(&self, gun: NamedGun, key: Key, purpose: Purpose) -> NamedGun {
-        let what = if purpose == Purpose::DodgerGun { Drawn::DodgerGunSeed } else { Drawn::GunSeed };
-        gun.seeded(|| what.seed(self.gun_seeds, key))
+        Drawn::Gun.among(&self.shooter, key).clone().seeded(|| Drawn::GunSeed.seed(self.gun_seeds, key))
     }
 
     /// The shooter's movement in the battle of `key`.
     pub fn movement_in(&self, key: Key) -> Movement {
         *Drawn::Movement.among(&self.shooter_movement, key)
+    }
+
+    /// Starts the round `key` for the `player` in `seat`, with the halves that this config gives to that seat.
+    pub fn start_player(&self, player: &mut Player, seat: usize, setup: &Setup, key: Key) {
+        if seat == DODGER {
+            start_dodger_gun(player, self.dodger_gun, self.gun_seeds, setup, self.power, key);
+        } else {
+            player.start_mover(self.movement_in(key), key);
+            player.start_gunner(Some(self.gun_in(key)), setup, self.power, key, Purpose::Shooter);
+        }
+    }
+}
+
+/// Starts the round `key` for the `gun` with which a dodger fires back. A generated one is drawn from `seeds`.
+pub(super) fn start_dodger_gun<S: Script>(
+    dodger: &mut Player<One, S>,
+    gun: Option<GunName>,
+    seeds: [u64; 2],
+    setup: &Setup,
+    powers: Power,
+    key: Key,
+) {
+    let gun = gun.map(|gun| NamedGun::from(gun).seeded(|| Drawn::DodgerGunSeed.seed(seeds, key)));
+    dodger.start_gunner(gun, setup, powers, key, Purpose::DodgerGun);
+}
+
+crate::names! {
+    /// The values of `reward` in `gun`.
+    pub enum GunReward {
+        /// The change in the shooter's energy lead, over 25.
+        Energy = "energy",
+        /// 1 for a hit.
+        Hits = "hits",
+    }
+}
+
+crate::config! {
+    /// The keys of `gun`, but for the one that names the dodger.
+    pub struct GunKeys {
+        /// The rule set.
+        rules: Rules = Rules::Classic, in Any;
+        /// The gun with which the dodger fires back, by script.
+        dodger_gun: Option<GunName> = None, in Optional(Any);
+        /// How a script moves the shooter, or a list from which each battle draws.
+        shooter_movement: List<Movement> = Movement::Still.into(), in OneOrMore(Any);
+        /// The power of every shot, or a range from which the learner picks.
+        power: Power = Power::fixed(MAX_POWER), in Any;
+        /// Whether hitting a wall costs energy.
+        wall_damage: bool = true, in Any;
+        /// What a policy is paid for.
+        reward: GunReward = GunReward::Energy, in Any;
+        ..battlefield: Battlefield = Battlefield::default();
+        ..schedule: Schedule = Schedule::default();
+    }
+}
+
+crate::names! {
+    /// The values of `reward` in `versus`.
+    pub enum VersusReward {
+        /// The change in the lead in points, over 100.
+        Points = "points",
+        /// The same, and the change in the energy lead. That tells sooner what a miss has cost.
+        Energy = "energy",
+    }
+}
+
+crate::config! {
+    /// The keys of `versus`, but for those that name players. The rules are classic, whose points these are.
+    pub struct VersusKeys {
+        /// With 2, the other robot is outside too, and an observation and an action are those of both.
+        seats: u32 = 1, in 1..=2;
+        /// What the learner's body sees.
+        observation: ObservationKind = ObservationKind::Waves, in Rule(
+            "waves, scan, percept, heard, surf",
+            |kind| *kind != ObservationKind::Oracle,
+        );
+        /// What it answers.
+        action: ActionKind = ActionKind::Drive, in Rule("drive, orbit, direct", |kind| *kind != ActionKind::Continuous);
+        /// What a policy is paid for.
+        reward: VersusReward = VersusReward::Points, in Any;
+        ..battlefield: Battlefield = Battlefield::default();
+        ..schedule: Schedule = Schedule::default();
     }
 }

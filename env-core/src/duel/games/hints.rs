@@ -3,28 +3,26 @@
 
 use std::collections::VecDeque;
 
+use super::{DODGER, Match, Player, Referee, SHOOTER};
 use crate::cpu::{prefetch, prefetch_end, prefetch_first};
 use crate::duel::shooters::AnyGun;
 use crate::duel::shooters::armament::Armament;
 use crate::duel::shooters::generated::way::Learned;
-use crate::duel::{DODGER, Duel, Gunsight, Match, Percept, Player, SHOOTER, World};
+use crate::duel::{Observer, Percept, World};
 use crate::lanes::Lanes;
-
-/// As many bullets as usually fly at once.
-const USUAL: usize = 3;
 
 /// As [`Game::prefetch`](crate::Game::prefetch).
 #[inline(always)]
-pub(super) fn duel<L: Lanes>(duel: &Duel<L>, hops: usize) {
-    duel.game.prefetch(hops);
-    duel.observer.prefetch(hops);
-    if hops == 1 && L::WIDTH > 1 && duel.observer.reads_whole().any() {
-        prefetch(&duel.game.percepts[DODGER]);
+pub(super) fn duel<L: Lanes>(game: &Match<L>, observer: &Observer<L>, hops: usize) {
+    game.referee.prefetch(hops);
+    observer.prefetch(hops);
+    if hops == 1 && L::WIDTH > 1 && observer.reads_whole().any() {
+        prefetch(&game.referee.percepts[DODGER]);
     }
-    gunner(&duel.players[SHOOTER], &duel.game, hops);
+    gunner(&game.players[SHOOTER], &game.referee, hops);
 }
 
-impl<L: Lanes> Match<L> {
+impl<L: Lanes> Referee<L> {
     /// As [`Game::prefetch`](crate::Game::prefetch).
     #[inline(always)]
     pub fn prefetch(&self, hops: usize) {
@@ -43,31 +41,16 @@ impl<L: Lanes> Match<L> {
     }
 }
 
-impl Gunsight {
-    /// As [`Game::prefetch`](crate::Game::prefetch).
-    #[inline(always)]
-    pub fn prefetch(&self, hops: usize) {
-        if hops == 1 {
-            prefetch_first::<{ USUAL + 1 }, _>(&self.shots);
-            self.plan.as_deref().into_iter().for_each(prefetch);
-        }
-        if let (2, Some(outlook)) = (hops, &self.outlook) {
-            prefetch(&**outlook);
-            prefetch(&*self.dice);
-        }
-    }
-}
-
 #[inline(always)]
-fn gunner<L: Lanes>(player: &Player<L>, game: &Match<L>, hops: usize) {
+fn gunner<L: Lanes>(player: &Player<L>, referee: &Referee<L>, hops: usize) {
     let Some(gunner) = &player.gunner else { return };
     if hops > 1 {
         for lane in player.thinking {
-            learner(&gunner.armament[lane], &game.percepts[SHOOTER][lane], hops - 1);
+            learner(&gunner.armament[lane], &referee.percepts[SHOOTER][lane], hops - 1);
         }
     } else if L::WIDTH == 1 || player.thinking.any() {
         prefetch(&**gunner);
-        prefetch(&game.percepts[SHOOTER]);
+        prefetch(&referee.percepts[SHOOTER]);
     } else {
         prefetch(&gunner.linear);
         prefetch(&gunner.power);

@@ -1,271 +1,112 @@
-//! A block of two-seat matches: the truth, and what each seat is told of it.
+//! A match of two seats, which every game of two robots plays.
 
-use std::borrow::Cow;
-
-use crate::Tally;
-use crate::duel::rules::bullet_damage;
-use crate::duel::{Command, Event, Percept, Percepts, Rules, Scan, Setup, World};
-use crate::lanes::{Each, LaneSet, Lanes, One, Real};
+use super::{DODGER, Player, Referee, SHOOTER, Script};
+use crate::Projectile;
+use crate::duel::shooters::Gunner;
+use crate::duel::{Command, Event, Percept, Rules, Setup, World};
+use crate::lanes::{LaneSet, Lanes, One};
 use crate::random::Key;
+use crate::weights::Weights;
 
-/// The dodger's seat, which is its index among the two robots.
-pub const DODGER: usize = 0;
-/// The shooter's.
-pub const SHOOTER: usize = 1;
-
-/// A match between two robots in each lane. It hands out each seat's [`Percepts`], and plays the commands that
-/// come back. It knows nothing of who gives those.
+/// Two players in each lane, and the referee between them.
+///
+/// In each turn, a game first writes the `commands` of any halves that are outside. Each player then
+/// [decides](Self::decide) the rest, and the match [plays](Self::play) both commands.
 #[derive(Clone, Debug)]
-pub struct Match<L: Lanes = One> {
-    pub(crate) world: World<L>,
-    /// From centre to centre.
-    pub(crate) distance: L::Double,
-    /// The direction in which each seat has the enemy.
-    pub(crate) bearings: [L::Double; 2],
-    /// The lanes in which each seat turns a radar of its own, and is told only what that finds. Elsewhere a script
-    /// is taken to keep it locked on the enemy.
-    pub(crate) own_radar: [LaneSet; 2],
-    /// The lanes in which each seat has a scan.
-    pub(crate) scanned: [LaneSet; 2],
-    /// For those who play lane by lane. A single environment's are always whole.
-    pub(crate) percepts: Box<[Each<Percept, L>; 2]>,
-    pub(crate) knocks: Each<Knocks, L>,
-    pub(crate) distance_sum: L::Double,
+pub struct Match<L: Lanes = One, S: Script = ()> {
+    /// The truth, and what each seat is told of it.
+    pub referee: Referee<L>,
+    /// What each robot asked for in the last turn.
+    pub commands: [Command<L::Double>; 2],
+    /// Who sits in each seat.
+    pub players: [Player<L, S>; 2],
 }
 
-/// What the first seat has taken in this round.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Knocks {
-    hits: u32,
-    wall_hits: u32,
-    damage: f64,
-}
-
-impl Match {
-    /// Starts the round `key`.
-    pub fn start_round(&mut self, setup: Setup, key: Key) {
-        self.world.start_round(setup, key);
-        for percept in &mut *self.percepts {
-            percept.setup = setup;
-            percept.round = key.round;
-            percept.events.clear();
-            percept.events.reserve(Event::ROOM);
-        }
-        self.tell(One::ALL, [One::ALL; 2]);
-        *self.knocks = Knocks::default();
-        self.distance_sum = 0.0;
-    }
-
-    /// A match as it was stored. What each seat was told follows from the rest.
-    pub(crate) fn restored(world: World, percepts: [Percept; 2], own_radar: [bool; 2], tally: Tally) -> Self {
-        let mut game = Self {
-            percepts: percepts.map(Each::from).into(),
-            own_radar: own_radar.map(LaneSet::from),
-            distance_sum: tally.distance,
-            knocks: Knocks {
-                hits: tally.hits as u32,
-                wall_hits: tally.wall_hits as u32,
-                damage: tally.damage,
-            }
-            .into(),
-            ..Self::empty(world.rules())
-        };
-        game.world = world;
-        game.tell(One::ALL, [One::ALL; 2]);
-        game
-    }
-
-    /// What the robot in `seat` was told after the last turn.
-    #[inline]
-    pub fn percept(&self, seat: usize) -> &Percept {
-        &self.percepts[seat]
-    }
-
-    /// Says whether `seat` turns a radar of its own, from its present percept on. Only classic rules simulate one.
-    pub fn give_radar(&mut self, seat: usize, is_own: bool) {
-        if self.own_radar[seat] != is_own.into() {
-            self.own_radar[seat] = is_own.into();
-            self.scanned[seat] = self.find_enemy(seat);
-            self.fill_in(seat, 0);
-        }
-    }
-
-    /// Whether it does.
-    pub fn has_own_radar(&self, seat: usize) -> bool {
-        self.own_radar[seat].any()
-    }
-
-    /// Its percept as it would be with its own radar, or with a locked one.
-    pub fn percept_by_radar(&self, seat: usize, is_own: bool) -> Cow<'_, Percept> {
-        let percept = self.percept(seat);
-        if is_own == self.has_own_radar(seat) {
-            return Cow::Borrowed(percept);
-        }
-        let is_found = !is_own || self.radar_finds(seat).any();
-        Cow::Owned(Percept { scan: is_found.then(|| self.percepts(seat).scan()), ..percept.clone() })
-    }
-}
-
-impl<L: Lanes> Match<L> {
-    /// A block for these `rules`, with no round in any lane.
-    pub fn empty(rules: Rules) -> Self {
-        Self {
-            world: World::empty(rules),
-            distance: Default::default(),
-            bearings: Default::default(),
-            own_radar: Default::default(),
-            scanned: Default::default(),
-            percepts: Default::default(),
-            knocks: Each::default(),
-            distance_sum: Default::default(),
-        }
-    }
-
+impl<S: Script> Match<One, S> {
     /// The truth.
-    #[inline(always)]
-    pub fn world(&self) -> &World<L> {
-        &self.world
+    pub fn world(&self) -> &World {
+        self.referee.world()
     }
 
-    /// What `seat` was told after the last turn.
-    #[inline(always)]
-    pub fn percepts(&self, seat: usize) -> Percepts<'_, L> {
-        let (world, setups) = (&self.world, self.world.setups());
-        Percepts {
-            rules: world.rules(),
-            gun_cooling_rate: &setups.gun_cooling_rate,
-            turn: *world.turn(),
-            me: world.status(seat),
-            scanned: self.scanned[seat],
-            events: world.events(seat).view(),
-            field: &setups.walls.size,
-            enemy: &world.status(1 - seat).motion,
-            enemy_energy: world.shown_energy(1 - seat),
-            distance: &self.distance,
-            bearing: &self.bearings[seat],
-            setups: setups.each.as_slice(),
-            rows: self.percepts[seat].as_slice(),
+    /// What each seat was told after the last turn. A player may be shown its own alone.
+    #[inline]
+    pub fn percepts(&self) -> [&Percept; 2] {
+        [self.referee.percept(DODGER), self.referee.percept(SHOOTER)]
+    }
+
+    /// An upper bound on the bytes that it keeps on the heap, without what its players learn.
+    pub(super) fn footprint(setup: &Setup) -> usize {
+        let lists = 4 * Event::ROOM * size_of::<Event>() + 400 * setup.most_bullets();
+        // In a batch, a lane of a block and the blank that it was traded for each take the fixed part.
+        2 * (2 * size_of::<Gunner>() + 1600) + lists
+    }
+
+    /// Tells the players in `seats` the last percepts of the round, if a turn of it has been played.
+    pub(super) fn end_round(&mut self, seats: &[usize], is_decided: bool) {
+        for &seat in seats.iter().filter(|_| self.referee.has_begun()) {
+            self.players[seat].end_round(self.referee.percept(seat), is_decided);
         }
     }
 
-    /// The counts of the round so far in `lane`. Shots and hits are those at the first seat.
-    pub fn tally(&self, lane: usize) -> Tally {
-        let flying = self.world.flights_in(lane, SHOOTER).count() as u64;
-        let shots = u64::from(self.world.shots_fired(lane, SHOOTER)).saturating_sub(flying);
-        let deaths = u64::from(!self.world.alive(DODGER).has(lane));
-        let (Knocks { hits, wall_hits, damage }, distance) =
-            (self.knocks[lane], self.distance_sum.lane(lane));
-        Tally {
-            shots,
-            hits: hits.into(),
-            damage,
-            deaths,
-            distance,
-            wall_hits: wall_hits.into(),
-            ..Tally::default()
-        }
+    /// Starts the round `key`. It is for the game to start that of each player.
+    pub(super) fn start_round(&mut self, setup: Setup, key: Key) {
+        self.referee.start_round(setup, key);
+        self.commands = Default::default();
     }
 
-    /// The lanes in which a robot has died.
-    #[inline(always)]
-    pub fn deaths(&self) -> LaneSet {
-        L::ALL - (self.world.alive(DODGER) & self.world.alive(SHOOTER))
+    /// The bullets that fly at `seat`, oldest first.
+    pub(super) fn projectiles(&self, seat: usize) -> impl Iterator<Item = Projectile> {
+        self.world().flights(1 - seat).map(Projectile::from)
     }
 
-    /// Plays one turn of `commands` in the lanes `on`. `whole` has the lanes in which each seat's player wants its
-    /// [whole percept](Percepts::whole).
+    /// The policies that either player plays by.
+    pub(super) fn weights(&self) -> Vec<Weights> {
+        self.players.iter().flat_map(Player::weights).collect()
+    }
+}
+
+impl<L: Lanes, S: Script> Match<L, S> {
+    /// A block for these `rules`, with no round and no player in any lane.
+    pub(super) fn empty(rules: Rules) -> Self {
+        Self { referee: Referee::empty(rules), commands: Default::default(), players: Default::default() }
+    }
+
+    /// Has the player in `seat` fill in its command, in the lanes `on`.
     #[inline(always)]
-    pub fn play(&mut self, commands: &[Command<L::Double>; 2], on: LaneSet, whole: [LaneSet; 2]) {
-        self.world.step(commands, on);
-        self.tell(on, if L::WIDTH == 1 { [on; 2] } else { whole });
-        self.distance_sum = self.distance_sum + self.distance;
-        for lane in self.world.events(DODGER).filled() {
-            self.count_events(lane);
+    pub(super) fn decide(&mut self, seat: usize, on: LaneSet) {
+        let (percepts, command) = (self.referee.percepts(seat), &mut self.commands[seat]);
+        self.players[seat].act(&percepts, |_| std::iter::empty(), on, command);
+    }
+
+    /// Plays one turn of its commands in the lanes `on`. `observed` has the lanes in which something outside needs each
+    /// seat's [whole percept](crate::duel::Percepts::whole).
+    #[inline(always)]
+    pub(super) fn play(&mut self, on: LaneSet, observed: [LaneSet; 2]) {
+        let [first, second] = &self.players;
+        self.referee.play(
+            &self.commands,
+            on,
+            [first.reads_whole() | observed[0], second.reads_whole() | observed[1]],
+        );
+    }
+
+    /// The lanes, of those `on`, in which a robot has died, or the shooter is not `armed` any more and no bullet flies.
+    #[inline(always)]
+    pub(super) fn dead_or_spent(&self, on: LaneSet, armed: LaneSet) -> LaneSet {
+        let mut over = self.referee.deaths() & on;
+        for lane in on - armed {
+            let is_empty = |owner| self.referee.world().flights_in(lane, owner).next().is_none();
+            over |= LaneSet::only_if(lane, is_empty(DODGER) && is_empty(SHOOTER));
         }
+        over
     }
 
     /// Trades the match in `lane` for that of a single environment under the same rules.
-    pub fn swap_lane(&mut self, lane: usize, one: &mut Match) {
+    pub(super) fn swap_lane(&mut self, lane: usize, one: &mut Match<One, S>) {
+        self.referee.swap_lane(lane, &mut one.referee);
         for seat in [DODGER, SHOOTER] {
-            crate::cpu::prefetch(&self.percepts[seat][lane]);
-            crate::cpu::prefetch(&one.percepts[seat]);
-        }
-        let Self { world, distance, bearings, own_radar, scanned, percepts, knocks, distance_sum } = self;
-        world.swap_lane(lane, &mut one.world);
-        distance.swap_lane(lane, &mut one.distance);
-        knocks.swap_lane(lane, &mut one.knocks);
-        distance_sum.swap_lane(lane, &mut one.distance_sum);
-        for seat in [DODGER, SHOOTER] {
-            bearings[seat].swap_lane(lane, &mut one.bearings[seat]);
-            own_radar[seat].swap_lane(lane, &mut one.own_radar[seat]);
-            scanned[seat].swap_lane(lane, &mut one.scanned[seat]);
-            percepts[seat].swap_lane(lane, &mut one.percepts[seat]);
-            one.fill_in(seat, 0);
-        }
-    }
-
-    #[inline(always)]
-    fn tell(&mut self, on: LaneSet, whole: [LaneSet; 2]) {
-        let [first, second] = [self.world.status(DODGER), self.world.status(SHOOTER)];
-        let scan = Scan::new(first.motion.position, second.motion, second.energy);
-        self.distance = scan.distance;
-        self.bearings = [scan.bearing, scan.returned(first.motion, first.energy).bearing];
-        for seat in [DODGER, SHOOTER] {
-            self.scanned[seat] = self.find_enemy(seat);
-            for lane in whole[seat] & on {
-                self.fill_in(seat, lane);
-            }
-        }
-    }
-
-    /// The lanes in which `seat` has a scan.
-    #[inline(always)]
-    fn find_enemy(&self, seat: usize) -> LaneSet {
-        if self.own_radar[seat].any() {
-            L::ALL - (self.own_radar[seat] - self.radar_finds(seat))
-        } else {
-            L::ALL
-        }
-    }
-
-    /// Those in which a real radar found the enemy in the last turn.
-    #[inline(always)]
-    fn radar_finds(&self, seat: usize) -> LaneSet {
-        match &self.world {
-            World::Classic(world, _) => world.radar_finds(seat),
-            World::TankRoyale(_) => L::ALL,
-        }
-    }
-
-    /// Copies the columns into the percept of `lane`.
-    #[inline(always)]
-    fn fill_in(&mut self, seat: usize, lane: usize) {
-        let percepts = self.percepts(seat);
-        let (turn, me, scan) = (percepts.turn_in(lane), percepts.me.lane(lane), percepts.scan_in(lane));
-        let percept = &mut self.percepts[seat][lane];
-        (percept.turn, percept.me, percept.scan) = (turn, me, self.scanned[seat].has(lane).then_some(scan));
-        percept.events.clear();
-        if self.world.events(seat).filled().has(lane) {
-            percept.events.extend_from_slice(self.world.events(seat).of(lane));
-        }
-    }
-
-    #[inline]
-    fn count_events(&mut self, lane: usize) {
-        let knocks = &mut self.knocks[lane];
-        let hits = knocks.hits;
-        for event in self.world.events(DODGER).of(lane) {
-            match event {
-                Event::HitByBullet { bullet, .. } => {
-                    knocks.hits = knocks.hits.saturating_add(1);
-                    knocks.damage += bullet_damage(bullet.power);
-                }
-                Event::HitWall { .. } => knocks.wall_hits = knocks.wall_hits.saturating_add(1),
-                _ => {}
-            }
-        }
-        if knocks.hits != hits {
-            knocks.damage = (knocks.damage - self.world.overkill(lane, DODGER)).max(0.0);
+            self.commands[seat].swap_lane(lane, &mut one.commands[seat]);
+            self.players[seat].swap_lane(lane, &mut one.players[seat]);
         }
     }
 }

@@ -1,8 +1,13 @@
-//! The dodger's waves in shapes.
+//! A match in shapes.
 
-use crate::duel::{Belief, BelievedWave};
+use super::{DODGER, Referee, SHOOTER};
+use crate::duel::rules::HALF_WIDTH;
+use crate::duel::{Belief, BelievedWave, Rules};
 use crate::geometry::Point;
-use crate::scene::{Colour, Shape};
+use crate::scene::{self, Colour, Scene, Shape};
+
+/// Robocode's usual speed.
+pub(super) const TURNS_PER_SECOND: u32 = 30;
 
 const FRONT: Colour = [156, 165, 182];
 const DANGER: Colour = [176, 64, 84];
@@ -11,6 +16,31 @@ const DANGER: Colour = [176, 64, 84];
 const PIECES: usize = 32;
 /// How far behind a front its worst danger reaches.
 const DANGER_DEPTH: f64 = 30.0;
+
+/// The robots and their bullets.
+pub(super) fn scene(referee: &Referee) -> Scene {
+    let setup = referee.percept(DODGER).setup;
+    let flip = |point: Point| Point::new(point.x, setup.field.y - point.y);
+    let mut shapes = Vec::new();
+    for (robot, colour, bullets) in
+        [(DODGER, scene::DODGER, scene::DODGER), (SHOOTER, scene::SHOOTER, scene::BULLET)]
+    {
+        let status = referee.world().status(robot);
+        let (centre, half) = (flip(status.motion.position), Point::new(HALF_WIDTH, HALF_WIDTH));
+        let body = match setup.rules {
+            Rules::Classic => Shape::Rectangle { low: centre - half, high: centre + half },
+            Rules::TankRoyale => Shape::disc(centre, HALF_WIDTH),
+        };
+        let pointer = if robot == SHOOTER { Point::along(status.gun_heading) } else { status.motion.facing };
+        let tip = flip(status.motion.position + pointer * (1.5 * HALF_WIDTH));
+        shapes
+            .extend([(body, colour), (Shape::Stroke { from: centre, to: tip, radius: 2.0 }, scene::BULLET)]);
+        let flights = referee.world().flights(robot);
+        shapes
+            .extend(flights.map(|bullet| (Shape::disc(flip(bullet.position), 2.0 + bullet.power), bullets)));
+    }
+    Scene { size: setup.field, shapes }
+}
 
 /// Each wave's front across its escape angle, and behind it a comb whose teeth are its danger.
 /// What lies outside the `field` is left out.

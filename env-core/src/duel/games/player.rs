@@ -1,63 +1,147 @@
-//! Who sits in a seat: a body and a gun, each of them scripted or outside.
+//! Who sits in a seat: a body and a gun.
 
+use std::sync::Arc;
+
+use super::{Candidate, Script};
 use crate::Aim;
-use crate::duel::shooters::{Gunner, Mover};
-use crate::duel::{Command, DODGER, Drive, DuelConfig, Movement, Percept, Percepts};
+use crate::config::Spec;
+use crate::duel::rules::Flight;
+use crate::duel::shooters::{Gunner, Mover, Tactician};
+use crate::duel::{Belief, Command, Drive, Movement, NamedGun, Percept, Percepts, Power, Setup};
 use crate::lanes::{Each, LaneSet, Lanes, One, Real};
 use crate::random::{Key, Purpose};
+use crate::weights::Weights;
 
-/// Answers one seat's percepts with its commands, in each lane. The batch, the league and the real engine all seat it.
+/// Answers one seat's percepts with its commands, in each lane. Every game and the real engine seat it.
 ///
-/// A half that is *outside* is played by whoever holds the player: a policy, a handcrafted dodger or a Python
-/// callable. Its drive is passed to [`act`](Self::act), and its aim to [`hand_aim`](Self::hand_aim) just before.
-#[derive(Clone, Debug, Default)]
-pub struct Player<L: Lanes = One> {
-    /// The script that drives, unless the body is outside.
-    pub(crate) body: Box<Each<Option<Mover>, L>>,
-    /// The lanes that have one, and those in which it does more than stand still.
-    pub(crate) scripted: LaneSet,
-    pub(crate) roaming: LaneSet,
+/// | Half | Is played by one of |
+/// |---|---|
+/// | Body | A [`Movement`], or the [`Script`] `S`, which may also be a whole robot |
+/// | Gun | A [`Gunner`] with the config's power, or a [`Tactician`], which chooses its own |
+///
+/// A script and a gun may each be a policy. A half that has none of these is *outside*: whoever holds the player fills in
+/// that part of the command before [`act`](Self::act), which leaves it as it is.
+#[derive(Clone, Debug)]
+pub struct Player<L: Lanes = One, S: Script = ()> {
+    pub(super) mover: Box<Each<Option<Mover>, L>>,
+    /// The lanes in which that does more than stand still.
+    roaming: LaneSet,
     /// It has none unless a lane has had a gun.
-    pub(crate) gunner: Option<Box<Gunner<L>>>,
-    /// The lanes in which that fires. The others hold their fire.
-    pub(crate) armed: LaneSet,
-    /// Those in which it plays lane by lane.
-    pub(crate) thinking: LaneSet,
+    pub(super) gunner: Option<Box<Gunner<L>>>,
+    /// The lanes in which that fires, and those of them in which it plays lane by lane.
+    armed: LaneSet,
+    pub(super) thinking: LaneSet,
+    /// It has none in a game that is handed no scripts.
+    pub(super) scripts: Option<Box<Each<Scripts<S>, L>>>,
+    /// The lanes in which one of those is seated.
+    scripted: LaneSet,
 }
 
-impl Player {
-    /// A player with these halves.
-    pub(crate) fn of(body: Option<Mover>, gunner: Option<Box<Gunner>>) -> Self {
-        let mut player = Self { gunner, ..Self::default() };
-        player.seat(body);
-        player
+/// The halves that play lane by lane, each with its spec.
+#[derive(Clone, Debug)]
+pub(super) struct Scripts<S> {
+    /// The key of their draws in this round.
+    pub key: Key,
+    pub body: Option<(Arc<str>, S)>,
+    pub gun: Option<Box<(Arc<str>, Tactician)>>,
+}
+
+impl<S> Default for Scripts<S> {
+    fn default() -> Self {
+        Self { key: Key::default(), body: None, gun: None }
+    }
+}
+
+impl<L: Lanes, S: Script> Default for Player<L, S> {
+    fn default() -> Self {
+        Self {
+            mover: Box::default(),
+            roaming: LaneSet::NONE,
+            gunner: None,
+            armed: LaneSet::NONE,
+            thinking: LaneSet::NONE,
+            scripts: None,
+            scripted: LaneSet::NONE,
+        }
+    }
+}
+
+/// Each `start_` method starts the round `key` for some of its halves. A half that sits there already keeps what it has
+/// learned, unless the battle is new.
+impl<S: Script> Player<One, S> {
+    pub(super) fn start_mover(&mut self, movement: Movement, key: Key) {
+        let mut mover = self.mover.take().unwrap_or_default();
+        mover.start_round(movement, key);
+        self.seat_mover(Some(mover));
     }
 
-    /// Starts the round `key` in `seat`, with the halves that `config` gives to that seat. At round 0
-    /// it forgets all.
-    ///
-    /// | Seat | Body | Gun |
-    /// |---|---|---|
-    /// | [`DODGER`] | Outside | `dodger_gun` |
-    /// | [`SHOOTER`](crate::duel::SHOOTER) | `shooter_movement` | `shooter`, which may be outside |
-    pub fn start_round(&mut self, seat: usize, config: &DuelConfig, key: Key) {
-        let (movement, gun, purpose) = if seat == DODGER {
-            (None, config.dodger_gun.map(Into::into), Purpose::DodgerGun)
-        } else {
-            (Some(config.movement_in(key)), Some(config.gun_in(key)), Purpose::Shooter)
-        };
-        let body = movement.map(|movement| {
-            let mut mover = self.body.take().unwrap_or_default();
-            mover.start_round(movement, key);
-            mover
-        });
-        self.gunner = gun.map(|gun| {
-            let mut gunner = self.gunner.take().filter(|_| self.armed.any()).unwrap_or_default();
-            let gun = config.seeded(gun, key, purpose);
-            gunner.start_round(gun, &config.setup_in(key), config.power, key, purpose);
+    pub(super) fn start_gunner(
+        &mut self,
+        gun: Option<NamedGun>,
+        setup: &Setup,
+        powers: Power,
+        key: Key,
+        purpose: Purpose,
+    ) {
+        let gunner = gun.map(|gun| {
+            let mut gunner = self.take_gunner().unwrap_or_default();
+            gunner.start_round(gun, setup, powers, key, purpose);
             gunner
         });
-        self.seat(body);
+        self.seat_gunner(gunner);
+    }
+
+    pub(super) fn start_scripts(
+        &mut self,
+        body: Option<Candidate<'_, S>>,
+        gun: Option<Candidate<'_, Tactician>>,
+        key: Key,
+    ) {
+        fn stay_or_enter<T: Clone>(
+            seated: Option<(Arc<str>, T)>,
+            (spec, novice): Candidate<'_, T>,
+        ) -> (Arc<str>, T) {
+            seated.filter(|seated| seated.0 == *spec).unwrap_or_else(|| (spec.clone(), novice.clone()))
+        }
+        let seated = if key.round == 0 { Scripts::default() } else { self.take_scripts() };
+        self.seat_scripts(Scripts {
+            key,
+            body: body.map(|body| stay_or_enter(seated.body, body)),
+            gun: gun.map(|gun| stay_or_enter(seated.gun.map(|seated| *seated), gun).into()),
+        });
+    }
+
+    pub(super) fn seat_mover(&mut self, mover: Option<Mover>) {
+        self.roaming = mover.as_ref().is_some_and(|mover| mover.movement != Movement::Still).into();
+        **self.mover = mover;
+    }
+
+    pub(super) fn seat_gunner(&mut self, gunner: Option<Box<Gunner>>) {
+        self.armed = gunner.is_some().into();
+        self.thinking = gunner.as_ref().map_or(LaneSet::NONE, |gunner| gunner.reads_whole());
+        self.gunner = gunner;
+    }
+
+    pub(super) fn seat_scripts(&mut self, scripts: Scripts<S>) {
+        self.scripted = (scripts.body.is_some() || scripts.gun.is_some()).into();
+        ***self.scripts.get_or_insert_default() = scripts;
+    }
+
+    pub(super) fn take_gunner(&mut self) -> Option<Box<Gunner>> {
+        self.gunner.take().filter(|_| self.armed.any())
+    }
+
+    pub(super) fn take_scripts(&mut self) -> Scripts<S> {
+        self.scripts.as_mut().map(|scripts| std::mem::take(&mut scripts[0])).unwrap_or_default()
+    }
+
+    /// Tells its halves the last percept of a round, as [`Script::end_round`].
+    pub fn end_round(&mut self, percept: &Percept, is_decided: bool) {
+        self.gunner.iter_mut().for_each(|gunner| gunner.end_round(percept, is_decided));
+        if let Some(scripts) = &mut self.scripts {
+            scripts.body.iter_mut().for_each(|body| body.1.end_round(percept, is_decided));
+            scripts.gun.iter_mut().for_each(|gun| gun.1.gunner.end_round(percept, is_decided));
+        }
     }
 
     /// Tells an outside gun where to aim in the coming decision. Any other gun takes no notice.
@@ -65,45 +149,62 @@ impl Player {
         self.gunner.iter_mut().for_each(|gunner| gunner.hand_aim(aim));
     }
 
-    /// As [`act`](Self::act), for a single environment.
-    pub fn decide(&mut self, percept: &Percept, outside: Drive) -> Command {
-        let mut command = Command::default();
-        self.act(&percept.into(), &outside, One::ALL, &mut command);
+    /// As [`act`](Self::act), for a single environment in which an outside body does `drive`.
+    pub fn decide(&mut self, percept: &Percept, drive: Drive) -> Command {
+        let mut command = drive.into();
+        self.act(&percept.into(), |_| std::iter::empty(), One::ALL, &mut command);
         command
     }
 
-    /// Who fires its gun, if it has one.
+    /// Who fires its gun with the config's power, if anyone does.
     pub fn gunner(&self) -> Option<&Gunner> {
         self.gunner.as_deref().filter(|_| self.armed.any())
     }
 
-    /// Seats `body` beside its gunner, and notes which kind each is.
-    fn seat(&mut self, body: Option<Mover>) {
-        self.armed = self.gunner.is_some().into();
-        self.thinking = self.gunner.as_ref().map_or(LaneSet::NONE, |gunner| gunner.reads_whole());
-        self.scripted = body.is_some().into();
-        self.roaming = body.as_ref().is_some_and(|mover| mover.movement != Movement::Still).into();
-        **self.body = body;
+    /// Its body or whole robot, if that is a script.
+    pub fn script(&self) -> Option<&S> {
+        self.scripts.as_ref()?.body.as_ref().map(|(_, script)| script)
+    }
+
+    /// What results call that script.
+    pub(super) fn script_name(&self) -> Option<&str> {
+        let (spec, _) = self.scripts.as_ref()?.body.as_ref()?;
+        Some(Spec::split_label(spec).0.unwrap_or(spec))
+    }
+
+    /// What its script believed as it answered `percept`.
+    pub fn belief(&self, percept: &Percept) -> Option<Belief> {
+        self.script()?.belief(percept)
+    }
+
+    /// The policies that it plays by.
+    pub(super) fn weights(&self) -> impl Iterator<Item = Weights> {
+        let tactician = self.scripts.as_ref().and_then(|scripts| scripts.gun.as_ref());
+        let gunners = self.gunner().into_iter().chain(tactician.map(|gun| &gun.1.gunner));
+        gunners.filter_map(Gunner::weights).cloned().chain(self.script().into_iter().flat_map(S::weights))
     }
 }
 
-impl<L: Lanes> Player<L> {
-    /// Fills in `command` for the turn after `percepts`, in the lanes `on`. `outside` is the drive of a body that is outside.
+impl<L: Lanes, S: Script> Player<L, S> {
+    /// Fills in its halves' parts of `command` for the turn after `percepts`, in the lanes `on`. A script is shown the
+    /// `true_bullets` of its lane.
     #[inline(always)]
-    pub fn act(
+    pub fn act<Bullets: Iterator<Item = Flight>>(
         &mut self,
         percepts: &Percepts<'_, L>,
-        outside: &Drive<L::Double>,
+        true_bullets: impl Fn(usize) -> Bullets,
         on: LaneSet,
         command: &mut Command<L::Double>,
     ) {
-        let (is_outside, zero) = ((L::ALL - self.scripted).into(), 0.0.into());
-        command.drive.speed = L::Double::when(is_outside, outside.speed);
-        command.drive.turn = L::Double::when(is_outside, outside.turn);
-        (command.gun_turn, command.radar_turn, command.fire) = (zero, zero, zero);
         for lane in self.roaming & on {
-            if let Some(mover) = &mut self.body[lane] {
+            if let Some(mover) = &mut self.mover[lane] {
                 command.drive.set_lane(lane, mover.decide(percepts.whole(lane)));
+            }
+        }
+        if let Some(scripts) = &mut self.scripts {
+            for lane in self.scripted & on {
+                let own = scripts[lane].act(percepts.whole(lane), true_bullets(lane), command.lane(lane));
+                command.set_lane(lane, own);
             }
         }
         if let Some(gunner) = &mut self.gunner {
@@ -114,10 +215,10 @@ impl<L: Lanes> Player<L> {
     /// The lanes in which it needs its [whole percept](Percepts::whole).
     #[inline(always)]
     pub fn reads_whole(&self) -> LaneSet {
-        self.roaming | self.thinking
+        self.roaming | self.thinking | self.scripted
     }
 
-    /// The lanes in which it will fire again with `energy`.
+    /// The lanes in which its [`gunner`](Self::gunner) will fire again with `energy`.
     #[inline(always)]
     pub fn can_fire(&self, energy: L::Double) -> LaneSet {
         match &self.gunner {
@@ -127,21 +228,40 @@ impl<L: Lanes> Player<L> {
     }
 
     /// The most shots that `energy` is good for in `lane`.
-    pub(crate) fn shots_left(&self, lane: usize, energy: &L::Double) -> f64 {
+    pub(super) fn shots_left(&self, lane: usize, energy: &L::Double) -> f64 {
         let gunner = self.gunner.as_ref().filter(|_| self.armed.has(lane));
         gunner.map_or(0.0, |gunner| gunner.shots_left(lane, energy.lane(lane)))
     }
 
     /// Trades all that it has in `lane` for that of a single environment.
-    pub fn swap_lane(&mut self, lane: usize, one: &mut Player) {
-        let Self { body, scripted, roaming, gunner, armed, thinking } = self;
+    pub fn swap_lane(&mut self, lane: usize, one: &mut Player<One, S>) {
+        let Self { mover, roaming, gunner, armed, thinking, scripts, scripted } = self;
         if armed.has(lane) || one.armed.any() {
             gunner.get_or_insert_default().swap_lane(lane, one.gunner.get_or_insert_default());
         }
-        body.swap_lane(lane, &mut one.body);
-        scripted.swap_lane(lane, &mut one.scripted);
+        if scripts.is_some() || one.scripts.is_some() {
+            scripts.get_or_insert_default().swap_lane(lane, one.scripts.get_or_insert_default());
+        }
+        mover.swap_lane(lane, &mut one.mover);
         roaming.swap_lane(lane, &mut one.roaming);
         armed.swap_lane(lane, &mut one.armed);
         thinking.swap_lane(lane, &mut one.thinking);
+        scripted.swap_lane(lane, &mut one.scripted);
+    }
+}
+
+impl<S: Script> Scripts<S> {
+    #[inline(never)]
+    fn act(
+        &mut self,
+        percept: &Percept,
+        true_bullets: impl Iterator<Item = Flight>,
+        mut command: Command,
+    ) -> Command {
+        let new_round = (percept.turn == 0).then_some(self.key);
+        if let Some((_, body)) = &mut self.body {
+            body.act(percept, true_bullets, new_round, &mut command);
+        }
+        self.gun.as_mut().map_or(command, |gun| gun.1.decide(percept, command.drive, new_round))
     }
 }

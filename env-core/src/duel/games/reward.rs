@@ -1,18 +1,18 @@
 //! What a turn pays.
 
+use super::{DODGER, Match, SHOOTER};
+use crate::duel::Event;
 use crate::duel::rules::{Flight, START_ENERGY};
-use crate::duel::{DODGER, Event, Match, Player, SHOOTER};
 use crate::geometry::Point;
 use crate::lanes::{LaneSet, Lanes, One, Real};
 
 /// The swing of one hit at power 3: 16 lost and 9 gained.
-const SCALE: f64 = 25.0;
+pub(super) const ENERGY_SCALE: f64 = 25.0;
 /// No lead can be worse, since the two robots' energy together never exceeds what they start with.
 const FLOOR: f64 = -2.0 * START_ENERGY;
 
 crate::names! {
     /// The values of the config's `reward`.
-    #[non_exhaustive]
     pub enum RewardKind {
         /// The change in the dodger's energy lead. A death sets the lead to its floor.
         Energy = "energy",
@@ -25,7 +25,7 @@ crate::names! {
 
 /// Pays the dodger through one round, in each lane.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Reward<L: Lanes = One> {
+pub(super) struct Reward<L: Lanes = One> {
     /// The lanes that are paid by [`RewardKind::Hits`], and by [`RewardKind::NearMiss`].
     by_hits: LaneSet,
     by_near_misses: LaneSet,
@@ -55,17 +55,12 @@ impl Reward {
 impl<L: Lanes> Reward<L> {
     /// The pay for the turn that `game` has just played in the lanes `on`. The dodger was at `before`.
     #[inline(always)]
-    pub fn pay(
-        &mut self,
-        game: &Match<L>,
-        shooter: &Player<L>,
-        before: &Point<L::Double>,
-        on: LaneSet,
-    ) -> L::Double {
-        let (world, alive) = (game.world(), game.world().alive(DODGER));
+    pub fn pay(&mut self, game: &Match<L>, before: &Point<L::Double>, on: LaneSet) -> L::Double {
+        let (world, shooter) = (game.referee.world(), &game.players[SHOOTER]);
+        let alive = world.alive(DODGER);
         let (dodger, shooter_energy) = (world.status(DODGER), &world.status(SHOOTER).energy);
         let lead = L::Double::select(alive.into(), dodger.energy - *shooter_energy, FLOOR);
-        let mut pay = L::Double::when((on - self.by_hits).into(), (lead - self.lead) / SCALE);
+        let mut pay = L::Double::when((on - self.by_hits).into(), (lead - self.lead) / ENERGY_SCALE);
         self.lead = lead;
         for lane in self.by_near_misses & on {
             let cost = near_misses(

@@ -1,6 +1,8 @@
 //! What a battle's shots have shown of the target.
 
-use super::shot::Plan;
+use serde::{Deserialize, Serialize};
+
+use super::shot::{CURVES, Outlook, ShotPlan};
 use super::{AIMS, factor};
 use crate::duel::aiming;
 use crate::duel::learning::math::{at_least, to_byte};
@@ -15,24 +17,10 @@ const VISITS: usize = 768;
 const FINDS: usize = 128;
 /// What is left after each shot: of the recent past, and of the longer one.
 const DECAYS: [f32; 2] = [0.9, 0.985];
-/// The curves of an outlook.
-pub(crate) const CURVES: usize = 4;
-
-/// A height from 0 to 255 for each aim.
-pub(crate) type Curve = [u8; AIMS];
-
-/// What the log makes of one moment.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Outlook {
-    pub traits: Traits,
-    /// Where the target will be if it keeps its course; where it was in like moments; where it has been
-    /// of late; and where it found bullets in like moments, and so expects them.
-    pub curves: [Curve; CURVES],
-}
 
 /// Sets of aims are bits, as in [`Hindsight`](crate::Hindsight).
-#[derive(Clone, Debug)]
-pub(crate) struct Log {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Log {
     pub visits: Memory<u32>,
     pub finds: Memory<u32>,
     /// How often each aim would have hit of late.
@@ -65,9 +53,10 @@ impl Log {
         self.visits.prefetch_search();
         let traits = Traits::new(target.situation(setup, speed), &WEIGHTS);
         let scale = target.direction * escape_angle(speed);
-        let foreseen = aiming::circular(setup, target, speed) / scale;
+        let predicted = aiming::circular(setup, target, speed) / scale;
         let half_width = (2.0 * HALF_WIDTH / target.distance.max(HALF_WIDTH) / scale).abs();
-        let on_course = std::array::from_fn(|aim| (1.0 - (factor(aim) - foreseen).abs() / half_width) as f32);
+        let on_course =
+            std::array::from_fn(|aim| (1.0 - (factor(aim) - predicted).abs() / half_width) as f32);
         self.finds.prefetch_search();
         let (alike, found) = crate::cpu::vectorised(
             #[inline(always)]
@@ -82,7 +71,7 @@ impl Log {
     }
 
     /// Notes the aims that would have hit in place of `plan`.
-    pub fn note_ended(&mut self, plan: &Plan, hits: u32) {
+    pub fn note_ended(&mut self, plan: &ShotPlan, hits: u32) {
         // The tiny term keeps a long run of zeros from decaying into slow subnormal numbers.
         let blend =
             |mean: &mut f32, decay: f32, value: f32| *mean = decay * *mean + (1.0 - decay) * value + 1e-20;
@@ -104,7 +93,7 @@ impl Log {
     }
 
     /// Notes that the target has learned where the bullet of `plan` flew.
-    pub fn note_found(&mut self, plan: &Plan) {
+    pub fn note_found(&mut self, plan: &ShotPlan) {
         let with_neighbours = (0b111u64 << plan.aim >> 1) as u32;
         self.finds.remember(plan.outlook.traits, with_neighbours);
     }

@@ -5,20 +5,24 @@
 //!            (the learner's choice)
 //! ```
 
-pub(crate) mod log;
-pub(crate) mod shot;
+mod log;
+mod shot;
 mod view;
 
-use self::log::{Log, Outlook};
-use self::shot::{Plan, Shot};
+use serde::{Deserialize, Serialize};
+
+use self::log::Log;
+use self::shot::{Outlook, Shot, ShotPlan};
 use self::view::GunView;
 use super::power::RESERVE;
-use super::rules::{MAX_POWER, bullet_speed, escape_angle};
+use super::rules::{MAX_POWER, POWERS, bullet_speed, escape_angle};
 use super::{Command, Drive, Event, Percept, Power, Setup, Target};
-use crate::Hindsight;
+use crate::cpu::{prefetch, prefetch_first};
 use crate::fields::{Field, Fields};
 use crate::geometry::{bounded, wrap_bearing};
 use crate::random::{Key, Purpose, Stream};
+use crate::stored::{IN_FLIGHT, TURN};
+use crate::{Hindsight, Schedule, Summary, Tally};
 
 /// As [`Gunsight::AIMS`].
 const AIMS: usize = 31;
@@ -26,28 +30,35 @@ const AIMS: usize = 31;
 const MIDDLE: f64 = (AIMS / 2) as f64;
 
 /// Follows one robot's percepts through a battle, and fires where it is told to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Gunsight {
-    pub(crate) target: Option<Target>,
-    pub(crate) powers: Power,
-    pub(crate) frame_skip: u32,
+    target: Option<Target>,
+    powers: Power,
+    frame_skip: u32,
     /// The power of the last shot that was planned.
-    pub(crate) power: f64,
+    power: f64,
     /// The most that the next can be.
-    pub(crate) affordable: f64,
+    affordable: f64,
     /// The steps that have begun in this round.
-    pub(crate) steps: u32,
+    steps: u32,
     /// There while it waits for an aim.
-    pub(crate) outlook: Option<Box<Outlook>>,
+    outlook: Option<Box<Outlook>>,
     /// There from then until the bullet has left.
-    pub(crate) plan: Option<Box<Plan>>,
+    plan: Option<Box<ShotPlan>>,
     /// The heading that the gun was last told to take for that plan.
-    pub(crate) heading: Option<f64>,
-    pub(crate) shots: Vec<Shot>,
-    pub(crate) hindsight: Vec<Hindsight>,
-    pub(crate) log: Box<Log>,
-    pub(crate) dice: Box<Stream>,
+    heading: Option<f64>,
+    shots: Vec<Shot>,
+    hindsight: Vec<Hindsight>,
+    log: Box<Log>,
+    #[serde(rename = "dice")]
+    rng: Box<Stream>,
 }
+
+crate::validate!(Gunsight:
+    powers in Power::check, frame_skip in Schedule::FRAME_SKIPS, power in POWERS, steps in TURN,
+    shots in IN_FLIGHT, hindsight in IN_FLIGHT,
+);
 
 impl Default for Gunsight {
     fn default() -> Self {
@@ -64,7 +75,7 @@ impl Default for Gunsight {
             shots: Vec::new(),
             hindsight: Vec::new(),
             log: Box::default(),
-            dice: Box::default(),
+            rng: Box::default(),
         }
     }
 }
@@ -92,8 +103,8 @@ impl Gunsight {
 
     /// An upper bound on the bytes that it keeps.
     pub fn footprint(setup: &Setup) -> usize {
-        let shots = setup.most_bullets().next_power_of_two() * 2 * size_of::<(Shot, Plan, Hindsight)>();
-        size_of::<(Self, Outlook, Plan, Stream)>() + Log::FOOTPRINT + shots
+        let shots = setup.most_bullets().next_power_of_two() * 2 * size_of::<(Shot, ShotPlan, Hindsight)>();
+        size_of::<(Self, Outlook, ShotPlan, Stream)>() + Log::FOOTPRINT + shots
     }
 
     /// Starts the round `key`, in which a step has `frame_skip` turns. At round 0 it forgets all.
@@ -111,7 +122,7 @@ impl Gunsight {
         self.plan = None;
         self.heading = None;
         self.shots.clear();
-        *self.dice = key.stream(Purpose::Tremor);
+        *self.rng = key.stream(Purpose::Tremor);
     }
 
     /// Drops the last step's hindsight. A round that starts within a step keeps it, as it has yet to be told.
@@ -192,10 +203,10 @@ impl Gunsight {
         let level = f64::from(choice / Self::AIMS) / f64::from(Self::POWERS - 1);
         self.power = (low + level * (high - low)).min(high).min(self.affordable).max(low);
         self.heading = None;
-        self.plan = Some(Box::new(Plan {
+        self.plan = Some(Box::new(ShotPlan {
             aim: (choice % Self::AIMS) as u8,
             scale: target.direction * escape_angle(bullet_speed(self.power)),
-            tremor: self.dice.between(-Self::TREMOR, Self::TREMOR) / target.distance.max(100.0),
+            tremor: self.rng.between(-Self::TREMOR, Self::TREMOR) / target.distance.max(100.0),
             power: self.power,
             step: self.steps,
             outlook: *outlook,
@@ -221,9 +232,22 @@ impl Gunsight {
         Command { drive, gun_turn: wrap_bearing(heading - me.gun_heading), radar_turn: 0.0, fire }
     }
 
-    /// The shots whose waves have ended in this step.
-    pub fn hindsight(&self) -> &[Hindsight] {
-        &self.hindsight
+    /// How a round with this `tally` stands for its learner.
+    pub(super) fn summary(&self, tally: Tally) -> Summary<'_> {
+        Summary { tally, is_aiming: self.is_aiming(), hindsight: &self.hindsight }
+    }
+
+    /// As [`Game::prefetch`](crate::Game::prefetch). Seldom do more than four of its shots fly at once.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, hops: usize) {
+        if hops == 1 {
+            prefetch_first::<4, _>(&self.shots);
+            self.plan.as_deref().into_iter().for_each(prefetch);
+        }
+        if let (2, Some(outlook)) = (hops, &self.outlook) {
+            prefetch(&**outlook);
+            prefetch(&*self.rng);
+        }
     }
 
     /// The choice that comes nearest to turning the gun by `gun_turn`, and firing with `power`.

@@ -1,15 +1,35 @@
 //! One of the learner's shots, from its aim until its wave has passed the target.
 
-use super::log::Outlook;
+use serde::{Deserialize, Serialize};
+
 use super::{AIMS, factor};
-use crate::duel::rules::bullet_speed;
+use crate::duel::learning::Traits;
+use crate::duel::rules::{BULLET_SPEEDS, POWERS, bullet_speed};
 use crate::duel::surf::cover;
 use crate::duel::{Rules, Sighting, Span};
 use crate::geometry::Point;
+use crate::stored::{TURN, near_field};
+use crate::validate;
+
+/// The curves of an outlook.
+pub(super) const CURVES: usize = 4;
+
+/// A height from 0 to 255 for each aim.
+pub(super) type Curve = [u8; AIMS];
+
+/// What the log makes of one moment.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Outlook {
+    pub traits: Traits,
+    /// Where the target will be if it keeps its course; where it was in like moments; where it has been
+    /// of late; and where it found bullets in like moments, and so expects them.
+    pub curves: [Curve; CURVES],
+}
 
 /// A shot as it was chosen.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Plan {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub(super) struct ShotPlan {
     pub aim: u8,
     /// The clockwise offset of a guess factor of 1.
     pub scale: f64,
@@ -21,7 +41,9 @@ pub(crate) struct Plan {
     pub outlook: Outlook,
 }
 
-impl Plan {
+validate!(ShotPlan: aim in 0..=AIMS as u8 - 1, scale in -1.0..=1.0, tremor in -1.0..=1.0, power in POWERS);
+
+impl ShotPlan {
     #[inline]
     pub fn offset(&self) -> f64 {
         factor(self.aim.into()) * self.scale
@@ -29,8 +51,9 @@ impl Plan {
 }
 
 /// A shot that has been fired.
-#[derive(Clone, Debug)]
-pub(crate) struct Shot {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub(super) struct Shot {
     pub id: u32,
     pub turn: u32,
     pub origin: Point,
@@ -39,11 +62,13 @@ pub(crate) struct Shot {
     pub speed: f64,
     /// The offsets from that on which the target has been in the way.
     pub covered: Option<Span>,
-    pub plan: Box<Plan>,
+    pub plan: Box<ShotPlan>,
 }
 
+validate!(Shot: turn in TURN, origin in near_field, speed in BULLET_SPEEDS);
+
 impl Shot {
-    pub fn new(plan: Box<Plan>, bullet: &Sighting, turn: u32) -> Self {
+    pub fn new(plan: Box<ShotPlan>, bullet: &Sighting, turn: u32) -> Self {
         Self {
             id: bullet.id,
             turn,

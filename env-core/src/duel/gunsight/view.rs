@@ -2,8 +2,7 @@
 //!
 //! Sides are the target's: *on* is the way that it last moved around the gun.
 
-use super::log::{CURVES, Outlook};
-use super::shot::Shot;
+use super::shot::{CURVES, Outlook, Shot};
 use super::{AIMS, Gunsight};
 use crate::duel::rules::{MAX_POWER, MAX_SPEED, MAX_TURN, START_ENERGY, bullet_speed};
 use crate::duel::{Percept, Target};

@@ -180,3 +180,9 @@ impl<L: Lanes> World<L> {
         }
     }
 }
+
+impl From<Flight> for crate::Projectile {
+    fn from(Flight { position, step, power, .. }: Flight) -> Self {
+        Self { position, velocity: step, damage: super::bullet_damage(power) }
+    }
+}

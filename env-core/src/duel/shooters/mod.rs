@@ -22,6 +22,7 @@ pub(crate) mod pattern;
 pub(crate) mod policy;
 mod registry;
 pub(crate) mod simple;
+mod tactician;
 pub(crate) mod trail;
 pub(crate) mod virtual_guns;
 pub(crate) mod votes;
@@ -32,6 +33,7 @@ pub use gunner::Gunner;
 pub use movement::Movement;
 pub(crate) use movement::Mover;
 pub use named::NamedGun;
+pub use tactician::{Tactician, lethal_power};
 
 use crate::config::{Config, ConfigError, KeyInfo, Settings};
 use crate::duel::Setup;

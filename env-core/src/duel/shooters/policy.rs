@@ -1,15 +1,24 @@
 //! A policy as a gun.
 
+use serde::{Deserialize, Serialize};
+
 use crate::duel::{Command, Drive, Gunsight, Percept, Power};
 use crate::random::Stream;
+use crate::stored::Length;
 use crate::weights::Weights;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct PolicyGun {
     pub weights: Weights,
     pub memory: Vec<f32>,
     pub sight: Gunsight,
 }
+
+crate::validate!(PolicyGun as gun:
+    weights in |weights: &Weights| weights.network().check_gun().map_err(|fault| format!(": {fault}")),
+    memory in Length::exactly(gun.weights.network().memory()),
+);
 
 impl PolicyGun {
     pub fn new(weights: Weights) -> Self {

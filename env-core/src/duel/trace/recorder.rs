@@ -4,15 +4,17 @@ use std::f64::consts::TAU;
 
 use super::round::{Format, Round};
 use super::{Notes, classic, tank_royale};
+use crate::duel::games::{Match, Script};
 use crate::duel::rules::{self, MAX_SPEED};
-use crate::duel::{Belief, Command, DODGER, Drive, Duel, Status, World};
+use crate::duel::{Belief, Command, DODGER, Drive, Status, World};
 use crate::geometry::{limit, wrap_bearing};
+use crate::lanes::One;
 
 /// How far a locked radar swings to either side. It must move to scan, and at full range this
 /// still lies on the enemy.
 const SWING: f64 = 0.005;
 
-/// Records one round of a [`Duel`].
+/// Records one round of a [`Match`].
 ///
 /// Most robots are handed their scans and never turn a radar, but a trace's scans are those of the real
 /// radar. So the recorder plays each turn again in a world of its own, with radar turns added that
@@ -29,7 +31,7 @@ enum Recording {
 impl Recorder {
     /// Begins with `duel` at the start of a round. `notes` go into the header, beside the keys that
     /// the format has, and must not repeat those.
-    pub fn new(duel: &Duel, notes: Notes) -> Self {
+    pub fn new<S: Script>(duel: &Match<One, S>, notes: Notes) -> Self {
         Self(match duel.world() {
             World::Classic(world, _) => {
                 let header = classic::Header::new(world, notes);
@@ -45,7 +47,7 @@ impl Recorder {
     }
 
     /// Adds the turn that `duel` has just played. Call it after every turn of the round.
-    pub fn turn(&mut self, duel: &Duel) {
+    pub fn turn<S: Script>(&mut self, duel: &Match<One, S>) {
         match (&mut self.0, duel.world()) {
             (Recording::Classic(round, world), World::Classic(live, _)) => {
                 let commands = with_locked_radars(duel, world.robots.each_ref().map(|robot| robot.status));
@@ -86,14 +88,14 @@ impl Recorder {
 
 /// The last turn's commands, with radar turns that take the radars of `before` onto their enemies.
 /// A robot that turns its own keeps its turn.
-fn with_locked_radars(duel: &Duel, before: [Status; 2]) -> [Command; 2] {
+fn with_locked_radars<S: Script>(duel: &Match<One, S>, before: [Status; 2]) -> [Command; 2] {
     let swing = if duel.percepts()[DODGER].turn.is_multiple_of(2) { SWING } else { -SWING };
     [0, 1].map(|robot| {
         let [me, enemy] = [robot, 1 - robot].map(|robot| duel.world().status(robot).motion.position);
         let lock = wrap_bearing((enemy - me).bearing() + swing - before[robot].radar_heading);
         // JSON has no infinity, and these limits are beyond those of the rules.
-        let Command { drive: Drive { speed, turn }, gun_turn, radar_turn, fire } = duel.commands()[robot];
-        let radar_turn = if duel.game.has_own_radar(robot) { radar_turn } else { lock };
+        let Command { drive: Drive { speed, turn }, gun_turn, radar_turn, fire } = duel.commands[robot];
+        let radar_turn = if duel.referee.has_own_radar(robot) { radar_turn } else { lock };
         let drive = Drive { speed: limit(speed, 2.0 * MAX_SPEED), turn: limit(turn, TAU) };
         Command { drive, gun_turn, radar_turn, fire }
     })

@@ -1,11 +1,13 @@
 //! Robocode's points.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Bullet, BulletState, World};
 use crate::duel::Event;
 use crate::duel::rules::{COLLISION_DAMAGE, bullet_bonus, bullet_damage};
 use crate::lanes::{Lanes, One};
+use crate::stored::{Every, NUMBER};
 
 /// For outliving the enemy, and then for being the last alive.
 const SURVIVAL: f64 = 50.0 + 10.0;
@@ -16,15 +18,20 @@ const BULLET_KILL: f64 = 0.2;
 const RAM_KILL: f64 = 0.3;
 
 /// Counts both robots' points through one round, in each lane.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(
+    remote = "Self",
+    bound(serialize = "L::Double: Serialize", deserialize = "L::Double: Deserialize<'de>")
+)]
 pub struct Points<L: Lanes = One> {
-    pub(crate) points: [L::Double; 2],
+    points: [L::Double; 2],
     /// The damage that each has dealt.
-    pub(crate) dealt: [L::Double; 2],
+    dealt: [L::Double; 2],
     /// Each one's energy as the last turn ended.
-    pub(crate) energy: [L::Double; 2],
+    energy: [L::Double; 2],
 }
 
+crate::validate!(Points: points in Every(NUMBER), dealt in Every(NUMBER), energy in Every(NUMBER));
 crate::columns!(Points { ; points, dealt, energy });
 
 impl Points {

@@ -1,57 +1,119 @@
 //! What stands between a policy and its robot.
 
-use sidestep_core::duel::rules::{Flight, MAX_POWER, MIN_POWER};
-use sidestep_core::duel::{
-    ActionKind, Belief, Command, Drive, Gunsight, ObservationKind, Observer, Pace, Percept, Percepts, Power,
-    Setup, direct,
+use serde::{Deserialize, Serialize};
+
+use crate::duel::rules::{Flight, MIN_POWER};
+use crate::duel::{
+    ActionKind, Belief, Command, Gunsight, ObservationKind, Observer, Pace, Percept, Percepts, Power, Setup,
+    direct,
 };
-use sidestep_core::geometry::wrap_bearing;
-use sidestep_core::lanes::{Each, LaneSet, Lanes, One};
-use sidestep_core::random::Key;
-use sidestep_core::{Action, ActionSpace};
+use crate::fields::Field;
+use crate::geometry::wrap_bearing;
+use crate::lanes::{Each, LaneSet, Lanes, One};
+use crate::random::Key;
+use crate::stored::Allowed;
+use crate::{Action, ActionSpace, Schedule};
 
-/// All the powers that the rules allow.
-pub(crate) const ANY_POWER: Power = Power { low: MIN_POWER, high: MAX_POWER };
-
-/// Makes a policy's observations of percepts, and commands of its actions, in each lane. It has a body, a gun or both.
-/// Under the `direct` action, its body's observer serves the whole robot.
-#[derive(Clone, Debug)]
-pub(crate) struct Harness<L: Lanes = One> {
-    pub observer: Option<Observer<L>>,
-    pub sight: Option<Each<Gunsight, L>>,
-    pub action: ActionKind,
-    pub frame_skip: Each<u32, L>,
+/// What the agent of `gun` or `versus` does in one turn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    /// A policy's action, which the game's scripts carry out.
+    Action(Action),
+    /// What a script has decided for itself.
+    Direct {
+        /// In `gun`, its drive is ignored.
+        command: Command,
+        /// The power of its next shot, for a learner to copy.
+        power: f64,
+    },
+    /// What a robot has decided that turns a radar of its own.
+    Controls(Command),
 }
 
-impl Harness {
-    pub fn new(
-        observation: Option<ObservationKind>,
-        has_gun: bool,
-        action: ActionKind,
-        frame_skip: u32,
-    ) -> Self {
-        let observer = observation.map(Observer::empty);
-        Self { observer, sight: has_gun.then(Each::default), action, frame_skip: frame_skip.into() }
+impl Default for Order {
+    fn default() -> Self {
+        Self::Action(Action::Discrete(0))
+    }
+}
+
+/// What a policy sees and answers. It drives, aims or does both.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interface {
+    /// What it drives by, if it drives. Under the `direct` action, that serves the whole robot.
+    pub observation: Option<ObservationKind>,
+    /// Whether it picks aims, for a [`Gunsight`] to swing to and fire.
+    pub aims: bool,
+    /// How it drives.
+    pub action: ActionKind,
+}
+
+impl Interface {
+    /// The floats of its observation. A half alone has those of its own game.
+    pub(super) fn fields(self) -> Vec<Field> {
+        let Some(body) = self.observation else { return Gunsight::fields() };
+        let gun = match (self.action, self.aims) {
+            (ActionKind::Direct, _) => Field::under("controls", direct::fields()),
+            (_, true) => Field::under("gun", Gunsight::fields()),
+            (_, false) => Vec::new(),
+        };
+        [body.fields(), gun].concat()
     }
 
-    pub fn footprint(&self, setup: &Setup) -> usize {
-        let observer = self.observer.as_ref().map_or(0, |observer| observer.kind().footprint(setup));
+    /// The parts of its action.
+    pub(super) fn parts(self) -> Vec<u32> {
+        let drives = match self.action.space() {
+            _ if self.action == ActionKind::Direct => return direct::PARTS.into(),
+            ActionSpace::Discrete(drives) => self.observation.map(|_| drives),
+            ActionSpace::Continuous => None,
+        };
+        let gun = if self.aims { Gunsight::parts(Power::ANY) } else { Vec::new() };
+        drives.into_iter().chain(gun).collect()
+    }
+
+    /// An upper bound on the bytes that its harness keeps.
+    pub fn footprint(self, setup: &Setup) -> usize {
+        let observer = self.observation.map_or(0, |observation| observation.footprint(setup));
         // In a batch, the block has a blank gunsight for each.
-        size_of::<Self>() + observer + self.sight.as_ref().map_or(0, |_| 2 * Gunsight::footprint(setup))
+        size_of::<Harness>() + observer + if self.aims { 2 * Gunsight::footprint(setup) } else { 0 }
+    }
+}
+
+/// Makes a policy's observations of percepts, and commands of its actions, in each lane.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(
+    remote = "Self",
+    bound(
+        serialize = "Observer<L>: Serialize, Each<Gunsight, L>: Serialize, Each<u32, L>: Serialize",
+        deserialize = "Observer<L>: Deserialize<'de>, Each<Gunsight, L>: Deserialize<'de>, Each<u32, L>: Deserialize<'de>"
+    )
+)]
+pub struct Harness<L: Lanes = One> {
+    pub(super) observer: Option<Observer<L>>,
+    pub(super) sight: Option<Each<Gunsight, L>>,
+    action: ActionKind,
+    pub(super) frame_skip: Each<u32, L>,
+}
+
+crate::validate!(Harness: frame_skip in |skip: &Each<u32>| Schedule::FRAME_SKIPS.check(&**skip));
+
+impl Harness {
+    /// The power that was last chosen, or 0 if it does not aim.
+    pub fn power(&self) -> f64 {
+        self.sight.as_ref().map_or(0.0, |sight| sight.power())
     }
 
-    /// At round 0 it forgets all.
+    /// Starts the round `key`. At round 0 it forgets all.
     pub fn start_round(&mut self, setup: &Setup, key: Key) {
         let (action, frame_skip) = (self.action, *self.frame_skip);
         if let Some(observer) = &mut self.observer {
             observer.start_round(setup, Pace { action, frame_skip }, key);
         }
         if let Some(sight) = &mut self.sight {
-            sight.start_round(ANY_POWER, frame_skip, key);
+            sight.start_round(Power::ANY, frame_skip, key);
         }
     }
 
-    /// As [`write_all`](Self::write_all). Only the `oracle` observation looks at `true_bullets`.
+    /// Writes the observation for the percept last seen. Only the `oracle` observation looks at `true_bullets`.
     pub fn write(&self, percept: &Percept, true_bullets: impl Iterator<Item = Flight>, out: &mut [f32]) {
         let (width, body_width) = (out.len(), self.body_width(out.len()));
         if let Some(observer) = &self.observer {
@@ -61,7 +123,7 @@ impl Harness {
     }
 
     /// The action that comes nearest to `command`, for a next shot of `power`.
-    pub fn nearest(&self, percept: &Percept, command: Command, power: f64) -> Action {
+    pub(super) fn nearest(&self, percept: &Percept, command: Command, power: f64) -> Action {
         if self.is_direct() {
             let (radar_turn, fire) = (radar_turn(percept), shot(percept, command, power));
             return Action::Discrete(direct::nearest(Command { radar_turn, fire, ..command }));
@@ -73,6 +135,7 @@ impl Harness {
         }
     }
 
+    /// The waves behind its observation, if that has any.
     pub fn belief(&self, percept: &Percept) -> Option<Belief> {
         self.observer.as_ref()?.belief(percept)
     }
@@ -95,25 +158,20 @@ fn shot(percept: &Percept, command: Command, power: f64) -> f64 {
 }
 
 impl<L: Lanes> Harness<L> {
-    /// No round in any lane, and room for harnesses like `one`.
-    pub fn like(one: &Harness) -> Self {
-        Self {
-            observer: one.observer.as_ref().map(|observer| Observer::empty(observer.kind())),
-            sight: one.sight.as_ref().map(|_| Each::default()),
-            action: one.action,
-            frame_skip: Each::default(),
-        }
+    /// A harness with no round in any lane, for steps of `frame_skip` turns.
+    pub fn new(Interface { observation, aims, action }: Interface, frame_skip: u32) -> Self {
+        let (observer, sight) = (observation.map(Observer::empty), aims.then(Each::default));
+        Self { observer, sight, action, frame_skip: Each::from_fn(|_| frame_skip) }
     }
 
-    /// Whether `one` has the same parts.
-    pub fn admits(&self, one: &Harness) -> bool {
-        self.observer.as_ref().map(Observer::kind) == one.observer.as_ref().map(Observer::kind)
-            && self.sight.is_some() == one.sight.is_some()
-            && self.action == one.action
+    /// What it was made for.
+    pub fn interface(&self) -> Interface {
+        let observation = self.observer.as_ref().map(Observer::kind);
+        Interface { observation, aims: self.sight.is_some(), action: self.action }
     }
 
-    /// Trades all that it has in `lane` for that of a single environment that it admits.
-    pub fn swap_lane(&mut self, lane: usize, one: &mut Harness) {
+    /// Trades all that it has in `lane` for that of a single environment with the same interface.
+    pub(super) fn swap_lane(&mut self, lane: usize, one: &mut Harness) {
         if let Some((own, theirs)) = self.observer.as_mut().zip(one.observer.as_mut()) {
             own.swap_lane(lane, theirs);
         }
@@ -131,10 +189,11 @@ impl<L: Lanes> Harness<L> {
 
     /// The lanes in which it needs its [whole percept](Percepts::whole).
     #[inline(always)]
-    pub fn reads_whole(&self) -> LaneSet {
+    pub(super) fn reads_whole(&self) -> LaneSet {
         self.observer.as_ref().filter(|_| self.is_direct()).map_or(L::ALL, Observer::reads_whole)
     }
 
+    /// Takes in the percepts of the lanes `on`. Call it for every turn.
     #[inline(always)]
     pub fn see(&mut self, percepts: &Percepts<'_, L>, on: LaneSet) {
         if let Some(observer) = &mut self.observer {
@@ -152,9 +211,9 @@ impl<L: Lanes> Harness<L> {
         }
     }
 
-    /// As [`Game::prefetch`](sidestep_core::Game::prefetch).
+    /// As [`Game::prefetch`](crate::Game::prefetch).
     #[inline(always)]
-    pub fn prefetch(&self, hops: usize) {
+    pub(super) fn prefetch(&self, hops: usize) {
         if let Some(observer) = &self.observer {
             observer.prefetch(hops);
         }
@@ -166,7 +225,7 @@ impl<L: Lanes> Harness<L> {
     /// Writes the body's observation and then the gun's, together `width` floats, to rows of `out` that start `stride`
     /// apart. Rows of other lanes than those `on` may get anything.
     #[inline(always)]
-    pub fn write_all(
+    pub(super) fn write_all(
         &self,
         percepts: &Percepts<'_, L>,
         on: LaneSet,
@@ -180,28 +239,35 @@ impl<L: Lanes> Harness<L> {
         self.write_gun(percepts, on, &mut out[self.body_width(width)..], stride);
     }
 
-    #[inline]
-    pub fn is_aiming(&self, lane: usize) -> bool {
-        self.sight.as_ref().is_some_and(|sight| sight[lane].is_aiming())
-    }
-
     /// Whether `lane` has a choice to make after `turn`. A gun alone has one only for each shot.
     #[inline]
     pub fn begins_step(&self, lane: usize, turn: u32) -> bool {
+        let is_aiming = || self.sight.as_ref().is_some_and(|sight| sight[lane].is_aiming());
         (self.frame_skip[lane] == 1 || turn.is_multiple_of(self.frame_skip[lane]))
-            && (self.observer.is_some() || self.is_aiming(lane) || turn == 0)
+            && (self.observer.is_some() || is_aiming() || turn == 0)
     }
 
-    /// What `action` comes to in `lane`, once `steer` has had its say in the drive. As a step begins, its aim is taken
-    /// up too.
-    #[inline]
-    pub fn command(
+    /// Fills in the `commands` that the `choices` of the lanes `on` come to.
+    #[inline(always)]
+    pub(super) fn act(
         &mut self,
-        lane: usize,
-        percept: &Percept,
-        action: Action,
-        steer: impl FnOnce(Drive) -> Drive,
-    ) -> Command {
+        percepts: &Percepts<'_, L>,
+        choices: &[u32],
+        on: LaneSet,
+        commands: &mut Command<L::Double>,
+    ) {
+        for lane in on {
+            let command = match self.is_direct() {
+                true => direct::command(choices[lane]),
+                false => self.command(lane, percepts.whole(lane), Action::Discrete(choices[lane])),
+            };
+            commands.set_lane(lane, command);
+        }
+    }
+
+    /// What `action` comes to in `lane`. As a step begins, its aim is taken up too.
+    #[inline(never)]
+    pub fn command(&mut self, lane: usize, percept: &Percept, action: Action) -> Command {
         if self.is_direct() {
             return direct::command(action.choice());
         }
@@ -209,8 +275,7 @@ impl<L: Lanes> Harness<L> {
             Action::Discrete(choice) => (Action::Discrete(choice % self.drives()), choice / self.drives()),
             continuous => (continuous, 0),
         };
-        let (drive, begins_step) =
-            (steer(self.action.drive(body, percept)), self.begins_step(lane, percept.turn));
+        let (drive, begins_step) = (self.action.drive(body, percept), self.begins_step(lane, percept.turn));
         let Some(sight) = self.sight.as_mut().map(|sight| &mut sight[lane]) else { return drive.into() };
         if begins_step {
             sight.begin_step(gun);

@@ -3,6 +3,7 @@
 //! Against a robot that stands still, most guns fire exactly head-on. The shielder then knows the bullet's
 //! line, and meets it with one of the least power. The enemy runs out of energy first.
 
+use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::{MIN_POWER, bullet_speed};
 use sidestep_core::duel::steering::head;
 use sidestep_core::duel::{Command, Drive, Event, Percept, Tracker, Wave};
@@ -11,16 +12,19 @@ use sidestep_core::geometry::{Point, wrap_bearing};
 /// It gives up once this many more bullets have hit it than it has shot down.
 const PATIENCE: i32 = 3;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Shield {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub(super) struct Shield {
     pub tracker: Tracker,
     /// The offset of the last bullet that it found, which it expects of the next.
-    pub offset: f64,
+    offset: f64,
     /// The bullets that have hit it in this battle, less those that it has shot down.
-    pub failures: i32,
+    failures: i32,
     /// Whether its gun has been turned to meet a bullet.
-    pub is_laid: bool,
+    is_laid: bool,
 }
+
+sidestep_core::validate!(Shield: failures in -1000..=i32::MAX);
 
 impl Shield {
     /// Its command, unless shielding has failed or the enemy has nothing left to fire.
@@ -61,7 +65,7 @@ impl Shield {
 
 /// How far from its origin the bullet of `wave` passes one from `muzzle`, which is fired in the turn `fired`. With that
 /// comes the way that both cover in the turn of their passing, which is negative if it is too late.
-pub(crate) fn meeting(wave: &Wave, muzzle: Point, fired: u32) -> (f64, f64) {
+pub(super) fn meeting(wave: &Wave, muzzle: Point, fired: u32) -> (f64, f64) {
     let (distance, speed) = (wave.origin.distance(muzzle), bullet_speed(MIN_POWER));
     let start = wave.radius(fired - 1);
     let whole_turns = ((distance - start) / (wave.speed + speed)).floor().max(0.0);

@@ -5,7 +5,7 @@ use sidestep_core::duel::steering::head;
 use sidestep_core::duel::{Drive, Percept, Scan};
 
 /// Drives at where the enemy will be by the time that it is halfway there.
-pub(crate) fn ram(percept: &Percept, enemy: &Scan) -> Drive {
+pub(super) fn ram(percept: &Percept, enemy: &Scan) -> Drive {
     let lead = enemy.motion.step() * (0.5 * enemy.distance / MAX_SPEED);
     let goal = percept.setup.inside(enemy.motion.position + lead);
     head(&percept.setup, &percept.me.motion, goal - percept.me.motion.position, MAX_SPEED)

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 
 use ndarray::{ArrayD, Axis};
 use sidestep_core::duel::ObservationKind;
+use sidestep_core::duel::games::Interface;
 use sidestep_core::weights::Weights;
 
+use super::champion::{Champion, marksman};
+use super::learner::Learner;
 use crate::dodgers::neural_surfer::NeuralSurfer;
 use crate::policy::{Activation, Choice, Policy, gru_names, layer_names};
-use crate::robots::champion::{Champion, marksman};
-use crate::seat::learner::Learner;
 
 /// Why a robot has no twin.
 #[derive(Debug, thiserror::Error)]
@@ -19,11 +20,11 @@ use crate::seat::learner::Learner;
      learned or a policy, and the gun is learned or a policy. A policy that drives must see `surf`, as the \
      trainer's do by default"
 )]
-pub struct NoTwin(pub(crate) String);
+pub struct NoTwin(pub(super) String);
 
 /// One that is being written.
 #[derive(Default)]
-pub(crate) struct Blueprint(pub Vec<u8>);
+pub(super) struct Blueprint(pub Vec<u8>);
 
 type Tensors = BTreeMap<String, ArrayD<f32>>;
 
@@ -54,19 +55,18 @@ impl Blueprint {
                 "its policy's action is `direct`, and a jar locks its radar and swings its gun itself".into(),
             ));
         }
-        if let Some(other) =
-            harness.observer.as_ref().filter(|observer| observer.kind() != ObservationKind::Surf)
-        {
-            return Err(NoTwin(format!("its policy sees `{}`", other.kind())));
+        let Interface { observation, aims, action } = harness.interface();
+        if let Some(other) = observation.filter(|&kind| kind != ObservationKind::Surf) {
+            return Err(NoTwin(format!("its policy sees `{other}`")));
         }
-        self.word(if harness.sight.is_some() { "whole" } else { "body" });
-        self.word(harness.action.name());
-        self.policy(weights, *harness.frame_skip)
+        self.word(if aims { "whole" } else { "body" });
+        self.word(action.name());
+        self.policy(weights)
     }
 
-    pub fn policy(&mut self, weights: &Weights, frame_skip: u32) -> Result<(), NoTwin> {
+    pub fn policy(&mut self, weights: &Weights) -> Result<(), NoTwin> {
         let policy = Policy::of(weights).map_err(|error| NoTwin(error.to_string()))?;
-        self.count(frame_skip as usize);
+        self.count(weights.network().frame_skip() as usize);
         self.0.push(u8::from(policy.header().choice == Choice::Sample));
         let deviations = policy.tensors().get("log_std").map(|log_std| log_std.mapv(libm::expf));
         self.floats(deviations.iter().flatten());

@@ -1,14 +1,15 @@
 //! The half of a robot that fires: any gun, and a choice of power that plays to win.
 
-use sidestep_core::config::NamedPlayer;
-use sidestep_core::duel::rules::{MAX_POWER, MIN_POWER};
-use sidestep_core::duel::shooters::Gunner;
-use sidestep_core::duel::{Command, Drive, DuelConfig, Event, Gunsight, NamedGun, Percept, Power, Setup};
-use sidestep_core::random::{Key, Purpose, Stream};
-use sidestep_core::weights::{Policies, Weights};
+use serde::{Deserialize, Serialize};
 
-use super::harness::ANY_POWER;
-use super::{Player, Role};
+use super::generated::TRAINING_SEEDS;
+use super::{Gunner, NamedGun};
+use crate::config::{ConfigError, NamedPlayer};
+use crate::duel::battlefield::Drawn;
+use crate::duel::rules::{MAX_POWER, MIN_POWER};
+use crate::duel::{Command, Drive, Event, Gunsight, Percept, Power, Setup};
+use crate::random::{Key, Purpose, Stream};
+use crate::weights::Policies;
 
 /// A good trade of damage against the bullet's speed, and against the energy that misses cost.
 const USUAL_POWER: f64 = 1.9;
@@ -22,44 +23,49 @@ const SHOTS_IN_HAND: f64 = 16.0;
 const SETTLED: f64 = 3.5;
 
 /// A gun or a gun's policy, with a script that chooses its power.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tactician {
-    /// The gun, as it is spelt.
-    pub(crate) gun: String,
-    pub(crate) gunner: Gunner,
+    #[serde(rename = "gun")]
+    spec: String,
+    /// It swings and fires the gun, and keeps any policy alive.
+    pub gunner: Gunner,
     /// In this battle.
-    pub(crate) shots: u32,
-    pub(crate) hits: u32,
-    pub(crate) power: f64,
-    pub(crate) dice: Stream,
-}
-
-impl Player for Tactician {
-    const ROLE: Role = Role::Gun;
-
-    fn allowed() -> String {
-        NamedGun::allowed()
-    }
-
-    fn named(name: &str, policies: &Policies) -> Result<Self, String> {
-        if let Some(weights) = super::body::policy_in(name, policies) {
-            weights?.network().check_gun()?;
-        }
-        let gun = NamedGun::among(name, policies).map_err(|error| error.to_string())?;
-        // From now on the gunner keeps any policy alive.
-        let mut gunner = Gunner::default();
-        let gun = DuelConfig::default().seeded(gun, Key::default(), Purpose::Shooter);
-        gunner.start_round(gun, &Setup::default(), Power::fixed(MAX_POWER), Key::default(), Purpose::Shooter);
-        Ok(Self { gun: name.into(), gunner, shots: 0, hits: 0, power: USUAL_POWER, dice: Stream::default() })
-    }
+    shots: u32,
+    hits: u32,
+    power: f64,
+    #[serde(rename = "dice")]
+    rng: Stream,
 }
 
 impl Tactician {
+    /// One that has learned nothing yet, with the gun of `spec`. That may name one of `policies`.
+    pub fn new(spec: &str, policies: &Policies) -> Result<Self, ConfigError> {
+        let (gunner, rng) = (Gunner::default(), Stream::default());
+        let mut tactician = Self { spec: spec.into(), gunner, shots: 0, hits: 0, power: USUAL_POWER, rng };
+        tactician.start(
+            NamedGun::among(spec, policies)?,
+            &Setup::default(),
+            Power::fixed(MAX_POWER),
+            Key::default(),
+        );
+        Ok(tactician)
+    }
+
+    /// The spec of its gun.
+    pub fn spec(&self) -> &str {
+        &self.spec
+    }
+
+    /// The power that it last chose.
+    pub fn power(&self) -> f64 {
+        self.power
+    }
+
     /// `drive`, with this turn's shot and gun turn added. `new_round` is the round's key, on its first turn.
-    pub(crate) fn decide(&mut self, percept: &Percept, drive: Drive, new_round: Option<Key>) -> Command {
+    pub fn decide(&mut self, percept: &Percept, drive: Drive, new_round: Option<Key>) -> Command {
         if let Some(key) = new_round {
-            self.start_gun(&percept.setup, ANY_POWER, key);
-            self.dice = key.stream(Purpose::Tremor);
+            self.start_gun(&percept.setup, Power::ANY, key);
+            self.rng = key.stream(Purpose::Tremor);
         }
         let count = |is: fn(&Event) -> bool| percept.events.iter().filter(|event| is(event)).count() as u32;
         let fired = count(|event| matches!(event, Event::Fired { .. }));
@@ -72,25 +78,26 @@ impl Tactician {
         if let Some(enemy) = percept.scan.filter(|_| may_reload) {
             self.power = self.choose_power(percept.me.energy, enemy.energy, enemy.distance);
             let tremor =
-                self.dice.between(-Gunsight::TREMOR, Gunsight::TREMOR) / enemy.distance.max(POINT_BLANK);
+                self.rng.between(-Gunsight::TREMOR, Gunsight::TREMOR) / enemy.distance.max(POINT_BLANK);
             self.gunner.load(self.power, tremor);
         }
         self.gunner.decide(percept, drive)
     }
 
     /// Starts the round `key` for its gun alone, which then fires with these `powers`.
-    pub(crate) fn start_gun(&mut self, setup: &Setup, powers: Power, key: Key) {
-        if let Ok(gun) = NamedGun::parse(&self.gun, &self.weights().cloned().into_iter().collect()) {
-            let gun = DuelConfig::default().seeded(gun, key, Purpose::Shooter);
-            self.gunner.start_round(gun, setup, powers, key, Purpose::Shooter);
+    pub fn start_gun(&mut self, setup: &Setup, powers: Power, key: Key) {
+        if let Ok(gun) = NamedGun::parse(&self.spec, &self.gunner.weights().cloned().into_iter().collect()) {
+            self.start(gun, setup, powers, key);
         }
     }
 
-    pub(crate) fn weights(&self) -> Option<&Weights> {
-        self.gunner.weights()
+    fn start(&mut self, gun: NamedGun, setup: &Setup, powers: Power, key: Key) {
+        let gun = gun.seeded(|| Drawn::GunSeed.seed([TRAINING_SEEDS.start, TRAINING_SEEDS.end], key));
+        self.gunner.start_round(gun, setup, powers, key, Purpose::Shooter);
     }
 
-    pub(crate) fn footprint(&self, setup: &Setup) -> usize {
+    /// An upper bound on the bytes that it keeps.
+    pub fn footprint(&self, setup: &Setup) -> usize {
         size_of::<Self>() + 1024 + self.gunner.name().footprint(setup)
     }
 
@@ -107,6 +114,6 @@ impl Tactician {
 }
 
 /// The inverse of a bullet's damage, and a little more.
-pub(crate) fn lethal_power(energy: f64) -> f64 {
+pub fn lethal_power(energy: f64) -> f64 {
     (energy / 4.0).min((energy + 2.0) / 6.0) + 0.01
 }

@@ -1,0 +1,131 @@
+//! The names that a body, a gun and a whole robot may each have.
+
+use serde_json::Value;
+use sidestep_core::config::{Any, Domain, Fault, NamedPlayer, Spec, canonical};
+use sidestep_core::duel::games::Candidate;
+use sidestep_core::duel::shooters::Tactician;
+use sidestep_core::duel::{Duel, NamedGun};
+use sidestep_core::weights::{Policies, Weights};
+
+use super::{Files, Named, Player, Role};
+use crate::policy::{FIRST, LEARNED};
+use crate::robots::Robot;
+use crate::{AgentError, Registry};
+
+/// The bodies that are not in the duel's registry.
+const OTHER_BODIES: [&str; 4] = ["rammer", "mirror", LEARNED, FIRST];
+
+/// A [`Robot`] that only drives: any of the duel's dodgers, a policy of the duel, `rammer` or `mirror`.
+#[derive(Clone)]
+pub struct Body(Robot);
+
+impl Body {
+    /// What may be named, without the `barred` names.
+    fn allowed_but(barred: &[&str]) -> String {
+        let names = Duel::roster().into_iter().map(|dodger| dodger.name).chain(OTHER_BODIES);
+        let names: Vec<_> = names.filter(|name| !barred.contains(name)).collect();
+        format!("{}, or the path of a dodger's policy", names.join(", "))
+    }
+
+    fn check_honest(&self) -> Result<(), String> {
+        if self.0.cheats() { Err("it needs to see the bullets, which no robot can".into()) } else { Ok(()) }
+    }
+}
+
+impl Named<Body> {
+    /// As [`candidate`](Self::candidate), as the robot that a game seats.
+    pub(crate) fn robot(&self) -> Candidate<'_, Robot> {
+        let (spec, Body(robot)) = self.candidate();
+        (spec, robot)
+    }
+}
+
+impl Player for Body {
+    const ROLE: Role = Role::Body;
+
+    fn allowed() -> String {
+        Self::allowed_but(&[])
+    }
+
+    fn named(name: &str, policies: &Policies) -> Result<Self, String> {
+        let fault = |mut error| {
+            if let AgentError::Unknown { allowed, .. } = &mut error {
+                allowed.extend(OTHER_BODIES);
+            }
+            error.to_string()
+        };
+        Ok(Self(match (policy_in(name, policies), canonical(name, '-').as_str()) {
+            (Some(weights), _) => Robot::body_of(weights?).map_err(|error| error.to_string())?,
+            (_, "rammer") => Robot::RAMMER,
+            (_, "mirror") => Robot::MIRROR,
+            _ => Duel::handcrafted(name).map_err(fault)?.into(),
+        }))
+    }
+}
+
+/// A body that needs only percepts.
+pub(crate) struct Honest;
+
+impl Domain<Named<Body>> for Honest {
+    fn read(&self, value: &Value, policies: &Policies) -> Result<Named<Body>, Fault> {
+        let body: Named<Body> = Any.read(value, policies)?;
+        body.novice().check_honest()?;
+        Ok(body)
+    }
+
+    fn allowed(&self) -> String {
+        Body::allowed_but(&["oracle"])
+    }
+
+    fn collect_policies(&self, body: &Named<Body>, policies: &mut Policies) {
+        body.collect_policies(policies);
+    }
+}
+
+impl Player for Tactician {
+    const ROLE: Role = Role::Gun;
+
+    fn allowed() -> String {
+        NamedGun::allowed()
+    }
+
+    fn named(name: &str, policies: &Policies) -> Result<Self, String> {
+        if let Some(weights) = policy_in(name, policies) {
+            weights?.network().check_gun()?;
+        }
+        Self::new(name, policies).map_err(|error| error.to_string())
+    }
+}
+
+impl Player for Robot {
+    const ROLE: Role = Role::Robot;
+
+    fn allowed() -> String {
+        "DODGER+GUN, such as goto-surfer+knn, where either may be a policy's path; rammer, mirror, shielder, \
+         champion, learned, or the path of a whole robot's policy"
+            .into()
+    }
+
+    fn named(name: &str, policies: &Policies) -> Result<Self, String> {
+        let (body, gun, has_shield) =
+            match (&Role::Robot.halves(name, Files::Closed)[..], canonical(name, '-').as_str()) {
+                (&[(_, body), (_, gun)], _) => (body, gun, false),
+                (_, "champion") => return Ok(Self::champion()),
+                (_, "rammer") => ("rammer", "circular", false),
+                (_, "mirror") => ("mirror", "guess-factor", false),
+                (_, "shielder") => ("random", "guess-factor", true),
+                _ => {
+                    let weights = policy_in(name, policies).ok_or("there is no such robot")??;
+                    return Self::whole_of(weights).map_err(|error| error.to_string());
+                }
+            };
+        let body = Body::named(body, policies)?;
+        body.check_honest()?;
+        Ok(body.0.armed(Tactician::named(gun, policies)?, has_shield))
+    }
+}
+
+/// As [`Spec::policy`].
+fn policy_in(spec: &str, policies: &Policies) -> Option<Result<Weights, String>> {
+    spec.parse::<Spec>().ok()?.policy(policies)
+}
