@@ -72,28 +72,28 @@ pub enum Actions<'a> {
 pub enum ActionError {
     #[error("the actions are {given} of shape {shape:?}; expected {wanted} of shape {wanted_shape:?}")]
     Shape { given: &'static str, shape: Vec<usize>, wanted: &'static str, wanted_shape: Vec<usize> },
-    #[error("action {action} of environment {row} is out of range; allowed: 0 to {last}")]
-    Range { row: usize, action: i64, last: u32 },
-    #[error("the action of environment {row} is NaN; allowed: numbers, which are clipped to [-1, 1]")]
-    NotANumber { row: usize },
+    #[error("action {action} of environment {index} is out of range; allowed: 0 to {last}")]
+    Range { index: usize, action: i64, last: u32 },
+    #[error("the action of environment {index} is NaN; allowed: numbers, which are clipped to [-1, 1]")]
+    NotANumber { index: usize },
 }
 
 impl Actions<'_> {
-    /// Checks that these are `rows` actions of `space`.
-    pub fn check(&self, space: ActionSpace, rows: usize) -> Result<(), ActionError> {
+    /// Checks that these are `envs` actions of `space`.
+    pub fn check(&self, space: ActionSpace, envs: usize) -> Result<(), ActionError> {
         match (self, space) {
-            (Self::Discrete(choices), ActionSpace::Discrete(count)) if choices.len() == rows => {
+            (Self::Discrete(choices), ActionSpace::Discrete(count)) if choices.len() == envs => {
                 // A choice that is out of range sets the sign bit. That runs on vectors, as a search would not.
                 let signs = |choice: i64| choice | i64::from(count - 1).wrapping_sub(choice);
                 if choices.fold(0, |bits, &choice| bits | signs(choice)) >= 0 {
                     return Ok(());
                 }
-                let row = choices.iter().take_while(|&&choice| signs(choice) >= 0).count();
-                Err(ActionError::Range { row, action: choices[row], last: count - 1 })
+                let index = choices.iter().take_while(|&&choice| signs(choice) >= 0).count();
+                Err(ActionError::Range { index, action: choices[index], last: count - 1 })
             }
-            (Self::Continuous(axes), ActionSpace::Continuous) if axes.dim() == (rows, Action::AXES) => {
+            (Self::Continuous(axes), ActionSpace::Continuous) if axes.dim() == (envs, Action::AXES) => {
                 match axes.iter().position(|value| value.is_nan()) {
-                    Some(index) => Err(ActionError::NotANumber { row: index / Action::AXES }),
+                    Some(place) => Err(ActionError::NotANumber { index: place / Action::AXES }),
                     None => Ok(()),
                 }
             }
@@ -103,20 +103,20 @@ impl Actions<'_> {
                     Self::Continuous(axes) => ("floats", axes.shape().to_vec()),
                 };
                 let (wanted, wanted_shape) = match space {
-                    ActionSpace::Discrete(_) => ("integers", vec![rows]),
-                    ActionSpace::Continuous => ("floats", vec![rows, Action::AXES]),
+                    ActionSpace::Discrete(_) => ("integers", vec![envs]),
+                    ActionSpace::Continuous => ("floats", vec![envs, Action::AXES]),
                 };
                 Err(ActionError::Shape { given, shape, wanted, wanted_shape })
             }
         }
     }
 
-    /// The action of environment `row`, once [`check`](Self::check) has passed.
+    /// The action of the environment at `index`, once [`check`](Self::check) has passed.
     #[inline]
-    pub fn get(&self, row: usize) -> Action {
+    pub fn get(&self, index: usize) -> Action {
         match self {
-            Self::Discrete(choices) => Action::Discrete(choices[row] as u32),
-            Self::Continuous(axes) => Action::clipped(std::array::from_fn(|axis| axes[[row, axis]])),
+            Self::Discrete(choices) => Action::Discrete(choices[index] as u32),
+            Self::Continuous(axes) => Action::clipped(std::array::from_fn(|axis| axes[[index, axis]])),
         }
     }
 

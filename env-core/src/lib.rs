@@ -28,7 +28,7 @@ mod tally;
 mod trig;
 
 pub use action::{Action, ActionError, ActionSlice, ActionSpace, Actions, Aim, Hindsight};
-pub use batch::{Autoreset, Batch, BatchError, Reset, RowConfigs};
+pub use batch::{Autoreset, Batch, BatchError, EnvConfigs, Reset};
 pub use block::Block;
 pub use cpu::allow_vector_instructions;
 #[doc(hidden)]

@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView1, ArrayView2};
 use sidestep_agents::{Registry, Teacher};
 use sidestep_core::random::{Purpose, spread_seed};
 use sidestep_core::{
-    Action, ActionSpace, Actions, Autoreset, Batch, Env, Hindsight, Outcome, RowConfigs, Summary, Tally,
+    Action, ActionSpace, Actions, Autoreset, Batch, Env, EnvConfigs, Hindsight, Outcome, Summary, Tally,
     Watcher,
 };
 
@@ -91,10 +91,10 @@ impl<G: Registry> Environments<G> {
     }
 
     /// The config of each environment. The variants get even shares.
-    fn configs(plan: &Plan<G>) -> RowConfigs<G> {
+    fn configs(plan: &Plan<G>) -> EnvConfigs<G> {
         let count = plan.variants.len();
         let share = |variant| std::iter::repeat_n(variant as u32, (plan.train.envs + variant) / count);
-        RowConfigs::from_parts(plan.variants.clone(), (0..count).flat_map(share).collect())
+        EnvConfigs::from_parts(plan.variants.clone(), (0..count).flat_map(share).collect())
             .expect("the variants share their spaces")
     }
 

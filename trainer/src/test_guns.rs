@@ -9,7 +9,7 @@ use sidestep_agents::policy::{Policy, PolicyRunner, Row};
 use sidestep_core::config::{Config, ConfigError, Settings, Spec};
 use sidestep_core::duel::shooters::generated::TRAINING_SEEDS;
 use sidestep_core::random::Purpose;
-use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Env, RowConfigs, Tally};
+use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Env, EnvConfigs, Tally};
 
 use crate::Plan;
 use crate::environments::first_envs;
@@ -39,7 +39,7 @@ impl<G: Registry> TestBattles<G> {
         let variants = &plan.test_variants;
         let places = (0..variants.len() as u32).cycle().take(plan.test_envs()).collect();
         let configs =
-            RowConfigs::from_parts(variants.clone(), places).expect("the variants share their spaces");
+            EnvConfigs::from_parts(variants.clone(), places).expect("the variants share their spaces");
         let envs = first_envs(plan, variants.iter().cycle().take(plan.test_envs()), plan.train.envs, battle);
         Self { runner: PolicyRunner::new(policy.into(), envs.len()), batch: batch_of(configs, envs) }
     }
@@ -109,7 +109,7 @@ impl<G: Registry> TestBattles<G> {
     }
 }
 
-fn batch_of<G: Registry>(configs: RowConfigs<G>, envs: Vec<Env<G>>) -> Batch<G> {
+fn batch_of<G: Registry>(configs: EnvConfigs<G>, envs: Vec<Env<G>>) -> Batch<G> {
     Batch::from_configs(configs, envs.into_iter().map(|env| (env, ())).collect(), Autoreset::SameStep)
 }
 

@@ -1,6 +1,6 @@
 //! As many neighbouring environments as a block has lanes.
 
-use super::{Autoreset, RowConfigs};
+use super::{Autoreset, EnvConfigs};
 use crate::lanes::{LaneSet, MOST_LANES};
 use crate::{ActionSlice, Block, Env, Game, Outcome, Progress, Watcher};
 
@@ -52,7 +52,7 @@ pub(super) struct Members<'a, G: Game, W> {
 
 /// What is the same for every group in a step.
 pub(super) struct Step<'a, G: Game> {
-    pub configs: &'a RowConfigs<G>,
+    pub configs: &'a EnvConfigs<G>,
     pub autoreset: Autoreset,
     pub actions: ActionSlice<'a>,
     /// The environments in a group, and the floats in an observation.

@@ -1,7 +1,7 @@
 //! Many environments, stepped together.
 
+mod configs;
 mod group;
-mod row_configs;
 mod share;
 
 use std::fmt;
@@ -9,15 +9,15 @@ use std::fmt;
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2};
 use rayon::prelude::*;
 
+pub use self::configs::EnvConfigs;
+use self::configs::check_spaces;
 use self::group::{Group, Members, Step};
-pub use self::row_configs::RowConfigs;
-use self::row_configs::check_spaces;
 use self::share::Share;
-use crate::config::{ConfigError, Settings};
+use crate::config::ConfigError;
 use crate::lanes::{self, LaneSet, MOST_LANES};
 use crate::{ActionError, ActionSpace, Actions, Env, Game, Outcome, Progress, Tally, Watcher};
 
-/// Fewer rows than this are stepped sooner than another thread can be handed them.
+/// Fewer environments than this are stepped sooner than another thread can be handed them.
 const GRAIN: usize = 64;
 
 crate::names! {
@@ -51,12 +51,12 @@ pub enum BatchError {
     Action(#[from] ActionError),
     #[error(transparent)]
     Config(#[from] ConfigError),
-    #[error("the episode of environment {row} is over and autoreset is disabled; reset it first")]
-    NeedsReset { row: usize },
+    #[error("the episode of environment {index} is over and autoreset is disabled; reset it first")]
+    NeedsReset { index: usize },
     #[error("`{key}` would change the observation or action space; make new environments instead")]
     ChangesSpaces { key: String },
-    #[error("environment {row} has no config")]
-    NoConfig { row: usize },
+    #[error("environment {index} has no config")]
+    NoConfig { index: usize },
 }
 
 /// Environments of one game with the same spaces, each with a [`Watcher`] if `W` is given.
@@ -68,7 +68,7 @@ pub enum BatchError {
 /// Observations go to an array of the caller's, such as a rollout buffer or an outgoing frame. It
 /// must be in standard layout, with a row of [`width`](Self::width) floats for each environment.
 pub struct Batch<G: Game, W = ()> {
-    configs: RowConfigs<G>,
+    configs: EnvConfigs<G>,
     autoreset: Autoreset,
     width: usize,
     /// The environments in each of `groups`.
@@ -83,23 +83,23 @@ pub struct Batch<G: Game, W = ()> {
 impl<G: Game> Batch<G> {
     /// An environment for each seed, at the start of its first battle.
     pub fn new(config: G::Config, seeds: impl IntoIterator<Item = u64>, autoreset: Autoreset) -> Self {
-        let rows = seeds.into_iter().map(|seed| (Env::new(&config, seed), ())).collect();
-        Self::from_rows(config, rows, autoreset)
+        let envs = seeds.into_iter().map(|seed| (Env::new(&config, seed), ())).collect();
+        Self::from_envs(config, envs, autoreset)
     }
 }
 
 impl<G: Game, W: Watcher<G>> Batch<G, W> {
     /// Takes environments as they stand. They must have the spaces of `config`.
-    pub fn from_rows(config: G::Config, rows: Vec<(Env<G>, W)>, autoreset: Autoreset) -> Self {
-        Self::from_configs(RowConfigs::new(config, rows.len()), rows, autoreset)
+    pub fn from_envs(config: G::Config, envs: Vec<(Env<G>, W)>, autoreset: Autoreset) -> Self {
+        Self::from_configs(EnvConfigs::new(config, envs.len()), envs, autoreset)
     }
 
-    /// The same, with a config for each of the `rows`.
-    pub fn from_configs(configs: RowConfigs<G>, rows: Vec<(Env<G>, W)>, autoreset: Autoreset) -> Self {
-        assert_eq!(configs.places().len(), rows.len());
+    /// The same, with a config for each of the `envs`.
+    pub fn from_configs(configs: EnvConfigs<G>, envs: Vec<(Env<G>, W)>, autoreset: Autoreset) -> Self {
+        assert_eq!(configs.places().len(), envs.len());
         let width = G::fields(configs.base()).len();
         let final_width = if autoreset == Autoreset::SameStep { width } else { 0 };
-        let (mut envs, watchers): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+        let (mut envs, watchers): (Vec<_>, Vec<_>) = envs.into_iter().unzip();
         let outcomes = envs.iter().map(|env| standing(env, env.turn())).collect();
         let lanes = Some(lanes::widest()).filter(|&lanes| lanes > 1).unwrap_or(MOST_LANES);
         let members = envs.chunks_mut(lanes).zip(watchers.chunks(lanes));
@@ -108,13 +108,13 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         Self { configs, autoreset, width, lanes, groups, envs, watchers, outcomes, finals }
     }
 
-    /// The config that new rounds start under, but for the keys that rows have of their own.
+    /// The config that new rounds start under, but for the keys that environments have of their own.
     pub fn config(&self) -> &G::Config {
         self.configs.base()
     }
 
-    /// The config of each row.
-    pub fn configs(&self) -> &RowConfigs<G> {
+    /// The config of each environment.
+    pub fn configs(&self) -> &EnvConfigs<G> {
         &self.configs
     }
 
@@ -153,19 +153,19 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
     }
 
     /// One environment, at that cost for it alone.
-    pub fn env(&mut self, row: usize) -> &Env<G> {
-        self.groups[row / self.lanes].release(row % self.lanes, &mut self.envs[row]);
-        &self.envs[row]
+    pub fn env(&mut self, index: usize) -> &Env<G> {
+        self.groups[index / self.lanes].release(index % self.lanes, &mut self.envs[index]);
+        &self.envs[index]
     }
 
-    /// Where the environment `row` stands.
-    pub fn progress(&self, row: usize) -> Progress<'_> {
-        self.groups[row / self.lanes].progress(row % self.lanes, &self.envs[row])
+    /// Where the environment at `index` stands.
+    pub fn progress(&self, index: usize) -> Progress<'_> {
+        self.groups[index / self.lanes].progress(index % self.lanes, &self.envs[index])
     }
 
-    /// The counts of the round that ended last in `row`.
-    pub fn last_round(&self, row: usize) -> &Tally {
-        self.envs[row].last_round()
+    /// The counts of the round that ended last in the environment at `index`.
+    pub fn last_round(&self, index: usize) -> &Tally {
+        self.envs[index].last_round()
     }
 
     /// Each environment's watcher.
@@ -179,46 +179,40 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
     }
 
     /// Under [`Autoreset::SameStep`], the last observation of each episode that the last step
-    /// ended. Other rows are stale.
+    /// ended. The other rows are stale.
     pub fn final_observations(&self) -> ArrayView2<'_, f32> {
         self.finals.view()
     }
 
-    /// Changes the config from each environment's next round on.
-    pub fn configure(&mut self, settings: &Settings) -> Result<(), BatchError> {
-        self.configs = self.configs.with(settings)?;
-        Ok(())
-    }
-
-    /// Changes each row's config from its next round on. There must be one for each row.
-    pub fn set_configs(&mut self, configs: RowConfigs<G>) -> Result<(), BatchError> {
+    /// Changes each environment's config from its next round on. There must be one for each environment.
+    pub fn set_configs(&mut self, configs: EnvConfigs<G>) -> Result<(), BatchError> {
         assert_eq!(configs.places().len(), self.envs.len());
         check_spaces::<G>(self.config(), configs.base())?;
         self.configs = configs;
         Ok(())
     }
 
-    /// Resets each environment as `how` says for its row.
+    /// Resets each environment as `how` says for its index.
     pub fn reset(&mut self, how: impl Fn(usize) -> Reset + Sync) {
         let (configs, lanes) = (&self.configs, self.lanes);
-        let rows = (
+        let chunks = (
             self.envs.par_chunks_mut(lanes),
             self.watchers.par_chunks_mut(lanes),
             self.outcomes.par_chunks_mut(lanes),
         );
-        let groups = self.groups.par_iter_mut().zip(rows).with_min_len(GRAIN / lanes);
-        groups.enumerate().for_each(|(index, (group, (envs, watchers, outcomes)))| {
+        let groups = self.groups.par_iter_mut().zip(chunks).with_min_len(GRAIN / lanes);
+        groups.enumerate().for_each(|(place, (group, (envs, watchers, outcomes)))| {
             for (lane, ((env, watcher), outcome)) in envs.iter_mut().zip(watchers).zip(outcomes).enumerate() {
-                let row = index * lanes + lane;
-                match how(row) {
+                let index = place * lanes + lane;
+                match how(index) {
                     Reset::Keep => {}
                     Reset::Next => {
                         group.release(lane, env);
-                        env.restart(configs.of(row), watcher, outcome);
+                        env.restart(configs.of(index), watcher, outcome);
                     }
                     Reset::Seed(seed) => {
                         group.release(lane, env);
-                        *env = Env::new(configs.of(row), seed);
+                        *env = Env::new(configs.of(index), seed);
                         watcher.see(env);
                     }
                 }
@@ -246,9 +240,9 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         let (count, observations) = (self.count(), self.floats(&mut observations));
         actions.check(self.action_space(), count)?;
         if self.autoreset == Autoreset::Disabled
-            && let Some(row) = self.outside().find(|&row| self.envs[row].end().is_some())
+            && let Some(index) = self.outside().find(|&index| self.envs[index].end().is_some())
         {
-            return Err(BatchError::NeedsReset { row });
+            return Err(BatchError::NeedsReset { index });
         }
         let finals = self.finals.as_slice_mut().expect("it was made in standard layout");
         let members = Members {
@@ -267,7 +261,7 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         Ok(())
     }
 
-    /// The rows whose games are in no block.
+    /// The environments whose games are in no block.
     fn outside(&self) -> impl Iterator<Item = usize> {
         let groups = self.groups.iter().zip(self.envs.chunks(self.lanes)).enumerate();
         groups.flat_map(move |(index, (group, envs))| {

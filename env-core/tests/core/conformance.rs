@@ -84,7 +84,7 @@ pub fn a_block_plays_as_its_games_would_alone<G: Game>(words: &str) {
         .map(|own| common::config::<G::Config>(&format!("{SHORT} {words} {own}")));
     let env = |seed: u64| (Env::new(&configs[[0, 0, 1, 0, 2][seed as usize % 5]], seed), ());
     let batch = |seeds: std::ops::Range<u64>| {
-        Batch::<G>::from_rows(configs[0].clone(), seeds.map(env).collect(), Autoreset::SameStep)
+        Batch::<G>::from_envs(configs[0].clone(), seeds.map(env).collect(), Autoreset::SameStep)
     };
     let mut together = batch(0..5);
     let frames = play(&mut together, 800);
@@ -138,7 +138,7 @@ pub fn a_battle_owes_nothing_to_the_one_before<G: Game>(words: &str) {
     let mut used = batch::<G>(&format!("{words} episode=battle"), 4..5, Autoreset::SameStep);
     (0..).find(|&time| step(&mut used, time).1[0].battle_started);
     let fresh = vec![(Env::<G>::at(used.config(), 4, 1, 0), ())];
-    let mut fresh = Batch::from_rows(used.config().clone(), fresh, Autoreset::SameStep);
+    let mut fresh = Batch::from_envs(used.config().clone(), fresh, Autoreset::SameStep);
     assert_eq!(observe(&used), observe(&fresh));
     assert!(play(&mut used, 300) == play(&mut fresh, 300));
 }
@@ -160,7 +160,7 @@ pub fn saved_state_has_the_same_future<G: Game>(words: &str) {
     let saved = serde_json::to_string(original.envs()).unwrap();
     let envs: Vec<Env<G>> = original.config().policies().lend(|| serde_json::from_str(&saved)).unwrap();
     let rows = envs.into_iter().map(|env| (env, ())).collect();
-    let mut restored = Batch::from_rows(original.config().clone(), rows, Autoreset::NextStep);
+    let mut restored = Batch::from_envs(original.config().clone(), rows, Autoreset::NextStep);
     assert!(play(&mut restored, 200) == play(&mut original, 200));
 }
 
@@ -220,7 +220,8 @@ pub fn a_time_limit_truncates<G: Game>(words: &str) {
 
 pub fn a_new_config_waits_for_the_next_round<G: Game>(words: &str) {
     let mut batch = batch::<G>(&format!("{words} max_turns=5 frame_skip=1"), 0..1, Autoreset::SameStep);
-    batch.configure(&Settings::default().and("max_turns", 2)).unwrap();
+    let shorter = batch.configs().with(&Settings::default().and("max_turns", 2)).unwrap();
+    batch.set_configs(shorter).unwrap();
     let ended = |time| step(&mut batch, time).1[0].truncated.then(|| batch.last_round(0).turns);
     assert_eq!((1..=9).filter_map(ended).take(3).collect::<Vec<_>>(), [5, 2, 2]);
 }

@@ -8,7 +8,7 @@ use sidestep_core::duel::{
     Drive, Duel, DuelConfig, Event, Gun, GunName, Movement, NamedGun, Percept, SHOOTER, Sight,
 };
 use sidestep_core::random::{Key, Stream};
-use sidestep_core::{Actions, Aim, Autoreset, Batch, BatchError, Env, Game, Inspect, RowConfigs, Tally};
+use sidestep_core::{Actions, Aim, Autoreset, Batch, BatchError, Env, EnvConfigs, Game, Inspect, Tally};
 
 use crate::common;
 
@@ -167,7 +167,9 @@ fn play(batch: &mut Batch<Duel>, rows: std::ops::Range<usize>) -> Vec<Array2<f32
 fn a_batch_with_variants_equals_separate_batches() {
     let base: DuelConfig = common::config("max_turns=120 rounds=2");
     let variants = ["shooter=knn", "frame_skip=3", "rules=tank-royale"].map(|word| word.parse().unwrap());
-    let configs = RowConfigs::<Duel>::with_variants(base.clone(), &variants, 7).unwrap();
+    let distinct =
+        [base.clone()].into_iter().chain(variants.iter().map(|variant| base.with(variant).unwrap()));
+    let configs = EnvConfigs::<Duel>::from_parts(distinct.collect(), vec![1, 2, 3, 1, 2, 3, 1]).unwrap();
     let rows = (0..7).map(|row| (Env::new(configs.of(row), row as u64), ())).collect();
     let together = play(&mut Batch::from_configs(configs, rows, Autoreset::NextStep), 0..7);
     for row in 0..7 {
@@ -180,7 +182,7 @@ fn a_batch_with_variants_equals_separate_batches() {
 
 #[test]
 fn changing_some_rows_keeps_the_rest_and_does_not_grow() {
-    let mut configs = RowConfigs::<Duel>::new(DuelConfig::default(), 4);
+    let mut configs = EnvConfigs::<Duel>::new(DuelConfig::default(), 4);
     for rounds in 1..50 {
         let changes = configs.changes(&Settings::default().and("rounds", rounds), |row| row % 2 == 1);
         configs = configs.with_changes(&changes.unwrap()).unwrap();

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use sidestep_agents::policy::Shelf;
 use sidestep_agents::{GameName, Registry, for_game};
 use sidestep_core::config::{Any, Config, Rule, Settings};
-use sidestep_core::{Autoreset, Batch, Env, Reset, RowConfigs};
+use sidestep_core::{Autoreset, Batch, Env, EnvConfigs, Reset};
 
 use self::extras::Extras;
 use self::variants::Variants;
@@ -110,7 +110,7 @@ fn open(make: &Make, policy: Option<&[u8]>, lease: Lease) -> Result<Opened, Refu
 struct Envs<G: Registry> {
     batch: Followed<G>,
     /// As the client asked for them. The batch's own also keep to `max_episode_steps`.
-    configs: RowConfigs<G>,
+    configs: EnvConfigs<G>,
     /// The bytes that all rows can take under `configs`.
     footprint: usize,
     max_episode_steps: Option<u64>,
@@ -272,8 +272,8 @@ impl<G: Registry> Envs<G> {
     fn adopt(
         &mut self,
         footprint: usize,
-        configs: RowConfigs<G>,
-        limited: RowConfigs<G>,
+        configs: EnvConfigs<G>,
+        limited: EnvConfigs<G>,
     ) -> Result<(), Refusal> {
         self.lease.reserve(self.len(), footprint.div_ceil(self.len()))?;
         self.batch.set_configs(limited)?;
@@ -298,7 +298,7 @@ impl<G: Registry> Envs<G> {
 }
 
 /// The bytes that all rows can take.
-fn footprint<G: Registry>(configs: &RowConfigs<G>, extras: &Extras<G>) -> usize {
+fn footprint<G: Registry>(configs: &EnvConfigs<G>, extras: &Extras<G>) -> usize {
     let footprints: Vec<_> = configs.distinct().map(|config| extras.footprint(config)).collect();
     configs.places().iter().map(|&place| footprints[place as usize]).sum()
 }

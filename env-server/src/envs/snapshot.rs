@@ -16,7 +16,7 @@ use serde_bytes::{ByteBuf, Bytes};
 use sidestep_agents::policy::Shelf;
 use sidestep_agents::{Registry, SavedTeacher};
 use sidestep_core::config::{Config, Settings};
-use sidestep_core::{Autoreset, Batch, Env, RowConfigs, Watcher};
+use sidestep_core::{Autoreset, Batch, Env, EnvConfigs, Watcher};
 
 use super::variants::{self, Variants};
 use super::watchers::Watchers;
@@ -102,7 +102,7 @@ impl<G: Registry> Envs<G> {
         Ok(())
     }
 
-    fn rows(&self, mut stream: impl Read, configs: &RowConfigs<G>) -> Result<Rows<G>, Refusal> {
+    fn rows(&self, mut stream: impl Read, configs: &EnvConfigs<G>) -> Result<Rows<G>, Refusal> {
         let footprints = configs.distinct().map(|config| self.extras.footprint(config));
         let footprint = footprints.max().unwrap_or_default();
         let mut rows = Vec::with_capacity(self.len());
@@ -148,7 +148,7 @@ impl<G: Registry> Envs<G> {
     }
 
     /// The configs of a snapshot, if the client could not tell its batch from this one by any shape.
-    fn fitting_configs(&self, theirs: &Preface, shelf: &Shelf) -> Result<RowConfigs<G>, Refusal> {
+    fn fitting_configs(&self, theirs: &Preface, shelf: &Shelf) -> Result<EnvConfigs<G>, Refusal> {
         let foreign = |what: &str| Refusal::invalid(format!("the snapshot is of other environments: {what}"));
         let traits = |Preface { game, envs, autoreset, teacher, .. }: &Preface| {
             [

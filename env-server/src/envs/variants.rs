@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sidestep_agents::gun::GunGame;
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::weights::Policies;
-use sidestep_core::{Episode, Game, RowConfigs};
+use sidestep_core::{EnvConfigs, Episode, Game};
 
 use super::Make;
 use crate::policies::resolved;
@@ -23,7 +23,7 @@ pub(super) struct Variants {
 }
 
 impl Variants {
-    pub fn of<G: Game>(configs: &RowConfigs<G>) -> Self {
+    pub fn of<G: Game>(configs: &EnvConfigs<G>) -> Self {
         if configs.distinct().len() == 1 {
             return Self::default();
         }
@@ -38,14 +38,14 @@ impl Variants {
         base: G::Config,
         rows: usize,
         policies: &Policies,
-    ) -> Result<RowConfigs<G>, Refusal> {
+    ) -> Result<EnvConfigs<G>, Refusal> {
         if self.variants.is_empty() && self.variant_of.is_empty() {
-            return Ok(RowConfigs::new(base, rows));
+            return Ok(EnvConfigs::new(base, rows));
         }
         if self.variant_of.len() != rows {
             return Err(Refusal::invalid(format!("{} of {rows} rows have a variant", self.variant_of.len())));
         }
-        Ok(RowConfigs::from_parts(laid_over::<G>(&base, &self.variants, policies)?, self.variant_of.clone())?)
+        Ok(EnvConfigs::from_parts(laid_over::<G>(&base, &self.variants, policies)?, self.variant_of.clone())?)
     }
 
     /// `reply`, with these in its header if any row differs.
@@ -65,7 +65,7 @@ pub(super) fn difference(base: &Settings, config: &impl Config) -> Settings {
 }
 
 /// The configs of the rows that `make` asks for. Without a `variant_of`, they take its variants in turn.
-pub(super) fn of_make<G: Game>(base: G::Config, make: &Make) -> Result<RowConfigs<G>, Refusal> {
+pub(super) fn of_make<G: Game>(base: G::Config, make: &Make) -> Result<EnvConfigs<G>, Refusal> {
     // Each row may have a variant of its own, beside the base.
     let (count, most) = (make.variants.len(), MOST_VARIANTS.max(make.envs + 1));
     if count > most {
@@ -80,14 +80,14 @@ pub(super) fn of_make<G: Game>(base: G::Config, make: &Make) -> Result<RowConfig
 
 /// `configs`, each as [`limit`] makes it.
 pub(super) fn limited<G: Game>(
-    configs: &RowConfigs<G>,
+    configs: &EnvConfigs<G>,
     steps: Option<u64>,
-) -> Result<RowConfigs<G>, Refusal> {
+) -> Result<EnvConfigs<G>, Refusal> {
     if steps.is_none() {
         return Ok(configs.clone());
     }
     let distinct = configs.distinct().map(|config| limit::<G>(config, steps)).collect::<Result<_, _>>()?;
-    Ok(RowConfigs::from_parts(distinct, configs.places().into())?)
+    Ok(EnvConfigs::from_parts(distinct, configs.places().into())?)
 }
 
 /// `config`, with `max_turns` lowered so that no round outlasts `steps` steps.

@@ -44,11 +44,6 @@ impl Duel {
         self.game.percepts()
     }
 
-    /// The gun that this battle drew.
-    pub fn shooter(&self) -> GunName {
-        self.game.players[SHOOTER].gunner().map(Gunner::name).unwrap_or_default()
-    }
-
     /// What a policy answers in this duel.
     pub fn action_kind(&self) -> ActionKind {
         self.action

@@ -1,4 +1,4 @@
-//! Which config each row of a batch plays under.
+//! Which config each environment of a batch plays under.
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -7,16 +7,16 @@ use std::sync::Arc;
 use crate::config::{Config, Settings};
 use crate::{BatchError, Game};
 
-/// A config for each row, all with the same spaces. Rows that have equal configs share one.
+/// A config for each environment, all with the same spaces. Those that have equal configs share one.
 #[derive(Clone, Debug)]
-pub struct RowConfigs<G: Game> {
-    /// The base comes first, whether or not a row has it.
+pub struct EnvConfigs<G: Game> {
+    /// The base comes first, whether or not an environment has it.
     distinct: Vec<Hashed<G::Config>>,
-    /// Each row's place in `distinct`.
+    /// Each environment's place in `distinct`.
     places: Vec<u32>,
 }
 
-/// A config that is cheap to copy and to look up, so that a change to one row does little work for the others.
+/// A config that is cheap to copy and to look up, so that a change to one environment does little work for the others.
 #[derive(Clone, Debug, PartialEq)]
 struct Hashed<C> {
     hash: u64,
@@ -39,57 +39,47 @@ impl<C> Hash for Hashed<C> {
     }
 }
 
-/// Some rows, and the config that they are to have.
+/// Some environments, by index, and the config that they are to have.
 type Change<C> = (Vec<usize>, C);
 
-impl<G: Game> RowConfigs<G> {
-    /// `base` for each of `rows` rows.
-    pub fn new(base: G::Config, rows: usize) -> Self {
-        Self { distinct: vec![Hashed::new(base)], places: vec![0; rows] }
-    }
-
-    /// Row i has `variants[i % variants.len()]`, laid over `base`. Without any, all have `base`.
-    pub fn with_variants(base: G::Config, variants: &[Settings], rows: usize) -> Result<Self, BatchError> {
-        let mut distinct = vec![base];
-        for variant in variants {
-            distinct.push(distinct[0].with(variant)?);
-        }
-        let places = (0..rows).map(|row| row.checked_rem(variants.len()).map_or(0, |index| index as u32 + 1));
-        Self::from_parts(distinct, places.collect())
+impl<G: Game> EnvConfigs<G> {
+    /// `base` for so many `envs`.
+    pub fn new(base: G::Config, envs: usize) -> Self {
+        Self { distinct: vec![Hashed::new(base)], places: vec![0; envs] }
     }
 
     /// The inverse of [`distinct`](Self::distinct) and [`places`](Self::places).
     pub fn from_parts(distinct: Vec<G::Config>, places: Vec<u32>) -> Result<Self, BatchError> {
-        if let Some(row) = places.iter().position(|&place| place as usize >= distinct.len()) {
-            return Err(BatchError::NoConfig { row });
+        if let Some(index) = places.iter().position(|&place| place as usize >= distinct.len()) {
+            return Err(BatchError::NoConfig { index });
         }
-        let base = distinct.first().ok_or(BatchError::NoConfig { row: 0 })?;
+        let base = distinct.first().ok_or(BatchError::NoConfig { index: 0 })?;
         distinct[1..].iter().try_for_each(|config| check_spaces::<G>(base, config))?;
         Ok(Self { distinct: distinct.into_iter().map(Hashed::new).collect(), places }.compacted())
     }
 
-    /// The config that the rows' own keys are laid over.
+    /// The config that the environments' own keys are laid over.
     pub fn base(&self) -> &G::Config {
         &self.distinct[0].config
     }
 
-    /// The config of `row`.
+    /// The config of the environment at `index`.
     #[inline]
-    pub fn of(&self, row: usize) -> &G::Config {
-        &self.distinct[self.places[row] as usize].config
+    pub fn of(&self, index: usize) -> &G::Config {
+        &self.distinct[self.places[index] as usize].config
     }
 
-    /// The base, and then every other config that some row has.
+    /// The base, and then every other config that some environment has.
     pub fn distinct(&self) -> impl ExactSizeIterator<Item = &G::Config> {
         self.distinct.iter().map(|hashed| &*hashed.config)
     }
 
-    /// Each row's place among those.
+    /// Each environment's place among those.
     pub fn places(&self) -> &[u32] {
         &self.places
     }
 
-    /// These configs, with `settings` laid over the base and every row.
+    /// These configs, with `settings` laid over the base and every environment.
     pub fn with(&self, settings: &Settings) -> Result<Self, BatchError> {
         let changed = self.distinct().map(|config| config.with(settings)).collect::<Result<Vec<_>, _>>()?;
         // All have the same spaces and got the same keys, so the first stands for all.
@@ -98,36 +88,36 @@ impl<G: Game> RowConfigs<G> {
         Ok(Self { distinct, places: self.places.clone() }.compacted())
     }
 
-    /// The rows that are `chosen`, grouped by their present config, with `settings` laid over that.
+    /// The environments that are `chosen`, grouped by their present config, with `settings` laid over that.
     pub fn changes(
         &self,
         settings: &Settings,
         chosen: impl Fn(usize) -> bool,
     ) -> Result<Vec<Change<G::Config>>, BatchError> {
         let mut groups: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
-        for row in (0..self.places.len()).filter(|&row| chosen(row)) {
-            groups.entry(self.places[row]).or_default().push(row);
+        for index in (0..self.places.len()).filter(|&index| chosen(index)) {
+            groups.entry(self.places[index]).or_default().push(index);
         }
         if groups.is_empty() {
             // Bad settings are refused even if they are for nobody.
             check_spaces::<G>(self.base(), &self.base().with(settings)?)?;
         }
-        let change = |rows: Vec<usize>| self.of(rows[0]).with(settings).map(|config| (rows, config));
+        let change = |envs: Vec<usize>| self.of(envs[0]).with(settings).map(|config| (envs, config));
         Ok(groups.into_values().map(change).collect::<Result<_, _>>()?)
     }
 
-    /// These configs, but for the rows that `changes` name.
+    /// These configs, but for the environments that `changes` name.
     pub fn with_changes(&self, changes: &[Change<G::Config>]) -> Result<Self, BatchError> {
         let mut changed = self.clone();
-        for (rows, config) in changes {
+        for (envs, config) in changes {
             check_spaces::<G>(self.base(), config)?;
-            rows.iter().for_each(|&row| changed.places[row] = changed.distinct.len() as u32);
+            envs.iter().for_each(|&index| changed.places[index] = changed.distinct.len() as u32);
             changed.distinct.push(Hashed::new(config.clone()));
         }
         Ok(changed.compacted())
     }
 
-    /// Without repeats, and without what no row has, so that a long curriculum does not grow.
+    /// Without repeats, and without what no environment has, so that a long curriculum does not grow.
     fn compacted(&self) -> Self {
         let mut distinct = Vec::new();
         let mut known = HashMap::with_capacity(self.distinct.len());
