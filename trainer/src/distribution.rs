@@ -7,8 +7,8 @@ use sidestep_core::random::Stream;
 use sidestep_core::{Action, ActionSpace};
 use tch::{Device, Kind, Tensor};
 
-use crate::Plan;
-use crate::model::floats;
+use crate::TrainPlan;
+use crate::mlp::floats;
 
 /// A deviation of 0.6 reaches both ends of an axis without spending most draws beyond them.
 const FIRST_LOG_STD: f32 = -0.5;
@@ -16,20 +16,20 @@ const FIRST_LOG_STD: f32 = -0.5;
 /// The distribution of actions.
 #[derive(Debug)]
 pub(crate) enum Distribution {
-    Softmax(Vec<Part>),
+    Softmax(Vec<ActionPart>),
     Gaussian { log_std: Tensor },
 }
 
 /// One part of a discrete action.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Part {
+pub(crate) struct ActionPart {
     pub choices: usize,
-    pub counts: Counts,
+    pub credit: Credit,
 }
 
 /// In which steps a part is credited with what followed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Counts {
+pub(crate) enum Credit {
     Always,
     /// In the others it changes nothing, and would only add noise.
     WhileAiming,
@@ -38,7 +38,7 @@ pub(crate) enum Counts {
 }
 
 impl Distribution {
-    pub fn new<G: Registry>(plan: &Plan<G>, device: Device) -> Self {
+    pub fn new<G: Registry>(plan: &TrainPlan<G>, device: Device) -> Self {
         if G::action_space(&plan.game) == ActionSpace::Continuous {
             let log_std = Tensor::from_slice(&[FIRST_LOG_STD; Action::AXES]).to(device);
             return Self::Gaussian { log_std: log_std.set_requires_grad(true) };
@@ -47,12 +47,12 @@ impl Distribution {
         if parts.is_empty() {
             parts.push(policy::outputs::<G>(&plan.game) as u32);
         }
-        let counts = |index| match G::aim_part(&plan.game) {
-            Some(aim) if index == aim && plan.train.hindsight > 0.0 => Counts::Never,
-            Some(aim) if index >= aim => Counts::WhileAiming,
-            _ => Counts::Always,
+        let credit = |index| match G::aim_part(&plan.game) {
+            Some(aim) if index == aim && plan.train.hindsight > 0.0 => Credit::Never,
+            Some(aim) if index >= aim => Credit::WhileAiming,
+            _ => Credit::Always,
         };
-        let part = |(index, &choices)| Part { choices: choices as usize, counts: counts(index) };
+        let part = |(index, &choices)| ActionPart { choices: choices as usize, credit: credit(index) };
         Self::Softmax(parts.iter().enumerate().map(part).collect())
     }
 
@@ -79,13 +79,13 @@ impl Distribution {
     /// The logits among `outputs` of the part that is learned from hindsight, if one is.
     pub fn supervised(&self, outputs: &Tensor) -> Option<Tensor> {
         let Self::Softmax(parts) = self else { return None };
-        let index = parts.iter().position(|part| part.counts == Counts::Never)?;
+        let index = parts.iter().position(|part| part.credit == Credit::Never)?;
         let first: usize = parts[..index].iter().map(|part| part.choices).sum();
         Some(outputs.narrow(0, first as i64, parts[index].choices as i64))
     }
 
     /// Draws `actions`, [rows, width], for `outputs`, [outputs, rows]. A Gaussian's are not clipped.
-    pub fn sample(&self, outputs: &Tensor, dice: &mut Stream, mut actions: ArrayViewMut2<'_, f32>) {
+    pub fn sample(&self, outputs: &Tensor, rng: &mut Stream, mut actions: ArrayViewMut2<'_, f32>) {
         let shape = (outputs.size()[0] as usize, actions.nrows());
         let outputs = Array2::from_shape_vec(shape, floats(outputs)).expect("a column for each row");
         let log_std = self.log_std().map(floats).unwrap_or_default();
@@ -95,10 +95,10 @@ impl Distribution {
                 Self::Softmax(parts) => {
                     logits.iter_mut().enumerate().for_each(|(index, logit)| *logit = outputs[index]);
                     let parts = parts.iter().map(|part| part.choices);
-                    action[0] = choice::of_parts(Choice::Sample, parts, &mut logits, dice) as f32;
+                    action[0] = choice::of_parts(Choice::Sample, parts, &mut logits, rng) as f32;
                 }
                 Self::Gaussian { .. } => {
-                    (0..Action::AXES).for_each(|i| action[i] = outputs[i] + choice::noise(log_std[i], dice));
+                    (0..Action::AXES).for_each(|i| action[i] = outputs[i] + choice::noise(log_std[i], rng));
                 }
             }
         }
@@ -106,7 +106,7 @@ impl Distribution {
 
     /// The log-probability of each row of `actions`, and the mean entropy, over the parts that count.
     /// `aiming` is 1 in each row whose aim is taken up, and else 0.
-    pub fn log_probabilities_and_entropy(
+    pub fn logprobs_and_entropy(
         &self,
         outputs: &Tensor,
         actions: &Tensor,
@@ -118,11 +118,11 @@ impl Distribution {
                 let zeros = |shape: &[i64]| Tensor::zeros(shape, (Kind::Float, outputs.device()));
                 let (mut chosen, mut entropy) = (zeros(&[rows]), zeros(&[]));
                 let (mut rest, mut first) = (actions.tr().to_kind(Kind::Int64), 0);
-                for &Part { choices, counts } in parts {
+                for &ActionPart { choices, credit } in parts {
                     let choices = choices as i64;
-                    if counts != Counts::Never {
+                    if credit != Credit::Never {
                         let logs = outputs.narrow(0, first, choices).log_softmax(0, None);
-                        let counted = match aiming.filter(|_| counts == Counts::WhileAiming) {
+                        let counted = match aiming.filter(|_| credit == Credit::WhileAiming) {
                             Some(aiming) => &logs * aiming,
                             None => logs.shallow_clone(),
                         };
@@ -153,7 +153,7 @@ mod tests {
     fn check(distribution: &Distribution, outputs: &[f32], action: &[f32], aiming: f32, expected: [f64; 2]) {
         let outputs = Tensor::from_slice(outputs).unsqueeze(1);
         let (action, aiming) = (Tensor::from_slice(action).unsqueeze(0), Tensor::from_slice(&[aiming]));
-        let (log, entropy) = distribution.log_probabilities_and_entropy(&outputs, &action, Some(&aiming));
+        let (log, entropy) = distribution.logprobs_and_entropy(&outputs, &action, Some(&aiming));
         let found = [log.double_value(&[0]), entropy.double_value(&[])];
         assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4), "{found:?}");
     }
@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn probabilities_and_entropies_are_the_textbooks() {
         // Chances of 1/4 and 3/4.
-        let plain = Distribution::Softmax(vec![Part { choices: 2, counts: Counts::Always }]);
+        let plain = Distribution::Softmax(vec![ActionPart { choices: 2, credit: Credit::Always }]);
         check(&plain, &[0.0, 3f32.ln()], &[1.0], 0.0, [-0.28768, 0.56234]);
         // Deviations of 1 and 2, each missed by one: −1 − ln 4π, and 1 + ln 4π.
         let log_std = Tensor::from_slice(&[0.0, 2f32.ln()]);
@@ -170,8 +170,9 @@ mod tests {
 
     #[test]
     fn only_the_parts_that_count_are_credited() {
-        let parts = [(2, Counts::Always), (3, Counts::Never), (2, Counts::WhileAiming)];
-        let robot = Distribution::Softmax(parts.map(|(choices, counts)| Part { choices, counts }).into());
+        let parts = [(2, Credit::Always), (3, Credit::Never), (2, Credit::WhileAiming)];
+        let robot =
+            Distribution::Softmax(parts.map(|(choices, credit)| ActionPart { choices, credit }).into());
         // The second drive, the third aim and the first power, whose chance is 1/4.
         let (outputs, action) = ([0.0, 3f32.ln(), 5.0, 0.0, 1.0, 0.0, 3f32.ln()], [1.0 + 2.0 * 2.0]);
         check(&robot, &outputs, &action, 0.0, [-0.28768, 0.56234]);

@@ -8,10 +8,10 @@ use sidestep_core::{
     Watcher,
 };
 
-use crate::Plan;
+use crate::TrainPlan;
 
 /// An environment, and its teacher while it has one.
-pub(crate) type Pupil<G> = (Env<G>, Option<Teacher<G>>);
+pub(crate) type TaughtEnv<G> = (Env<G>, Option<Teacher<G>>);
 
 /// One batch, in which the environments of each of the plan's variants lie side by side.
 #[derive(Debug)]
@@ -43,55 +43,55 @@ impl<G: Registry> Watcher<G> for Follower<G> {
 /// An environment for each of `configs`, in the battle of the number `battle`, with the run's seeds from
 /// the `first` on. They start at different rounds, so that new and old guns are always both met.
 pub(crate) fn first_envs<'a, G: Registry>(
-    plan: &Plan<G>,
+    plan: &TrainPlan<G>,
     configs: impl IntoIterator<Item = &'a G::Config>,
     first: usize,
     battle: u64,
 ) -> Vec<Env<G>> {
-    let env = |(row, config): (usize, &G::Config)| {
-        let seed = spread_seed(Purpose::Trainer, plan.train.seed, row as u64);
-        Env::at(config, seed, battle, row as u32 % G::schedule(config).rounds)
+    let env = |(index, config): (usize, &G::Config)| {
+        let seed = spread_seed(Purpose::Trainer, plan.train.seed, index as u64);
+        Env::at(config, seed, battle, index as u32 % G::schedule(config).rounds)
     };
     (first..).zip(configs).map(env).collect()
 }
 
 impl<G: Registry> Environments<G> {
     /// Starts the battle of the number `battle` in each, with a copy of `teacher`.
-    pub fn new(plan: &Plan<G>, teacher: Option<&Teacher<G>>, battle: u64) -> Self {
-        let pupil = |env| {
+    pub fn new(plan: &TrainPlan<G>, teacher: Option<&Teacher<G>>, battle: u64) -> Self {
+        let taught = |env| {
             let mut teacher = teacher.cloned();
             teacher.see(&env);
             (env, teacher)
         };
         let configs = Self::configs(plan);
-        let envs = first_envs(plan, (0..plan.train.envs).map(|row| configs.of(row)), 0, battle);
-        Self::from_pupils(plan, envs.into_iter().map(pupil).collect())
+        let envs = first_envs(plan, (0..plan.train.envs).map(|env| configs.of(env)), 0, battle);
+        Self::from_envs(plan, envs.into_iter().map(taught).collect())
     }
 
-    /// Takes up `pupils` as they stand.
-    pub fn from_pupils(plan: &Plan<G>, pupils: Vec<Pupil<G>>) -> Self {
-        let rows =
-            pupils.into_iter().map(|(env, teacher)| (env, Follower { teacher, last_hindsight: Vec::new() }));
-        let batch = Batch::from_configs(Self::configs(plan), rows.collect(), Autoreset::SameStep);
+    /// Takes up `envs` as they stand.
+    pub fn from_envs(plan: &TrainPlan<G>, envs: Vec<TaughtEnv<G>>) -> Self {
+        let followed =
+            envs.into_iter().map(|(env, teacher)| (env, Follower { teacher, last_hindsight: Vec::new() }));
+        let batch = Batch::from_configs(Self::configs(plan), followed.collect(), Autoreset::SameStep);
         let mut observations = Array2::zeros((batch.count(), batch.width()));
         batch.observe(observations.view_mut());
         Self { batch, observations }
     }
 
     /// Plays under the plan's variants as they now are, from each environment's next round.
-    pub fn configure(&mut self, plan: &Plan<G>) {
+    pub fn configure(&mut self, plan: &TrainPlan<G>) {
         self.batch.set_configs(Self::configs(plan)).expect("the spaces are the same");
     }
 
     /// Plays on without the teachers, which take far longer than the game.
-    pub fn dismiss_teachers(&mut self, plan: &Plan<G>) {
+    pub fn dismiss_teachers(&mut self, plan: &TrainPlan<G>) {
         if self.has_teachers() {
-            *self = Self::from_pupils(plan, self.envs().map(|env| (env.clone(), None)).collect());
+            *self = Self::from_envs(plan, self.envs().map(|env| (env.clone(), None)).collect());
         }
     }
 
     /// The config of each environment. The variants get even shares.
-    fn configs(plan: &Plan<G>) -> EnvConfigs<G> {
+    fn configs(plan: &TrainPlan<G>) -> EnvConfigs<G> {
         let count = plan.variants.len();
         let share = |variant| std::iter::repeat_n(variant as u32, (plan.train.envs + variant) / count);
         EnvConfigs::from_parts(plan.variants.clone(), (0..count).flat_map(share).collect())
@@ -105,15 +105,15 @@ impl<G: Registry> Environments<G> {
 
     /// How each one's round stands.
     pub fn summaries(&self) -> impl Iterator<Item = Summary<'_>> {
-        (0..self.batch.count()).map(|row| self.batch.progress(row).game)
+        (0..self.batch.count()).map(|env| self.batch.progress(env).game)
     }
 
-    /// The shots of `row` whose waves ended in the last step.
-    pub fn hindsight(&self, row: usize) -> &[Hindsight] {
-        if self.batch.outcomes()[row].round_ended {
-            &self.batch.watchers()[row].last_hindsight
+    /// The shots of `env` whose waves ended in the last step.
+    pub fn hindsight(&self, env: usize) -> &[Hindsight] {
+        if self.batch.outcomes()[env].round_ended {
+            &self.batch.watchers()[env].last_hindsight
         } else {
-            self.batch.progress(row).game.hindsight
+            self.batch.progress(env).game.hindsight
         }
     }
 
@@ -126,16 +126,16 @@ impl<G: Registry> Environments<G> {
         self.batch.watchers().iter().map_while(|follower| follower.teacher.as_ref())
     }
 
-    /// Adds to `advice` the numbers of the action that each teacher would take now.
-    pub fn advise(&mut self, advice: &mut Vec<f32>) {
+    /// Adds to `labels` the numbers of the action that each teacher would take now.
+    pub fn add_teacher_labels(&mut self, labels: &mut Vec<f32>) {
         if !self.has_teachers() {
             return;
         }
         let (envs, followers) = self.batch.watched();
         for (env, teacher) in envs.iter().zip(followers.iter().flat_map(|follower| &follower.teacher)) {
             match env.game().action(teacher.advice()) {
-                Action::Discrete(choice) => advice.push(choice as f32),
-                Action::Continuous(axes) => advice.extend(axes),
+                Action::Discrete(choice) => labels.push(choice as f32),
+                Action::Continuous(axes) => labels.extend(axes),
             }
         }
     }
@@ -150,7 +150,7 @@ impl<G: Registry> Environments<G> {
     }
 
     /// Steps each environment by its row of `actions`, which must hold no NaN, and adds the rounds
-    /// that end to `tally`. `each` gets every row's outcome and the observation that its action led
+    /// that end to `tally`. `each` gets every environment's outcome and the observation that its action led
     /// to, which is from before any reset.
     pub fn step(
         &mut self,
@@ -165,12 +165,12 @@ impl<G: Registry> Environments<G> {
         };
         self.batch.step(actions, self.observations.view_mut()).expect("drawn actions are in their space");
         let finals = self.batch.final_observations();
-        for (row, outcome) in self.batch.outcomes().iter().enumerate() {
+        for (env, outcome) in self.batch.outcomes().iter().enumerate() {
             if outcome.round_ended {
-                *tally += *self.batch.last_round(row);
+                *tally += *self.batch.last_round(env);
             }
             let ended = outcome.terminated || outcome.truncated;
-            each(row, outcome, if ended { finals.row(row) } else { self.observations.row(row) });
+            each(env, outcome, if ended { finals.row(env) } else { self.observations.row(env) });
         }
     }
 }

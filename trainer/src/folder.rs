@@ -12,11 +12,8 @@ use sidestep_agents::store;
 use sidestep_core::config::Settings;
 use sidestep_core::weights::Policies;
 
-use crate::state::State;
-use crate::{Report, TrainError, tensorboard};
-
-/// The newest format of checkpoints, and of the trainer's config.
-pub const FORMAT: u64 = 1;
+use crate::ppo::State;
+use crate::{FORMAT, Report, TrainError, tensorboard};
 
 const CHECKPOINT: &str = "checkpoint.msgpack";
 const CONFIG: &str = "config.toml";

@@ -16,7 +16,7 @@ use sidestep_core::random::{Key, Purpose, Stream};
 use tch::{Device, Kind, Tensor};
 
 use crate::TrainConfig;
-use crate::model::{Model, array};
+use crate::mlp::{Mlp, array};
 use crate::optimiser::Optimiser;
 
 const HIDDEN: [usize; 2] = [192, 128];
@@ -34,7 +34,6 @@ const NEAR: f32 = 0.08;
 
 /// How one generation went.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Generation {
     /// The counts of its battles.
     pub tally: Tally,
@@ -68,24 +67,24 @@ pub fn train(seed: u64, generations: u64, mut report: impl FnMut(Generation)) ->
 }
 
 struct Learner {
-    model: Model,
+    mlp: Mlp,
     optimiser: Optimiser,
-    dice: Stream,
+    rng: Stream,
 }
 
 impl Learner {
     fn new(seed: u64) -> Self {
-        let mut dice = Key { seed, ..Key::default() }.stream(Purpose::Trainer);
-        let model = Model::new(INPUTS, &HIDDEN, GUNS * (EXPERTS + 1), &mut dice, Device::Cpu);
+        let mut rng = Key { seed, ..Key::default() }.stream(Purpose::Trainer);
+        let mlp = Mlp::new(INPUTS, &HIDDEN, GUNS * (EXPERTS + 1), &mut rng, Device::Cpu);
         let train = TrainConfig { weight_decay: WEIGHT_DECAY, ..TrainConfig::default() };
-        Self { optimiser: Optimiser::new(&train, &model, None, Kind::Float), model, dice }
+        Self { optimiser: Optimiser::new(&train, &mlp, None, Kind::Float), mlp, rng }
     }
 
     /// Takes a generation's steps, and gives their mean gain.
     fn learn(&mut self, kept: &VecDeque<Question>, learning_rate: f64) -> f64 {
         let mut total = 0.0;
         for _ in 0..if kept.is_empty() { 0 } else { STEPS } {
-            let drawn: Vec<_> = (0..MINIBATCH).map(|_| &kept[self.dice.below(kept.len())]).collect();
+            let drawn: Vec<_> = (0..MINIBATCH).map(|_| &kept[self.rng.below(kept.len())]).collect();
             let gain = self.gain(drawn.into_iter());
             self.optimiser.step(&-&gain, learning_rate);
             total += gain.double_value(&[]);
@@ -98,8 +97,8 @@ impl Learner {
         let bullets: Vec<_> = questions.clone().flat_map(|asked| Curve::bump(asked.bullet, NEAR).0).collect();
         let bullets = Tensor::from_slice(&bullets).view([-1, BINS as i64]);
         let even = bullets.mean_dim(1, false, None);
-        let foretold = (self.chances(questions) * bullets).sum_dim_intlist(1, false, None);
-        ((foretold + 1e-3) / (even + 1e-3)).log().mean(None)
+        let predicted = (self.chances(questions) * bullets).sum_dim_intlist(1, false, None);
+        ((predicted + 1e-3) / (even + 1e-3)).log().mean(None)
     }
 
     /// As [`Gate::chances`], for each question.
@@ -111,7 +110,7 @@ impl Learner {
         }
         let [experts, guns] = [EXPERTS as i64, GUNS as i64];
         let heights = Tensor::from_slice(&heights).view([-1, experts, BINS as i64]).to_kind(Kind::Float);
-        let outputs = self.model.forward(&Tensor::from_slice(&inputs).view([-1, INPUTS as i64]));
+        let outputs = self.mlp.forward(&Tensor::from_slice(&inputs).view([-1, INPUTS as i64]));
         let outputs = outputs.tr().reshape([-1, guns, experts + 1]);
         let weights = outputs.narrow(2, 0, experts) * f64::from(GAIN);
         let shares = outputs.narrow(2, experts, 1).softmax(1, None);
@@ -120,7 +119,7 @@ impl Learner {
 
     fn gate(&self) -> Gate {
         let names = (0..).flat_map(|index| layer_names("layers", index));
-        let tensors = names.zip(self.model.layers.as_flattened().iter().map(array));
+        let tensors = names.zip(self.mlp.layers.as_flattened().iter().map(array));
         let duel = Header::new::<Duel>(&DuelConfig::default());
         let header =
             Header { game: "forecast".into(), observation: None, action: None, fields: vec![], ..duel };
@@ -145,7 +144,7 @@ mod tests {
 
         let gate = learner.gate();
         let played = questions.iter().flat_map(|asked| gate.chances(&asked.inputs, &asked.opinions));
-        let trained = crate::model::floats(&learner.chances(questions.iter()));
+        let trained = crate::mlp::floats(&learner.chances(questions.iter()));
         assert!(played.zip(trained).all(|(played, trained)| (played - trained).abs() < 1e-4));
     }
 }

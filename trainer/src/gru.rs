@@ -5,7 +5,7 @@ use sidestep_core::random::Stream;
 use tch::{Device, Kind, Tensor};
 
 use crate::inputs::Past;
-use crate::model::{Linear, cast, linear};
+use crate::mlp::{Linear, cast, linear};
 
 /// The first biases of the update gates are spread evenly between these. A unit keeps what it has for
 /// about e to its bias steps, so some start out quick, and some already reach back over many shots.
@@ -21,8 +21,8 @@ pub(crate) struct Gru {
 }
 
 impl Gru {
-    pub fn new(inputs: usize, width: usize, dice: &mut Stream, device: Device) -> Self {
-        let [input, hidden] = [inputs, width].map(|takes| linear(takes, GATES * width, 1.0, dice, device));
+    pub fn new(inputs: usize, width: usize, rng: &mut Stream, device: Device) -> Self {
+        let [input, hidden] = [inputs, width].map(|takes| linear(takes, GATES * width, 1.0, rng, device));
         let [least, most] = FIRST_KEEPING;
         let width = width as i64;
         let keeping = Tensor::linspace(least, most, width, (Kind::Float, device));
@@ -30,13 +30,13 @@ impl Gru {
         Self { input, hidden }
     }
 
-    /// The same in the arithmetic `kind`. Gradients flow back to this one.
+    /// The same in the precision `kind`. Gradients flow back to this one.
     pub fn cast(&self, kind: Kind) -> Self {
         Self { input: cast(&self.input, kind), hidden: cast(&self.hidden, kind) }
     }
 
     /// The memory after each row of `inputs`, which hold one step after another of the environments of
-    /// `past`. Only the products are in the model's arithmetic: `bf16` would round a slow change away.
+    /// `past`. Only the products are in the network's precision: `bf16` would round a slow change away.
     pub fn unroll(&self, inputs: &Tensor, past: &Past) -> Tensor {
         let (envs, width) = past.memory.size2().expect("a row for each environment");
         let gates = |rows: &Tensor, [weight, bias]: &Linear| {
@@ -67,10 +67,10 @@ mod tests {
 
     #[test]
     fn it_is_libtorchs_own_gru_and_forgets_where_a_battle_starts() {
-        let mut dice = Stream::default();
-        let gru = Gru::new(5, 8, &mut dice, Device::Cpu);
-        let [inputs, _] = linear(5, 30 * 2, 2.0, &mut dice, Device::Cpu);
-        let [memory, _] = linear(8, 2, 1.0, &mut dice, Device::Cpu);
+        let mut rng = Stream::default();
+        let gru = Gru::new(5, 8, &mut rng, Device::Cpu);
+        let [inputs, _] = linear(5, 30 * 2, 2.0, &mut rng, Device::Cpu);
+        let [memory, _] = linear(8, 2, 1.0, &mut rng, Device::Cpu);
         gru.hidden[1].detach().copy_(&Tensor::linspace(-1.0, 1.0, 24, (Kind::Float, Device::Cpu)));
         let theirs = |inputs: &Tensor, memory: &Tensor| {
             let weights = [&gru.input[0], &gru.hidden[0], &gru.input[1], &gru.hidden[1]];

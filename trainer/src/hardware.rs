@@ -1,4 +1,4 @@
-//! Where the networks run, and in what arithmetic.
+//! Where the networks run, and in what precision.
 
 use tch::{Device, Kind};
 

@@ -7,7 +7,7 @@ use tch::{Device, Kind, Tensor};
 /// One or more steps of some environments: a row for each environment, then the same for the next step.
 #[derive(Debug)]
 pub(crate) struct Inputs {
-    /// Standardised, and in the networks' arithmetic.
+    /// Standardised, and in the networks' precision.
     pub observations: Tensor,
     /// If the policy has a memory.
     pub past: Option<Past>,
@@ -71,7 +71,7 @@ impl Inputs {
     }
 }
 
-/// Each row of `rows`, and then that of `memory` in the same arithmetic.
+/// Each row of `rows`, and then that of `memory` in the same precision.
 pub(crate) fn beside(rows: &Tensor, memory: &Tensor) -> Tensor {
     Tensor::cat(&[rows, &memory.to_kind(rows.kind())], 1)
 }

@@ -1,54 +1,47 @@
 //! Trains a policy for any game with PPO, in libtorch.
 //!
-//! A [`Plan`] says what to train and how, and a [`Run`] carries it
-//! through its budget and keeps its folder. The algorithm itself is in `ppo.rs`.
+//! A [`TrainPlan`] says what to train and how, and a [`Run`] carries it
+//! through its budget and keeps its folder. The algorithm itself is in `ppo/`.
 
 pub mod forecast;
 
-mod advantage;
+mod auxiliary;
+mod config;
 mod distribution;
 mod environments;
 mod folder;
-mod foresight;
-mod graft;
 mod gru;
 mod hardware;
 mod hindsight;
-mod init;
 mod inputs;
 mod metrics;
-mod minibatch;
-mod model;
-mod moments;
+mod mlp;
 mod network;
+mod normaliser;
 mod optimiser;
 mod plan;
 mod ppo;
-mod rollout;
 mod run;
-mod schedule;
-mod self_play;
 mod shards;
-mod start;
-mod state;
 mod tensorboard;
+mod test_battles;
 mod test_guns;
 
 use std::path::PathBuf;
 
 use sidestep_core::config::ConfigError;
 
-pub use folder::{FORMAT, Folder};
+pub use config::{FORMAT, TrainConfig, default_settings};
+pub use folder::Folder;
 pub use hardware::{DeviceName, Precision};
-pub use init::inherited_settings;
 pub use metrics::Report;
-pub use plan::{Plan, TrainConfig, default_settings};
+pub use plan::TrainPlan;
+pub use ppo::inherited_settings;
 pub use run::{Progress, Run};
 
 /// Why a run could not start, or could not go on.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
-#[non_exhaustive]
 pub enum TrainError {
     #[error(transparent)]
     Config(#[from] ConfigError),

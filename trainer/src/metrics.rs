@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use sidestep_agents::Registry;
 use sidestep_core::Tally;
 
-use crate::Plan;
+use crate::TrainPlan;
 
 /// What one update came to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,11 +26,11 @@ pub(crate) struct Update {
 pub(crate) struct PolicyLosses {
     pub loss: f64,
     pub entropy: f64,
-    pub kl: f64,
-    pub clipped: f64,
+    pub approx_kl: f64,
+    pub clip_fraction: f64,
     /// While there is a teacher.
     pub imitation: Option<f64>,
-    pub foresight: f64,
+    pub auxiliary: f64,
     pub hindsight: f64,
 }
 
@@ -39,12 +39,12 @@ impl PolicyLosses {
     pub fn add(&mut self, other: &Self, weight: f64) {
         self.loss += weight * other.loss;
         self.entropy += weight * other.entropy;
-        self.kl += weight * other.kl;
-        self.clipped += weight * other.clipped;
+        self.approx_kl += weight * other.approx_kl;
+        self.clip_fraction += weight * other.clip_fraction;
         if let Some(imitation) = other.imitation {
             *self.imitation.get_or_insert(0.0) += weight * imitation;
         }
-        self.foresight += weight * other.foresight;
+        self.auxiliary += weight * other.auxiliary;
         self.hindsight += weight * other.hindsight;
     }
 }
@@ -62,7 +62,12 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn new<G: Registry>(plan: &Plan<G>, steps: u64, seconds: f64, updates: &[Update]) -> Self {
+    pub(crate) fn new<G: Registry>(
+        plan: &TrainPlan<G>,
+        steps: u64,
+        seconds: f64,
+        updates: &[Update],
+    ) -> Self {
         let tally: Tally = updates.iter().map(|update| update.tally).sum();
         let measures =
             G::MEASURES.iter().map(|measure| (measure.name, (tally.rounds > 0).then(|| measure.of(&tally))));
@@ -73,8 +78,8 @@ impl Report {
             ("policy_loss", mean(|update| update.policy.loss)),
             ("value_loss", mean(|update| update.value_loss)),
             ("entropy", mean(|update| update.policy.entropy)),
-            ("kl", mean(|update| update.policy.kl)),
-            ("clip_fraction", mean(|update| update.policy.clipped)),
+            ("kl", mean(|update| update.policy.approx_kl)),
+            ("clip_fraction", mean(|update| update.policy.clip_fraction)),
             ("explained_variance", mean(|update| update.explained_variance)),
             ("learning_rate", mean(|update| update.learning_rate)),
         ];
@@ -89,7 +94,7 @@ impl Report {
             figures.push(("imitation_loss", Array1::from(losses).mean()));
         }
         if plan.train.foresight > 0.0 {
-            figures.push(("foresight_loss", mean(|update| update.policy.foresight)));
+            figures.push(("foresight_loss", mean(|update| update.policy.auxiliary)));
         }
         if plan.has_hindsight() {
             figures.push(("hindsight_loss", mean(|update| update.policy.hindsight)));

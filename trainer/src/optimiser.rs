@@ -2,21 +2,11 @@
 
 use tch::{Kind, Tensor};
 
-use crate::TrainConfig;
-use crate::model::Model;
+use crate::config::{OptimiserName, TrainConfig};
+use crate::mlp::Mlp;
 
 /// How much of the mean gradient, and of its mean square, each step keeps.
 const KEPT: [f64; 2] = [0.9, 0.999];
-
-sidestep_core::names! {
-    /// The values of the trainer's `optimiser`.
-    pub enum Method {
-        /// Muon for the hidden layers' weights, and Adam for the rest.
-        Muon = "muon",
-        /// Adam for everything.
-        Adam = "adam",
-    }
-}
 
 /// One tensor that is learned, with the fading means of its gradient and of that squared.
 #[derive(Debug)]
@@ -28,25 +18,25 @@ struct Slot {
 }
 
 impl Slot {
-    fn new(value: &Tensor, method: Method) -> Self {
-        let square = (method == Method::Adam).then(|| value.zeros_like());
+    fn new(value: &Tensor, method: OptimiserName) -> Self {
+        let square = (method == OptimiserName::Adam).then(|| value.zeros_like());
         Self { value: value.shallow_clone(), mean: value.zeros_like(), square }
     }
 }
 
-/// Moves a model's weights down their gradients.
+/// Moves an MLP's weights down their gradients.
 #[derive(Debug)]
 pub(crate) struct Optimiser {
     slots: Vec<Slot>,
     steps: Tensor,
-    method: Method,
+    method: OptimiserName,
     weight_decay: f64,
     kind: Kind,
 }
 
 impl Optimiser {
-    /// Learns `model` and any `extra` tensor. Muon works in the arithmetic `kind`.
-    pub fn new(train: &TrainConfig, model: &Model, extra: Option<&Tensor>, kind: Kind) -> Self {
+    /// Learns `mlp` and any `extra` tensor. Muon works in the precision `kind`.
+    pub fn new(train: &TrainConfig, mlp: &Mlp, extra: Option<&Tensor>, kind: Kind) -> Self {
         let mut optimiser = Self {
             slots: Vec::new(),
             steps: Tensor::from(0f32),
@@ -54,7 +44,7 @@ impl Optimiser {
             weight_decay: train.weight_decay,
             kind,
         };
-        let (last, hidden) = model.layers.split_last().expect("a model has a last layer");
+        let (last, hidden) = mlp.layers.split_last().expect("an MLP has a last layer");
         optimiser.add_hidden(hidden.as_flattened());
         optimiser.add_last(last.iter().chain(extra));
         optimiser
@@ -63,13 +53,14 @@ impl Optimiser {
     /// Also learns the `tensors` of hidden layers.
     pub fn add_hidden<'a>(&mut self, tensors: impl IntoIterator<Item = &'a Tensor>) {
         for value in tensors {
-            self.slots.push(Slot::new(value, if value.dim() == 2 { self.method } else { Method::Adam }));
+            self.slots
+                .push(Slot::new(value, if value.dim() == 2 { self.method } else { OptimiserName::Adam }));
         }
     }
 
     /// Also learns the `tensors` of a last layer.
     pub fn add_last<'a>(&mut self, tensors: impl IntoIterator<Item = &'a Tensor>) {
-        self.slots.extend(tensors.into_iter().map(|value| Slot::new(value, Method::Adam)));
+        self.slots.extend(tensors.into_iter().map(|value| Slot::new(value, OptimiserName::Adam)));
     }
 
     /// A handle of each tensor that it learns.
@@ -145,52 +136,51 @@ mod tests {
 
     #[test]
     fn adam_takes_the_steps_of_libtorchs_own() {
-        let model = Model::new(3, &[], 2, &mut Stream::default(), Device::Cpu);
-        let train = TrainConfig { optimiser: Method::Adam, ..TrainConfig::default() };
-        let mut ours = Optimiser::new(&train, &model, None, Kind::Float);
+        let mlp = Mlp::new(3, &[], 2, &mut Stream::default(), Device::Cpu);
+        let train = TrainConfig { optimiser: OptimiserName::Adam, ..TrainConfig::default() };
+        let mut ours = Optimiser::new(&train, &mlp, None, Kind::Float);
         let store = nn::VarStore::new(Device::Cpu);
-        let twin = Model {
-            layers: vec![[0, 1].map(|i| store.root().var_copy(&i.to_string(), &model.layers[0][i]))],
-        };
+        let twin =
+            Mlp { layers: vec![[0, 1].map(|i| store.root().var_copy(&i.to_string(), &mlp.layers[0][i]))] };
         let mut theirs = nn::Adam::default().build(&store, 0.1).unwrap();
 
         let inputs = Tensor::from_slice(&[1f32, -2.0, 0.5]).view([1, 3]);
-        let loss = |model: &Model| (model.forward(&inputs) - 3.0).square().sum(None);
+        let loss = |mlp: &Mlp| (mlp.forward(&inputs) - 3.0).square().sum(None);
         for _ in 0..20 {
-            ours.step(&loss(&model), 0.1);
+            ours.step(&loss(&mlp), 0.1);
             theirs.backward_step(&loss(&twin));
         }
-        assert!(model.layers[0][0].allclose(&twin.layers[0][0], 0.0, 1e-5, false));
+        assert!(mlp.layers[0][0].allclose(&twin.layers[0][0], 0.0, 1e-5, false));
     }
 
     #[test]
     fn without_a_gradient_only_the_hidden_weights_decay() {
-        let model = Model::new(3, &[4], 2, &mut Stream::default(), Device::Cpu);
-        let before = [0, 1].map(|layer| model.layers[layer][0].detach().copy());
+        let mlp = Mlp::new(3, &[4], 2, &mut Stream::default(), Device::Cpu);
+        let before = [0, 1].map(|layer| mlp.layers[layer][0].detach().copy());
         let train = TrainConfig { weight_decay: 0.5, ..TrainConfig::default() };
-        let loss = model.forward(&Tensor::from_slice(&[1f32; 3]).view([1, 3])).sum(None) * 0.0;
-        Optimiser::new(&train, &model, None, Kind::Float).step(&loss, 0.2);
-        assert!(model.layers[0][0].allclose(&(&before[0] * 0.9), 0.0, 1e-6, false));
-        assert!(model.layers[1][0].equal(&before[1]));
+        let loss = mlp.forward(&Tensor::from_slice(&[1f32; 3]).view([1, 3])).sum(None) * 0.0;
+        Optimiser::new(&train, &mlp, None, Kind::Float).step(&loss, 0.2);
+        assert!(mlp.layers[0][0].allclose(&(&before[0] * 0.9), 0.0, 1e-6, false));
+        assert!(mlp.layers[1][0].equal(&before[1]));
     }
 
     #[test]
     fn what_fades_ends_at_zero() {
-        let model = Model::new(3, &[4], 2, &mut Stream::default(), Device::Cpu);
+        let mlp = Mlp::new(3, &[4], 2, &mut Stream::default(), Device::Cpu);
         let train = TrainConfig { weight_decay: 0.5, ..TrainConfig::default() };
-        let mut optimiser = Optimiser::new(&train, &model, None, Kind::Float);
+        let mut optimiser = Optimiser::new(&train, &mlp, None, Kind::Float);
         for step in 0..400 {
-            let loss = model.forward(&Tensor::from_slice(&[1f32; 3]).view([1, 3])).sum(None);
+            let loss = mlp.forward(&Tensor::from_slice(&[1f32; 3]).view([1, 3])).sum(None);
             optimiser.step(&(loss * f64::from(step == 0)), 0.2);
         }
-        let faded = optimiser.slots.iter().map(|slot| &slot.mean).chain([&model.layers[0][0]]);
-        assert!(faded.flat_map(super::super::model::floats).all(|float| float == 0.0));
+        let faded = optimiser.slots.iter().map(|slot| &slot.mean).chain([&mlp.layers[0][0]]);
+        assert!(faded.flat_map(super::super::mlp::floats).all(|float| float == 0.0));
     }
 
     #[test]
     fn orthogonalising_evens_out_the_singular_values() {
         let matrix = Tensor::from_slice(&[30f32, 0.0, 0.0, -0.5, 0.0, 0.0]).view([3, 2]);
-        let found = super::super::model::floats(&orthogonalise(&matrix, Kind::Float));
+        let found = super::super::mlp::floats(&orthogonalise(&matrix, Kind::Float));
         assert!(
             found.iter().zip([1.0, 0.0, 0.0, -1.0, 0.0, 0.0]).all(|(a, b)| (a - b).abs() < 0.35),
             "{found:?}"

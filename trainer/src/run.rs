@@ -10,7 +10,7 @@ use sidestep_agents::Registry;
 use crate::folder::Checkpoint;
 use crate::metrics::Update;
 use crate::ppo::Trainer;
-use crate::{DeviceName, FORMAT, Folder, Plan, Report, TrainError};
+use crate::{DeviceName, FORMAT, Folder, Report, TrainError, TrainPlan};
 
 /// The keys that a resumed run may change.
 const FREE_KEYS: [&str; 4] = ["steps", "minutes", "checkpoint_seconds", "choice"];
@@ -43,15 +43,15 @@ pub struct Progress<'a> {
 
 impl<G: Registry> Run<G> {
     /// Starts a run in `out`, which must hold none.
-    pub fn start(plan: Plan<G>, device: DeviceName, out: &Path) -> Result<Self, TrainError> {
+    pub fn start(plan: TrainPlan<G>, device: DeviceName, out: &Path) -> Result<Self, TrainError> {
         let trainer = Trainer::start(plan, device)?;
         Self::begin(trainer, Folder::create(out)?, 0.0, Vec::new())
     }
 
     /// Takes up the run in `folder` from its checkpoint. `plan` may differ from its own in `FREE_KEYS`.
-    pub fn resume(plan: Plan<G>, device: DeviceName, folder: Folder) -> Result<Self, TrainError> {
+    pub fn resume(plan: TrainPlan<G>, device: DeviceName, folder: Folder) -> Result<Self, TrainError> {
         // A key that is newer than the checkpoint had its default.
-        let saved = Plan::<G>::new(&folder.settings()?)?.settings();
+        let saved = TrainPlan::<G>::new(&folder.settings()?)?.settings();
         for (key, now) in plan.settings().iter().filter(|(key, _)| !FREE_KEYS.contains(key)) {
             if let Some(was) = saved.get(key).filter(|was| *was != now) {
                 return Err(TrainError::Changed {

@@ -181,9 +181,9 @@ fn a_run_with_a_memory_and_a_teacher_resumes_as_an_unbroken_one() {
 
 /// A head-on shot flies to where the dodger was, and `scan` shows only where it is.
 #[test]
-fn a_memory_learns_to_foretell_what_the_observation_does_not_show() {
+fn a_memory_learns_to_predict_what_the_observation_does_not_show() {
     let folder = tempfile::tempdir().unwrap();
-    // So that both have the same to foretell.
+    // So that both have the same to predict.
     let moves_at_random = "--set entropy=10 --set foresight=100";
     let [without, with] = [0, 32].map(|memory| {
         let out = folder.path().join(memory.to_string());

@@ -17,12 +17,12 @@ pub fn of_parts(
     how: Choice,
     parts: impl IntoIterator<Item = usize>,
     mut logits: &mut [f32],
-    dice: &mut Stream,
+    rng: &mut Stream,
 ) -> u32 {
     let (mut action, mut stride) = (0, 1);
     for choices in parts {
         let own = logits.split_off_mut(..choices).expect("each part has its logits");
-        action += stride * if how == Choice::Best { best(own) } else { sample(own, dice) };
+        action += stride * if how == Choice::Best { best(own) } else { sample(own, rng) };
         stride *= choices as u32;
     }
     action
@@ -34,19 +34,19 @@ pub fn best(logits: &[f32]) -> u32 {
 }
 
 /// An index, drawn by the softmax of `logits`, which are overwritten.
-pub fn sample(logits: &mut [f32], dice: &mut Stream) -> u32 {
+pub fn sample(logits: &mut [f32], rng: &mut Stream) -> u32 {
     let (top, mut total) = (logits[best(logits) as usize], 0.0);
     for logit in logits.iter_mut() {
         total += libm::expf(*logit - top);
         *logit = total;
     }
-    let draw = dice.uniform() * f64::from(total);
+    let draw = rng.uniform() * f64::from(total);
     logits[..logits.len() - 1].iter().filter(|&&sum| f64::from(sum) <= draw).count() as u32
 }
 
 /// What a draw adds to the mean of one axis of a continuous action.
-pub fn noise(log_std: f32, dice: &mut Stream) -> f32 {
-    libm::expf(log_std) * dice.normal() as f32
+pub fn noise(log_std: f32, rng: &mut Stream) -> f32 {
+    libm::expf(log_std) * rng.normal() as f32
 }
 
 #[cfg(test)]
@@ -55,10 +55,10 @@ mod tests {
 
     #[test]
     fn draws_follow_the_softmax() {
-        let (mut dice, mut counts) = (Stream::default(), [0.0; 4]);
+        let (mut rng, mut counts) = (Stream::default(), [0.0; 4]);
         for _ in 0..20_000 {
             let mut logits = [0.1, 0.0, 0.6, 0.3].map(|chance| 500.0 + libm::logf(chance));
-            counts[sample(&mut logits, &mut dice) as usize] += 1.0 / 20_000.0;
+            counts[sample(&mut logits, &mut rng) as usize] += 1.0 / 20_000.0;
         }
         assert_eq!(counts[1], 0.0);
         assert!(counts.iter().zip([0.1, 0.0, 0.6, 0.3]).all(|(a, b): (&f64, f64)| (a - b).abs() < 0.015));

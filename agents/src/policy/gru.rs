@@ -114,9 +114,9 @@ mod tests {
 
     #[test]
     fn vectors_give_the_bits_of_working_out_each_unit_in_turn() {
-        let mut dice = Stream::default();
+        let mut rng = Stream::default();
         for (inputs, width) in [(1, 1), (19, 16), (40, 75)] {
-            let mut draw = || dice.between(-1.0, 1.0) as f32;
+            let mut draw = || rng.between(-1.0, 1.0) as f32;
             let [input, hidden] = [inputs, width].map(|takes| {
                 let weight = Array2::from_shape_simple_fn((GATES * width, takes), &mut draw);
                 Layer::new(weight.view(), Array1::from_shape_simple_fn(GATES * width, &mut draw))

@@ -12,13 +12,12 @@ use crate::GameName;
 /// The newest format of policy files.
 pub const FORMAT: u64 = RECURRENT_FORMAT;
 /// What a policy without memory is written in, so that every release plays it.
-pub(super) const PERCEPTRON_FORMAT: u64 = 1;
+pub(super) const MLP_FORMAT: u64 = 1;
 /// The first format that holds a GRU.
 pub const RECURRENT_FORMAT: u64 = 2;
 
 sidestep_core::names! {
     /// What is done to an observation before the first layer.
-    #[non_exhaustive]
     pub enum Normalisation {
         /// Nothing.
         None = "none",
@@ -59,7 +58,7 @@ pub struct Header {
 }
 
 impl Header {
-    /// The header of a ReLU perceptron that takes the best action under `config`.
+    /// The header of a ReLU MLP that takes the best action under `config`.
     pub fn new<G: Game>(config: &G::Config) -> Self {
         let settings = config.settings();
         let game = G::policy_game(config);
@@ -71,7 +70,7 @@ impl Header {
                 .map(str::to_owned)
         };
         Self {
-            format: PERCEPTRON_FORMAT,
+            format: MLP_FORMAT,
             game: game.into(),
             observation: name("observation"),
             action: name("action"),

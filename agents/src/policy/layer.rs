@@ -125,9 +125,9 @@ mod tests {
 
     #[test]
     fn a_layer_has_the_bits_of_summing_each_output_in_turn() {
-        let mut dice = Stream::default();
+        let mut rng = Stream::default();
         for (inputs, outputs) in [(1, 1), (5, 16), (104, 192), (70, 9), (33, 87)] {
-            let mut draw = || dice.between(-1.0, 1.0) as f32;
+            let mut draw = || rng.between(-1.0, 1.0) as f32;
             let weight = Array2::from_shape_simple_fn((outputs, inputs), &mut draw);
             let bias = Array1::from_shape_simple_fn(outputs, &mut draw);
             let mut values: Vec<f32> = (0..inputs).map(|_| draw().max(0.0)).collect();

@@ -65,7 +65,6 @@ pub struct Policy {
 /// Why a policy cannot be played.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it all")]
-#[non_exhaustive]
 pub enum PolicyError {
     #[error("cannot read the policy: {0}")]
     Unreadable(std::io::Error),
@@ -161,29 +160,29 @@ impl Policy {
     }
 
     /// The action for one observation under [`config`](Self::config). It has the same bits on any
-    /// CPU. `dice` should be the round's `Purpose::Agent` stream, and is left alone unless the
+    /// CPU. `rng` should be the round's `Purpose::Agent` stream, and is left alone unless the
     /// policy samples.
     ///
     /// A policy with a [memory](Network::memory) answers as in a battle's first step. A [`PolicyRunner`]
     /// carries that memory from step to step.
-    pub fn act(&self, observation: &[f32], dice: &mut Stream) -> Action {
-        self.choose(&mut self.network.forward(observation), dice)
+    pub fn act(&self, observation: &[f32], rng: &mut Stream) -> Action {
+        self.choose(&mut self.network.forward(observation), rng)
     }
 
     /// The same, with the `memory` of [`Network::step`].
-    pub(crate) fn step(&self, observation: &[f32], memory: &mut [f32], dice: &mut Stream) -> Action {
-        self.choose(&mut self.network.step(observation, memory), dice)
+    pub(crate) fn step(&self, observation: &[f32], memory: &mut [f32], rng: &mut Stream) -> Action {
+        self.choose(&mut self.network.step(observation, memory), rng)
     }
 
     /// The action for the network's `outputs`, which may be overwritten.
-    fn choose(&self, outputs: &mut [f32], dice: &mut Stream) -> Action {
+    fn choose(&self, outputs: &mut [f32], rng: &mut Stream) -> Action {
         match (self.header.choice, self.header.is_continuous()) {
             (how, false) => {
-                Action::Discrete(choice::of_parts(how, self.header.parts(outputs.len()), outputs, dice))
+                Action::Discrete(choice::of_parts(how, self.header.parts(outputs.len()), outputs, rng))
             }
             (choice, true) => Action::Continuous(std::array::from_fn(|axis| {
                 let log_std = self.log_std.as_ref().filter(|_| choice == Choice::Sample);
-                let noise = log_std.map_or(0.0, |log_std| choice::noise(log_std[axis], dice));
+                let noise = log_std.map_or(0.0, |log_std| choice::noise(log_std[axis], rng));
                 sidestep_core::geometry::limit((outputs[axis] + noise).into(), 1.0) as f32
             })),
         }

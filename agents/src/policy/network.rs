@@ -8,7 +8,6 @@ use super::layer::{Layer, Term};
 
 sidestep_core::names! {
     /// What follows each linear layer but the last.
-    #[non_exhaustive]
     pub enum Activation {
         /// max(x, 0).
         Relu = "relu",
@@ -80,7 +79,7 @@ impl Network {
         self.layers[self.layers.len() - 1].outputs()
     }
 
-    /// How many it carries from step to step. A perceptron has none.
+    /// How many it carries from step to step. An MLP has none.
     pub fn memory(&self) -> usize {
         self.recurrent.iter().flat_map(|recurrent| &recurrent.grus).map(Gru::width).sum()
     }

@@ -9,7 +9,7 @@ use sidestep_core::random::Stream;
 use super::Policy;
 use super::network::Scratch;
 
-/// A policy at work in some battles, a row to each. It owns all that the policy keeps between steps.
+/// A policy at work in some battles, one in each environment. It owns all that the policy keeps between steps.
 #[derive(Clone, Debug)]
 pub struct PolicyRunner {
     policy: Arc<Policy>,
@@ -23,47 +23,48 @@ pub struct PolicyRunner {
 pub struct Row {
     /// The last that it chose.
     action: Action,
-    dice: Stream,
+    #[serde(rename = "dice")]
+    rng: Stream,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     memory: Vec<f32>,
 }
 
 impl PolicyRunner {
-    /// A runner for `rows` battles, each at its start.
-    pub fn new(policy: Arc<Policy>, rows: usize) -> Self {
+    /// A runner for `envs` environments, each at the start of a battle.
+    pub fn new(policy: Arc<Policy>, envs: usize) -> Self {
         let memory = vec![0.0; policy.network().memory()];
-        let rows = vec![Row { action: Action::Discrete(0), dice: Stream::default(), memory }; rows];
+        let rows = vec![Row { action: Action::Discrete(0), rng: Stream::default(), memory }; envs];
         Self { observation: vec![0.0; policy.inputs()], policy, rows, scratch: Scratch::default() }
     }
 
-    /// Begins another battle in `row`, whose memory is cleared. Its first round is still to be begun.
-    pub fn start_battle(&mut self, row: usize) {
-        self.rows[row].memory.fill(0.0);
+    /// Begins another battle in `env`, whose memory is cleared. Its first round is still to be begun.
+    pub fn start_battle(&mut self, env: usize) {
+        self.rows[env].memory.fill(0.0);
     }
 
-    /// Begins a round in `row`. `dice` should be the round's `Purpose::Agent` stream.
-    pub fn start_round(&mut self, row: usize, dice: Stream) {
-        self.rows[row].dice = dice;
+    /// Begins a round in `env`. `rng` should be the round's `Purpose::Agent` stream.
+    pub fn start_round(&mut self, env: usize, rng: Stream) {
+        self.rows[env].rng = rng;
     }
 
-    /// Chooses an action in each of `rows`, whose observation `observe` writes.
-    pub fn act(&mut self, rows: impl IntoIterator<Item = usize>, mut observe: impl FnMut(usize, &mut [f32])) {
-        for row in rows {
-            observe(row, &mut self.observation);
-            let Row { action, dice, memory } = &mut self.rows[row];
+    /// Chooses an action in each of `envs`, whose observation `observe` writes.
+    pub fn act(&mut self, envs: impl IntoIterator<Item = usize>, mut observe: impl FnMut(usize, &mut [f32])) {
+        for env in envs {
+            observe(env, &mut self.observation);
+            let Row { action, rng, memory } = &mut self.rows[env];
             let outputs = self.policy.network().step_in(&self.observation, memory, &mut self.scratch);
-            *action = self.policy.choose(outputs, dice);
+            *action = self.policy.choose(outputs, rng);
         }
     }
 
-    /// The action that was last chosen in `row`.
-    pub fn action(&self, row: usize) -> Action {
-        self.rows[row].action
+    /// The action that was last chosen in `env`.
+    pub fn action(&self, env: usize) -> Action {
+        self.rows[env].action
     }
 
-    /// What the policy remembers of the battle in `row`.
-    pub fn memory(&self, row: usize) -> &[f32] {
-        &self.rows[row].memory
+    /// What the policy remembers of the battle in `env`.
+    pub fn memory(&self, env: usize) -> &[f32] {
+        &self.rows[env].memory
     }
 
     /// What the policy keeps of each battle.
@@ -71,10 +72,10 @@ impl PolicyRunner {
         self.rows.clone()
     }
 
-    /// Takes up the `saved` rows, unless they cannot be this runner's.
+    /// Takes up what was `saved`, unless it cannot be this runner's.
     pub fn resume(&mut self, saved: Vec<Row>) -> Option<()> {
         let width = self.policy.network().memory();
-        let fits = |row: &Row| row.memory.len() == width && row.memory.iter().all(|float| float.is_finite());
+        let fits = |env: &Row| env.memory.len() == width && env.memory.iter().all(|float| float.is_finite());
         (saved.len() == self.rows.len() && saved.iter().all(fits)).then(|| self.rows = saved)
     }
 

@@ -6,7 +6,7 @@ use ndarray::{Array, Array1, Array2, ArrayD, Dimension, Ix1, Ix2};
 use sidestep_core::Action;
 
 use super::gru::{GATES, Gru};
-use super::header::{PERCEPTRON_FORMAT, RECURRENT_FORMAT};
+use super::header::{MLP_FORMAT, RECURRENT_FORMAT};
 use super::network::Recurrent;
 use super::{Header, Layer, Network, Normalisation, Policy, PolicyError, Scaling};
 
@@ -26,7 +26,7 @@ impl Policy {
             let problem = format!("`format` is {}; allowed with a GRU: {RECURRENT_FORMAT}", header.format);
             return Err(PolicyError::Header(problem));
         }
-        header.format = if has_gru { RECURRENT_FORMAT } else { PERCEPTRON_FORMAT };
+        header.format = if has_gru { RECURRENT_FORMAT } else { MLP_FORMAT };
 
         let mut recurrent = has_gru.then(|| tensors.recurrent()).transpose()?;
         let layers = tensors.layers("layers")?;

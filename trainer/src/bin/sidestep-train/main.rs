@@ -13,7 +13,7 @@ use sidestep_agents::{Registry, for_game};
 use sidestep_core::config::Settings;
 use sidestep_eval::pages::curves;
 use sidestep_eval::{output, signals};
-use sidestep_trainer::{Folder, Plan, Progress, Run, TrainError};
+use sidestep_trainer::{Folder, Progress, Run, TrainError, TrainPlan};
 
 use self::flags::Args;
 
@@ -43,7 +43,7 @@ fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn train<G: Registry>(args: &Args, settings: &Settings, resumed: Option<Folder>) -> anyhow::Result<ExitCode> {
-    let plan = Plan::<G>::new(settings)?;
+    let plan = TrainPlan::<G>::new(settings)?;
     if plan.trains_on_test_guns() {
         output::note(
             "warning: this run trains on test guns, whose seeds are those from 2^31 up, so no rate on test guns \

@@ -1,6 +1,6 @@
-//! A side task for the policy: to foretell where the next bullet will pass.
+//! The auxiliary loss, which the key `foresight` weighs: the policy predicts where the next bullet will pass.
 //!
-//! A hit is rare and partly luck. The true bullet is known in every step of training, and to foretell
+//! A hit is rare and partly luck. The true bullet is known in every step of training, and to predict
 //! it takes just what dodging does: a model of the gun. The policy is asked for it, and never shown it.
 
 use std::any::Any;

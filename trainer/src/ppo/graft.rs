@@ -16,7 +16,7 @@ pub(crate) fn graft(body: &Policy, gun: &Policy) -> Result<Policy, String> {
     let (ours, theirs) = (body.tensors(), gun.tensors());
     let depth = |tensors: &BTreeMap<String, _>| tensors.keys().filter(|name| name.ends_with(".bias")).count();
     if body.network().memory() + gun.network().memory() > 0 || depth(&ours) != depth(&theirs) {
-        return Err("its halves must be perceptrons with the same number of layers".into());
+        return Err("its halves must be MLPs with the same number of layers".into());
     }
     let settings = body.header().settings::<Duel>().map_err(|error| error.to_string())?;
     let config = VersusConfig::from_settings(&settings).map_err(|error| error.to_string())?;

@@ -11,12 +11,12 @@ use sidestep_core::random::Stream;
 use sidestep_core::weights::Weights;
 use tch::Tensor;
 
-use crate::environments::{Environments, Pupil};
-use crate::model::{array, floats};
-use crate::moments::Moments;
-use crate::ppo::Trainer;
-use crate::test_guns::{SavedTestBattles, TestBattles};
-use crate::{DeviceName, Plan, TrainError};
+use super::Trainer;
+use crate::environments::{Environments, TaughtEnv};
+use crate::mlp::{array, floats};
+use crate::normaliser::Normaliser;
+use crate::test_battles::{SavedTestBattles, TestBattles};
+use crate::{DeviceName, TrainError, TrainPlan};
 
 /// All that a trainer has learned, and where its draws stand.
 #[derive(Debug, Serialize, Deserialize)]
@@ -24,8 +24,10 @@ pub(crate) struct State {
     steps: u64,
     /// The weights and the optimisers' means.
     tensors: Vec<Vec<f32>>,
-    moments: Moments,
-    dice: Stream,
+    #[serde(rename = "moments")]
+    normaliser: Normaliser,
+    #[serde(rename = "dice")]
+    rng: Stream,
     /// Whether the teacher is still there. Once it has gone, a larger budget does not bring it back.
     #[serde(default)]
     taught: bool,
@@ -55,7 +57,7 @@ pub(crate) struct Battles<G: Registry> {
 impl<G: Registry> Trainer<G> {
     /// The policy as it stands, which picks its action by `choice`.
     pub fn policy(&self, choice: Choice) -> Policy {
-        let Scaling { mean, std } = self.moments.scaling();
+        let Scaling { mean, std } = self.normaliser.scaling();
         let mut tensors = BTreeMap::from([
             ("observation_mean".into(), mean.into_dyn()),
             ("observation_std".into(), std.into_dyn()),
@@ -79,8 +81,8 @@ impl<G: Registry> Trainer<G> {
         State {
             steps: self.steps,
             tensors: self.tensors().map(floats).collect(),
-            moments: self.moments.clone(),
-            dice: self.dice.clone(),
+            normaliser: self.normaliser.clone(),
+            rng: self.rng.clone(),
             taught: self.envs.has_teachers(),
             teacher_files: self.envs.has_teachers().then(|| self.teacher_files.clone()),
             pool: self.pool.clone(),
@@ -89,7 +91,7 @@ impl<G: Registry> Trainer<G> {
 
     /// The files of all the policies that its settings, its state and its battles name.
     pub fn policies(&mut self) -> Vec<ByteBuf> {
-        let Plan { game, variants, test_variants, .. } = &self.plan;
+        let TrainPlan { game, variants, test_variants, .. } = &self.plan;
         let configs = [game].into_iter().chain(variants).chain(test_variants);
         let mut shelf =
             Shelf::of(configs, self.envs.envs().chain(self.tests.iter_mut().flat_map(TestBattles::envs)));
@@ -109,7 +111,7 @@ impl<G: Registry> Trainer<G> {
 
     /// Takes up `state`, and `battles` if it can. None if that state was not saved under `plan`.
     pub fn resume(
-        plan: Plan<G>,
+        plan: TrainPlan<G>,
         device: DeviceName,
         state: State,
         battles: Option<Battles<G>>,
@@ -121,7 +123,7 @@ impl<G: Registry> Trainer<G> {
         }
         let fits = trainer.tensors().map(Tensor::numel).eq(state.tensors.iter().map(Vec::len))
             && state.tensors.iter().flatten().all(|float| float.is_finite())
-            && state.moments.width() == trainer.moments.width();
+            && state.normaliser.width() == trainer.normaliser.width();
         if !fits {
             return Ok(None);
         }
@@ -129,8 +131,8 @@ impl<G: Registry> Trainer<G> {
             overwrite(tensor, saved);
         }
         trainer.steps = state.steps;
-        trainer.moments = state.moments;
-        trainer.dice = state.dice;
+        trainer.normaliser = state.normaliser;
+        trainer.rng = state.rng;
         trainer.pool = state.pool;
         trainer.seat_pool()?;
         if let Some(battles) = battles {
@@ -146,8 +148,8 @@ impl<G: Registry> Trainer<G> {
         }
         let train = &self.plan.train;
         let fits = saved.envs.len() == train.envs && saved.memory.len() == train.envs * train.memory;
-        if let Some(pupils) = pupils(saved.envs, &saved.teachers, teacher).filter(|_| fits) {
-            self.envs = Environments::from_pupils(&self.plan, pupils);
+        if let Some(envs) = with_teachers(saved.envs, &saved.teachers, teacher).filter(|_| fits) {
+            self.envs = Environments::from_envs(&self.plan, envs);
             self.memory.iter().for_each(|memory| overwrite(memory, &saved.memory));
         }
     }
@@ -158,19 +160,19 @@ impl<G: Registry> Trainer<G> {
 }
 
 /// `envs`, each with its own of the `saved` teachers if there is to be a `teacher`.
-fn pupils<G: Registry>(
+fn with_teachers<G: Registry>(
     envs: Vec<Env<G>>,
     saved: &[ByteBuf],
     teacher: Option<&Teacher<G>>,
-) -> Option<Vec<Pupil<G>>> {
-    let pupil = |(row, env): (usize, Env<G>)| match teacher {
+) -> Option<Vec<TaughtEnv<G>>> {
+    let taught = |(index, env): (usize, Env<G>)| match teacher {
         Some(teacher) => {
-            let own = teacher.resume(rmp_serde::from_slice(saved.get(row)?).ok()?, &env)?;
+            let own = teacher.resume(rmp_serde::from_slice(saved.get(index)?).ok()?, &env)?;
             Some((env, Some(own)))
         }
         None => Some((env, None)),
     };
-    envs.into_iter().enumerate().map(pupil).collect()
+    envs.into_iter().enumerate().map(taught).collect()
 }
 
 fn overwrite(tensor: &Tensor, saved: &[f32]) {
@@ -186,20 +188,20 @@ mod tests {
     use crate::folder::Checkpoint;
 
     fn trainer(text: &str) -> Trainer<Duel> {
-        Trainer::start(Plan::new(&Settings::from_toml(text).unwrap()).unwrap(), DeviceName::Cpu).unwrap()
+        Trainer::start(TrainPlan::new(&Settings::from_toml(text).unwrap()).unwrap(), DeviceName::Cpu).unwrap()
     }
 
     #[test]
     fn stored_battles_are_taken_up_and_without_them_new_ones_start() {
         let files: [(&[u8], bool); _] = [
-            (include_bytes!("../../tests/compatibility/checkpoint-1.msgpack"), false),
-            (include_bytes!("../../tests/compatibility/checkpoint-1-with-memory.msgpack"), true),
+            (include_bytes!("../../../tests/compatibility/checkpoint-1.msgpack"), false),
+            (include_bytes!("../../../tests/compatibility/checkpoint-1-with-memory.msgpack"), true),
         ];
         for (bytes, has_memory_and_teacher) in files {
             for with_battles in [true, false] {
                 let saved: Checkpoint<Battles<Duel>> = rmp_serde::from_slice(bytes).unwrap();
                 let (plan, battles) =
-                    (Plan::new(&saved.settings).unwrap(), with_battles.then_some(saved.battles));
+                    (TrainPlan::new(&saved.settings).unwrap(), with_battles.then_some(saved.battles));
                 let mut trainer =
                     Trainer::resume(plan, DeviceName::Cpu, saved.state, battles).unwrap().unwrap();
                 assert!(trainer.envs.envs().all(|env| (env.turn() > 0) == with_battles));
@@ -225,7 +227,7 @@ mod tests {
 
             // Step by step, until the first environment has played a battle from its start to its end.
             trainer.plan.train.rollout = 1;
-            let scaling = trainer.moments.scaling();
+            let scaling = trainer.normaliser.scaling();
             let mut memory = trainer.battles().memory[..policy.network().memory()].to_vec();
             let (mut gap, mut largest) = (0f32, 0f32);
             let last = if trainer.memory.is_some() { 2 } else { 1 };
@@ -250,11 +252,11 @@ mod tests {
         let sizes = "envs = 6\nrollout = 50\nminibatch = 120\nmemory = 16\nrounds = 2\nmax_turns = 35";
         let mut trainer = trainer(&format!("{sizes}\nprecision = 'f32'\nlearning_rate = 0.05"));
         for _ in 0..5 {
-            assert!(trainer.update(1.0).unwrap().policy.kl > 1e-5);
+            assert!(trainer.update(1.0).unwrap().policy.approx_kl > 1e-5);
         }
         // While the weights stand still, each action must be as likely as it was in play.
         for _ in 0..3 {
-            assert!(trainer.update(0.0).unwrap().policy.kl.abs() < 1e-7);
+            assert!(trainer.update(0.0).unwrap().policy.approx_kl.abs() < 1e-7);
         }
     }
 }

@@ -4,9 +4,9 @@ use ndarray::{Array1, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 use sidestep_agents::policy::Scaling;
 
-/// The sums behind the mean and the deviation of each field, over the whole run.
+/// The running totals behind the mean and the deviation of each field, over the whole run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Moments {
+pub(crate) struct Normaliser {
     count: f64,
     sums: Vec<f64>,
     squares: Vec<f64>,
@@ -15,7 +15,7 @@ pub(crate) struct Moments {
     fixed: Option<[Vec<f32>; 2]>,
 }
 
-impl Moments {
+impl Normaliser {
     /// Keeps a field that hardly ever moves from being blown up when it does.
     const LEAST_VARIANCE: f64 = 0.01;
 

@@ -15,8 +15,8 @@ use sidestep_core::config::{Config, Settings};
 use sidestep_core::duel::Duel;
 use tch::Tensor;
 
-use crate::graft::graft;
-use crate::ppo::Trainer;
+use super::Trainer;
+use super::graft::graft;
 use crate::{TrainConfig, TrainError};
 
 /// The keys under which the policy in the file `path` can be trained on as it is: its shape, its
@@ -59,7 +59,7 @@ impl<G: Registry> Trainer<G> {
         let mut vector = |name: &str, absent: f32| {
             tensors.remove(name).map_or_else(|| Array1::from_elem(inputs, absent), |found| found.into_flat())
         };
-        self.moments.fix(vector("observation_mean", 0.0), vector("observation_std", 1.0));
+        self.normaliser.fix(vector("observation_mean", 0.0), vector("observation_std", 1.0));
         if let (Some(ours), Some(theirs)) = (self.actor.distribution.log_std(), tensors.get("log_std")) {
             ours.detach().copy_(&tensor(theirs));
         }
@@ -69,7 +69,7 @@ impl<G: Registry> Trainer<G> {
         let lists = ["encoder", "layers"].into_iter();
         let names =
             lists.flat_map(|list| (0..depth(&tensors, list)).map(move |index| layer_names(list, index)));
-        for (ours, names) in network.encoder.iter().chain(&network.model.layers).zip(names) {
+        for (ours, names) in network.encoder.iter().chain(&network.mlp.layers).zip(names) {
             ours.iter().zip(names).for_each(|(ours, name)| fill(ours, &tensors[&name], has_memory));
         }
         if let Some(gru) = network.gru.as_ref().filter(|_| has_memory) {
@@ -120,7 +120,7 @@ fn load<G: Registry>(path: &str) -> Result<(Policy, Shape), TrainError> {
     Ok((policy, shape))
 }
 
-/// Refuses a run whose keys differ from the policy's. A perceptron may be given a memory.
+/// Refuses a run whose keys differ from the policy's. An MLP may be given a memory.
 fn check_fit(train: &TrainConfig, game: &Settings, shape: &Shape, own: &Settings) -> Result<(), TrainError> {
     let mut keys: Vec<_> =
         ["observation", "action"].map(|key| (key, json!(own.get(key)), json!(game.get(key)))).into();

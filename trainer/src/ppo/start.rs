@@ -5,19 +5,19 @@ use sidestep_agents::{Registry, Teacher};
 use sidestep_core::random::{Key, Purpose};
 use tch::{Kind, Tensor};
 
+use super::{Actor, Critic, Trainer};
 use crate::distribution::Distribution;
 use crate::environments::Environments;
-use crate::model::Model;
-use crate::moments::Moments;
-use crate::network::Network;
+use crate::mlp::Mlp;
+use crate::network::ActorNetwork;
+use crate::normaliser::Normaliser;
 use crate::optimiser::Optimiser;
-use crate::ppo::{Actor, Critic, Trainer};
-use crate::test_guns::TestBattles;
-use crate::{DeviceName, Plan, TrainError, hardware};
+use crate::test_battles::TestBattles;
+use crate::{DeviceName, TrainError, TrainPlan, hardware};
 
 impl<G: Registry> Trainer<G> {
     /// The trainer of a new run, with the plan's teacher and first policy.
-    pub fn start(plan: Plan<G>, device: DeviceName) -> Result<Self, TrainError> {
+    pub fn start(plan: TrainPlan<G>, device: DeviceName) -> Result<Self, TrainError> {
         let teacher = (!plan.train.teacher.is_empty()).then(|| plan.teacher()).transpose()?;
         let mut trainer = Self::blank(plan, device, teacher.as_ref(), 0)?;
         if !trainer.plan.train.init.is_empty() {
@@ -28,8 +28,8 @@ impl<G: Registry> Trainer<G> {
     }
 
     /// A trainer that has learned nothing, and starts the battle of the number `battle` everywhere.
-    pub fn blank(
-        plan: Plan<G>,
+    pub(super) fn blank(
+        plan: TrainPlan<G>,
         device: DeviceName,
         teacher: Option<&Teacher<G>>,
         battle: u64,
@@ -39,22 +39,22 @@ impl<G: Registry> Trainer<G> {
         let device = device.open()?;
         let kind = train.precision.kind(device);
         let inputs = G::fields(&plan.game).len();
-        let mut dice = Key { seed: train.seed, round: 1, ..Key::default() }.stream(Purpose::Trainer);
+        let mut rng = Key { seed: train.seed, round: 1, ..Key::default() }.stream(Purpose::Trainer);
 
-        let network = Network::new(train, inputs, policy::outputs::<G>(&plan.game), &mut dice, device);
+        let network = ActorNetwork::new(train, inputs, policy::outputs::<G>(&plan.game), &mut rng, device);
         let distribution = Distribution::new(&plan, device);
-        let mut optimiser = Optimiser::new(train, &network.model, distribution.log_std(), kind);
+        let mut optimiser = Optimiser::new(train, &network.mlp, distribution.log_std(), kind);
         optimiser.add_hidden(network.first_layers().flatten());
-        optimiser.add_last(network.foresight.iter().flat_map(|head| head.layers.as_flattened()));
+        optimiser.add_last(network.auxiliary_head.iter().flat_map(|head| head.layers.as_flattened()));
         let actor = Actor { network, distribution, optimiser };
 
-        let model = Model::new(inputs + train.memory, &train.critic, 1, &mut dice, device);
-        let critic = Critic { optimiser: Optimiser::new(train, &model, None, kind), model };
+        let mlp = Mlp::new(inputs + train.memory, &train.critic, 1, &mut rng, device);
+        let critic = Critic { optimiser: Optimiser::new(train, &mlp, None, kind), mlp };
 
         let envs = Environments::new(&plan, teacher, battle);
         let memory_shape = [train.envs as i64, train.memory as i64];
         let memory = (train.memory > 0).then(|| Tensor::zeros(memory_shape, (Kind::Float, device)));
-        let moments = Moments::new(inputs);
+        let normaliser = Normaliser::new(inputs);
         let mut trainer = Self {
             teacher_files: teacher.map(|_| plan.teacher_files()).unwrap_or_default(),
             plan,
@@ -66,8 +66,8 @@ impl<G: Registry> Trainer<G> {
             memory,
             tests: None,
             pool: Vec::new(),
-            moments,
-            dice,
+            normaliser,
+            rng,
             steps: 0,
         };
         if trainer.plan.test_envs() > 0 {

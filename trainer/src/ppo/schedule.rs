@@ -7,7 +7,7 @@ const WARM_UP_SHARE: f64 = 0.25;
 
 /// The rates and the weights of one update.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Schedule {
+pub(crate) struct Rates {
     pub actor_rate: f64,
     pub critic_rate: f64,
     /// The weight of the entropy bonus.
@@ -16,7 +16,7 @@ pub(crate) struct Schedule {
     pub imitation: f64,
 }
 
-impl Schedule {
+impl Rates {
     /// For the update that follows `steps`, with the share `left` of the budget to go.
     pub fn new(train: &TrainConfig, steps: u64, left: f64) -> Self {
         let rate = train.learning_rate * left;
@@ -66,18 +66,17 @@ mod tests {
             teacher_share: 0.5,
             ..plain.clone()
         };
-        let rates = |train| [0, 10, 20, 30, 40].map(|steps| Schedule::new(train, steps, 1.0).actor_rate);
+        let rates = |train| [0, 10, 20, 30, 40].map(|steps| Rates::new(train, steps, 1.0).actor_rate);
         assert_eq!(rates(&helped), [0.0, 0.0, 0.5, 1.0, 1.0]);
         assert_eq!(rates(&plain), [1.0; 5]);
 
         let patient = TrainConfig { warm_up: 1000, ..helped.clone() };
         let short = TrainConfig { steps: 80, ..patient.clone() };
         assert_eq!(rates(&short), [0.0, 0.0, 0.5, 1.0, 1.0]);
-        let by_the_clock = [1.0, 0.75, 0.5].map(|left| Schedule::new(&patient, 0, left).actor_rate);
+        let by_the_clock = [1.0, 0.75, 0.5].map(|left| Rates::new(&patient, 0, left).actor_rate);
         assert_eq!(by_the_clock, [0.0, 0.0, 0.5]);
 
-        let weights =
-            |train| [1.0, 0.75, 0.625, 0.5, 0.0].map(|left| Schedule::new(train, 0, left).imitation);
+        let weights = |train| [1.0, 0.75, 0.625, 0.5, 0.0].map(|left| Rates::new(train, 0, left).imitation);
         assert_eq!(weights(&helped), [1.0, 1.0, 0.5, 0.0, 0.0]);
         assert_eq!(weights(&plain), [0.0; 5]);
     }

@@ -1,4 +1,4 @@
-//! The perceptron that the value function is, and that the policy ends in.
+//! The multilayer perceptron (MLP) that the value function is, and that the policy ends in.
 
 use ndarray::ArrayD;
 use sidestep_core::random::Stream;
@@ -9,22 +9,22 @@ pub(crate) type Linear = [Tensor; 2];
 
 /// ReLU layers, under one that is linear.
 #[derive(Debug)]
-pub(crate) struct Model {
+pub(crate) struct Mlp {
     pub layers: Vec<Linear>,
 }
 
-impl Model {
-    pub fn new(inputs: usize, hidden: &[usize], outputs: usize, dice: &mut Stream, device: Device) -> Self {
+impl Mlp {
+    pub fn new(inputs: usize, hidden: &[usize], outputs: usize, rng: &mut Stream, device: Device) -> Self {
         let widths = [&[inputs], hidden, &[outputs]].concat();
         let layer = |(index, pair): (usize, &[usize])| {
             // A last layer near 0 starts the policy out uniform.
             let gain = if index == hidden.len() { 0.01 } else { 1.0 };
-            linear(pair[0], pair[1], gain, dice, device)
+            linear(pair[0], pair[1], gain, rng, device)
         };
         Self { layers: widths.windows(2).enumerate().map(layer).collect() }
     }
 
-    /// The same model in the arithmetic `kind`. Gradients flow back to this one.
+    /// The same MLP in the precision `kind`. Gradients flow back to this one.
     pub fn cast(&self, kind: Kind) -> Self {
         Self { layers: self.layers.iter().map(|layer| cast(layer, kind)).collect() }
     }
@@ -42,20 +42,20 @@ impl Model {
 
     /// The second part.
     pub fn outputs(&self, features: &Tensor) -> Tensor {
-        let [weight, bias] = self.layers.last().expect("a model has a last layer");
+        let [weight, bias] = self.layers.last().expect("an MLP has a last layer");
         weight.mm(&features.tr()).to_kind(Kind::Float) + bias.to_kind(Kind::Float).unsqueeze(1)
     }
 }
 
-/// A layer to be learned. Its weights come from `dice`, so libtorch's own generator has no state to save.
-pub(crate) fn linear(inputs: usize, outputs: usize, gain: f64, dice: &mut Stream, device: Device) -> Linear {
+/// A layer to be learned. Its weights come from `rng`, so libtorch's own generator has no state to save.
+pub(crate) fn linear(inputs: usize, outputs: usize, gain: f64, rng: &mut Stream, device: Device) -> Linear {
     let deviation = gain / (inputs as f64).sqrt();
-    let weight: Vec<f32> = (0..inputs * outputs).map(|_| (deviation * dice.normal()) as f32).collect();
+    let weight: Vec<f32> = (0..inputs * outputs).map(|_| (deviation * rng.normal()) as f32).collect();
     [Tensor::from_slice(&weight).view([outputs as i64, -1]), Tensor::from_slice(&vec![0f32; outputs])]
         .map(|tensor| tensor.to(device).detach().set_requires_grad(true))
 }
 
-/// `layer` in the arithmetic `kind`.
+/// `layer` in the precision `kind`.
 pub(crate) fn cast(layer: &Linear, kind: Kind) -> Linear {
     layer.each_ref().map(|part| part.to_kind(kind))
 }

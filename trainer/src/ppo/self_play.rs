@@ -8,8 +8,8 @@ use sidestep_agents::policy::{Choice, Policy};
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::weights::Weights;
 
+use super::Trainer;
 use crate::TrainError;
-use crate::ppo::Trainer;
 
 /// How finely the battles are shared out, at least.
 const PLACES: usize = 100;
