@@ -1,16 +1,17 @@
 //! Hands the game `gun` its dodgers, and makes the scripted guns its handcrafted agents.
 
 use sidestep_core::Game;
-use sidestep_core::config::{Any, ConfigError, List, Settings, Spec};
+use sidestep_core::config::{Any, List, Spec};
 use sidestep_core::duel::games::{self, Candidate, GunKeys, Lineup, Order};
 use sidestep_core::duel::shooters::Tactician;
 use sidestep_core::duel::{Belief, Drive, GunName, Gunsight, Setup};
 use sidestep_core::random::Key;
 use sidestep_core::weights::Policies;
 
+use crate::registry::look_up;
 use crate::robots::Robot;
 use crate::seat::{Body, Named};
-use crate::{AgentInfo, Observe, Privileged, Registry};
+use crate::{AgentError, AgentInfo, Observe, Privileged, Registry};
 
 /// The duel from the shooter's seat, against any dodger.
 pub type GunGame = games::GunGame<GunConfig>;
@@ -45,13 +46,20 @@ impl Registry for GunGame {
     type Handcrafted = Tactician;
 
     fn roster() -> Vec<AgentInfo> {
-        let info = |gun: &GunName| AgentInfo { name: gun.name(), about: gun.about(), options: gun.options() };
+        let info = |gun: &GunName| AgentInfo {
+            name: gun.name(),
+            about: gun.about(),
+            options: gun.options(),
+            adapts: gun.adapts(),
+        };
         GunName::ALL.iter().map(info).collect()
     }
 
-    fn recruit(name: &str, options: &Settings) -> Option<Result<Tactician, ConfigError>> {
-        let spec = Spec { options: options.clone(), ..Spec::plain(name.parse::<GunName>().ok()?.name()) };
-        Some(Tactician::new(&spec.to_string(), &Policies::default()))
+    fn handcrafted_among(spec: &str, policies: &Policies) -> Result<Tactician, AgentError> {
+        look_up::<Self>(spec, |name, options| {
+            let gun = Spec { options, ..Spec::plain(name.parse::<GunName>().ok()?.name()) };
+            Some(Tactician::new(&gun.to_string(), policies))
+        })
     }
 
     fn observer(config: &GunConfig) -> Option<Observe<Self>> {

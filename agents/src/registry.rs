@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sidestep_core::Game;
-use sidestep_core::config::{ConfigError, KeyInfo, Settings, Spec, canonical};
+use sidestep_core::config::{Config, ConfigError, KeyInfo, Settings, Spec, canonical};
 use sidestep_core::duel::{Drive, Duel};
 use sidestep_core::random::Key;
 use sidestep_core::weights::Policies;
@@ -26,28 +26,13 @@ pub trait Registry: Record {
     /// Their names and options.
     fn roster() -> Vec<AgentInfo>;
 
-    /// A fresh dodger, if `name` is registered.
-    #[doc(hidden)]
-    fn recruit(name: &str, options: &Settings) -> Option<Result<Self::Handcrafted, ConfigError>>;
-
     /// A fresh dodger by name, with any options after colons: `surfer:flattener=off:waves=1`.
     fn handcrafted(agent: &str) -> Result<Self::Handcrafted, AgentError> {
         Self::handcrafted_among(agent, &Policies::default())
     }
 
     /// The same in a game whose players may be made of `policies`.
-    fn handcrafted_among(agent: &str, _policies: &Policies) -> Result<Self::Handcrafted, AgentError> {
-        let name = canonical(agent.split([':', ',']).next().unwrap_or_default(), '-');
-        let bad_option = |problem| AgentError::Option { name: name.clone(), problem };
-        let options = agent.parse::<Spec>().map_err(bad_option)?.options;
-        match Self::recruit(&name, &options) {
-            Some(dodger) => dodger.map_err(bad_option),
-            None => Err(AgentError::Unknown {
-                name,
-                allowed: Self::roster().iter().map(|agent| agent.name).collect(),
-            }),
-        }
-    }
+    fn handcrafted_among(agent: &str, policies: &Policies) -> Result<Self::Handcrafted, AgentError>;
 
     /// What `dodger` would do in the coming turn if its command, as the nearest action, were held
     /// for `frame_skip` turns. Call it on every turn, in place of [`Privileged::play`].
@@ -75,8 +60,8 @@ pub trait Registry: Record {
         None
     }
 
-    /// Refuses a `dodger` whose advice would mean nothing under the config keys of its `pupil`.
-    fn can_teach(_dodger: &Self::Handcrafted, _pupil: &Settings) -> Result<(), AgentError> {
+    /// Refuses a `dodger` whose labels would mean nothing under the config keys of its `learner`.
+    fn can_teach(_dodger: &Self::Handcrafted, _learner: &Settings) -> Result<(), AgentError> {
         Ok(())
     }
 
@@ -98,6 +83,9 @@ pub struct AgentInfo {
     pub about: &'static str,
     /// Its options.
     pub options: Vec<KeyInfo>,
+    /// Whether it keeps what it has learned from round to round.
+    #[serde(skip)]
+    pub adapts: bool,
 }
 
 /// Why there is no such dodger.
@@ -118,12 +106,47 @@ pub enum AgentError {
     Robot(String),
 }
 
-/// How a registry makes one of its dodgers.
+impl AgentError {
+    /// This error, with `others` among the names that it lists as allowed.
+    pub(crate) fn also_allowing(mut self, others: &[&'static str]) -> Self {
+        if let Self::Unknown { allowed, .. } = &mut self {
+            allowed.extend(others);
+        }
+        self
+    }
+}
+
+/// The agent that `make` gives for the name and the options in `spec`. It gives `None` for an unknown name.
+pub(crate) fn look_up<G: Registry>(
+    spec: &str,
+    make: impl FnOnce(&str, Settings) -> Option<Result<G::Handcrafted, ConfigError>>,
+) -> Result<G::Handcrafted, AgentError> {
+    let name = canonical(spec.split([':', ',']).next().unwrap_or_default(), '-');
+    let bad_option = |problem| AgentError::Option { name: name.clone(), problem };
+    match make(&name, spec.parse::<Spec>().map_err(bad_option)?.options) {
+        Some(dodger) => dodger.map_err(bad_option),
+        None => {
+            Err(AgentError::Unknown { name, allowed: G::roster().iter().map(|agent| agent.name).collect() })
+        }
+    }
+}
+
+/// What a registry knows of each of its dodgers.
 pub(crate) trait FromOptions: Sized {
     /// `()` if it has none.
-    type Options: sidestep_core::config::Config;
+    type Options: Config;
+    /// Whether it keeps what it has learned from round to round, so that a new seed makes it forget.
+    const ADAPTS: bool = true;
 
     fn new(options: Self::Options) -> Self;
+}
+
+pub(crate) fn info<D: FromOptions>(name: &'static str, about: &'static str) -> AgentInfo {
+    AgentInfo { name, about: about.trim(), options: D::Options::keys(), adapts: D::ADAPTS }
+}
+
+pub(crate) fn boxed<D: FromOptions>(options: &Settings) -> Result<Box<D>, ConfigError> {
+    Config::from_settings(options).map(|options| Box::new(D::new(options)))
 }
 
 /// Declares the enum of a game's dodgers and implements [`Registry`] with it. Each is a [`FromOptions`],
@@ -132,7 +155,6 @@ macro_rules! registry {
     ($game:ty, $($(#[doc = $about:literal])+ $variant:ident = $name:literal: $dodger:ty,)+ $(; $($own:item)+)?) => {
         /// Any one of this game's handcrafted dodgers.
         #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-        #[non_exhaustive]
         pub enum Handcrafted {
             $($(#[doc = $about])+ $variant(Box<$dodger>)),+
         }
@@ -157,25 +179,14 @@ macro_rules! registry {
             $($($own)+)?
 
             fn roster() -> Vec<$crate::AgentInfo> {
-                use sidestep_core::config::Config;
-                vec![$($crate::AgentInfo {
-                    name: $name,
-                    about: concat!($($about),+).trim(),
-                    options: <<$dodger as $crate::registry::FromOptions>::Options>::keys(),
-                }),+]
+                vec![$($crate::registry::info::<$dodger>($name, concat!($($about),+))),+]
             }
 
-            fn recruit(
-                name: &str,
-                options: &sidestep_core::config::Settings,
-            ) -> Option<Result<Handcrafted, sidestep_core::config::ConfigError>> {
-                use sidestep_core::config::Config;
-                match name {
-                    $($name => Some(Config::from_settings(options).map(|options| {
-                        Handcrafted::$variant(Box::new(<$dodger as $crate::registry::FromOptions>::new(options)))
-                    })),)+
+            fn handcrafted_among(spec: &str, _: &sidestep_core::weights::Policies) -> Result<Handcrafted, $crate::AgentError> {
+                $crate::registry::look_up::<Self>(spec, |name, options| match name {
+                    $($name => Some($crate::registry::boxed(&options).map(Handcrafted::$variant)),)+
                     _ => None,
-                }
+                })
             }
         }
     };

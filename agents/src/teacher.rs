@@ -8,8 +8,8 @@ use sidestep_core::duel::{ActionKind, Duel, DuelConfig, Observer, Pace, SHOOTER}
 use sidestep_core::random::Purpose;
 use sidestep_core::{Env, Game, Watcher};
 
-use crate::league::AgentKind;
-use crate::policy::{PolicyRunner, Row};
+use crate::policy::{PolicyRunner, PolicyState};
+use crate::seat::AgentKind;
 use crate::{AgentError, Registry};
 
 /// Follows one environment, and has a label for each of its steps: the command that it would give.
@@ -39,7 +39,7 @@ pub struct SavedTeacher<G: Registry> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     dodger: Option<G::Handcrafted>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    policy: Option<(Row, Option<Observer>)>,
+    policy: Option<(PolicyState, Option<Observer>)>,
     advice: G::Command,
 }
 
@@ -88,7 +88,7 @@ impl<G: Registry> Teacher<G> {
             Some(Mind::Handcrafted(dodger)) => saved.dodger = Some(dodger.clone()),
             Some(Mind::Policy(runner, own)) => {
                 saved.policy =
-                    Some((runner.rows[0].clone(), own.as_ref().map(|(observer, _)| observer.clone())));
+                    Some((runner.states[0].clone(), own.as_ref().map(|(observer, _)| observer.clone())));
             }
             None => {}
         }
@@ -100,11 +100,11 @@ impl<G: Registry> Teacher<G> {
         let mut mind = self.fresh_mind(env)?;
         match (&mut mind, saved.dodger, saved.policy) {
             (Mind::Handcrafted(dodger), Some(saved), None) => *dodger = saved,
-            (Mind::Policy(runner, None), None, Some((row, None))) => runner.resume(vec![row])?,
-            (Mind::Policy(runner, Some((observer, _))), None, Some((row, Some(saved))))
+            (Mind::Policy(runner, None), None, Some((state, None))) => runner.resume(vec![state])?,
+            (Mind::Policy(runner, Some((observer, _))), None, Some((state, Some(saved))))
                 if saved.kind() == observer.kind() =>
             {
-                runner.resume(vec![row])?;
+                runner.resume(vec![state])?;
                 *observer = saved;
             }
             _ => return None,

@@ -10,7 +10,7 @@ use sidestep_core::weights::Policies;
 
 use crate::policy::Policy;
 use crate::robots::Robot;
-use crate::seat::{Body, Honest, Named, Player};
+use crate::seat::{Body, Honest, Named, Player, Role};
 use crate::{AgentError, AgentInfo, Privileged, Registry};
 
 /// The whole game, against any robot.
@@ -89,11 +89,13 @@ impl Registry for Versus {
 
     fn roster() -> Vec<AgentInfo> {
         let all = ROBOTS.into_iter().chain([CHAMPION]);
-        all.map(|(name, about)| AgentInfo { name, about, options: Vec::new() }).collect()
-    }
-
-    fn recruit(name: &str, _: &Settings) -> Option<Result<Robot, ConfigError>> {
-        Self::handcrafted(name).ok().map(Ok)
+        all.map(|(name, about)| AgentInfo {
+            name,
+            about,
+            options: Vec::new(),
+            adapts: Role::Robot.adapts(name),
+        })
+        .collect()
     }
 
     fn handcrafted_among(agent: &str, policies: &Policies) -> Result<Robot, AgentError> {

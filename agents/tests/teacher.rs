@@ -1,6 +1,7 @@
 //! A pupil that does just as its teacher says, and the names of agents.
 
-use sidestep_agents::league::{AgentKind, League, NamedAgent};
+use sidestep_agents::league::{League, NamedAgent};
+use sidestep_agents::seat::SpecParser;
 use sidestep_agents::{Registry, Teacher};
 use sidestep_core::arena::Arena;
 use sidestep_core::config::{Config, Settings};
@@ -18,7 +19,7 @@ fn settings(words: &str) -> Settings {
 fn follow<G: Registry>(name: &str, words: &str, seed: u64, save_every: u32) -> Tally {
     let config = G::Config::from_settings(&settings(words)).unwrap();
     let mut env = Env::<G>::new(&config, seed);
-    let novice = Teacher::new(AgentKind::<G>::built_in(name).unwrap()).unwrap();
+    let novice = Teacher::new(SpecParser::from_here().agent::<G>(name).unwrap().kind).unwrap();
     let mut teacher = novice.clone();
     teacher.see(&env);
     for step in 1.. {
@@ -89,8 +90,8 @@ fn commas_and_equals_signs_may_be_part_of_a_path() {
 
     let typed = format!("still,surfer:waves=1,shadows=off,{path},random,best={path},,java:a.B");
     let pieces: Vec<_> = typed.split(',').map(String::from).collect();
-    let name = |text: String| AgentKind::<Duel>::parse(&text).unwrap().0;
-    let names: Vec<_> = AgentKind::<Duel>::split_list(&pieces).into_iter().map(name).collect();
+    let name = |text: String| SpecParser::from_here().agent::<Duel>(&text).unwrap().name;
+    let names: Vec<_> = SpecParser::from_here().split_agents::<Duel>(&pieces).into_iter().map(name).collect();
     assert_eq!(
         names,
         ["still", "surfer:waves=1:shadows=off", &path.to_string(), "random", "best", "java:a.B"]
@@ -99,6 +100,9 @@ fn commas_and_equals_signs_may_be_part_of_a_path() {
     let error = |text| NamedAgent::<Duel>::named(text).err().unwrap().to_string();
     assert!(error("runs/lr=1/gone.safetensors").starts_with("runs/lr=1/gone.safetensors: cannot read"));
     let gone = ["still", "runs/lr=1", "n=2/gone.safetensors"].map(String::from);
-    assert_eq!(AgentKind::<Duel>::split_list(&gone), ["still", "runs/lr=1,n=2/gone.safetensors"]);
+    assert_eq!(
+        SpecParser::from_here().split_agents::<Duel>(&gone),
+        ["still", "runs/lr=1,n=2/gone.safetensors"]
+    );
     assert!(error("java:a.B").contains("sidestep robocode"));
 }

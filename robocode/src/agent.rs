@@ -1,11 +1,11 @@
 //! Who is ranked in the real engine: a dodger in a league, or a whole robot in a rumble.
 
-use anyhow::{Context, anyhow, ensure};
-use sidestep_agents::league::{AgentKind, Fixture, LeagueError, OWN, identity_of, label};
+use anyhow::{Context, anyhow, bail, ensure};
+use sidestep_agents::AgentError;
+use sidestep_agents::league::{Fixture, OWN, identity_of};
 use sidestep_agents::robots::Robot;
-use sidestep_agents::seat::{Role, SpecParser};
+use sidestep_agents::seat::{AgentKind, ParsedAgent, Player, SpecParser};
 use sidestep_agents::versus::Versus;
-use sidestep_agents::{AgentError, Registry};
 use sidestep_core::config::Settings;
 use sidestep_core::duel::games::Script;
 use sidestep_core::duel::{Duel, ObservationKind};
@@ -36,10 +36,12 @@ pub type Dodger = Agent<AgentKind<Duel>>;
 
 /// The name, the spec and the robot that `text` stands for in `versus`.
 pub fn own_robot(text: &str) -> anyhow::Result<(String, String, Robot)> {
-    let mut parser = SpecParser::from_here();
-    let resolved = parser.resolve(Role::Robot, text)?;
-    let (name, spec) = label(&resolved);
-    Ok((name, spec.into(), Versus::handcrafted_among(&resolved, parser.policies())?))
+    match SpecParser::from_here().agent::<Versus>(text)? {
+        ParsedAgent { name, spec, kind: AgentKind::Handcrafted(robot) } => Ok((name, spec, robot)),
+        ParsedAgent { name, .. } => {
+            bail!("`{name}` is none of Sidestep's robots; allowed: {}", Robot::allowed())
+        }
+    }
 }
 
 impl<P> Agent<P> {
@@ -78,18 +80,18 @@ impl Agent<Robot> {
 }
 
 impl Dodger {
-    /// The agent that `text` names: a jar, a class in `robots`, or what [`AgentKind::parse`] reads.
+    /// The agent that `text` names: a jar, a class in `robots`, or what [`SpecParser::agent`] reads.
     pub fn named(text: &str, robots: &Robots) -> anyhow::Result<Self> {
         if let Some(java) = robots.named(text)? {
             return Ok(Self::of_java(java));
         }
-        let (name, kind) = AgentKind::parse(text).map_err(|mut error| {
-            if let LeagueError::Agent(AgentError::Unknown { allowed, .. }) = &mut error {
+        let agent = SpecParser::from_here().agent(text).map_err(|mut error| {
+            if let AgentError::Unknown { allowed, .. } = &mut error {
                 allowed.insert(allowed.len() - 1, "a jar, java:CLASS");
             }
             error
         })?;
-        Ok(Self { name, identity: kind.identity(text), driver: Driver::Native(kind) })
+        Ok(Self { identity: agent.identity(), name: agent.name, driver: Driver::Native(agent.kind) })
     }
 
     /// A policy that the calling program plays over standard input and output.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use sidestep_agents::league::{java_class, label};
+use sidestep_agents::seat::{self, java_class, label};
 use sidestep_agents::{AgentError, listed, store};
 use sidestep_core::config::{Any, Config, Spec};
 use zip::ZipArchive;
@@ -104,14 +104,14 @@ impl Robots {
     /// The name to show for `text`, and its robot, unless that is no Java robot.
     pub(crate) fn named(&self, text: &str) -> anyhow::Result<Option<(String, JavaRobot)>> {
         let text = text.trim();
-        let (name, player) = label(text);
+        let (name, player) = label(text, seat::Files::from_here());
         if let Some(robot) = java_class(player) {
             let (class, options) = robot.split_at(robot.find(':').unwrap_or(robot.len()));
             let may_fire = may_fire(&format!("java:{}", class.trim()), options)?;
             return Ok(Some((name, JavaRobot { may_fire, ..self.find(class.trim())? })));
         }
         let Some((jar, options)) = split_jar(text) else { return Ok(None) };
-        let (name, path) = label(jar);
+        let (name, path) = label(jar, seat::Files::from_here());
         let may_fire = may_fire(path, options)?;
         let robot = JavaRobot::of_jar(path.as_ref())?.with_context(|| format!("`{path}` cannot play"))?;
         Ok(Some((if path == jar { text.into() } else { name }, JavaRobot { may_fire, ..robot })))

@@ -1,9 +1,9 @@
 //! Those who answer for the puppets in one battle: the simulation's own players and dodgers.
 
 use anyhow::ensure;
-use sidestep_agents::league::AgentKind;
 use sidestep_agents::policy::Policy;
 use sidestep_agents::robots::Robot;
+use sidestep_agents::seat::AgentKind;
 use sidestep_core::duel::{Command, DODGER, Drive, Duel, DuelConfig, Observer, Percept, Player, SHOOTER};
 use sidestep_core::random::Key;
 use sidestep_core::{Action, Game};

@@ -1,8 +1,7 @@
 //! Who can shoot in the real engine.
 
 use anyhow::ensure;
-use sidestep_agents::seat::{Files, SpecParser};
-use sidestep_core::config::Spec;
+use sidestep_agents::seat::SpecParser;
 use sidestep_core::duel::NamedGun;
 
 use crate::Robots;
@@ -21,10 +20,8 @@ impl Shooters {
     /// Java robots, and the names of guns that are `outside`.
     pub fn parse(pieces: &[String], outside: &[String], robots: &Robots) -> anyhow::Result<Self> {
         let mut shooters = Self::default();
-        let list = pieces.join(",");
-        let filled =
-            Files::from_here().split_list(&list).into_iter().filter(|piece| !piece.trim().is_empty());
-        for text in Spec::split_list(filled, |text| NamedGun::named(text).is_ok()) {
+        let mut parser = SpecParser::from_here();
+        for text in parser.split_specs(pieces, |text| NamedGun::named(text).is_ok()) {
             if outside.contains(&text) {
                 shooters.guns.push(NamedGun::outside(&text)?);
             } else if let Some((name, robot)) = robots.named(&text)? {
@@ -33,7 +30,7 @@ impl Shooters {
                     shooters.robots.push((name, robot));
                 }
             } else {
-                shooters.guns.push(SpecParser::from_here().gun(&text)?);
+                shooters.guns.push(parser.gun(&text)?);
             }
         }
         ensure!(

@@ -58,12 +58,21 @@ impl Args {
         let config = G::Config::from_settings(&self.game.settings()?)?;
         let agents = NamedAgent::<G>::built_in();
         let details = |&name: &&'static str| {
-            let learned =
-                AgentInfo { name, about: "The policy that comes with Sidestep.", options: Vec::new() };
+            let learned = AgentInfo {
+                name,
+                about: "The policy that comes with Sidestep.",
+                options: Vec::new(),
+                adapts: true,
+            };
             G::roster().into_iter().find(|agent| agent.name == name).unwrap_or(learned)
         };
         let guns = GunName::ALL.iter().filter(|_| self.game.game == GameName::Duel);
-        let guns = guns.map(|gun| AgentInfo { name: gun.name(), about: gun.about(), options: gun.options() });
+        let guns = guns.map(|gun| AgentInfo {
+            name: gun.name(),
+            about: gun.about(),
+            options: gun.options(),
+            adapts: gun.adapts(),
+        });
         let suites = Suite::built_in().filter(|(_, suite)| suite.game == Some(self.game.game));
         Ok(Listing {
             game: G::NAME,

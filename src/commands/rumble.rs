@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use sidestep_agents::league::AgentKind;
+use sidestep_agents::seat::SpecParser;
 use sidestep_agents::versus::Versus;
 use sidestep_core::config::{Config, Settings};
 use sidestep_eval::flags::Threads;
@@ -82,7 +82,7 @@ impl Args {
         let install = Install::find(self.robocode_home.as_deref())?;
         let opponents = field.opponents()?;
         let robots = robots.with_samples(&install.robots)?;
-        let agents = AgentKind::<Versus>::split_list(&self.agents);
+        let agents = SpecParser::from_here().split_agents::<Versus>(&self.agents);
         let agents = agents.iter().map(|text| Agent::robot(text, &robots)).collect::<Result<_, _>>()?;
         let rumble = Rumble { agents, opponents, config, seed: self.seed, battles: self.battles };
 

@@ -3,11 +3,10 @@
 //! A hit is rare and partly luck. The true bullet is known in every step of training, and to predict
 //! it takes just what dodging does: a model of the gun. The policy is asked for it, and never shown it.
 
-use std::any::Any;
-
+use sidestep_agents::Registry;
 use sidestep_core::Game;
 use sidestep_core::duel::rules::Flight;
-use sidestep_core::duel::{ActionKind, Duel, Percept, SHOOTER};
+use sidestep_core::duel::{ActionKind, Percept, SHOOTER};
 use tch::{Kind, Reduction, Tensor};
 
 /// The places among which it chooses. The middle one is dead on.
@@ -18,8 +17,8 @@ const NO_BULLET: i64 = -1;
 const NEAR: f64 = 100.0;
 
 /// The bin in which the next bullet to arrive would pass a dodger that stood still.
-pub(crate) fn label<G: Game>(game: &G) -> i64 {
-    let duel: &Duel = (game as &dyn Any).downcast_ref().expect("a plan allows foresight in the duel alone");
+pub(crate) fn label<G: Registry>(game: &G) -> i64 {
+    let Some((duel, _)) = game.as_duel() else { return NO_BULLET };
     let miss = next_miss(duel.percept(), duel.action_kind(), duel.world().flights(SHOOTER));
     miss.map_or(NO_BULLET, |miss| {
         let squashed = miss / (miss.abs() + NEAR);
@@ -59,7 +58,7 @@ mod tests {
 
     use sidestep_core::Env;
     use sidestep_core::config::{Config, Settings};
-    use sidestep_core::duel::{Drive, DuelConfig, Motion};
+    use sidestep_core::duel::{Drive, Duel, DuelConfig, Motion};
     use sidestep_core::geometry::Point;
 
     use super::*;

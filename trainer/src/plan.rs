@@ -1,7 +1,6 @@
 //! What to train and how: one flat set of keys, of which some are the trainer's and the rest the game's.
 
 use serde_json::Value;
-use sidestep_agents::league::{AgentKind, LeagueError};
 use sidestep_agents::policy::Shelf;
 use sidestep_agents::seat::{Files, Role, SpecParser, spell_out};
 use sidestep_agents::{GameName, Registry, Teacher};
@@ -79,11 +78,9 @@ impl<G: Registry> TrainPlan<G> {
 
     /// The agent that `teacher` names, as one that has seen nothing.
     pub(crate) fn teacher(&self) -> Result<Teacher<G>, TrainError> {
-        let named = || -> Result<_, LeagueError> {
-            let (_, kind) = AgentKind::<G>::parse(&self.train.teacher)?;
-            Ok(Teacher::new(kind)?.suiting(&self.game.settings())?)
-        };
-        named().map_err(|problem| TrainError::Teacher(problem.to_string()))
+        let agent = SpecParser::from_here().agent(&self.train.teacher);
+        let teacher = agent.and_then(|agent| Teacher::new(agent.kind)?.suiting(&self.game.settings()));
+        teacher.map_err(|problem| TrainError::Teacher(problem.to_string()))
     }
 
     /// The digests of the files that `teacher` names, as they are now.

@@ -4,7 +4,7 @@
 use ndarray::{Array1, Array2, ArrayView1, aview1};
 use serde::{Deserialize, Serialize};
 use sidestep_agents::Registry;
-use sidestep_agents::policy::{Policy, PolicyRunner, Row};
+use sidestep_agents::policy::{Policy, PolicyRunner, PolicyState};
 use sidestep_core::random::Purpose;
 use sidestep_core::{Action, ActionSpace, Actions, Autoreset, Batch, Env, EnvConfigs, Tally};
 
@@ -23,7 +23,8 @@ pub(crate) struct TestBattles<G: Registry> {
 #[serde(bound = "")]
 pub(crate) struct SavedTestBattles<G: Registry> {
     envs: Vec<Env<G>>,
-    rows: Vec<Row>,
+    #[serde(rename = "rows")]
+    policy_states: Vec<PolicyState>,
 }
 
 impl<G: Registry> TestBattles<G> {
@@ -86,12 +87,12 @@ impl<G: Registry> TestBattles<G> {
     }
 
     pub fn save(&mut self) -> SavedTestBattles<G> {
-        SavedTestBattles { envs: self.envs().to_vec(), rows: self.runner.save() }
+        SavedTestBattles { envs: self.envs().to_vec(), policy_states: self.runner.save() }
     }
 
     /// Takes up the `saved` battles in place of its own, if they fit.
     pub fn resume(&mut self, saved: SavedTestBattles<G>) {
-        if saved.envs.len() == self.batch.count() && self.runner.resume(saved.rows).is_some() {
+        if saved.envs.len() == self.batch.count() && self.runner.resume(saved.policy_states).is_some() {
             self.batch = batch_of(self.batch.configs().clone(), saved.envs);
         }
     }

@@ -31,6 +31,7 @@ impl Forecaster for SimpleAims {
 
 impl FromOptions for GunPrediction {
     type Options = ();
+    const ADAPTS: bool = false;
 
     fn new((): ()) -> Self {
         Self { surf: Surf::new(SurfOptions { waves: 2, ..SurfOptions::default() }), direction: 0 }

@@ -41,6 +41,7 @@ pub(crate) fn bullets_on(
 
 impl FromOptions for Oracle {
     type Options = ();
+    const ADAPTS: bool = false;
 
     fn new((): ()) -> Self {
         let options = SurfOptions { waves: 2, gun_heat_waves: false, ..SurfOptions::default() };

@@ -23,6 +23,7 @@ pub struct Random {
 
 impl FromOptions for Random {
     type Options = ();
+    const ADAPTS: bool = false;
 
     fn new((): ()) -> Self {
         Self::default()

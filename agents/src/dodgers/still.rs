@@ -12,6 +12,7 @@ pub struct Still;
 
 impl FromOptions for Still {
     type Options = ();
+    const ADAPTS: bool = false;
 
     fn new((): ()) -> Self {
         Self

@@ -5,10 +5,9 @@ use std::collections::HashSet;
 use sidestep_core::Game;
 use sidestep_core::config::Settings;
 
-use super::{AgentKind, LeagueError, Runner, digest};
+use super::{LeagueError, Runner, digest, identity_of};
 use crate::policy::{LEARNED, PolicyRunner};
-use crate::seat::{Role, SpecParser};
-use crate::versus::Versus;
+use crate::seat::{AgentKind, ParsedAgent, SpecParser};
 use crate::{AgentError, Dodger, Observe, Privileged, Registry};
 
 /// An agent, and its name on the leaderboard. It can play any number of battles at once.
@@ -60,12 +59,14 @@ impl<G: Registry> NamedAgent<G> {
         G::roster().iter().map(|agent| agent.name).chain([LEARNED]).collect()
     }
 
-    /// The agent that `text` names, as [`AgentKind::parse`] reads it.
+    /// The agent that `text` names, as [`SpecParser::agent`] reads it.
     pub fn named(text: &str) -> Result<Self, LeagueError> {
-        let mut parser = SpecParser::from_here();
-        let text = if G::NAME == Versus::NAME { &parser.resolve(Role::Robot, text)? } else { text };
-        let (name, kind) = AgentKind::parse_with(text, &mut parser)?;
-        Ok(Self { identity: Some(kind.identity(text)), ..Self::of_kind(name, kind)? })
+        Self::of_parsed(SpecParser::from_here().agent(text)?)
+    }
+
+    /// The same, from a parser of one's own.
+    pub fn of_parsed(agent: ParsedAgent<G>) -> Result<Self, LeagueError> {
+        Ok(Self { identity: Some(agent.identity()), ..Self::of_kind(agent.name, agent.kind)? })
     }
 
     /// An agent that Sidestep's own engine can play.
@@ -77,7 +78,7 @@ impl<G: Registry> NamedAgent<G> {
                 let settings = fits.and_then(|_| policy.header().settings::<G>());
                 Ok(Self {
                     settings: settings
-                        .map_err(|problem| LeagueError::Policy { agent: name.clone(), problem })?,
+                        .map_err(|problem| AgentError::Policy { agent: name.clone(), problem })?,
                     name,
                     identity: Some(digest(&policy.to_bytes())),
                     observer: G::observer,
@@ -85,6 +86,16 @@ impl<G: Registry> NamedAgent<G> {
                 })
             }
             AgentKind::Java(class) => Err(AgentError::Java { class }.into()),
+        }
+    }
+}
+
+impl<G: Registry> ParsedAgent<G> {
+    /// What it is, whatever it is called. See [`Leaderboard::identify`](super::Leaderboard::identify).
+    pub fn identity(&self) -> String {
+        match &self.kind {
+            AgentKind::Policy(policy) => digest(&policy.to_bytes()),
+            _ => identity_of(&self.spec),
         }
     }
 }

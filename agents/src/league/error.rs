@@ -5,7 +5,6 @@ use sidestep_core::config::ConfigError;
 
 use super::MAX_BATTLES;
 use crate::AgentError;
-use crate::policy::PolicyError;
 
 /// Why a league cannot be played, or results cannot be read or merged.
 #[derive(Debug, thiserror::Error)]
@@ -15,8 +14,6 @@ pub enum LeagueError {
     Config(#[from] ConfigError),
     #[error(transparent)]
     Agent(#[from] AgentError),
-    #[error("{agent}: {problem}")]
-    Policy { agent: String, problem: PolicyError },
     #[error("`battles` cannot be {0}; allowed: a whole number from 1 to {MAX_BATTLES}")]
     Battles(u32),
     #[error("`seats` cannot be 2 in a league, where an agent has one; allowed: 1")]

@@ -26,7 +26,6 @@ mod leaderboard;
 mod live;
 mod log;
 mod merge;
-mod named;
 mod plan;
 mod play;
 mod pool;
@@ -51,8 +50,6 @@ pub use identity::{Namesakes, OWN, digest, identity_of, short_digest, stored_ide
 pub use leaderboard::{Leaderboard, Timing};
 pub use live::{LiveBattle, Round};
 pub use log::CellLog;
-pub(crate) use named::label_of_name;
-pub use named::{AgentKind, java_class, label};
 pub use plan::League;
 pub use pool::Pool;
 pub use ranking::{Difference, Place, Ranking};

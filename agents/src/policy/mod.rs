@@ -44,7 +44,7 @@ pub use gru::GATES;
 pub use header::{FORMAT, Header, Normalisation, RECURRENT_FORMAT};
 pub(crate) use layer::Layer;
 pub use network::{Activation, Network, Scaling};
-pub use runner::{PolicyRunner, Row};
+pub use runner::{PolicyRunner, PolicyState};
 pub use shelf::Shelf;
 pub use shipped::LEARNED;
 pub(crate) use shipped::{FIRST, Shipped};

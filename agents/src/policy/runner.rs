@@ -13,14 +13,14 @@ use super::network::Scratch;
 #[derive(Clone, Debug)]
 pub struct PolicyRunner {
     policy: Arc<Policy>,
-    pub(crate) rows: Vec<Row>,
+    pub(crate) states: Vec<PolicyState>,
     observation: Vec<f32>,
     scratch: Scratch,
 }
 
 /// What a policy keeps of one battle. Snapshots hold it under these names.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Row {
+pub struct PolicyState {
     /// The last that it chose.
     action: Action,
     #[serde(rename = "dice")]
@@ -33,25 +33,25 @@ impl PolicyRunner {
     /// A runner for `envs` environments, each at the start of a battle.
     pub fn new(policy: Arc<Policy>, envs: usize) -> Self {
         let memory = vec![0.0; policy.network().memory()];
-        let rows = vec![Row { action: Action::Discrete(0), rng: Stream::default(), memory }; envs];
-        Self { observation: vec![0.0; policy.inputs()], policy, rows, scratch: Scratch::default() }
+        let states = vec![PolicyState { action: Action::Discrete(0), rng: Stream::default(), memory }; envs];
+        Self { observation: vec![0.0; policy.inputs()], policy, states, scratch: Scratch::default() }
     }
 
     /// Begins another battle in `env`, whose memory is cleared. Its first round is still to be begun.
     pub fn start_battle(&mut self, env: usize) {
-        self.rows[env].memory.fill(0.0);
+        self.states[env].memory.fill(0.0);
     }
 
     /// Begins a round in `env`. `rng` should be the round's `Purpose::Agent` stream.
     pub fn start_round(&mut self, env: usize, rng: Stream) {
-        self.rows[env].rng = rng;
+        self.states[env].rng = rng;
     }
 
     /// Chooses an action in each of `envs`, whose observation `observe` writes.
     pub fn act(&mut self, envs: impl IntoIterator<Item = usize>, mut observe: impl FnMut(usize, &mut [f32])) {
         for env in envs {
             observe(env, &mut self.observation);
-            let Row { action, rng, memory } = &mut self.rows[env];
+            let PolicyState { action, rng, memory } = &mut self.states[env];
             let outputs = self.policy.network().step_in(&self.observation, memory, &mut self.scratch);
             *action = self.policy.choose(outputs, rng);
         }
@@ -59,24 +59,26 @@ impl PolicyRunner {
 
     /// The action that was last chosen in `env`.
     pub fn action(&self, env: usize) -> Action {
-        self.rows[env].action
+        self.states[env].action
     }
 
     /// What the policy remembers of the battle in `env`.
     pub fn memory(&self, env: usize) -> &[f32] {
-        &self.rows[env].memory
+        &self.states[env].memory
     }
 
     /// What the policy keeps of each battle.
-    pub fn save(&self) -> Vec<Row> {
-        self.rows.clone()
+    pub fn save(&self) -> Vec<PolicyState> {
+        self.states.clone()
     }
 
     /// Takes up what was `saved`, unless it cannot be this runner's.
-    pub fn resume(&mut self, saved: Vec<Row>) -> Option<()> {
+    pub fn resume(&mut self, saved: Vec<PolicyState>) -> Option<()> {
         let width = self.policy.network().memory();
-        let fits = |env: &Row| env.memory.len() == width && env.memory.iter().all(|float| float.is_finite());
-        (saved.len() == self.rows.len() && saved.iter().all(fits)).then(|| self.rows = saved)
+        let fits = |state: &PolicyState| {
+            state.memory.len() == width && state.memory.iter().all(|float| float.is_finite())
+        };
+        (saved.len() == self.states.len() && saved.iter().all(fits)).then(|| self.states = saved)
     }
 
     /// Plays on with `policy`, which has the shape of the last.

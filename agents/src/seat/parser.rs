@@ -89,6 +89,18 @@ impl<'a> SpecParser<'a> {
         &self.policies
     }
 
+    pub(super) fn files(&self) -> Files<'a> {
+        self.files
+    }
+
+    /// The specs in a list that was cut at every comma, though one may also stand within a path, or between two
+    /// options of a spec that `is_player` takes.
+    pub fn split_specs(&self, pieces: &[String], is_player: impl Fn(&str) -> bool) -> Vec<String> {
+        let list = pieces.join(",");
+        let filled = self.files.split_list(&list).into_iter().filter(|piece| !piece.trim().is_empty());
+        Spec::split_list(filled, is_player)
+    }
+
     /// The gun of `spec`.
     pub fn gun(&mut self, spec: &str) -> Result<NamedGun, AgentError> {
         NamedGun::among(&self.resolve(Role::Gun, spec)?, &self.policies).map_err(AgentError::Gun)

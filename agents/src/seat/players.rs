@@ -8,8 +8,7 @@ use sidestep_core::config::{List, NamedPlayer, Spec, fault_in};
 use sidestep_core::duel::games::Candidate;
 use sidestep_core::weights::Policies;
 
-use super::{Files, Role, SpecParser};
-use crate::league::label_of_name;
+use super::{Files, Role, SpecParser, label};
 
 /// A body, a gun or a robot.
 pub trait Player: Clone + Send + Sync + 'static {
@@ -60,10 +59,10 @@ impl<T: Player> NamedPlayer for Named<T> {
     fn parse(text: &str, policies: &Policies) -> Result<Self, String> {
         let mut parser = SpecParser::new(Files::Closed, policies);
         let resolved = parser.resolve(T::ROLE, text).map_err(|error| error.to_string())?;
-        let (name, player) = label_of_name(&resolved);
+        let (name, player) = label(&resolved, Files::Closed);
         let novice = T::named(player, parser.policies()).map_err(|fault| fault_in(&name, fault))?;
         let has_label = Spec::split_label(&resolved).0.is_some();
-        let spec = if has_label { format!("{name}={}", label_of_name(player).0) } else { name };
+        let spec = if has_label { format!("{name}={}", label(player, Files::Closed).0) } else { name };
         Ok(Self { policies: parser.policies().named_in(&spec), spec: spec.into(), novice: novice.into() })
     }
 

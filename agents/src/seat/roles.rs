@@ -4,7 +4,7 @@ use serde_json::Value;
 use sidestep_core::config::{Any, Domain, Fault, NamedPlayer, Spec, canonical};
 use sidestep_core::duel::games::Candidate;
 use sidestep_core::duel::shooters::Tactician;
-use sidestep_core::duel::{Duel, NamedGun};
+use sidestep_core::duel::{Duel, GunName, NamedGun};
 use sidestep_core::weights::{Policies, Weights};
 
 use super::{Files, Named, Player, Role};
@@ -48,12 +48,7 @@ impl Player for Body {
     }
 
     fn named(name: &str, policies: &Policies) -> Result<Self, String> {
-        let fault = |mut error| {
-            if let AgentError::Unknown { allowed, .. } = &mut error {
-                allowed.extend(OTHER_BODIES);
-            }
-            error.to_string()
-        };
+        let fault = |error: AgentError| error.also_allowing(&OTHER_BODIES).to_string();
         Ok(Self(match (policy_in(name, policies), canonical(name, '-').as_str()) {
             (Some(weights), _) => Robot::body_of(weights?).map_err(|error| error.to_string())?,
             (_, "rammer") => Robot::RAMMER,
@@ -107,25 +102,72 @@ impl Player for Robot {
     }
 
     fn named(name: &str, policies: &Policies) -> Result<Self, String> {
-        let (body, gun, has_shield) =
-            match (&Role::Robot.halves(name, Files::Closed)[..], canonical(name, '-').as_str()) {
-                (&[(_, body), (_, gun)], _) => (body, gun, false),
-                (_, "champion") => return Ok(Self::champion()),
-                (_, "rammer") => ("rammer", "circular", false),
-                (_, "mirror") => ("mirror", "guess-factor", false),
-                (_, "shielder") => ("random", "guess-factor", true),
-                _ => {
-                    let weights = policy_in(name, policies).ok_or("there is no such robot")??;
-                    return Self::whole_of(weights).map_err(|error| error.to_string());
-                }
-            };
+        if canonical(name, '-') == "champion" {
+            return Ok(Self::champion());
+        }
+        let Some((body, gun, has_shield)) = parts_of(name) else {
+            let weights = policy_in(name, policies).ok_or("there is no such robot")??;
+            return Self::whole_of(weights).map_err(|error| error.to_string());
+        };
         let body = Body::named(body, policies)?;
         body.check_honest()?;
         Ok(body.0.armed(Tactician::named(gun, policies)?, has_shield))
     }
 }
 
+/// The body and the gun of a robot that has both, and whether it has a shield.
+fn parts_of(spec: &str) -> Option<(&str, &str, bool)> {
+    match (&Role::Robot.halves(spec, Files::Closed)[..], canonical(spec, '-').as_str()) {
+        (&[(_, body), (_, gun)], _) => Some((body, gun, false)),
+        (_, "rammer") => Some(("rammer", "circular", false)),
+        (_, "mirror") => Some(("mirror", "guess-factor", false)),
+        (_, "shielder") => Some(("random", "guess-factor", true)),
+        _ => None,
+    }
+}
+
+impl Role {
+    /// Whether the player of `spec`, as a config writes it without a label, may keep what it has learned from round to
+    /// round. Any policy may.
+    pub fn adapts(self, spec: &str) -> bool {
+        let name = spec.split(':').next().unwrap_or_default();
+        match self {
+            Self::Body if matches!(name, "rammer" | "mirror") => false,
+            Self::Body => Duel::roster().iter().all(|dodger| dodger.name != name || dodger.adapts),
+            Self::Gun => name.parse().map_or(true, GunName::adapts),
+            Self::Robot => {
+                parts_of(spec).is_none_or(|(body, gun, _)| Self::Body.adapts(body) || Self::Gun.adapts(gun))
+            }
+        }
+    }
+}
+
 /// As [`Spec::policy`].
 fn policy_in(spec: &str, policies: &Policies) -> Option<Result<Weights, String>> {
     spec.parse::<Spec>().ok()?.policy(policies)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_adapts_unless_each_of_its_halves_says_otherwise() {
+        for (role, fixed, adapting) in [
+            (
+                Role::Gun,
+                "head-on linear circular random",
+                "knn:neighbours=8 generated:seed=3 policy:sha256=00",
+            ),
+            (
+                Role::Body,
+                "still random gun-prediction oracle rammer mirror",
+                "surfer:waves=1 policy:sha256=00",
+            ),
+            (Role::Robot, "rammer mirror+linear", "mirror shielder champion still+knn surfer+linear"),
+        ] {
+            fixed.split(' ').for_each(|spec| assert!(!role.adapts(spec), "{spec}"));
+            adapting.split(' ').for_each(|spec| assert!(role.adapts(spec), "{spec}"));
+        }
+    }
 }

@@ -5,16 +5,12 @@ use std::collections::HashSet;
 use serde_json::Value;
 use sidestep_agents::Registry;
 use sidestep_agents::league::opponent_key;
-use sidestep_agents::versus::Versus;
+use sidestep_agents::seat::Role;
 use sidestep_core::arena::Arena;
 use sidestep_core::config::{Config, Spec};
 use sidestep_core::{Env, Game};
 
 use super::watchers::Followed;
-
-/// The guns and the dodgers that keep nothing from round to round.
-const NON_LEARNERS: [&str; 9] =
-    ["head-on", "linear", "circular", "random", "still", "gun-prediction", "oracle", "rammer", "mirror"];
 
 /// Whether any of `rows` is in the middle of its first battle against an opponent that learns.
 pub(super) fn cuts_learning_short<G: Registry>(
@@ -42,10 +38,9 @@ fn learns<G: Game>(config: &G::Config, name: &str) -> bool {
     if G::NAME == Arena::NAME || keys.get("seats").is_some_and(|seats| seats == 2) {
         return false;
     }
-    let specs = keys.get(opponent_key(&keys)).and_then(Value::as_array).into_iter().flatten();
+    let key = opponent_key(&keys);
+    let specs = keys.get(key).and_then(Value::as_array).into_iter().flatten();
     let mut labelled = specs.filter_map(Value::as_str).map(Spec::split_label);
     let spec = labelled.find(|(label, _)| *label == Some(name)).map_or(name, |(_, spec)| spec);
-    let half_learns = |half: &str| !NON_LEARNERS.contains(&half.split(':').next().unwrap_or_default());
-    // As a whole robot, `mirror` has a gun that learns.
-    spec.split('+').any(half_learns) || (G::NAME == Versus::NAME && spec == "mirror")
+    Role::of(key).is_some_and(|role| role.adapts(spec))
 }

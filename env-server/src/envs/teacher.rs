@@ -1,7 +1,7 @@
 //! The teacher that a client asks for: by its name, or by the bytes of a policy.
 
-use sidestep_agents::league::AgentKind;
 use sidestep_agents::policy::Policy;
+use sidestep_agents::seat::AgentKind;
 use sidestep_agents::{Registry, Teacher};
 use sidestep_core::config::Config;
 use sidestep_core::weights::Policies;
@@ -40,7 +40,7 @@ impl<G: Registry> Chosen<G> {
                     "the server opens no file, such as {path}; allowed: its bytes, as the array `{POLICY}`"
                 )));
             }
-            (Some(name), None) => match AgentKind::built_in_among(name, policies)? {
+            (Some(name), None) => match AgentKind::built_in(name, policies)? {
                 AgentKind::Policy(policy) => (of_file(&policy.to_bytes()), AgentKind::Policy(policy)),
                 kind => (name.into(), kind),
             },

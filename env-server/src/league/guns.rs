@@ -1,9 +1,9 @@
 //! A client's guns against any dodger, a turn to a request.
 
 use rayon::prelude::*;
-use sidestep_agents::league::{AgentKind, League, NamedAgent, Runner};
+use sidestep_agents::league::{League, NamedAgent, Runner};
 use sidestep_agents::policy::Policy;
-use sidestep_agents::seat::{Files, SpecParser};
+use sidestep_agents::seat::{AgentKind, Files, SpecParser};
 use sidestep_core::duel::{Duel, NamedGun, Percept, SHOOTER};
 use sidestep_core::{Action, ActionSpace, Actions, Aim, Env, Game};
 
@@ -167,18 +167,18 @@ fn league(entry: &Entry) -> Result<League<Duel>, Refusal> {
 
 /// The dodger that the server plays, unless the client does.
 fn own_agent(entry: &Entry, policy: Option<&[u8]>) -> Result<Option<NamedAgent<Duel>>, Refusal> {
-    let (name, kind) = match (&entry.agent, policy) {
+    let mut agent = match (&entry.agent, policy) {
         (None, None) => return Ok(None),
-        (Some(agent), None) => AgentKind::parse_built_in(agent)?,
+        (Some(agent), None) => {
+            NamedAgent::of_parsed(SpecParser::new(Files::Closed, entry.config.policies()).agent(agent)?)?
+        }
         (None, Some(file)) => {
             let name = entry.policy_name();
-            (name.into(), AgentKind::policy(name, Policy::from_bytes(file))?)
+            NamedAgent::of_kind(name.into(), AgentKind::policy(name, Policy::from_bytes(file))?)?
         }
         (Some(_), Some(_)) => return Err(Refusal::invalid("give `agent` or `policy`, not both")),
     };
-    let identity = kind.identity(entry.agent.as_deref().unwrap_or_default());
-    let mut agent = NamedAgent::of_kind(entry.name.clone().unwrap_or(name), kind)?;
-    agent.identity = Some(identity);
+    agent.name = entry.name.clone().unwrap_or(agent.name);
     Ok(Some(agent))
 }
 

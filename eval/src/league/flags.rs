@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use sidestep_agents::Registry;
-use sidestep_agents::league::{AgentKind, League, NamedAgent, Side, Suite, opponent_key};
-use sidestep_agents::seat::{Files, Role, SpecParser};
+use sidestep_agents::league::{League, NamedAgent, Side, Suite, opponent_key};
+use sidestep_agents::seat::{Files, SpecParser};
 use sidestep_agents::versus::Versus;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings, canonical};
@@ -63,14 +63,14 @@ impl LeagueFlags {
 
     /// Each agent as it was typed. A robot is checked here, as it may be an opponent too.
     pub fn agents<G: Registry>(&self) -> anyhow::Result<Vec<String>> {
+        let mut parser = SpecParser::from_here();
         let typed = if self.agents.is_empty() {
             NamedAgent::<G>::built_in().into_iter().map(Into::into).collect()
         } else {
-            AgentKind::<G>::split_list(&self.agents)
+            parser.split_agents::<G>(&self.agents)
         };
-        let mut parser = SpecParser::from_here();
         for robot in typed.iter().filter(|_| G::NAME == Versus::NAME) {
-            G::handcrafted_among(&parser.resolve(Role::Robot, robot)?, parser.policies())?;
+            parser.agent::<G>(robot)?;
         }
         Ok(typed)
     }

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anyhow::{bail, ensure};
 use rayon::prelude::*;
-use sidestep_agents::league::{digest, java_class};
+use sidestep_agents::league::digest;
 use sidestep_agents::listed;
+use sidestep_agents::seat::java_class;
 
 use crate::java::{JavaRobot, is_named_after};
 use crate::{Robots, code};
