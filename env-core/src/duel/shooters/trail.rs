@@ -41,16 +41,32 @@ pub(crate) struct Pose {
     travel: Travel,
 }
 
-/// The way that the target travels.
-#[bitfield_struct::bitfield(u16)]
-#[derive(Serialize, Deserialize)]
-struct Travel {
+/// The way that the target travels: two flags in the lowest bits, and above them the sector of its heading.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Travel(u16);
+
+impl Travel {
+    #[inline]
+    fn new(sector: u16, clockwise: bool, starts_round: bool) -> Self {
+        Self(sector << 2 | u16::from(clockwise) << 1 | u16::from(starts_round))
+    }
+
     /// Whether this is a round's first turn.
-    starts_round: bool,
+    #[inline]
+    fn starts_round(self) -> bool {
+        self.0 & 1 != 0
+    }
+
     /// Whether it goes clockwise round the gun.
-    clockwise: bool,
-    #[bits(14)]
-    sector: u16,
+    #[inline]
+    fn clockwise(self) -> bool {
+        self.0 & 2 != 0
+    }
+
+    #[inline]
+    fn sector(self) -> u16 {
+        self.0 >> 2
+    }
 }
 
 impl Pose {
@@ -88,10 +104,7 @@ impl<const CAPACITY: usize> Trail<CAPACITY> {
         self.astern = (motion.velocity < 0.0) | ((motion.velocity == 0.0) & self.astern);
         let heading = (motion.heading / SECTOR + 0.5) as u16;
         let sector = heading.wrapping_add(u16::from(self.astern) * (SECTORS / 2)) % SECTORS;
-        let travel = Travel::new()
-            .with_sector(sector)
-            .with_clockwise(target.direction > 0.0)
-            .with_starts_round(std::mem::take(&mut self.new_round));
+        let travel = Travel::new(sector, target.direction > 0.0, std::mem::take(&mut self.new_round));
         let fine = |length: f64| (length * FINE + 0.5) as u16;
         log::<CAPACITY, _>(
             &mut self.poses,
