@@ -48,7 +48,7 @@ pub(crate) struct Opening {
     /// The most threads that the client wants.
     pub threads: usize,
     /// The most environments that they could have to share.
-    pub rows: usize,
+    pub envs: usize,
     /// Makes the service, which may take long.
     pub open: Box<dyn FnOnce(Lease) -> Result<Opened, Refusal> + Send>,
 }
@@ -116,12 +116,12 @@ impl Session {
     /// Starts the session `token`, which itself answers the request that opens it.
     pub fn start(
         token: String,
-        Opening { threads, rows, open }: Opening,
+        Opening { threads, envs, open }: Opening,
         lease: Lease,
         address: Address,
         outbox: Outbox,
     ) -> Result<Self, Refusal> {
-        let threads = threads.min(lease.limits.threads).min(rows / ENVS_PER_THREAD).max(1);
+        let threads = threads.min(lease.limits.threads).min(envs / ENVS_PER_THREAD).max(1);
         let pool = || {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
             pool.map_err(|error| Refusal::limit(format!("no threads to be had: {error}")))

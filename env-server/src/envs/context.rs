@@ -12,7 +12,7 @@ pub(super) const ROOM: usize = LONGEST_NAME + 12 * size_of::<f64>();
 
 /// Follows one environment from round to round, and keeps what an autoreset would hide.
 #[derive(Clone, Default)]
-pub(super) struct Witness {
+pub(super) struct ContextWatcher {
     /// Asked for once a round, since it is made anew each time.
     shooter: String,
     /// The last state of the round that ended last.
@@ -49,7 +49,7 @@ impl Standing {
     }
 }
 
-impl<G: Inspect> Watcher<G> for Box<Witness> {
+impl<G: Inspect> Watcher<G> for Box<ContextWatcher> {
     #[inline]
     fn see(&mut self, env: &Env<G>) {
         if env.end().is_some() {
@@ -64,8 +64,8 @@ impl<G: Inspect> Watcher<G> for Box<Witness> {
     }
 }
 
-impl Witness {
-    /// A witness for `env`, wherever that stands.
+impl ContextWatcher {
+    /// A watcher for `env`, wherever that stands.
     pub fn new<G: Inspect>(env: &Env<G>) -> Box<Self> {
         Box::new(Self { shooter: shooter(env), ending: None })
     }
@@ -88,19 +88,19 @@ impl Witness {
 
 /// The context of each environment as it stands, after a step or a reset that came to its outcome.
 pub(super) fn present<'a>(
-    rows: impl Iterator<Item = (Progress<'a>, &'a Witness, &'a Outcome)>,
+    envs: impl Iterator<Item = (Progress<'a>, &'a ContextWatcher, &'a Outcome)>,
 ) -> Vec<Array> {
-    let rows = rows.map(|(progress, witness, outcome)| {
+    let envs = envs.map(|(progress, watcher, outcome)| {
         // A same-step reset has moved on to another episode, in which no round has ended.
         let has_moved_on = (outcome.terminated || outcome.truncated) && progress.end.is_none();
-        (witness.shooter.as_str(), Standing::of(progress, outcome.round_ended && !has_moved_on))
+        (watcher.shooter.as_str(), Standing::of(progress, outcome.round_ended && !has_moved_on))
     });
-    arrays("", &rows.collect::<Vec<_>>())
+    arrays("", &envs.collect::<Vec<_>>())
 }
 
-/// The context of the last states of the episodes that `witnesses` have just seen end.
-pub(super) fn finals<'a>(witnesses: impl Iterator<Item = &'a Witness>) -> Vec<Array> {
-    let endings = witnesses.filter_map(|witness| witness.ending.as_ref());
+/// The context of the last states of the episodes that `watchers` have just seen end.
+pub(super) fn finals<'a>(watchers: impl Iterator<Item = &'a ContextWatcher>) -> Vec<Array> {
+    let endings = watchers.filter_map(|watcher| watcher.ending.as_ref());
     arrays("final_", &endings.map(|ending| (ending.shooter.as_str(), ending.standing)).collect::<Vec<_>>())
 }
 
@@ -110,12 +110,12 @@ fn shooter<G: Inspect>(env: &Env<G>) -> String {
     name
 }
 
-fn arrays(prefix: &str, rows: &[(&str, Standing)]) -> Vec<Array> {
+fn arrays(prefix: &str, envs: &[(&str, Standing)]) -> Vec<Array> {
     let name = |name: &str| [prefix, name].concat();
-    let standings = || rows.iter().map(|(_, standing)| standing);
-    let width = rows.iter().map(|(shooter, _)| shooter.len()).max().unwrap_or_default().max(1);
-    let shooters = Array::filled(&name("shooter"), &[rows.len(), width], |out: &mut [u8]| {
-        for (out, (shooter, _)) in out.chunks_mut(width).zip(rows) {
+    let standings = || envs.iter().map(|(_, standing)| standing);
+    let width = envs.iter().map(|(shooter, _)| shooter.len()).max().unwrap_or_default().max(1);
+    let shooters = Array::filled(&name("shooter"), &[envs.len(), width], |out: &mut [u8]| {
+        for (out, (shooter, _)) in out.chunks_mut(width).zip(envs) {
             out[..shooter.len()].copy_from_slice(shooter.as_bytes());
         }
     });

@@ -10,15 +10,15 @@ pub(super) const ROUND: &str = "";
 /// What the names of an episode's arrays start with.
 pub(super) const EPISODE: &str = "episode_";
 
-/// `reply`, with a list of the rows that have `tallies` and one for each count, unless there are none.
+/// `reply`, with a list of the environments that have `tallies` and one for each count, unless there are none.
 pub(super) fn tell(reply: Reply, key: &str, tallies: impl Iterator<Item = (usize, Tally)>) -> Reply {
-    let (rows, tallies): (Vec<_>, Vec<_>) = tallies.unzip();
-    if rows.is_empty() {
+    let (indices, tallies): (Vec<_>, Vec<_>) = tallies.unzip();
+    if indices.is_empty() {
         return reply;
     }
     let list = |count: fn(&Tally) -> u64| tallies.iter().map(count).collect::<Vec<_>>();
     let lists = json!({
-        "rows": rows,
+        "rows": indices,
         "shots": list(|tally| tally.shots),
         "hits": list(|tally| tally.hits),
         "goals": list(|tally| tally.goals),

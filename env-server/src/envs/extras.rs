@@ -7,8 +7,8 @@ use sidestep_core::duel::Gunsight;
 use sidestep_core::{Action, ActionSpace, Autoreset, Env, Game, Hindsight, Projectile, Summary, Watcher};
 
 use super::Make;
-use super::teacher::Chosen;
-use super::watchers::{Followed, Watchers};
+use super::teacher::SessionTeacher;
+use super::watchers::{ExtrasWatcher, WatchedBatch, Watchers};
 use crate::protocol::{Array, Refusal};
 
 /// Position, velocity and damage.
@@ -19,44 +19,13 @@ const AIMS: usize = Gunsight::AIMS as usize;
 
 /// The extras that a session was made with.
 pub(super) struct Extras<G: Registry> {
-    pub teacher: Option<Chosen<G>>,
+    pub teacher: Option<SessionTeacher<G>>,
     bullets: usize,
     percept: bool,
     hindsight: bool,
     points: bool,
     /// Whether the last state of an episode is gone by the time that its extras are written.
     keep_endings: bool,
-}
-
-/// Follows one environment for its extras.
-#[derive(Clone)]
-pub(super) struct Follower<G: Registry> {
-    pub teacher: Option<Teacher<G>>,
-    keep_ending: bool,
-    /// Whether an extra looks at the game itself after every step.
-    reads_game: bool,
-    /// The last state of the round that ended last, and the advice for it.
-    ending: Option<(G, G::Command)>,
-}
-
-impl<G: Registry> Follower<G> {
-    fn advice(&self) -> G::Command {
-        self.teacher.as_ref().map(Teacher::advice).unwrap_or_default()
-    }
-}
-
-impl<G: Registry> Watcher<G> for Box<Follower<G>> {
-    fn see(&mut self, env: &Env<G>) {
-        if env.end().is_some() {
-            self.ending = self.keep_ending.then(|| (env.game().clone(), self.advice()));
-        }
-        self.teacher.see(env);
-    }
-
-    /// A game that is read after every step is sooner played alone than moved in and out of a block.
-    fn follows_turns(&self) -> bool {
-        self.reads_game
-    }
 }
 
 impl<G: Registry> Extras<G> {
@@ -70,7 +39,7 @@ impl<G: Registry> Extras<G> {
         if make.points && G::NAME != Versus::NAME {
             return Err(Refusal::invalid("`points` are not counted in this game; allowed: in `versus`"));
         }
-        let teacher = Chosen::new(make.teacher.as_deref(), policy, make.config.policies(), config)?;
+        let teacher = SessionTeacher::new(make.teacher.as_deref(), policy, make.config.policies(), config)?;
         let any = teacher.is_some() || make.true_bullets > 0 || make.percept || make.hindsight || make.points;
         Ok(Self {
             teacher,
@@ -94,32 +63,32 @@ impl<G: Registry> Extras<G> {
     pub fn footprint(&self, config: &G::Config) -> usize {
         let games = G::footprint(config) * (1 + usize::from(self.keep_endings));
         let reply = G::fields(config).len() * size_of::<f32>() + self.room();
-        games + 3 * reply + self.teacher.as_ref().map_or(0, |teacher| teacher.novice.footprint())
+        games + 3 * reply + self.teacher.as_ref().map_or(0, |teacher| teacher.fresh.footprint())
     }
 
-    /// A follower for `env`, which is at the start of a battle.
-    pub fn follower(&self, env: &Env<G>) -> Option<Box<Follower<G>>> {
-        let mut follower = self.follower_with(self.teacher.as_ref().map(|teacher| teacher.novice.clone()));
-        follower.see(env);
-        follower
+    /// A watcher for `env`, which is at the start of a battle.
+    pub fn watcher(&self, env: &Env<G>) -> Option<Box<ExtrasWatcher<G>>> {
+        let mut watcher = self.watcher_with(self.teacher.as_ref().map(|teacher| teacher.fresh.clone()));
+        watcher.see(env);
+        watcher
     }
 
-    /// A follower that carries on with the teacher that was `saved` beside `env`.
+    /// A watcher that carries on with the teacher that was `saved` beside `env`.
     pub fn resume(
         &self,
         saved: Option<SavedTeacher<G>>,
         env: &Env<G>,
-    ) -> Result<Option<Box<Follower<G>>>, &'static str> {
-        let resumed = |teacher: &Chosen<G>| {
-            saved.and_then(|saved| teacher.novice.resume(saved, env)).ok_or("a row lacks its teacher")
+    ) -> Result<Option<Box<ExtrasWatcher<G>>>, &'static str> {
+        let resumed = |teacher: &SessionTeacher<G>| {
+            saved.and_then(|saved| teacher.fresh.resume(saved, env)).ok_or("an environment lacks its teacher")
         };
-        Ok(self.follower_with(self.teacher.as_ref().map(resumed).transpose()?))
+        Ok(self.watcher_with(self.teacher.as_ref().map(resumed).transpose()?))
     }
 
-    fn follower_with(&self, teacher: Option<Teacher<G>>) -> Option<Box<Follower<G>>> {
+    fn watcher_with(&self, teacher: Option<Teacher<G>>) -> Option<Box<ExtrasWatcher<G>>> {
         let (keep_ending, reads_game) = (self.keep_endings, self.read_games());
         (reads_game || keep_ending)
-            .then(|| Box::new(Follower { teacher, keep_ending, reads_game, ending: None }))
+            .then(|| Box::new(ExtrasWatcher { teacher, keep_ending, reads_game, ending: None }))
     }
 
     /// Whether any needs more of a game than its [`Summary`].
@@ -128,9 +97,9 @@ impl<G: Registry> Extras<G> {
     }
 
     /// The extras of every environment as it stands.
-    pub fn present(&self, batch: &mut Followed<G>) -> Vec<Array> {
-        let summary = |row: usize| {
-            let (progress, outcome) = (batch.progress(row), batch.outcomes()[row]);
+    pub fn present(&self, batch: &mut WatchedBatch<G>) -> Vec<Array> {
+        let summary = |index: usize| {
+            let (progress, outcome) = (batch.progress(index), batch.outcomes()[index]);
             // Within a battle, the step that ends a round starts the next one too, and still tells of the old one.
             let goes_on = outcome.round_ended && !outcome.terminated && !outcome.truncated;
             Summary {
@@ -141,21 +110,21 @@ impl<G: Registry> Extras<G> {
         let mut arrays = self.summarise("", (0..batch.count()).map(summary));
         if self.read_games() {
             let (space, (envs, watchers)) = (batch.action_space(), batch.watched());
-            let advice =
-                |watchers: &Watchers<G>| watchers.follower.as_ref().map(|follower| follower.advice());
+            let label = |watchers: &Watchers<G>| watchers.extras.as_ref().map(|watcher| watcher.label());
             let states = envs
                 .iter()
                 .zip(watchers)
-                .map(|(env, watchers)| (env.game(), advice(watchers).unwrap_or_default()));
+                .map(|(env, watchers)| (env.game(), label(watchers).unwrap_or_default()));
             arrays.extend(self.read("", space, states));
         }
         arrays
     }
 
-    /// The extras of the last states of the episodes that have just ended in `rows`.
-    pub fn finals(&self, batch: &Followed<G>, rows: &[usize]) -> Vec<Array> {
-        let endings = rows.iter().filter_map(|&row| batch.watchers()[row].follower.as_ref()?.ending.as_ref());
-        let endings: Vec<_> = endings.map(|(game, advice)| (game, *advice)).collect();
+    /// The extras of the last states of the episodes that have just ended at `indices`.
+    pub fn finals(&self, batch: &WatchedBatch<G>, indices: &[usize]) -> Vec<Array> {
+        let endings =
+            indices.iter().filter_map(|&index| batch.watchers()[index].extras.as_ref()?.ending.as_ref());
+        let endings: Vec<_> = endings.map(|(game, label)| (game, *label)).collect();
         let mut arrays = self.summarise("final_", endings.iter().map(|(game, _)| game.summary()));
         arrays.extend(self.read("final_", batch.action_space(), endings.into_iter()));
         arrays
@@ -191,7 +160,7 @@ impl<G: Registry> Extras<G> {
         let (mut arrays, count) = (Vec::new(), states.len());
         let games = states.clone().map(|(game, _)| game);
         if self.teacher.is_some() {
-            let actions = states.map(|(game, advice)| game.action(advice));
+            let actions = states.map(|(game, label)| game.action(label));
             arrays.push(actions_array(&format!("{prefix}teacher_action"), space, actions));
         }
         if self.bullets > 0 {

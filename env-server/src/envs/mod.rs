@@ -19,7 +19,7 @@ use sidestep_core::{Autoreset, Batch, Env, EnvConfigs, Reset};
 
 use self::extras::Extras;
 use self::variants::Variants;
-use self::watchers::{Followed, Watchers};
+use self::watchers::{WatchedBatch, Watchers};
 use crate::limits::Lease;
 use crate::policies::{self, LISTING, Listing, POLICIES, Sent, resolved};
 use crate::protocol::{Array, Op, Refusal, Reply, Request};
@@ -68,7 +68,7 @@ sidestep_core::config! {
     struct Configure {
         /// The keys to change.
         config: Settings = Settings::default(), in CONFIG;
-        /// Whether the reply to a change of some rows tells of those alone.
+        /// Whether the reply to a change of some environments tells of those alone.
         brief: bool = false, in Any;
         /// The name and the length of each file in the array `policies`.
         policy_files: Listing = Vec::new(), in LISTING;
@@ -90,12 +90,12 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
     let make: Make = request.keys(&[teacher::POLICY, POLICIES])?;
     let sent = Sent::new(request, &make.policy_files)?;
     let policy = request.array(teacher::POLICY).map(|file| file.bytes.clone());
-    let (threads, rows) = (make.threads, make.envs);
+    let (threads, envs) = (make.threads, make.envs);
     let open = move |lease| {
         let make = Make { config: resolved(&make.config, &*sent.shelve()?)?, ..make };
         open(&make, policy.as_deref(), lease)
     };
-    Ok(Opening { threads, rows, open: Box::new(open) })
+    Ok(Opening { threads, envs, open: Box::new(open) })
 }
 
 /// Environment i stands at the start of seed i.
@@ -108,10 +108,10 @@ fn open(make: &Make, policy: Option<&[u8]>, lease: Lease) -> Result<Opened, Refu
 }
 
 struct Envs<G: Registry> {
-    batch: Followed<G>,
+    batch: WatchedBatch<G>,
     /// As the client asked for them. The batch's own also keep to `max_episode_steps`.
     configs: EnvConfigs<G>,
-    /// The bytes that all rows can take under `configs`.
+    /// The bytes that all environments can take under `configs`.
     footprint: usize,
     max_episode_steps: Option<u64>,
     extras: Extras<G>,
@@ -159,14 +159,14 @@ impl<G: Registry> Envs<G> {
         let limited = variants::limited(&configs, make.max_episode_steps)?;
         let footprint = footprint(&configs, &extras);
         lease.reserve(make.envs, footprint.div_ceil(make.envs))?;
-        let row = |row| {
-            let env = Env::new(limited.of(row), row as u64);
-            let follower = extras.follower(&env);
-            Watchers::row(env, follower)
+        let start = |index| {
+            let env = Env::new(limited.of(index), index as u64);
+            let watcher = extras.watcher(&env);
+            Watchers::attach(env, watcher)
         };
-        let rows = (0..make.envs).into_par_iter().map(row).collect();
+        let envs = (0..make.envs).into_par_iter().map(start).collect();
         Ok(Self {
-            batch: Batch::from_configs(limited, rows, make.autoreset),
+            batch: Batch::from_configs(limited, envs, make.autoreset),
             configs,
             footprint,
             max_episode_steps: make.max_episode_steps,
@@ -202,12 +202,12 @@ impl<G: Registry> Envs<G> {
         let mask = self.flags(request, "mask")?;
         let seeded = self.flags(request, "seeded")?;
         let seeds = request.array("seeds").map(|seeds| seeds.read(&[self.len()])).transpose()?;
-        let how = |row: usize| match &seeds {
-            _ if !mask[row] => Reset::Keep,
-            Some(seeds) if seeded[row] => Reset::Seed(seeds[row]),
+        let how = |index: usize| match &seeds {
+            _ if !mask[index] => Reset::Keep,
+            Some(seeds) if seeded[index] => Reset::Seed(seeds[index]),
             _ => Reset::Next,
         };
-        let reseeded = (0..self.len()).filter(|&row| matches!(how(row), Reset::Seed(_)));
+        let reseeded = (0..self.len()).filter(|&index| matches!(how(index), Reset::Seed(_)));
         let forgetful = reseeding::cuts_learning_short(&mut self.batch, reseeded);
         self.batch.reset(how);
         Ok(self.present().and("forgetful", forgetful))
@@ -225,10 +225,10 @@ impl<G: Registry> Envs<G> {
         if !self.tells_context {
             return reply;
         }
-        let rows = self.batch.watchers().iter().zip(self.batch.outcomes()).enumerate();
-        let rows =
-            rows.map(|(row, (watchers, outcome))| (self.batch.progress(row), &*watchers.witness, outcome));
-        reply.with(context::present(rows))
+        let envs = self.batch.watchers().iter().zip(self.batch.outcomes()).enumerate();
+        let envs = envs
+            .map(|(index, (watchers, outcome))| (self.batch.progress(index), &*watchers.context, outcome));
+        reply.with(context::present(envs))
     }
 
     fn configure(&mut self, request: &Request) -> Result<Reply, Refusal> {
@@ -238,11 +238,12 @@ impl<G: Registry> Envs<G> {
         let settings = resolved(&config, &shelf)?;
         let mask = self.flags(request, "mask")?;
         if mask.contains(&false) {
-            let changes = self.configs.changes(&settings, |row| mask[row])?;
-            self.change_rows(&changes)?;
+            let changes = self.configs.changes(&settings, |index| mask[index])?;
+            self.change_some(&changes)?;
             if brief {
                 let base = self.configs.base().settings();
-                let told = changes.iter().map(|(rows, config)| (rows, variants::difference(&base, config)));
+                let told =
+                    changes.iter().map(|(indices, config)| (indices, variants::difference(&base, config)));
                 let shelf = Shelf::of::<G>(changes.iter().map(|(_, config)| config), []);
                 return Ok(policies::tell(Reply::default().and("changes", told.collect::<Vec<_>>()), &shelf));
             }
@@ -254,13 +255,13 @@ impl<G: Registry> Envs<G> {
         Ok(self.with_configs(Reply::default()))
     }
 
-    /// Gives each group of rows its new config, without looking into the configs of the other rows.
-    fn change_rows(&mut self, changes: &[(Vec<usize>, G::Config)]) -> Result<(), Refusal> {
+    /// Gives each group of environments its new config, without looking into those of the others.
+    fn change_some(&mut self, changes: &[(Vec<usize>, G::Config)]) -> Result<(), Refusal> {
         let (mut footprint, mut limited) = (self.footprint, Vec::new());
-        for (rows, config) in changes {
-            footprint += rows.len() * self.extras.footprint(config);
-            footprint -= rows.len() * self.extras.footprint(self.configs.of(rows[0]));
-            limited.push((rows.clone(), variants::limit::<G>(config, self.max_episode_steps)?));
+        for (indices, config) in changes {
+            footprint += indices.len() * self.extras.footprint(config);
+            footprint -= indices.len() * self.extras.footprint(self.configs.of(indices[0]));
+            limited.push((indices.clone(), variants::limit::<G>(config, self.max_episode_steps)?));
         }
         self.adopt(
             footprint,
@@ -283,10 +284,13 @@ impl<G: Registry> Envs<G> {
     }
 
     fn render(&mut self, Render { rows, waves }: &Render) -> Result<Reply, Refusal> {
-        if let Some(row) = rows.iter().find(|&&row| row >= self.len()) {
-            return Err(Refusal::invalid(format!("there is no row {row}; allowed: 0 to {}", self.len() - 1)));
+        if let Some(index) = rows.iter().find(|&&index| index >= self.len()) {
+            return Err(Refusal::invalid(format!(
+                "there is no row {index}; allowed: 0 to {}",
+                self.len() - 1
+            )));
         }
-        let scenes = rows.iter().map(|&row| render::scene(self.batch.env(row).game(), *waves));
+        let scenes = rows.iter().map(|&index| render::scene(self.batch.env(index).game(), *waves));
         let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
         let frames =
             Array::filled("frames", &[rows.len(), render::HEIGHT, render::WIDTH, 3], |out: &mut [u8]| {
@@ -297,7 +301,7 @@ impl<G: Registry> Envs<G> {
     }
 }
 
-/// The bytes that all rows can take.
+/// The bytes that all environments can take.
 fn footprint<G: Registry>(configs: &EnvConfigs<G>, extras: &Extras<G>) -> usize {
     let footprints: Vec<_> = configs.distinct().map(|config| extras.footprint(config)).collect();
     configs.places().iter().map(|&place| footprints[place as usize]).sum()

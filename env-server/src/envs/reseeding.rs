@@ -10,20 +10,20 @@ use sidestep_core::arena::Arena;
 use sidestep_core::config::{Config, Spec};
 use sidestep_core::{Env, Game};
 
-use super::watchers::Followed;
+use super::watchers::WatchedBatch;
 
-/// Whether any of `rows` is in the middle of its first battle against an opponent that learns.
+/// Whether any environment at `indices` is in the middle of its first battle against an opponent that learns.
 pub(super) fn cuts_learning_short<G: Registry>(
-    batch: &mut Followed<G>,
-    mut rows: impl Iterator<Item = usize>,
+    batch: &mut WatchedBatch<G>,
+    mut indices: impl Iterator<Item = usize>,
 ) -> bool {
-    // Reading a config is slow, and most rows share theirs.
+    // Reading a config is slow, and most environments share theirs.
     let mut asked = HashSet::new();
-    rows.any(|row| {
-        let env = batch.env(row);
+    indices.any(|index| {
+        let env = batch.env(index);
         let Some(name) = is_mid_battle(env).then(|| env.game().shooter_name()) else { return false };
         let configs = batch.configs();
-        asked.insert((configs.places()[row], name.clone())) && learns::<G>(configs.of(row), &name)
+        asked.insert((configs.places()[index], name.clone())) && learns::<G>(configs.of(index), &name)
     })
 }
 

@@ -1,7 +1,7 @@
 //! All of a batch's state as bytes, and back.
 //!
 //! A snapshot is [`MAGIC`], the format, a CRC-32 of the rest, and a raw DEFLATE stream. The stream
-//! is MessagePack with named fields: a [`Preface`], the file of each policy that it counts, then a [`Row`]
+//! is MessagePack with named fields: a [`Preface`], the file of each policy that it counts, then a [`StoredEnv`]
 //! for each environment.
 
 use std::io::{BufReader, BufWriter, Read, Write};
@@ -25,11 +25,11 @@ use crate::protocol::Refusal;
 use crate::session::guarded;
 
 const MAGIC: &[u8] = b"sidestep snapshot\n";
-/// Format 1 had one config for all rows, and no counts of an episode's earlier rounds.
+/// Format 1 had one config for all environments, and no counts of an episode's earlier rounds.
 const FORMAT: u32 = 2;
 /// Room for the text of the largest map.
 const LONGEST_PREFACE: usize = 16 << 20;
-/// Named fields make a row this many times larger than its environment, at most.
+/// Named fields make an environment this many times larger than it is in memory, at most.
 const INFLATION: usize = 16;
 /// What the header of a `restore` adds to its snapshot, at most.
 const HEADER: usize = 1024;
@@ -41,20 +41,20 @@ struct Preface {
     autoreset: Autoreset,
     teacher: Option<String>,
     config: Settings,
-    #[serde(default)]
-    rows: Variants,
+    #[serde(default, rename = "rows")]
+    variants: Variants,
     /// How many policies the configs and the battles under way name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     policies: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Row<E, T> {
+struct StoredEnv<E, T> {
     env: E,
     teacher: Option<T>,
 }
 
-type Rows<G> = Vec<(Env<G>, Watchers<G>)>;
+type WatchedEnvs<G> = Vec<(Env<G>, Watchers<G>)>;
 
 impl<G: Registry> Envs<G> {
     pub(super) fn snapshot(&mut self) -> Result<Vec<u8>, Refusal> {
@@ -64,9 +64,9 @@ impl<G: Registry> Envs<G> {
         stream.write_all(&self.written_preface(&shelf)?).map_err(Refusal::internal)?;
         shelf.files().try_for_each(|(_, file)| write(&mut stream, &Bytes::new(file)))?;
         let (envs, watchers) = self.batch.watched();
-        for (env, Watchers { follower, .. }) in envs.iter().zip(watchers) {
-            let teacher = follower.as_ref().and_then(|follower| Some(follower.teacher.as_ref()?.save()));
-            write(&mut stream, &Row { env, teacher })?;
+        for (env, Watchers { extras, .. }) in envs.iter().zip(watchers) {
+            let teacher = extras.as_ref().and_then(|extras| Some(extras.teacher.as_ref()?.save()));
+            write(&mut stream, &StoredEnv { env, teacher })?;
             if stream.get_ref().get_ref().len() > most {
                 break;
             }
@@ -95,32 +95,33 @@ impl<G: Registry> Envs<G> {
         let held = self.lease.memory();
         let footprint = footprint(&configs, &self.extras);
         self.lease.reserve(self.len(), footprint.div_ceil(self.len()))?;
-        let rows = shelf.lend(|| self.rows(stream, &limited)).inspect_err(|_| self.lease.shrink_to(held))?;
-        self.batch = Batch::from_configs(limited, rows, preface.autoreset);
+        let envs =
+            shelf.lend(|| self.read_envs(stream, &limited)).inspect_err(|_| self.lease.shrink_to(held))?;
+        self.batch = Batch::from_configs(limited, envs, preface.autoreset);
         self.configs = configs;
         self.footprint = footprint;
         Ok(())
     }
 
-    fn rows(&self, mut stream: impl Read, configs: &EnvConfigs<G>) -> Result<Rows<G>, Refusal> {
+    fn read_envs(&self, mut stream: impl Read, configs: &EnvConfigs<G>) -> Result<WatchedEnvs<G>, Refusal> {
         let footprints = configs.distinct().map(|config| self.extras.footprint(config));
         let footprint = footprints.max().unwrap_or_default();
-        let mut rows = Vec::with_capacity(self.len());
+        let mut envs = Vec::with_capacity(self.len());
         for _ in 0..self.len() {
             // An environment may still be in a round that began under a larger config.
-            let row: Row<Env<G>, SavedTeacher<G>> =
+            let stored: StoredEnv<Env<G>, SavedTeacher<G>> =
                 read(&mut stream, (INFLATION * footprint).max(LONGEST_PREFACE))?;
-            let follower = self.extras.resume(row.teacher, &row.env).map_err(damaged)?;
-            rows.push(Watchers::row(row.env, follower));
+            let watcher = self.extras.resume(stored.teacher, &stored.env).map_err(damaged)?;
+            envs.push(Watchers::attach(stored.env, watcher));
         }
         let width = self.batch.width();
         guarded(|| {
-            rows.par_iter()
+            envs.par_iter()
                 .enumerate()
-                .try_for_each(|(index, row)| rehearse(row.clone(), configs.of(index), width))
+                .try_for_each(|(index, env)| try_a_step(env.clone(), configs.of(index), width))
         })
         .map_err(|_| damaged("it holds a state that no game can reach"))?;
-        Ok(rows)
+        Ok(envs)
     }
 
     fn preface(&self) -> Preface {
@@ -130,7 +131,7 @@ impl<G: Registry> Envs<G> {
             autoreset: self.batch.autoreset(),
             teacher: self.extras.teacher.as_ref().map(|teacher| teacher.identity.clone()),
             config: self.configs.base().settings(),
-            rows: Variants::of(&self.configs),
+            variants: Variants::of(&self.configs),
             policies: None,
         }
     }
@@ -165,8 +166,10 @@ impl<G: Registry> Envs<G> {
         }
         let config =
             G::Config::from_settings(&theirs.config.clone().with_policies(shelf)).map_err(damaged)?;
-        let configs =
-            theirs.rows.over::<G>(config, self.len(), shelf).map_err(|refusal| damaged(refusal.message))?;
+        let configs = theirs
+            .variants
+            .over::<G>(config, self.len(), shelf)
+            .map_err(|refusal| damaged(refusal.message))?;
         if G::fields(configs.base()) != G::fields(self.batch.config()) {
             return Err(foreign("its `observation` differs"));
         }
@@ -178,8 +181,8 @@ impl<G: Registry> Envs<G> {
 }
 
 /// Plays one step with a copy, so that nonsense which decodes fails before it replaces anything.
-fn rehearse<G: Registry>(
-    (mut env, mut follower): (Env<G>, impl Watcher<G>),
+fn try_a_step<G: Registry>(
+    (mut env, mut watcher): (Env<G>, impl Watcher<G>),
     config: &G::Config,
     width: usize,
 ) -> Result<(), Refusal> {
@@ -187,7 +190,7 @@ fn rehearse<G: Registry>(
     let schedule = serde_json::to_value(env.schedule()).and_then(serde_json::from_value).map_err(damaged)?;
     config.with(&schedule)?;
     env.game().observe(&mut vec![0.0; width]);
-    env.step(config, |_| G::Command::default(), &mut follower);
+    env.step(config, |_| G::Command::default(), &mut watcher);
     env.game().observe(&mut vec![0.0; width]);
     Ok(())
 }

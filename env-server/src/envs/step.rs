@@ -9,7 +9,7 @@ use crate::protocol::{Array, Refusal, Reply, Request};
 use crate::shared_buffer::{StepArrays, StepSizes};
 use crate::spaces::observations;
 
-/// Room in a reply for the counts of one row's battle, which are text.
+/// Room in a reply for the counts of one environment's battle, which are text.
 const COUNTS_ROOM: usize = 128;
 
 impl<G: Registry> Envs<G> {
@@ -27,7 +27,7 @@ impl<G: Registry> Envs<G> {
             Array::flags("terminated", outcomes.iter().map(|outcome| outcome.terminated)),
             Array::flags("truncated", outcomes.iter().map(|outcome| outcome.truncated)),
         ]);
-        let ended = self.ended_rows();
+        let ended = self.ended_rounds();
         let reply = counts::tell(reply, "rounds", self.rounds(&ended));
         Ok(self.with_info(reply, &ended))
     }
@@ -36,25 +36,25 @@ impl<G: Registry> Envs<G> {
         self.batch.outcomes().to_slice().expect("outcomes are contiguous")
     }
 
-    /// The rows in which the last step ended a round.
-    fn ended_rows(&self) -> Vec<usize> {
+    /// The environments in which the last step ended a round.
+    fn ended_rounds(&self) -> Vec<usize> {
         let outcomes = self.outcomes().iter().enumerate();
-        outcomes.filter(|(_, outcome)| outcome.round_ended).map(|(row, _)| row).collect()
+        outcomes.filter(|(_, outcome)| outcome.round_ended).map(|(index, _)| index).collect()
     }
 
     /// The counts of the rounds that have `ended`, unless the context has them already.
     fn rounds(&self, ended: &[usize]) -> impl ExactSizeIterator<Item = (usize, Tally)> {
         let told = if self.tells_context { &[] } else { ended };
-        told.iter().map(|&row| (row, *self.batch.last_round(row)))
+        told.iter().map(|&index| (index, *self.batch.last_round(index)))
     }
 
     /// `reply`, with all else that Gymnasium's `info` is to have of the last step. Often that is nothing.
     fn with_info(&mut self, mut reply: Reply, ended: &[usize]) -> Reply {
         let outcomes = self.outcomes();
-        let is_over = |row: &usize| outcomes[*row].terminated || outcomes[*row].truncated;
+        let is_over = |index: &usize| outcomes[*index].terminated || outcomes[*index].truncated;
         let over = ended.iter().copied().filter(is_over);
         if !self.tells_context {
-            let battle = |row: usize| Some((row, self.batch.watchers()[row].witness.ended_battle()?));
+            let battle = |index: usize| Some((index, self.batch.watchers()[index].context.ended_battle()?));
             reply = counts::tell(reply, "battles", over.clone().filter_map(battle));
         }
         if self.batch.autoreset() == Autoreset::SameStep && ended.iter().any(is_over) {
@@ -63,19 +63,20 @@ impl<G: Registry> Envs<G> {
         self.with_state(reply)
     }
 
-    /// `reply`, with the last states of the episodes that a same-step reset has hidden in `rows`.
-    fn with_finals(&self, reply: Reply, rows: &[usize]) -> Reply {
-        let reply = reply.with([self.final_observations(rows)]).with(self.extras.finals(&self.batch, rows));
+    /// `reply`, with the last states of the episodes that a same-step reset has hidden at `indices`.
+    fn with_finals(&self, reply: Reply, indices: &[usize]) -> Reply {
+        let reply =
+            reply.with([self.final_observations(indices)]).with(self.extras.finals(&self.batch, indices));
         if !self.tells_context {
             return reply;
         }
-        reply.with(context::finals(rows.iter().map(|&row| &*self.batch.watchers()[row].witness)))
+        reply.with(context::finals(indices.iter().map(|&index| &*self.batch.watchers()[index].context)))
     }
 
-    fn final_observations(&self, rows: &[usize]) -> Array {
+    fn final_observations(&self, indices: &[usize]) -> Array {
         let finals = self.batch.final_observations();
-        Array::filled("final_observations", &[rows.len(), self.batch.width()], |out: &mut [f32]| {
-            let values = rows.iter().flat_map(|&row| finals.row(row));
+        Array::filled("final_observations", &[indices.len(), self.batch.width()], |out: &mut [f32]| {
+            let values = indices.iter().flat_map(|&index| finals.row(index));
             out.iter_mut().zip(values).for_each(|(out, value)| *out = *value);
         })
     }
@@ -107,7 +108,7 @@ impl<G: Registry> Envs<G> {
         };
         let observations = ArrayViewMut2::from_shape((count, self.batch.width()), &mut *arrays.observations);
         self.batch.step(actions, observations.map_err(Refusal::internal)?)?;
-        let ended = self.ended_rows();
+        let ended = self.ended_rounds();
         arrays.write_outcomes(self.outcomes());
         arrays.write_rounds(self.rounds(&ended));
         Ok(self.with_info(Reply::default(), &ended))

@@ -13,22 +13,22 @@ use crate::protocol::Refusal;
 pub(super) const POLICY: &str = "teacher_policy";
 
 /// The teacher of a session.
-pub(super) struct Chosen<G: Registry> {
+pub(super) struct SessionTeacher<G: Registry> {
     /// What a snapshot knows it by. That is a policy's contents, since a path may change, and so may
     /// what `learned` stands for.
     pub identity: String,
     /// As it is before it has seen anything.
-    pub novice: Teacher<G>,
+    pub fresh: Teacher<G>,
 }
 
-impl<G: Registry> Chosen<G> {
+impl<G: Registry> SessionTeacher<G> {
     /// The teacher whose `policy` was sent, or else the built-in one of that `name`, if there is either. A robot's
     /// halves may be among `policies`.
     pub fn new(
         name: Option<&str>,
         policy: Option<&[u8]>,
         policies: &Policies,
-        pupil: &G::Config,
+        learner: &G::Config,
     ) -> Result<Option<Self>, Refusal> {
         let of_file = |file: &[u8]| format!("policy {:08x}", u32::from_le_bytes(checksum(file)));
         let (identity, kind) = match (name, policy) {
@@ -46,6 +46,6 @@ impl<G: Registry> Chosen<G> {
             },
             (None, None) => return Ok(None),
         };
-        Ok(Some(Self { identity, novice: Teacher::new(kind)?.suiting(&pupil.settings())? }))
+        Ok(Some(Self { identity, fresh: Teacher::new(kind)?.suiting(&learner.settings())? }))
     }
 }

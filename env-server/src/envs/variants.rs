@@ -1,4 +1,4 @@
-//! The configs of a batch's rows, as a client asks for them and is told of them.
+//! The configs of a batch's environments, as a client asks for them and is told of them.
 
 use serde::{Deserialize, Serialize};
 use sidestep_agents::gun::GunGame;
@@ -10,15 +10,15 @@ use super::Make;
 use crate::policies::resolved;
 use crate::protocol::{Refusal, Reply};
 
-/// The most variants that a batch with fewer rows may be made with.
+/// The most variants that a batch with fewer environments may be made with.
 const MOST_VARIANTS: usize = 4096;
 
-/// How the rows' configs differ from a base. Both lists are empty where none does.
+/// How the environments' configs differ from a base. Both lists are empty where none does.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Variants {
     /// The keys that each variant changes. The first changes none.
     variants: Vec<Settings>,
-    /// Each row's place among those.
+    /// Each environment's place among those.
     variant_of: Vec<u32>,
 }
 
@@ -32,23 +32,26 @@ impl Variants {
         Self { variants, variant_of: configs.places().into() }
     }
 
-    /// The configs of `rows` rows that these make of `base`.
+    /// The configs of `count` environments that these make of `base`.
     pub fn over<G: Game>(
         &self,
         base: G::Config,
-        rows: usize,
+        count: usize,
         policies: &Policies,
     ) -> Result<EnvConfigs<G>, Refusal> {
         if self.variants.is_empty() && self.variant_of.is_empty() {
-            return Ok(EnvConfigs::new(base, rows));
+            return Ok(EnvConfigs::new(base, count));
         }
-        if self.variant_of.len() != rows {
-            return Err(Refusal::invalid(format!("{} of {rows} rows have a variant", self.variant_of.len())));
+        if self.variant_of.len() != count {
+            return Err(Refusal::invalid(format!(
+                "{} of {count} environments have a variant",
+                self.variant_of.len()
+            )));
         }
         Ok(EnvConfigs::from_parts(laid_over::<G>(&base, &self.variants, policies)?, self.variant_of.clone())?)
     }
 
-    /// `reply`, with these in its header if any row differs.
+    /// `reply`, with these in its header if any environment differs.
     pub fn tell(&self, reply: Reply) -> Reply {
         if self.variants.is_empty() {
             return reply;
@@ -64,16 +67,16 @@ pub(super) fn difference(base: &Settings, config: &impl Config) -> Settings {
     changed.fold(Settings::default(), |changes, (key, value)| changes.and(key, value.clone()))
 }
 
-/// The configs of the rows that `make` asks for. Without a `variant_of`, they take its variants in turn.
+/// The configs of the environments that `make` asks for. Without a `variant_of`, they take its variants in turn.
 pub(super) fn of_make<G: Game>(base: G::Config, make: &Make) -> Result<EnvConfigs<G>, Refusal> {
-    // Each row may have a variant of its own, beside the base.
+    // Each environment may have a variant of its own, beside the base.
     let (count, most) = (make.variants.len(), MOST_VARIANTS.max(make.envs + 1));
     if count > most {
         let message = format!("`variants` cannot be {count} long; allowed: a list of up to {most}");
         return Err(Refusal::invalid(message));
     }
     let in_turn =
-        || (0..make.envs).filter_map(|row| row.checked_rem(count)).map(|place| place as u32).collect();
+        || (0..make.envs).filter_map(|index| index.checked_rem(count)).map(|place| place as u32).collect();
     let variant_of = make.variant_of.clone().unwrap_or_else(in_turn);
     Variants { variants: make.variants.clone(), variant_of }.over(base, make.envs, make.config.policies())
 }

@@ -1,38 +1,68 @@
 //! All that follows one environment turn by turn.
 
-use sidestep_agents::Registry;
+use sidestep_agents::{Registry, Teacher};
 use sidestep_core::{Batch, Env, Watcher};
 
-use super::context::Witness;
-use super::extras::Follower;
+use super::context::ContextWatcher;
 
-pub(super) type Followed<G> = Batch<G, Watchers<G>>;
+pub(super) type WatchedBatch<G> = Batch<G, Watchers<G>>;
 
 /// Each is boxed, so that a turn in which it has nothing to do never fetches it.
 #[derive(Clone)]
 pub(super) struct Watchers<G: Registry> {
     /// There only if an extra needs it.
-    pub follower: Option<Box<Follower<G>>>,
-    pub witness: Box<Witness>,
+    pub extras: Option<Box<ExtrasWatcher<G>>>,
+    pub context: Box<ContextWatcher>,
 }
 
 impl<G: Registry> Watchers<G> {
-    /// A row of a batch: `env`, wherever it stands, and its watchers.
-    pub fn row(env: Env<G>, follower: Option<Box<Follower<G>>>) -> (Env<G>, Self) {
-        let witness = Witness::new(&env);
-        (env, Self { follower, witness })
+    /// `env`, wherever it stands, with its watchers.
+    pub fn attach(env: Env<G>, extras: Option<Box<ExtrasWatcher<G>>>) -> (Env<G>, Self) {
+        let context = ContextWatcher::new(&env);
+        (env, Self { extras, context })
     }
 }
 
 impl<G: Registry> Watcher<G> for Watchers<G> {
     #[inline]
     fn see(&mut self, env: &Env<G>) {
-        self.follower.see(env);
-        self.witness.see(env);
+        self.extras.see(env);
+        self.context.see(env);
     }
 
     #[inline]
     fn follows_turns(&self) -> bool {
-        self.follower.follows_turns()
+        self.extras.follows_turns()
+    }
+}
+
+/// Follows one environment for its extras.
+#[derive(Clone)]
+pub(super) struct ExtrasWatcher<G: Registry> {
+    pub teacher: Option<Teacher<G>>,
+    pub keep_ending: bool,
+    /// Whether an extra looks at the game itself after every step.
+    pub reads_game: bool,
+    /// The last state of the round that ended last, and the label for it.
+    pub ending: Option<(G, G::Command)>,
+}
+
+impl<G: Registry> ExtrasWatcher<G> {
+    pub fn label(&self) -> G::Command {
+        self.teacher.as_ref().map(Teacher::advice).unwrap_or_default()
+    }
+}
+
+impl<G: Registry> Watcher<G> for Box<ExtrasWatcher<G>> {
+    fn see(&mut self, env: &Env<G>) {
+        if env.end().is_some() {
+            self.ending = self.keep_ending.then(|| (env.game().clone(), self.label()));
+        }
+        self.teacher.see(env);
+    }
+
+    /// A game that is read after every step is sooner played alone than moved in and out of a block.
+    fn follows_turns(&self) -> bool {
+        self.reads_game
     }
 }

@@ -70,7 +70,7 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
     }
 
     let threads = entry.threads;
-    let rows = entry.battles as usize * for_game!(entry.game, G => G::SHOOTERS.len());
+    let envs = entry.battles as usize * for_game!(entry.game, G => G::SHOOTERS.len());
     let open = move |lease| {
         let entry = Entry { config: entry.config.with_policies(&*sent.shelve()?), ..entry };
         if has_guns {
@@ -79,7 +79,7 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
             for_game!(entry.game, G => PolicyLeague::<G>::open(&entry, lease))
         }
     };
-    Ok(Opening { threads, rows, open: Box::new(open) })
+    Ok(Opening { threads, envs, open: Box::new(open) })
 }
 
 impl Entry {
