@@ -8,7 +8,8 @@ tools=$root/.tools
 usage() {
   cat <<'END'
 ./x test [--full]   the tests, with a short training; --full adds the slow ones: Java 21, packaging, SB3 and Ray
-./x lint            rustfmt, clippy, ruff, mypy and the pages' checks
+./x lint            rustfmt, clippy, ruff, mypy, the pages' checks, and `docs`
+./x docs            check the manual's links, and build it as a website in site/
 ./x golden          write the tests' golden files again, after a change that is meant to move results
 ./x train [FLAGS]   train a dodger, a gun or a robot with PPO (./x train --help)
 ./x exploit DODGER  train a gun against that dodger alone, and print its hit rate; more flags go to `eval`
@@ -130,6 +131,14 @@ case $task in
     in_python test "" ruff format --check
     in_python test "" ruff check
     in_python test "" mypy
+    ./x docs
+    ;;
+  docs)
+    cd "$root" && need_python
+    in_python docs "--only-group docs" zensical build --clean --strict
+    # Zensical checks only the links between pages. This checks all, both in the repository and on the site.
+    in_python docs "--only-group docs" lychee --offline --include-fragments --no-progress \
+      ./*.md 'docs/*.md' 'results/**/*.md' site/index.html 'site/docs/*.html' 'site/results/**/*.html'
     ;;
   golden)
     cd "$root" && need_python

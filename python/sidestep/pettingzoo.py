@@ -116,5 +116,8 @@ def env(**keywords: Any) -> Any:
 
 # The names by which PettingZoo's own environments are made.
 parallel_env = ParallelEnv
+"""Makes the parallel form."""
 raw_env = TurnEnv
+"""Makes the turn-based form, without the check that `env` adds."""
 vector_env = SeatsEnv
+"""Makes the vector form."""

@@ -1,11 +1,14 @@
 """The examples and the manual, run as written."""
 
+import json
+import os
 import re
 import subprocess
 import sys
 
 import pytest
 from helpers import ROOT
+from sidestep._command import executable
 
 
 @pytest.mark.slow
@@ -66,3 +69,28 @@ def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
     exec("".join(re.findall(r"```python\n(.*?)```", before_extras, re.DOTALL)), names)
     names["envs"].close()
     assert names["result"]["cells"][0]["shots"] > 0
+
+
+def test_the_tutorial_ends_in_a_report_with_replays(tmp_path):
+    page = (ROOT / "docs/tutorial.md").read_text()
+    names = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    assert names["info"]["hits"] > names["info"]["shots"] / 2
+
+    # test_packaging.py covers the installation. The rest runs on the built binaries, with small budgets.
+    install, *commands = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
+    assert install.endswith("pip install .\n")
+    script = "".join(commands)
+    for full, brief in [
+        ("./x train --steps 3000000", "sidestep-train --steps 1 --set envs=8"),
+        ("--battles 20", "--battles 2 --set rounds=1"),
+    ]:
+        assert full in script
+        script = script.replace(full, brief)
+    path = f"{executable().parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True)
+
+    assert all((tmp_path / file).is_file() for file in re.findall(r"`(runs/\S+)`", page))
+    ranking = json.loads((tmp_path / "runs/league/leaderboard.json").read_text())["ranking"]
+    assert {row["agent"] for row in ranking} == {"mine", "random", "surfer", "goto-surfer"}
+    assert "mine-vs-generated-in-unseen-worst" in (tmp_path / "runs/league/index.html").read_text()
