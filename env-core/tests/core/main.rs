@@ -8,6 +8,7 @@ mod generated;
 mod memory;
 mod observations;
 mod seats;
+mod stored;
 
 /// The core's own games name no policies.
 fn with_policies(settings: sidestep_core::config::Settings) -> sidestep_core::config::Settings {
