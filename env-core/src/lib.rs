@@ -12,7 +12,6 @@ pub mod geometry;
 pub mod lanes;
 pub mod random;
 pub mod scene;
-#[doc(hidden)]
 pub mod stored;
 pub mod weights;
 

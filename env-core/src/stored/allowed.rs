@@ -57,8 +57,6 @@ where
 /// A list or an option, each of whose items is allowed.
 pub struct Every<A>(pub A);
 
-pub use Every as Each;
-
 impl<List, T, A: Allowed<T>> Allowed<List> for Every<A>
 where
     for<'a> &'a List: IntoIterator<Item = &'a T>,
@@ -77,6 +75,3 @@ fn in_words<T: PartialEq + Debug>(range: &RangeInclusive<T>) -> String {
         (low, high) => format!("{low:?} to {high:?}"),
     }
 }
-
-#[allow(unused_imports)]
-pub(super) use crate::check_fields as fields;
