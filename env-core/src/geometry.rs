@@ -161,30 +161,6 @@ impl<R: Real> Neg for Point<R> {
     }
 }
 
-/// `value`, or `low` if that is more. Unlike `f64::max` this is one instruction.
-#[inline]
-pub(crate) fn at_least(value: f64, low: f64) -> f64 {
-    value.at_least(low)
-}
-
-/// `value`, or `high` if that is less.
-#[inline]
-pub(crate) fn at_most(value: f64, high: f64) -> f64 {
-    value.at_most(high)
-}
-
-/// `value` within [`low`, `high`]. Unlike `f64::clamp` it cannot panic, and NaN becomes `low`.
-#[inline]
-pub fn bounded(value: f64, low: f64, high: f64) -> f64 {
-    at_most(at_least(value, low), high)
-}
-
-/// `value` within [−`size`, `size`].
-#[inline]
-pub fn limit(value: f64, size: f64) -> f64 {
-    bounded(value, -size, size)
-}
-
 /// `angle` as a heading, in [0, 2π).
 #[inline(always)]
 pub fn wrap_heading<R: Real>(angle: R) -> R {

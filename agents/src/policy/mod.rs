@@ -34,6 +34,7 @@ use std::path::Path;
 use ndarray::Array1;
 use sidestep_core::config::{Config, ConfigError};
 use sidestep_core::duel::Gunsight;
+use sidestep_core::lanes::Real;
 use sidestep_core::random::Stream;
 use sidestep_core::{Action, ActionSpace, Game};
 
@@ -183,7 +184,7 @@ impl Policy {
             (choice, true) => Action::Continuous(std::array::from_fn(|axis| {
                 let log_std = self.log_std.as_ref().filter(|_| choice == Choice::Sample);
                 let noise = log_std.map_or(0.0, |log_std| choice::noise(log_std[axis], rng));
-                sidestep_core::geometry::limit((outputs[axis] + noise).into(), 1.0) as f32
+                f64::from(outputs[axis] + noise).limited(1.0) as f32
             })),
         }
     }

@@ -3,7 +3,7 @@
 use super::rules::{MAX_SPEED, MAX_TURN};
 use super::steering::Orbit;
 use super::{Drive, Motion, Percept, Percepts, Setup, direct};
-use crate::geometry::{Point, limit};
+use crate::geometry::Point;
 use crate::lanes::{LaneSet, Lanes, Real};
 use crate::{Action, ActionSlice, ActionSpace};
 
@@ -83,7 +83,7 @@ impl ActionKind {
         let (rules, velocity) = (percept.setup.rules, percept.me.motion.velocity);
         let fractions = |drive: Drive| {
             [drive.speed / MAX_SPEED, drive.turn / rules.turn_limit(velocity, drive.speed)]
-                .map(|part| limit(part, 1.0))
+                .map(|part| part.limited(1.0))
         };
         let wanted = fractions(drive);
         let ActionSpace::Discrete(count) = self.space() else {

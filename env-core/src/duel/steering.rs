@@ -2,7 +2,8 @@
 
 use super::rules::MAX_SPEED;
 use super::{Drive, Motion, Setup};
-use crate::geometry::{Point, bounded, limit};
+use crate::geometry::Point;
+use crate::lanes::Real;
 
 /// How far ahead a robot feels for walls. At top speed it turns on a circle of radius 115.
 pub(super) const STICK: f64 = 125.0;
@@ -21,7 +22,7 @@ pub fn head(setup: &Setup, motion: &Motion, way: Point, speed: f64) -> Drive {
     let turn = front.angle_to(way);
     // A robot that is braking rolls on, and a turn may swing it into a wall that it was running along.
     let roll = motion.step() * (motion.velocity.abs() / 4.0);
-    let swerves = speed * motion.velocity <= 0.0 && is_outside(roll + roll.right() * limit(turn, 0.3));
+    let swerves = speed * motion.velocity <= 0.0 && is_outside(roll + roll.right() * turn.limited(0.3));
     Drive { speed, turn: if swerves && !is_outside(roll) { 0.0 } else { turn } }
 }
 
@@ -42,7 +43,7 @@ pub fn smooth(setup: &Setup, position: Point, mut way: Point, direction: f64) ->
         let sideways = beyond.y == 0.0 || (beyond.x != 0.0 && up.cross(across) * direction > 0.0);
         let outward = if sideways { across } else { up };
         let gap = (tip - beyond - position).dot(outward) - CLEARANCE;
-        let into = bounded(gap / STICK, -1.0, 1.0);
+        let into = (gap / STICK).bounded(-1.0, 1.0);
         way = outward * into + outward.right() * (direction * (1.0 - into * into).sqrt());
     }
     way
@@ -70,7 +71,7 @@ impl Orbit {
     #[inline]
     pub fn way(&self, setup: &Setup, position: Point, direction: f64) -> Point {
         let outward = position - self.centre;
-        let lean = bounded(2.0 * (1.0 - outward.length() / self.distance), -self.lean, self.lean);
+        let lean = (2.0 * (1.0 - outward.length() / self.distance)).bounded(-self.lean, self.lean);
         smooth(setup, position, (outward.right() * direction + outward * lean).unit(), direction)
     }
 

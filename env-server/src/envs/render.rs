@@ -1,7 +1,8 @@
 //! Drawing a scene as pixels.
 
 use sidestep_core::Inspect;
-use sidestep_core::geometry::{Point, bounded};
+use sidestep_core::geometry::Point;
+use sidestep_core::lanes::Real;
 use sidestep_core::scene::{Colour, FLOOR, Scene, Shape};
 pub(super) use sidestep_core::scene::{HEIGHT, WIDTH};
 
@@ -33,8 +34,9 @@ pub(super) fn draw(scene: &Scene, pixels: &mut [Colour]) {
                 let low = Point::new(from.x.min(to.x), from.y.min(to.y)) - margin;
                 let high = Point::new(from.x.max(to.x), from.y.max(to.y)) + margin;
                 paint(pixels, low, high, colour, |pixel| {
-                    let along = bounded((pixel - from).dot(to - from) / (to - from).dot(to - from), 0.0, 1.0);
-                    bounded(radius + 0.5 - pixel.distance(from + (to - from) * along), 0.0, 1.0)
+                    let along =
+                        ((pixel - from).dot(to - from) / (to - from).dot(to - from)).bounded(0.0, 1.0);
+                    (radius + 0.5 - pixel.distance(from + (to - from) * along)).bounded(0.0, 1.0)
                 });
             }
         }

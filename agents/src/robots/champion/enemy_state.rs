@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use sidestep_core::duel::rules::MAX_SPEED;
 use sidestep_core::duel::{Motion, Setup, Target};
-use sidestep_core::geometry::{Point, bounded};
+use sidestep_core::geometry::Point;
+use sidestep_core::lanes::Real;
 use sidestep_core::stored::Length;
 use sidestep_core::validate;
 
@@ -75,7 +76,7 @@ impl Trail {
             f64::from(turn) / (f64::from(turn) + 150.0),
         ];
         let pattern = LAGS.map(|lag| 0.5 + ago(lag).step().dot(forward) / (2.0 * MAX_SPEED));
-        let more = more.into_iter().chain(pattern).map(|value| bounded(value, 0.0, 1.0) as f32);
+        let more = more.into_iter().chain(pattern).map(|value| value.bounded(0.0, 1.0) as f32);
         let mut traits = [0.0; TRAITS];
         traits
             .iter_mut()

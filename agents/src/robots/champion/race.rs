@@ -12,7 +12,7 @@ use sidestep_core::duel::rules::{
 };
 use sidestep_core::duel::shooters::lethal_power;
 use sidestep_core::duel::{Event, Percept, Scan, Setup, Tracker};
-use sidestep_core::geometry::bounded;
+use sidestep_core::lanes::Real;
 use sidestep_core::validate;
 
 /// Each lies just under a step of the gun's heat, but for the last, which holds fire.
@@ -105,7 +105,7 @@ impl Race {
             outcome([&ours, &theirs], [percept.me.energy, enemy.energy])
         });
         // A point of one's own raises a share by the other's share, and the other way round.
-        let share = bounded(self.own.skill() / (self.own.skill() + self.enemy.skill()), 0.5, 0.95);
+        let share = (self.own.skill() / (self.own.skill() + self.enemy.skill())).bounded(0.5, 0.95);
         let worth = points.map(|[ours, theirs]| ours * (1.0 - share) - theirs * share);
         let best =
             (1..POWERS.len()).fold(0, |best, index| if worth[index] > worth[best] { index } else { best });
@@ -144,7 +144,7 @@ fn fluke(power: f64, distance: f64) -> f64 {
 
 /// Nothing is taken for certain.
 fn odds(chance: f64) -> f64 {
-    let chance = bounded(chance, 0.002, 0.95);
+    let chance = chance.bounded(0.002, 0.95);
     chance / (1.0 - chance)
 }
 

@@ -19,7 +19,8 @@ use super::rules::{MAX_POWER, POWERS, bullet_speed, escape_angle};
 use super::{Command, Drive, Event, Percept, Power, Setup, Target};
 use crate::cpu::{prefetch, prefetch_first};
 use crate::fields::{Field, Fields};
-use crate::geometry::{bounded, wrap_bearing};
+use crate::geometry::wrap_bearing;
+use crate::lanes::Real;
 use crate::random::{Key, Purpose, Stream};
 use crate::stored::{IN_FLIGHT, TURN};
 use crate::{Hindsight, Schedule, Summary, Tally};
@@ -161,7 +162,7 @@ impl Gunsight {
 
         self.plan.take_if(|plan| percept.me.energy <= plan.power + RESERVE);
         if self.is_due(percept) {
-            self.power = bounded(self.power, self.powers.low, self.powers.high);
+            self.power = self.power.bounded(self.powers.low, self.powers.high);
             self.outlook = Some(self.log.outlook(&percept.setup, &target, bullet_speed(self.power)).into());
             self.affordable = percept.me.energy - 2.0 * RESERVE;
         }
@@ -254,11 +255,11 @@ impl Gunsight {
     pub fn nearest(&self, percept: &Percept, gun_turn: f64, power: f64) -> u32 {
         let Some(target) = &self.target else { return MIDDLE as u32 };
         let Power { low, high } = self.powers;
-        let power = bounded(power, low, high);
+        let power = power.bounded(low, high);
         let offset = wrap_bearing(percept.me.gun_heading + gun_turn - target.bearing);
         let factor = offset * target.direction / escape_angle(bullet_speed(power));
         let level = if low < high { (power - low) / (high - low) * f64::from(Self::POWERS - 1) } else { 0.0 };
-        (MIDDLE * (1.0 + bounded(factor, -1.0, 1.0))).round() as u32 + Self::AIMS * level.round() as u32
+        (MIDDLE * (1.0 + factor.bounded(-1.0, 1.0))).round() as u32 + Self::AIMS * level.round() as u32
     }
 
     /// The gun needs two turns to swing from head-on to its widest aim, and is asked only as a step begins.

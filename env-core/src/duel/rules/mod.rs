@@ -22,7 +22,7 @@ pub use setups::Setups;
 pub use walls::Walls;
 pub use world::World;
 
-use crate::geometry::{Point, limit, wrap_heading};
+use crate::geometry::{Point, wrap_heading};
 use crate::lanes::Real;
 use crate::stored::{Checked, LONGEST_SIDE, near_field, unit_vector};
 use crate::{check_fields, trig};
@@ -121,7 +121,7 @@ impl Rules {
     #[inline]
     pub fn advance(self, from: &Motion, drive: Drive) -> Motion {
         let velocity = self.accelerate(from.velocity, drive.speed);
-        let turn = limit(drive.turn, self.turn_limit(from.velocity, drive.speed));
+        let turn = drive.turn.limited(self.turn_limit(from.velocity, drive.speed));
         let mut to = Motion::new(from.position, wrap_heading(from.heading + turn), velocity);
         to.position += velocity * if self == Self::Classic { to.facing } else { from.facing };
         to

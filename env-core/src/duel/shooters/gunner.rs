@@ -9,7 +9,7 @@ use crate::config::Spec;
 use crate::duel::power::RESERVE;
 use crate::duel::rules::{MAX_POWER, MIN_POWER, POWERS, bullet_speed};
 use crate::duel::{Command, Drive, Percept, Percepts, Power, Setup, Target, aiming};
-use crate::geometry::{bounded, wrap_bearing};
+use crate::geometry::wrap_bearing;
 use crate::lanes::{Each, LaneSet, Lanes, Mask, One, Real};
 use crate::random::{Key, Purpose, Stream};
 use crate::weights::Weights;
@@ -272,7 +272,7 @@ impl<L: Lanes> Gunner<L> {
 
     fn fix_power(&mut self, lane: usize, power: f64) {
         for column in [&mut self.power, &mut self.least_power, &mut self.most_power] {
-            column.set_lane(lane, bounded(power, MIN_POWER, MAX_POWER));
+            column.set_lane(lane, power.bounded(MIN_POWER, MAX_POWER));
         }
     }
 }

@@ -7,8 +7,8 @@ use super::{Notes, classic, tank_royale};
 use crate::duel::games::{Match, Script};
 use crate::duel::rules::{self, MAX_SPEED};
 use crate::duel::{Belief, Command, DODGER, Drive, Status, World};
-use crate::geometry::{limit, wrap_bearing};
-use crate::lanes::One;
+use crate::geometry::wrap_bearing;
+use crate::lanes::{One, Real};
 
 /// How far a locked radar swings to either side. It must move to scan, and at full range this
 /// still lies on the enemy.
@@ -96,7 +96,7 @@ fn with_locked_radars<S: Script>(duel: &Match<One, S>, before: [Status; 2]) -> [
         // JSON has no infinity, and these limits are beyond those of the rules.
         let Command { drive: Drive { speed, turn }, gun_turn, radar_turn, fire } = duel.commands[robot];
         let radar_turn = if duel.referee.has_own_radar(robot) { radar_turn } else { lock };
-        let drive = Drive { speed: limit(speed, 2.0 * MAX_SPEED), turn: limit(turn, TAU) };
+        let drive = Drive { speed: speed.limited(2.0 * MAX_SPEED), turn: turn.limited(TAU) };
         Command { drive, gun_turn, radar_turn, fire }
     })
 }

@@ -10,7 +10,7 @@ use crate::duel::rules::{
     BULLET_SPEEDS, MAX_POWER, MIN_POWER, POWERS, bullet_bonus, bullet_damage, bullet_speed, shot_heat,
 };
 use crate::duel::{Event, Sighting};
-use crate::geometry::{Point, bounded, wrap_bearing};
+use crate::geometry::{Point, wrap_bearing};
 use crate::lanes::{Each, LaneSet, Lanes, Mask, Real, Slot};
 use crate::stored::{near_field, within};
 
@@ -163,7 +163,7 @@ impl<L: Lanes> World<L> {
     fn launch(&mut self, lane: usize, owner: usize, request: f64) {
         let robot = &mut self.robots[owner];
         let me = robot.status.lane(lane);
-        let power = bounded(request, MIN_POWER, MAX_POWER).min(me.energy);
+        let power = request.bounded(MIN_POWER, MAX_POWER).min(me.energy);
         let bullet = Bullet {
             id: 2 * robot.shots[lane] + owner as u32,
             state: BulletState::Moving,

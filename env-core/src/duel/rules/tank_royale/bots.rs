@@ -7,7 +7,7 @@ use crate::duel::Setup;
 use crate::duel::rules::{
     COLLISION_DAMAGE, HALF_WIDTH, MAX_SPEED, START_ENERGY, START_HEAT, VELOCITIES, wall_damage,
 };
-use crate::geometry::{Point, limit};
+use crate::geometry::Point;
 use crate::lanes::Real;
 use crate::random::Stream;
 use crate::stored::{COORDINATE, Checked, NUMBER, TURN, unit_vector};
@@ -143,10 +143,10 @@ impl Bot {
 
         // In the server's order, since fire assist asks whether two of these angles are exactly equal.
         let only_if = |flag: bool, angle: f64| if flag { angle } else { 0.0 };
-        let body = limit(intent.turn_rate, 10.0 - 0.75 * self.speed.abs());
-        let own = limit(intent.gun_turn_rate, 20.0);
+        let body = intent.turn_rate.limited(10.0 - 0.75 * self.speed.abs());
+        let own = intent.gun_turn_rate.limited(20.0);
         let gun = body + own - only_if(intent.adjust_gun_for_body, body);
-        self.radar_sweep = gun + limit(intent.radar_turn_rate, 45.0)
+        self.radar_sweep = gun + intent.radar_turn_rate.limited(45.0)
             - only_if(intent.adjust_radar_for_gun, own)
             + only_if(intent.adjust_radar_for_gun && intent.adjust_gun_for_body, body)
             - only_if(intent.adjust_radar_for_body, body);

@@ -19,6 +19,7 @@ pub use worlds::Worlds;
 
 use super::{INACTIVITY_TIME, Setup, ZAP};
 use crate::geometry::Point;
+use crate::lanes::Real;
 use crate::stored::{Every, IN_FLIGHT, Length, TURN};
 use crate::{trig, validate};
 
@@ -149,7 +150,7 @@ fn wrap(angle: f64) -> f64 {
 #[inline]
 fn touches_bot(from: Point, to: Point, centre: Point) -> bool {
     let way = to - from;
-    let share = crate::geometry::bounded((centre - from).dot(way) / way.dot(way), 0.0, 1.0);
+    let share = ((centre - from).dot(way) / way.dot(way)).bounded(0.0, 1.0);
     let miss = from + way * share - centre;
     miss.dot(miss) <= super::HALF_WIDTH * super::HALF_WIDTH
 }

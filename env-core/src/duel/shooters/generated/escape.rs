@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::duel::rules::{MAX_SPEED, escape_angle};
 use crate::duel::shooters::votes::HALF_PROFILE;
 use crate::duel::{Setup, Target};
-use crate::geometry::{Point, at_least, at_most};
+use crate::geometry::Point;
+use crate::lanes::Real;
 
 /// The angles of the guess factors 1 and −1.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -28,7 +29,7 @@ impl Escape {
     /// Allowing for the walls, and for the time that it takes to speed up or turn round.
     pub fn precise(setup: &Setup, target: &Target, speed: f64) -> Self {
         // A target with no room to move still has a width.
-        let least = HALF_PROFILE / at_least(target.distance, HALF_PROFILE);
+        let least = HALF_PROFILE / target.distance.at_least(HALF_PROFILE);
         let velocity = target.motion.velocity.abs();
         let sides = [1.0, -1.0];
         let ways = sides.map(|side| way_out(target, side * target.direction));
@@ -40,13 +41,13 @@ impl Escape {
         for _ in 0..3 {
             for side in 0..2 {
                 let turns = target.gun.distance(ends[side]) / speed;
-                let run = at_least(MAX_SPEED * turns - lags[side], 0.0);
+                let run = (MAX_SPEED * turns - lags[side]).at_least(0.0);
                 ends[side] = along_walls(setup, target.motion.position, ways[side], run);
             }
         }
         let [ahead, astern] = [0, 1].map(|side| {
             let angle = target.axis().angle_to(ends[side] - target.gun);
-            at_least(sides[side] * target.direction * angle, least) as f32
+            (sides[side] * target.direction * angle).at_least(least) as f32
         });
         Self { direction: target.direction as f32, ahead, astern }
     }
@@ -72,9 +73,9 @@ fn way_out(target: &Target, direction: f64) -> Point {
 
 /// How far a robot at `velocity` falls behind one at top speed. It gains 1 a turn, and brakes by 2.
 fn lag(velocity: f64) -> f64 {
-    let lacking = MAX_SPEED - at_least(velocity, 0.0);
-    let braking_turns = -at_most(velocity, 0.0) / 2.0;
-    lacking * at_least(lacking - 1.0, 0.0) / 2.0 + braking_turns * (MAX_SPEED + braking_turns - 1.0)
+    let lacking = MAX_SPEED - velocity.at_least(0.0);
+    let braking_turns = -velocity.at_most(0.0) / 2.0;
+    lacking * (lacking - 1.0).at_least(0.0) / 2.0 + braking_turns * (MAX_SPEED + braking_turns - 1.0)
 }
 
 /// The end of a straight `run` from `start`, along `way` or as near to that as the walls allow.
@@ -83,7 +84,7 @@ fn along_walls(setup: &Setup, start: Point, way: Point, run: f64) -> Point {
     let free = start + way * run;
     let stopped = setup.inside(free);
     let gone = stopped - start;
-    let rest = |gone: f64, way: f64| at_least(run * run - gone * gone, 0.0).sqrt().copysign(way);
+    let rest = |gone: f64, way: f64| (run * run - gone * gone).at_least(0.0).sqrt().copysign(way);
     if stopped.x != free.x {
         setup.inside(start + Point::new(gone.x, rest(gone.x, way.y)))
     } else if stopped.y != free.y {

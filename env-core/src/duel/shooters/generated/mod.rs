@@ -37,7 +37,8 @@ use super::{BuiltIn, Gun, Lesson, Sight};
 use crate::config::Optional;
 use crate::duel::learning::VirtualWaves;
 use crate::duel::{Setup, Span, Target};
-use crate::geometry::{Point, at_least};
+use crate::geometry::Point;
+use crate::lanes::Real;
 use crate::random::Stream;
 use crate::stored::{Every, IN_FLIGHT};
 use crate::{check_fields, validate};
@@ -109,8 +110,8 @@ impl Generated {
     fn learn_from_shot(&mut self, &Passage { aimed, covered, centred }: &Passage) {
         for (score, offset) in self.scores.iter_mut().zip(aimed.proposed) {
             // Near misses count a little, which tells the ways apart in fewer shots.
-            let miss = (f64::from(offset) - covered.middle()) / at_least(0.75 * covered.width(), 1e-3);
-            *score = self.recipe.score_decay * *score + at_least(1.0 - miss * miss, 1e-9) as f32;
+            let miss = (f64::from(offset) - covered.middle()) / (0.75 * covered.width()).at_least(1e-3);
+            *score = self.recipe.score_decay * *score + (1.0 - miss * miss).at_least(1e-9) as f32;
         }
         let outcome = if covered.contains(aimed.offset) { Outcome::Hit } else { Outcome::Miss };
         let span = if self.recipe.exact_spans { covered } else { centred };
@@ -122,7 +123,7 @@ impl Generated {
     fn follow_waves(&mut self, setup: &Setup, lesson: &Lesson, interval: u32) {
         let &Lesson { ref target, turn, speed, cooling, decisive, .. } = lesson;
         self.waves.break_on(target, turn, 0.0, |note, offset| {
-            let span = Span::around(offset, HALF_PROFILE / at_least(target.distance, HALF_PROFILE));
+            let span = Span::around(offset, HALF_PROFILE / target.distance.at_least(HALF_PROFILE));
             teach(&self.recipe, &mut self.learned, &note, Visit::new(note.escape, span, Outcome::Virtual));
         });
         if turn % interval == 0 && !decisive {

@@ -6,7 +6,8 @@ use super::features::Note;
 use super::recipe::MOST_WAYS;
 use crate::duel::rules::{BULLET_SPEEDS, HALF_WIDTH};
 use crate::duel::{Rules, Setup, Span, Target};
-use crate::geometry::{Point, at_least};
+use crate::geometry::Point;
+use crate::lanes::Real;
 use crate::stored::{IN_FLIGHT, TURN, near_field, unit_vector};
 use crate::validate;
 
@@ -102,7 +103,7 @@ impl Shots {
             let Some(span) = rules.hit_span(way, shot.aimed.axis, near, far) else { continue };
             shot.covered = Some(shot.covered.map_or(span, |covered| covered.join(span)));
             if shot.centred.is_none() && far >= way.length() {
-                let half_width = HALF_WIDTH / at_least(way.length(), HALF_WIDTH);
+                let half_width = HALF_WIDTH / way.length().at_least(HALF_WIDTH);
                 shot.centred = Some(Span::around(shot.aimed.axis.angle_to(way), half_width));
             }
         }
