@@ -5,10 +5,11 @@ use std::io;
 use std::sync::Arc;
 
 use crate::connections::{Connection, Connections};
-use crate::limits::{Lease, Usage};
-use crate::protocol::{MOST_FRAMES, Op, Refusal, Reply, Request, parts};
+use crate::endpoint::{BindError, Endpoint};
+use crate::limits::{Lease, Limits, Usage};
+use crate::protocol::{MOST_FRAMES, Op, PROTOCOL, Refusal, Reply, Request, parts};
 use crate::session::{Address, Opening, Outbox, Session};
-use crate::{BindError, Endpoint, Limits, PROTOCOL, envs, huge_pages, league};
+use crate::{envs, huge_pages, league};
 
 const REPLIES: &str = "inproc://replies";
 /// Messages that may wait in each direction for one client. Further replies to one that never
