@@ -63,14 +63,14 @@ class League:
         if self.suite is not None or self.robocode is not None or self.is_round_robin:
             return [self]
         with self._session({}, {}) as (_, (description, _)):
-            spellings = dict.fromkeys(description["config"][self._opponent_key])
-        if any("policy:sha256=" in spelling for spelling in spellings):
+            specs = dict.fromkeys(description["config"][self._opponent_key])
+        if any("policy:sha256=" in spec for spec in specs):
             return [self]
         return [
             dataclasses.replace(self, shooters=[name], guns={name: self.guns[name]})
             if name in self.guns
-            else dataclasses.replace(self, shooters=[spelling], guns={})
-            for name, spelling in zip(description["shooters"], spellings, strict=True)
+            else dataclasses.replace(self, shooters=[spec], guns={})
+            for name, spec in zip(description["shooters"], specs, strict=True)
         ]
 
     def check(self, entrant: Entrant) -> None:
