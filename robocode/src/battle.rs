@@ -65,10 +65,10 @@ impl Pairing<'_> {
         let mut played = Played { cell, cost: Cost::default(), warnings: BTreeSet::new() };
         let (mut score, mut rounds) = (Score::default(), 0);
         loop {
-            match engine.hear()? {
+            match engine.receive()? {
                 Message::Percept(told) => {
                     let (seat, start) = (told.seat, Instant::now());
-                    let command = seats.decide(seat, &told.percept(setup))?;
+                    let command = seats.decide(seat, &told.into_percept(setup))?;
                     if seat == DODGER {
                         played.cost += Cost { time: start.elapsed(), decisions: 1 };
                     }

@@ -11,7 +11,7 @@ use sidestep_core::duel::{Command, Setup};
 
 use crate::java::JavaRobot;
 use crate::messages::{About, Message};
-use crate::site::{Errand, Jvm, Site};
+use crate::workspace::{Jvm, Task, Workspace};
 
 pub struct Engine<'a> {
     jvm: Jvm<'a>,
@@ -41,11 +41,11 @@ pub struct Breakdown(String);
 
 impl<'a> Engine<'a> {
     /// Starts one, and waits until it has loaded its robots.
-    pub fn start(site: &'a Site, errand: Errand<'_>) -> anyhow::Result<Self> {
-        let (jvm, input, output) = site.launch(errand)?;
+    pub fn start(workspace: &'a Workspace, task: Task<'_>) -> anyhow::Result<Self> {
+        let (jvm, input, output) = workspace.launch(task)?;
         let (output, line, about) = (BufReader::new(output), String::new(), About::default());
         let mut engine = Self { jvm, input, output, line, about };
-        match engine.hear().context("Robocode did not start")? {
+        match engine.receive().context("Robocode did not start")? {
             Message::Ready(about) => Ok(Self { about, ..engine }),
             Message::Unplayable(reason) => bail!(Fault(reason)),
             Message::Refused(reason) => bail!(reason),
@@ -55,13 +55,13 @@ impl<'a> Engine<'a> {
 
     /// Fails unless each of the named `robots` loads by itself. So it fails before any battle, and no enemy is blamed.
     pub fn check<'r>(
-        site: &Site,
+        workspace: &Workspace,
         robots: impl Iterator<Item = (&'r String, Option<&'r JavaRobot>)>,
     ) -> anyhow::Result<()> {
         let distinct: BTreeMap<_, _> =
             robots.filter_map(|(name, robot)| Some((robot?.identity(), (name, robot)))).collect();
         distinct.into_par_iter().try_for_each(|(_, (name, robot))| {
-            let engine = Engine::start(site, Errand::Play([robot, None]));
+            let engine = Engine::start(workspace, Task::Play([robot, None]));
             engine.map(drop).with_context(|| format!("`{name}` cannot play"))
         })
     }
@@ -92,7 +92,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Waits for the next message.
-    pub fn hear(&mut self) -> anyhow::Result<Message> {
+    pub fn receive(&mut self) -> anyhow::Result<Message> {
         self.line.clear();
         if self.output.read_line(&mut self.line)? == 0 {
             return Err(self.breakdown("the JVM exited"));

@@ -1,7 +1,7 @@
 //! Plays a league or the [`rumble`] in the real Robocode engine, and [`export`]s robots for it. The Java
 //! side, the bridge, is in `java/`, and that of an exported robot in `robot/`.
 //!
-//! A [`Site`] is a scratch folder with the compiled bridge. Each engine is a JVM that runs in
+//! A [`Workspace`] is a scratch folder with the compiled bridge. Each engine is a JVM that runs in
 //! it and plays one battle at a time. In either seat is a Java robot, or the bridge's puppet,
 //! behind which sits the same `Player` as in the simulation.
 
@@ -17,17 +17,17 @@ mod engine;
 mod install;
 mod java;
 mod messages;
-mod programme;
 mod robots;
 mod score;
 mod scratch;
 mod seats;
 mod shooters;
-mod site;
+mod tournament;
+mod workspace;
 
 pub use agent::{Agent, Dodger, own_robot};
 pub use install::Install;
-pub use programme::Programme;
 pub use robots::Robots;
 pub use shooters::Shooters;
-pub use site::{Site, Stopper};
+pub use tournament::Tournament;
+pub use workspace::{Stopper, Workspace};

@@ -12,7 +12,7 @@ pub enum Message {
     /// A Java robot does not load.
     Unplayable(String),
     /// A puppet asks for its command.
-    Percept(Told),
+    Percept(PuppetPercept),
     /// A turn has ended.
     Snapshot(Snapshot),
     /// A round of the rumble has ended.
@@ -32,7 +32,7 @@ pub struct About {
 
 /// What the engine told a puppet.
 #[derive(Deserialize)]
-pub struct Told {
+pub struct PuppetPercept {
     pub seat: usize,
     round: u32,
     turn: u32,
@@ -134,8 +134,8 @@ impl About {
     }
 }
 
-impl Told {
-    pub fn percept(self, setup: Setup) -> Percept {
+impl PuppetPercept {
+    pub fn into_percept(self, setup: Setup) -> Percept {
         let Self { round, turn, position, heading, energy, gun_heading, gun_heat, radar_heading, .. } = self;
         let motion = Motion::new(position, heading, self.velocity);
         let scan = self.scan.map(|scan| {

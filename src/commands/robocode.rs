@@ -10,7 +10,7 @@ use sidestep_core::duel::Duel;
 use sidestep_eval::flags::Threads;
 use sidestep_eval::league::{LeagueFlags, LeagueReport, OutputFlags, begin, with_progress};
 use sidestep_eval::{output, signals};
-use sidestep_robocode::{Dodger, Install, Programme, Robots, Shooters, Site, Stopper};
+use sidestep_robocode::{Dodger, Install, Robots, Shooters, Stopper, Tournament, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,27 +45,28 @@ impl Args {
         let shooters = Shooters::parse(&mem::take(&mut self.league.shooters), &self.outside_gun, &robots)?;
         let league = self.league.league::<Duel>()?;
         let agents = self.agents(&robots)?;
-        let programme = Programme::new(league, &agents, &shooters)?;
+        let tournament = Tournament::new(league, &agents, &shooters)?;
         self.output.check()?;
 
         let (engine, stopper) = (install.stamp()?, Stopper::default());
         let play = |sheet: &Scoresheet| {
-            let (site, pool) = (Site::new(install, &stopper)?, self.threads.pool()?);
-            let warnings =
-                with_progress(&pool, programme.rounds(), |progress| programme.play(&site, sheet, progress))?;
+            let (workspace, pool) = (Workspace::new(install, &stopper)?, self.threads.pool()?);
+            let warnings = with_progress(&pool, tournament.rounds(), |progress| {
+                tournament.play(&workspace, sheet, progress)
+            })?;
             warnings.iter().for_each(|warning| output::note(format!("warning: {warning}")));
             anyhow::Ok(LeagueReport::new(sheet.result().0, self.league.rank, Vec::new(), None))
         };
-        if programme.has_outside() {
+        if tournament.has_outside() {
             // Nothing is kept, as there is no telling whether the next caller's players are the same.
             signals::on_stop(stopper.on_signal())?;
-            return self.output.publish(&play(&programme.league().scoresheet())?);
+            return self.output.publish(&play(&tournament.league().scoresheet())?);
         }
 
         let dodgers: Vec<_> = agents.iter().map(|agent| (&agent.name, &agent.identity)).collect();
         // The rounds tell whether the config's guns are met beside the Java robots.
-        let players = (engine, dodgers, shooters.identities(), programme.rounds());
-        let (sheet, unfinished) = begin(programme.league(), &players, &self.output, stopper.on_signal())?;
+        let players = (engine, dodgers, shooters.identities(), tournament.rounds());
+        let (sheet, unfinished) = begin(tournament.league(), &players, &self.output, stopper.on_signal())?;
         unfinished.publish(&self.output, &play(&sheet)?)
     }
 

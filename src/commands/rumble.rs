@@ -10,7 +10,7 @@ use sidestep_eval::flags::Threads;
 use sidestep_eval::league::{Keeper, OutputFlags, Unfinished, check_folder, with_progress};
 use sidestep_eval::output;
 use sidestep_robocode::rumble::{BattleCache, Field, Rumble, RumbleConfig};
-use sidestep_robocode::{Agent, Install, Robots, Site, Stopper};
+use sidestep_robocode::{Agent, Install, Robots, Stopper, Workspace};
 
 use crate::rumble::RumbleReport;
 
@@ -96,9 +96,9 @@ impl Args {
         let stopper = Stopper::default();
         let unfinished = Unfinished::begin(kept, stopper.on_signal())?;
 
-        let site = Site::new(install, &stopper)?;
+        let workspace = Workspace::new(install, &stopper)?;
         let results = with_progress(&self.threads.pool()?, rumble.rounds(), |progress| {
-            rumble.play(&site, &cache, progress)
+            rumble.play(&workspace, &cache, progress)
         })?;
         if !self.part {
             results.ensure_played()?;

@@ -95,7 +95,6 @@ impl Suite {
             .and("game", json!(self.game))
             .and("config", json!(self.config))
             .and("variants", variants);
-        // Left out otherwise, so that a server of the first release still reads the suite.
         if let Some(battles) = self.battles {
             keys.set("battles", battles);
         }

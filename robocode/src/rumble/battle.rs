@@ -10,13 +10,13 @@ use super::{Counts, RumbleConfig};
 use crate::engine::{Breakdown, Engine, Fault, Official};
 use crate::java::JavaRobot;
 use crate::messages::{Message, Totals};
-use crate::site::Errand;
-use crate::{Agent, Site};
+use crate::workspace::Task;
+use crate::{Agent, Workspace};
 
 const AGENT: usize = 0;
 
 /// A battle that is to be played.
-pub(super) struct Bout<'a> {
+pub(super) struct PlannedBattle<'a> {
     pub agent: &'a Agent<Robot>,
     /// The name of the `enemy`.
     pub opponent: &'a str,
@@ -26,26 +26,31 @@ pub(super) struct Bout<'a> {
     pub battle: u32,
 }
 
-impl Bout<'_> {
+impl PlannedBattle<'_> {
     /// Its counts, or why the opponent is unplayable. `progress` is called after each round.
     pub fn play(
         &self,
-        site: &Site,
+        workspace: &Workspace,
         turn_nanos: u64,
         progress: &mut dyn FnMut(),
     ) -> anyhow::Result<Result<Counts, String>> {
-        let mut played = self.run(site, turn_nanos, progress);
+        let mut played = self.run(workspace, turn_nanos, progress);
         // The JVM may have been killed, as for want of memory.
         if played.as_ref().is_err_and(|error| error.is::<Breakdown>()) {
-            played = self.run(site, turn_nanos, progress);
+            played = self.run(workspace, turn_nanos, progress);
         }
         (played.map(Ok).or_else(|error| error.downcast().map(|Fault(reason)| Err(reason))))
             .with_context(|| format!("in `{}` against `{}`", self.agent.name, self.opponent))
     }
 
     /// Any [`Fault`] is the opponent's, since the agent is known to load.
-    fn run(&self, site: &Site, turn_nanos: u64, progress: &mut dyn FnMut()) -> anyhow::Result<Counts> {
-        let mut engine = Engine::start(site, Errand::Play([self.agent.java(), Some(self.enemy)]))?;
+    fn run(
+        &self,
+        workspace: &Workspace,
+        turn_nanos: u64,
+        progress: &mut dyn FnMut(),
+    ) -> anyhow::Result<Counts> {
+        let mut engine = Engine::start(workspace, Task::Play([self.agent.java(), Some(self.enemy)]))?;
         let (setup, key) = (Setup::default(), self.key());
         let mut own = self.agent.native().cloned();
         let seed = spread_seed(Purpose::Start, key.seed, 0);
@@ -60,9 +65,9 @@ impl Bout<'_> {
         let (mut counts, mut rounds) =
             (Counts { turn_millis: turn_nanos as f64 / 1e6, ..Counts::default() }, 0);
         loop {
-            match (engine.hear()?, &mut own) {
+            match (engine.receive()?, &mut own) {
                 (Message::Percept(told), Some(robot)) => {
-                    let percept = told.percept(setup);
+                    let percept = told.into_percept(setup);
                     let new_round = (percept.turn == 0).then_some(Key { round: percept.round, ..key });
                     engine.command(robot.decide(&percept, new_round))?;
                 }

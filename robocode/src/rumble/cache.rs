@@ -7,7 +7,7 @@ use anyhow::Context;
 use sidestep_agents::league::short_digest;
 use sidestep_agents::store;
 
-use super::battle::Bout;
+use super::battle::PlannedBattle;
 use super::{Counts, Rumble};
 use crate::Install;
 
@@ -24,14 +24,14 @@ impl BattleCache {
     /// The files in `folder` for the battles of `rumble` in `install`, whether or not they exist yet.
     pub fn new(folder: PathBuf, rumble: &Rumble, install: &Install) -> anyhow::Result<Self> {
         let (engine, program) = (install.stamp()?, store::stamp(&env::current_exe()?)?);
-        let file = |(_, Bout { agent, opponent, enemy, config, seed, battle })| {
+        let file = |(_, PlannedBattle { agent, opponent, enemy, config, seed, battle })| {
             // Another build may play our robots differently, under the same version.
             let program = agent.native().map(|_| program);
             let players = (&agent.identity, opponent, enemy.identity());
             let all = serde_json::json!((&engine, program, players, config, seed, battle));
             folder.join(short_digest(all.to_string().as_bytes(), 20) + ".json")
         };
-        Ok(Self { files: rumble.bouts().map(file).collect(), folder })
+        Ok(Self { files: rumble.planned_battles().map(file).collect(), folder })
     }
 
     /// How many of the battles are there.

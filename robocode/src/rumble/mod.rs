@@ -20,10 +20,10 @@ pub use field::{Field, Opponent};
 pub use results::{Battle, Counts, Results, Unplayable};
 pub use standings::{Figure, Pairing, Place, Standings};
 
-use self::battle::Bout;
+use self::battle::PlannedBattle;
 use crate::engine::Engine;
-use crate::site::Errand;
-use crate::{Agent, Site};
+use crate::workspace::Task;
+use crate::{Agent, Workspace};
 
 sidestep_core::config! {
     /// What can be set.
@@ -52,60 +52,68 @@ pub struct Rumble {
 impl Rumble {
     /// The rounds of all battles.
     pub fn rounds(&self) -> u64 {
-        self.bouts().count() as u64 * u64::from(self.config.rounds)
+        self.planned_battles().count() as u64 * u64::from(self.config.rounds)
     }
 
     /// Plays the battles that this rumble's `cache` lacks, a JVM to each thread of the caller's rayon pool.
-    pub fn play(&self, site: &Site, cache: &BattleCache, progress: Progress<'_>) -> anyhow::Result<Results> {
+    pub fn play(
+        &self,
+        workspace: &Workspace,
+        cache: &BattleCache,
+        progress: Progress<'_>,
+    ) -> anyhow::Result<Results> {
         check_names(self.agents.iter().map(|agent| &agent.name))?;
-        Engine::check(site, self.agents.iter().map(|agent| (&agent.name, agent.java())))?;
+        Engine::check(workspace, self.agents.iter().map(|agent| (&agent.name, agent.java())))?;
         let mut outcomes = cache.files.iter().map(|file| cache::read(file)).collect::<Result<Vec<_>, _>>()?;
-        let (engine, turn_nanos) = self.inspect(site, outcomes.iter().any(Option::is_none))?;
+        let (engine, turn_nanos) = self.inspect(workspace, outcomes.iter().any(Option::is_none))?;
         // Why each opponent is unplayable. That is not kept, since it may not hold under another Java.
         let fault = |opponent: &Opponent| opponent.robot.as_ref().err().cloned().map(OnceLock::from);
         let faults: Vec<_> =
             self.opponents.iter().map(|opponent| fault(opponent).unwrap_or_default()).collect();
 
-        let play =
-            |((opponent, bout), (outcome, file)): ((usize, Bout<'_>), (&mut Option<Counts>, &PathBuf))| {
-                let mut left = u64::from(self.config.rounds);
-                if faults[opponent].get().is_none() && outcome.is_none() {
-                    let played = bout.play(site, turn_nanos, &mut || {
-                        progress(left.min(1));
-                        left = left.saturating_sub(1);
-                    })?;
-                    match played {
-                        Ok(counts) => store::save(file, &serde_json::to_vec(outcome.insert(counts))?)?,
-                        Err(reason) => drop(faults[opponent].set(reason)),
-                    }
+        let play = |((opponent, planned), (outcome, file)): (
+            (usize, PlannedBattle<'_>),
+            (&mut Option<Counts>, &PathBuf),
+        )| {
+            let mut left = u64::from(self.config.rounds);
+            if faults[opponent].get().is_none() && outcome.is_none() {
+                let played = planned.play(workspace, turn_nanos, &mut || {
+                    progress(left.min(1));
+                    left = left.saturating_sub(1);
+                })?;
+                match played {
+                    Ok(counts) => store::save(file, &serde_json::to_vec(outcome.insert(counts))?)?,
+                    Err(reason) => drop(faults[opponent].set(reason)),
                 }
-                progress(left);
-                anyhow::Ok(())
-            };
+            }
+            progress(left);
+            anyhow::Ok(())
+        };
         // Unlike a split, a bridge hands the battles out in order, so an opponent's are played together.
-        self.bouts().zip(outcomes.iter_mut().zip(&cache.files)).par_bridge().try_for_each(play)?;
+        self.planned_battles().zip(outcomes.iter_mut().zip(&cache.files)).par_bridge().try_for_each(play)?;
         Ok(self.results(engine, outcomes, &faults))
     }
 
     /// Each with the number of its opponent. As on the ladder, no robot meets itself.
-    fn bouts(&self) -> impl Iterator<Item = (usize, Bout<'_>)> + Send {
+    fn planned_battles(&self) -> impl Iterator<Item = (usize, PlannedBattle<'_>)> + Send {
         let Self { agents, opponents, config, seed, battles } = self;
-        let mut bouts = Vec::new();
+        let mut all = Vec::new();
         for (index, Opponent { name, robot }) in opponents.iter().enumerate() {
             let Ok(enemy) = robot else { continue };
             for battle in 0..*battles {
                 let others = agents.iter().filter(|agent| agent.identity != enemy.identity());
-                let bout = |agent| Bout { agent, opponent: name, enemy, config, seed: *seed, battle };
-                bouts.extend(others.map(|agent| (index, bout(agent))));
+                let planned =
+                    |agent| PlannedBattle { agent, opponent: name, enemy, config, seed: *seed, battle };
+                all.extend(others.map(|agent| (index, planned(agent))));
             }
         }
-        bouts.into_iter()
+        all.into_iter()
     }
 
     /// The engine's name, and the nanoseconds for a turn. Those are measured before any battle can slow the machine.
-    fn inspect(&self, site: &Site, will_play: bool) -> anyhow::Result<(String, u64)> {
+    fn inspect(&self, workspace: &Workspace, will_play: bool) -> anyhow::Result<(String, u64)> {
         let measures = will_play && self.config.turn_millis == 0.0;
-        let engine = Engine::start(site, Errand::Inspect { measures })?;
+        let engine = Engine::start(workspace, Task::Inspect { measures })?;
         let turn_nanos =
             if measures { engine.about.turn_nanos } else { (self.config.turn_millis * 1e6) as u64 };
         Ok((engine.about.name(), turn_nanos))
@@ -124,7 +132,9 @@ impl Rumble {
                 |reason: &String| Unplayable { robot: opponent.name.clone(), reason: reason.clone() };
             results.unplayable.extend(fault.get().map(listed));
         }
-        for ((index, Bout { agent, opponent, seed, battle, .. }), outcome) in self.bouts().zip(outcomes) {
+        for ((index, PlannedBattle { agent, opponent, seed, battle, .. }), outcome) in
+            self.planned_battles().zip(outcomes)
+        {
             if let (Some(counts), None) = (outcome, faults[index].get()) {
                 let (agent, opponent) = (agent.name.clone(), opponent.into());
                 results.battles.push(Battle { agent, opponent, seed, battle, counts });

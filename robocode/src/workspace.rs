@@ -73,7 +73,7 @@ const CPU_CONSTANT: &str = "robocode.cpu.constant=20000\n";
 
 /// What a JVM is started for.
 #[derive(Clone, Copy)]
-pub enum Errand<'a> {
+pub enum Task<'a> {
     /// To play, with the Java robot of each seat, or else a puppet.
     Play([Option<&'a JavaRobot>; 2]),
     /// To see that the sandbox works. If it `measures` the time for a turn on this machine, that takes five seconds.
@@ -81,37 +81,37 @@ pub enum Errand<'a> {
 }
 
 /// A scratch folder with the compiled bridge.
-pub struct Site {
+pub struct Workspace {
     install: Install,
     puppets: Files,
     /// Its major version.
     java: u32,
     path: PathBuf,
-    remains: Arc<Mutex<Remains>>,
+    resources: Arc<Mutex<Resources>>,
 }
 
-/// Clears a [`Site`] from another thread, such as one that waits for Ctrl-C.
+/// Clears a [`Workspace`] from another thread, such as one that waits for Ctrl-C.
 #[derive(Default)]
-pub struct Stopper(Arc<Mutex<Remains>>);
+pub struct Stopper(Arc<Mutex<Resources>>);
 
 /// All that a run would leave behind.
 #[derive(Default)]
-struct Remains {
+struct Resources {
     folder: Option<Scratch>,
     jvms: BTreeMap<PathBuf, Child>,
 }
 
 /// One JVM, which is killed when this is dropped.
 pub struct Jvm<'a> {
-    site: &'a Site,
+    workspace: &'a Workspace,
     folder: TempDir,
 }
 
-impl Site {
+impl Workspace {
     /// Compiles the bridge. `stopper` can end the run at any time from here on.
     pub fn new(install: Install, stopper: &Stopper) -> anyhow::Result<Self> {
         // Under the lock, so that a stop waits for the compiler to end.
-        let mut remains = lock(&stopper.0);
+        let mut resources = lock(&stopper.0);
         let folder = Scratch::new().context("cannot make a temporary folder")?;
         let path = folder.path.clone();
         compile(&install, &path)?;
@@ -120,28 +120,27 @@ impl Site {
             puppets.0.insert(class.into(), code::read(&path.join("classes").join(class))?);
         }
         let java = java_version()?;
-        remains.folder = Some(folder);
-        Ok(Self { install, puppets, java, path, remains: Arc::clone(&stopper.0) })
+        resources.folder = Some(folder);
+        Ok(Self { install, puppets, java, path, resources: Arc::clone(&stopper.0) })
     }
 
     /// Starts the bridge's host in a folder of its own.
-    pub(crate) fn launch(&self, errand: Errand<'_>) -> anyhow::Result<(Jvm<'_>, ChildStdin, ChildStdout)> {
-        let mut remains = lock(&self.remains);
+    pub(crate) fn launch(&self, task: Task<'_>) -> anyhow::Result<(Jvm<'_>, ChildStdin, ChildStdout)> {
+        let mut resources = lock(&self.resources);
         let folder = TempDir::with_prefix_in("engine-", &self.path)?;
         let home = folder.path();
-        let (robots, measures) = match errand {
-            Errand::Play(robots) => (robots, false),
-            Errand::Inspect { measures } => ([None; 2], measures),
+        let (robots, measures) = match task {
+            Task::Play(robots) => (robots, false),
+            Task::Inspect { measures } => ([None; 2], measures),
         };
-        self.furnish(home, robots, measures)
-            .with_context(|| format!("cannot write to {}", home.display()))?;
+        self.set_up(home, robots, measures).with_context(|| format!("cannot write to {}", home.display()))?;
 
         let mut java = command("java");
         let options = OPTION_VARIABLES.map(|name| env::var(name).unwrap_or_default()).join(" ");
         java.args(
             options.split_whitespace().filter(|flag| MEMORY_FLAGS.iter().any(|kept| flag.starts_with(kept))),
         );
-        if matches!(errand, Errand::Play([None, None])) {
+        if matches!(task, Task::Play([None, None])) {
             java.args(PUPPET_FLAGS);
         } else if JAVAS_TO_ASK.contains(&self.java) {
             java.arg("-Djava.security.manager=allow");
@@ -161,12 +160,12 @@ impl Site {
             .spawn()
             .map_err(|error| no_java("java", error))?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        remains.jvms.insert(home.into(), child);
-        Ok((Jvm { site: self, folder }, input, output))
+        resources.jvms.insert(home.into(), child);
+        Ok((Jvm { workspace: self, folder }, input, output))
     }
 
     /// Gives an engine's `home` its robots and its settings.
-    fn furnish(&self, home: &Path, robots: [Option<&JavaRobot>; 2], measures: bool) -> anyhow::Result<()> {
+    fn set_up(&self, home: &Path, robots: [Option<&JavaRobot>; 2], measures: bool) -> anyhow::Result<()> {
         self.puppets.write_to(&home.join("robots"))?;
         for (seat, place) in PLACES.into_iter().enumerate() {
             fs::create_dir(home.join(place))?;
@@ -182,11 +181,11 @@ impl Site {
 impl Stopper {
     /// What to do on Ctrl-C: kill the JVMs, remove the folder, and end the process with the code of an interrupt.
     pub fn on_signal(&self) -> impl Fn() + Send + use<> {
-        let remains = self.0.clone();
+        let resources = self.0.clone();
         move || {
             // Held to the end, so that no thread starts a JVM or reports the death of one.
-            let mut remains = lock(&remains);
-            remains.clear();
+            let mut resources = lock(&resources);
+            resources.clear();
             std::process::exit(130)
         }
     }
@@ -204,27 +203,27 @@ impl Jvm<'_> {
     }
 }
 
-impl Remains {
+impl Resources {
     fn clear(&mut self) {
         std::mem::take(&mut self.jvms).into_values().for_each(end);
         self.folder = None;
     }
 }
 
-impl Drop for Site {
+impl Drop for Workspace {
     fn drop(&mut self) {
-        lock(&self.remains).clear();
+        lock(&self.resources).clear();
     }
 }
 
 impl Drop for Jvm<'_> {
     fn drop(&mut self) {
-        lock(&self.site.remains).jvms.remove(self.folder.path()).into_iter().for_each(end);
+        lock(&self.workspace.resources).jvms.remove(self.folder.path()).into_iter().for_each(end);
     }
 }
 
-fn lock(remains: &Mutex<Remains>) -> MutexGuard<'_, Remains> {
-    remains.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+fn lock(resources: &Mutex<Resources>) -> MutexGuard<'_, Resources> {
+    resources.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
 fn end(mut jvm: Child) {

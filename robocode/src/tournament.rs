@@ -10,16 +10,16 @@ use sidestep_core::duel::{Duel, DuelConfig, Rules};
 
 use crate::battle::Pairing;
 use crate::engine::Engine;
-use crate::site::Errand;
-use crate::{Dodger, Shooters, Site};
+use crate::workspace::Task;
+use crate::{Dodger, Shooters, Workspace};
 
 /// Every battle of a league in the real engine.
-pub struct Programme<'a> {
+pub struct Tournament<'a> {
     league: League<Duel>,
     pairings: Vec<Pairing<'a>>,
 }
 
-impl<'a> Programme<'a> {
+impl<'a> Tournament<'a> {
     /// Each agent against each of `shooters`, in each variant of `league`.
     pub fn new(league: League<Duel>, agents: &'a [Dodger], shooters: &'a Shooters) -> anyhow::Result<Self> {
         let league = if shooters.guns.is_empty() { league } else { league.against(&shooters.guns)? };
@@ -62,14 +62,14 @@ impl<'a> Programme<'a> {
     /// the caller runs in, a JVM to a thread. Returns warnings about robots that threw and played on.
     pub fn play(
         &self,
-        site: &Site,
+        workspace: &Workspace,
         sheet: &Scoresheet,
         progress: Progress<'_>,
     ) -> anyhow::Result<BTreeSet<String>> {
         let seated = self.pairings.iter().flat_map(|pairing| {
             [&pairing.agent.name, &pairing.fixture.shooter].into_iter().zip(pairing.robots())
         });
-        Engine::check(site, seated)?;
+        Engine::check(workspace, seated)?;
 
         let mut battles = Vec::new();
         for pairing @ Pairing { agent, fixture, java_shooter } in &self.pairings {
@@ -86,7 +86,8 @@ impl<'a> Programme<'a> {
             // A Java robot may leave files or threads behind, and no battle may depend on another.
             let has_only_puppets = pairing.robots().iter().all(Option::is_none);
             let spare = has_only_puppets.then(|| lock(&idle).pop()).flatten();
-            let mut engine = spare.map_or_else(|| Engine::start(site, Errand::Play(pairing.robots())), Ok)?;
+            let mut engine =
+                spare.map_or_else(|| Engine::start(workspace, Task::Play(pairing.robots())), Ok)?;
             sheet.name_engine(&engine.about.name());
             let played = pairing.play(&mut engine, battle, &|| progress(1))?;
             sheet.enter(played.cell, played.cost, Vec::new());
