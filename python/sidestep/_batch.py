@@ -121,6 +121,10 @@ class Batch:
         self._open(self._files, config=before["config"], **keys)
 
     @property
+    def game(self) -> str:
+        return str(self._keys["game"]).strip().lower()
+
+    @property
     def num_envs(self) -> int:
         return int(self.description["envs"])
 

@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from sidestep import _info, _seeds, _spaces
+from sidestep import _info, _keys, _seeds, _spaces
 from sidestep._base import Base
 from sidestep._batch import Batch
 from sidestep._errors import RefusedError
@@ -66,6 +66,10 @@ class Env(Base, gymnasium.Env[Observation, Any]):
     def close(self) -> None:
         """Frees the environment. A later `reset` opens it again."""
         self._batch.close()
+
+    def get_keys_to_action(self) -> _keys.KeysToAction:
+        """The action for each combination of arrow keys and WASD, for ``gymnasium.utils.play.play``."""
+        return _keys.controls(self._batch.game, self.config).keys_to_action()
 
     def has_wrapper_attr(self, name: str) -> bool:
         """Whether `name` is an attribute or a config key."""
