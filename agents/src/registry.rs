@@ -65,6 +65,11 @@ pub trait Registry: Record {
         Ok(())
     }
 
+    /// The policies that `dodger` is made of.
+    fn policies_of(_dodger: &Self::Handcrafted) -> Policies {
+        Policies::default()
+    }
+
     /// About the most bytes that `dodger` keeps.
     fn dodger_footprint(_dodger: &Self::Handcrafted) -> usize {
         USUAL_FOOTPRINT

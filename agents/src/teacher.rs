@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use sidestep_core::config::Settings;
 use sidestep_core::duel::{ActionKind, Duel, DuelConfig, Observer, Pace, SHOOTER};
 use sidestep_core::random::Purpose;
+use sidestep_core::weights::Policies;
 use sidestep_core::{Env, Game, Watcher};
 
 use crate::policy::{PolicyRunner, PolicyState};
@@ -79,6 +80,15 @@ impl<G: Registry> Teacher<G> {
     /// What it would do in the step that is about to begin.
     pub fn advice(&self) -> G::Command {
         self.advice
+    }
+
+    /// The policies that its [saved](Self::save) form names, which must be [lent](Policies::lend) to read that.
+    pub fn policies(&self) -> Policies {
+        if let AgentKind::Handcrafted(dodger) = &*self.novice {
+            G::policies_of(dodger)
+        } else {
+            Policies::default()
+        }
     }
 
     /// All that it has learned.

@@ -120,6 +120,10 @@ impl Registry for Versus {
         Ok(())
     }
 
+    fn policies_of(robot: &Robot) -> Policies {
+        robot.weights().into_iter().collect()
+    }
+
     fn dodger_footprint(robot: &Robot) -> usize {
         robot.footprint(&Setup::default())
     }

@@ -2,6 +2,7 @@
 
 use sidestep_agents::league::{League, NamedAgent};
 use sidestep_agents::seat::SpecParser;
+use sidestep_agents::versus::Versus;
 use sidestep_agents::{Registry, Teacher};
 use sidestep_core::arena::Arena;
 use sidestep_core::config::{Config, Settings};
@@ -28,7 +29,9 @@ fn follow<G: Registry>(name: &str, words: &str, seed: u64, save_every: u32) -> T
         }
         if step % save_every == 0 {
             let saved = serde_json::to_string(&teacher.save()).unwrap();
-            teacher = novice.resume(serde_json::from_str(&saved).unwrap(), &env).unwrap();
+            teacher = novice
+                .resume(novice.policies().lend(|| serde_json::from_str(&saved)).unwrap(), &env)
+                .unwrap();
         }
         let action = env.game().action(teacher.advice());
         env.step(&config, |game| game.command(action), &mut teacher);
@@ -78,6 +81,14 @@ fn a_saved_surfer_teaches_on_as_it_would_have() {
     let words = "shooter=guess-factor frame_skip=3 rounds=2";
     for name in ["goto-surfer", "neural-surfer"] {
         assert_eq!(follow::<Duel>(name, words, 3, 50), follow::<Duel>(name, words, 3, u32::MAX));
+    }
+}
+
+#[test]
+fn a_saved_robot_that_is_made_of_policies_teaches_on_as_it_would_have() {
+    let words = "opponent=rammer rounds=1 max_turns=200";
+    for name in ["learned", "learned-1+learned"] {
+        assert_eq!(follow::<Versus>(name, words, 3, 50), follow::<Versus>(name, words, 3, u32::MAX));
     }
 }
 

@@ -104,12 +104,7 @@ impl Folder {
 
     pub(crate) fn checkpoint<B: DeserializeOwned>(&self) -> Result<Checkpoint<B>, TrainError> {
         let (_, bytes) = self.read()?;
-        self.lend_policies(|| rmp_serde::from_slice(&bytes)).map_err(|error| self.unreadable(error))
-    }
-
-    /// Runs `read`, which may deserialise what names the checkpoint's policies.
-    pub(crate) fn lend_policies<T>(&self, read: impl FnOnce() -> T) -> T {
-        self.shelf.lend(read)
+        self.shelf.lend(|| rmp_serde::from_slice(&bytes)).map_err(|error| self.unreadable(error))
     }
 
     /// The checkpoint's bytes, once they are known to be whole and of a format that can be read.

@@ -64,8 +64,7 @@ impl<G: Registry> Run<G> {
         let Checkpoint { seconds, reports, state, .. } = folder.checkpoint::<IgnoredAny>()?;
         // Battles that cannot be read are no reason to give up what was learned.
         let battles = folder.checkpoint().ok().map(|whole| whole.battles);
-        let trainer = folder
-            .lend_policies(|| Trainer::resume(plan, device, state, battles))?
+        let trainer = Trainer::resume(plan, device, state, battles)?
             .ok_or_else(|| folder.unreadable("its tensors do not fit its settings"))?;
         Self::begin(trainer, folder, seconds, reports)
     }

@@ -91,6 +91,10 @@ impl<G: Registry> Envs<G> {
             shelf.add(&file).map_err(damaged)?;
         }
         let configs = self.fitting_configs(&preface, &shelf)?;
+        // A snapshot fits only a session with the same teacher, and so does not hold that teacher's policies.
+        if let Some(teacher) = &self.extras.teacher {
+            shelf.extend(teacher.fresh.policies().iter());
+        }
         let limited = variants::limited(&configs, self.max_episode_steps)?;
         let held = self.lease.memory();
         let footprint = footprint(&configs, &self.extras);

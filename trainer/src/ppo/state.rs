@@ -167,7 +167,8 @@ fn with_teachers<G: Registry>(
 ) -> Option<Vec<TaughtEnv<G>>> {
     let taught = |(index, env): (usize, Env<G>)| match teacher {
         Some(teacher) => {
-            let own = teacher.resume(rmp_serde::from_slice(saved.get(index)?).ok()?, &env)?;
+            let bytes = saved.get(index)?;
+            let own = teacher.resume(teacher.policies().lend(|| rmp_serde::from_slice(bytes)).ok()?, &env)?;
             Some((env, Some(own)))
         }
         None => Some((env, None)),
