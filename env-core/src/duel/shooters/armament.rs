@@ -13,19 +13,14 @@ pub(super) const AIMING_TURNS: f64 = 5.0;
 pub(crate) struct Armament {
     pub gun: AnyGun,
     pub backlog: Backlog,
-    /// How the config spelt the gun, if with more than its name.
-    pub spelling: Option<Box<Spec>>,
+    /// How the config wrote the gun, if with more than its name.
+    pub spec: Option<Box<Spec>>,
     pub rng: Box<Stream>,
 }
 
 impl Default for Armament {
     fn default() -> Self {
-        Self {
-            gun: GunName::default().into(),
-            backlog: Backlog::default(),
-            spelling: None,
-            rng: Box::default(),
-        }
+        Self { gun: GunName::default().into(), backlog: Backlog::default(), spec: None, rng: Box::default() }
     }
 }
 
@@ -34,11 +29,11 @@ impl Armament {
     pub fn start_round(&mut self, gun: NamedGun, setup: &Setup, powers: Power, key: Key, purpose: Purpose) {
         self.catch_up();
         let spec = gun.spec.as_deref();
-        let is_another = gun.gun() != self.gun.name() || spec != self.spelling.as_deref();
+        let is_another = gun.gun() != self.gun.name() || spec != self.spec.as_deref();
         let is_reseeded = gun.drawn_seed.is_some() && gun.drawn_seed != self.gun.seed();
         if key.round == 0 || is_another || is_reseeded {
             self.gun = gun.make();
-            self.spelling = spec.cloned().map(Box::new);
+            self.spec = spec.cloned().map(Box::new);
         }
         self.gun.start_round(setup);
         if let AnyGun::Policy(gun) = &mut self.gun {

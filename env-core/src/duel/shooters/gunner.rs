@@ -147,7 +147,7 @@ impl Gunner {
 
     /// What results call that gun, with any seed that the battle drew for it.
     pub fn shown(&self) -> String {
-        named::shown(self.name(), self.armament.spelling.as_deref(), self.armament.gun.seed())
+        named::shown(self.name(), self.armament.spec.as_deref(), self.armament.gun.seed())
     }
 }
 
@@ -282,8 +282,8 @@ impl<L: Lanes> Gunner<L> {
 #[serde(remote = "Self")]
 struct StoredGunner {
     gun: AnyGun,
-    #[serde(default)]
-    spelling: Option<Box<Spec>>,
+    #[serde(default, rename = "spelling")]
+    spec: Option<Box<Spec>>,
     target: Option<Target>,
     powers: Power,
     power: f64,
@@ -303,18 +303,18 @@ impl From<Gunner> for StoredGunner {
         gunner.armament.catch_up();
         let (powers, Gunner { armament, met, target, power, offset, tremor, aimed, aim, .. }) =
             (gunner.powers(0), gunner);
-        let Armament { gun, spelling, rng, .. } = armament.into_inner();
+        let Armament { gun, spec, rng, .. } = armament.into_inner();
         let (target, aim) = (met.any().then_some(target), aimed.any().then_some(aim));
-        Self { gun, spelling, target, powers, power, offset, tremor, aim, rng }
+        Self { gun, spec, target, powers, power, offset, tremor, aim, rng }
     }
 }
 
 impl From<StoredGunner> for Gunner {
     fn from(
-        StoredGunner { gun, spelling, target, powers, power, offset, tremor, aim, rng }: StoredGunner,
+        StoredGunner { gun, spec, target, powers, power, offset, tremor, aim, rng }: StoredGunner,
     ) -> Self {
         let mut gunner = Self {
-            armament: Armament { gun, backlog: Default::default(), spelling, rng }.into(),
+            armament: Armament { gun, backlog: Default::default(), spec, rng }.into(),
             met: target.is_some().into(),
             target: target.unwrap_or_default(),
             least_power: powers.low,
