@@ -222,7 +222,7 @@ fn a_teacher_with_a_memory_plays_as_the_league_does_through_any_snapshot() {
         saved["policy"][0]["memory"] = json!([0.5]);
         assert!(novice.resume(serde_json::from_value(saved).unwrap(), &env).is_none());
 
-        let action = env.game().action(teacher.advice());
+        let action = env.game().action(teacher.label());
         env.step(&config, |game| game.command(action), &mut teacher);
     }
     assert_eq!(env.episode_tally(), played.cells()[0].battles[0].tally);

@@ -60,8 +60,8 @@ pub trait Registry: Record {
         None
     }
 
-    /// Refuses a `dodger` whose labels would mean nothing under the config keys of its `learner`.
-    fn can_teach(_dodger: &Self::Handcrafted, _learner: &Settings) -> Result<(), AgentError> {
+    /// Refuses a `dodger` whose labels would mean nothing under the config of its `learner`.
+    fn can_teach(_dodger: &Self::Handcrafted, _learner: &Self::Config) -> Result<(), AgentError> {
         Ok(())
     }
 

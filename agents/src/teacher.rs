@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sidestep_core::config::Settings;
 use sidestep_core::duel::{ActionKind, Duel, DuelConfig, Observer, Pace, SHOOTER};
 use sidestep_core::random::Purpose;
 use sidestep_core::weights::Policies;
@@ -22,7 +21,7 @@ pub struct Teacher<G: Registry> {
     /// As it starts a battle.
     novice: Arc<AgentKind<G>>,
     mind: Option<Mind<G>>,
-    advice: G::Command,
+    label: G::Command,
 }
 
 /// What a teacher has learned in this battle.
@@ -41,7 +40,8 @@ pub struct SavedTeacher<G: Registry> {
     dodger: Option<G::Handcrafted>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     policy: Option<(PolicyState, Option<Observer>)>,
-    advice: G::Command,
+    #[serde(rename = "advice")]
+    label: G::Command,
 }
 
 impl<G: Registry> Teacher<G> {
@@ -54,11 +54,11 @@ impl<G: Registry> Teacher<G> {
             }
             handcrafted => handcrafted,
         };
-        Ok(Self { novice: novice.into(), mind: None, advice: G::Command::default() })
+        Ok(Self { novice: novice.into(), mind: None, label: G::Command::default() })
     }
 
-    /// Itself, unless its labels would mean nothing under the config keys of its `learner`.
-    pub fn suiting(self, learner: &Settings) -> Result<Self, AgentError> {
+    /// Itself, unless its labels would mean nothing under the config of its `learner`.
+    pub fn suiting(self, learner: &G::Config) -> Result<Self, AgentError> {
         if let AgentKind::Handcrafted(dodger) = &*self.novice {
             G::can_teach(dodger, learner)?;
         }
@@ -78,8 +78,8 @@ impl<G: Registry> Teacher<G> {
     }
 
     /// What it would do in the step that is about to begin.
-    pub fn advice(&self) -> G::Command {
-        self.advice
+    pub fn label(&self) -> G::Command {
+        self.label
     }
 
     /// The policies that its [saved](Self::save) form names, which must be [lent](Policies::lend) to read that.
@@ -93,7 +93,7 @@ impl<G: Registry> Teacher<G> {
 
     /// All that it has learned.
     pub fn save(&self) -> SavedTeacher<G> {
-        let mut saved = SavedTeacher { dodger: None, policy: None, advice: self.advice };
+        let mut saved = SavedTeacher { dodger: None, policy: None, label: self.label };
         match &self.mind {
             Some(Mind::Handcrafted(dodger)) => saved.dodger = Some(dodger.clone()),
             Some(Mind::Policy(runner, own)) => {
@@ -119,7 +119,7 @@ impl<G: Registry> Teacher<G> {
             }
             _ => return None,
         }
-        Some(Self { novice: self.novice.clone(), mind: Some(mind), advice: saved.advice })
+        Some(Self { novice: self.novice.clone(), mind: Some(mind), label: saved.label })
     }
 
     fn fresh_mind(&self, env: &Env<G>) -> Option<Mind<G>> {
@@ -180,7 +180,7 @@ impl<G: Registry> Watcher<G> for Teacher<G> {
             _ => return,
         };
         if begins_step {
-            self.advice = label;
+            self.label = label;
         }
     }
 }

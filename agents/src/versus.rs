@@ -1,7 +1,7 @@
 //! Hands the game `versus` its robots, which are also its handcrafted agents.
 
 use sidestep_core::Game;
-use sidestep_core::config::{Any, ConfigError, List, NamedPlayer, Optional, Settings};
+use sidestep_core::config::{Any, ConfigError, List, NamedPlayer, Optional};
 use sidestep_core::duel::games::{self, Candidate, Lineup, Order, Script, VersusKeys};
 use sidestep_core::duel::shooters::Tactician;
 use sidestep_core::duel::{ActionKind, Belief, Setup};
@@ -109,10 +109,8 @@ impl Registry for Versus {
         Robot::whole_of(Policy::weights(&policy.to_bytes()).ok()?).ok()
     }
 
-    fn can_teach(robot: &Robot, learner: &Settings) -> Result<(), AgentError> {
-        if robot.has_own_radar()
-            && learner.get("action").is_none_or(|action| action != ActionKind::Direct.name())
-        {
+    fn can_teach(robot: &Robot, learner: &VersusConfig) -> Result<(), AgentError> {
+        if robot.has_own_radar() && learner.game.action != ActionKind::Direct {
             let cause =
                 "the teacher's action is `direct`, and it would be blind with nobody to turn its radar";
             return Err(AgentError::Robot(format!("{cause}; allowed: a pupil with action=direct")));

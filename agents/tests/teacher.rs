@@ -33,7 +33,7 @@ fn follow<G: Registry>(name: &str, words: &str, seed: u64, save_every: u32) -> T
                 .resume(novice.policies().lend(|| serde_json::from_str(&saved)).unwrap(), &env)
                 .unwrap();
         }
-        let action = env.game().action(teacher.advice());
+        let action = env.game().action(teacher.label());
         env.step(&config, |game| game.command(action), &mut teacher);
     }
     env.episode_tally()

@@ -133,7 +133,7 @@ impl<G: Registry> Environments<G> {
         }
         let (envs, followers) = self.batch.watched();
         for (env, teacher) in envs.iter().zip(followers.iter().flat_map(|follower| &follower.teacher)) {
-            match env.game().action(teacher.advice()) {
+            match env.game().action(teacher.label()) {
                 Action::Discrete(choice) => labels.push(choice as f32),
                 Action::Continuous(axes) => labels.extend(axes),
             }

@@ -79,7 +79,7 @@ impl<G: Registry> TrainPlan<G> {
     /// The agent that `teacher` names, as one that has seen nothing.
     pub(crate) fn teacher(&self) -> Result<Teacher<G>, TrainError> {
         let agent = SpecParser::from_here().agent(&self.train.teacher);
-        let teacher = agent.and_then(|agent| Teacher::new(agent.kind)?.suiting(&self.game.settings()));
+        let teacher = agent.and_then(|agent| Teacher::new(agent.kind)?.suiting(&self.game));
         teacher.map_err(|problem| TrainError::Teacher(problem.to_string()))
     }
 

@@ -3,7 +3,6 @@
 use sidestep_agents::policy::Policy;
 use sidestep_agents::seat::AgentKind;
 use sidestep_agents::{Registry, Teacher};
-use sidestep_core::config::Config;
 use sidestep_core::weights::Policies;
 
 use super::snapshot::checksum;
@@ -46,6 +45,6 @@ impl<G: Registry> SessionTeacher<G> {
             },
             (None, None) => return Ok(None),
         };
-        Ok(Some(Self { identity, fresh: Teacher::new(kind)?.suiting(&learner.settings())? }))
+        Ok(Some(Self { identity, fresh: Teacher::new(kind)?.suiting(learner)? }))
     }
 }

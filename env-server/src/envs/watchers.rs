@@ -49,7 +49,7 @@ pub(super) struct ExtrasWatcher<G: Registry> {
 
 impl<G: Registry> ExtrasWatcher<G> {
     pub fn label(&self) -> G::Command {
-        self.teacher.as_ref().map(Teacher::advice).unwrap_or_default()
+        self.teacher.as_ref().map(Teacher::label).unwrap_or_default()
     }
 }
 
