@@ -57,7 +57,7 @@ pub fn play(gate: &Gate, seed: u64, number: u64) -> (Tally, Vec<Question>) {
     (env.episode_tally(), questions)
 }
 
-/// That of the shot which has just been heard, if one has.
+/// The question for the shot which has just been heard, if one has.
 fn question(surfer: &NeuralSurfer, duel: &Duel) -> Option<Question> {
     let wave = surfer.surf.tracker().new_wave()?;
     let (_, opinions) = surfer.mixture.verdicts.iter().find(|(turn, _)| *turn == wave.turn)?;

@@ -26,7 +26,7 @@ pub struct Mixture {
     pub verdicts: Vec<(u32, Opinions)>,
     /// While it is set, the waves that end teach nothing. Whoever uses that sets it before every turn.
     #[serde(skip)]
-    pub is_deaf: bool,
+    pub is_frozen: bool,
 }
 
 validate!(Mixture: verdicts in IN_FLIGHT);
@@ -65,7 +65,7 @@ impl Forecaster for Mixture {
 
     fn learn(&mut self, percept: &Percept, ended: &EndedWave, covered: Option<Span>) {
         let verdict = self.take_verdict(&ended.wave);
-        if self.is_deaf {
+        if self.is_frozen {
             return;
         }
         if let Some(opinions) = verdict {

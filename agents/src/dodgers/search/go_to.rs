@@ -16,9 +16,9 @@ const STRIDE: u32 = 2;
 /// The ways through a wave that are tried.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Legs {
-    /// Those that go one way, and then stop.
+    /// The ways that go one way, and then stop.
     ToRest,
-    /// Also those that wait or turn back, and so cross any point at speed. That can be narrower.
+    /// Also the ways that wait or turn back, and so cross any point at speed. That can be narrower.
     Any,
 }
 

@@ -43,7 +43,7 @@ impl Ledger {
     }
 
     /// Gives up if it could not afford this bullet, while there is time to dodge.
-    pub fn foresee(&mut self, power: f64) {
+    pub fn anticipate(&mut self, power: f64) {
         if bullet_damage(power) > self.credit {
             self.suffer(power, false);
         }

@@ -44,7 +44,7 @@ const MODELS: [KnnModel; 3] = [
 /// The model that plays a neighbour's velocity forward, where the others take its angle.
 const REPLAYS: usize = 1;
 
-/// How much each trait matters to each model, which heeds up to sixteen.
+/// How much each trait matters to each model, which can use up to sixteen.
 #[rustfmt::skip]
 const WEIGHTS: [[u8; 3]; TRAITS] = [
     [101,   0,  54], // lateral speed
@@ -89,9 +89,9 @@ impl Query for EnemyState {
     const FALLOFF: Falloff = Falloff::Fourth;
 
     fn traits(&self, model: &KnnModel) -> Traits {
-        let heeded = self.traits.iter().zip(model.weights).filter(|&(_, &weight)| weight > 0);
+        let used = self.traits.iter().zip(model.weights).filter(|&(_, &weight)| weight > 0);
         // The weight is applied here, since the traits that are left out would shift the others.
-        Traits::new(heeded.map(|(value, &weight)| value * f32::from(weight)), &[1; 16])
+        Traits::new(used.map(|(value, &weight)| value * f32::from(weight)), &[1; 16])
     }
 }
 

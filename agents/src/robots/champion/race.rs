@@ -48,7 +48,7 @@ validate!(Race: enemy_power in 0.0..=MAX_POWER, silence in 0..=SILENCE);
 struct Record {
     shots: f64,
     hits: f64,
-    /// Those that shots at random would have scored.
+    /// The hits that shots at random would have scored.
     flukes: f64,
 }
 
@@ -59,7 +59,7 @@ struct Rates {
     damage: f64,
     /// The energy that it costs its owner.
     cost: f64,
-    /// Of its effect on the lead in energy.
+    /// The variance of its effect on the lead in energy.
     variance: f64,
 }
 

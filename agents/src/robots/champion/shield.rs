@@ -139,7 +139,7 @@ impl Shield {
             if parry.is_some_and(|parry| {
                 wave.radius(turn) > parry.radius && parry.offset == self.habit.expect(aims)
             }) {
-                self.ledger.foresee(wave.power);
+                self.ledger.anticipate(wave.power);
             }
         }
     }

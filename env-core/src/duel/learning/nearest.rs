@@ -177,7 +177,7 @@ struct Bar {
 }
 
 impl Bar {
-    /// One that lets exactly `wanted` of the `entries` through, or else the lowest that lets more through.
+    /// A bar that lets exactly `wanted` of the `entries` through, or else the lowest that lets more through.
     #[inline(always)]
     fn lowest<S: Simd>(simd: S, runs: &[Run], entries: usize, wanted: usize) -> Self {
         /// A long list is seen as a table of this width, in runs.

@@ -43,7 +43,7 @@ const BLANK: Line = Line([[0; 2]; RUN]);
 
 /// The traits of many entries.
 ///
-/// A search waits mostly for memory, and many models heed only a few traits. So the table leaves out each trait
+/// A search waits mostly for memory, and many models use only a few traits. So the table leaves out each trait
 /// that has been 0 in all entries so far. The others lie in pairs, since one instruction adds neighbouring bytes into
 /// 16 bits: a [`Line`] yields a part of the distance for a whole run of entries, with no shuffling.
 #[derive(Clone, Debug)]

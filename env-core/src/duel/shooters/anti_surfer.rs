@@ -13,7 +13,7 @@ use crate::duel::rules::escape_angle;
 use crate::duel::{Setup, Target};
 use crate::random::Stream;
 
-/// For the traits of a `Situation`.
+/// How much each trait of a `Situation` matters.
 const WEIGHTS: [u8; 10] = [90, 50, 50, 100, 130, 80, 40, 30, 60, 20];
 const CAPACITY: usize = 384;
 /// How many of the neighbours a flattener is taken to have in mind.
@@ -33,7 +33,7 @@ crate::config! {
 pub(crate) struct AntiSurfer {
     #[serde(default)]
     options: AntiSurferOptions,
-    /// Each with whether it was a hit.
+    /// The guess factor of each real shot's visit, and whether that shot hit.
     pub visits: Memory<(Factor, bool)>,
     pub waves: VirtualWaves<(Traits, Scale)>,
     /// A bullet hits just before its wave reaches the dodger's centre.

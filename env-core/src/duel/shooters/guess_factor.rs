@@ -33,7 +33,7 @@ pub(crate) struct GuessFactor {
     #[serde(default)]
     options: GuessFactorOptions,
     visits: Vec<[u16; BINS]>,
-    /// Each with its segment and the target's direction.
+    /// Each wave carries its segment and the target's direction.
     pub waves: VirtualWaves<(u8, i8)>,
 }
 

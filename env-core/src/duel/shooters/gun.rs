@@ -60,7 +60,7 @@ pub(crate) struct Lesson {
 pub(crate) trait BuiltIn: Gun {
     /// `()` if it has none.
     type Options: Config;
-    /// Whether aiming is dear enough to do only when it decides a shot.
+    /// Whether aiming is costly enough to do only when it decides a shot.
     const SEARCHES: bool = false;
     /// Whether it is given its turns by [`learn`](Self::learn), several at a time but all before it
     /// aims, and never by [`watch`](Gun::watch). That is faster for a gun with a large memory.

@@ -14,7 +14,7 @@ use crate::duel::rules::escape_angle;
 use crate::duel::{Setup, Target};
 use crate::random::Stream;
 
-/// For the traits of a `Situation`, and then the gun's own cooling.
+/// How much each trait of a `Situation` matters, and then the gun's own cooling.
 const WEIGHTS: [u8; 11] = [110, 70, 70, 150, 130, 60, 70, 60, 90, 30, 30];
 /// The most entries of each of the two memories.
 const CAPACITY: usize = 1216;

@@ -34,9 +34,9 @@ pub(crate) struct Likeness {
     pub memory: usize,
     /// The weight of the speeds in each block of the lead-up, oldest first.
     pub speeds: [u16; LEAD_UP / BLOCK],
-    /// That of the turn rates in the last block.
+    /// The weight of the turn rates in the last block.
     pub turns: u16,
-    /// That of the very last speed, which limits what can follow.
+    /// The weight of the very last speed, which limits what can follow.
     pub last_speed: u16,
 }
 

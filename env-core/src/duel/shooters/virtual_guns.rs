@@ -8,7 +8,7 @@ use super::{AnyGun, BuiltIn, Gun, GunName, Lesson, Sight};
 use crate::duel::Setup;
 use crate::random::Stream;
 
-/// Those that the registry lists before this one.
+/// The number of guns that the registry lists before this one.
 const RIVALS: usize = GunName::VirtualGuns as usize;
 
 crate::config! {

@@ -37,7 +37,7 @@ pub(crate) struct Spread {
     scale: Scale,
     /// The bins to each side that get a share.
     reach: usize,
-    /// By a bin's distance from the vote's own, plus `BINS`.
+    /// Each bin's share, indexed by its distance from the vote's own, plus `BINS`.
     shares: [f32; 2 * BINS],
 }
 

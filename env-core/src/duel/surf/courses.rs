@@ -29,9 +29,9 @@ pub(crate) struct Course {
 /// What a course would add to the chance that one wave hits. Each is a square root, which keeps small chances apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Passage {
-    /// If the dodger stood at each mark, or crossed the wave if that came sooner.
+    /// The danger if the dodger stood at each mark, or crossed the wave if that came sooner.
     pub marks: [f32; MARKS.len()],
-    /// By the exact span that it covers.
+    /// The danger of the exact span that it covers.
     pub danger: f32,
     /// The same against a shot at random.
     pub exposure: f32,

@@ -76,9 +76,9 @@ pub struct Threat {
 pub struct Surf {
     options: SurfOptions,
     pub(crate) tracker: Tracker,
-    /// In the order that they arrive.
+    /// The threats in flight, in the order in which they arrive.
     pub(crate) threats: Vec<Threat>,
-    /// Those that ended in this turn.
+    /// The threats that ended in this turn.
     #[serde(skip)]
     pub(crate) ended: Vec<Threat>,
     bullets: OwnBullets,

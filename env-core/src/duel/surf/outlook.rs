@@ -25,7 +25,7 @@ pub(super) struct Outlook<L: Lanes> {
 }
 
 impl<L: Lanes> Outlook<L> {
-    /// That of `predictor`, in every lane.
+    /// The outlook of `predictor`, in every lane.
     #[inline(always)]
     pub fn new(predictor: &Predictor<'_>) -> Self {
         let mut fronts = [Front::GONE.convert(); MOST_WAVES];
@@ -83,7 +83,7 @@ impl<L: Lanes> Outlook<L> {
         }
     }
 
-    /// Of the lanes `on`, those that should play the next turn. To choose an action is the dearest part of a
+    /// Of the lanes `on`, those that should play the next turn. To choose an action is the costliest part of a
     /// [`Pace`], so the lanes that are about to choose wait until all are.
     #[inline(always)]
     pub fn in_phase(&self, future: &Future<L::Single>, on: MaskOf<L>) -> MaskOf<L> {

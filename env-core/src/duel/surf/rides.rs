@@ -21,7 +21,7 @@ pub struct Ride {
 }
 
 impl Ride {
-    /// One that has yet to be played.
+    /// A ride that has yet to be played.
     #[inline]
     pub fn new(future: Future, direction: i8) -> Self {
         Self { future, direction, risk: 0.0, exposure: 0.0 }

@@ -32,7 +32,7 @@ final class Champion implements Body {
     @Override
     public void decide(Percept percept, Command command) {
         // How a gun aims at a robot that stands would mislead one that dodges.
-        surfer.mixture.isDeaf = shield.isUp;
+        surfer.mixture.isFrozen = shield.isUp;
         // Behind the shield no way is planned, so any plan is stale as that comes down.
         boolean changed = surf().update(percept) || shield.isUp;
         shield.watch(percept, surf().tracker);

@@ -12,7 +12,7 @@ final class Detector {
 
     Scan lastScan;
     double gunHeat = Rules.START_HEAT;
-    /** Those of the last shot. After a gap in the scans, its turn is the earliest that it can have been. */
+    /** The last shot. After a gap in the scans, its turn is the earliest that it can have been. */
     double shotPower = Rules.MAX_POWER;
     int shotTurn;
     Point shotOrigin;

@@ -15,7 +15,7 @@ final class EnemyState {
     float[] traits;
     Scale scale;
     Target target;
-    /** That of the bullet. */
+    /** The speed of the bullet. */
     double speed;
     /** The unit vector along which the enemy drives if it keeps its direction around the gun. */
     Point forward;

@@ -59,7 +59,7 @@ final class Experts {
     /** The dodger's clockwise speed, indexed by turn. */
     private final float[] velocities = new float[HISTORY];
     private VirtualWaves<DodgerState> waves;
-    /** That of the last bullet. */
+    /** The speed of the last bullet. */
     private double speed = Rules.bulletSpeed(Rules.MAX_POWER);
 
     void startRound() {

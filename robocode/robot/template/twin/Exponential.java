@@ -8,7 +8,7 @@ final class Exponential {
     private static final int MANTISSA_BITS = 23;
     private static final float LOG2_E = 1.442695041f;
     private static final float LN_2 = 0.693147181f;
-    /** That in two parts. Small multiples of the first are exact. */
+    /** The same in two parts. Small multiples of the first are exact. */
     private static final float LN_2_HIGH = 355f / 512;
     private static final float LN_2_LOW = -2.1219444e-4f;
     private static final int ROOT_OF_HALF_BITS = Float.floatToRawIntBits(0.707106781f);

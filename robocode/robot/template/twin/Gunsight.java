@@ -19,10 +19,10 @@ final class Gunsight {
     private static final double TREMOR = 5;
 
     final ShotLog log = new ShotLog();
-    /** Those in flight, oldest first. */
+    /** The shots in flight, oldest first. */
     final List<Shot> shots = new ArrayList<>();
     Target target;
-    /** That of the last shot that was planned. */
+    /** The power of the last shot that was planned. */
     double power;
 
     private final int frameSkip;

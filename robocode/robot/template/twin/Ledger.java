@@ -29,7 +29,7 @@ final class Ledger {
     }
 
     /** Gives up if it could not afford this bullet, while there is time to dodge. */
-    void foresee(double power) {
+    void anticipate(double power) {
         if (Rules.bulletDamage(power) > credit) {
             suffer(power, false);
         }

@@ -16,7 +16,7 @@ final class Marksman {
     private final Profile profile = new Profile();
     /** It makes the network's observation, and aims nothing. */
     private final Gunsight sight = new Gunsight(1);
-    /** That of the next shot, unless it holds its fire. */
+    /** The power of the next shot, unless it holds its fire. */
     private double power = Rules.MAX_POWER;
     private boolean holdsFire;
     /** The enemy, as seen from where the next bullet would start. */

@@ -18,7 +18,7 @@ final class Mixture implements Forecaster {
     private static final float DOUBT = 0.02f;
 
     /** While it is set, the waves that end teach nothing. */
-    boolean isDeaf;
+    boolean isFrozen;
 
     private final Network gate;
     private final Experts experts = new Experts();
@@ -66,7 +66,7 @@ final class Mixture implements Forecaster {
     @Override
     public void learn(Setup setup, Wave wave, Span covered) {
         Opinions opinions = verdicts.remove(wave);
-        if (isDeaf) {
+        if (isFrozen) {
             return;
         }
         if (opinions != null) {

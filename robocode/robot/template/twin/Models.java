@@ -45,12 +45,12 @@ final class Models implements Forecaster {
 
     final float[] weights = new float[FIXED + MODELS.length];
 
-    /** Of guess factors. */
+    /** The outcomes are guess factors. */
     private final Ensemble<Float> memories = new Ensemble<>(MODELS, Ensemble.Falloff.SQUARE);
     /** What each model said of the waves in flight. */
     private final Map<Wave, List<Danger>> forecasts = new HashMap<>();
     private VirtualWaves<Note> waves;
-    /** That of the last bullet. */
+    /** The speed of the last bullet. */
     private double speed = Rules.bulletSpeed(Rules.MAX_POWER);
 
     Models() {

@@ -11,7 +11,7 @@ final class Network {
     private final boolean isTanh;
     private final float[] mean;
     private final float[] deviation;
-    /** Those before the GRU, two for each of its layers, and those after it. Only the last are never empty. */
+    /** The layers before the GRU, two for each of its own, and those after it. Only the last are never empty. */
     private final Layer[] encoder;
     private final Layer[] gru;
     private final Layer[] layers;

@@ -10,7 +10,7 @@ final class Policy {
     final Network network;
 
     private final boolean samples;
-    /** Of each axis of a continuous action. */
+    /** The standard deviation of each axis of a continuous action. */
     private final float[] deviations;
 
     Policy(DataInput blueprint) throws IOException {

@@ -27,7 +27,7 @@ final class Race {
     private static final class Record {
         double shots = 30;
         double hits;
-        /** Those that shots at random would have scored. */
+        /** The hits that shots at random would have scored. */
         double flukes = 2;
 
         Record(double hits) {
@@ -51,7 +51,7 @@ final class Race {
         final double damage;
         /** The energy that it costs its owner. */
         final double cost;
-        /** Of its effect on the lead in energy. */
+        /** The variance of its effect on the lead in energy. */
         final double variance;
 
         Rates(Record record, Percept percept, double power) {

@@ -44,7 +44,7 @@ final class Shadows {
         return changed;
     }
 
-    /** Those on {@code wave}, in order and apart. From the turn of {@code contact} on, its bullet may hit first. */
+    /** The shadows on {@code wave}, sorted. From the turn of {@code contact} on, its bullet may hit first. */
     Span[] on(Setup setup, Wave wave, int contact) {
         List<Span> spans = new ArrayList<>();
         for (Bullet bullet : bullets) {

@@ -51,7 +51,7 @@ final class Shield {
     private Motion firing;
     /** The turn of its last draining shot. */
     private int drained;
-    /** That for which the gun was turned in the last turn, or null. */
+    /** The parry for which the gun was turned in the last turn, or null. */
     private Parry laid;
 
     void startRound() {
@@ -129,7 +129,7 @@ final class Shield {
         for (Incoming shot : incoming) {
             Parry parry = shot.parry;
             if (parry != null && shot.wave.radius(turn) > parry.radius && parry.offset == habit.expect(shot.aims)) {
-                ledger.foresee(shot.wave.power);
+                ledger.anticipate(shot.wave.power);
             }
         }
     }

@@ -22,7 +22,7 @@ final class ShotLog {
 
     /**
      * A shot at {@code speed} that is yet to be aimed. Its curves are where the target will be if it keeps its course,
-     * where it was in like moments, where it has been of late, and where it found bullets in like moments.
+     * where it was in similar moments, where it has been of late, and where it found bullets in similar moments.
      */
     Shot outlook(Setup setup, Target target, double speed) {
         double scale = target.direction * Rules.escapeAngle(speed);

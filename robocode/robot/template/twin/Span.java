@@ -63,7 +63,7 @@ final class Span {
         return nearX * nearX + nearY * nearY <= outer && inner <= farX * farX + farY * farY;
     }
 
-    /** That is at its outermost corner if the ring holds it, and otherwise where the nearer circle cuts its outline. */
+    /** The end is at its outermost corner if the ring holds it, and otherwise where the nearer circle cuts its outline. */
     private static double clockwiseEnd(double x, double y, double inner, double outer) {
         double left = x - Rules.HALF_WIDTH;
         double right = x + Rules.HALF_WIDTH;

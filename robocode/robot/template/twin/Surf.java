@@ -26,13 +26,13 @@ final class Surf {
     final Tracker tracker = new Tracker();
     /** In the order that they arrive. */
     final List<Threat> threats = new ArrayList<>();
-    /** Those that ended in this turn. */
+    /** The threats that ended in this turn. */
     final List<Threat> ended = new ArrayList<>();
 
     private final Forecaster forecaster;
     private final int wavesAhead;
     private final Shadows shadows = new Shadows();
-    /** That of a shot which is only expected, or null. */
+    /** The threat of a shot which is only expected, or null. */
     private Threat expected;
 
     /** While fewer than {@code wavesAhead} waves fly, a shot is dodged from the turn that it is aimed. */

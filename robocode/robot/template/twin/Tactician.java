@@ -22,10 +22,10 @@ final class Tactician {
     private final boolean choosesPower;
     private final Gunsight sight;
     private Rng rng;
-    /** In this battle. */
+    /** The counts of this battle. */
     private int shots;
     private int hits;
-    /** That of the next shot. It is NaN until the enemy has been scanned in this round. */
+    /** The power of the next shot. It is NaN until the enemy has been scanned in this round. */
     private double power;
 
     Tactician(DataInput blueprint) throws IOException {

@@ -15,11 +15,11 @@ final class Tracker {
     private static final int NOT_YET = -1;
 
     final Detector detector = new Detector();
-    /** Those that have not yet passed, oldest first. */
+    /** The waves that have not yet passed, oldest first. */
     final List<Wave> waves = new ArrayList<>();
-    /** Those that ended in this turn. */
+    /** The waves that ended in this turn. */
     final List<Wave> ended = new ArrayList<>();
-    /** That of the shot which was heard in this turn, if it still flies. */
+    /** The wave of the shot which was heard in this turn, if it still flies. */
     Wave newWave;
 
     /** This robot as the enemy saw it on the last four turns, indexed by turn. */

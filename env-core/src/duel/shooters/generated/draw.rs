@@ -13,7 +13,7 @@ use super::way::Way;
 use crate::duel::shooters::pattern::Likeness;
 use crate::random::{Key, Purpose, Stream};
 
-/// Each with its share in percent.
+/// Each kind of gun, with its share in percent.
 const KINDS: [(usize, GunKind); 7] = [
     (20, GunKind::Simple),
     (14, GunKind::Bins),

@@ -12,7 +12,7 @@ const BINS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Mlp {
-    /// For each feature.
+    /// How much each feature matters.
     pub weights: [u8; COUNT],
     /// The share of its error that one real shot corrects, so it also sets how soon it forgets.
     pub rate: f32,

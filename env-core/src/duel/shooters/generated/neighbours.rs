@@ -13,7 +13,7 @@ const SLACK: f32 = 20.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Neighbours {
-    /// For each feature.
+    /// How much each feature matters.
     pub weights: [u8; COUNT],
     pub memory: usize,
     /// How many visits vote.
