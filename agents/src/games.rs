@@ -1,20 +1,6 @@
 //! From a game's name to its type.
 
-sidestep_core::names! {
-    /// The games, as `--game` and the wire name them.
-    pub enum GameName {
-        /// Robocode one on one.
-        Duel = "duel",
-        /// Visible missiles among walls and pits.
-        Arena = "arena",
-        /// The duel from the shooter's seat.
-        Gun = "gun",
-        /// Whole robots, to the death.
-        Versus = "versus",
-    }
-}
-
-/// Evaluates an expression with a type alias bound to the game that a [`GameName`] names.
+/// Evaluates an expression with a type alias bound to the game that a [`GameName`](crate::GameName) names.
 ///
 /// ```
 /// use sidestep_agents::{GameName, for_game};

@@ -17,6 +17,7 @@ pub mod store;
 pub mod versus;
 
 mod dodger;
+mod game_name;
 mod games;
 mod registry;
 mod take;
@@ -24,7 +25,7 @@ mod teacher;
 mod text;
 
 pub use dodger::{Dodger, Privileged};
-pub use games::GameName;
+pub use game_name::GameName;
 pub use registry::{AgentError, AgentInfo, Observe, Registry};
 pub use sidestep_core as core;
 pub use teacher::{SavedTeacher, Teacher};

@@ -5,18 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::grid::{Grid, index};
 use super::threat::{Run, Threat};
 use super::weapon::LONGEST_FLIGHT;
-use super::{Cell, Map, Supply, TILE, Tile, Weapon};
+use super::{Cell, Map, RADIUS, SPEED, Supply, TILE, TURNS_PER_SECOND, Tile, Weapon};
 use crate::geometry::Point;
 use crate::random::Stream;
 use crate::stored::{COUNT, Checked, Every, Length, NUMBER, within};
 use crate::{Tally, check_fields, validate};
 
-/// As on a Quake III server.
-pub const TURNS_PER_SECOND: u32 = 20;
-/// Half a body's width. It is a box to walls, and a disc to missiles.
-pub const RADIUS: f64 = 15.0;
-/// How far a body runs in a turn.
-pub const SPEED: f64 = 320.0 / TURNS_PER_SECOND as f64;
 /// The dodger's index among the bodies. The hunters follow it.
 pub const DODGER: usize = 0;
 

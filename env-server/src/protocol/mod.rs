@@ -2,11 +2,13 @@
 
 mod array;
 pub(crate) mod parts;
+mod refusal;
 mod reply;
 mod request;
 
 pub(crate) use array::Array;
-pub(crate) use reply::{Refusal, Reply};
+pub(crate) use refusal::Refusal;
+pub(crate) use reply::Reply;
 pub(crate) use request::{MOST_FRAMES, Op, Request};
 
 /// The version of the protocol. It changes only when an older client would be misled.

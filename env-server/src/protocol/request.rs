@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Action, ActionSpace, Actions};
 
-use super::reply::RefusalKind;
+use super::refusal::RefusalKind;
 use super::{Array, PROTOCOL, Refusal, parts};
 
 /// The most frames in a request: its header and its arrays.
