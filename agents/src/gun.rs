@@ -1,7 +1,7 @@
 //! Hands the game `gun` its dodgers, and makes the scripted guns its handcrafted agents.
 
 use sidestep_core::Game;
-use sidestep_core::config::{Any, List, Spec};
+use sidestep_core::config::{Any, ConfigError, List, Spec};
 use sidestep_core::duel::games::{self, Candidate, GunKeys, Lineup, Order};
 use sidestep_core::duel::shooters::Tactician;
 use sidestep_core::duel::{Belief, Drive, GunName, Gunsight, Setup};
@@ -25,7 +25,11 @@ sidestep_core::config! {
         /// Whom to fire at, or a list from which each battle draws one.
         dodger: List<Named<Body>> = Named::built_in(DODGERS), in Any;
         ..game: GunKeys = GunKeys::default();
-    }
+    } checked by has_seeds_of_each_kind
+}
+
+fn has_seeds_of_each_kind(config: &GunConfig) -> Result<(), ConfigError> {
+    config.opponents().try_for_each(|(_, dodger)| dodger.check_seeds(&config.game.seeds()))
 }
 
 impl Lineup<GunKeys> for GunConfig {

@@ -43,7 +43,14 @@ sidestep_core::config! {
         /// A gun that fires for the learner, which then only drives.
         gun: Option<Named<Tactician>> = None, in Optional(Any);
         ..game: VersusKeys = VersusKeys::default();
-    } checked by is_whole_if_direct
+    } checked by check
+}
+
+fn check(config: &VersusConfig) -> Result<(), ConfigError> {
+    let seeds = config.game.seeds();
+    config.opponents().chain(config.body()).try_for_each(|(_, robot)| robot.check_seeds(&seeds))?;
+    config.gun().map_or(Ok(()), |(_, gun)| gun.check_seeds(&seeds))?;
+    is_whole_if_direct(config)
 }
 
 /// A robot's own controls cannot be shared with a script.

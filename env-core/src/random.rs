@@ -49,6 +49,8 @@ pub enum Purpose {
     Recipe = 11,
     /// The slight error in an aim that keeps it from being foreseen exactly.
     Tremor = 12,
+    /// What a generated dodger is made of.
+    DodgerRecipe = 13,
 }
 
 impl Key {

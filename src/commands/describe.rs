@@ -1,23 +1,41 @@
-//! `sidestep describe`: how guns aim, in words.
+//! `sidestep describe`: how guns aim and dodgers move, in words.
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use serde::Serialize;
-use sidestep_agents::league::{League, MAX_BATTLES};
-use sidestep_core::config::{Settings, Spec};
-use sidestep_core::duel::shooters::generated::{Recipe, TRAINING_SEEDS};
-use sidestep_core::duel::{Duel, NamedGun};
+use sidestep_agents::dodgers::generated::DodgerRecipe;
+use sidestep_agents::gun::GunGame;
+use sidestep_agents::league::{Fixture, League, MAX_BATTLES, Suite};
+use sidestep_agents::robots::Robot;
+use sidestep_agents::seat::{Body, Files, Player, Role, label};
+use sidestep_agents::versus::Versus;
+use sidestep_agents::{GameName, Registry};
+use sidestep_core::Game;
+use sidestep_core::config::{KeyInfo, Settings, Spec};
+use sidestep_core::duel::family::TRAINING_SEEDS;
+use sidestep_core::duel::shooters::generated::Recipe;
+use sidestep_core::duel::{DODGER, Duel, NamedGun};
+use sidestep_core::weights::Policies;
 use sidestep_eval::{league, output};
+
+const GUN_ROLE: &str = "gun";
+const DODGER_ROLE: &str = "dodger";
+const NO_ARENA: &str = "the arena's shooters have no descriptions; allowed: the games duel, gun and versus";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sidestep describe generated:seed=7 knn
+  sidestep describe --game gun generated:seed=7
   sidestep describe --suite unseen --battles 10")]
 pub struct Args {
     /// Shooters as `eval --shooters` takes them, such as generated:seed=7
     #[arg(value_name = "SHOOTER", required_unless_present = "suite", conflicts_with = "suite")]
     #[arg(value_delimiter = ',')]
     shooters: Vec<String>,
-    /// Describe the generated gun of each battle that `eval` plays of this suite
+    /// The game that they are opponents in: guns in `duel`, dodgers in `gun`, and DODGER+GUN in `versus`
+    /// [default: the suite's, or else duel]
+    #[arg(long, value_name = "GAME")]
+    game: Option<GameName>,
+    /// Describe the generated opponent of each battle that `eval` plays of this suite
     #[arg(long, value_name = "NAME|FILE")]
     suite: Option<String>,
     /// How many of those battles [default: the suite's]
@@ -40,6 +58,8 @@ struct Descriptions {
 #[derive(Serialize)]
 struct Description {
     shooter: String,
+    /// `gun` or `dodger`.
+    role: &'static str,
     #[serde(flatten)]
     met: Option<Meeting>,
     #[serde(flatten)]
@@ -47,7 +67,7 @@ struct Description {
     description: Vec<String>,
 }
 
-/// Where in a suite a gun is met.
+/// Where in a suite an opponent is met.
 #[derive(Serialize)]
 struct Meeting {
     variant: String,
@@ -63,12 +83,9 @@ struct Generated {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let named = |text: &String| Ok(Description::of(&NamedGun::named(text)?));
-        let pieces = self.shooters.iter().map(String::as_str).filter(|piece| !piece.trim().is_empty());
-        let guns = Spec::split_list(pieces, |text| NamedGun::named(text).is_ok());
         let shooters = match &self.suite {
             Some(suite) => self.met_in(suite)?,
-            None => guns.iter().map(named).collect::<anyhow::Result<_>>()?,
+            None => self.named()?,
         };
         if self.json {
             return output::print_json(&Descriptions { shooters });
@@ -76,35 +93,134 @@ impl Args {
         output::print(shooters.iter().map(Description::text).collect::<Vec<_>>().join("\n\n"))
     }
 
+    fn named(&self) -> anyhow::Result<Vec<Description>> {
+        let role = match self.game.unwrap_or_default() {
+            GameName::Duel => Role::Gun,
+            GameName::Gun => Role::Body,
+            GameName::Versus => Role::Robot,
+            GameName::Arena => bail!(NO_ARENA),
+        };
+        let describe_halves = |text: &str| -> anyhow::Result<Vec<_>> {
+            let player = if role == Role::Robot { Spec::split_label(text).1 } else { text };
+            role.halves(player, Files::Closed)
+                .into_iter()
+                .map(|(role, half)| Description::named(role, half))
+                .collect()
+        };
+        let pieces = self.shooters.iter().map(String::as_str).filter(|piece| !piece.trim().is_empty());
+        let mut described = Vec::new();
+        for player in Spec::split_list(pieces, |text| describe_halves(text).is_ok()) {
+            described.extend(describe_halves(&player)?);
+        }
+        Ok(described)
+    }
+
     fn met_in(&self, name: &str) -> anyhow::Result<Vec<Description>> {
         let suite = league::suite(name)?;
-        let battles = self.battles.unwrap_or(suite.battles());
-        let league = League::<Duel>::of_suite(&suite, &Settings::default(), battles, self.seed)?;
-        let mut met = Vec::new();
-        for fixture in league.fixtures() {
-            let guns = (0..battles).map(|battle| (battle, fixture.gun_in(battle)));
-            for (battle, gun) in guns.take_while(|(_, gun)| gun.recipe().is_some()) {
-                let meeting = Meeting { variant: fixture.variant.clone(), battle };
-                met.push(Description { met: Some(meeting), ..Description::of(&gun) });
-            }
-        }
+        let met = match self.game.or(suite.game).unwrap_or_default() {
+            GameName::Duel => self.met::<Duel>(&suite, |fixture, battle| {
+                let gun = fixture.gun_in(battle);
+                gun.recipe().map(|recipe| Description::of_gun(gun.name(), &recipe)).into_iter().collect()
+            }),
+            GameName::Gun => self.met::<GunGame>(&suite, |fixture, battle| {
+                let game = GunGame::new(&fixture.config, fixture.key_of(battle));
+                generated_halves(game.as_match().players[DODGER].script())
+            }),
+            GameName::Versus => self.met::<Versus>(&suite, |fixture, battle| {
+                let game = Versus::new(&fixture.config, fixture.key_of(battle));
+                generated_halves(game.as_match().players[1].script())
+            }),
+            GameName::Arena => bail!(NO_ARENA),
+        }?;
         ensure!(
             !met.is_empty(),
-            "the suite `{name}` has no generated gun; allowed: one that has, such as unseen"
+            "the suite `{name}` has no generated gun or dodger; allowed: one that has, such as unseen"
         );
+        Ok(met)
+    }
+
+    /// All that `generated_in` finds in the battles of `suite`.
+    fn met<G: Game>(
+        &self,
+        suite: &Suite,
+        generated_in: impl Fn(&Fixture<G>, u32) -> Vec<Description>,
+    ) -> anyhow::Result<Vec<Description>> {
+        let battles = self.battles.unwrap_or(suite.battles());
+        let league = League::<G>::of_suite(suite, &Settings::default(), battles, self.seed)?;
+        let mut met = Vec::new();
+        for fixture in league.fixtures() {
+            let found = (0..battles).map(|battle| (battle, generated_in(fixture, battle)));
+            for (battle, halves) in found.take_while(|(_, halves)| !halves.is_empty()) {
+                let meeting = || Some(Meeting { variant: fixture.variant.clone(), battle });
+                met.extend(halves.into_iter().map(|half| Description { met: meeting(), ..half }));
+            }
+        }
         Ok(met)
     }
 }
 
+/// The halves of `robot` that are generated, each under the spec that plays it again.
+fn generated_halves(robot: Option<&Robot>) -> Vec<Description> {
+    let (dodger, gun) = robot.map(Robot::recipes).unwrap_or_default();
+    let spec = |seed| format!("generated:seed={seed}");
+    let dodger = dodger.map(|recipe| Description::of_dodger(spec(recipe.seed()), recipe));
+    dodger.into_iter().chain(gun.map(|recipe| Description::of_gun(spec(recipe.seed()), &recipe))).collect()
+}
+
 impl Description {
-    fn of(gun: &NamedGun) -> Self {
-        let recipe = gun.recipe();
-        Self {
-            shooter: gun.name(),
-            met: None,
-            generated: recipe.as_ref().map(Generated::of),
-            description: recipe.map_or_else(|| built_in(gun), |recipe| recipe.description()),
+    /// That of the gun or the dodger of `text`.
+    fn named(role: Role, text: &str) -> anyhow::Result<Self> {
+        match role {
+            Role::Gun => {
+                let gun = NamedGun::named(text)?;
+                let plain = || built_in(gun.gun().about(), gun.gun().options(), &gun.options());
+                Ok(match gun.recipe() {
+                    Some(recipe) => Self::of_gun(gun.name(), &recipe),
+                    None => Self::new(gun.name(), GUN_ROLE, None, plain()),
+                })
+            }
+            Role::Body => {
+                let (name, player) = label(text, Files::Closed);
+                let body = Body::named(player, &Policies::default()).map_err(anyhow::Error::msg)?;
+                if let (Some(recipe), _) = body.robot().recipes() {
+                    return Ok(Self::of_dodger(name, recipe));
+                }
+                let spec: Spec = player.parse()?;
+                let mut known = Duel::roster().into_iter().chain(Versus::roster());
+                let Some(info) = known.find(|info| info.name == spec.name) else {
+                    bail!("`{name}` has no description; allowed: a scripted dodger");
+                };
+                Ok(Self::new(name, DODGER_ROLE, None, built_in(info.about, info.options, &spec.options)))
+            }
+            Role::Robot => bail!("`{text}` has no halves to describe; allowed: DODGER+GUN"),
         }
+    }
+
+    fn of_gun(name: String, recipe: &Recipe) -> Self {
+        Self::new(
+            name,
+            GUN_ROLE,
+            Some(Generated::new(recipe.seed(), recipe.kind().name())),
+            recipe.description(),
+        )
+    }
+
+    fn of_dodger(name: String, recipe: &DodgerRecipe) -> Self {
+        Self::new(
+            name,
+            DODGER_ROLE,
+            Some(Generated::new(recipe.seed(), recipe.kind().name())),
+            recipe.description(),
+        )
+    }
+
+    fn new(
+        shooter: String,
+        role: &'static str,
+        generated: Option<Generated>,
+        description: Vec<String>,
+    ) -> Self {
+        Self { shooter, role, met: None, generated, description }
     }
 
     fn text(&self) -> String {
@@ -118,19 +234,17 @@ impl Description {
 }
 
 impl Generated {
-    fn of(recipe: &Recipe) -> Self {
-        let set = if TRAINING_SEEDS.contains(&recipe.seed()) { "training" } else { "test" };
-        Self { seed: recipe.seed(), kind: recipe.kind().name(), set }
+    fn new(seed: u64, kind: &'static str) -> Self {
+        Self { seed, kind, set: if TRAINING_SEEDS.contains(&seed) { "training" } else { "test" } }
     }
 }
 
-/// What `sidestep list` says of the gun, with the values that its options have here.
-fn built_in(gun: &NamedGun) -> Vec<String> {
-    let given = gun.options();
-    let options = gun.gun().options().into_iter().map(|option| {
+/// What `sidestep list` says `about` a player, with the values that its `options` were `given`.
+fn built_in(about: &str, options: Vec<KeyInfo>, given: &Settings) -> Vec<String> {
+    let options = options.into_iter().map(|option| {
         let value = given.get(option.name).unwrap_or(&option.default);
         let shown = if value.is_null() { "none".into() } else { value.to_string().replace('"', "") };
         format!("{} = {shown}: {}", option.name, option.about)
     });
-    [gun.gun().about().to_owned()].into_iter().chain(options).collect()
+    [about.to_owned()].into_iter().chain(options).collect()
 }

@@ -40,7 +40,7 @@ pub enum Command {
     Path(path::Args),
     /// Show the agents, shooters, config keys and observation fields
     List(list::Args),
-    /// Say in words how a gun aims, such as the generated gun of a seed
+    /// Say in words how a gun aims or a dodger moves, such as the generated one of a seed
     Describe(describe::Args),
 }
 

@@ -1,4 +1,4 @@
-//! The suites of generated guns, and the command that describes a gun.
+//! The suites of generated guns and dodgers, and the command that describes them.
 
 use std::collections::HashSet;
 
@@ -37,6 +37,35 @@ fn every_agent_meets_the_gun_that_is_described_for_a_battle() {
             assert_eq!(named["cells"][agent]["battles"][battle], drawn["cells"][agent]["battles"][battle]);
         }
     }
+}
+
+#[test]
+fn every_gun_meets_the_test_dodger_that_is_described_for_a_battle() {
+    let scratch = Scratch::new();
+    let league = format!("eval --game gun --suite unseen-dodgers --agents linear --battles 3 {BRIEF}");
+    let drawn = scratch.json(&league);
+    let dodgers = scratch.json("describe --suite unseen-dodgers")["shooters"].take();
+    assert_eq!(column(&dodgers, "set"), json!(vec!["test"; 100]));
+    for battle in 0..3 {
+        let dodger = dodgers[battle]["shooter"].as_str().unwrap();
+        let named = scratch.json(&format!("{league} --shooters {dodger}"));
+        assert_eq!(named["cells"][0]["battles"][battle], drawn["cells"][0]["battles"][battle]);
+        let alone = scratch.json(&format!("describe --game gun {dodger}"));
+        assert_eq!(alone["shooters"][0]["description"], dodgers[battle]["description"]);
+    }
+}
+
+#[test]
+fn a_robot_is_described_by_its_halves() {
+    let scratch = Scratch::new();
+    let robots = "generated:seed=1+generated:seed=2,surfer:waves=1+knn";
+    let halves = scratch.json(&format!("describe --game versus {robots}"))["shooters"].take();
+    assert_eq!(column(&halves, "role"), json!(["dodger", "gun", "dodger", "gun"]));
+    assert_eq!(column(&halves, "seed"), json!([1, 2, null, null]));
+    assert!(halves[2]["description"][1].as_str().unwrap().starts_with("waves = 1: "));
+    scratch.refused("describe --game versus champion", &["champion", "DODGER+GUN"]);
+    scratch.refused("describe --game gun knn", &["knn", "generated"]);
+    scratch.refused("describe --game arena direct", &["arena", "duel, gun and versus"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sidestep_core::config::{Config, ConfigError, Settings, Spec};
-use sidestep_core::duel::shooters::generated::TRAINING_SEEDS;
+use sidestep_core::duel::family::TRAINING_SEEDS;
 
 const GENERATED: &str = "generated";
 /// The seeds of the test guns, as `gun_seeds` takes them.

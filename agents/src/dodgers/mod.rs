@@ -3,12 +3,14 @@
 mod barrage;
 pub(crate) mod forecast;
 pub mod gate_samples;
+pub mod generated;
 pub(crate) mod goto_surfer;
 pub(crate) mod gun_prediction;
 pub(crate) mod neural_surfer;
 pub(crate) mod oracle;
 pub(crate) mod random;
 pub(crate) mod search;
+pub(crate) mod sparring;
 mod still;
 pub(crate) mod surfer;
 
@@ -36,6 +38,8 @@ crate::registry::registry! { Duel,
     NeuralSurfer = "neural-surfer": neural_surfer::NeuralSurfer,
     /// Cheats: it sees the bullets, and so shows the floor.
     Oracle = "oracle": oracle::Oracle,
+    /// One of an endless family of movements, by its seed.
+    Generated = "generated": generated::Generated,
     ;
     fn advise(dodger: &mut Handcrafted, duel: &Duel, new_round: Option<Key>, frame_skip: u32) -> Drive {
         // An action that lasts one turn can be corrected in the next, and needs no foresight.
@@ -75,6 +79,7 @@ impl Handcrafted {
             Self::Surfer(dodger) => Some(&mut **dodger),
             Self::GotoSurfer(dodger) => Some(&mut **dodger),
             Self::NeuralSurfer(dodger) => Some(&mut **dodger),
+            Self::Generated(dodger) => Some(&mut **dodger),
             Self::Oracle(_) => None,
         }
     }
@@ -87,6 +92,7 @@ impl Handcrafted {
             Self::Surfer(dodger) => Dodger::belief(&**dodger, percept),
             Self::GotoSurfer(dodger) => Dodger::belief(&**dodger, percept),
             Self::NeuralSurfer(dodger) => Dodger::belief(&**dodger, percept),
+            Self::Generated(dodger) => Dodger::belief(&**dodger, percept),
             Self::Oracle(dodger) => Some(dodger.surf.belief(percept)),
         }
     }
@@ -99,6 +105,7 @@ impl Handcrafted {
             Self::Surfer(dodger) => Some(&mut dodger.surf),
             Self::GotoSurfer(dodger) => Some(&mut dodger.surf),
             Self::NeuralSurfer(dodger) => Some(&mut dodger.surf),
+            Self::Generated(dodger) => dodger.surf(),
             Self::Oracle(dodger) => Some(&mut dodger.surf),
         }
     }

@@ -43,6 +43,7 @@ impl Suite {
             ("full-duel", include_str!("../../../configs/suites/full-duel.toml")),
             ("unseen", include_str!("../../../configs/suites/unseen.toml")),
             ("unseen-duel", include_str!("../../../configs/suites/unseen-duel.toml")),
+            ("unseen-dodgers", include_str!("../../../configs/suites/unseen-dodgers.toml")),
         ]
         .into_iter()
         .map(|(name, text)| (name, Self::from_toml(text).expect("a built-in suite is valid")))

@@ -5,7 +5,6 @@ pub(crate) mod champion;
 mod learner;
 mod robot;
 mod shielder;
-mod sparring;
 
 pub use blueprint::NoTwin;
 pub use robot::Robot;

@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::Projectile;
+use sidestep_core::config::ConfigError;
+use sidestep_core::duel::family::Seeds;
 use sidestep_core::duel::games::Script;
 use sidestep_core::duel::rules::Flight;
 use sidestep_core::duel::shooters::Tactician;
+use sidestep_core::duel::shooters::generated::Recipe;
 use sidestep_core::duel::{Belief, Command, Duel, ObservationKind, Percept, Setup};
 use sidestep_core::random::{Key, Purpose};
 use sidestep_core::weights::Weights;
@@ -13,9 +16,10 @@ use super::blueprint::{Blueprint, NoTwin};
 use super::champion::Champion;
 use super::learner::Learner;
 use super::shielder::Shield;
-use super::sparring;
 use crate::Registry;
 use crate::dodgers::Handcrafted;
+use crate::dodgers::generated::{DodgerRecipe, Generated};
+use crate::dodgers::sparring::{self, Reflection};
 use crate::policy::PolicyError;
 
 /// Plays one battle from its percepts. A *body* only drives, and a whole robot fires too.
@@ -98,6 +102,29 @@ impl Robot {
         }
     }
 
+    /// What its body and its gun are made of, where they are generated and have their seeds.
+    pub fn recipes(&self) -> (Option<&DodgerRecipe>, Option<Recipe>) {
+        (self.generated_body().and_then(Generated::recipe), self.gun().and_then(Tactician::recipe))
+    }
+
+    /// Refuses `seeds` if they have none of the kind that one of its halves is to draw.
+    pub(crate) fn check_seeds(&self, seeds: &Seeds) -> Result<(), ConfigError> {
+        self.generated_body().map_or(Ok(()), |body| body.check_seeds(seeds))?;
+        self.gun().map_or(Ok(()), |gun| gun.check_seeds(seeds))
+    }
+
+    fn generated_body(&self) -> Option<&Generated> {
+        match &self.0 {
+            Parts::Dodger(Handcrafted::Generated(body)) => Some(body),
+            Parts::Halves { body, .. } => body.generated_body(),
+            _ => None,
+        }
+    }
+
+    fn gun(&self) -> Option<&Tactician> {
+        if let Parts::Halves { gun, .. } = &self.0 { Some(gun) } else { None }
+    }
+
     /// What its Java twin is built from.
     pub fn blueprint(&self) -> Result<Vec<u8>, NoTwin> {
         let mut blueprint = Blueprint::default();
@@ -148,8 +175,10 @@ impl Script for Robot {
                 command.drive = percept.scan.map(|enemy| sparring::ram(percept, &enemy)).unwrap_or_default()
             }
             Parts::Mirror => {
-                command.drive =
-                    percept.scan.map(|enemy| sparring::mirror(percept, &enemy)).unwrap_or_default()
+                command.drive = percept
+                    .scan
+                    .map(|enemy| sparring::mirror(percept, &enemy, Reflection::Centre))
+                    .unwrap_or_default()
             }
             Parts::Policy(learner) => learner.act(percept, true_bullets, new_round, command),
             Parts::Halves { body, gun, shield } => {
@@ -158,6 +187,21 @@ impl Script for Robot {
             }
             Parts::Champion(champion) => *command = champion.decide(percept, new_round),
         }
+    }
+
+    fn draw(&mut self, seeds: &Seeds, key: Key) {
+        match &mut self.0 {
+            Parts::Dodger(Handcrafted::Generated(body)) => body.draw(seeds, key),
+            Parts::Halves { body, gun, .. } => {
+                body.draw(seeds, key);
+                gun.draw(seeds, key);
+            }
+            _ => {}
+        }
+    }
+
+    fn drawn_seeds(&self) -> [Option<u64>; 2] {
+        [self.generated_body().and_then(Generated::drawn_seed), self.gun().and_then(Tactician::drawn_seed)]
     }
 
     fn end_round(&mut self, percept: &Percept, is_decided: bool) {

@@ -20,6 +20,11 @@ const OTHER_BODIES: [&str; 4] = ["rammer", "mirror", LEARNED, FIRST];
 pub struct Body(Robot);
 
 impl Body {
+    /// The robot that a game seats for it.
+    pub fn robot(&self) -> &Robot {
+        &self.0
+    }
+
     /// What may be named, without the `barred` names.
     fn allowed_but(barred: &[&str]) -> String {
         let names = Duel::roster().into_iter().map(|dodger| dodger.name).chain(OTHER_BODIES);

@@ -1,5 +1,6 @@
 //! The counts of each shipped agent in a league.
 
+use sidestep_agents::dodgers::generated::{DodgerKind, DodgerRecipe};
 use sidestep_agents::league::{League, NamedAgent};
 use sidestep_agents::{GameName, for_game};
 
@@ -46,11 +47,25 @@ pub fn cases() -> Vec<String> {
     for agent in ["champion", "learned"] {
         cases.push(format!("versus {agent} opponent=shielder,surfer+knn rounds=2 max_turns=1000"));
     }
+    for (kind, rules) in DodgerKind::ALL.iter().zip(["classic", "classic", "tank-royale"].iter().cycle()) {
+        let dodgers: Vec<_> =
+            (0..4).map(|place| format!("d{place}=generated:seed={}", seed_of(*kind, place))).collect();
+        cases.push(format!(
+            "gun circular dodger={} rounds=3 shooter_movement=orbit rules={rules}",
+            dodgers.join(",")
+        ));
+    }
+    cases.push("versus generated+generated opponent=generated+generated rounds=2".into());
     for agent in ["straight", "greedy", "uniform", "brainworks", "brainworks:reaction=5:early=off", "learned"]
     {
         cases.push(format!("arena {agent} rounds=2 max_turns=400 hunters=2"));
     }
     cases
+}
+
+/// The seed at this `place` among those of `kind`.
+fn seed_of(kind: DodgerKind, place: usize) -> u64 {
+    (0..).filter(|&seed| DodgerRecipe::of(seed).kind() == kind).nth(place).unwrap()
 }
 
 /// Digests the counts of one battle against each opponent.

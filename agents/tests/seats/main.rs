@@ -7,6 +7,7 @@ mod conformance;
 
 mod champion;
 mod direct;
+mod generated;
 mod gun;
 mod opponents;
 mod versus;
@@ -25,6 +26,8 @@ conformance::conform! {
     gun_alone: super::GunGame = "dodger=random max_turns=200",
     gun_in_full: super::GunGame =
         "dodger=learned-1,still power=[0.1,3] shooter_movement=orbit dodger_gun=linear rules=tank-royale max_turns=180",
+    gun_generated: super::GunGame = "dodger=generated shooter_movement=orbit max_turns=200",
+    versus_generated: super::Versus = "opponent=generated+generated max_turns=200",
     versus_whole: super::Versus = "opponent=rammer,mirror,shielder,random+learned",
     versus_champion: super::Versus = "opponent=champion max_turns=200",
     versus_both_seats: super::Versus = "seats=2 gun_cooling_rate=0.5 reward=energy",

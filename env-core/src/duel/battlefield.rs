@@ -43,6 +43,7 @@ pub(super) enum Drawn {
     Field,
     GunSeed,
     DodgerGunSeed,
+    DodgerSeed,
 }
 
 impl Drawn {

@@ -7,6 +7,7 @@
 //! duel for each of their [`lanes`](crate::lanes), and a single duel by default.
 
 pub mod direct;
+pub mod family;
 pub mod games;
 pub mod learning;
 pub mod rules;

@@ -70,9 +70,15 @@ impl Orbit {
     /// The unit vector to travel along: clockwise for a `direction` of 1, counter-clockwise for −1.
     #[inline]
     pub fn way(&self, setup: &Setup, position: Point, direction: f64) -> Point {
+        smooth(setup, position, self.way_without_walls(position, direction), direction)
+    }
+
+    /// The same on a field that has no walls.
+    #[inline]
+    pub fn way_without_walls(&self, position: Point, direction: f64) -> Point {
         let outward = position - self.centre;
         let lean = (2.0 * (1.0 - outward.length() / self.distance)).bounded(-self.lean, self.lean);
-        smooth(setup, position, (outward.right() * direction + outward * lean).unit(), direction)
+        (outward.right() * direction + outward * lean).unit()
     }
 
     /// One turn's drive at top speed in `direction`. At 0 it stops, side on to the centre.

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use sidestep_core::config::Config;
+use sidestep_core::duel::family::TRAINING_SEEDS;
 use sidestep_core::duel::rules::MAX_SPEED;
-use sidestep_core::duel::shooters::generated::{GunKind, Recipe, TRAINING_SEEDS};
+use sidestep_core::duel::shooters::generated::{GunKind, Recipe};
 use sidestep_core::duel::steering::Orbit;
 use sidestep_core::duel::{DODGER, Drive, Duel, DuelConfig, NamedGun, Percept, SHOOTER};
 use sidestep_core::random::Key;
@@ -148,6 +149,32 @@ fn battles_draw_from_gun_seeds_and_by_default_never_from_the_test_set() {
 }
 
 #[test]
+fn a_kind_draws_only_its_own_guns_from_the_range() {
+    for &kind in GunKind::ALL {
+        let config: DuelConfig = config(&format!("shooter=generated:kind={kind} gun_seeds=[100,200]"));
+        let drawn: HashSet<_> =
+            (0..100).map(|seed| config.gun_in(key(seed)).recipe().unwrap().seed()).collect();
+        assert!(drawn.len() > 1, "{kind}");
+        assert!(drawn.iter().all(|&seed| (100..200).contains(&seed) && Recipe::of(seed).kind() == kind));
+
+        let name = Duel::new(&config, key(0)).shooter_name();
+        assert_eq!(NamedGun::named(&name).unwrap().recipe(), config.gun_in(key(0)).recipe());
+    }
+}
+
+#[test]
+fn a_kind_that_the_seeds_do_not_have_is_refused() {
+    let other = GunKind::ALL.iter().find(|&&kind| kind != Recipe::of(5).kind()).unwrap();
+    for (words, cause) in
+        [(":seed=5", "with the seed 5"), (" gun_seeds=[5,6]", "`gun_seeds` cannot be [5,6]")]
+    {
+        let settings = crate::common::settings(&format!("shooter=generated:kind={other}{words}"));
+        let refusal = DuelConfig::from_settings(&settings).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
 fn a_drawn_gun_lasts_its_battle_and_its_name_plays_it_again() {
     let words = "episode=battle rounds=3 shooter_movement=orbit,random";
     let drawing: DuelConfig = config(&format!("shooter=generated {words}"));
@@ -192,7 +219,8 @@ fn bad_seeds_are_refused_by_name() {
         ("gun_seeds=200", "`gun_seeds` cannot be 200"),
         ("shooter=generated:seed=-1", "`seed` cannot be -1; allowed: none, a whole number"),
         ("shooter=generated:seed=1.5", "`seed` cannot be 1.5"),
-        ("shooter=generated:kind=bins", "unknown key `kind`"),
+        ("shooter=generated:sort=bins", "unknown key `sort`"),
+        ("shooter=generated:kind=walls", "`kind` cannot be \"walls\"; allowed: none, simple, bins"),
     ] {
         let refusal = DuelConfig::from_settings(&assignment.parse().unwrap()).unwrap_err().to_string();
         assert!(refusal.contains(words), "{refusal}");

@@ -92,6 +92,8 @@ fn every_option_of_a_gun_changes_how_it_aims_and_its_default_does_not() {
                 "off"
             } else if option.default.is_f64() {
                 "0"
+            } else if option.name == "kind" {
+                "network"
             } else {
                 "1"
             };

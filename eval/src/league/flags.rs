@@ -34,7 +34,7 @@ pub struct LeagueFlags {
     /// Fixes every start and every random draw
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
-    /// Play each variant of a suite: five-guns, ladder, full-duel, unseen, unseen-duel or a TOML file
+    /// Play each variant of a suite: five-guns, ladder, full-duel, unseen, unseen-duel, unseen-dodgers or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     pub suite: Option<String>,
     /// Whom to rank: agents, or shooters by how badly the agents do against them

@@ -19,10 +19,10 @@ use sidestep_core::random::{Key, Purpose};
 use self::marksman::Marksman;
 use self::race::Race;
 use self::shield::Shield;
-use super::sparring;
 use crate::Dodger;
 use crate::dodgers::forecast::experts::Experts;
 use crate::dodgers::neural_surfer::{NeuralSurfer, Options};
+use crate::dodgers::sparring;
 use crate::registry::{FromOptions, USUAL_FOOTPRINT};
 
 /// With less energy than this, a collision or a wall could still lose a round that is won.

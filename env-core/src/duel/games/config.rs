@@ -2,10 +2,10 @@
 
 use super::{DODGER, Player, Script};
 use crate::Schedule;
-use crate::config::{Any, List, OneOrMore, Optional, Rule};
+use crate::config::{Any, ConfigError, List, OneOrMore, Optional, Rule};
 use crate::duel::battlefield::Drawn;
+use crate::duel::family::{SEED_RANGE, Seeds};
 use crate::duel::rules::MAX_POWER;
-use crate::duel::shooters::generated::TRAINING_SEEDS;
 use crate::duel::{
     ActionKind, Battlefield, GunName, Movement, NamedGun, ObservationKind, Pace, Power, RewardKind, Rules,
     Setup,
@@ -27,10 +27,7 @@ crate::config! {
         /// The shooter's gun, or a list from which each battle draws one.
         shooter: List<NamedGun> = List::of(NINE.map(NamedGun::from)), in Any;
         /// The seeds from which each battle draws a `generated` gun. Those from 2^31 up are the test set.
-        gun_seeds: [u64; 2] = [TRAINING_SEEDS.start, TRAINING_SEEDS.end], in Rule(
-            "[low, high], whole numbers from 0 with low below high, which is excluded",
-            |[low, high]: &[u64; 2]| low < high,
-        );
+        gun_seeds: [u64; 2] = Seeds::TRAINING.guns, in SEED_RANGE;
         /// How the shooter moves, or a list from which each battle draws.
         shooter_movement: List<Movement> = Movement::Still.into(), in OneOrMore(Any);
         /// The power of every shot, or a range from which each shot draws its own.
@@ -47,7 +44,11 @@ crate::config! {
         reward: RewardKind = RewardKind::Energy, in Any;
         ..battlefield: Battlefield = Battlefield::default();
         ..schedule: Schedule = Schedule::default();
-    }
+    } checked by has_seeds_of_each_kind
+}
+
+fn has_seeds_of_each_kind(config: &DuelConfig) -> Result<(), ConfigError> {
+    config.shooter.iter().try_for_each(|gun| gun.check_seeds(config.gun_seeds))
 }
 
 impl DuelConfig {
@@ -63,7 +64,7 @@ impl DuelConfig {
 
     /// The shooter's gun in the battle of `key`.
     pub fn gun_in(&self, key: Key) -> NamedGun {
-        Drawn::Gun.among(&self.shooter, key).clone().seeded(|| Drawn::GunSeed.seed(self.gun_seeds, key))
+        Drawn::Gun.among(&self.shooter, key).clone().seeded(Drawn::GunSeed, self.gun_seeds, key)
     }
 
     /// The shooter's movement in the battle of `key`.
@@ -91,7 +92,7 @@ pub(super) fn start_dodger_gun<S: Script>(
     powers: Power,
     key: Key,
 ) {
-    let gun = gun.map(|gun| NamedGun::from(gun).seeded(|| Drawn::DodgerGunSeed.seed(seeds, key)));
+    let gun = gun.map(|gun| NamedGun::from(gun).seeded(Drawn::DodgerGunSeed, seeds, key));
     dodger.start_gunner(gun, setup, powers, key, Purpose::DodgerGun);
 }
 
@@ -108,6 +109,8 @@ crate::names! {
 crate::config! {
     /// The keys of `gun`, but for the one that names the dodger.
     pub struct GunKeys {
+        /// The seeds from which each battle draws a `generated` dodger. Those from 2^31 up are the test set.
+        dodger_seeds: [u64; 2] = Seeds::TRAINING.dodgers, in SEED_RANGE;
         /// The rule set.
         rules: Rules = Rules::Classic, in Any;
         /// The gun with which the dodger fires back, by script.
@@ -125,6 +128,13 @@ crate::config! {
     }
 }
 
+impl GunKeys {
+    /// The seeds that its battles draw from.
+    pub fn seeds(&self) -> Seeds {
+        Seeds { dodgers: self.dodger_seeds, ..Seeds::TRAINING }
+    }
+}
+
 crate::names! {
     /// The values of `reward` in `versus`.
     pub enum VersusReward {
@@ -138,6 +148,10 @@ crate::names! {
 crate::config! {
     /// The keys of `versus`, but for those that name players. The rules are classic, whose points these are.
     pub struct VersusKeys {
+        /// The seeds from which each battle draws a `generated` dodger. Those from 2^31 up are the test set.
+        dodger_seeds: [u64; 2] = Seeds::TRAINING.dodgers, in SEED_RANGE;
+        /// The same for a `generated` gun.
+        gun_seeds: [u64; 2] = Seeds::TRAINING.guns, in SEED_RANGE;
         /// With 2, the other robot is outside too, and an observation and an action are those of both.
         seats: u32 = 1, in 1..=2;
         /// What the learner's body sees.
@@ -151,5 +165,12 @@ crate::config! {
         reward: VersusReward = VersusReward::Points, in Any;
         ..battlefield: Battlefield = Battlefield::default();
         ..schedule: Schedule = Schedule::default();
+    }
+}
+
+impl VersusKeys {
+    /// The seeds that its battles draw from.
+    pub fn seeds(&self) -> Seeds {
+        Seeds { dodgers: self.dodger_seeds, guns: self.gun_seeds }
     }
 }

@@ -6,7 +6,6 @@ use super::{DODGER, GunKeys, GunReward, Lineup, Match, Order, SHOOTER, Script, p
 use crate::duel::battlefield::Drawn;
 use crate::duel::observation::BASIC_COLUMNS;
 use crate::duel::power::RESERVE;
-use crate::duel::shooters::generated::TRAINING_SEEDS;
 use crate::duel::{Belief, Command, Drive, Event, Gunsight, Percept, Power, Setup};
 use crate::fields::Field;
 use crate::lanes::{Lanes, One};
@@ -113,9 +112,9 @@ impl<C: Lineup<GunKeys>> Game for GunGame<C> {
         self.game.start_round(setup, key);
 
         let [dodger, shooter] = &mut self.game.players;
-        dodger.start_scripts(config.opponent_in(key), None, key);
-        let seeds = [TRAINING_SEEDS.start, TRAINING_SEEDS.end];
-        start_dodger_gun(dodger, keys.dodger_gun, seeds, &setup, keys.power, key);
+        let seeds = keys.seeds();
+        dodger.start_scripts(config.opponent_in(key), None, &seeds, key);
+        start_dodger_gun(dodger, keys.dodger_gun, seeds.guns, &setup, keys.power, key);
         shooter.start_mover(*Drawn::Movement.among(&keys.shooter_movement, key), key);
 
         self.sight.start_round(keys.power, keys.schedule.frame_skip, key);
@@ -206,7 +205,7 @@ impl<C: Lineup<GunKeys>> Inspect for GunGame<C> {
     }
 
     fn shooter_name(&self) -> String {
-        self.game.players[DODGER].script_name().unwrap_or_default().into()
+        self.game.players[DODGER].script_name().unwrap_or_default()
     }
 
     fn weights(&self) -> Vec<Weights> {

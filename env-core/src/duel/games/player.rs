@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Candidate, Script};
 use crate::Aim;
 use crate::config::Spec;
+use crate::duel::family::Seeds;
 use crate::duel::rules::Flight;
 use crate::duel::shooters::{Gunner, Mover, Tactician};
 use crate::duel::{Belief, Command, Drive, Movement, NamedGun, Percept, Percepts, Power, Setup};
@@ -95,6 +96,7 @@ impl<S: Script> Player<One, S> {
         &mut self,
         body: Option<Candidate<'_, S>>,
         gun: Option<Candidate<'_, Tactician>>,
+        seeds: &Seeds,
         key: Key,
     ) {
         fn stay_or_enter<T: Clone>(
@@ -104,11 +106,11 @@ impl<S: Script> Player<One, S> {
             seated.filter(|seated| seated.0 == *spec).unwrap_or_else(|| (spec.clone(), novice.clone()))
         }
         let seated = if key.round == 0 { Scripts::default() } else { self.take_scripts() };
-        self.seat_scripts(Scripts {
-            key,
-            body: body.map(|body| stay_or_enter(seated.body, body)),
-            gun: gun.map(|gun| stay_or_enter(seated.gun.map(|seated| *seated), gun).into()),
-        });
+        let mut body = body.map(|body| stay_or_enter(seated.body, body));
+        let mut gun = gun.map(|gun| stay_or_enter(seated.gun.map(|seated| *seated), gun));
+        body.iter_mut().for_each(|(_, body)| body.draw(seeds, key));
+        gun.iter_mut().for_each(|(_, gun)| gun.draw(seeds, key));
+        self.seat_scripts(Scripts { key, body, gun: gun.map(Box::new) });
     }
 
     pub(super) fn seat_mover(&mut self, mover: Option<Mover>) {
@@ -166,10 +168,15 @@ impl<S: Script> Player<One, S> {
         self.scripts.as_ref()?.body.as_ref().map(|(_, script)| script)
     }
 
-    /// What results call that script.
-    pub(super) fn script_name(&self) -> Option<&str> {
-        let (spec, _) = self.scripts.as_ref()?.body.as_ref()?;
-        Some(Spec::split_label(spec).0.unwrap_or(spec))
+    /// What results call that script. Each seed that it has drawn follows its half, or else the label.
+    pub(super) fn script_name(&self) -> Option<String> {
+        let (spec, script) = self.scripts.as_ref()?.body.as_ref()?;
+        let seeds =
+            script.drawn_seeds().map(|seed| seed.map_or(String::new(), |seed| format!(":seed={seed}")));
+        Some(match (Spec::split_label(spec).0, spec.split_once('+')) {
+            (None, Some((body, gun))) => format!("{body}{}+{gun}{}", seeds[0], seeds[1]),
+            (label, _) => format!("{}{}", label.unwrap_or(spec), seeds.concat()),
+        })
     }
 
     /// What its script believed as it answered `percept`.

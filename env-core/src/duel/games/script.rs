@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::config::Config;
+use crate::duel::family::Seeds;
 use crate::duel::rules::Flight;
 use crate::duel::shooters::Tactician;
 use crate::duel::{Belief, Command, Percept, Setup};
@@ -26,6 +27,15 @@ pub trait Script: Clone + Debug + Send + Sync + Serialize + DeserializeOwned + '
         new_round: Option<Key>,
         command: &mut Command,
     );
+
+    /// Has each generated half that was given no seed take the one that the battle of `key` draws from `seeds`. A game
+    /// calls this as each round starts.
+    fn draw(&mut self, _seeds: &Seeds, _key: Key) {}
+
+    /// The seeds that its body and its gun have taken so.
+    fn drawn_seeds(&self) -> [Option<u64>; 2] {
+        [None; 2]
+    }
 
     /// Takes in the last percept of a round, which needs no answer. `is_decided` is false for a round that was cut short.
     fn end_round(&mut self, _percept: &Percept, _is_decided: bool) {}

@@ -208,11 +208,11 @@ impl<C: Lineup<VersusKeys>> Game for Versus<C> {
         let seats = [(Some(&mut self.first), key), (self.second.as_mut(), second_key(key))];
         for (seat, (player, (harness, own_key))) in players.iter_mut().zip(seats).enumerate() {
             let Some(harness) = harness else {
-                player.start_scripts(config.opponent_in(key), None, own_key);
+                player.start_scripts(config.opponent_in(key), None, &keys.seeds(), own_key);
                 referee.give_radar(seat, player.script().is_some_and(Script::has_own_radar));
                 continue;
             };
-            player.start_scripts(config.body(), config.gun(), own_key);
+            player.start_scripts(config.body(), config.gun(), &keys.seeds(), own_key);
             referee.give_radar(seat, harness.is_direct());
             *harness.frame_skip = keys.schedule.frame_skip;
             harness.start_round(&referee.percept(seat).setup, own_key);
@@ -303,7 +303,10 @@ impl<C: Lineup<VersusKeys>> Inspect for Versus<C> {
     }
 
     fn shooter_name(&self) -> String {
-        self.game.players[1].script_name().filter(|_| self.second.is_none()).unwrap_or(SEATS[1]).into()
+        self.game.players[1]
+            .script_name()
+            .filter(|_| self.second.is_none())
+            .unwrap_or_else(|| SEATS[1].into())
     }
 
     fn weights(&self) -> Vec<Weights> {

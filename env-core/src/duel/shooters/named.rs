@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::generated::Recipe;
+use super::generated::{GunKind, Recipe};
 use super::own::OwnGun;
 use super::policy::PolicyGun;
 use super::{AnyGun, Gun, GunName};
 use crate::Aim;
 use crate::config::{ConfigError, List, NamedPlayer, Settings, Spec, check_names, fault_in};
+use crate::duel::battlefield::Drawn;
+use crate::duel::family::{check_range, check_seed, next_of_kind};
+use crate::random::Key;
 use crate::weights::{Policies, Weights};
 
 /// A gun, and its name in results.
@@ -92,10 +95,19 @@ impl NamedGun {
         matches!(self.source, Source::Outside)
     }
 
-    /// This gun, with a seed from `draw` if it needs one.
-    pub(crate) fn seeded(self, draw: impl FnOnce() -> u64) -> Self {
-        let needs_seed = self.gun() == GunName::Generated && given_seed(self.spec.as_deref()).is_none();
-        Self { drawn_seed: needs_seed.then(draw), ..self }
+    /// This gun, with the seed that the battle of `key` draws from `seeds` if it needs one.
+    pub(in crate::duel) fn seeded(self, drawn: Drawn, seeds: [u64; 2], key: Key) -> Self {
+        let draw = || next_of_kind(given_kind(self.spec.as_deref()), drawn.seed(seeds, key), seeds);
+        Self { drawn_seed: self.needs_seed().then(draw), ..self }
+    }
+
+    /// Refuses `seeds` if they have no gun of the kind that it is to draw.
+    pub(crate) fn check_seeds(&self, seeds: [u64; 2]) -> Result<(), ConfigError> {
+        check_range(given_kind(self.spec.as_deref()).filter(|_| self.needs_seed()), seeds)
+    }
+
+    fn needs_seed(&self) -> bool {
+        self.gun() == GunName::Generated && given_seed(self.spec.as_deref()).is_none()
     }
 
     /// A gun that has learned nothing yet.
@@ -145,6 +157,8 @@ impl NamedPlayer for NamedGun {
         } else {
             let gun: GunName = spec.shooter()?;
             gun.check_options(&spec.options).map_err(|error| fault_in(text, error))?;
+            check_seed(given_kind(Some(&spec)), given_seed(Some(&spec)))
+                .map_err(|error| fault_in(text, error))?;
             Source::BuiltIn(gun)
         };
         Ok(Self::new(source, spec))
@@ -196,6 +210,10 @@ pub(super) fn shown(gun: GunName, spec: Option<&Spec>, seed: Option<u64>) -> Str
 
 fn given_seed(spec: Option<&Spec>) -> Option<u64> {
     spec?.options.get("seed")?.as_u64()
+}
+
+fn given_kind(spec: Option<&Spec>) -> Option<GunKind> {
+    spec?.options.get("kind")?.as_str()?.parse().ok()
 }
 
 fn refusal(value: String) -> ConfigError {

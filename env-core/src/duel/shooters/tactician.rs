@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::generated::TRAINING_SEEDS;
-use super::{Gunner, NamedGun};
+use super::generated::Recipe;
+use super::{GunName, Gunner, NamedGun};
 use crate::config::{ConfigError, NamedPlayer};
 use crate::duel::battlefield::Drawn;
+use crate::duel::family::Seeds;
 use crate::duel::rules::{MAX_POWER, MIN_POWER};
 use crate::duel::{Command, Drive, Event, Gunsight, Percept, Power, Setup};
 use crate::random::{Key, Purpose, Stream};
@@ -35,13 +36,17 @@ pub struct Tactician {
     power: f64,
     #[serde(rename = "dice")]
     rng: Stream,
+    /// The seed that a game has drawn for a generated gun. Without one, that gun draws from the training set.
+    #[serde(default)]
+    drawn_seed: Option<u64>,
 }
 
 impl Tactician {
     /// One that has learned nothing yet, with the gun of `spec`. That may name one of `policies`.
     pub fn new(spec: &str, policies: &Policies) -> Result<Self, ConfigError> {
         let (gunner, rng) = (Gunner::default(), Stream::default());
-        let mut tactician = Self { spec: spec.into(), gunner, shots: 0, hits: 0, power: USUAL_POWER, rng };
+        let mut tactician =
+            Self { spec: spec.into(), gunner, shots: 0, hits: 0, power: USUAL_POWER, rng, drawn_seed: None };
         tactician.start(
             NamedGun::among(spec, policies)?,
             &Setup::default(),
@@ -86,13 +91,43 @@ impl Tactician {
 
     /// Starts the round `key` for its gun alone, which then fires with these `powers`.
     pub fn start_gun(&mut self, setup: &Setup, powers: Power, key: Key) {
-        if let Ok(gun) = NamedGun::parse(&self.spec, &self.gunner.weights().cloned().into_iter().collect()) {
+        if let Some(gun) = self.gun() {
             self.start(gun, setup, powers, key);
         }
     }
 
+    /// Takes the seed that the battle of `key` draws from `seeds`, if its gun needs one.
+    pub fn draw(&mut self, seeds: &Seeds, key: Key) {
+        self.drawn_seed =
+            self.generated().and_then(|gun| gun.seeded(Drawn::GunSeed, seeds.guns, key).drawn_seed);
+    }
+
+    /// The seed that it has taken so.
+    pub fn drawn_seed(&self) -> Option<u64> {
+        self.drawn_seed
+    }
+
+    /// Refuses `seeds` if they have no gun of the kind that it is to draw.
+    pub fn check_seeds(&self, seeds: &Seeds) -> Result<(), ConfigError> {
+        self.generated().map_or(Ok(()), |gun| gun.check_seeds(seeds.guns))
+    }
+
+    /// What its gun is made of, if that is generated and has its seed.
+    pub fn recipe(&self) -> Option<Recipe> {
+        self.drawn_seed.map(Recipe::of).or_else(|| self.generated()?.recipe())
+    }
+
+    fn gun(&self) -> Option<NamedGun> {
+        NamedGun::parse(&self.spec, &self.gunner.weights().cloned().into_iter().collect()).ok()
+    }
+
+    fn generated(&self) -> Option<NamedGun> {
+        (self.gunner.name() == GunName::Generated).then(|| self.gun())?
+    }
+
     fn start(&mut self, gun: NamedGun, setup: &Setup, powers: Power, key: Key) {
-        let gun = gun.seeded(|| Drawn::GunSeed.seed([TRAINING_SEEDS.start, TRAINING_SEEDS.end], key));
+        let seeds = self.drawn_seed.map_or(Seeds::TRAINING.guns, |seed| [seed, seed.saturating_add(1)]);
+        let gun = gun.seeded(Drawn::GunSeed, seeds, key);
         self.gunner.start_round(gun, setup, powers, key, Purpose::Shooter);
     }
 

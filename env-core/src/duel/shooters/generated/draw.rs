@@ -10,6 +10,7 @@ use super::profile::{Kernel, Learning};
 use super::recipe::{GunKind, MOST_LEARNERS, MOST_WAYS, Recipe, Viewpoint};
 use super::rule::Rule;
 use super::way::Way;
+use crate::duel::family::{FamilyKind, one_of, spread};
 use crate::duel::shooters::pattern::Likeness;
 use crate::random::{Key, Purpose, Stream};
 
@@ -24,10 +25,23 @@ const KINDS: [(usize, GunKind); 7] = [
     (33, GunKind::Expert),
 ];
 
+/// The stream that the gun of `seed` is drawn from. Its kind is the first draw.
+fn stream_of(seed: u64) -> Stream {
+    Key { seed, ..Key::default() }.stream(Purpose::Recipe)
+}
+
+impl FamilyKind for GunKind {
+    const SEEDS_KEY: &'static str = "gun_seeds";
+
+    fn of(seed: u64) -> Self {
+        one_of(&mut stream_of(seed), &KINDS)
+    }
+}
+
 impl Recipe {
     /// The recipe of `seed`.
     pub fn of(seed: u64) -> Self {
-        let rng = &mut Key { seed, ..Key::default() }.stream(Purpose::Recipe);
+        let rng = &mut stream_of(seed);
         let kind = one_of(rng, &KINDS);
         let ways = match kind {
             GunKind::Contest => rivals(rng),
@@ -258,23 +272,6 @@ fn features(rng: &mut Stream, count: usize) -> ArrayVec<usize, COUNT> {
         feature
     };
     (0..count).map(next).collect()
-}
-
-/// One of `choices`, each of which comes after its share.
-fn one_of<T: Copy>(rng: &mut Stream, choices: &[(usize, T)]) -> T {
-    let mut draw = rng.below(choices.iter().map(|(share, _)| share).sum());
-    for &(share, choice) in choices {
-        if draw < share {
-            return choice;
-        }
-        draw -= share;
-    }
-    unreachable!("the draw is below the sum of the shares")
-}
-
-/// From `low` to `high`, with every doubling as likely as any other.
-fn spread(rng: &mut Stream, low: f64, high: f64) -> f64 {
-    low * libm::pow(high / low, rng.uniform())
 }
 
 /// The share that is left after each step, if half is left after `half_life` of them.

@@ -20,8 +20,6 @@ mod rule;
 mod shots;
 mod words;
 
-use std::ops::Range;
-
 use arrayvec::ArrayVec;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -34,7 +32,7 @@ use self::shots::{Aimed, Passage, Shots};
 use self::way::Learned;
 use super::votes::HALF_PROFILE;
 use super::{BuiltIn, Gun, Lesson, Sight};
-use crate::config::Optional;
+use crate::config::{Any, Optional};
 use crate::duel::learning::VirtualWaves;
 use crate::duel::{Setup, Span, Target};
 use crate::geometry::Point;
@@ -43,14 +41,13 @@ use crate::random::Stream;
 use crate::stored::{Every, IN_FLIGHT};
 use crate::{check_fields, validate};
 
-/// The seeds that the config's `gun_seeds` holds by default. All higher ones are the test set.
-pub const TRAINING_SEEDS: Range<u64> = 0..1 << 31;
-
 crate::config! {
     /// What may follow its name.
     pub(crate) struct GeneratedOptions {
         /// Which gun of the family. Without one, each battle draws from the config's `gun_seeds`.
         seed: Option<u64> = None, in Optional(0..=u64::MAX);
+        /// The only kind of gun to draw.
+        kind: Option<GunKind> = None, in Optional(Any);
     }
 }
 
