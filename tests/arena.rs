@@ -111,7 +111,7 @@ fn by_default_every_path_makes_progress_and_most_long_ones_differ_between_seeds(
 #[test]
 #[cfg_attr(not(reference_data), ignore = "needs the reference data")]
 fn replanning_solves_every_problem_even_under_tight_caps() {
-    let (mut planner, mut dice) = (Planner::default(), Stream::default());
+    let (mut planner, mut rng) = (Planner::default(), Stream::default());
     for Benchmark { map, problems, .. } in benchmarks() {
         for limits in [Limits::default(), Limits { max_iterations: 2, max_expansions: 20, blur: 0.2 }] {
             for &(mut here, goal, _) in &problems {
@@ -119,7 +119,7 @@ fn replanning_solves_every_problem_even_under_tight_caps() {
                 assert!((0..10_000).any(|_| {
                     match pursuit.next(here) {
                         Some(next) => here = next,
-                        None => pursuit.replan(&mut planner, &map, (here, goal), limits, || dice.uniform()),
+                        None => pursuit.replan(&mut planner, &map, (here, goal), limits, || rng.uniform()),
                     }
                     here == goal
                 }));

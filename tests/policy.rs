@@ -49,9 +49,9 @@ impl File {
     }
 
     fn random<const N: usize>(shapes: [(&'static str, Vec<usize>); N]) -> Self {
-        let mut dice = Stream::default();
+        let mut rng = Stream::default();
         let tensors = shapes.map(|(name, shape): (_, Vec<usize>)| {
-            let floats = (0..shape.iter().product()).map(|_| 0.3 * dice.normal() as f32).collect();
+            let floats = (0..shape.iter().product()).map(|_| 0.3 * rng.normal() as f32).collect();
             (name, shape, floats)
         });
         let header = json!({
@@ -324,11 +324,11 @@ fn a_bad_gru_is_refused_with_its_cause() {
 
 #[test]
 fn no_damaged_byte_panics() {
-    let (files, mut dice) = ([File::new().bytes(), File::recurrent().bytes()], Stream::default());
+    let (files, mut rng) = ([File::new().bytes(), File::recurrent().bytes()], Stream::default());
     let mut refusals = 0;
     for whole in files.iter().cycle().take(6000) {
         let mut bytes = whole.clone();
-        bytes[dice.below(900)] = b"0123456789,\"-e\xff"[dice.below(15)];
+        bytes[rng.below(900)] = b"0123456789,\"-e\xff"[rng.below(15)];
         match Policy::from_bytes(&bytes) {
             Ok(policy) => {
                 PolicyRunner::new(policy.into(), 1).act([0], |_, observation| observation.fill(0.5))

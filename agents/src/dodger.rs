@@ -6,8 +6,8 @@ use sidestep_core::random::{Key, Purpose, Stream};
 /// Percept in, command out. One value plays one battle, and may learn from round to round.
 pub trait Dodger<G: Game>: Send {
     /// Called before the first decision of each round, counted from 0. Draw any random numbers from
-    /// `dice`, and a result can be repeated. The round's key is withheld, as it gives the shooter's too.
-    fn start_round(&mut self, _round: u32, _dice: Stream) {}
+    /// `rng`, and a result can be repeated. The round's key is withheld, as it gives the shooter's too.
+    fn start_round(&mut self, _round: u32, _rng: Stream) {}
 
     /// The command for the turn after `percept`. Called on every turn.
     fn decide(&mut self, percept: &G::Percept) -> G::Command;

@@ -36,7 +36,7 @@ pub trait Registry: Record {
 
     /// What `dodger` would do in the coming turn if its command, as the nearest action, were held
     /// for `frame_skip` turns. Call it on every turn, in place of [`Privileged::play`].
-    fn advise(
+    fn label(
         dodger: &mut Self::Handcrafted,
         game: &Self,
         new_round: Option<Key>,

@@ -162,7 +162,7 @@ impl<G: Registry> Watcher<G> for Teacher<G> {
         }
         let begins_step = env.turn().is_multiple_of(frame_skip) && (env.turn() == 0 || game.awaits_action());
         let label = match &mut self.mind {
-            Some(Mind::Handcrafted(dodger)) => G::advise(dodger, game, new_round, frame_skip),
+            Some(Mind::Handcrafted(dodger)) => G::label(dodger, game, new_round, frame_skip),
             Some(Mind::Policy(runner, own)) if begins_step => {
                 if let Some(key) = new_round {
                     runner.start_round(0, key.stream(Purpose::Agent));

@@ -120,7 +120,7 @@ impl Registry for Versus {
         if robot.has_own_radar() && learner.game.action != ActionKind::Direct {
             let cause =
                 "the teacher's action is `direct`, and it would be blind with nobody to turn its radar";
-            return Err(AgentError::Robot(format!("{cause}; allowed: a pupil with action=direct")));
+            return Err(AgentError::Robot(format!("{cause}; allowed: a learner with action=direct")));
         }
         Ok(())
     }

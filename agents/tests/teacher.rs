@@ -1,4 +1,4 @@
-//! A pupil that does just as its teacher says, and the names of agents.
+//! A learner that does just as its teacher says, and the names of agents.
 
 use sidestep_agents::league::{League, NamedAgent};
 use sidestep_agents::seat::SpecParser;
@@ -40,7 +40,7 @@ fn follow<G: Registry>(name: &str, words: &str, seed: u64, save_every: u32) -> T
 }
 
 #[test]
-fn a_pupil_with_a_frame_skip_is_seldom_hit_by_the_five_guns() {
+fn a_learner_with_a_frame_skip_is_seldom_hit_by_the_five_guns() {
     let rate = |gun| {
         let tally = follow::<Duel>("surfer", &format!("shooter={gun} frame_skip=3 rounds=15"), 1, u32::MAX);
         Measure::HIT_RATE.of(&tally)
@@ -66,7 +66,7 @@ fn in_the_league<G: Registry>(words: &str) -> Tally {
 }
 
 #[test]
-fn following_a_policy_is_playing_it_whatever_the_pupil_sees() {
+fn following_a_policy_is_playing_it_whatever_the_learner_sees() {
     let seed = spread_seed(Purpose::League, 0, 0);
     let words = "shooter=guess-factor rounds=3 frame_skip=3";
     let taught = follow::<Duel>("learned-1", &format!("{words} observation=scan"), seed, 100);

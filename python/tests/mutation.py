@@ -29,27 +29,27 @@ def places(document):
     return found
 
 
-def near_miss(dice, value):
+def near_miss(rng, value):
     """Mostly another value of the same type, since that is what gets past a decoder."""
-    if dice.random() < 0.05:
-        return dice.choice(STRANGERS)
+    if rng.random() < 0.05:
+        return rng.choice(STRANGERS)
     match value:
         case bool():
             return not value
         case int():
-            return dice.choice([*INTEGERS, value ^ 1, value // 2, min(2 * value, 2**64 - 1)])
+            return rng.choice([*INTEGERS, value ^ 1, value // 2, min(2 * value, 2**64 - 1)])
         case float():
-            return dice.choice([*FLOATS, -value, value + 1, value * 100])
+            return rng.choice([*FLOATS, -value, value + 1, value * 100])
         case str():
-            return damaged_text(dice, value.encode()).decode(errors="replace")
+            return damaged_text(rng, value.encode()).decode(errors="replace")
         case bytes():
-            return dice.randbytes(len(value))
+            return rng.randbytes(len(value))
         case list():
-            return dice.choice([[], value[:1], value[1:], value[::-1], value * 2, value + value[-1:]])
+            return rng.choice([[], value[:1], value[1:], value[::-1], value * 2, value + value[-1:]])
         case dict() if value:
-            dropped = dice.choice(list(value))
+            dropped = rng.choice(list(value))
             return {key: item for key, item in value.items() if key != dropped}
-    return dice.choice(STRANGERS)
+    return rng.choice(STRANGERS)
 
 
 def edges(value):
@@ -78,13 +78,13 @@ def replaced(container, key, value, kind):
 
 
 @contextlib.contextmanager
-def damage(dice, found):
+def damage(rng, found):
     """Changes one to three of the `found` places for a while."""
-    kinds = dice.sample(list(found), k=min(dice.choice([1, 1, 2, 3]), len(found)))
+    kinds = rng.sample(list(found), k=min(rng.choice([1, 1, 2, 3]), len(found)))
     with contextlib.ExitStack() as stack:
         for kind in kinds:
-            container, key = dice.choice(found[kind])
-            stack.enter_context(replaced(container, key, near_miss(dice, container[key]), kind))
+            container, key = rng.choice(found[kind])
+            stack.enter_context(replaced(container, key, near_miss(rng, container[key]), kind))
         yield
 
 
@@ -98,15 +98,15 @@ def blaming(cause):
         raise
 
 
-def damaged_text(dice, text):
+def damaged_text(rng, text):
     """`text` with a number, a byte or a stretch of it changed."""
-    start = dice.randint(0, len(text))
-    end = start + dice.choice([0, 1, 1, 1, 10, len(text)])
+    start = rng.randint(0, len(text))
+    end = start + rng.choice([0, 1, 1, 1, 10, len(text)])
     numbers = list(re.finditer(rb"\d+(\.\d+)?", text))
-    if numbers and dice.random() < 0.4:
+    if numbers and rng.random() < 0.4:
         # The first are a header's, and matter most.
-        number = dice.choice(numbers[: dice.choice([4, len(numbers)])])
-        return text[: number.start()] + str(dice.choice(INTEGERS + FLOATS)).encode() + text[number.end() :]
-    filling = [b"", b"\n", b"\r", b"\t", b" ", "é".encode(), dice.randbytes(1), text[start:end] * 2]
-    filling += [bytes([dice.choice(text)]) * (min(end, len(text)) - start)] * 4 if text else []
-    return text[:start] + dice.choice(filling) + text[end:]
+        number = rng.choice(numbers[: rng.choice([4, len(numbers)])])
+        return text[: number.start()] + str(rng.choice(INTEGERS + FLOATS)).encode() + text[number.end() :]
+    filling = [b"", b"\n", b"\r", b"\t", b" ", "é".encode(), rng.randbytes(1), text[start:end] * 2]
+    filling += [bytes([rng.choice(text)]) * (min(end, len(text)) - start)] * 4 if text else []
+    return text[:start] + rng.choice(filling) + text[end:]

@@ -90,7 +90,7 @@ def client(serve, closing):
 
 @pytest.fixture
 def cases(request):
-    """Given how many a quick run tries, the dice of each case."""
+    """Given how many a quick run tries, the generator of each case."""
     return lambda count: (
         random.Random(f"{SEED} {request.node.name} {case}") for case in range(count * EFFORT)
     )
@@ -102,8 +102,8 @@ def fuzz(cases):
 
     def run(count, is_accepted):
         accepted = 0
-        for tried, dice in enumerate(cases(10 * count), 1):
-            accepted += is_accepted(dice)
+        for tried, rng in enumerate(cases(10 * count), 1):
+            accepted += is_accepted(rng)
             if accepted and tried >= count * EFFORT:
                 return
         pytest.fail(f"all {tried} cases were refused")
@@ -125,16 +125,16 @@ def make(client, keys):
     return client.call("make", **own | {"true_bullets": 4}, percept=True, config=config)
 
 
-def action(dice, made):
+def action(rng, made):
     if made["action_space"]["kind"] == "discrete":
-        return "actions", "int64", [1], [dice.randrange(made["action_space"]["choices"])]
-    return "actions", "float32", [1, 2], [dice.uniform(-1, 1), dice.uniform(-1, 1)]
+        return "actions", "int64", [1], [rng.randrange(made["action_space"]["choices"])]
+    return "actions", "float32", [1, 2], [rng.uniform(-1, 1), rng.uniform(-1, 1)]
 
 
-def play(client, dice, made, steps):
+def play(client, rng, made, steps):
     for step in range(steps):
         if step % 10 == 0:
-            held = action(dice, made)
+            held = action(rng, made)
         client.call("step", [held], session=made["session"])
 
 
@@ -165,13 +165,13 @@ class Snapshot:
         sealed = self.magic_and_format + struct.pack("<I", zlib.crc32(body)) + body
         return is_accepted(self.client, "restore", [as_array(sealed)], session=self.made["session"])
 
-    def play_on(self, dice):
+    def play_on(self, rng):
         """Whether it is taken. If so, plays until the bullets in flight have landed, and a new episode."""
         if not self.restore():
             return False
-        play(self.client, dice, self.made, 60)
+        play(self.client, rng, self.made, 60)
         self.client.call("reset", session=self.made["session"])
-        play(self.client, dice, self.made, 5)
+        play(self.client, rng, self.made, 5)
         return True
 
 
@@ -188,9 +188,9 @@ def test_a_damaged_snapshot_is_refused_or_plays_on(client, fuzz, name):
     snapshot = Snapshot(client, name)
     found = places(snapshot.documents)
 
-    def case(dice):
-        with damage(dice, found):
-            return snapshot.play_on(dice)
+    def case(rng):
+        with damage(rng, found):
+            return snapshot.play_on(rng)
 
     fuzz(10, case)
 
@@ -214,12 +214,12 @@ def test_so_is_one_with_any_one_field_at_an_edge(client):
 
 @pytest.mark.parametrize("game", EXTREMES)
 def test_no_state_that_a_game_reaches_is_taken_for_damage(client, cases, game):
-    for dice in cases(4):
-        keys = {key: dice.choice(values) for key, values in EXTREMES[game].items()}
+    for rng in cases(4):
+        keys = {key: rng.choice(values) for key, values in EXTREMES[game].items()}
         with blaming(keys):
             made = make(client, keys | {"game": game})
             for steps in (0, 1, 2, 30, 100, 100, 100):
-                play(client, dice, made, steps)
+                play(client, rng, made, steps)
                 client.call("restore", [as_array(take_snapshot(client, made))], session=made["session"])
             client.call("close", session=made["session"])
 
@@ -238,13 +238,13 @@ def test_a_damaged_request_is_refused_or_answered(client, fuzz, game):
         client.frames("render", rows=[0]),
     ]
 
-    def case(dice):
-        header, *frames = dice.choices(requests, weights=[5, 3, 5, 3, 3, 1])[0]
+    def case(rng):
+        header, *frames = rng.choices(requests, weights=[5, 3, 5, 3, 3, 1])[0]
         header = json.loads(header)
         if header["op"] not in ("make", "league"):
             header["session"] = made["session"]
-        with blaming(header["op"]), damage(dice, places(header)):
-            frames = [damaged_text(dice, frame) if dice.random() < 0.2 else frame for frame in frames]
+        with blaming(header["op"]), damage(rng, places(header)):
+            frames = [damaged_text(rng, frame) if rng.random() < 0.2 else frame for frame in frames]
             client.socket.send_multipart([json.dumps(header).encode(), *frames])
             reply = json.loads(client.socket.recv_multipart()[0])
             assert reply.get("error", {}).get("kind") != "internal", reply
@@ -252,7 +252,7 @@ def test_a_damaged_request_is_refused_or_answered(client, fuzz, game):
                 client.call("close", session=reply["session"])
             elif header.get("op") == "configure" and "error" not in reply:
                 client.call("reset", session=made["session"])
-                play(client, dice, made, 3)
+                play(client, rng, made, 3)
         return "error" not in reply
 
     fuzz(200, case)
@@ -260,14 +260,14 @@ def test_a_damaged_request_is_refused_or_answered(client, fuzz, game):
 
 @pytest.mark.parametrize("file", MAPS, ids=lambda file: file.stem)
 def test_a_damaged_map_is_refused_or_plays(client, fuzz, file):
-    def case(dice):
+    def case(rng):
         text = file.read_bytes()
-        for _ in range(dice.randint(1, 4)):
-            text = damaged_text(dice, text)
+        for _ in range(rng.randint(1, 4)):
+            text = damaged_text(rng, text)
         with blaming(text):
-            config = {"map": text.decode(errors="replace"), "hunters": dice.randint(1, 8)}
+            config = {"map": text.decode(errors="replace"), "hunters": rng.randint(1, 8)}
             if made := is_accepted(client, "make", game="arena", teacher="brainworks", config=config):
-                play(client, dice, made, 30)
+                play(client, rng, made, 30)
                 client.call("close", session=made["session"])
         return made is not None
 
@@ -283,9 +283,9 @@ def test_a_damaged_moving_ai_map_or_scenario_is_refused_or_solved(fuzz, tmp_path
         file.write_bytes(text)
     assert exit_code("path", *whole) == 0
 
-    def case(dice):
-        file = dice.choice(list(whole))
-        file.write_bytes(damaged_text(dice, whole[file]))
+    def case(rng):
+        file = rng.choice(list(whole))
+        file.write_bytes(damaged_text(rng, whole[file]))
         with blaming(file.read_bytes()):
             code = exit_code("path", *whole)
         file.write_bytes(whole[file])
@@ -312,9 +312,9 @@ def test_a_damaged_recording_is_refused_or_shown(fuzz, tmp_path, source):
     assert exit_code("replay", file) == 0
     parts = places(header), places(turns)
 
-    def case(dice):
-        with blaming(file), damage(dice, dice.choice(parts)):
-            file.write_bytes(damaged_text(dice, text()) if dice.random() < 0.1 else text())
+    def case(rng):
+        with blaming(file), damage(rng, rng.choice(parts)):
+            file.write_bytes(damaged_text(rng, text()) if rng.random() < 0.1 else text())
             exit_code("verify", file)
             return exit_code("replay", file) == 0
 

@@ -83,20 +83,20 @@ def test_the_package_says_so_when_protocols_differ(server, make_vec, monkeypatch
         make_vec(DUEL, 1, endpoint=server.endpoint)
 
 
-def malformed(dice, frames):
+def malformed(rng, frames):
     """One of the ways in which a client under development gets the good request `frames` wrong."""
     header = json.loads(frames[0])
-    junk = dice.choice([None, -1, 1e300, "", "\0", [], [[]], {}, {"a": 1}, "x" * 5000, 2**70])
-    return dice.choice(
+    junk = rng.choice([None, -1, 1e300, "", "\0", [], [[]], {}, {"a": 1}, "x" * 5000, 2**70])
+    return rng.choice(
         [
-            [dice.randbytes(dice.randrange(1, 40)) for _ in range(dice.randrange(1, 12))],
-            [frames[0][: dice.randrange(1, len(frames[0]))], *frames[1:]],
-            [frames[0], frames[1][: dice.randrange(len(frames[1]))]],
+            [rng.randbytes(rng.randrange(1, 40)) for _ in range(rng.randrange(1, 12))],
+            [frames[0][: rng.randrange(1, len(frames[0]))], *frames[1:]],
+            [frames[0], frames[1][: rng.randrange(len(frames[1]))]],
             [frames[0]],
             [*frames, b""],
             [b"[" * 1000],
-            [json.dumps(header | {dice.choice([*header.keys() - {"id"}, "x"]): junk}).encode(), frames[1]],
-            [json.dumps({"protocol": 1, "op": "make", dice.choice(["game", "envs"]): junk}).encode()],
+            [json.dumps(header | {rng.choice([*header.keys() - {"id"}, "x"]): junk}).encode(), frames[1]],
+            [json.dumps({"protocol": 1, "op": "make", rng.choice(["game", "envs"]): junk}).encode()],
             [json.dumps({"protocol": 1, "op": "make", "config": {"power": junk}}).encode()],
         ]
     )
@@ -106,10 +106,10 @@ def test_ten_thousand_malformed_messages_change_nothing_for_another_client(serve
     alone, beside = make_vec(DUEL, 4), make_vec(DUEL, 4, endpoint=server.endpoint)
     assert_same(alone.reset(seed=1), beside.reset(seed=1))
     good = client.frames("step", actions(0), session=client.call("make")["session"])
-    dice = random.Random(0)
+    rng = random.Random(0)
     for burst in range(100):
         for _ in range(100):
-            assert client.exchange(malformed(dice, good))["error"]["kind"] != "internal"
+            assert client.exchange(malformed(rng, good))["error"]["kind"] != "internal"
         assert_same(play(alone, 2, burst), play(beside, 2, burst))
     assert client.call("hello")["usage"]["clients"] == 2
 

@@ -32,8 +32,8 @@ def compare(cells: list[dict[str, Any]], measure: Measure, more: str, less: str)
         return statistics.fmean(measure([battles[number] for number in numbers]) for battles in own)
 
     # Battles of one number have the same map and starts, so both agents get the same resample.
-    numbers, dice = range(len(cells[0]["battles"])), random.Random(0)
-    resamples = (dice.choices(numbers, k=len(numbers)) for _ in range(RESAMPLES))
+    numbers, rng = range(len(cells[0]["battles"])), random.Random(0)
+    resamples = (rng.choices(numbers, k=len(numbers)) for _ in range(RESAMPLES))
     low, *_, high = statistics.quantiles((mean(more, it) - mean(less, it) for it in resamples), n=40)
     first, second = mean(more, numbers), mean(less, numbers)
     verdict = "yes" if low > 0 else "no" if high < 0 else "undecided"

@@ -1,4 +1,4 @@
-"""Measures how often a pupil that always takes `surfer`'s label is hit, and writes the table."""
+"""Measures how often a learner that always takes `surfer`'s label is hit, and writes the table."""
 
 import statistics
 from pathlib import Path

@@ -38,9 +38,9 @@ struct Round {
 
 /// Nothing is shuffled, here or in the engine.
 fn play(pair: [(&str, bool); 2], seed: u64) -> Round {
-    let mut dice = Key { seed, ..Key::default() }.stream(Purpose::Start);
+    let mut rng = Key { seed, ..Key::default() }.stream(Purpose::Start);
     let starts =
-        [50.0, 450.0].map(|left| Point::new(left + dice.between(0.0, 300.0), dice.between(50.0, 550.0)));
+        [50.0, 450.0].map(|left| Point::new(left + rng.between(0.0, 300.0), rng.between(50.0, 550.0)));
     let status = |at| Status {
         motion: Motion::new(at, 0.0, 0.0),
         energy: START_ENERGY,

@@ -38,7 +38,7 @@ const SIEGES: [(f64, f64); 2] = [(0.0, 0.0), (0.015, 0.003)];
 struct Transcript {
     percepts: String,
     commands: Vec<(String, [f64; 4])>,
-    dice: Stream,
+    rng: Stream,
 }
 
 impl Transcript {
@@ -52,7 +52,7 @@ impl Transcript {
         }
     }
 
-    /// Fires on the game's own `champion`. Its shield uses no dice, so `robot` can follow it.
+    /// Fires on the game's own `champion`. Its shield uses no rng, so `robot` can follow it.
     fn besiege(&mut self, mut robot: Robot, offset: f64, mishaps: f64, seed: u64) {
         let (config, mut env) = self.start("opponent = 'champion' \n rounds = 5", seed);
         while env.end().is_none() {
@@ -82,10 +82,10 @@ impl Transcript {
     fn tell(&mut self, robot: &mut Robot, percept: &Percept, mishaps: f64, seed: u64) -> Option<Command> {
         let mut percept = percept.clone();
         // As in the real engine, the radar must first find the enemy.
-        let is_blind = mishaps > 0.0 && (percept.turn < 3 || self.dice.chance(mishaps));
+        let is_blind = mishaps > 0.0 && (percept.turn < 3 || self.rng.chance(mishaps));
         let seen = |scan: Scan| Scan::new(percept.me.motion.position, scan.motion, scan.energy);
         percept.scan = percept.scan.filter(|_| !is_blind).map(seen);
-        if percept.turn > 0 && self.dice.chance(mishaps) {
+        if percept.turn > 0 && self.rng.chance(mishaps) {
             return None;
         }
         let new_round = (percept.turn == 0).then_some(Key { seed, round: percept.round, ..Key::default() });
@@ -174,8 +174,8 @@ fn untrained<G: Game>(
     layers: &[(&str, usize, usize)],
 ) -> String {
     let config = G::Config::from_settings(&Settings::from_toml(keys).unwrap()).unwrap();
-    let mut dice = Key::default().stream(Purpose::Trainer);
-    let mut random = |shape: &[usize]| ArrayD::from_shape_simple_fn(shape, || dice.between(-0.3, 0.3) as f32);
+    let mut rng = Key::default().stream(Purpose::Trainer);
+    let mut random = |shape: &[usize]| ArrayD::from_shape_simple_fn(shape, || rng.between(-0.3, 0.3) as f32);
     let mut tensors = BTreeMap::new();
     for &(name, inputs, outputs) in layers {
         tensors.insert(name.replace('*', "weight"), random(&[outputs, inputs]));

@@ -19,17 +19,17 @@ const LUCK: f64 = 0.2;
 
 /// Two agents' battles against two shooters, in which `rates` of all shots hit and as many of all
 /// seconds bring a goal.
-fn made_up<G: Inspect>(league: &League<G>, rates: [f64; 2], dice: &mut Stream) -> Leaderboard {
+fn made_up<G: Inspect>(league: &League<G>, rates: [f64; 2], rng: &mut Stream) -> Leaderboard {
     let starts: Vec<_> =
-        (0..league.fixtures()[0].battles).map(|_| 1.0 + dice.between(-START, START)).collect();
+        (0..league.fixtures()[0].battles).map(|_| 1.0 + rng.between(-START, START)).collect();
     let mut cells = Vec::new();
     for (agent, rate) in ["a", "b"].into_iter().zip(rates) {
         for fixture in league.fixtures() {
             let mut cell = Cell::new(agent, fixture);
             for (battle, start) in (0..).zip(&starts) {
                 let (chance, shots) =
-                    (rate * start * (1.0 + dice.between(-LUCK, LUCK)), 100 + dice.below(200) as u64);
-                let hits = (0..shots).filter(|_| dice.chance(chance)).count() as u64;
+                    (rate * start * (1.0 + rng.between(-LUCK, LUCK)), 100 + rng.below(200) as u64);
+                let hits = (0..shots).filter(|_| rng.chance(chance)).count() as u64;
                 let turns = shots * u64::from(G::TURNS_PER_SECOND);
                 cell.count(
                     battle,
@@ -48,9 +48,9 @@ fn made_up<G: Inspect>(league: &League<G>, rates: [f64; 2], dice: &mut Stream) -
 fn coverage<G: Inspect>(battles: u32, rates: [f64; 2], unit: f64) -> [f64; 3] {
     let league =
         League::<G>::new(&Settings::default().and("shooter", &G::SHOOTERS[..2]), battles, 0).unwrap();
-    let (mut dice, mut covered) = (Stream::default(), [0; 3]);
+    let (mut rng, mut covered) = (Stream::default(), [0; 3]);
     for _ in 0..TRIALS {
-        let leaderboard = made_up(&league, rates, &mut dice);
+        let leaderboard = made_up(&league, rates, &mut rng);
         let ranking = leaderboard.ranking();
         let difference = &ranking.differences[0];
         let checks = [

@@ -10,15 +10,15 @@ use sidestep_core::random::Stream;
 use crate::{SMALL, Scratch, column};
 
 /// Three made-up battles of each of `agents` against two guns.
-fn made_up(agents: usize, dice: &mut Stream) -> Leaderboard {
+fn made_up(agents: usize, rng: &mut Stream) -> Leaderboard {
     let league = League::<Duel>::new(&Settings::default().and("shooter", "linear,knn"), 3, 0).unwrap();
     let mut cells = Vec::new();
     for agent in 0..agents {
-        let [least, spread] = [dice.below(60), 1 + dice.below(30)];
+        let [least, spread] = [rng.below(60), 1 + rng.below(30)];
         for fixture in league.fixtures() {
             let mut cell = Cell::new(&format!("agent-{agent}"), fixture);
             for battle in 0..3 {
-                let hits = (least + dice.below(spread)) as u64;
+                let hits = (least + rng.below(spread)) as u64;
                 cell.count(battle, 0, Tally { rounds: 1, turns: 100, shots: 100, hits, ..Tally::default() });
             }
             cells.push(cell);
@@ -29,10 +29,10 @@ fn made_up(agents: usize, dice: &mut Stream) -> Leaderboard {
 
 #[test]
 fn no_two_agents_that_clearly_differ_share_a_rank() {
-    let mut dice = Stream::default();
+    let mut rng = Stream::default();
     let [mut shared, mut chains] = [0; 2];
     for _ in 0..200 {
-        let leaderboard = made_up(8, &mut dice);
+        let leaderboard = made_up(8, &mut rng);
         let ranking = leaderboard.ranking();
         let rank = |agent| ranking.places.iter().find(|place| place.agent == agent).unwrap().rank;
         for pair in ranking.differences.iter().filter(|pair| rank(pair.agent) == rank(pair.other)) {

@@ -502,7 +502,7 @@ fn a_robot_with_its_own_controls_trains_and_plays_but_teaches_no_other_kind() {
     let agents = format!("{robot},rammer");
     sidestep(["eval", "--game", "versus", "--agents", &agents, "--battles", "1", "--set", "rounds=1"]);
     expect(
-        &folder.path().join("pupil"),
+        &folder.path().join("learner"),
         &format!("{TINY} --game versus --steps 100 --teacher {robot}"),
         2,
         &["blind"],

@@ -41,8 +41,8 @@ crate::registry::registry! { Duel,
     /// One of an endless family of movements, by its seed.
     Generated = "generated": generated::Generated,
     ;
-    fn advise(dodger: &mut Handcrafted, duel: &Duel, new_round: Option<Key>, frame_skip: u32) -> Drive {
-        // An action that lasts one turn can be corrected in the next, and needs no foresight.
+    fn label(dodger: &mut Handcrafted, duel: &Duel, new_round: Option<Key>, frame_skip: u32) -> Drive {
+        // An action that lasts one turn can be corrected in the next, and needs no planning.
         let pace = (frame_skip > 1).then_some(Pace { action: duel.action_kind(), frame_skip });
         if let Some(surf) = dodger.surf() {
             surf.pace = pace;

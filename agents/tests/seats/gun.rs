@@ -39,10 +39,10 @@ impl Watcher<GunGame> for Bullets {
 /// One round of random choices: each step's choice and what hindsight later said of it, and the bullets.
 fn round(words: &str, seed: u64) -> (Vec<(u32, Option<u32>)>, Bullets) {
     let config = config(words);
-    let (mut env, mut dice) = (Env::<GunGame>::new(&config, seed), Stream::default());
+    let (mut env, mut rng) = (Env::<GunGame>::new(&config, seed), Stream::default());
     let (mut steps, mut bullets) = (Vec::new(), Bullets::default());
     while env.end().is_none() {
-        let choice = dice.below((Gunsight::AIMS * Gunsight::POWERS) as usize) as u32;
+        let choice = rng.below((Gunsight::AIMS * Gunsight::POWERS) as usize) as u32;
         bullets.step = steps.len();
         steps.push((choice, None));
         env.step(&config, |game| game.command(Action::Discrete(choice)), &mut bullets);

@@ -6,7 +6,7 @@ use sidestep_core::arena::dodge::Threat;
 use sidestep_core::arena::{Arena, Cell, DODGER, Map, Move, SPEED, Supply, Tile};
 use sidestep_core::geometry::Point;
 
-use crate::stage::{HALL, arena, dice, edited, placed, play, rocket, wander};
+use crate::stage::{HALL, arena, edited, placed, play, rng_of, rocket, wander};
 
 const HUNTER: usize = DODGER + 1;
 
@@ -108,9 +108,9 @@ proptest! {
 
     #[test]
     fn no_hunter_falls_into_a_pit(seed: u64, map in "generated|ledges") {
-        let (mut arena, mut dice) = (arena(&map, "hunters=3 blur=2", seed), dice(seed));
+        let (mut arena, mut rng) = (arena(&map, "hunters=3 blur=2", seed), rng_of(seed));
         for _ in 0..600 {
-            arena.turn(wander(&arena, &mut dice));
+            arena.turn(wander(&arena, &mut rng));
             let world = arena.world();
             for hunter in &world.bodies[HUNTER..] {
                 prop_assert_eq!(world.map.tile(Map::cell(hunter.position)), Tile::Floor);

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use sidestep_core::arena::planner::{Grid, Limits, Planner};
 use sidestep_core::arena::{Cell, Map, MapError, MapFault, MapName, Supply, Tile};
 
-use crate::stage::{arena, dice};
+use crate::stage::{arena, rng_of};
 
 const PLAIN: &str = "#####\n#H.~#\n#..A#\n#####\n";
 const MOVING_AI: &str = "type octile\nheight 4\nwidth 5\nmap\n@@@@@\nTHGWO\n@.SA@\n@@@@@\n";
@@ -100,7 +100,7 @@ proptest! {
 
     #[test]
     fn a_generated_map_hangs_together_and_survives_as_text(seed: u64) {
-        let (map, mut planner) = (Map::generate(&mut dice(seed)), Planner::default());
+        let (map, mut planner) = (Map::generate(&mut rng_of(seed)), Planner::default());
         let cells = map.reachable();
         for &cell in cells.iter().step_by(7).chain(map.supplies().iter().map(|(cell, _)| cell)) {
             prop_assert!(planner.search(&map, cells[0], cell, Limits::EXACT, || 0.0).reached);

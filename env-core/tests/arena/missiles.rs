@@ -5,7 +5,7 @@ use sidestep_core::Game;
 use sidestep_core::arena::{Cell, DODGER, Map, Move, RADIUS, SPEED, Tile, Weapon};
 use sidestep_core::geometry::Point;
 
-use crate::stage::{HALL, arena, dice, edited, placed, play, rocket, wander};
+use crate::stage::{HALL, arena, edited, placed, play, rng_of, rocket, wander};
 
 #[test]
 fn a_body_runs_320_units_a_second_in_every_direction() {
@@ -103,9 +103,9 @@ proptest! {
 
     #[test]
     fn no_missile_or_body_ever_enters_a_wall(seed: u64) {
-        let (mut arena, mut dice) = (arena("generated", "hunters=4", seed), dice(seed));
+        let (mut arena, mut rng) = (arena("generated", "hunters=4", seed), rng_of(seed));
         for _ in 0..200 {
-            arena.turn(wander(&arena, &mut dice));
+            arena.turn(wander(&arena, &mut rng));
             let world = arena.world();
             let in_wall = |at: Point| world.map.tile(Map::cell(at)) == Tile::Wall;
             for flight in world.missiles.iter().filter(|it| it.age == 1).map(|it| it.flight) {
@@ -124,13 +124,13 @@ proptest! {
 
     #[test]
     fn the_forecast_of_an_option_is_what_the_world_then_does(seed: u64, step in 0..Move::COUNT) {
-        let mut dice = dice(seed);
+        let mut rng = rng_of(seed);
         let mut arena = edited(&placed(HALL, "health=10000", &[Cell(8, 4)]), |world| {
             for _ in 0..4 {
-                let from = world.dodger().position + Point::along(dice.between(0.0, 6.3)) * dice.between(0.0, 400.0);
-                let spot = world.dodger().position + Point::along(dice.between(0.0, 6.3)) * 100.0;
+                let from = world.dodger().position + Point::along(rng.between(0.0, 6.3)) * rng.between(0.0, 400.0);
+                let spot = world.dodger().position + Point::along(rng.between(0.0, 6.3)) * 100.0;
                 let velocity = (spot - from).unit() * Weapon::Rocket.speed();
-                world.missiles.push(rocket(from, velocity, dice.between(1.0, 14.0)));
+                world.missiles.push(rocket(from, velocity, rng.between(1.0, 14.0)));
             }
         });
         let forecast = arena.percept().threatened_options(|_| true).map_or(0.0, |options| options[step].damage);

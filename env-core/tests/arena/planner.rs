@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use sidestep_core::arena::Cell;
 use sidestep_core::arena::planner::{Grid, Limits, Plan, Planner, Pursuit};
 
-use crate::stage::dice;
+use crate::stage::rng_of;
 
 #[derive(Clone, Debug)]
 struct Field {
@@ -60,8 +60,8 @@ impl Field {
 
     /// One search, whose path is checked to be legal.
     fn plan(&self, start: Cell, goal: Cell, limits: Limits, seed: u64) -> Plan {
-        let mut dice = dice(seed);
-        let plan = Planner::default().search(self, start, goal, limits, || dice.uniform()).clone();
+        let mut rng = rng_of(seed);
+        let plan = Planner::default().search(self, start, goal, limits, || rng.uniform()).clone();
         let length: f64 = plan.cells.windows(2).map(|pair| self.step(pair[0], pair[1]).unwrap()).sum();
         assert!(plan.cells[0] == start && (plan.length - length).abs() < 1e-9);
         assert_eq!(plan.reached, plan.cells.last() == Some(&goal));
@@ -70,11 +70,11 @@ impl Field {
 
     /// Whether one search after another leads to `goal`.
     fn pursue(&self, mut here: Cell, goal: Cell, limits: Limits) -> bool {
-        let (mut pursuit, mut planner, mut dice) = (Pursuit::default(), Planner::default(), dice(0));
+        let (mut pursuit, mut planner, mut rng) = (Pursuit::default(), Planner::default(), rng_of(0));
         (0..100 * self.open.len()).any(|_| {
             match pursuit.next(here) {
                 Some(next) => here = self.step(here, next).map(|_| next).unwrap(),
-                None => pursuit.replan(&mut planner, self, (here, goal), limits, || dice.uniform()),
+                None => pursuit.replan(&mut planner, self, (here, goal), limits, || rng.uniform()),
             }
             here == goal
         })
@@ -83,10 +83,10 @@ impl Field {
 
 fn problem() -> impl Strategy<Value = (Field, Cell, Cell)> {
     (1..40usize, 1..40usize, 0.0..0.4, any::<u64>()).prop_map(|(width, height, blocked, seed)| {
-        let mut dice = dice(seed);
-        let mut open: Vec<_> = (0..width * height).map(|_| !dice.chance(blocked)).collect();
+        let mut rng = rng_of(seed);
+        let mut open: Vec<_> = (0..width * height).map(|_| !rng.chance(blocked)).collect();
         let [start, goal] = [(); 2].map(|()| {
-            let at = dice.below(open.len());
+            let at = rng.below(open.len());
             open[at] = true;
             Cell((at % width) as i32, (at / width) as i32)
         });
@@ -146,8 +146,8 @@ fn replanning_gets_through_a_corridor_that_no_capped_search_sees_the_end_of() {
 
 #[test]
 fn the_effort_of_an_exact_search_grows_with_the_cells_alone() {
-    let mut dice = dice(3);
-    let rubble = Field { width: 257, open: (0..257 * 257).map(|_| !dice.chance(0.25)).collect() };
+    let mut rng = rng_of(3);
+    let rubble = Field { width: 257, open: (0..257 * 257).map(|_| !rng.chance(0.25)).collect() };
     for mut field in [Field::snake(257), rubble] {
         // The whole field must be searched, since the goal is shut in.
         field.open[256 * 257..].fill(false);

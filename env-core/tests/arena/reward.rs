@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use sidestep_core::Game;
 use sidestep_core::arena::{Arena, DODGER, Move};
 
-use crate::stage::{arena, dice, edited, wander};
+use crate::stage::{arena, edited, rng_of, wander};
 
 fn onward(arena: &Arena) -> Move {
     Move::nearest(arena.percept().route.way())
@@ -15,7 +15,7 @@ proptest! {
 
     #[test]
     fn dying_never_pays(seed: u64, start in 0..100, reward in "progress|goals", gamma in 0.9..=1.0) {
-        let (mut arena, mut dice) = (arena("generated", &format!("reward={reward}"), seed), dice(seed));
+        let (mut arena, mut rng) = (arena("generated", &format!("reward={reward}"), seed), rng_of(seed));
         prop_assume!((0..start).all(|_| !arena.turn(onward(&arena)).over));
         let mut doomed = edited(&arena, |world| {
             let mut fatal = crate::stage::rocket(world.bodies[DODGER].position, Default::default(), 1.0);
@@ -28,7 +28,7 @@ proptest! {
         // However the round goes on, and wherever it ends.
         let (mut sum, mut discount) = (0.0, 1.0);
         for _ in 0..600 {
-            let turn = arena.turn(wander(&arena, &mut dice));
+            let turn = arena.turn(wander(&arena, &mut rng));
             sum += discount * turn.reward;
             discount *= gamma;
             prop_assert!(sum >= death.reward - 1e-9);

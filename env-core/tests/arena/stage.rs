@@ -12,7 +12,7 @@ pub const HALL: &str = "H...............\n................\n................\n..
                         ................\n................\n................\n................\n\
                         ...............A\n";
 
-pub fn dice(seed: u64) -> Stream {
+pub fn rng_of(seed: u64) -> Stream {
     Key { seed, ..Key::default() }.stream(Purpose::Agent)
 }
 
@@ -56,7 +56,7 @@ pub fn play(arena: &mut Arena, step: Move, turns: u32) {
 }
 
 /// Mostly along the way to the goal, and otherwise anywhere.
-pub fn wander(arena: &Arena, dice: &mut Stream) -> Move {
+pub fn wander(arena: &Arena, rng: &mut Stream) -> Move {
     let onward = Move::nearest(arena.percept().route.way());
-    if dice.chance(0.6) { onward } else { Move::ALL[dice.below(Move::COUNT)] }
+    if rng.chance(0.6) { onward } else { Move::ALL[rng.below(Move::COUNT)] }
 }

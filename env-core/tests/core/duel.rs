@@ -129,9 +129,9 @@ fn the_nearest_action_to_an_action_is_itself() {
 fn orbiting_keeps_off_the_walls() {
     for rules in ["classic", "tank-royale"] {
         let config = config(&format!("shooter=head-on episode=battle rules={rules}"));
-        let (mut dice, mut direction) = (Key::default().stream(Purpose::Agent), 1.0);
+        let (mut rng, mut direction) = (Key::default().stream(Purpose::Agent), 1.0);
         let (_, rounds) = episode::<Duel>(&config, 2, |duel| {
-            direction = if dice.chance(0.05) { dice.below(3) as f64 - 1.0 } else { direction };
+            direction = if rng.chance(0.05) { rng.below(3) as f64 - 1.0 } else { direction };
             let Percept { setup, me, scan, .. } = duel.percept();
             Orbit { centre: scan.unwrap().motion.position, distance: 900.0, lean: 1.0 }
                 .drive(setup, &me.motion, direction)

@@ -41,13 +41,13 @@ const LANE: usize = 10_000;
 /// The allocations in 3,000 steps, which cross many rounds, and the bytes of each environment then.
 fn measure<G: Inspect>(config: G::Config, rows: usize) -> (usize, usize) {
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
-        let (mut dice, mut actions) = (Key::default().stream(Purpose::Agent), Array1::zeros(rows));
+        let (mut rng, mut actions) = (Key::default().stream(Purpose::Agent), Array1::zeros(rows));
         let mut observations = Array2::zeros((rows, G::fields(&config).len()));
         let before = BYTES.get();
         let mut batch = Batch::<G>::new(config, 0..rows as u64, Autoreset::NextStep);
         let calls = CALLS.get();
         for _ in 0..3000 {
-            actions.map_inplace(|action| *action = dice.below(9) as i64);
+            actions.map_inplace(|action| *action = rng.below(9) as i64);
             batch.step(Actions::Discrete(actions.view()), observations.view_mut()).unwrap();
         }
         (CALLS.get() - calls, (BYTES.get() - before) as usize / rows)

@@ -46,9 +46,9 @@ fn still(_: &Duel) -> Drive {
 
 /// Circles the shooter, and turns back about once in `patience` turns.
 fn orbit(patience: usize) -> impl FnMut(&Duel) -> Drive {
-    let (mut dice, mut choice) = (Stream::default(), 0);
+    let (mut rng, mut choice) = (Stream::default(), 0);
     move |duel| {
-        choice = if dice.below(patience) == 0 { 2 - choice } else { choice };
+        choice = if rng.below(patience) == 0 { 2 - choice } else { choice };
         sidestep_core::duel::ActionKind::Orbit.drive(Action::Discrete(choice), duel.percept())
     }
 }
@@ -199,14 +199,14 @@ fn heard_remembers_nothing_of_the_last_round() {
 }
 
 #[test]
-fn surf_foretells_the_exposure_of_standing_still() {
+fn surf_predicts_the_exposure_of_standing_still() {
     let battle = Battle::play("observation=surf shooter=random rounds=1", still);
-    let [foretold, came, hit] =
+    let [predicted, came, hit] =
         ["threats.0.stop.exposure", "exposure", "ended.hit"].map(|field| &battle.columns[field]);
     let misses: Vec<_> = (10..came.len()).filter(|&turn| came[turn] > 0.0 && hit[turn] == 0.0).collect();
     assert!(misses.len() > 10);
     for turn in misses {
-        assert!((foretold[turn - 10].powi(2) - came[turn]).abs() < 1e-5, "turn {turn}");
+        assert!((predicted[turn - 10].powi(2) - came[turn]).abs() < 1e-5, "turn {turn}");
     }
 }
 

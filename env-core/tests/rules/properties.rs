@@ -21,8 +21,8 @@ struct Turn<'a> {
     after: &'a [Percept; 2],
 }
 
-fn whim(dice: &mut Stream) -> Drive {
-    Drive { speed: [-9.0, 0.0, 9.0, dice.between(-8.0, 8.0)][dice.below(4)], turn: dice.between(-0.2, 0.2) }
+fn whim(rng: &mut Stream) -> Drive {
+    Drive { speed: [-9.0, 0.0, 9.0, rng.between(-8.0, 8.0)][rng.below(4)], turn: rng.between(-0.2, 0.2) }
 }
 
 /// Plays a round on a small field, short of the zap, between robots that drive at random and fire
@@ -30,17 +30,17 @@ fn whim(dice: &mut Stream) -> Drive {
 fn play(rules: Rules, seed: u64, mut check: impl FnMut(Turn<'_>)) {
     let setup = Setup { rules, field: Point::new(400.0, 400.0), ..Setup::default() };
     let key = Key { seed, ..Key::default() };
-    let (mut game, mut dice) = (Referee::empty(rules), key.stream(Purpose::Agent));
+    let (mut game, mut rng) = (Referee::empty(rules), key.stream(Purpose::Agent));
     game.start_round(setup, key);
     let told = |game: &Referee| [0, 1].map(|seat| game.percept(seat).clone());
     let (mut percepts, mut commands) = (told(&game), [Command::default(); 2]);
     while percepts[0].turn < 440 && !game.deaths().any() {
         for (command, percept) in commands.iter_mut().zip(&percepts) {
-            if dice.chance(0.1) {
-                command.drive = whim(&mut dice);
-                command.fire = dice.between(0.0, 3.0);
+            if rng.chance(0.1) {
+                command.drive = whim(&mut rng);
+                command.fire = rng.between(0.0, 3.0);
             }
-            let aim = percept.scan.unwrap().bearing + dice.between(-0.3, 0.3);
+            let aim = percept.scan.unwrap().bearing + rng.between(-0.3, 0.3);
             command.gun_turn = wrap_bearing(aim - percept.me.gun_heading);
         }
         game.play(&commands, One::ALL, [One::ALL; 2]);
@@ -92,17 +92,17 @@ proptest! {
     }
 
     #[test]
-    fn the_predictor_s_rules_foretell_every_free_move(rules in rule_sets(), seed: u64) {
+    fn the_predictor_s_rules_predict_every_free_move(rules in rule_sets(), seed: u64) {
         play(rules, seed, |Turn { before, commands, after }| for robot in 0..2 {
             let (before, after) = (&before[robot], &after[robot]);
-            let foretold = rules.advance(&before.me.motion, commands[robot].drive);
-            let is_free = after.setup.inside(foretold.position) == foretold.position && !bumped(before) && !bumped(after);
+            let predicted = rules.advance(&before.me.motion, commands[robot].drive);
+            let is_free = after.setup.inside(predicted.position) == predicted.position && !bumped(before) && !bumped(after);
             // Tank Royale takes no orders for the first turn.
             if is_free && before.turn > 0 && before.me.energy > 20.0 {
                 let moved = after.me.motion;
                 // Classic rules snap a heading to an axis within 1e-5.
-                assert!(wrap_bearing(moved.heading - foretold.heading).abs() <= 1e-5, "{moved:?}, {foretold:?}");
-                assert!(moved.position.distance(foretold.position) <= 1e-4 && moved.velocity == foretold.velocity);
+                assert!(wrap_bearing(moved.heading - predicted.heading).abs() <= 1e-5, "{moved:?}, {predicted:?}");
+                assert!(moved.position.distance(predicted.position) <= 1e-4 && moved.velocity == predicted.velocity);
             }
         });
     }
@@ -148,10 +148,10 @@ proptest! {
         let keys = Settings::default().and("rules", rules.name()).and("shooter_movement", movement.name());
         let keys = keys.and("shooter", "random").and("dodger_gun", "random").and("power", vec![0.1, 3.0]);
         let key = Key { seed, ..Key::default() };
-        let (mut duel, mut dice) = (Duel::new(&DuelConfig::from_settings(&keys).unwrap(), key), key.stream(Purpose::Agent));
+        let (mut duel, mut rng) = (Duel::new(&DuelConfig::from_settings(&keys).unwrap(), key), key.stream(Purpose::Agent));
         let (mut recorder, mut drive, mut is_over) = (Recorder::new(duel.as_match(), Default::default()), Drive::default(), false);
         while !is_over {
-            drive = if dice.chance(0.1) { whim(&mut dice) } else { drive };
+            drive = if rng.chance(0.1) { whim(&mut rng) } else { drive };
             is_over = duel.turn(drive).over;
             recorder.turn(duel.as_match());
         }
