@@ -207,7 +207,7 @@ fn a_teacher_with_a_memory_plays_as_the_league_does_through_any_snapshot() {
     let kind = AgentKind::<Duel>::Policy(policy.clone().into());
     let settings = Settings::default().and("rounds", 4).and("shooter", "linear");
     let league = League::<Duel>::new(&settings, 1, 0).unwrap();
-    let played = league.play(&[NamedAgent::of_kind("mine".into(), kind.clone()).unwrap()]).unwrap();
+    let played = league.play(&[policy.clone().agent("mine").unwrap()]).unwrap();
 
     let base: DuelConfig =
         sidestep_core::config::Config::from_settings(&settings.and("episode", "battle")).unwrap();

@@ -6,7 +6,7 @@ use sidestep_core::Game;
 use sidestep_core::config::Settings;
 
 use super::{LeagueError, Runner, digest, identity_of};
-use crate::policy::{LEARNED, PolicyRunner};
+use crate::policy::{LEARNED, Policy, PolicyRunner};
 use crate::seat::{AgentKind, ParsedAgent, SpecParser};
 use crate::{AgentError, Dodger, Observe, Privileged, Registry};
 
@@ -54,7 +54,7 @@ impl<G: Game> NamedAgent<G> {
 }
 
 impl<G: Registry> NamedAgent<G> {
-    /// The names of the agents that come with the game, which `eval` plays unless told otherwise.
+    /// The names of the agents that come with the game.
     pub fn built_in() -> Vec<&'static str> {
         G::roster().iter().map(|agent| agent.name).chain([LEARNED]).collect()
     }
@@ -87,6 +87,13 @@ impl<G: Registry> NamedAgent<G> {
             }
             AgentKind::Java(class) => Err(AgentError::Java { class }.into()),
         }
+    }
+}
+
+impl Policy {
+    /// This policy as the agent `name`, which plays under its own observation, action and frame skip.
+    pub fn agent<G: Registry>(self, name: &str) -> Result<NamedAgent<G>, LeagueError> {
+        NamedAgent::of_kind(name.into(), AgentKind::Policy(self.into()))
     }
 }
 
