@@ -15,7 +15,7 @@ use crate::files::{Limit, read_text};
 pub fn read_maps(settings: &Settings, folder: &Path) -> anyhow::Result<Settings> {
     let mut keys = serde_json::to_value(settings)?;
     visit(&mut keys, false, folder)?;
-    Ok(serde_json::from_value(keys)?)
+    Ok(serde_json::from_value::<Settings>(keys)?.with_policies(settings.policies()))
 }
 
 fn visit(value: &mut Value, is_map: bool, folder: &Path) -> anyhow::Result<()> {

@@ -99,7 +99,7 @@ impl Suite {
         if let Some(battles) = self.battles {
             keys.set("battles", battles);
         }
-        keys
+        keys.with_policies(self.config.policies())
     }
 
     /// Each variant's name and own keys.

@@ -40,6 +40,7 @@ fn a_damaged_duel_is_refused_with_the_field_and_what_it_allows() {
         ("", "tracker waves speed", json!(0), "Wave.speed is 0.0; allowed: 10.0 to 20.0"),
         ("", "tracker seen direction", json!(2), "Target.direction is 2.0; allowed: -1.0 to 1.0"),
         ("", "tracker last_scan_turn", json!(35), ".last_scan_turn is 35; allowed: 0 to 34"),
+        ("", "shooter mover", Value::Null, "missing field `mover`"),
         ("", "visits counts", json!([]), ".counts has 0 items; allowed: 45"),
         ("", "watcher frame_skip", json!(0), ".frame_skip is 0; allowed: 1 to"),
         ("observation=heard", "observer frame_skip", json!(0), "Listener.frame_skip is 0; allowed: 1 to"),

@@ -99,6 +99,7 @@ impl<'de> Deserialize<'de> for Duel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut stored: StoredMatch = Deserialize::deserialize(deserializer)?;
         let gunner = stored.shooter.gunner.take().ok_or_else(|| Error::missing_field("gunner"))?;
+        stored.shooter.mover.as_ref().ok_or_else(|| Error::missing_field("mover"))?;
         let observer = stored.observer.take().ok_or_else(|| Error::missing_field("observer"))?;
         let action = stored.action.ok_or_else(|| Error::missing_field("action"))?;
         let reward = stored.reward.take().ok_or_else(|| Error::missing_field("reward"))?;
@@ -131,6 +132,7 @@ impl<'de, C: Lineup<GunKeys>> Deserialize<'de> for GunGame<C> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let StoredGunGame { duel, key, dodger, sight, reward, is_scripted } =
             Deserialize::deserialize(deserializer)?;
+        dodger.as_ref().ok_or_else(|| Error::missing_field("dodger"))?;
         let mut game = duel.restore();
         game.players[DODGER].seat_scripts(Scripts { key, body: dodger, gun: None });
         Ok(Self { game, sight, reward, is_scripted })
