@@ -243,7 +243,10 @@ impl<L: Lanes> Observer<L> {
             }
             (Watcher::Percept(own), Watcher::Percept(theirs)) => own.swap_lane(lane, theirs),
             (Watcher::Listener(own), Watcher::Listener(theirs)) => own.swap_lane(lane, theirs),
-            _ => unreachable!("a block admits only its own kind of observation"),
+            // Each is named, so that the compiler asks for a new watcher's arm.
+            (Watcher::Scan(_) | Watcher::Waves { .. } | Watcher::Percept(_) | Watcher::Listener(_), _) => {
+                unreachable!("a block admits only its own kind of observation")
+            }
         }
     }
 
