@@ -7,7 +7,7 @@ use std::path::Path;
 use common::{json, refused};
 use serde_json::{Value, json};
 use sidestep_agents::Teacher;
-use sidestep_agents::league::{League, NamedAgent, Runner};
+use sidestep_agents::league::{League, Runner};
 use sidestep_agents::policy::{Policy, PolicyRunner};
 use sidestep_agents::seat::AgentKind;
 use sidestep_core::config::Settings;
