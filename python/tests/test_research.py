@@ -38,6 +38,7 @@ def test_a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing(make_vec):
     play(envs, 5)
     before = envs.snapshot()
     schedule = b"\xa8schedule\x85\xaaframe_skip"
+    max_turns = b"\xa9max_turns%b\xa3run\x00\xa3key"
     bad = [
         (b"", "not a snapshot"),
         ("text", "allowed: the bytes"),
@@ -46,8 +47,11 @@ def test_a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing(make_vec):
         (MAGIC + struct.pack("<I", 3) + good[len(MAGIC) + 4 :], "has format 3; this release reads 1 to 2"),
         *((reseal(good, end=end), "damaged") for end in (0, 100, -1)),
         (reseal(good, b"\xa4turn", b"\xa4tune"), "missing field `turn`"),
-        (reseal(good, schedule + b"\x01", schedule + b"\x00"), "frame_skip is 0; allowed: 1 to 1000"),
-        (reseal(good, schedule + b"\x01\xa9max_turns\x5a", schedule + b"\x01\xa9max_turns\x00"), "no game"),
+        (
+            reseal(good, schedule + b"\x01", schedule + b"\x00"),
+            "`frame_skip` cannot be 0; allowed: .* 1 to 1000",
+        ),
+        (reseal(good, max_turns % b"\x5a", max_turns % b"\x00"), "`max_turns` cannot be 0; allowed: .* 1 to"),
         (make_vec(DUEL, 3).snapshot(), "it has 3 environments, and these have 2"),
         (make_vec(ARENA, 2).snapshot(), "it has the game arena"),
         (make_vec(DUEL, 2, observation="scan").snapshot(), "`observation` differs"),
@@ -71,7 +75,7 @@ def test_an_index_out_of_range_is_refused_by_name_though_no_step_would_use_it_ye
     # A moment gains a field, which takes its old segment and is not read.
     snapshot = reseal(envs.snapshot(), b"\x83\xa6driven", b"\x84\xa6driven")
     snapshot = reseal(snapshot, b"\xa7segment", b"\xa7segment\x2d\xa3old")
-    with pytest.raises(sidestep.RefusedError, match=r"Moment.segment is 45; allowed: 0 to 44"):
+    with pytest.raises(sidestep.RefusedError, match=r"StoredTurn.segment is 45; allowed: 0 to 44"):
         envs.restore(snapshot)
 
 
