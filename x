@@ -135,6 +135,10 @@ case $task in
     ;;
   docs)
     cd "$root" && need_python
+    # The pages link to results, configs and source files by their paths, so the site holds those in the same layout.
+    rm -rf target/manual && mkdir -p target/manual
+    tar -c --exclude __pycache__ README.md CHANGELOG.md LICENSE configs docs results python/examples \
+      trainer/src/ppo env-core/src/arena | tar -x -C target/manual
     in_python docs "--only-group docs" zensical build --clean --strict
     # Zensical checks only the links between pages. This checks all, both in the repository and on the site.
     in_python docs "--only-group docs" lychee --offline --include-fragments --no-progress \
