@@ -178,7 +178,9 @@ case $task in
     cd "$root" && need_python
     [[ animation != ${1:-*} ]] || need_npm
     [[ speed != ${1:-*} ]] || need_libtorch
-    export root release && export -f in_python leaderboard
+    # The duel's built-in dodgers, without the generated family.
+    dodgers=still,random,gun-prediction,surfer,goto-surfer,neural-surfer,oracle,learned
+    export root release dodgers && export -f in_python leaderboard
     for script in results/${1:-*}/make.sh; do bash -euo pipefail "$script"; done
     ;;
   *) usage && [[ $task =~ ^(-h|--help|help|)$ ]] ;;

@@ -1,2 +1,2 @@
-# Every built-in agent in the five-guns suite. `./x results` lends `leaderboard`.
-leaderboard five-guns --suite five-guns --battles 20
+# The built-in dodgers in the five-guns suite. `./x results` lends `leaderboard` and `dodgers`.
+leaderboard five-guns --suite five-guns --battles 20 --agents "$dodgers"

@@ -1,2 +1,2 @@
-# Every built-in agent in the ladder suite. `./x results` lends `leaderboard`.
-leaderboard ladder --suite ladder --battles 20
+# The built-in dodgers in the ladder suite. `./x results` lends `leaderboard` and `dodgers`.
+leaderboard ladder --suite ladder --battles 20 --agents "$dodgers"

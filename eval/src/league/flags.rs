@@ -10,7 +10,6 @@ use sidestep_agents::seat::{Files, SpecParser};
 use sidestep_agents::versus::Versus;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings, canonical};
-use sidestep_core::duel::Duel;
 
 use super::folder::{self, Report};
 use crate::flags::{GameFlags, read_named, read_settings};
@@ -66,9 +65,7 @@ impl LeagueFlags {
     pub fn agents<G: Registry>(&self) -> anyhow::Result<Vec<String>> {
         let mut parser = SpecParser::from_here();
         let typed = if self.agents.is_empty() {
-            // The generated dodgers are targets for guns. Their mean has no place among single dodgers.
-            let is_ranked = |&name: &&str| G::NAME != Duel::NAME || name != "generated";
-            NamedAgent::<G>::built_in().into_iter().filter(is_ranked).map(Into::into).collect()
+            NamedAgent::<G>::built_in().into_iter().map(Into::into).collect()
         } else {
             parser.split_agents::<G>(&self.agents)
         };
