@@ -240,6 +240,22 @@ fn a_bad_map_is_refused_with_its_file_line_and_cause() {
 }
 
 #[test]
+fn results_merge_only_under_the_same_weapons() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/result-1-arena.json");
+    let played = |name: &str, weapons: &str| {
+        let out = folder.path().join(name).to_str().unwrap().to_owned();
+        json(eval(&["--set=rounds=1", "--set", weapons, "--out", &out]));
+        out
+    };
+    // That result is from before `weapons` was a key.
+    let same = played("same", "weapons=[{name='rocket'},{name='plasma'}]");
+    assert_eq!(json(["report", stored, &same])["ranking"].as_array().unwrap().len(), 2);
+    let other = played("other", "weapons=[{name='rocket'},{name='plasma',damage=21}]");
+    refused(["report", stored, &other], &["`weapons`", "\"damage\":20", "\"damage\":21"]);
+}
+
+#[test]
 fn learned_reaches_more_goals_than_brainworks_on_old_maps_and_new() {
     for map in ["map=open,pillars,rooms,ledges", "map=generated"] {
         let flags = ["--agents=learned,brainworks", "--battles=24", "--set=rounds=1", "--set", map];

@@ -107,6 +107,18 @@ fn a_recording_with_plans_and_bursts_opens_as_the_round_that_it_was() {
 }
 
 #[test]
+fn a_recording_names_the_users_own_weapons() {
+    let fresh =
+        record("--agents straight --set max_turns=200 --set map=open --set weapons={name='fan',missiles=3}");
+    for text in [fresh, stored("arena-1-with-own-weapons.jsonl.gz")] {
+        let Log { entries, .. } = text.parse().unwrap();
+        let shot = entries.iter().find(|entry| entry.frame.shots > 0).unwrap();
+        assert_eq!((shot.frame.shots, shot.frame.missiles[0].weapon.as_str()), (3, "fan"));
+        assert_eq!(entries.iter().flat_map(|entry| &entry.bursts).next().unwrap().weapon.as_str(), "fan");
+    }
+}
+
+#[test]
 fn a_burst_or_a_plan_that_makes_no_sense_is_refused() {
     let text = stored("arena-1-with-plans.jsonl.gz");
     for (sound, damaged, cause) in [

@@ -101,6 +101,41 @@ fn a_choice_is_held_for_15_to_30_turns_unless_a_new_missile_comes() {
 }
 
 #[test]
+fn hold_sets_that_time() {
+    assert_eq!(holds("uniform:early=off:hold=4"), Vec::from_iter(4..=8));
+}
+
+#[test]
+fn eagerness_sets_the_odds_of_brainworks_and_the_others_refuse_it() {
+    let mut compared = 0;
+    round("brainworks:eagerness=10", "", 0, |_, _, belief| {
+        let Some(Belief { options, chances, .. }) = belief.filter(|it| it.chances[0] > 0.0) else { return };
+        for (option, chance) in options.iter().zip(chances).filter(|&(_, chance)| chance > 0.0) {
+            assert!((chance / chances[0] - 10f64.powf(option.help)).abs() < 1e-9);
+            compared += 1;
+        }
+    });
+    assert!(compared > 50, "{compared}");
+    assert!(Arena::handcrafted("greedy:eagerness=10").unwrap_err().to_string().contains("unknown key"));
+}
+
+#[test]
+fn dodging_pays_against_other_weapons_and_at_other_speeds() {
+    for keys in [
+        "weapons={name='ring',speed=200,missiles=12,spread=360}",
+        "weapons={name='shotgun',missiles=5} running_speed=800",
+        "weapons={name='slug',speed=150} running_speed=120",
+    ] {
+        let [straight, dodging] = ["straight", "brainworks"].map(|agent| {
+            let tally: Tally = (0..12).map(|seed| round(agent, keys, seed, |_, _, _| ())).sum();
+            assert!(tally.goals > 12, "{agent}, {keys}: {tally:?}");
+            tally.hits as f64 / tally.shots as f64
+        });
+        assert!(straight > 1.5 * dodging, "{keys}: {straight} {dodging}");
+    }
+}
+
+#[test]
 fn dodging_is_worth_something_and_a_slow_reaction_costs() {
     let hit_rate = |agent| {
         let tally: Tally = (0..40).map(|seed| round(agent, "shooter=leading", seed, |_, _, _| ())).sum();

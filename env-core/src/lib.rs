@@ -41,3 +41,8 @@ pub use tally::{Measure, Summary, Tally};
 // For the macros, so that a crate which calls them needs no dependency of its own.
 #[doc(hidden)]
 pub use {serde, serde_json};
+
+/// The manual's program is built and run as a crate of its own.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/arena.md")]
+struct Manual;

@@ -66,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
         help="A name, a name with options or the path of a gun's policy [default: drawn from the config's]",
     )
     add("--agents", metavar="A,B", help="The dodgers or policy files to compare with [default: all built in]")
+    add("--config", metavar="FILE", help="A TOML file of config keys, which may not name a policy")
     add(
         "--set",
         metavar="KEY=VALUE",
@@ -85,8 +86,10 @@ def _play(flags: argparse.Namespace) -> tuple[dict[str, Any], bool]:
         raise RefusedError(f"`--seed` cannot be {flags.seed}; allowed: a whole number from 0 to {2**64 - 1}")
     if not _SLOWEST <= flags.speed <= _FASTEST:
         raise RefusedError(f"`--speed` cannot be {flags.speed}; allowed: from {_SLOWEST} to {_FASTEST}")
-    listing = _command.run("list", f"--game={flags.game}")
-    config = {"rounds": _ROUNDS} | _settings(flags.set, [key["name"] for key in listing["config"]])
+    file = [] if flags.config is None else [f"--config={flags.config}"]
+    listing = _command.run("list", f"--game={flags.game}", *file)
+    known = [key["name"] for key in listing["config"]]
+    config = {"rounds": _ROUNDS} | listing["given"] | _settings(flags.set, known)
     if flags.shooter is not None:
         config["shooter"] = split_list(flags.shooter)
     agents = listing["agents"] if flags.agents is None else split_list(flags.agents)

@@ -19,7 +19,7 @@ from bare_client import Client, Refusal
 from helpers import MAGIC, ROOT
 from mutation import blaming, damage, damaged_text, edges, places, replaced
 from sidestep._command import executable
-from states import format_1
+from states import OWN_WEAPONS, format_1
 
 EFFORT = int(os.environ.get("SIDESTEP_FUZZ", "1"))
 SEED = os.environ.get("SIDESTEP_FUZZ_SEED", "0")
@@ -40,6 +40,7 @@ GAMES["surf"] = 150, {"game": "duel", "observation": "surf", "shooter": "linear"
 GAMES["gun"] = 6, {"game": "gun", "dodger": "mirror", "power": [1, 3], "teacher": "linear"}
 GAMES["shielder"] = 150, {"game": "versus", "opponent": "shielder", "observation": "scan"}
 GAMES["both-seats"] = 150, {"game": "versus", "seats": 2, "gun": "linear"}
+GAMES["own-weapons"] = 100, OWN_WEAPONS | {"game": "arena"}
 #: The values at the ends of what a config allows, and some between.
 EXTREMES = {
     "duel": {
@@ -59,8 +60,15 @@ EXTREMES = {
         "map": ["open", "rooms", "generated", "ledges"],
         "hunters": [1, 8],
         "health": [1, 1000],
+        "weapons": [
+            [{"name": "rocket"}, {"name": "plasma"}],
+            [{"name": "drift", "speed": 100, "range": 4000, "rate": 0.1, "missiles": 16, "spread": 360}],
+            [{"name": "hail", "speed": 20000, "rate": 20, "cost": 0, "missiles": 64, "damage": 0}],
+            [{"name": "doom", "range": 200, "cost": 40, "damage": 1e6, "splash": 1e6, "splash_radius": 128}],
+        ],
+        "running_speed": [50, 320, 800],
         "frame_skip": [1, 7],
-        "teacher": [None, "greedy", "brainworks"],
+        "teacher": [None, "greedy:hold=1", "brainworks", "brainworks:eagerness=1000:hold=200"],
     },
     "gun": {
         "rules": ["classic", "tank-royale"],

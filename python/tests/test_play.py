@@ -165,6 +165,7 @@ def test_a_battle_adds_up_the_counts_of_its_rounds(make, closing):
         ("--set=power=9", "`power`"),
         ("--set=power", "KEY=VALUE"),
         ("--set=teacher=still", "unknown key `teacher`"),
+        ("--config=none-such.toml", "none-such.toml"),
         ("--seed=-1", "seed"),
         ("--speed=nan", "`--speed`"),
     ],

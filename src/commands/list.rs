@@ -5,6 +5,7 @@ use serde_json::Value;
 use sidestep_agents::league::{NamedAgent, Suite};
 use sidestep_agents::{AgentInfo, GameName, Registry, for_game};
 use sidestep_core::ActionSpace;
+use sidestep_core::arena::Weapon;
 use sidestep_core::config::{Config, KeyInfo, Settings};
 use sidestep_core::duel::GunName;
 use sidestep_core::fields::Field;
@@ -33,6 +34,11 @@ struct Listing {
     shooter_details: Vec<AgentInfo>,
     suites: Vec<SuiteInfo>,
     config: Vec<KeyInfo>,
+    /// The keys of each table in the arena's `weapons`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    weapon_keys: Vec<KeyInfo>,
+    /// What `--config` and `--set` gave, with each map as its text.
+    given: Settings,
     observation: Vec<Field>,
     /// How many choices there are, unless actions are continuous.
     actions: Option<u32>,
@@ -55,7 +61,8 @@ impl Args {
     }
 
     fn listing<G: Registry>(&self) -> anyhow::Result<Listing> {
-        let config = G::Config::from_settings(&self.game.settings()?)?;
+        let given = self.game.settings()?;
+        let config = G::Config::from_settings(&given)?;
         let agents = NamedAgent::<G>::built_in();
         let details = |&name: &&'static str| {
             let learned = AgentInfo {
@@ -82,6 +89,8 @@ impl Args {
             shooter_details: guns.collect(),
             suites: suites.map(|(name, suite)| SuiteInfo { name, about: suite.about }).collect(),
             config: G::Config::keys(),
+            weapon_keys: if self.game.game == GameName::Arena { Weapon::keys() } else { Vec::new() },
+            given,
             observation: G::fields(&config),
             actions: match G::action_space(&config) {
                 ActionSpace::Discrete(choices) => Some(choices),
@@ -108,6 +117,7 @@ impl Listing {
             section("Shooters", shooters),
             section("Suites", self.suites.iter().map(|suite| entry(suite.name, &suite.about))),
             section("Config keys, with their defaults", self.config.iter().map(|info| key(info, "  "))),
+            section("Keys of each of the weapons", self.weapon_keys.iter().map(|info| key(info, "  "))),
             section(&observation, field_lines(&self.observation)),
         ]
         .into_iter()

@@ -15,6 +15,12 @@ DUEL, ARENA = "sidestep/Duel-v0", "sidestep/Arena-v0"
 GUN, VERSUS = "sidestep/Gun-v0", "sidestep/Versus-v0"
 GUNS = "head-on linear circular random guess-factor pattern knn anti-surfer virtual-guns".split()  # noqa: SIM905
 FULL_DUEL = {"shooter_movement": "orbit", "dodger_gun": "linear", "power": [0.5, 3]}
+OWN_WEAPONS = {
+    "weapons": [{"name": "rocket", "speed": 500}, {"name": "fan", "range": 500, "missiles": 5, "spread": 40}],
+    "running_speed": 400,
+    "hunters": 3,
+    "teacher": "brainworks:eagerness=5:hold=8",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +111,7 @@ DEEP: dict[Snapshot, tuple[int, Keys]] = {
         each_against("opponent", "surfer+knn", "champion"),
     ),
     Snapshot("states-2/deep-both-seats.bin", VERSUS, 1, {"seats": 2, "observation": "surf"}): (1000, {}),
+    Snapshot("states-2/own-weapons.bin", ARENA, 1, {"teacher": OWN_WEAPONS["teacher"]}): (100, OWN_WEAPONS),
 }
 
 #: The other snapshots of states-2/ by name, each with its id and the keywords that a restore must match.

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::dodge::{Choice, draw};
-use super::{DODGER, Move, Percept, SPEED, Weapon};
+use super::{DODGER, Move, Percept, Weapon};
 use crate::config::{Config, NamedPlayer, Spec, fault_in};
 use crate::geometry::Point;
 use crate::weights::Policies;
@@ -61,17 +61,17 @@ impl Serialize for NamedAim {
 impl Aim {
     /// The spot for a hunter at `from` to fire at. Other hunters have no goal, so the last two ways
     /// of aiming lead them.
-    pub(super) fn spot(self, percept: &Percept, from: Point, target: usize, weapon: Weapon) -> Point {
+    pub(super) fn spot(self, percept: &Percept, from: Point, target: usize, weapon: &Weapon) -> Point {
         let (world, way) = (&percept.world, percept.route.way());
         let body = &world.bodies[target];
         let velocity = match self {
             Self::Direct => return body.position,
-            Self::Anticipating if target == DODGER => predict(percept).direction() * SPEED,
+            Self::Anticipating if target == DODGER => predict(percept).direction() * world.speed,
             // Half way between standing and running on, so that a rocket's splash denies both.
-            Self::Herder if target == DODGER => way * (SPEED / 2.0),
+            Self::Herder if target == DODGER => way * (world.speed / 2.0),
             _ => body.velocity,
         };
-        let lead = velocity * meeting_time(body.position - from, velocity, weapon.speed());
+        let lead = velocity * meeting_time(body.position - from, velocity, weapon.pace());
         // Nobody runs through a wall.
         let spot = body.position + lead * world.map.clear_share(body.position, body.position + lead);
         if world.map.clear_share(from, spot) > 0.9 { spot } else { body.position }
@@ -86,8 +86,17 @@ fn predict(percept: &Percept) -> Move {
     }
 }
 
-/// When a missile of `speed` from the origin meets a slower body at `offset` that keeps `velocity`.
+/// When a missile of `speed` from the origin first meets a body at `offset` that keeps `velocity`.
+/// It is 0 if the body gets away, so that the hunter fires straight at it.
 fn meeting_time(offset: Point, velocity: Point, speed: f64) -> f64 {
     let (fleeing, margin) = (offset.dot(velocity), speed * speed - velocity.dot(velocity));
-    (fleeing + (fleeing * fleeing + margin * offset.dot(offset)).sqrt()) / margin
+    let discriminant = fleeing * fleeing + margin * offset.dot(offset);
+    if margin > 0.0 {
+        (fleeing + discriminant.sqrt()) / margin
+    } else if fleeing < 0.0 && discriminant >= 0.0 {
+        // The same root, in a form that holds when the two are equally fast.
+        offset.dot(offset) / (discriminant.sqrt() - fleeing)
+    } else {
+        0.0
+    }
 }

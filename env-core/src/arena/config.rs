@@ -5,10 +5,11 @@ use serde_json::Value;
 
 use super::aim::NamedAim;
 use super::planner::Limits;
+use super::scale::{SECOND, TOP_SPEED};
 use super::world::MAX_HUNTERS;
-use super::{Aim, Arms, Map, MapName, RewardKind, TURNS_PER_SECOND};
+use super::{Aim, Arms, Arsenal, Map, MapName, RewardKind, SPEED, TURNS_PER_SECOND};
 use crate::Schedule;
-use crate::config::{Any, Domain, Fault, List, ListOf};
+use crate::config::{Any, ConfigError, Domain, Fault, List, ListOf};
 use crate::weights::Policies;
 
 crate::config! {
@@ -20,8 +21,12 @@ crate::config! {
         map: List<MapChoice> = MapChoice::shipped(), in ListOf(Any);
         /// How many hunters there are.
         hunters: usize = 1, in 0..=MAX_HUNTERS;
-        /// What they fire.
-        weapon: Arms = Arms::Both, in Any;
+        /// The weapons that there are.
+        weapons: Arsenal = Arsenal::default(), in Any;
+        /// Which of them the hunters fire.
+        weapon: Arms = Arms::All, in Any;
+        /// The units that everyone runs in a second.
+        running_speed: f64 = SPEED * SECOND, in 50.0..=TOP_SPEED * SECOND;
         /// The health that everyone starts with.
         health: f64 = 200.0, in 1.0..=1_000_000.0;
         /// The share by which the hunters' planner raises its heuristic at most.
@@ -33,10 +38,19 @@ crate::config! {
         /// What a policy is paid for.
         reward: RewardKind = RewardKind::Progress, in Any;
         ..schedule: Schedule = Schedule { rounds: 5, max_turns: 60 * TURNS_PER_SECOND, ..Schedule::default() };
-    }
+    } checked by Self::check_weapons
 }
 
 impl ArenaConfig {
+    fn check_weapons(&self) -> Result<(), ConfigError> {
+        self.weapons.check(&self.weapon)
+    }
+
+    /// The most missiles that can be in flight at once.
+    pub(super) fn most_in_flight(&self) -> usize {
+        self.hunters.min(MAX_HUNTERS) * self.weapons.most_in_flight(&self.weapon)
+    }
+
     /// How the hunters plan.
     pub fn limits(&self) -> Limits {
         Limits { blur: self.blur, max_iterations: self.max_iterations, max_expansions: self.max_expansions }

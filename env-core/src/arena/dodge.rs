@@ -32,7 +32,7 @@ use crate::geometry::Point;
 
 /// How many times likelier running straight at the goal is than standing, and standing than running
 /// away. In the example that BrainWorks' author gives, it makes the best option 40%, as he has it.
-const EAGERNESS: f64 = 3.0;
+pub const EAGERNESS: f64 = 3.0;
 
 /// Whoever is to dodge.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,6 +115,11 @@ pub enum Choice {
 impl Choice {
     /// The chance of each option. If none is safe, those that cost the least share it.
     pub fn chances(self, options: &[Prospect; Move::COUNT]) -> [f64; Move::COUNT] {
+        self.chances_with(EAGERNESS, options)
+    }
+
+    /// The same with an `eagerness` of your own in place of [`EAGERNESS`]. Only `Weighted` heeds it.
+    pub fn chances_with(self, eagerness: f64, options: &[Prospect; Move::COUNT]) -> [f64; Move::COUNT] {
         let cost =
             |option: &Prospect| (option.struck == Some(Strike::Pit), option.damage, option.struck.is_some());
         let least = options.iter().map(cost).reduce(|a, b| if b < a { b } else { a });
@@ -124,7 +129,7 @@ impl Choice {
             .reduce(|a, b| if options[b].help > options[a].help { b } else { a });
         let weights: [f64; Move::COUNT] = std::array::from_fn(|option| match self {
             _ if !allowed[option] => 0.0,
-            Self::Weighted => libm::pow(EAGERNESS, options[option].help),
+            Self::Weighted => libm::pow(eagerness, options[option].help),
             Self::Greedy => f64::from(Some(option) == best),
             Self::Uniform => 1.0,
         });

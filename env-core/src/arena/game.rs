@@ -9,7 +9,7 @@ use super::observation::Observation;
 use super::world::{MAX_HUNTERS, Order};
 use super::{
     Aim, ArenaConfig, Body, Cell, DODGER, Event, Hunter, Map, MapChoice, MapName, Missile, Move, Percept,
-    PowerUp, RewardKind, Route, SPEED, TURNS_PER_SECOND, World,
+    PowerUp, RewardKind, Route, TURNS_PER_SECOND, Weapon, World,
 };
 use crate::fields::{Field, Fields};
 use crate::random::{Key, Purpose, Stream};
@@ -62,7 +62,7 @@ impl Arena {
     pub fn witness_turn(&mut self, step: Move, witness: impl FnMut(Event)) -> Turn {
         let before = self.reward.standing(&self.percept);
         let mut orders = [Order::default(); 1 + MAX_HUNTERS];
-        orders[DODGER].step = step.direction() * SPEED;
+        orders[DODGER].step = step.direction() * self.percept.world.speed;
         for (me, hunter) in (DODGER + 1..).zip(&mut self.hunters) {
             orders[me] = hunter.decide(me, &self.percept, &self.tactics, &mut self.blur_rng);
         }
@@ -150,12 +150,16 @@ impl Game for Arena {
 
     fn start_round(&mut self, config: &ArenaConfig, key: Key) {
         let mut rng = key.battle_stream(Purpose::Battle);
-        self.tactics =
-            Tactics { aim: config.shooter.draw(&mut rng).aim, arms: config.weapon, limits: config.limits() };
+        self.tactics = Tactics {
+            aim: config.shooter.draw(&mut rng).aim,
+            weapons: config.weapons.clone(),
+            arms: config.weapon,
+            limits: config.limits(),
+        };
         self.choose_map(config.map.draw(&mut rng), Key { round: 0, ..key }, &mut rng);
-        let (world, hunters) = (&mut self.percept.world, config.hunters.min(MAX_HUNTERS));
-        world.start_round(hunters, config.health, &mut key.stream(Purpose::Start));
-        self.hunters.resize_with(hunters, Hunter::default);
+        let world = &mut self.percept.world;
+        world.start_round(config, &mut key.stream(Purpose::Start));
+        self.hunters.resize_with(world.bodies.len() - 1, Hunter::default);
         self.hunters.iter_mut().for_each(|hunter| hunter.restart(&world.map));
         *self.goal_rng = key.stream(Purpose::Goals);
         *self.blur_rng = key.stream(Purpose::ShooterMovement);
@@ -217,10 +221,10 @@ impl Inspect for Arena {
         let cells = maps.map(|map| map.size().0 * map.size().1).max().unwrap_or(0);
         // The route, and the map itself where it is generated or has come out of a snapshot.
         let ground = 32 * cells + (Map::MAX_SUPPLIES + 2) * 2 * size_of::<PowerUp>();
-        let hunter = 4 * (size_of::<Hunter>() + size_of::<Body>())
-            + World::MISSILES_EACH * size_of::<Missile>()
-            + 2 * cells * size_of::<Cell>();
-        size_of::<Self>() + 2 * size_of::<Stream>() + 1024 + ground + config.hunters * hunter
+        let hunter = 4 * (size_of::<Hunter>() + size_of::<Body>()) + 2 * cells * size_of::<Cell>();
+        let weapons =
+            config.weapons.len() * size_of::<Weapon>() + config.most_in_flight() * size_of::<Missile>();
+        size_of::<Self>() + 2 * size_of::<Stream>() + 1024 + ground + weapons + config.hunters * hunter
     }
 
     fn shooter_name(&self) -> String {

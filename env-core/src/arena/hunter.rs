@@ -6,15 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::planner::{Limits, Planner, Pursuit};
 use super::world::Order;
-use super::{Aim, Arms, Body, Cell, Map, Percept, SPEED, Supply, TURNS_PER_SECOND, Weapon, World};
+use super::{Aim, Arms, Arsenal, Body, Cell, Map, Percept, Supply, TURNS_PER_SECOND, World};
 use crate::geometry::Point;
 use crate::random::Stream;
 use crate::stored::COUNT;
 use crate::{check_fields, validate};
 
-/// The farthest that a hunter fires.
-const RANGE: f64 = 900.0;
-/// It comes no closer to an enemy that it can see.
+/// A hunter comes no closer to an enemy that it can fire at.
 const STAND_OFF: f64 = 448.0;
 /// Below this share of its health, it runs for more.
 const LOW_HEALTH: f64 = 0.35;
@@ -27,10 +25,12 @@ thread_local! {
 }
 
 /// What all the hunters of a round have in common.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 pub(super) struct Tactics {
     pub aim: Aim,
+    #[serde(default, skip_serializing_if = "Arsenal::is_default")]
+    pub weapons: Arsenal,
     pub arms: Arms,
     pub limits: Limits,
 }
@@ -61,35 +61,37 @@ impl Hunter {
 
     /// The order for body `me` in the turn after `percept`.
     #[inline]
-    pub(super) fn decide(
+    pub(super) fn decide<'a>(
         &mut self,
         me: usize,
         percept: &Percept,
-        tactics: &Tactics,
+        tactics: &'a Tactics,
         rng: &mut Stream,
-    ) -> Order {
+    ) -> Order<'a> {
         let (world, body) = (&percept.world, &percept.world.bodies[me]);
         if !body.is_alive() {
             self.restart(&world.map);
             return Order::default();
         }
-        let mut walk = |to| self.walk(&world.map, body.position, to, tactics.limits, rng);
-        if let Some(power_up) = lack(body, world).and_then(|it| world.nearest_power_up(it, body.position)) {
+        let mut walk = |to| self.walk(&world.map, body.position, to, tactics.limits, rng) * world.speed;
+        let Tactics { aim, weapons, arms, .. } = tactics;
+        if let Some(power_up) =
+            lack(body, world, weapons).and_then(|it| world.nearest_power_up(it, body.position))
+        {
             return Order { step: walk(power_up.cell), ..Order::default() };
         }
         let Some((distance, enemy)) = closest_enemy(world, me) else { return Order::default() };
         let there = world.bodies[enemy].position;
-        let in_sight = distance <= RANGE && world.map.clear_share(body.position, there) == 1.0;
-        let weapon = tactics.arms.at(distance);
+        let in_sight = weapons.reaches(arms, distance) && world.map.clear_share(body.position, there) == 1.0;
+        let weapon = if in_sight && body.wait == 0 { weapons.choose(arms, distance) } else { None };
         Order {
             step: if in_sight && distance <= STAND_OFF { Point::default() } else { walk(Map::cell(there)) },
             target: in_sight.then_some(enemy),
-            shot: (in_sight && body.wait == 0)
-                .then(|| (weapon, tactics.aim.spot(percept, body.position, enemy, weapon))),
+            shot: weapon.map(|weapon| (weapon, aim.spot(percept, body.position, enemy, weapon))),
         }
     }
 
-    /// A step from `position` along the path to `target`. It keeps to the cells of that path and
+    /// The direction from `position` along the path to `target`. It keeps to the cells of that path and
     /// those beside a diagonal, so it never leads into a pit.
     #[inline]
     fn walk(&mut self, map: &Map, position: Point, target: Cell, limits: Limits, rng: &mut Stream) -> Point {
@@ -103,17 +105,17 @@ impl Hunter {
             self.planned_for = target;
             self.plan_age = 0;
         }
-        self.pursuit.next(here).map_or(Point::default(), |next| (Map::centre(next) - position).unit() * SPEED)
+        self.pursuit.next(here).map_or(Point::default(), |next| (Map::centre(next) - position).unit())
     }
 }
 
 /// What `body` is too low on to fight.
 #[inline]
-fn lack(body: &Body, world: &World) -> Option<Supply> {
+fn lack(body: &Body, world: &World, weapons: &Arsenal) -> Option<Supply> {
     if body.health < LOW_HEALTH * world.full_health {
         Some(Supply::Health)
     } else {
-        (body.ammunition < Weapon::Rocket.cost()).then_some(Supply::Ammunition)
+        weapons.is_low(body.ammunition).then_some(Supply::Ammunition)
     }
 }
 

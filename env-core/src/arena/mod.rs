@@ -10,6 +10,7 @@ pub mod dodge;
 pub mod planner;
 
 mod aim;
+mod arsenal;
 mod config;
 mod game;
 mod grid;
@@ -26,6 +27,7 @@ mod weapon;
 mod world;
 
 pub use aim::{Aim, NamedAim};
+pub use arsenal::{Arms, Arsenal};
 pub use config::{ArenaConfig, MapChoice};
 pub use game::Arena;
 pub use grid::{Cell, Move, Tile};
@@ -35,5 +37,5 @@ pub use percept::Percept;
 pub use reward::RewardKind;
 pub use route::Route;
 pub use scale::{RADIUS, SPEED, TURNS_PER_SECOND};
-pub use weapon::{Arms, Weapon};
+pub use weapon::{Weapon, WeaponName};
 pub use world::{Body, DODGER, Event, Missile, PowerUp, World};

@@ -3,9 +3,10 @@
 use std::f64::consts::SQRT_2;
 
 use super::grid::Sides;
+use super::scale::SECOND;
 use super::threat::Run;
 use super::world::FULL_AMMUNITION;
-use super::{Body, DODGER, Map, Missile, Move, Percept, RADIUS, SPEED, Supply, TILE, Weapon};
+use super::{Body, DODGER, Map, Missile, Move, Percept, RADIUS, SPEED, Supply, TILE};
 use crate::fields::{Signed, Unit};
 use crate::geometry::Point;
 
@@ -17,6 +18,10 @@ const JOURNEY: f64 = 24.0 * TILE;
 const HORIZON: f64 = Percept::HORIZON as f64;
 /// The damage that a danger of 1 stands for.
 const WORST: f64 = 100.0;
+/// The built-in plasma's speed and the built-in rocket's reload. No config moves a scale, so a policy
+/// reads the same number in the same way under any weapons.
+const MISSILE_SPEED: f64 = 2000.0 / SECOND;
+const RELOAD: f32 = 16.0;
 
 crate::observation! {
     pub(super) struct Observation {
@@ -112,7 +117,7 @@ impl SeenHunter {
             distance: (offset.length() / SIGHT).into(),
             velocity: Vector::new(hunter.velocity, SPEED),
             aiming: (hunter.target == Some(DODGER)).into(),
-            reload: (hunter.wait as f32 / Weapon::Rocket.reload() as f32).into(),
+            reload: (hunter.wait as f32 / RELOAD).into(),
             ammunition: (hunter.ammunition as f32 / FULL_AMMUNITION as f32).into(),
         }
     }
@@ -124,7 +129,7 @@ impl SeenMissile {
         Self {
             present: true.into(),
             offset: Vector::new(offset, SIGHT),
-            velocity: Vector::new(missile.flight.velocity, Weapon::Plasma.speed()),
+            velocity: Vector::new(missile.flight.velocity, MISSILE_SPEED),
             lifetime: (missile.flight.lifetime * (1.0 / HORIZON)).into(),
         }
     }
@@ -151,18 +156,18 @@ fn nearest<T: Copy, Seen: Default, const N: usize>(
 
 #[inline]
 fn outlooks(Percept { world, route }: &Percept) -> [Outlook; Move::COUNT] {
-    let position = world.dodger().position;
+    let (position, speed) = (world.dodger().position, world.speed);
     let cell = Map::cell(position);
     let (square, inside) = (world.map.square(cell), (position - Map::centre(cell)) * (1.0 / TILE));
     let (walls, pits) = (nearness(square.walls, inside), nearness(square.pits, inside));
 
     let (mut danger, mut soonest) = ([0.0; Move::COUNT], [HORIZON; Move::COUNT]);
-    for missile in world.missiles.iter().filter(|missile| !missile.has_missed(position)) {
+    for missile in world.missiles.iter().filter(|missile| !missile.has_missed(position, speed)) {
         for (index, step) in Move::ALL.iter().enumerate() {
-            let pace = if step.is_diagonal() { SQRT_2 / SPEED } else { 1.0 / SPEED };
+            let pace = if step.is_diagonal() { SQRT_2 / speed } else { 1.0 / speed };
             let room = ((1.0 - walls[index]) * TILE - RADIUS).max(0.0);
             let turns = if walls[index] > 0.0 { room * pace } else { HORIZON };
-            let run = Run { position, velocity: step.direction() * SPEED, radius: RADIUS, turns };
+            let run = Run { position, velocity: step.direction() * speed, radius: RADIUS, turns };
             let (damage, time) = missile.flight.harm(&run, HORIZON);
             danger[index] += damage;
             soonest[index] = soonest[index].min(if damage > 0.0 { time } else { HORIZON });

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::dodge::{Prospect, Runner, survey};
-use super::{Missile, Move, RADIUS, Route, SPEED, TURNS_PER_SECOND, World};
+use super::{Missile, Move, RADIUS, Route, TURNS_PER_SECOND, World};
 
 /// All that the dodger and the hunters are told: everything but each other's plans.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,12 +21,14 @@ impl Percept {
     /// The dodger's options against the missiles that are `noticed`, if any would hurt it under any.
     pub fn threatened_options(&self, noticed: impl Fn(&Missile) -> bool) -> Option<[Prospect; Move::COUNT]> {
         let world = &self.world;
-        let matters = |missile: &&Missile| noticed(missile) && !missile.has_missed(world.dodger().position);
+        let matters = |missile: &&Missile| {
+            noticed(missile) && !missile.has_missed(world.dodger().position, world.speed)
+        };
         let threats = world.missiles.iter().filter(matters).map(|missile| missile.flight);
         threats.clone().next()?;
         let me = Runner {
             position: world.dodger().position,
-            speed: SPEED,
+            speed: world.speed,
             radius: RADIUS,
             horizon: Self::HORIZON,
         };

@@ -42,7 +42,7 @@ pub(super) fn scene(world: &World) -> Scene {
     });
     let missiles = world.missiles.iter().map(|missile| {
         let (from, to) = (missile.flight.at(-0.5), missile.flight.position);
-        let radius = (3.0 + missile.flight.damage / 20.0).max(LEAST_MISSILE_RADIUS * pixel);
+        let radius = (3.0 + missile.flight.damage / 20.0).min(RADIUS).max(LEAST_MISSILE_RADIUS * pixel);
         (Shape::Stroke { from, to, radius }, scene::BULLET)
     });
     let goal = (square(world.goal, TILE.max(LEAST_GOAL_SIDE * pixel)), GOAL);

@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::arsenal::MOST_IN_FLIGHT;
 use super::grid::{Grid, index};
+use super::scale::{SECOND, TOP_SPEED};
 use super::threat::{Run, Threat};
-use super::weapon::LONGEST_FLIGHT;
-use super::{Cell, Map, RADIUS, SPEED, Supply, TILE, TURNS_PER_SECOND, Tile, Weapon};
+use super::{
+    ArenaConfig, Cell, Map, RADIUS, SPEED, Supply, TILE, TURNS_PER_SECOND, Tile, Weapon, WeaponName,
+};
 use crate::geometry::Point;
 use crate::random::Stream;
 use crate::stored::{COUNT, Checked, Every, Length, NUMBER, within};
@@ -22,7 +25,7 @@ const HEALING: f64 = 50.0;
 /// The turns until a power-up that was taken comes back.
 const RESTOCK: u32 = 10 * TURNS_PER_SECOND;
 /// The turns until a dead hunter comes back.
-const RESPAWN: u32 = 3 * TURNS_PER_SECOND;
+pub(super) const RESPAWN: u32 = 3 * TURNS_PER_SECOND;
 /// The turns for which a hunter that has just appeared holds its fire.
 const GRACE: u32 = TURNS_PER_SECOND;
 /// A hunter starts at the farthest from the dodger of this many cells.
@@ -58,7 +61,7 @@ impl Body {
         let (width, height) = (map.size().0 as f64 * TILE, map.size().1 as f64 * TILE);
         check_fields!(self:
             position in |position: &Point| check_fields!(position: x in 0.0..=width, y in 0.0..=height),
-            velocity in within(SPEED + 1.0),
+            velocity in within(TOP_SPEED + 1.0),
             health in NUMBER,
             home in on_map(map),
         )
@@ -83,11 +86,11 @@ impl Body {
     }
 }
 
-/// A rocket or a plasma bolt.
+/// Something that a hunter has fired.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Missile {
-    /// Which of them.
-    pub weapon: Weapon,
+    /// What it was fired from.
+    pub weapon: WeaponName,
     /// Where it is, where it will burst, and what it does.
     pub flight: Threat,
     /// The body that fired it.
@@ -111,13 +114,14 @@ impl Missile {
         check_fields!(self: flight in flight, age in COUNT)
     }
 
-    /// Whether it is past a body at `position`, and bursts too far off for any run to matter.
+    /// Whether it is past a body at `position` that runs at `speed`, and bursts too far off for any run to
+    /// matter. A body that could catch up with it could also get to its burst.
     #[inline]
-    pub(super) fn has_missed(&self, position: Point) -> bool {
+    pub(super) fn has_missed(&self, position: Point, speed: f64) -> bool {
         let flight = &self.flight;
         let (now, burst) = (flight.position - position, flight.at(flight.lifetime) - position);
-        let reach = SPEED * flight.lifetime + RADIUS + flight.splash_radius;
-        now.dot(flight.velocity) > RADIUS * self.weapon.speed() && burst.dot(burst) > reach * reach
+        let reach = speed * flight.lifetime + RADIUS + flight.splash_radius;
+        now.dot(flight.velocity) > RADIUS * flight.velocity.length() && burst.dot(burst) > reach * reach
     }
 }
 
@@ -154,11 +158,11 @@ pub enum Event {
 
 /// What one body does in a turn.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Order {
+pub(super) struct Order<'a> {
     pub step: Point,
     pub target: Option<usize>,
     /// What to fire, and the spot to fire it at.
-    pub shot: Option<(Weapon, Point)>,
+    pub shot: Option<(&'a Weapon, Point)>,
 }
 
 /// All that can be seen.
@@ -177,16 +181,24 @@ pub struct World {
     pub goal: Cell,
     /// The health that everyone starts with.
     pub full_health: f64,
+    /// How far everyone runs in a turn.
+    #[serde(default = "usual_speed")]
+    pub speed: f64,
+}
+
+fn usual_speed() -> f64 {
+    SPEED
 }
 
 validate!(World as world:
     bodies in Length(1..=1 + MAX_HUNTERS),
     bodies in Every(|body: &Body| body.check(&world.map)),
-    missiles in Length(0..=MAX_HUNTERS * World::MISSILES_EACH),
+    missiles in Length(0..=MAX_HUNTERS * MOST_IN_FLIGHT),
     missiles in Every(Missile::check),
     power_ups in |power_ups: &Vec<PowerUp>| check_power_ups(power_ups, &world.map),
     goal in on_map(&world.map),
     full_health in NUMBER,
+    speed in 1.0..=TOP_SPEED,
 );
 
 /// A hunter that finds no ammunition to run for would fire without any.
@@ -206,9 +218,6 @@ fn on_map(map: &Map) -> impl Fn(&Cell) -> Checked {
 }
 
 impl World {
-    /// The most missiles that one hunter can have in flight.
-    pub(crate) const MISSILES_EACH: usize = (LONGEST_FLIGHT / Weapon::Plasma.reload()) as usize + 1;
-
     /// The dodger's body.
     #[inline]
     pub fn dodger(&self) -> &Body {
@@ -225,11 +234,12 @@ impl World {
 
     pub(super) fn empty(map: Map) -> Self {
         let (bodies, missiles, power_ups) = Default::default();
-        Self { map, bodies, missiles, power_ups, goal: Cell::default(), full_health: 0.0 }
+        Self { map, bodies, missiles, power_ups, goal: Cell::default(), full_health: 0.0, speed: SPEED }
     }
 
     /// Puts everyone on the map. The goal is left under the dodger, for the first to be drawn from.
-    pub(super) fn start_round(&mut self, hunters: usize, health: f64, rng: &mut Stream) {
+    pub(super) fn start_round(&mut self, config: &ArenaConfig, rng: &mut Stream) {
+        let (hunters, health) = (config.hunters.min(MAX_HUNTERS), config.health);
         let cells = self.map.reachable();
         let mut draw = || cells[rng.below(cells.len())];
         let start = draw();
@@ -241,7 +251,7 @@ impl World {
             self.bodies.push(Body::fresh(home, health, FULL_AMMUNITION));
         }
         self.missiles.clear();
-        self.missiles.reserve(hunters * Self::MISSILES_EACH);
+        self.missiles.reserve(config.most_in_flight());
         self.power_ups.clear();
         self.power_ups.extend(self.map.supplies().iter().map(|&(cell, supply)| PowerUp {
             cell,
@@ -250,6 +260,7 @@ impl World {
         }));
         self.goal = start;
         self.full_health = health;
+        self.speed = config.running_speed / SECOND;
     }
 
     /// Moves the goal to any other reachable cell.
@@ -266,10 +277,11 @@ impl World {
             body.velocity = self.map.slide(body.position, order.step);
             body.target = order.target;
             if let (Some((weapon, spot)), Some(target)) = (order.shot, order.target) {
-                body.ammunition -= weapon.cost();
+                body.ammunition -= weapon.cost;
                 body.wait = weapon.reload();
-                let flight = weapon.flight(&self.map, body.position, spot);
-                self.missiles.push(Missile { weapon, flight, owner, target, age: 0 });
+                for flight in weapon.shot(&self.map, body.position, spot) {
+                    self.missiles.push(Missile { weapon: weapon.name, flight, owner, target, age: 0 });
+                }
             }
         }
         self.missiles.retain_mut(|missile| fly(missile, &mut self.bodies, tally, &mut witness));

@@ -8,6 +8,7 @@ mod observation;
 mod planner;
 mod reward;
 mod stage;
+mod weapons;
 
 use proptest::test_runner::{Config, RngSeed};
 

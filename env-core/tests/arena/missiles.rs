@@ -129,7 +129,7 @@ proptest! {
             for _ in 0..4 {
                 let from = world.dodger().position + Point::along(rng.between(0.0, 6.3)) * rng.between(0.0, 400.0);
                 let spot = world.dodger().position + Point::along(rng.between(0.0, 6.3)) * 100.0;
-                let velocity = (spot - from).unit() * Weapon::Rocket.speed();
+                let velocity = (spot - from).unit() * Weapon::rocket().pace();
                 world.missiles.push(rocket(from, velocity, rng.between(1.0, 14.0)));
             }
         });

@@ -46,7 +46,7 @@ pub fn placed(map: &str, keys: &str, cells: &[Cell]) -> Arena {
 pub fn rocket(position: Point, velocity: Point, lifetime: f64) -> Missile {
     let flight =
         Threat { position, velocity, lifetime, damage: 100.0, splash_damage: 100.0, splash_radius: 120.0 };
-    Missile { weapon: Weapon::Rocket, flight, owner: usize::MAX, target: DODGER, age: 0 }
+    Missile { weapon: Weapon::rocket().name, flight, owner: usize::MAX, target: DODGER, age: 0 }
 }
 
 pub fn play(arena: &mut Arena, step: Move, turns: u32) {

@@ -19,4 +19,6 @@ conform! {
     tank_royale: sidestep_core::duel::Duel = "rules=tank-royale shooter_movement=orbit dodger_gun=linear",
     arena: sidestep_core::arena::Arena = "",
     arena_crowded: sidestep_core::arena::Arena = "hunters=3 map=generated health=30 frame_skip=2",
+    arena_with_own_weapons: sidestep_core::arena::Arena =
+        "hunters=2 running_speed=800 weapons=[{name='ring',speed=200,missiles=9,spread=360},{name='dart',speed=9000,range=300}]",
 }

@@ -57,10 +57,12 @@ fn so_is_a_damaged_arena() {
     for (path, bad, expected) in [
         ("world goal", json!([99, 0]), "World.goal is [99, 0], which is off the map"),
         ("world power_ups", json!([]), "World.power_ups are not those of the map"),
+        ("world speed", json!(41), "World.speed is 41.0; allowed: 1.0 to 40.0"),
+        ("tactics weapons rate", json!(0), "weapon 1: `rate` cannot be 0; allowed: a number from 0.1 to 20"),
         ("game hunters", json!([]), "Arena.hunters has 0 items; allowed: 1"),
         ("tactics blur", json!(-1), "Tactics.limits.blur is -1.0; allowed: 0.0 to 100.0"),
     ] {
-        let refusal = refusal::<Arena>("", path, bad);
+        let refusal = refusal::<Arena>("weapons={name='dart'}", path, bad);
         assert!(refusal.contains(expected), "{path}: {refusal}");
     }
 }

@@ -75,12 +75,15 @@ fn merge(mut results: Vec<Leaderboard>) -> Result<Leaderboard, Clash> {
 }
 
 fn alike(key: &str, first: &Value, second: &Value) -> Result<(), LeagueError> {
-    // A value can be a whole map.
-    let shown = |value: &Value| format!("{:.80}", value.to_string());
     if first == second {
         return Ok(());
     }
-    Err(LeagueError::Unlike { key: key.into(), first: shown(first), second: shown(second) })
+    // A value can be a whole map or a list of weapons, so this shows the part in which the two first differ.
+    let (first, second) = (first.to_string(), second.to_string());
+    let skipped = first.chars().zip(second.chars()).take_while(|(a, b)| a == b).count().saturating_sub(60);
+    let cut = if skipped > 0 { "…" } else { "" };
+    let shown = |text: &str| cut.chars().chain(text.chars().skip(skipped).take(80)).collect();
+    Err(LeagueError::Unlike { key: key.into(), first: shown(&first), second: shown(&second) })
 }
 
 fn mean_timing(results: &[Leaderboard]) -> Timing {

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sidestep_core::Game;
-use sidestep_core::arena::{Arena, Cell, Map, Move, Weapon};
+use sidestep_core::arena::{Arena, Cell, Map, Move, WeaponName};
 use sidestep_core::geometry::Point;
 
 use super::{FORMAT, Frame, Header, Round, RoundError};
@@ -44,8 +44,8 @@ pub struct Entry {
 /// The end of a missile.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Burst {
-    /// What it was.
-    pub weapon: Weapon,
+    /// What it was fired from.
+    pub weapon: WeaponName,
     /// The body that fired it.
     pub owner: usize,
     /// The body that it was fired at.

@@ -10,7 +10,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sidestep_core::arena::dodge::Belief;
-use sidestep_core::arena::{Cell, Supply, Weapon};
+use sidestep_core::arena::{Cell, Supply, WeaponName};
 use sidestep_core::geometry::Point;
 
 pub use log::{Burst, Entry, Log, Plan};
@@ -84,8 +84,8 @@ pub struct Body {
 /// A missile in flight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Missile {
-    /// What it is.
-    pub weapon: Weapon,
+    /// What it was fired from.
+    pub weapon: WeaponName,
     /// Where it is.
     pub position: Point,
     /// How far it flies in a turn.

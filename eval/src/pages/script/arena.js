@@ -151,7 +151,7 @@ function powerUp(place, supply, size) {
 
 const tailOf = ({ position, velocity }) => [position.x - 0.8 * velocity.x, position.y - 0.8 * velocity.y];
 
-const missileSize = ({ weapon }, pixel) => Math.max(3, pixel * (weapon === "rocket" ? 4.5 : 2.5));
+const missileSize = ({ splash_radius }, pixel) => Math.max(3, pixel * (splash_radius > 60 ? 4.5 : 2.5));
 
 function missile(one, owner, pixel) {
   const { position, burst, splash_radius } = one;
