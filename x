@@ -97,12 +97,12 @@ in_python() {
     PYTHONDONTWRITEBYTECODE= "${@:3}"
 }
 
-# Plays a league of `eval FLAGS` on the seed that is reported, and keeps its leaderboard in results/NAME.
+# Plays a league of `eval FLAGS`, and keeps its leaderboard in results/NAME.
 #   leaderboard NAME FLAGS...
 leaderboard() (
   scratch=$(mktemp -d)
   trap 'rm -r "$scratch"' EXIT
-  cargo run --quiet --release -- eval --seed 1 --out "$scratch" "${@:2}"
+  cargo run --quiet --release -- eval --out "$scratch" "${@:2}"
   cp "$scratch"/leaderboard.* "results/$1"
 )
 

@@ -17,6 +17,7 @@ pub mod store;
 pub mod versus;
 
 mod dodger;
+mod family;
 mod game_name;
 mod games;
 mod registry;
@@ -25,6 +26,7 @@ mod teacher;
 mod text;
 
 pub use dodger::{Dodger, Privileged};
+pub use family::{Family, Member};
 pub use game_name::GameName;
 pub use registry::{AgentError, AgentInfo, Observe, Registry};
 pub use sidestep_core as core;

@@ -3,10 +3,17 @@
 use serde_json::{Map, Value};
 use sidestep_core::{Aim, Game, Inspect};
 
+use crate::Member;
+
 /// A game whose rounds can be written down.
 pub trait Record: Inspect {
     /// The round as JSON Lines, with `notes` in the header.
     fn write(take: &Take<Self>, notes: Map<String, Value>) -> String;
+
+    /// The halves of this battle's opponent that are generated.
+    fn generated_opponent(&self) -> Vec<Member> {
+        Vec::new()
+    }
 }
 
 /// All that is needed to play one round again.

@@ -6,6 +6,7 @@ use comfy_table::CellAlignment;
 use sidestep_agents::league::{Estimate, Leaderboard, Place, Pool, Ranking, Side};
 use sidestep_core::Measure;
 
+use crate::kinds::kind_tables;
 use crate::output;
 
 /// Where Markdown is to be read.
@@ -57,6 +58,7 @@ pub fn markdown(leaderboard: &Leaderboard, medium: Medium) -> String {
         if has_uncounted_points(leaderboard) {
             sections.push(grid(leaderboard, &variant.name, &Measure::SCORE_SHARE, medium));
         }
+        sections.extend(kind_tables(leaderboard, &variant.name).iter().map(|table| table.markdown(medium)));
     }
     sections.push(method(leaderboard).iter().map(|line| medium.text(line)).collect::<Vec<_>>().join("\n"));
     sections.join("\n\n")

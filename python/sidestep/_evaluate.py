@@ -22,7 +22,7 @@ def evaluate(
     shooters: Shooters | None = None,
     suite: str | os.PathLike[str] | None = None,
     battles: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     rank: str = "agents",
     engine: str = "sidestep",
     robots: Folder | Sequence[Folder] | None = None,
@@ -35,10 +35,11 @@ def evaluate(
     **config: Any,
 ) -> dict[str, Any]:
     """Plays `battles` battles against each shooter, and returns what ``sidestep eval --json`` prints.
-    By default those are the suite's, or else 4.
+    By default `battles` and `seed` are the suite's, or else 4 and 0.
 
     `policy` is an agent as ``--agents`` takes it, or a callable from a batch of observations to a batch
-    of actions. A list of these, or a dictionary by name, makes one leaderboard of them all.
+    of actions. A list of these, or a dictionary by name, makes one leaderboard of them all. In a
+    dictionary, a list of policies under one name is pooled as its training seeds.
 
     A shooter is a name as ``--shooters`` takes it, or a callable from a batch of the shooter's
     ``percept`` rows to their aims, in radians clockwise from head-on, or to two columns: aim and power.

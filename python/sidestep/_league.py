@@ -49,7 +49,8 @@ class League:
 
     def seat(self, entrants: list[Entrant]) -> tuple["League", list[Entrant]]:
         """This league and its entrants. Robots with no opponents play a round robin, as in ``eval``."""
-        if self._lacks_opponents() and len(entrants) > 1 and not any(callable(one) for _, one in entrants):
+        can_be_opponents = all(not callable(one.policy) and one.run is None for one in entrants)
+        if self._lacks_opponents() and len(entrants) > 1 and can_be_opponents:
             robots = Entrant(None, ",".join(map(_agent_text, entrants)))
             return dataclasses.replace(self, is_round_robin=True), [robots]
         return self, entrants
@@ -94,7 +95,8 @@ class League:
         else:
             played = self._play_by_eval(entrant)
         guns = {name: by_code(gun) if self.has_named_guns else None for name, gun in self.guns.items()}
-        return Part(*played, is_unnamed=is_callable and entrant.name is None, guns=guns)
+        needs_identity = is_callable and (entrant.name is None or entrant.run is not None)
+        return Part(*played, unknown=(entrant.name, entrant.run) if needs_identity else None, guns=guns)
 
     def _play_by_eval(self, entrant: Entrant) -> tuple[dict[str, Any], dict[str, bytes]]:
         with _scratch.folder() as folder:
@@ -115,7 +117,7 @@ class League:
         return _command.run("robocode", *arguments, answer=answer), {}
 
     def _play_on_server(self, entrant: Entrant) -> tuple[dict[str, Any], dict[str, bytes]]:
-        name, policy = entrant
+        name, policy, _ = entrant
         arrays: Arrays = {}
         if callable(policy):
             keys = {"name": name or POLICY}
@@ -168,6 +170,6 @@ def _agent_flag(entrant: Entrant) -> str:
 
 
 def _agent_text(entrant: Entrant) -> str:
-    name, policy = entrant
+    name, policy, _ = entrant
     assert not callable(policy)
     return os.fspath(policy) if name is None else f"{name}={os.fspath(policy)}"

@@ -14,7 +14,7 @@ from sidestep._wire import Array, is_list, plain
 #: From a batch of observations to actions, or from a batch of percepts to aims.
 Function = Callable[[Array], ArrayLike]
 Policy = str | os.PathLike[str] | Function
-Policies = Policy | Sequence[Policy] | Mapping[str, Policy]
+Policies = Policy | Sequence[Policy] | Mapping[str, Policy | Sequence[Policy]]
 Shooter = str | os.PathLike[str] | Function
 Shooters = Shooter | Sequence[Shooter] | Mapping[str, Shooter]
 
@@ -27,6 +27,8 @@ class Entrant(NamedTuple):
 
     name: str | None
     policy: Policy
+    #: Its place among the training seeds that share its name, if it is one of those.
+    run: int | None = None
 
     def file(self) -> "Entrant | None":
         """This as the name to show and the bare path, if it is a policy's file."""
@@ -43,12 +45,17 @@ def entrants(policy: Policies, name: str | None) -> list[Entrant]:
     """Each policy with its name."""
     if name is not None and _is_several(policy):
         raise RefusedError("`name` is for one policy; name several by the keys of a dictionary")
-    given = [Entrant(_text(name) if name is not None else label, one) for label, one in _labelled(policy)]
+    given = []
+    for label, one in _labelled(policy):
+        if label is not None and not callable(one) and is_list(one) and len(one) > 0:
+            given += [Entrant(label, seed, run) for run, seed in enumerate(one)]
+        else:
+            given.append(Entrant(_text(name) if name is not None else label, one))
     if not given:
         raise RefusedError("there is no policy to play; give at least one")
-    for label, one in given:
+    for label, one, _ in given:
         _check_policy(label, one)
-    names = [label or (POLICY if callable(one) else str(one)) for label, one in given]
+    names = [label or (POLICY if callable(one) else str(one)) for label, one, run in given if not run]
     if twice := [name for name in names if names.count(name) > 1]:
         raise RefusedError(f"two policies are named `{twice[0]}`; name them by the keys of a dictionary")
     return given

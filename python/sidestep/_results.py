@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,8 @@ from sidestep._players import GUN, POLICY
 
 Folder = str | os.PathLike[str]
 
+_UNNAMED = "unnamed:"
+
 
 class Part(NamedTuple):
     """What came of some of a league's battles."""
@@ -21,8 +23,8 @@ class Part(NamedTuple):
     result: dict[str, Any]
     #: The files of recorded rounds, by name.
     recordings: dict[str, bytes]
-    #: Whether they were played by a callable that nobody named.
-    is_unnamed: bool
+    #: The name and the run of the callable that played them, if its name does not tell it from others.
+    unknown: tuple[str | None, int | None] | None
     #: The identity of each callable gun, by name. One that nobody named has none yet.
     guns: dict[str, str | None]
 
@@ -43,19 +45,19 @@ def prepare(*folders: Folder | None) -> None:
 
 def publish(parts: Sequence[Part], rank: str, out: Folder | None, record: Folder | None) -> dict[str, Any]:
     """One leaderboard of all `parts`, which is also saved if there is an `out`."""
-    policy = _by_battles([cell for part in parts if part.is_unnamed for cell in part.result["cells"]])
-    gun = _by_battles([cell for part in parts for cell in part.result["cells"] if cell["shooter"] == GUN])
+    identities = {part.unknown: _identity(*part.unknown, parts) for part in parts if part.unknown}
+    gun = _UNNAMED + _by_battles(cell for part in parts for cell in part.result["cells"] if cell["shooter"] == GUN)
     documents = []
-    for result, _, is_unnamed, guns in parts:
+    for result, _, unknown, guns in parts:
         shooters = [one for one in result.get("shooter_identities", []) if one["shooter"] not in guns]
         shooters += [{"shooter": name, "identity": identity or gun} for name, identity in guns.items()]
-        agents = {"identities": [{"agent": POLICY, "run": 0, "identity": policy}]} if is_unnamed else {}
+        agents = {"identities": [identities[unknown]]} if unknown else {}
         documents.append(result | agents | {"shooter_identities": shooters})
 
     with _scratch.folder() as folder:
-        for part in parts:
+        for index, part in enumerate(parts):
             for name, contents in part.recordings.items():
-                (folder / Path(name).name).write_bytes(contents)
+                (folder / f"{index}-{Path(name).name}").write_bytes(contents)
         kept = {"out": out, "record": record}
         flags = [f"--{flag}={os.fspath(path)}" for flag, path in kept.items() if path is not None]
         return report(documents, f"--rank={rank}", *flags, *([f"--replays={folder}"] if flags else []))
@@ -75,10 +77,18 @@ def by_code(gun: Any) -> str:
     return f"own:{_digest(_code.describe(gun))}"
 
 
-def _by_battles(cells: Sequence[dict[str, Any]]) -> str:
-    """The identity of a callable that nobody named. One code can be many players, so this is what it did."""
+def _identity(name: str | None, run: int | None, parts: Sequence[Part]) -> dict[str, Any]:
+    """The entry in `identities` of a callable policy that has no name, or shares one as a training seed."""
+    played = _by_battles(cell for part in parts if part.unknown == (name, run) for cell in part.result["cells"])
+    # Two training seeds stay two, even if they played alike.
+    identity = _UNNAMED + played if name is None else _digest([run, played])
+    return {"agent": name or POLICY, "run": 0, "identity": identity}
+
+
+def _by_battles(cells: Iterable[dict[str, Any]]) -> str:
+    """What tells a callable from others if no name does. One code can be many players, so it is what it did."""
     played = sorted(json.dumps([cell["variant"], cell["shooter"], cell["battles"]]) for cell in cells)
-    return f"unnamed:{_digest(played)}"
+    return _digest(played)
 
 
 def _digest(value: Any) -> str:

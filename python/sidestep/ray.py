@@ -36,7 +36,7 @@ def evaluate(
     shooters: Shooters | None = None,
     suite: str | os.PathLike[str] | None = None,
     battles: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     rank: str = "agents",
     engine: str = "sidestep",
     robots: Folder | Sequence[Folder] | None = None,

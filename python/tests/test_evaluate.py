@@ -12,6 +12,7 @@ import sidestep
 from helpers import (
     ARENA,
     DUEL,
+    ROOT,
     SMALL_LEAGUE,
     command,
     counts,
@@ -164,6 +165,7 @@ def test_a_bad_keyword_is_explained(policy, keys, message):
         ("sensei", "unknown agent `sensei`; allowed: still"),
         (7, "allowed: a name, a path or a callable"),
         ([], "no policy"),
+        ({"ppo": []}, r"a policy cannot be \[\]"),
         ([still, erratic], "two policies are named `policy`"),
         (lambda observations: [0], r"shape \[1\]; expected int64 of shape \[4\]"),
         (lambda observations: [0, 0, 0, 9], "action 9 of environment 3 is out of range"),
@@ -192,6 +194,23 @@ def test_a_late_typo_is_refused_before_anything_is_played():
 
 def test_a_key_need_not_be_a_string():
     assert sidestep.evaluate({1000: "still"}, **SMALL_LEAGUE["duel"])["ranking"][0]["agent"] == "1000"
+
+
+def test_a_list_under_one_name_is_pooled_as_eval_pools_a_label():
+    league = SMALL_LEAGUE["duel"]
+    files = [ROOT / f"tests/compatibility/policy-{number}.safetensors" for number in (1, 2)]
+    agents = ",".join(f"ppo={file}" for file in files)
+    result = sidestep.evaluate({"ppo": files}, **league)
+    assert untimed(result) == untimed(command("eval", "--agents", agents, *eval_flags(league)))
+
+
+def test_callable_training_seeds_each_keep_their_battles_and_their_rounds(tmp_path):
+    league = SMALL_LEAGUE["duel"] | {"shooters": "linear"}
+    seeds = [still, erratic, still]
+    cell = sidestep.evaluate({"ppo": seeds}, record=tmp_path, **league)["cells"][0]
+    alone = [sidestep.evaluate(seed, **league)["cells"][0]["battles"] for seed in seeds]
+    assert cell["battles"] == [battle | {"run": run} for run, own in enumerate(alone) for battle in own]
+    assert {"ppo-vs-linear-last.jsonl.gz", "ppo-vs-linear-last-2.jsonl.gz"} <= {file.name for file in tmp_path.iterdir()}
 
 
 @pytest.mark.parametrize("policy", ["still", still])

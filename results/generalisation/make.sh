@@ -14,7 +14,7 @@ train() {
 play() {
   [ ! -s "$runs/$1/$2.json" ] || return 0
   cargo run --quiet --release -- eval --agents "learner=$runs/$1/policy.safetensors" \
-    --suite unseen --seed 1 --json "${@:3}" >"$runs/$1/$2.json"
+    --suite unseen --json "${@:3}" >"$runs/$1/$2.json"
 }
 
 for guns in 1 4 16 64 $endless; do

@@ -3,7 +3,7 @@
 set -euo pipefail
 cargo build --quiet --release
 sidestep=${CARGO_TARGET_DIR:-target}/release/sidestep
-league=(--suite five-guns --agents random,gun-prediction,surfer,learned-1 --seed 1 --json)
+league=(--suite five-guns --agents random,gun-prediction,surfer,learned-1 --json)
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 

@@ -4,7 +4,7 @@ trap 'rm -r "$work"' EXIT
 
 ./x train --steps 3000000 --seed 1 --out "$work/first"
 cargo run --quiet --release -- eval --agents "mine=$work/first/policy.safetensors,random,surfer,goto-surfer" \
-  --suite unseen --battles 20 --seed 1 --record "$work/rounds" --out "$work/league"
+  --suite unseen --battles 20 --record "$work/rounds" --out "$work/league"
 
 cp "$work/league/leaderboard.md" results/tutorial
 # The page is our own, and Chromium's sandbox does not start in a container.

@@ -18,6 +18,8 @@ use crate::seats::Seats;
 /// One agent in one fixture.
 pub struct Pairing<'a> {
     pub agent: &'a Dodger,
+    /// Which of the agents of its name it is.
+    pub run: u32,
     pub fixture: Fixture<Duel>,
     /// The Java robot that shoots, in place of the fixture's gun.
     pub java_shooter: Option<&'a JavaRobot>,
@@ -61,7 +63,7 @@ impl Pairing<'_> {
         )?;
 
         let mut seats = Seats::new(self.agent, config, key);
-        let cell = Cell::new(&self.agent.name, &self.fixture);
+        let cell = Cell { run: self.run, ..Cell::new(&self.agent.name, &self.fixture) };
         let mut played = Played { cell, cost: Cost::default(), warnings: BTreeSet::new() };
         let (mut score, mut rounds) = (Score::default(), 0);
         loop {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use anyhow::ensure;
 use rayon::prelude::*;
-use sidestep_agents::league::{Fixture, League, Progress, Scoresheet, check_names};
+use sidestep_agents::league::{Fixture, League, Progress, Scoresheet, number_runs};
 use sidestep_core::duel::{Duel, DuelConfig, Rules};
 
 use crate::battle::Pairing;
@@ -33,11 +33,12 @@ impl<'a> Tournament<'a> {
             }
         }
 
-        check_names(agents.iter().map(|agent| &agent.name))?;
+        let runs =
+            number_runs(agents.iter().map(|agent| (agent.name.as_str(), Some(agent.identity.as_str()))))?;
         let mut pairings = Vec::new();
-        for agent in agents {
+        for (agent, run) in agents.iter().zip(runs) {
             for &(ref fixture, java_shooter) in &fixtures {
-                pairings.push(Pairing { agent, fixture: agent.adapt(fixture)?, java_shooter });
+                pairings.push(Pairing { agent, run, fixture: agent.adapt(fixture)?, java_shooter });
             }
         }
         Ok(Self { league, pairings })
@@ -72,11 +73,11 @@ impl<'a> Tournament<'a> {
         Engine::check(workspace, seated)?;
 
         let mut battles = Vec::new();
-        for pairing @ Pairing { agent, fixture, java_shooter } in &self.pairings {
+        for pairing @ Pairing { agent, run, fixture, java_shooter } in &self.pairings {
             if let Some(robot) = java_shooter {
                 sheet.identify_shooter(&fixture.shooter, &robot.identity());
             }
-            let missing = sheet.expect(&agent.name, Some(&agent.identity), fixture, progress);
+            let missing = sheet.expect(&agent.name, *run, Some(&agent.identity), fixture, progress);
             battles.extend(missing.into_iter().map(|battle| (pairing, battle)));
         }
 

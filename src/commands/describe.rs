@@ -3,22 +3,17 @@
 use anyhow::{bail, ensure};
 use serde::Serialize;
 use sidestep_agents::dodgers::generated::DodgerRecipe;
-use sidestep_agents::gun::GunGame;
-use sidestep_agents::league::{Fixture, League, MAX_BATTLES, Suite};
-use sidestep_agents::robots::Robot;
+use sidestep_agents::league::{League, MAX_BATTLES, Suite};
 use sidestep_agents::seat::{Body, Files, Player, Role, label};
 use sidestep_agents::versus::Versus;
-use sidestep_agents::{GameName, Registry};
-use sidestep_core::Game;
+use sidestep_agents::{Family, GameName, Registry, for_game};
 use sidestep_core::config::{KeyInfo, Settings, Spec};
 use sidestep_core::duel::family::TRAINING_SEEDS;
 use sidestep_core::duel::shooters::generated::Recipe;
-use sidestep_core::duel::{DODGER, Duel, NamedGun};
+use sidestep_core::duel::{Duel, NamedGun};
 use sidestep_core::weights::Policies;
 use sidestep_eval::{league, output};
 
-const GUN_ROLE: &str = "gun";
-const DODGER_ROLE: &str = "dodger";
 const NO_ARENA: &str = "the arena's shooters have no descriptions; allowed: the games duel, gun and versus";
 
 #[derive(clap::Args)]
@@ -42,9 +37,9 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "shooters")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_BATTLES)))]
     battles: Option<u32>,
-    /// The seed that `eval` was given
-    #[arg(long, value_name = "S", default_value_t = 0, conflicts_with = "shooters")]
-    seed: u64,
+    /// The seed that `eval` was given [default: the suite's]
+    #[arg(long, value_name = "S", conflicts_with = "shooters")]
+    seed: Option<u64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -58,8 +53,7 @@ struct Descriptions {
 #[derive(Serialize)]
 struct Description {
     shooter: String,
-    /// `gun` or `dodger`.
-    role: &'static str,
+    role: Family,
     #[serde(flatten)]
     met: Option<Meeting>,
     #[serde(flatten)]
@@ -118,19 +112,8 @@ impl Args {
     fn met_in(&self, name: &str) -> anyhow::Result<Vec<Description>> {
         let suite = league::suite(name)?;
         let met = match self.game.or(suite.game).unwrap_or_default() {
-            GameName::Duel => self.met::<Duel>(&suite, |fixture, battle| {
-                let gun = fixture.gun_in(battle);
-                gun.recipe().map(|recipe| Description::of_gun(gun.name(), &recipe)).into_iter().collect()
-            }),
-            GameName::Gun => self.met::<GunGame>(&suite, |fixture, battle| {
-                let game = GunGame::new(&fixture.config, fixture.key_of(battle));
-                generated_halves(game.as_match().players[DODGER].script())
-            }),
-            GameName::Versus => self.met::<Versus>(&suite, |fixture, battle| {
-                let game = Versus::new(&fixture.config, fixture.key_of(battle));
-                generated_halves(game.as_match().players[1].script())
-            }),
             GameName::Arena => bail!(NO_ARENA),
+            game => for_game!(game, G => self.met::<G>(&suite)),
         }?;
         ensure!(
             !met.is_empty(),
@@ -139,32 +122,26 @@ impl Args {
         Ok(met)
     }
 
-    /// All that `generated_in` finds in the battles of `suite`.
-    fn met<G: Game>(
-        &self,
-        suite: &Suite,
-        generated_in: impl Fn(&Fixture<G>, u32) -> Vec<Description>,
-    ) -> anyhow::Result<Vec<Description>> {
-        let battles = self.battles.unwrap_or(suite.battles());
-        let league = League::<G>::of_suite(suite, &Settings::default(), battles, self.seed)?;
+    /// The generated opponents in the battles of `suite`, each under the spec that plays it again.
+    fn met<G: Registry>(&self, suite: &Suite) -> anyhow::Result<Vec<Description>> {
+        let (battles, seed) = (self.battles.unwrap_or(suite.battles()), self.seed.unwrap_or(suite.seed()));
+        let league = League::<G>::of_suite(suite, &Settings::default(), battles, seed)?;
         let mut met = Vec::new();
         for fixture in league.fixtures() {
-            let found = (0..battles).map(|battle| (battle, generated_in(fixture, battle)));
+            let found = (0..battles).map(|battle| (battle, fixture.generated_in(battle)));
             for (battle, halves) in found.take_while(|(_, halves)| !halves.is_empty()) {
-                let meeting = || Some(Meeting { variant: fixture.variant.clone(), battle });
-                met.extend(halves.into_iter().map(|half| Description { met: meeting(), ..half }));
+                for half in halves {
+                    let described = match half.role {
+                        Family::Dodger => Description::of_dodger(half.spec(), &DodgerRecipe::of(half.seed)),
+                        Family::Gun => Description::of_gun(half.spec(), &Recipe::of(half.seed)),
+                    };
+                    let meeting = Meeting { variant: fixture.variant.clone(), battle };
+                    met.push(Description { met: Some(meeting), ..described });
+                }
             }
         }
         Ok(met)
     }
-}
-
-/// The halves of `robot` that are generated, each under the spec that plays it again.
-fn generated_halves(robot: Option<&Robot>) -> Vec<Description> {
-    let (dodger, gun) = robot.map(Robot::recipes).unwrap_or_default();
-    let spec = |seed| format!("generated:seed={seed}");
-    let dodger = dodger.map(|recipe| Description::of_dodger(spec(recipe.seed()), recipe));
-    dodger.into_iter().chain(gun.map(|recipe| Description::of_gun(spec(recipe.seed()), &recipe))).collect()
 }
 
 impl Description {
@@ -176,7 +153,7 @@ impl Description {
                 let plain = || built_in(gun.gun().about(), gun.gun().options(), &gun.options());
                 Ok(match gun.recipe() {
                     Some(recipe) => Self::of_gun(gun.name(), &recipe),
-                    None => Self::new(gun.name(), GUN_ROLE, None, plain()),
+                    None => Self::new(gun.name(), Family::Gun, None, plain()),
                 })
             }
             Role::Body => {
@@ -190,7 +167,7 @@ impl Description {
                 let Some(info) = known.find(|info| info.name == spec.name) else {
                     bail!("`{name}` has no description; allowed: a scripted dodger");
                 };
-                Ok(Self::new(name, DODGER_ROLE, None, built_in(info.about, info.options, &spec.options)))
+                Ok(Self::new(name, Family::Dodger, None, built_in(info.about, info.options, &spec.options)))
             }
             Role::Robot => bail!("`{text}` has no halves to describe; allowed: DODGER+GUN"),
         }
@@ -199,7 +176,7 @@ impl Description {
     fn of_gun(name: String, recipe: &Recipe) -> Self {
         Self::new(
             name,
-            GUN_ROLE,
+            Family::Gun,
             Some(Generated::new(recipe.seed(), recipe.kind().name())),
             recipe.description(),
         )
@@ -208,18 +185,13 @@ impl Description {
     fn of_dodger(name: String, recipe: &DodgerRecipe) -> Self {
         Self::new(
             name,
-            DODGER_ROLE,
+            Family::Dodger,
             Some(Generated::new(recipe.seed(), recipe.kind().name())),
             recipe.description(),
         )
     }
 
-    fn new(
-        shooter: String,
-        role: &'static str,
-        generated: Option<Generated>,
-        description: Vec<String>,
-    ) -> Self {
+    fn new(shooter: String, role: Family, generated: Option<Generated>, description: Vec<String>) -> Self {
         Self { shooter, role, met: None, generated, description }
     }
 

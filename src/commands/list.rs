@@ -135,6 +135,7 @@ fn suite_text(suite: &Settings) -> String {
     let mut parts =
         vec![suite["about"].as_str().unwrap_or_default().into(), part("All variants", &suite["config"])];
     parts.extend(suite.get("battles").map(|battles| format!("Battles: {battles}")));
+    parts.extend(suite.get("seed").map(|seed| format!("Seed: {seed}")));
     parts.extend(
         entries(&suite["variants"]).iter().map(|(name, keys)| part(&format!("Variant {name}"), keys)),
     );

@@ -8,6 +8,7 @@ mod eval;
 mod identity;
 mod intervals;
 mod keeping;
+mod kinds;
 mod merging;
 mod own_gun;
 mod ranking;
@@ -15,6 +16,7 @@ mod recording;
 mod report;
 mod rumble;
 mod seats;
+mod training_seeds;
 mod unseen;
 
 use std::fs;

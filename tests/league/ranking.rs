@@ -178,7 +178,7 @@ fn a_lead_is_over_the_starts_that_both_met_or_is_not_called_paired() {
         [&json!(0.0), &json!(true)]
     );
 
-    for (name, flags) in [("seeded", "--battles 9 --seed 1"), ("rerun", "--battles 9 --set run=1")] {
+    for (name, flags) in [("seeded", "--battles 9 --seed 2"), ("rerun", "--battles 9 --set run=1")] {
         play(name, flags);
         let merged = scratch.json(&format!("report @many @{name} --out @both"));
         assert_eq!(merged["differences"][0]["paired"], false, "{name}");

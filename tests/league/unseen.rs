@@ -1,8 +1,10 @@
 //! The suites of generated guns and dodgers, and the command that describes them.
 
 use std::collections::HashSet;
+use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
+use sidestep_agents::league::ByRound;
 
 use crate::{Scratch, column};
 
@@ -19,7 +21,7 @@ fn both_suites_meet_the_same_hundred_test_guns() {
     let unseen = seeds("--suite unseen");
     assert_eq!(unseen, seeds("--suite unseen-duel"));
     assert!(unseen.iter().all(|&seed| seed >= 1 << 31));
-    let with_another_seed: HashSet<_> = unseen.into_iter().chain(seeds("--suite unseen --seed 1")).collect();
+    let with_another_seed: HashSet<_> = unseen.into_iter().chain(seeds("--suite unseen --seed 2")).collect();
     assert_eq!(with_another_seed.len(), 200);
 }
 
@@ -80,6 +82,46 @@ fn a_suite_says_how_many_battles_unless_the_flag_does() {
     assert_eq!(battles("--suite @own.toml"), 3);
     scratch.write("none.toml", "battles = 0\n[variants.own]");
     scratch.refused("eval --suite @none.toml --battles 2", &["battles", "0", "10000"]);
+}
+
+#[test]
+fn a_suite_says_which_seed_unless_the_flag_does() {
+    let scratch = Scratch::new();
+    let seed = |flags: &str| {
+        let line = format!("eval --agents still --battles 1 --set rounds=1 --set max_turns=5 {flags}");
+        scratch.json(&line)["cells"][0]["runs"][0]["seed"].take()
+    };
+    scratch.write("own.toml", "seed = 7.0\n[variants.own]");
+    scratch.stored("suite-1.toml");
+    assert_eq!(
+        ["--suite @own.toml", "--suite @own.toml --seed 0", "--suite @suite-1.toml"].map(seed),
+        [7, 0, 0]
+    );
+    for suite in ["five-guns", "ladder", "full-duel", "unseen", "unseen-duel", "unseen-frozen"] {
+        let file = format!("{}/results/{suite}/leaderboard.json", env!("CARGO_MANIFEST_DIR"));
+        let published: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+        assert_eq!(seed(&format!("--suite {suite}")), published["cells"][0]["runs"][0]["seed"], "{suite}");
+    }
+    scratch.write("bad.toml", "seed = -1\n[variants.own]");
+    scratch.refused("eval --suite @bad.toml", &["`seed` cannot be -1", "a whole number"]);
+}
+
+#[test]
+fn against_frozen_guns_a_surfers_hit_rate_falls_and_randoms_is_flat() {
+    let result = Scratch::new()
+        .json("eval --suite unseen-frozen --agents goto-surfer,random --battles 60 --set rounds=6");
+    let [surfer, random] = [0, 1].map(|cell| {
+        let by_round: ByRound =
+            serde_json::from_value(result["cells"][cell]["runs"][0]["by_round"].clone()).unwrap();
+        let sum = |counts: &[u64]| counts.iter().sum::<u64>() as f64;
+        let [first, later] =
+            [0..1, 3..6].map(|rounds| sum(&by_round.hits[rounds.clone()]) / sum(&by_round.shots[rounds]));
+        later / first
+    });
+    assert!(
+        surfer < 0.7 && (0.85..1.15).contains(&random),
+        "later rounds over the first: {surfer} and {random}"
+    );
 }
 
 #[test]

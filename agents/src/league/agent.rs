@@ -1,10 +1,11 @@
 //! Who takes the dodger's side in a league.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use sidestep_core::Game;
 use sidestep_core::config::Settings;
 
+use super::identity::without_weights;
 use super::{LeagueError, Runner, digest, identity_of};
 use crate::policy::{LEARNED, Policy, PolicyRunner};
 use crate::seat::{AgentKind, ParsedAgent, SpecParser};
@@ -107,7 +108,28 @@ impl<G: Registry> ParsedAgent<G> {
     }
 }
 
-/// Refuses a league, in any engine, that has no agent or has two of one name.
+/// The run of each of a league's `agents`, which are names with identities. Only training seeds may share a name, and
+/// each is a run of it.
+pub fn number_runs<'a>(
+    agents: impl IntoIterator<Item = (&'a str, Option<&'a str>)>,
+) -> Result<Vec<u32>, LeagueError> {
+    let (mut namesakes, mut runs) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    for (name, identity) in agents {
+        let earlier = namesakes.entry(name).or_default();
+        let is_another_seed = |other: &Option<&str>| {
+            let both = other.zip(identity);
+            both.is_some_and(|(a, b)| a != b && without_weights(name, a) == without_weights(name, b))
+        };
+        if !earlier.iter().all(is_another_seed) {
+            return Err(LeagueError::NotTrainingSeeds(name.into()));
+        }
+        runs.push(earlier.len() as u32);
+        earlier.push(identity);
+    }
+    if runs.is_empty() { Err(LeagueError::NoAgents) } else { Ok(runs) }
+}
+
+/// Refuses a rumble that has no agent or has two of one name.
 pub fn check_names<'a>(agents: impl IntoIterator<Item = &'a String>) -> Result<(), LeagueError> {
     let mut taken = HashSet::new();
     if let Some(twice) = agents.into_iter().find(|&name| !taken.insert(name)) {

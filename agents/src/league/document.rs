@@ -8,8 +8,8 @@ use sidestep_core::config::{Config, Settings};
 use sidestep_core::{Game, Measure};
 
 use super::{
-    Battle, ByRound, Cell, Difference, Estimate, Leaderboard, LeagueError, Pool, Ranking, Side, Timing,
-    Variant, check_format, opponent_key,
+    Battle, ByRound, Cell, Difference, Estimate, KindCell, Leaderboard, LeagueError, Pool, Ranking, Side,
+    Timing, Variant, check_format, opponent_key,
 };
 use crate::seat::Role;
 use crate::{GameName, for_game};
@@ -82,6 +82,8 @@ struct StoredCell {
     variant: String,
     #[serde(flatten, skip_deserializing)]
     figures: Value,
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    kinds: Vec<Value>,
     runs: Vec<StoredRun>,
     battles: Vec<StoredBattle>,
 }
@@ -136,7 +138,11 @@ impl Serialize for Leaderboard {
             ranking: self.places(&ranking),
             differences: ranking.differences.iter().map(|pair| Pair::new(self.ranked, pair)).collect(),
             variants: self.variants.iter().cloned().map(variant).collect(),
-            cells: self.pools().iter().map(|pool| self.stored_cell(pool)).collect(),
+            cells: self
+                .pools_with_kinds(None)
+                .iter()
+                .map(|(pool, kinds)| self.stored_cell(pool, kinds))
+                .collect(),
             identities: self.identities.clone().into_iter().map(agent).collect(),
             shooter_identities: self.shooter_identities.clone().into_iter().map(shooter).collect(),
             agents_with_overkill: self.agents_with_overkill().into_iter().map(String::from).collect(),
@@ -186,13 +192,27 @@ impl Leaderboard {
         entries
     }
 
-    fn stored_cell(&self, pool: &Pool<'_>) -> StoredCell {
+    /// The object `figures`, with those of `pool` added.
+    fn with_figures(&self, mut figures: Value, pool: &Pool<'_>) -> Value {
         let tally = pool.tally();
-        let mut figures = json!({ "shots": tally.shots, "hits": tally.hits });
+        (figures["shots"], figures["hits"]) = (tally.shots.into(), tally.hits.into());
         let values: Vec<_> =
             self.measures.iter().map(|measure| pool.figure(measure).unwrap_or(f64::NAN)).collect();
         let estimates = [self.measures[0], Measure::HIT_RATE].map(|measure| pool.estimate(&measure));
         write_figures(&mut figures, &self.measures_of(Side::Agents), &values, estimates);
+        figures
+    }
+
+    fn stored_cell(&self, pool: &Pool<'_>, kinds: &[KindCell<'_>]) -> StoredCell {
+        let figures = self.with_figures(json!({}), pool);
+        let kind = |part: &KindCell<'_>| {
+            let pool = part.pool();
+            self.with_figures(
+                json!({ "role": part.role, "kind": part.kind, "battles": pool.battles() }),
+                &pool,
+            )
+        };
+        let kinds = kinds.iter().map(kind).collect();
         let (mut runs, mut battles) = (Vec::new(), Vec::new());
         for &cell in &pool.runs {
             let Cell { run, seed, settings, by_round, battles: own, .. } = cell.clone();
@@ -200,7 +220,7 @@ impl Leaderboard {
             battles.extend(own.into_iter().map(|battle| StoredBattle { run, battle }));
         }
         let [agent, shooter, variant] = [pool.agent, pool.shooter, pool.variant].map(String::from);
-        StoredCell { agent, shooter, variant, figures, runs, battles }
+        StoredCell { agent, shooter, variant, figures, kinds, runs, battles }
     }
 }
 

@@ -16,12 +16,19 @@ pub enum LeagueError {
     Agent(#[from] AgentError),
     #[error("`battles` cannot be {0}; allowed: a whole number from 1 to {MAX_BATTLES}")]
     Battles(u32),
+    #[error("`seed` cannot be {0:.80}; allowed: a whole number from 0")]
+    Seed(String),
     #[error("`seats` cannot be 2 in a league, where an agent has one; allowed: 1")]
     Seats,
     #[error("there is no agent to play; name at least one")]
     NoAgents,
     #[error("two agents are named `{0}`; give one another name, as in LABEL=AGENT")]
     NameTaken(String),
+    #[error(
+        "two agents are named `{0}`, and only different policies are pooled as training seeds; \
+         give one another name, as in LABEL=AGENT"
+    )]
+    NotTrainingSeeds(String),
     #[error("in the variant `{variant}`: {problem}")]
     Variant { variant: String, problem: ConfigError },
     #[error("not a suite: {0}")]

@@ -2,10 +2,11 @@
 
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
-use sidestep_core::duel::{Duel, NamedGun};
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
 use super::LeagueError;
+use crate::Member;
+use crate::record::Record;
 
 /// The battles against one shooter, under one variant of the config.
 #[derive(Clone, Debug)]
@@ -40,9 +41,9 @@ impl<G: Game> Fixture<G> {
     }
 }
 
-impl Fixture<Duel> {
-    /// The gun that every agent meets in `battle`. A generated one has the seed that it draws there.
-    pub fn gun_in(&self, battle: u32) -> NamedGun {
-        self.config.gun_in(self.key_of(battle))
+impl<G: Record> Fixture<G> {
+    /// The generated halves of the opponent that every agent meets in `battle`.
+    pub fn generated_in(&self, battle: u32) -> Vec<Member> {
+        G::new(&self.config, self.key_of(battle)).generated_opponent()
     }
 }

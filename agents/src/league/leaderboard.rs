@@ -129,10 +129,9 @@ impl Leaderboard {
                 && cell.seed == about.seed
                 && cell.tally_of(about.battle) == Some(about.battle_tally)
         };
-        self.cells
-            .iter()
-            .filter(played)
-            .min_by_key(|cell| (cell.agent.len() + cell.shooter.len(), cell.variant != about.variant))
+        self.cells.iter().filter(played).min_by_key(|cell| {
+            (cell.agent.len() + cell.shooter.len(), cell.variant != about.variant, cell.run != about.run)
+        })
     }
 
     /// The cells with their runs pooled, in the order played.

@@ -40,10 +40,13 @@ impl<G: Record> CellLog<G> {
     pub fn recordings(&self) -> Vec<Recording> {
         let record = |(&pick, kept): (&Pick, &Arc<Round<G>>)| {
             let (battle, round) = kept.place;
+            let take = kept.take.as_deref()?;
             let about = About {
                 version: env!("CARGO_PKG_VERSION").into(),
                 agent: self.cell.agent.clone(),
+                run: self.cell.run,
                 shooter: self.cell.shooter.clone(),
+                generated: take.start.generated_opponent(),
                 variant: self.cell.variant.clone(),
                 seed: self.cell.seed,
                 battle,
@@ -52,7 +55,7 @@ impl<G: Record> CellLog<G> {
                 tally: kept.tally,
                 battle_tally: self.cell.tally_of(battle).unwrap_or_default(),
             };
-            Some(Recording::new(about, kept.take.as_deref()?))
+            Some(Recording::new(about, take))
         };
         Pick::ALL.iter().zip(self.picks.iter().flatten()).filter_map(record).collect()
     }

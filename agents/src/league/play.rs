@@ -8,7 +8,7 @@ use super::round_robin::is_round_robin;
 use super::stopwatch::Stopwatch;
 use super::{
     CellLog, Cost, Fixture, Leaderboard, League, LeagueError, LiveBattle, NamedAgent, Progress, Scoresheet,
-    check_names,
+    number_runs,
 };
 use crate::record::{Record, Recording};
 
@@ -18,6 +18,7 @@ const TIMED_BATTLES: u32 = 4;
 /// One agent in one fixture.
 struct Pairing<'a, G: Record> {
     agent: &'a NamedAgent<G>,
+    run: u32,
     fixture: Fixture<G>,
     is_recorded: bool,
     /// What the battles of a recorded cell have come to so far.
@@ -55,15 +56,16 @@ impl<G: Record> League<G> {
         is_recorded: bool,
         progress: Progress<'_>,
     ) -> Result<(), LeagueError> {
-        check_names(agents.iter().map(|agent| &agent.name))?;
+        let runs = number_runs(agents.iter().map(|agent| (agent.name.as_str(), agent.identity.as_deref())))?;
         let mut pairings = Vec::new();
-        for (agent, fixture) in self.pairings(agents) {
+        for (index, fixture) in self.pairings(agents) {
+            let (agent, run) = (&agents[index], runs[index]);
             let fixture = fixture.under(&agent.settings)?;
-            pairings.push(Pairing { agent, fixture, is_recorded, waiting: Mutex::default() });
+            pairings.push(Pairing { agent, run, fixture, is_recorded, waiting: Mutex::default() });
         }
         let mut battles = Vec::new();
-        for pairing @ Pairing { agent, fixture, .. } in &pairings {
-            let missing = sheet.expect(&agent.name, agent.identity.as_deref(), fixture, progress);
+        for pairing @ Pairing { agent, run, fixture, .. } in &pairings {
+            let missing = sheet.expect(&agent.name, *run, agent.identity.as_deref(), fixture, progress);
             battles.extend(missing.into_iter().map(|number| (pairing, number)));
         }
         battles.into_par_iter().with_max_len(1).for_each(|(pairing, number)| {
@@ -78,16 +80,14 @@ impl<G: Record> League<G> {
         self.pairings(agents).map(|(_, fixture)| fixture.rounds_in(fixture.battles as usize)).sum()
     }
 
-    /// Each agent with each fixture, except that in a round robin no robot meets itself.
-    fn pairings<'a>(
-        &'a self,
-        agents: &'a [NamedAgent<G>],
-    ) -> impl Iterator<Item = (&'a NamedAgent<G>, &'a Fixture<G>)> {
+    /// The index of each agent with each fixture, except that in a round robin no robot meets itself.
+    fn pairings<'a>(&'a self, agents: &'a [NamedAgent<G>]) -> impl Iterator<Item = (usize, &'a Fixture<G>)> {
         let opponents = self.fixtures().iter().map(|fixture| fixture.shooter.as_str());
         let is_round_robin =
             is_round_robin(G::NAME, agents.iter().map(|agent| agent.name.as_str()), opponents);
-        let all = agents.iter().flat_map(|agent| self.fixtures().iter().map(move |fixture| (agent, fixture)));
-        all.filter(move |(agent, fixture)| !(is_round_robin && fixture.shooter == agent.name))
+        let all =
+            (0..agents.len()).flat_map(|index| self.fixtures().iter().map(move |fixture| (index, fixture)));
+        all.filter(move |&(index, fixture)| !(is_round_robin && fixture.shooter == agents[index].name))
     }
 }
 
@@ -102,6 +102,7 @@ impl<G: Record> Pairing<'_, G> {
         let mut runner = self.agent.runner();
         let mut battle = LiveBattle::new(&self.fixture, number, self.is_recorded);
         let mut log = CellLog::new(&self.agent.name, &self.fixture);
+        log.cell.run = self.run;
         while !battle.is_over() {
             let env = battle.env();
             let mut new_round = (env.turn() == 0).then(|| env.key());

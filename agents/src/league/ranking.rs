@@ -102,7 +102,7 @@ impl Leaderboard {
         (axis(Side::Agents), axis(Side::Shooters))
     }
 
-    fn pools_in(&self, variant: Option<&str>) -> Vec<Pool<'_>> {
+    pub(super) fn pools_in(&self, variant: Option<&str>) -> Vec<Pool<'_>> {
         let mut pools = self.pools();
         pools.retain(|pool| variant.is_none_or(|variant| pool.variant == variant));
         pools

@@ -26,8 +26,8 @@ pub struct Scoresheet {
 struct State {
     /// What is played, and the timing of the earlier sheet. It has no cells.
     blank: Leaderboard,
-    /// By agent, variant and shooter.
-    entries: BTreeMap<[String; 3], Entry>,
+    /// By run, agent, variant and shooter.
+    entries: BTreeMap<(u32, [String; 3]), Entry>,
     players: BTreeMap<String, Player>,
     expected: usize,
 }
@@ -43,7 +43,8 @@ struct Entry {
 /// What is known of an agent besides its counts.
 #[derive(Default)]
 struct Player {
-    identity: Option<String>,
+    /// By run.
+    identities: BTreeMap<u32, String>,
     earlier_battles: usize,
     battles: usize,
     cost: Cost,
@@ -62,26 +63,27 @@ impl Scoresheet {
         }
         for recording in recordings {
             let about = &recording.about;
-            let entry = state.entry(&about.agent, &about.variant, &about.shooter);
+            let entry = state.entry(&about.agent, about.run, &about.variant, &about.shooter);
             entry.recordings.extend(entry.cell.is_some().then_some(recording));
         }
         Self { start: Instant::now(), state: Mutex::new(state) }
     }
 
-    /// Gives `agent` its next cell in the result, and any [identity](Leaderboard::identify). Returns the battles
+    /// Gives a `run` of `agent` its next cell in the result, and any [identity](Leaderboard::identify). Returns the battles
     /// of `fixture` that it has yet to play, and tells `progress` of the rounds of the others.
     pub fn expect<G: Game>(
         &self,
         agent: &str,
+        run: u32,
         identity: Option<&str>,
         fixture: &Fixture<G>,
         progress: Progress<'_>,
     ) -> Vec<u32> {
         let mut state = self.state();
-        state.player(agent).identity = identity.map(String::from);
+        state.player(agent).identities.extend(identity.map(|identity| (run, identity.into())));
         state.expected += 1;
         let place = state.expected;
-        let entry = state.entry(agent, &fixture.variant, &fixture.shooter);
+        let entry = state.entry(agent, run, &fixture.variant, &fixture.shooter);
         entry.place = place;
         let is_missing = |&battle: &u32| entry.cell.as_ref().and_then(|cell| cell.battle(battle)).is_none();
         let missing: Vec<_> = (0..fixture.battles).filter(is_missing).collect();
@@ -124,10 +126,12 @@ impl Scoresheet {
         let mut result = state.blank.clone();
         result.cells = entries.iter().filter_map(|entry| entry.cell.clone()).collect();
         result.timing.seconds += self.start.elapsed().as_secs_f64();
-        for (agent, player) in &state.players {
-            if let Some(identity) = &player.identity {
-                result.identify(agent, identity);
+        for Cell { agent, run, .. } in &result.cells {
+            if let Some(identity) = state.players[agent].identities.get(run) {
+                result.identities.insert((agent.clone(), *run), identity.clone());
             }
+        }
+        for (agent, player) in &state.players {
             let costs = &mut result.timing.microseconds_per_decision;
             costs.extend(player.microseconds(costs.get(agent).copied()).map(|cost| (agent.clone(), cost)));
         }
@@ -141,8 +145,8 @@ impl Scoresheet {
 }
 
 impl State {
-    fn entry(&mut self, agent: &str, variant: &str, shooter: &str) -> &mut Entry {
-        self.entries.entry([agent, variant, shooter].map(String::from)).or_default()
+    fn entry(&mut self, agent: &str, run: u32, variant: &str, shooter: &str) -> &mut Entry {
+        self.entries.entry((run, [agent, variant, shooter].map(String::from))).or_default()
     }
 
     fn player(&mut self, agent: &str) -> &mut Player {
@@ -150,7 +154,7 @@ impl State {
     }
 
     fn count(&mut self, cell: Cell) -> &mut Entry {
-        let entry = self.entry(&cell.agent, &cell.variant, &cell.shooter);
+        let entry = self.entry(&cell.agent, cell.run, &cell.variant, &cell.shooter);
         match &mut entry.cell {
             Some(known) => known.join(cell),
             None => entry.cell = Some(cell),

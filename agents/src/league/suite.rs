@@ -19,6 +19,7 @@ pub struct Suite {
     /// Its game, if it names one.
     pub game: Option<GameName>,
     battles: Option<u32>,
+    seed: Option<u64>,
     /// The keys that all variants share. They carry the policies of the variants too.
     pub(super) config: Settings,
     variants: Vec<(String, Settings)>,
@@ -30,6 +31,7 @@ struct Written {
     about: String,
     game: Option<GameName>,
     battles: Option<u32>,
+    seed: Option<Value>,
     config: Settings,
     variants: Map<String, Value>,
 }
@@ -43,6 +45,7 @@ impl Suite {
             ("full-duel", include_str!("../../../configs/suites/full-duel.toml")),
             ("unseen", include_str!("../../../configs/suites/unseen.toml")),
             ("unseen-duel", include_str!("../../../configs/suites/unseen-duel.toml")),
+            ("unseen-frozen", include_str!("../../../configs/suites/unseen-frozen.toml")),
             ("unseen-dodgers", include_str!("../../../configs/suites/unseen-dodgers.toml")),
         ]
         .into_iter()
@@ -58,12 +61,14 @@ impl Suite {
     pub fn from_settings(mut keys: Settings) -> Result<Self, LeagueError> {
         let foreign = LeagueError::NotASuite(format!("`format` must be the number {FORMAT}"));
         check_format(&keys.remove("format").unwrap_or(json!(FORMAT)), FORMAT, foreign)?;
-        let Written { about, game, battles, config, variants } = serde_json::to_value(&keys)
+        let Written { about, game, battles, seed, config, variants } = serde_json::to_value(&keys)
             .and_then(serde_json::from_value)
             .map_err(|error| LeagueError::NotASuite(error.to_string()))?;
         if let Some(battles) = battles.filter(|battles| !(1..=MAX_BATTLES).contains(battles)) {
             return Err(LeagueError::Battles(battles));
         }
+        let whole = |seed: Value| seed.as_u64().ok_or_else(|| LeagueError::Seed(seed.to_string()));
+        let seed = seed.map(whole).transpose()?;
         if !(1..=MAX_VARIANTS).contains(&variants.len()) {
             let found = variants.len();
             let problem = format!("it has {found} [variants.NAME] tables; allowed: 1 to {MAX_VARIANTS}");
@@ -77,6 +82,7 @@ impl Suite {
             about,
             game,
             battles,
+            seed,
             config: config.with_policies(keys.policies()),
             variants: variants.into_iter().map(variant).collect::<Result<_, _>>()?,
         })
@@ -85,6 +91,11 @@ impl Suite {
     /// The battles of each of its cells, unless a league is told otherwise.
     pub fn battles(&self) -> u32 {
         self.battles.unwrap_or(DEFAULT_BATTLES)
+    }
+
+    /// The seed that its results are published on, which a league plays unless it is told otherwise.
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_default()
     }
 
     /// The keys that [`from_settings`](Self::from_settings) makes this suite from.
@@ -98,6 +109,9 @@ impl Suite {
             .and("variants", variants);
         if let Some(battles) = self.battles {
             keys.set("battles", battles);
+        }
+        if let Some(seed) = self.seed {
+            keys.set("seed", seed);
         }
         keys.with_policies(self.config.policies())
     }

@@ -9,6 +9,7 @@ use sidestep_core::random::Key;
 use sidestep_core::{Game, Inspect};
 
 use super::{Record, Take};
+use crate::Member;
 use crate::gun::GunGame;
 use crate::versus::Versus;
 
@@ -19,17 +20,30 @@ impl Record for Duel {
     fn write(take: &Take<Self>, notes: Map<String, Value>) -> String {
         write(take, notes, DODGER, Self::as_match)
     }
+
+    fn generated_opponent(&self) -> Vec<Member> {
+        let gunner = self.as_match().players[SHOOTER].gunner();
+        gunner.and_then(|gunner| gunner.recipe()).map(Member::of_gun).into_iter().collect()
+    }
 }
 
 impl Record for GunGame {
     fn write(take: &Take<Self>, notes: Map<String, Value>) -> String {
         write(take, notes, SHOOTER, Self::as_match)
     }
+
+    fn generated_opponent(&self) -> Vec<Member> {
+        Member::halves_of(self.as_match().players[DODGER].script())
+    }
 }
 
 impl Record for Versus {
     fn write(take: &Take<Self>, notes: Map<String, Value>) -> String {
         write(take, notes, DODGER, Self::as_match)
+    }
+
+    fn generated_opponent(&self) -> Vec<Member> {
+        Member::halves_of(self.as_match().players[1].script())
     }
 }
 

@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use sidestep_core::Tally;
 
 use super::{Record, Take};
+use crate::Member;
 
 /// The name of the one variant of a league that has no suite.
 pub const PLAIN: &str = "default";
@@ -44,8 +45,14 @@ pub struct About {
     pub version: String,
     /// The agent's name.
     pub agent: String,
-    /// The shooter's.
+    /// Which of the runs that share that name, from 0.
+    #[serde(default)]
+    pub run: u32,
+    /// The shooter's name.
     pub shooter: String,
+    /// Its halves that are generated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub generated: Vec<Member>,
     /// The variant's.
     pub variant: String,
     /// The league's seed.
@@ -99,7 +106,16 @@ impl About {
     pub fn stem(&self) -> String {
         let variant =
             if self.variant == PLAIN { String::new() } else { format!("-in-{}", slug(&self.variant)) };
-        format!("{}-vs-{}{variant}-{}", slug(&self.agent), slug(&self.shooter), self.pick)
+        format!("{}-vs-{}{variant}-{}", slug(&self.agent), slug(&self.shooter), self.label())
+    }
+
+    /// What tells it from the other rounds of its cell, such as `worst`, or `worst-2` in the second run.
+    pub fn label(&self) -> String {
+        if self.run == 0 {
+            self.pick.to_string()
+        } else {
+            format!("{}-{}", self.pick, u64::from(self.run) + 1)
+        }
     }
 }
 

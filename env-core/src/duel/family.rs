@@ -49,8 +49,13 @@ pub trait FamilyKind: Copy + PartialEq + Display {
 }
 
 /// The first seed of `kind` from `start` on, going round the range. Without a kind, or without such a seed, it is `start`.
-pub fn next_of_kind<K: FamilyKind>(kind: Option<K>, start: u64, [low, high]: [u64; 2]) -> u64 {
-    kind.and_then(|kind| (start..high).chain(low..start).find(|&seed| K::of(seed) == kind)).unwrap_or(start)
+pub fn next_of_kind<K: FamilyKind>(kind: Option<K>, start: u64, seeds: [u64; 2]) -> u64 {
+    kind.and_then(|kind| next_seed(start, seeds, |seed| K::of(seed) == kind)).unwrap_or(start)
+}
+
+/// The first seed that `fits` from `start` on, going round the range.
+pub(super) fn next_seed(start: u64, [low, high]: [u64; 2], fits: impl Fn(u64) -> bool) -> Option<u64> {
+    (start..high).chain(low..start).find(|&seed| fits(seed))
 }
 
 /// Refuses the options of a player whose `seed` is not of its `kind`.

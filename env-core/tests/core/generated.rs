@@ -175,6 +175,45 @@ fn a_kind_that_the_seeds_do_not_have_is_refused() {
 }
 
 #[test]
+fn a_frozen_gun_plays_a_round_alike_whatever_came_before() {
+    let turns = |duel: &mut Duel, steer: fn(&Duel) -> Drive| -> Vec<_> {
+        let turn = |_| {
+            duel.turn(steer(duel));
+            duel.as_match().commands[SHOOTER].gun_turn
+        };
+        (0..200).map(turn).collect()
+    };
+    // Without `frozen`, some of the simple guns remember.
+    for (option, is_frozen) in [("frozen=on", true), ("kind=simple", false)] {
+        let config = config(&format!("shooter=generated:{option} power=0.1"));
+        let forgets = |seed| {
+            let [first, second] = [circle, weave].map(|earlier| {
+                let mut duel = Duel::new(&config, key(seed));
+                turns(&mut duel, earlier);
+                duel.start_round(&config, Key { round: 1, ..key(seed) });
+                turns(&mut duel, weave)
+            });
+            first == second
+        };
+        assert_eq!((0..200).all(forgets), is_frozen, "{option}");
+    }
+}
+
+#[test]
+fn frozen_is_refused_beside_a_gun_that_changes() {
+    let seed = (0..).find(|&seed| !Recipe::of(seed).is_frozen()).unwrap();
+    for (words, cause) in [
+        (":kind=expert".into(), "on with kind=expert"),
+        (format!(":seed={seed}"), "on with seed="),
+        (format!(" gun_seeds=[{seed},{}]", seed + 1), "while a gun has frozen=on"),
+    ] {
+        let settings = crate::common::settings(&format!("shooter=generated:frozen=on{words}"));
+        let refusal = DuelConfig::from_settings(&settings).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
 fn a_drawn_gun_lasts_its_battle_and_its_name_plays_it_again() {
     let words = "episode=battle rounds=3 shooter_movement=orbit,random";
     let drawing: DuelConfig = config(&format!("shooter=generated {words}"));

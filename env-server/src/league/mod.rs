@@ -41,7 +41,7 @@ sidestep_core::config! {
         );
         /// The battles against each shooter. Left out, they are the suite's.
         battles: u32 = DEFAULT_BATTLES, in 1..=MAX_BATTLES;
-        /// Fixes every start and every random draw.
+        /// Fixes every start and every random draw. Left out, it is the suite's.
         seed: u64 = 0, in 0..=u64::MAX;
         /// Whether the first, last and worst round of each cell are recorded.
         record: bool = false, in Any;
@@ -58,6 +58,9 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
     let sent = Sent::new(request, &entry.policy_files)?;
     if !request.has("battles") {
         entry.battles = entry.suite()?.battles();
+    }
+    if !request.has("seed") {
+        entry.seed = entry.suite()?.seed();
     }
     let policy = request.array("policy").map(|file| file.bytes.clone());
     let has_guns = !entry.guns.is_empty();

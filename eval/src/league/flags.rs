@@ -20,7 +20,8 @@ use crate::tables::Medium;
 #[derive(clap::Args)]
 pub struct LeagueFlags {
     /// Names, names with options (surfer:flattener=off) or paths of .safetensors policies, and in
-    /// `versus` DODGER+GUN; LABEL=AGENT renames one [default: all that `sidestep list` shows]
+    /// `versus` DODGER+GUN; LABEL=AGENT renames one, and policies with one label are pooled as training
+    /// seeds [default: all that `sidestep list` shows]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub agents: Vec<String>,
     /// The shooters that each agent meets: names, names with options (knn:neighbours=8) or paths of guns'
@@ -31,10 +32,11 @@ pub struct LeagueFlags {
     /// Battles of each agent against each shooter [default: the suite's, or else 4]
     #[arg(long, value_name = "N")]
     pub battles: Option<u32>,
-    /// Fixes every start and every random draw
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    pub seed: u64,
-    /// Play each variant of a suite: five-guns, ladder, full-duel, unseen, unseen-duel, unseen-dodgers or a TOML file
+    /// Fixes every start and every random draw [default: the suite's, or else 0]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// Play each variant of a suite: five-guns, ladder, full-duel, unseen, unseen-duel, unseen-frozen,
+    /// unseen-dodgers or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     pub suite: Option<String>,
     /// Whom to rank: agents, or shooters by how badly the agents do against them
@@ -58,7 +60,8 @@ impl LeagueFlags {
             settings.extend(&read_named(&Settings::default().and(key, self.agents::<G>()?), Path::new(""))?);
         }
         let suite = self.suite.as_deref().map(suite).transpose()?.unwrap_or_default();
-        Ok(League::of_suite(&suite, &settings, self.battles.unwrap_or(suite.battles()), self.seed)?)
+        let (battles, seed) = (self.battles.unwrap_or(suite.battles()), self.seed.unwrap_or(suite.seed()));
+        Ok(League::of_suite(&suite, &settings, battles, seed)?)
     }
 
     /// Each agent as it was typed. A robot is checked here, as it may be an opponent too.

@@ -26,6 +26,15 @@ pub(super) fn save(folder: &Path, recordings: &[Recording]) -> anyhow::Result<()
     Ok(recordings.par_iter().try_for_each(write)?)
 }
 
+/// Names each of `recordings` by its run in `leaderboard`. Runs that were played apart were each the first.
+pub(super) fn name_by_run(recordings: &mut [Recording], leaderboard: &Leaderboard) {
+    for Recording { name, about, .. } in recordings {
+        if let Some(&Cell { run, .. }) = leaderboard.cell_of(about) {
+            *name = About { run, ..about.clone() }.stem() + Recording::ENDING;
+        }
+    }
+}
+
 /// The recordings in `folder`, in the order of their files' names.
 pub fn read(folder: &Path) -> anyhow::Result<Vec<Recording>> {
     let files = folder.read_dir().and_then(|files| files.map(|file| Ok(file?.path())).collect());
@@ -54,19 +63,17 @@ pub(super) fn publish<'a, 'b>(
     let mut chosen = BTreeMap::new();
     for recording in recordings {
         if let Some(cell) = leaderboard.cell_of(&recording.about) {
-            let Cell { agent, shooter, variant, .. } = cell.clone();
-            let stem = About { agent, shooter, variant, ..recording.about.clone() }.stem();
-            chosen.entry((cell.run, stem)).or_insert((cell, recording));
+            let Cell { agent, run, shooter, variant, .. } = cell.clone();
+            let about = About { agent, run, shooter, variant, ..recording.about.clone() };
+            chosen.entry((run, about.stem())).or_insert((cell, about.label(), recording));
         }
     }
-    let write = |((run, stem), (cell, recording)): ((u32, String), (&'a Cell, &Recording))| {
-        let run = if run == 0 { String::new() } else { format!("-{}", u64::from(run) + 1) };
-        let [file, address] =
-            [Recording::ENDING, ".html"].map(|ending| format!("{REPLAYS}/{stem}{run}{ending}"));
+    let write = |((_, stem), (cell, label, recording)): ((u32, String), (&'a Cell, String, &Recording))| {
+        let [file, address] = [Recording::ENDING, ".html"].map(|ending| format!("{REPLAYS}/{stem}{ending}"));
         store::save(&out.join(&file), &recording.bytes)?;
         let page = replay::page(&out.join(file), Some(&format!("../{INDEX}")))?;
         store::save(&out.join(&address), page.as_bytes())?;
-        Ok(Link { cell, label: format!("{}{run}", recording.about.pick), address })
+        Ok(Link { cell, label, address })
     };
     chosen.into_par_iter().map(write).collect()
 }

@@ -23,10 +23,11 @@ impl<'a> LeagueReport<'a> {
     pub fn new(
         mut leaderboard: Leaderboard,
         ranked: Side,
-        recordings: Vec<Recording>,
+        mut recordings: Vec<Recording>,
         record: Option<&'a Path>,
     ) -> Self {
         leaderboard.ranked = ranked;
+        replays::name_by_run(&mut recordings, &leaderboard);
         Self { leaderboard, recordings, record }
     }
 }

@@ -12,6 +12,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use minijinja::context;
 use serde::Serialize;
+use sidestep_agents::Member;
 use sidestep_agents::gun::GunGame;
 use sidestep_agents::record::arena::{Header, Log, Plan, RoundError};
 use sidestep_agents::record::{About, GAME, PLAIN};
@@ -50,12 +51,15 @@ pub fn page(file: &Path, report: Option<&str>) -> anyhow::Result<String> {
         replay;
     let (title, mut facts) = match about {
         None => (file.file_name().unwrap_or_default().to_string_lossy().into(), Vec::new()),
-        Some(About { agent, shooter, variant, seed, battle, round, pick, .. }) => {
+        Some(About { agent, shooter, generated, variant, seed, battle, round, pick, .. }) => {
             let mut facts = vec![
                 format!("the {pick} round"),
                 format!("battle {}, round {}", battle.saturating_add(1), round.saturating_add(1)),
             ];
             facts.extend([format!("seed {seed}")].into_iter().chain((variant != PLAIN).then_some(variant)));
+            let named =
+                |one: &Member| format!("the {} is {}, of the kind {}", one.role, one.spec(), one.kind);
+            facts.extend(generated.iter().map(named));
             (format!("{agent} against {shooter}"), facts)
         }
     };

@@ -2,6 +2,7 @@
 
 mod charts;
 mod heat;
+mod kinds;
 mod setting;
 
 use std::collections::HashMap;
@@ -115,6 +116,7 @@ impl<'a> Report<'a> {
             config => variant.config.iter().map(|(key, value)| (key, value.to_string())).collect::<Vec<_>>(),
             places => has_own_ranking.then(|| self.places(&self.leaderboard.ranking_in(&variant.name))),
             heat => self.heat(&grid),
+            kinds => self.kinds(&variant.name),
             rounds => self.rounds(&grid),
         }
     }

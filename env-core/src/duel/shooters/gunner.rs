@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::armament::{AIMING_TURNS, Armament};
+use super::generated::Recipe;
 use super::{AnyGun, Gun, GunName, NamedGun, Sight, named};
 use crate::Aim;
 use crate::config::Spec;
@@ -148,6 +149,11 @@ impl Gunner {
     /// What results call that gun, with any seed that the battle drew for it.
     pub fn shown(&self) -> String {
         named::shown(self.name(), self.armament.spec.as_deref(), self.armament.gun.seed())
+    }
+
+    /// What its gun is made of, if that is generated.
+    pub fn recipe(&self) -> Option<Recipe> {
+        self.armament.gun.seed().map(Recipe::of)
     }
 }
 

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::generated::{GunKind, Recipe};
+use super::generated::frozen::{check_frozen_range, next_frozen};
+use super::generated::{GeneratedOptions, GunKind, Recipe};
 use super::own::OwnGun;
 use super::policy::PolicyGun;
 use super::{AnyGun, Gun, GunName};
 use crate::Aim;
-use crate::config::{ConfigError, List, NamedPlayer, Settings, Spec, check_names, fault_in};
+use crate::config::{Config, ConfigError, List, NamedPlayer, Settings, Spec, check_names, fault_in};
 use crate::duel::battlefield::Drawn;
 use crate::duel::family::{check_range, check_seed, next_of_kind};
 use crate::random::Key;
@@ -97,13 +98,23 @@ impl NamedGun {
 
     /// This gun, with the seed that the battle of `key` draws from `seeds` if it needs one.
     pub(in crate::duel) fn seeded(self, drawn: Drawn, seeds: [u64; 2], key: Key) -> Self {
-        let draw = || next_of_kind(given_kind(self.spec.as_deref()), drawn.seed(seeds, key), seeds);
+        let draw = || {
+            let seed = next_of_kind(given_kind(self.spec.as_deref()), drawn.seed(seeds, key), seeds);
+            if self.draws_frozen() { next_frozen(seed, seeds).unwrap_or(seed) } else { seed }
+        };
         Self { drawn_seed: self.needs_seed().then(draw), ..self }
     }
 
     /// Refuses `seeds` if they have no gun of the kind that it is to draw.
     pub(crate) fn check_seeds(&self, seeds: [u64; 2]) -> Result<(), ConfigError> {
-        check_range(given_kind(self.spec.as_deref()).filter(|_| self.needs_seed()), seeds)
+        check_range(given_kind(self.spec.as_deref()).filter(|_| self.needs_seed()), seeds)?;
+        if self.draws_frozen() { check_frozen_range(seeds) } else { Ok(()) }
+    }
+
+    fn draws_frozen(&self) -> bool {
+        let is_frozen =
+            |spec: &Spec| GeneratedOptions::from_settings(&spec.options).is_ok_and(|read| read.frozen);
+        self.needs_seed() && self.spec.as_deref().is_some_and(is_frozen)
     }
 
     fn needs_seed(&self) -> bool {

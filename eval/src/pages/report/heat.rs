@@ -1,7 +1,7 @@
 //! The heat map of player against opponent, and its key.
 
 use minijinja::{Value, context};
-use sidestep_agents::league::Pool;
+use sidestep_agents::league::{Estimate, Pool};
 
 use super::{Grid, Report};
 use crate::tables::figure;
@@ -13,9 +13,6 @@ impl Report<'_> {
     /// The heat map of one variant. All variants share one scale.
     pub(super) fn heat(&self, grid: &Grid<'_>) -> Value {
         let hottest = self.pools.values().filter_map(|pool| pool.figure(self.measure)).fold(0.0, f64::max);
-        // Hit rates crowd near zero, and a root spreads them.
-        let root = if self.measure.higher_is_better { 1.0 } else { 2.0 };
-        let heat = |figure: f64| if figure > 0.0 { (figure / hottest).powf(1.0 / root) } else { 0.0 };
         let cell = |pool: &Pool<'_>| {
             let estimate = pool.estimate(self.measure);
             let tally = pool.tally();
@@ -24,7 +21,7 @@ impl Report<'_> {
                 score => self.estimate(estimate),
                 shots => tally.shots,
                 hits => tally.hits,
-                heat => estimate.known().map(|figure| format!("{:.2}", heat(figure))),
+                heat => self.heat_of(estimate, hottest),
                 links => links.map(|link| (&link.label, &link.address)).collect::<Vec<_>>(),
             }
         };
@@ -34,11 +31,22 @@ impl Report<'_> {
             context! { player => self.player(player), cells }
         };
         let swatch =
-            |&heat: &f64| context! { heat, figure => figure(self.measure, hottest * heat.powf(root)) };
+            |&heat: &f64| context! { heat, figure => figure(self.measure, hottest * heat.powf(self.root())) };
         context! {
             opponents => grid.opponents,
             rows => grid.players.iter().map(row).collect::<Vec<_>>(),
             key => KEY.iter().filter(|_| hottest > 0.0).map(swatch).collect::<Vec<_>>(),
         }
+    }
+
+    /// How warm a cell is, from 0 to 1, if it has a figure.
+    pub(super) fn heat_of(&self, estimate: Estimate, hottest: f64) -> Option<String> {
+        let heat = |figure: f64| if figure > 0.0 { (figure / hottest).powf(1.0 / self.root()) } else { 0.0 };
+        estimate.known().map(|figure| format!("{:.2}", heat(figure)))
+    }
+
+    /// Hit rates crowd near zero, and a root spreads them.
+    fn root(&self) -> f64 {
+        if self.measure.higher_is_better { 1.0 } else { 2.0 }
     }
 }

@@ -108,6 +108,20 @@ test("a report names its suite and its rule set", async () => {
   }
 });
 
+test("a report splits generated guns by kind, as its JSON does", () => {
+  const flags = "--agents still,random --battles 12 --set rounds=1 --set max_turns=300";
+  const { cells } = JSON.parse(run(`eval --suite unseen ${flags} --out @kinds --json`));
+  const check = async (page) => {
+    const agents = await texts(page, ".kinds thead th");
+    const { kinds } = cells.find((cell) => cell.agent === agents[1]);
+    const rates = kinds.map((kind) => percent(kind.hit_rate));
+    assert.deepEqual(await texts(page, ".kinds tbody td:last-child b"), rates);
+    assert.match(await page.textContent(".kinds tbody th"), new RegExp(`^${kinds[0].kind} ${kinds[0].battles} battle`));
+    await assertFits(page);
+  };
+  return visit(scratch("kinds/index.html"), check, PHONE);
+});
+
 test("a cell with no shots has no rate", () => {
   run("eval --agents still --shooters linear --battles 2 --set max_turns=5 --out @quiet");
   return visit(scratch("quiet/index.html"), async (page) => {

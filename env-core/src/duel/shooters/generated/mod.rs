@@ -6,6 +6,7 @@
 //!
 //! **A seed's gun is released behaviour.** Any change to a random draw or to the arithmetic in this folder changes it.
 
+pub(crate) mod frozen;
 pub(crate) mod way;
 
 mod bins;
@@ -25,6 +26,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use self::features::{AimInput, History, Note};
+use self::frozen::can_be_frozen;
 use self::profile::{Outcome, Visit};
 use self::recipe::MOST_WAYS;
 pub use self::recipe::{GunKind, Recipe};
@@ -48,7 +50,9 @@ crate::config! {
         seed: Option<u64> = None, in Optional(0..=u64::MAX);
         /// The only kind of gun to draw.
         kind: Option<GunKind> = None, in Optional(Any);
-    }
+        /// Whether to draw only guns that remember nothing, and so never change during a battle.
+        frozen: bool = false, in Any;
+    } checked by can_be_frozen
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
