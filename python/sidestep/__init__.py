@@ -36,7 +36,7 @@ for _game in ("duel", "arena", "gun", "versus"):
 
 
 def __getattr__(name: str) -> ModuleType:
-    """Imports an extra when it is first used, since its library is large and may be absent."""
-    if name in ("pettingzoo", "ray", "sb3"):
+    """Imports a submodule when it is first used, since an extra's library is large and may be absent."""
+    if name in ("benchmark", "pettingzoo", "ray", "sb3"):
         return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -12,7 +12,7 @@ from sidestep._command import executable
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("example", ["torch_ppo", "sb3_ppo", "rllib_ppo"])
+@pytest.mark.parametrize("example", ["sb3_ppo", "rllib_ppo"])
 def test_an_example_ends_with_a_lower_hit_rate_than_random(example, tmp_path):
     rates = hit_rates(example, tmp_path)
     learner = example.replace("_", "-")

@@ -52,7 +52,7 @@ def test_the_sdist_builds_a_wheel_that_installs(tmp_path):
     assert re.search(r"-manylinux_2_\d+_", wheel.name)
     names = zipfile.ZipFile(wheel).namelist()
     assert [name.rsplit("/")[-1] for name in names if "/scripts/" in name] == ["sidestep"]
-    assert "sidestep/py.typed" in names
+    assert {"sidestep/py.typed", "sidestep/benchmark/baselines.json"} <= set(names)
     assert all(name.startswith("sidestep") for name in names)
     assert_pip_installs(wheel, tmp_path)
 
