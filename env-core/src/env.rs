@@ -189,10 +189,16 @@ impl<G: Game> Env<G> {
         for played in 1.. {
             let turn = self.game.turn(steer(&self.game));
             self.count_turn(turn, config, watcher, outcome);
-            if outcome.round_ended || (played >= self.schedule.frame_skip && self.game.awaits_action()) {
+            if self.ends_step(played, outcome) {
                 break;
             }
         }
+    }
+
+    /// Whether a step is over that has `played` so many turns, and has come to `outcome`.
+    #[inline(always)]
+    pub(crate) fn ends_step(&self, played: u32, outcome: &Outcome) -> bool {
+        outcome.round_ended || (played >= self.schedule.frame_skip && self.game.awaits_action())
     }
 
     /// Plays one turn whatever the frame skip, for a caller that must answer between turns. A step

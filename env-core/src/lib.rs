@@ -27,7 +27,7 @@ mod tally;
 mod trig;
 
 pub use action::{Action, ActionError, ActionSlice, ActionSpace, Actions, Aim, Hindsight};
-pub use batch::{Autoreset, Batch, BatchError, EnvConfigs, Reset};
+pub use batch::{Autoreset, Batch, BatchError, EnvConfigs, OpenStep, Reset};
 pub use block::Block;
 pub use cpu::allow_vector_instructions;
 #[doc(hidden)]

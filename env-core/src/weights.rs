@@ -5,7 +5,7 @@
 //! [`Settings`](crate::config::Settings) carry them to the config, whose players then hold their own [`Weights`].
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -88,9 +88,12 @@ impl<'de> Deserialize<'de> for Weights {
     }
 }
 
-/// A set of policies, by their digests.
+/// A set of policies, by their digests, and of guns that are outside, by their labels.
 #[derive(Clone, Debug, Default)]
-pub struct Policies(BTreeMap<Arc<str>, Weights>);
+pub struct Policies {
+    weights: BTreeMap<Arc<str>, Weights>,
+    outside_guns: BTreeSet<Arc<str>>,
+}
 
 thread_local! {
     /// Empty outside [`Policies::lend`]. Serde's derived code has no argument in which to pass them down.
@@ -101,7 +104,23 @@ impl Policies {
     /// The policy that has `digest`.
     pub fn find(&self, digest: &str) -> Result<Weights, String> {
         let missing = || format!("no policy with the digest {digest:.64} has been handed over");
-        self.0.get(digest).cloned().ok_or_else(missing)
+        self.weights.get(digest).cloned().ok_or_else(missing)
+    }
+
+    /// Lets a config name the gun `LABEL=own` for each of `labels`. The caller must then [hand](crate::Game::hand_aim)
+    /// those their aims.
+    pub fn add_outside_guns(&mut self, labels: &[String]) {
+        self.outside_guns.extend(labels.iter().map(|label| label.as_str().into()));
+    }
+
+    pub(crate) fn has_outside_gun(&self, label: &str) -> bool {
+        self.outside_guns.contains(label)
+    }
+
+    /// Adds all that `other` has.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.extend(other.iter());
+        self.outside_guns.extend(other.outside_guns.iter().cloned());
     }
 
     /// Those that are named anywhere in `text`.
@@ -111,12 +130,12 @@ impl Policies {
 
     /// Each of them, in the order of their digests.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Weights> {
-        self.0.values().cloned()
+        self.weights.values().cloned()
     }
 
     /// The digest and the file of each.
     pub fn files(&self) -> impl ExactSizeIterator<Item = (&str, &[u8])> {
-        self.0.values().map(|weights| (weights.digest(), weights.network.file()))
+        self.weights.values().map(|weights| (weights.digest(), weights.network.file()))
     }
 
     /// Runs `read`, which may deserialise games and players that name these policies.
@@ -135,7 +154,7 @@ impl Policies {
 
 impl Extend<Weights> for Policies {
     fn extend<I: IntoIterator<Item = Weights>>(&mut self, more: I) {
-        self.0.extend(more.into_iter().map(|weights| (weights.digest.clone(), weights)));
+        self.weights.extend(more.into_iter().map(|weights| (weights.digest.clone(), weights)));
     }
 }
 

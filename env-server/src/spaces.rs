@@ -3,6 +3,7 @@
 use ndarray::ArrayViewMut2;
 use serde_json::json;
 use sidestep_core::config::{Rule, Settings};
+use sidestep_core::duel::Percept;
 use sidestep_core::{Action, ActionSpace, Game};
 
 use crate::protocol::{Array, Reply};
@@ -27,5 +28,15 @@ pub(crate) fn describe<G: Game>(config: &G::Config) -> Reply {
 pub(crate) fn observations(envs: usize, width: usize, write: impl FnOnce(ArrayViewMut2<'_, f32>)) -> Array {
     Array::filled("observations", &[envs, width], |out| {
         write(ArrayViewMut2::from_shape((envs, width), out).expect("the frame has this shape"));
+    })
+}
+
+/// The array `percepts`, with a row for each of those that a client's guns are `shown`.
+pub(crate) fn percepts<'a>(shown: impl ExactSizeIterator<Item = &'a Percept>) -> Array {
+    const COLUMNS: usize = Percept::COLUMNS.len();
+    Array::filled("percepts", &[shown.len(), COLUMNS], |out: &mut [f32]| {
+        for (out, percept) in out.as_chunks_mut::<COLUMNS>().0.iter_mut().zip(shown) {
+            *out = percept.row().map(|value| value as f32);
+        }
     })
 }

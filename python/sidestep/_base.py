@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.utils import seeding
 from numpy.typing import ArrayLike
 
-from sidestep import _seeds, _spaces
+from sidestep import _guns, _seeds, _spaces
 from sidestep._batch import Batch
 from sidestep._errors import RefusedError
 from sidestep._wire import Array, Arrays
@@ -56,6 +56,7 @@ class Base:
         return self._np_random_seed
 
     def _restore(self, snapshot: bytes) -> Arrays:
+        _guns.demand_no_memory(self._batch.guns)
         arrays = self._batch.restore(snapshot)
         self._is_new = False
         self._disown_seed()
@@ -123,6 +124,7 @@ class Base:
 
     def snapshot(self) -> bytes:
         """All the state, the guns' memory included, for ``restore`` in any process."""
+        _guns.demand_no_memory(self._batch.guns)
         return self._batch.snapshot()
 
     def configure(self, *, rows: ArrayLike | None = None, **keys: Any) -> None:

@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike
 from sidestep import _policies, _seeds, _spaces
 from sidestep._config import policy_file, wire_config, wire_variants
 from sidestep._connection import Connection
-from sidestep._errors import RefusedError, ResetNeeded, ServerTimeout, SidestepError, UnknownKeyword
+from sidestep._errors import GunError, RefusedError, ResetNeeded, ServerTimeout, SidestepError, UnknownKeyword
+from sidestep._guns import Gun, GunStepper, demand_no_new_guns
+from sidestep._players import Guns
 from sidestep._stepper import Pending, Stepper
 from sidestep._wire import Array, Arrays, Message, Outcome, plain
 
@@ -40,6 +42,8 @@ class Batch:
     _files: _policies.Files = {}  # noqa: RUF012
     #: Those of a teacher that is a body and a gun.
     _teacher_files: _policies.Files = {}  # noqa: RUF012
+    #: The callable shooters by name.
+    guns: Mapping[str, Gun] = {}
 
     def __init__(
         self,
@@ -87,10 +91,14 @@ class Batch:
             "max_episode_steps": max_episode_steps,
             **({} if threads is None else {"threads": threads}),
         }
-        files = _policies.Files()
-        keys = {} if variants is None else {"variants": wire_variants(variants, files)}
+        files, guns = _policies.Files(), Guns()
+        keys = {} if variants is None else {"variants": wire_variants(variants, files, guns)}
+        config = wire_config(config, files, guns)
+        if guns:
+            self.guns = {name: Gun(name, guns[name]) for name in sorted(guns)}
+            self._keys["guns"] = list(self.guns)
         try:
-            self._open(files, config=wire_config(config, files), **keys)
+            self._open(files, config=config, **keys)
         except RefusedError as error:
             if unknown := re.match("unknown key `(.*?)`", str(error)):
                 raise UnknownKeyword(f"unexpected keyword argument {unknown[1]!r}: {error}") from None
@@ -103,7 +111,8 @@ class Batch:
         self.description, arrays = connection.open("make", arrays, **self._keys, **keys, **listing)
         _spaces.share_fields(self.description)
         self._note_configs(self.description, arrays)
-        self._stepper = Stepper(connection, self.description)
+        session = connection, self.description
+        self._stepper = GunStepper(*session, self.guns) if self.guns else Stepper(*session)
         #: The step that `send` began.
         self._sent: Pending | None = None
         self.connection = connection
@@ -183,8 +192,9 @@ class Batch:
         return arrays
 
     def configure(self, keys: Mapping[str, Any], mask: Array | None = None) -> None:
-        files = _policies.Files()
-        config = wire_config(keys, files)
+        files, guns = _policies.Files(), {name: gun.function for name, gun in self.guns.items()}
+        config = wire_config(keys, files, guns)
+        demand_no_new_guns(guns, self.guns)
         listing, arrays = _policies.on_the_wire(files)
         arrays |= {} if mask is None else {"mask": mask}
         # A full reply is as long as all the variants, and drops those that no environment has any more. So
@@ -256,7 +266,7 @@ class Batch:
 
     def _undo(self, error: SidestepError, why_reset: str | None = None, sent: Pending | None = None) -> None:
         """A refusal changes nothing, and no reset brings back a server that is lost."""
-        if not isinstance(error, ServerTimeout):
+        if not isinstance(error, ServerTimeout | GunError):
             self._why_reset = why_reset
             self._sent = sent
 

@@ -1,6 +1,7 @@
 """Asking a user's callables, in whichever engine they play."""
 
-from typing import Any
+import weakref
+from typing import Any, cast
 
 import numpy as np
 
@@ -10,11 +11,19 @@ from sidestep._spaces import as_array
 from sidestep._wire import Array
 
 
+#: By a gun's id, the `_guns.Gun` that it last answered. Any other call removes that.
+last_callers: weakref.WeakValueDictionary[int, object] = weakref.WeakValueDictionary()
+
+
+def has_memory(player: Function) -> bool:
+    """Whether the player has a ``reset``, and so is taken to remember each of its rows."""
+    return callable(getattr(player, "reset", None))
+
+
 def tell_starts(player: Function, round_starts: Array, battle_starts: Array) -> None:
     """Calls the player's ``reset``, if it has one and a round begins."""
-    reset = getattr(player, "reset", None)
-    if callable(reset) and round_starts.any():
-        reset(round_starts, battle_starts)
+    if has_memory(player) and round_starts.any():
+        cast(Any, player).reset(round_starts, battle_starts)
 
 
 def by_row(answer: Any, rows: int) -> Any:
@@ -33,6 +42,7 @@ def by_row(answer: Any, rows: int) -> Any:
 
 def ask_gun(name: str, gun: Function, percepts: Array, round_starts: Array, battle_starts: Array) -> Array:
     """What `gun` answers, with a row for each percept: an aim, and perhaps a power."""
+    last_callers.pop(id(gun), None)
     try:
         tell_starts(gun, round_starts, battle_starts)
         answer = gun(percepts)
@@ -48,6 +58,11 @@ def ask_gun(name: str, gun: Function, percepts: Array, round_starts: Array, batt
     if array.shape not in ((rows,), (rows, 2)):
         raise RefusedError(f"{what} cannot have the shape {array.shape}; allowed: {allowed}")
     return array.astype(np.float64).reshape(rows, -1)
+
+
+def blank_aims(rows: int) -> Array:
+    """The `aims` of a request, all head-on. A power of NaN is the config's."""
+    return np.full((rows, 2), [0.0, np.nan])
 
 
 def checked(name: str, aims: Array) -> Array:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sidestep._errors import RefusedError
+from sidestep._players import Guns, with_own_guns
 from sidestep._policies import PLAYER_KEYS, Files, with_digests
 from sidestep._wire import Array, is_list, plain
 
@@ -14,17 +15,20 @@ from sidestep._wire import Array, is_list, plain
 _LARGEST_MAP, _LARGEST_POLICY = 8, 256
 
 
-def wire_config(keys: Mapping[str, Any], files: Files) -> dict[str, Any]:
-    """`keys` as plain values. A server opens no file, so maps are read here, and policies into `files`."""
-    return {plain(str(key)): _setting(str(key), value, files) for key, value in keys.items()}
+def wire_config(keys: Mapping[str, Any], files: Files, guns: Guns | None = None) -> dict[str, Any]:
+    """`keys` as plain values. A server opens no file, so maps are read here, and policies into `files`.
+
+    Callable shooters join `guns`, and are refused without that.
+    """
+    return {plain(str(key)): _setting(str(key), value, files, guns) for key, value in keys.items()}
 
 
-def wire_variants(variants: Any, files: Files) -> list[dict[str, Any]]:
+def wire_variants(variants: Any, files: Files, guns: Guns) -> list[dict[str, Any]]:
     """The same for each of a list of configs."""
     if not (is_list(variants) and len(variants) and all(isinstance(keys, Mapping) for keys in variants)):
         allowed = "a list of one or more dictionaries of config keys"
         raise RefusedError(f"`variants` cannot be {variants!r:.80}; allowed: {allowed}")
-    return [wire_config(keys, files) for keys in variants]
+    return [wire_config(keys, files, guns) for keys in variants]
 
 
 def policy_file(teacher: Any) -> Array | None:
@@ -38,8 +42,10 @@ def policy_file(teacher: Any) -> Array | None:
         raise RefusedError(f"cannot read the teacher {teacher}: {error}") from None
 
 
-def _setting(key: str, value: Any, files: Files) -> Any:
+def _setting(key: str, value: Any, files: Files, guns: Guns | None) -> Any:
     try:
+        if key.lower() == "shooter" and guns is not None:
+            value = with_own_guns(value, guns)
         if key.lower() in PLAYER_KEYS:
             return plain(with_digests(key.lower(), value, lambda path: _read(path, _LARGEST_POLICY), files))
         return plain(_maps(value) if key.lower() == "map" else value)

@@ -15,6 +15,10 @@ class UnknownKeyword(RefusedError, TypeError):
     """In Python's own words, by which libraries such as TorchRL find out what an environment takes."""
 
 
+class GunError(RefusedError):
+    """A callable gun has failed in the middle of a step, so the environments need a reset."""
+
+
 class ResetNeeded(SidestepError, gymnasium.error.ResetNeeded, RuntimeError):
     """The environments cannot be stepped until they are reset."""
 

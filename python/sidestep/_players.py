@@ -1,5 +1,6 @@
 """Who plays in a league, from the ways that users give them."""
 
+import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -17,6 +18,8 @@ Policy = str | os.PathLike[str] | Function
 Policies = Policy | Sequence[Policy] | Mapping[str, Policy | Sequence[Policy]]
 Shooter = str | os.PathLike[str] | Function
 Shooters = Shooter | Sequence[Shooter] | Mapping[str, Shooter]
+#: Callable guns by name.
+Guns = dict[str, Function]
 
 #: What callables are called that were given no name.
 POLICY, GUN = "policy", "gun"
@@ -61,12 +64,12 @@ def entrants(policy: Policies, name: str | None) -> list[Entrant]:
     return given
 
 
-def shooter_list(shooters: Shooters) -> tuple[list[str], dict[str, Function]]:
+def shooter_list(shooters: Shooters) -> tuple[list[str], Guns]:
     """The shooters as a config lists them, and the callables among them by name."""
     if isinstance(shooters, str):
         return split_list(shooters), {}
     texts: list[str] = []
-    guns: dict[str, Function] = {}
+    guns: Guns = {}
     for label, one in _labelled(shooters.tolist() if isinstance(shooters, np.ndarray) else shooters):
         one = os.fsdecode(one) if isinstance(one, os.PathLike) else one
         if not (callable(one) or isinstance(one, str)):
@@ -79,8 +82,25 @@ def shooter_list(shooters: Shooters) -> tuple[list[str], dict[str, Function]]:
         else:
             texts.append(_label(label, "a shooter's name") + "=" + one)
     if twice := [name for name in guns if texts.count(name) > 1]:
-        raise RefusedError(f"two shooters are named `{twice[0]}`; name them by the keys of a dictionary")
+        raise _named_twice(twice[0])
     return texts, guns
+
+
+def with_own_guns(shooters: Any, guns: Guns) -> Any:
+    """A config's `shooters`, with the spec ``NAME=own`` for each callable, which joins `guns`."""
+    if not any(callable(one) for _, one in _labelled(shooters)):
+        return shooters
+    texts, callables = shooter_list(shooters)
+    for name, gun in callables.items():
+        known = guns.setdefault(name, gun)
+        # Each mention of a method makes a new object.
+        if not (known is gun or (inspect.ismethod(known) and known == gun)):
+            raise _named_twice(name)
+    return [f"{text}=own" if text in callables else text for text in texts]
+
+
+def _named_twice(name: str) -> RefusedError:
+    return RefusedError(f"two shooters are named `{name}`; name them by the keys of a dictionary")
 
 
 def _is_several(players: Any) -> bool:

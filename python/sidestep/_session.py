@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sidestep._callables import ask_gun, by_row, checked, tell_starts
+from sidestep._callables import ask_gun, blank_aims, by_row, checked, tell_starts
 from sidestep._connection import Connection
 from sidestep._players import Function
 from sidestep._spaces import wire_actions
@@ -42,8 +42,7 @@ def _rows_against(shooter: str, description: dict[str, Any]) -> Array:
 
 
 def _aims(guns: Mapping[str, Function], rows: Mapping[str, Array], arrays: Arrays) -> Array:
-    # A power of NaN is the config's.
-    aims = np.full((len(arrays["percepts"]), 2), [0.0, np.nan])
+    aims = blank_aims(len(arrays["percepts"]))
     for name, gun in guns.items():
         shown = (arrays[key][rows[name]] for key in ("percepts", "gun_round_starts", "gun_battle_starts"))
         answer = checked(name, ask_gun(name, gun, *shown))

@@ -11,7 +11,7 @@ from sidestep import _info, _spaces
 from sidestep._connection import Connection
 from sidestep._shared_buffer import SharedBuffer, unless_unshareable
 from sidestep._socket import Request
-from sidestep._wire import Array, Outcome
+from sidestep._wire import Array, Arrays, Outcome
 
 #: Waits for a step that has begun.
 Pending = Callable[[], Outcome]
@@ -54,6 +54,8 @@ class Stepper:
             self._buffer = SharedBuffer(self._connection, self._blank, observations)
 
     def _receive(self, request: Request) -> Outcome:
-        header, arrays = self._connection.receive(request)
+        return self._outcome(*self._connection.receive(request))
+
+    def _outcome(self, header: dict[str, Any], arrays: Arrays) -> Outcome:
         take, counts = arrays.pop, _info.of_counts(header, len(self._blank))
         return (take("observations"), take("rewards"), take("terminated"), take("truncated"), counts), arrays

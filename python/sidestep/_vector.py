@@ -25,6 +25,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
 
     Keywords are the game's config keys, and:
 
+    - ``shooter``: in the duel it may also be, or list, a callable gun as `sidestep.evaluate` takes it.
     - ``endpoint``: a running server to join, in place of a private one.
     - ``threads``: the most threads that the server uses for these environments.
     - ``timeout``: the seconds to wait for a reply. By default, as long as the server lives.

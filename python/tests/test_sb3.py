@@ -53,3 +53,14 @@ def test_it_serves_sb3s_wrappers_and_evaluation(make_sb3):
     _, lengths = evaluate_policy(model, envs, n_eval_episodes=4, return_episode_rewards=True)
     assert len(lengths) == 4
     assert max(lengths) <= BRIEF[DUEL]["max_turns"]
+
+
+def test_it_takes_a_callable_gun(make_sb3):
+    def zeros(percepts):
+        return np.zeros(len(percepts))
+
+    def results(envs):
+        envs.seed(3)
+        return [envs.reset(), *(envs.step(np.full(4, step // 10)) for step in range(60))]
+
+    assert_same(*(results(make_sb3(DUEL, 4, shooter=gun, frame_skip=2)) for gun in (zeros, "head-on")))

@@ -3,6 +3,7 @@
 mod configs;
 mod group;
 mod share;
+mod turns;
 
 use std::fmt;
 
@@ -13,6 +14,7 @@ pub use self::configs::EnvConfigs;
 use self::configs::check_spaces;
 use self::group::{Group, Members, Step};
 use self::share::Share;
+pub use self::turns::OpenStep;
 use crate::config::ConfigError;
 use crate::lanes::{self, LaneSet, MOST_LANES};
 use crate::{ActionError, ActionSpace, Actions, Env, Game, Outcome, Progress, Tally, Watcher};
@@ -146,10 +148,14 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
 
     /// The same, and their watchers.
     pub fn watched(&mut self) -> (&[Env<G>], &[W]) {
+        self.release_all();
+        (&self.envs, &self.watchers)
+    }
+
+    fn release_all(&mut self) {
         for (group, envs) in self.groups.iter_mut().zip(self.envs.chunks_mut(self.lanes)) {
             group.inside().into_iter().for_each(|lane| group.release(lane, &mut envs[lane]));
         }
-        (&self.envs, &self.watchers)
     }
 
     /// One environment, at that cost for it alone.
@@ -238,12 +244,7 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         mut observations: ArrayViewMut2<'_, f32>,
     ) -> Result<(), BatchError> {
         let (count, observations) = (self.count(), self.floats(&mut observations));
-        actions.check(self.action_space(), count)?;
-        if self.autoreset == Autoreset::Disabled
-            && let Some(index) = self.outside().find(|&index| self.envs[index].end().is_some())
-        {
-            return Err(BatchError::NeedsReset { index });
-        }
+        self.check_step(&actions)?;
         let finals = self.finals.as_slice_mut().expect("it was made in standard layout");
         let members = Members {
             first: 0,
@@ -258,6 +259,17 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         let share = Share { groups: &mut self.groups, members };
         let (configs, autoreset, lanes, width) = (&self.configs, self.autoreset, self.lanes, self.width);
         actions.as_slice(|actions| share.step(grain, &Step { configs, autoreset, actions, lanes, width }));
+        Ok(())
+    }
+
+    #[inline]
+    fn check_step(&self, actions: &Actions<'_>) -> Result<(), BatchError> {
+        actions.check(self.action_space(), self.count())?;
+        if self.autoreset == Autoreset::Disabled
+            && let Some(index) = self.outside().find(|&index| self.envs[index].end().is_some())
+        {
+            return Err(BatchError::NeedsReset { index });
+        }
         Ok(())
     }
 

@@ -49,7 +49,7 @@ pub trait Config:
     /// This config, with `settings` laid over it. A player may name a policy of either.
     fn with(&self, settings: &Settings) -> Result<Self, ConfigError> {
         let mut policies = self.policies();
-        policies.extend(settings.policies().iter());
+        policies.merge(settings.policies());
         let mut config = self.clone();
         for (key, value) in settings.iter() {
             let refusal = |fault| ConfigError::refusal(key, value, fault, &Self::keys());

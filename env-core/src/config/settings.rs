@@ -39,12 +39,12 @@ impl Settings {
     /// Lays `later` over these.
     pub fn extend(&mut self, later: &Self) {
         self.keys.extend(later.keys.clone());
-        self.policies.extend(later.policies.iter());
+        self.policies.merge(&later.policies);
     }
 
     /// These settings, whose players may now name `policies` too.
     pub fn with_policies(mut self, policies: &Policies) -> Self {
-        self.policies.extend(policies.iter());
+        self.policies.merge(policies);
         self
     }
 

@@ -3,6 +3,7 @@
 mod context;
 mod counts;
 mod extras;
+mod guns;
 mod render;
 mod reseeding;
 mod snapshot;
@@ -18,6 +19,7 @@ use sidestep_core::config::{Any, Config, Rule, Settings};
 use sidestep_core::{Autoreset, Batch, Env, EnvConfigs, Reset};
 
 use self::extras::Extras;
+use self::guns::GunEnvs;
 use self::variants::Variants;
 use self::watchers::{WatchedBatch, Watchers};
 use crate::limits::Lease;
@@ -40,6 +42,8 @@ sidestep_core::config! {
         variants: Vec<Settings> = Vec::new(), in Rule("a list of objects of config keys", |_| true);
         /// Each environment's place among those, if they are not to be taken in turn.
         variant_of: Option<Vec<u32>> = None, in Rule("a list of places among `variants`", |_| true);
+        /// The labels of the client's own guns, each of which a config may name as `LABEL=own`.
+        guns: Vec<String> = Vec::new(), in Rule("a list of up to 256 texts", |guns: &Vec<String>| guns.len() <= 256);
         /// The steps after which a round is truncated.
         max_episode_steps: Option<u64> = None, in Rule("a whole number from 1", |&steps| steps != Some(0));
         /// When finished episodes restart.
@@ -92,7 +96,9 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
     let policy = request.array(teacher::POLICY).map(|file| file.bytes.clone());
     let (threads, envs) = (make.threads, make.envs);
     let open = move |lease| {
-        let make = Make { config: resolved(&make.config, &*sent.shelve()?)?, ..make };
+        let mut shelf = sent.shelve()?;
+        shelf.add_outside_guns(&make.guns);
+        let make = Make { config: resolved(&make.config, &shelf)?, ..make };
         open(&make, policy.as_deref(), lease)
     };
     Ok(Opening { threads, envs, open: Box::new(open) })
@@ -100,6 +106,9 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
 
 /// Environment i stands at the start of seed i.
 fn open(make: &Make, policy: Option<&[u8]>, lease: Lease) -> Result<Opened, Refusal> {
+    if !make.guns.is_empty() {
+        return GunEnvs::open(make, policy, lease);
+    }
     for_game!(make.game, G => {
         let envs = Envs::<G>::new(make, policy, lease)?;
         let reply = envs.description();
@@ -114,6 +123,8 @@ struct Envs<G: Registry> {
     /// The bytes that all environments can take under `configs`.
     footprint: usize,
     max_episode_steps: Option<u64>,
+    /// The labels of the client's own guns.
+    guns: Vec<String>,
     extras: Extras<G>,
     tells_context: bool,
     lease: Lease,
@@ -170,6 +181,7 @@ impl<G: Registry> Envs<G> {
             configs,
             footprint,
             max_episode_steps: make.max_episode_steps,
+            guns: make.guns.clone(),
             extras,
             tells_context: make.context,
             lease,
@@ -235,6 +247,7 @@ impl<G: Registry> Envs<G> {
         let Configure { config, brief, policy_files } = request.keys(&["mask", POLICIES])?;
         let mut shelf = Sent::new(request, &policy_files)?.shelve()?;
         shelf.extend(Shelf::of::<G>(self.configs.distinct(), []).iter());
+        shelf.add_outside_guns(&self.guns);
         let settings = resolved(&config, &shelf)?;
         let mask = self.flags(request, "mask")?;
         if mask.contains(&false) {

@@ -40,6 +40,9 @@ struct Preface {
     envs: usize,
     autoreset: Autoreset,
     teacher: Option<String>,
+    /// The labels of the client's own guns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    guns: Vec<String>,
     config: Settings,
     #[serde(default, rename = "rows")]
     variants: Variants,
@@ -90,6 +93,7 @@ impl<G: Registry> Envs<G> {
             room -= file.len();
             shelf.add(&file).map_err(damaged)?;
         }
+        shelf.add_outside_guns(&self.guns);
         let configs = self.fitting_configs(&preface, &shelf)?;
         // A snapshot fits only a session with the same teacher, and so does not hold that teacher's policies.
         if let Some(teacher) = &self.extras.teacher {
@@ -134,6 +138,7 @@ impl<G: Registry> Envs<G> {
             envs: self.len(),
             autoreset: self.batch.autoreset(),
             teacher: self.extras.teacher.as_ref().map(|teacher| teacher.identity.clone()),
+            guns: self.guns.clone(),
             config: self.configs.base().settings(),
             variants: Variants::of(&self.configs),
             policies: None,
@@ -155,12 +160,13 @@ impl<G: Registry> Envs<G> {
     /// The configs of a snapshot, if the client could not tell its batch from this one by any shape.
     fn fitting_configs(&self, theirs: &Preface, shelf: &Shelf) -> Result<EnvConfigs<G>, Refusal> {
         let foreign = |what: &str| Refusal::invalid(format!("the snapshot is of other environments: {what}"));
-        let traits = |Preface { game, envs, autoreset, teacher, .. }: &Preface| {
+        let traits = |Preface { game, envs, autoreset, teacher, guns, .. }: &Preface| {
             [
                 format!("the game {game}"),
                 format!("{envs} environments"),
                 format!("autoreset {autoreset}"),
                 format!("the teacher {}", teacher.as_deref().unwrap_or("none")),
+                format!("the client's guns {guns:?}"),
             ]
         };
         for (theirs, ours) in traits(theirs).into_iter().zip(traits(&self.preface())) {

@@ -20,6 +20,11 @@ impl<G: Registry> Envs<G> {
             observations(count, width, |out| stepped = self.batch.step(actions, out))
         })?;
         stepped?;
+        Ok(self.stepped(observations))
+    }
+
+    /// The reply to the step that has just led to `observations`.
+    pub(super) fn stepped(&mut self, observations: Array) -> Reply {
         let outcomes = self.outcomes();
         let reply = Reply::default().with([
             observations,
@@ -29,7 +34,7 @@ impl<G: Registry> Envs<G> {
         ]);
         let ended = self.ended_rounds();
         let reply = counts::tell(reply, "rounds", self.rounds(&ended));
-        Ok(self.with_info(reply, &ended))
+        self.with_info(reply, &ended)
     }
 
     fn outcomes(&self) -> &[Outcome] {

@@ -12,8 +12,8 @@ use super::rows::{Player, Rows};
 use crate::limits::Lease;
 use crate::protocol::{Array, Op, Refusal, Reply, Request};
 use crate::session::{Opened, Service};
+use crate::spaces::percepts;
 
-const COLUMNS: usize = Percept::COLUMNS.len();
 /// Room for what a dodger on the server learns in one battle.
 const DODGER_MEMORY: usize = 1 << 20;
 
@@ -38,7 +38,7 @@ impl Service for GunLeague {
             return self.rows.answer(request);
         }
         request.keys::<()>(if self.wants_actions() { &["aims", "actions"] } else { &["aims"] })?;
-        let aims = read_aims(request, self.rows.count())?;
+        let aims = request.read_aims(self.rows.count())?;
         if self.wants_actions() {
             self.begin_step(request)?;
         }
@@ -134,12 +134,8 @@ impl GunLeague {
             }
             starts.push((plays && env.turn() == 0).then(|| env.key().round));
         }
-        let percepts = Array::filled::<f32>("percepts", &[count, COLUMNS], |out| {
-            let values = self.percepts.iter().flat_map(Percept::row);
-            out.iter_mut().zip(values).for_each(|(out, value)| *out = value as f32);
-        });
         let reply = reply.and("playing", self.rows.playing()).with([
-            percepts,
+            percepts(self.percepts.iter()),
             Array::flags("gun_round_starts", starts.iter().map(Option::is_some)),
             Array::flags("gun_battle_starts", starts.iter().map(|&round| round == Some(0))),
         ]);
@@ -184,18 +180,4 @@ fn own_agent(entry: &Entry, policy: Option<&[u8]>) -> Result<Option<NamedAgent<D
 
 fn begins_step(env: &Env<Duel>) -> bool {
     env.turn().is_multiple_of(env.schedule().frame_skip)
-}
-
-/// A row of `aims` is an offset and a power. NaN stands for the config's power.
-fn read_aims(request: &Request, rows: usize) -> Result<Vec<Aim>, Refusal> {
-    let numbers: Vec<f64> = request.required("aims")?.read(&[rows, 2])?;
-    let aim = |(row, &[offset, power]): (usize, &[f64; 2])| {
-        if !offset.is_finite() {
-            return Err(Refusal::invalid(format!(
-                "the aim of row {row} is {offset}; allowed: a finite number"
-            )));
-        }
-        Ok(Aim { offset, power: (!power.is_nan()).then_some(power) })
-    };
-    numbers.as_chunks::<2>().0.iter().enumerate().map(aim).collect()
 }

@@ -68,8 +68,7 @@ pub(crate) fn opening(request: &Request) -> Result<Opening, Refusal> {
         return Err(Refusal::invalid("`agent` and `policy` need `guns`, or the client has nothing to play"));
     }
     if has_guns && entry.game != GameName::Duel {
-        let game = entry.game;
-        return Err(Refusal::invalid(format!("`game` cannot be {game} for one's own gun; allowed: duel")));
+        return Err(Refusal::no_own_gun(entry.game));
     }
 
     let threads = entry.threads;

@@ -7,7 +7,7 @@ mod reply;
 mod request;
 
 pub(crate) use array::Array;
-pub(crate) use refusal::Refusal;
+pub(crate) use refusal::{Refusal, RefusalKind};
 pub(crate) use reply::Reply;
 pub(crate) use request::{MOST_FRAMES, Op, Request};
 

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use serde::Serialize;
-use sidestep_agents::AgentError;
 use sidestep_agents::league::LeagueError;
+use sidestep_agents::{AgentError, GameName};
 use sidestep_core::BatchError;
 use sidestep_core::config::ConfigError;
 
@@ -51,6 +51,10 @@ impl Refusal {
 
     pub fn internal(message: impl Display) -> Self {
         Self::new(RefusalKind::Internal, message)
+    }
+
+    pub fn no_own_gun(game: GameName) -> Self {
+        Self::invalid(format!("`game` cannot be {game} for one's own gun; allowed: duel"))
     }
 
     pub fn no_session() -> Self {

@@ -4,7 +4,7 @@ use ndarray::{ArrayView1, ArrayView2};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use sidestep_core::config::{Config, Settings};
-use sidestep_core::{Action, ActionSpace, Actions};
+use sidestep_core::{Action, ActionSpace, Actions, Aim};
 
 use super::refusal::RefusalKind;
 use super::{Array, PROTOCOL, Refusal, parts};
@@ -140,6 +140,20 @@ impl Request {
                 step(Actions::Continuous(ArrayView2::from(axes.as_chunks::<{ Action::AXES }>().0)))
             }
         })
+    }
+
+    /// The `aims` of `envs` environments. Each is an offset and a power, and NaN stands for the config's power.
+    pub fn read_aims(&self, envs: usize) -> Result<Vec<Aim>, Refusal> {
+        let numbers: Vec<f64> = self.required("aims")?.read(&[envs, 2])?;
+        let aim = |(row, &[offset, power]): (usize, &[f64; 2])| {
+            if !offset.is_finite() {
+                return Err(Refusal::invalid(format!(
+                    "the aim of row {row} is {offset}; allowed: a finite number"
+                )));
+            }
+            Ok(Aim { offset, power: (!power.is_nan()).then_some(power) })
+        };
+        numbers.as_chunks::<2>().0.iter().enumerate().map(aim).collect()
     }
 }
 

@@ -129,8 +129,19 @@ impl Gunner {
     /// Tells an outside gun where to aim in the coming decision.
     pub(crate) fn hand_aim(&mut self, aim: Aim) {
         if let AnyGun::Outside(handed) = &mut self.armament.gun {
-            *handed = aim;
+            *handed = Some(aim);
         }
+    }
+
+    /// The label of its gun, if that is outside.
+    pub fn outside_label(&self) -> Option<&str> {
+        let is_outside = matches!(self.armament.gun, AnyGun::Outside(_));
+        self.armament.spec.as_ref().filter(|_| is_outside)?.label.as_deref()
+    }
+
+    /// Whether its gun is outside, and has had no aim since a built-in gun would have forgotten all.
+    pub fn awaits_first_aim(&self) -> bool {
+        matches!(self.armament.gun, AnyGun::Outside(None))
     }
 
     /// `drive`, with this turn's shot and gun turn added.

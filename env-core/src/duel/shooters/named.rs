@@ -129,7 +129,7 @@ impl NamedGun {
             }
             Source::Policy(weights) => AnyGun::Policy(PolicyGun::new(weights.clone()).into()),
             Source::Own(make) => AnyGun::Own(make()),
-            Source::Outside => AnyGun::Outside(Aim::default()),
+            Source::Outside => AnyGun::Outside(None),
         }
     }
 
@@ -142,7 +142,7 @@ impl NamedGun {
             let allowed = "a text without `:` or `=`".into();
             return Err(ConfigError::BadValue { key: "label".into(), value: format!("{label:?}"), allowed });
         }
-        Ok(Self::new(source, Spec { label: Some(label.trim().into()), ..Spec::plain(GunName::Own.name()) }))
+        Ok(Self::new(source, own_spec(label.trim())))
     }
 
     /// Its spec, with any seed that it has drawn.
@@ -165,6 +165,12 @@ impl NamedPlayer for NamedGun {
         let source = if let Some(weights) = spec.policy(policies) {
             let checked = weights.and_then(|weights| weights.network().check_gun().map(|()| weights));
             Source::Policy(checked.map_err(|fault| fault_in(&spec.shown(), fault))?)
+        } else if spec
+            .label
+            .as_ref()
+            .is_some_and(|label| policies.has_outside_gun(label) && spec == own_spec(label))
+        {
+            Source::Outside
         } else {
             let gun: GunName = spec.shooter()?;
             gun.check_options(&spec.options).map_err(|error| fault_in(text, error))?;
@@ -180,8 +186,10 @@ impl NamedPlayer for NamedGun {
     }
 
     fn collect_policies(&self, policies: &mut Policies) {
-        if let Source::Policy(weights) = &self.source {
-            policies.extend([weights.clone()]);
+        match &self.source {
+            Source::Policy(weights) => policies.extend([weights.clone()]),
+            Source::Outside => policies.add_outside_guns(&[self.name()]),
+            _ => {}
         }
     }
 }
@@ -217,6 +225,11 @@ pub(super) fn shown(gun: GunName, spec: Option<&Spec>, seed: Option<u64>) -> Str
         Some(seed) => format!("{name}:seed={seed}"),
         None => name,
     }
+}
+
+/// `LABEL=own`.
+fn own_spec(label: &str) -> Spec {
+    Spec { label: Some(label.into()), ..Spec::plain(GunName::Own.name()) }
 }
 
 fn given_seed(spec: Option<&Spec>) -> Option<u64> {

@@ -21,7 +21,8 @@ macro_rules! registry {
         #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
         pub(crate) enum AnyGun {
             $($variant($gun),)+
-            Outside(crate::Aim),
+            /// The aim that it was last handed, if it has had one in this battle.
+            Outside(Option<crate::Aim>),
             /// It swings and fires itself, and so is never asked as a [`Gun`].
             Policy(Box<policy::PolicyGun>),
             #[serde(skip)]
@@ -84,7 +85,7 @@ macro_rules! registry {
             pub fn new(name: GunName, options: &Settings) -> Result<Self, ConfigError> {
                 Ok(match name {
                     $(GunName::$variant => Self::$variant(<$gun as BuiltIn>::new(Config::from_settings(options)?)),)+
-                    GunName::Own => Self::Outside(crate::Aim::default()),
+                    GunName::Own => Self::Outside(None),
                 })
             }
 
@@ -132,7 +133,7 @@ impl AnyGun {
     /// What `ask` gives for a gun that is outside or the user's own. Any other gives the default.
     fn ask_unlisted<T: Default>(&mut self, ask: impl FnOnce(&mut dyn Gun) -> T) -> T {
         match self {
-            Self::Outside(aim) => ask(aim),
+            Self::Outside(Some(aim)) => ask(aim),
             Self::Own(gun) => ask(&mut **gun),
             _ => T::default(),
         }
