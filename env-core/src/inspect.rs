@@ -1,12 +1,12 @@
 //! What tools ask of a game, beyond playing it.
 
-use crate::Game;
+use crate::Viewable;
 use crate::geometry::Point;
 use crate::scene::Scene;
 use crate::weights::Weights;
 
 /// A game that can be listed, budgeted, stored, recorded and drawn. No step depends on any of this.
-pub trait Inspect: Game {
+pub trait Inspect: Viewable {
     /// The names of its built-in opponents.
     const SHOOTERS: &'static [&'static str];
     /// The names of the numbers that [`write_percept`](Self::write_percept) writes.

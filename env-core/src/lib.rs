@@ -25,6 +25,7 @@ mod inspect;
 mod schedule;
 mod tally;
 mod trig;
+mod view;
 
 pub use action::{Action, ActionError, ActionSlice, ActionSpace, Actions, Aim, Hindsight};
 pub use batch::{Autoreset, Batch, BatchError, EnvConfigs, OpenStep, Reset};
@@ -37,6 +38,7 @@ pub use game::{Game, Turn};
 pub use inspect::{Inspect, Projectile};
 pub use schedule::{Episode, Outcome, Schedule};
 pub use tally::{Measure, Summary, Tally};
+pub use view::{Viewable, Viewer};
 
 // For the macros, so that a crate which calls them needs no dependency of its own.
 #[doc(hidden)]

@@ -19,7 +19,7 @@ from sidestep._stepper import Pending, Stepper
 from sidestep._wire import Array, Arrays, Message, Outcome, plain
 
 _BULLETS = 16
-_FRAMES_PER_REQUEST = 64
+_FRAMES_PER_REQUEST, _FRAME_BYTES_PER_REQUEST = 64, 64 << 20
 # Gymnasium's and SB3's checkers reseed a few times, and so does a short test of a policy.
 _RESEEDS_BEFORE_WARNING = 5
 _NEVER_RESET = "call reset() before the first step()"
@@ -64,6 +64,8 @@ class Batch:
         variants: Sequence[Mapping[str, Any]] | None = None,
         max_episode_steps: int | None = None,
         render_waves: bool = False,
+        render_view: str | None = None,
+        render_size: Sequence[int] | None = None,
         **config: Any,
     ) -> None:
         self._render_waves = render_waves
@@ -90,6 +92,8 @@ class Batch:
             "points": points,
             "max_episode_steps": max_episode_steps,
             **({} if threads is None else {"threads": threads}),
+            **({} if render_view is None else {"render_view": render_view}),
+            **({} if render_size is None else {"render_size": plain(render_size)}),
         }
         files, guns = _policies.Files(), Guns()
         keys = {} if variants is None else {"variants": wire_variants(variants, files, guns)}
@@ -211,11 +215,17 @@ class Batch:
                 variant_of[env] = len(variants)
             variants.append(variant)
 
-    def render(self) -> list[Array]:
+    def render(self, seat: int = 0) -> list[Array]:
+        """A picture of each environment. In the player's view, it is for the learner in `seat`."""
+        if seat == 0 and not self._render_waves and (ready := self._stepper.take_frames()) is not None:
+            # To iterate over an array ends with an exception, which takes as long as the rest of this.
+            return [ready[env] for env in range(len(ready))]
+        height, width = self.description["render_size"]
+        most = min(_FRAMES_PER_REQUEST, _FRAME_BYTES_PER_REQUEST // (height * width * 3))
         envs, frames = range(self.num_envs), list[Array]()
-        for first in envs[::_FRAMES_PER_REQUEST]:
-            some = list(envs[first : first + _FRAMES_PER_REQUEST])
-            _, arrays = self.connection.call("render", rows=some, waves=self._render_waves)
+        for first in envs[::most]:
+            some = list(envs[first : first + most])
+            _, arrays = self.connection.call("render", rows=some, waves=self._render_waves, seat=seat)
             frames.extend(arrays["frames"])
         return frames
 
@@ -253,6 +263,7 @@ class Batch:
         """A call that puts every environment in a known state, and drops a step that was sent."""
         why_reset, sent = self._why_reset, self._sent
         self._why_reset = _INTERRUPTED.format(op)
+        self._stepper.drop_frames()
         self._sent = None
         try:
             reply = self.connection.call(op, arrays)

@@ -11,7 +11,7 @@ class Battle:
 
     def __init__(self, game: str, seed: int, **keywords: Any) -> None:
         self.game = game
-        keywords |= {"episode": "round", "context": True, "percept": True}
+        keywords |= {"episode": "round", "context": True}
         self.env = Env(game, **keywords)
         self.turns_per_second: int = self.env._batch.description["turns_per_second"]
         _, self.info = self.env.reset(seed=seed)
@@ -39,9 +39,6 @@ class Battle:
     def counts(self) -> dict[str, Any]:
         """The shots, hits, damage and goals so far."""
         return {name: count + self.info[f"episode_{name}"] for name, count in self._earlier_rounds.items()}
-
-    def percept(self, name: str) -> float:
-        return float(self.info["percept"][self.env.percept_fields.index(name)])
 
     def step(self, action: Any) -> None:
         *_, self.info = self.env.step(action)

@@ -60,7 +60,7 @@ class Env(Base, gymnasium.Env[Observation, Any]):
         return observation, info
 
     def render(self) -> Any:
-        """A picture of the truth, bullets included: 480 by 640 by 3 bytes."""
+        """A picture in RGB bytes, of ``render_view`` and ``render_size``. With two seats, it is red's."""
         return self._batch.render()[0] if self._can_render() else None
 
     def close(self) -> None:

@@ -86,9 +86,9 @@ class SeatsEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]):
         return rows, rewards, terminated.repeat(2), truncated.repeat(2), _by_seat(info)
 
     def render(self) -> Any:
-        """A picture for each row, which is that of its duel."""
-        frames = self.duels.render()
-        return frames and tuple(own for frame in frames for own in (frame, frame.copy()))
+        """A picture for each row. In the player's view, it is what that robot knows."""
+        reds = self.duels.render()
+        return reds and tuple(own for both in zip(reds, self.duels._batch.render(1), strict=True) for own in both)
 
     def close_extras(self, **_: Any) -> None:
         """Frees the duels."""

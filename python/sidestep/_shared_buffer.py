@@ -46,6 +46,7 @@ class SharedBuffer:
 
         self._asked = word("asked")
         self._rounds = word("rounds")
+        self._wants_frames = word("wants_frames")
         self._header_length = word("header_length")
         self._reply = memory[offsets["reply"] :]
         self._actions: Array = np.ndarray(actions.shape, actions.dtype, buffer, offsets["actions"])
@@ -62,6 +63,8 @@ class SharedBuffer:
         self._pages: list[_Page] = []
         self._page: _Page | None = None
         self._is_under_way = False
+        #: The pictures that came with the last step, until they are taken or out of date.
+        self.frames: Array | None = None
         #: Whether this is a forked child's copy, which must not be used.
         self.is_inherited = False
         _buffers.add(self)
@@ -70,6 +73,7 @@ class SharedBuffer:
         """Starts a step. Any earlier one must be over, as it is once a later request has its reply."""
         if self._is_under_way:
             self._finished.try_wait()
+        self.frames = None
         self._page = page = self._free_page() if self._most_pages else None
         self._actions[...] = actions
         self._is_under_way = True
@@ -88,6 +92,14 @@ class SharedBuffer:
         step = observations, self._rewards.copy(), self._terminated.copy(), self._truncated.copy(), counts
         return step, others
 
+    def take_frames(self) -> Array | None:
+        """The pictures that came with the last step. Whoever looks at each step gets them with the next."""
+        if self._is_under_way or self.is_inherited:
+            return None
+        self._wants_frames[0] = 1
+        frames, self.frames = self.frames, None
+        return frames
+
     def give_up_lent_pages(self) -> None:
         for page in self._pages:
             if page.loan() is not None:
@@ -105,7 +117,9 @@ class SharedBuffer:
                 counts |= listed
             elif len(self._layouts) < _MOST_LAYOUTS:
                 self._layouts[text] = layout
-        return {name: view.copy() for name, view in layout}
+        arrays = {name: view.copy() for name, view in layout}
+        self.frames = arrays.pop("frames", None)
+        return arrays
 
     def _layout(self, header: dict[str, Any], end: int) -> list[tuple[str, Array]]:
         """Each array of the reply whose header stops at `end`."""

@@ -44,6 +44,15 @@ class Stepper:
             return buffer.finish
         return functools.partial(self._receive, self._connection.send("step", {"actions": actions}))
 
+    def take_frames(self) -> Array | None:
+        """The first seat's pictures, if they came with the last step, which saves a message."""
+        return self._buffer.take_frames() if self._buffer else None
+
+    def drop_frames(self) -> None:
+        """Call it before anything but a step changes the environments."""
+        if self._buffer:
+            self._buffer.frames = None
+
     def close(self) -> None:
         self._buffer = None
 

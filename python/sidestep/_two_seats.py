@@ -75,9 +75,11 @@ class TwoSeats:
         """That of the duel."""
         return self.duel.np_random_seed
 
-    def render(self) -> Any:
-        """A picture of the truth."""
-        return self.duel.render()
+    def render(self, agent: str = SEATS[0]) -> Any:
+        """A picture of the duel. In the player's view, it is what `agent` knows."""
+        if agent not in SEATS:
+            raise RefusedError(f"there is no agent {agent!r:.80}; allowed: 'red', 'blue'")
+        return self.duel._batch.render(SEATS.index(agent))[0] if self.duel._can_render() else None
 
     def close(self) -> None:
         self.duel.close()

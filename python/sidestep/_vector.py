@@ -36,7 +36,9 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
     - ``points``: True for ``info["points"]``, both robots' in the round so far, in ``versus``.
     - ``context``: True for the shooter, the round and the episode's counts in every ``info``.
     - ``variants``: a list of dictionaries of config keys. Environment i plays number i modulo their count.
-    - ``render_waves``: True for pictures with the waves that the observation tracks.
+    - ``render_view``: ``"player"`` for pictures of only what the learner may know, and not the ``"truth"``.
+    - ``render_size``: the height and width of pictures, by default ``(480, 640)``.
+    - ``render_waves``: True for pictures of the truth with the waves that the observation tracks.
     - ``max_episode_steps``: the steps after which a round is truncated.
     """
 
@@ -90,7 +92,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]
         return arrays["observations"], _info.of_state(arrays, self.num_envs)
 
     def render(self) -> Any:
-        """A tuple of pictures, one for each environment and 0.9 MB each."""
+        """A tuple of pictures, one for each environment. At the default size, each has 0.9 MB."""
         return tuple(self._batch.render()) if self._can_render() else None
 
     def close_extras(self, **_: Any) -> None:

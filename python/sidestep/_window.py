@@ -28,6 +28,8 @@ _LEAST_FPS = 20
 # In the pixels of the game's picture.
 _BAR_HEIGHT, _FONT_SIZE = 22, 18
 _LARGEST_ZOOM, _SHARE_OF_DESKTOP = 1.5, 0.85
+#: What the two numbers in the middle of each game's scoreboard count.
+_SCORES = {"duel": "Shots dodged : hits taken", "arena": "Goals : hits taken"}
 _TEXT, _BACKGROUND = (235, 238, 245), (0, 0, 0)
 
 
@@ -154,22 +156,10 @@ class _Window(gymnasium.Env[Any, Any]):
         self._canvas.blit(line, line.get_rect(center=(self._field.centerx, y)))
 
     def _status(self) -> str:
-        battle, config, counts = self._battle, self._battle.env.config, self._battle.counts()
-        parts = [f"Round {battle.info['round'] + 1} of {config['rounds']}"]
-        if battle.game == "duel":
-            parts += [
-                f"Your energy {battle.percept('energy'):.0f}",
-                f"Shooter's energy {battle.percept('enemy_energy'):.0f}",
-                f"Hit by {counts['hits']} of {counts['shots']} shots",
-            ]
-        else:
-            seconds_left = (config["max_turns"] - battle.info["turn"]) / battle.turns_per_second
-            parts += [
-                f"Health {max(0, math.ceil(battle.percept('health')))}",
-                f"Goals {counts['goals']}",
-                f"{math.ceil(seconds_left)} s left",
-            ]
-        return "       ".join(parts)
+        battle, config = self._battle, self._battle.env.config
+        seconds_left = math.ceil((config["max_turns"] - battle.info["turn"]) / battle.turns_per_second)
+        parts = [f"Round {battle.info['round'] + 1} of {config['rounds']}", _SCORES[battle.game]]
+        return "          ".join([*parts, f"{seconds_left} s left"])
 
     def _message(self) -> str:
         if self._is_paused:

@@ -76,6 +76,10 @@ class TurnEnv(TwoSeats, pettingzoo.AECEnv[str, Observation, Any]):
         else:
             self._play(action)
 
+    def render(self, agent: str | None = None) -> Any:
+        """A picture of the duel. In the player's view, it is for `agent`, or for the one whose turn it is."""
+        return super().render(getattr(self, "agent_selection", _RED) if agent is None else agent)
+
     def restore(self, snapshot: bytes) -> None:
         """Goes back to a `snapshot`, where it is red's turn."""
         self.duel.restore(snapshot)

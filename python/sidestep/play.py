@@ -34,7 +34,6 @@ _FORMATS = {"hit_rate": ".1%", "goals_per_minute": ".1f"}
 _SAME_BATTLE = (
     "The dodgers had your config, opponent, starts, controls and time. One battle is a small sample."
 )
-_TRUE_BULLETS = "Your picture showed the true bullets, which no dodger but `oracle` can see."
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -101,7 +100,7 @@ def _play(flags: argparse.Namespace) -> tuple[dict[str, Any], bool]:
             stack.callback(battle.env.close)
             return battle
 
-        yours = start(render_mode="rgb_array")
+        yours = start(render_mode="rgb_array", render_view="player")
         # These start first, so that a misspelt agent is refused before you play.
         theirs = [(name, start(teacher=agent)) for name, agent in map(_named, agents)]
         was_interrupted = _show(yours, flags.speed)
@@ -182,7 +181,7 @@ def _result(yours: Battle, rows: list[dict[str, Any]], flags: argparse.Namespace
         "ranking": sorted(
             rows, key=lambda row: math.inf if row[ranked_by] is None else sign * row[ranked_by]
         ),
-        "notes": [_SAME_BATTLE, _TRUE_BULLETS] if yours.game == "duel" else [_SAME_BATTLE],
+        "notes": [_SAME_BATTLE],
     }
 
 

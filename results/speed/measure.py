@@ -52,6 +52,7 @@ def whole_tasks() -> list[str]:
         line(f"Its {TRAINING_ENVS} environments alone, on one thread", played, "Steps a second"),
         line("The default `eval`, on two threads", f"{timing.league():.1f}", "Seconds"),
         line("A single `gym.make` of `Duel-v0` with its defaults", timing.single(DEFAULT), "Steps a second"),
+        line("The same, observed as 84 by 84 pixels", timing.pixels(DEFAULT, (84, 84)), "Steps a second"),
     ]
 
 

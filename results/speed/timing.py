@@ -42,10 +42,14 @@ def from_python(workload: Workload, envs: int, warm_up: int) -> float:
 
 def single(workload: Workload) -> float:
     """The steps a second of one `gym.make` environment, with its wrappers and its resets."""
-    with gym.make(_env_id(workload), **workload.keys) as env:
-        env.reset(seed=0)
-        actions = _random_actions(env.action_space, SLACK)
-        return _rate(lambda index: any(env.step(actions[index])[2:4]) and env.reset(), workload.warm_up)
+    return _single_rate(gym.make(_env_id(workload), **workload.keys), workload.warm_up)
+
+
+def pixels(workload: Workload, size: tuple[int, int]) -> float:
+    """The same, where each observation is the player's view at this `size`."""
+    picture: dict[str, Any] = {"render_mode": "rgb_array", "render_view": "player", "render_size": size}
+    env = gym.make(_env_id(workload), **workload.keys, **picture)
+    return _single_rate(gym.wrappers.AddRenderObservation(env), workload.warm_up)
 
 
 def trainer() -> float:
@@ -71,6 +75,13 @@ def _random_actions(space: Any, count: int) -> Any:
     return np.random.default_rng(0).integers(
         space.nvec if space.shape else space.n, size=(count, *space.shape)
     )
+
+
+def _single_rate(env: gym.Env[Any, Any], warm_up: int) -> float:
+    with env:
+        env.reset(seed=0)
+        actions = _random_actions(env.action_space, SLACK)
+        return _rate(lambda index: any(env.step(actions[index])[2:4]) and env.reset(), warm_up)
 
 
 def _rate(step: Callable[[int], object], warm_up: int) -> float:

@@ -2,9 +2,10 @@
 
 use super::grid::Grid;
 use super::map::cells;
-use super::{DODGER, Map, RADIUS, Supply, TILE, Tile, World};
+use super::{Arena, DODGER, Map, Percept, RADIUS, Supply, TILE, Tile, World};
 use crate::geometry::Point;
-use crate::scene::{self, Colour, Scene, Shape};
+use crate::scene::{self, Canvas, Colour, Gauge, Scene, Scoreboard, Shape};
+use crate::{Game, Viewable, Viewer};
 
 const WALL: Colour = [88, 96, 112];
 const PIT: Colour = [74, 20, 32];
@@ -17,15 +18,40 @@ const LEAST_BODY_RADIUS: f64 = 3.0;
 const LEAST_MISSILE_RADIUS: f64 = 1.0;
 const LEAST_POWER_UP_SIDE: f64 = 4.0;
 const LEAST_GOAL_SIDE: f64 = 8.0;
+/// A picture of fewer pixels across halves those, or bodies would be wider than the gaps between walls.
+const SMALL_PICTURE: usize = 240;
+
+impl Viewable for Arena {
+    /// A percept has all there is to see, so nothing needs remembering.
+    type Viewer = ();
+
+    fn score(&self, _: usize, (): &()) -> [u64; 2] {
+        let tally = self.tally();
+        [tally.goals, tally.hits]
+    }
+}
+
+impl Viewer<Percept> for () {
+    fn see(&mut self, _: &Percept) {}
+
+    fn scene(&self, Percept { world, .. }: &Percept, score: [u64; 2], canvas: Canvas) -> Scene {
+        let gauges = [Some(Gauge { level: world.dodger().health, full: world.full_health }), None];
+        Scene { scoreboard: Some(Scoreboard { gauges, score }), ..scene_on(world, canvas.below_scoreboard()) }
+    }
+}
 
 pub(super) fn scene(world: &World) -> Scene {
+    scene_on(world, Canvas::default())
+}
+
+fn scene_on(world: &World, canvas: Canvas) -> Scene {
     let square = |cell, side: f64| {
         let (centre, half) = (Map::centre(cell), Point::new(side, side) * 0.5);
         Shape::Rectangle { low: centre - half, high: centre + half }
     };
     let (width, height) = world.map.size();
     let size = Point::new(width as f64, height as f64) * TILE;
-    let pixel = (size.x / scene::WIDTH as f64).max(size.y / scene::HEIGHT as f64);
+    let pixel = canvas.pixel(size) * if canvas.width < SMALL_PICTURE { 0.5 } else { 1.0 };
     let tiles = cells((width, height)).filter_map(|cell| match world.map.tile(cell) {
         Tile::Floor => None,
         Tile::Wall => Some((square(cell, TILE), WALL)),
@@ -47,5 +73,5 @@ pub(super) fn scene(world: &World) -> Scene {
     });
     let goal = (square(world.goal, TILE.max(LEAST_GOAL_SIDE * pixel)), GOAL);
     let shapes = tiles.chain([goal]).chain(power_ups).chain(bodies).chain(missiles);
-    Scene { size, shapes: shapes.collect() }
+    Scene { size, shapes: shapes.collect(), scoreboard: None }
 }

@@ -4,9 +4,12 @@
 use sidestep_agents::versus::Versus;
 use sidestep_agents::{Registry, SavedTeacher, Teacher};
 use sidestep_core::duel::Gunsight;
-use sidestep_core::{Action, ActionSpace, Autoreset, Env, Game, Hindsight, Projectile, Summary, Watcher};
+use sidestep_core::{
+    Action, ActionSpace, Autoreset, Env, Game, Hindsight, Projectile, Summary, Viewer, Watcher,
+};
 
 use super::Make;
+use super::render::View;
 use super::teacher::SessionTeacher;
 use super::watchers::{ExtrasWatcher, WatchedBatch, Watchers};
 use crate::protocol::{Array, Refusal};
@@ -20,6 +23,7 @@ const AIMS: usize = Gunsight::AIMS as usize;
 /// The extras that a session was made with.
 pub(super) struct Extras<G: Registry> {
     pub teacher: Option<SessionTeacher<G>>,
+    pub view: View,
     bullets: usize,
     percept: bool,
     hindsight: bool,
@@ -43,6 +47,7 @@ impl<G: Registry> Extras<G> {
         let any = teacher.is_some() || make.true_bullets > 0 || make.percept || make.hindsight || make.points;
         Ok(Self {
             teacher,
+            view: make.render_view,
             bullets: make.true_bullets,
             percept: make.percept,
             hindsight: make.hindsight,
@@ -61,34 +66,45 @@ impl<G: Registry> Extras<G> {
 
     /// The bytes that one environment can take, with its extras and its share of a reply.
     pub fn footprint(&self, config: &G::Config) -> usize {
-        let games = G::footprint(config) * (1 + usize::from(self.keep_endings));
+        // Viewers keep less than their game does.
+        let copies = 1 + usize::from(self.keep_endings) + usize::from(self.view == View::Player);
+        let games = G::footprint(config) * copies;
         let reply = G::fields(config).len() * size_of::<f32>() + self.room();
         games + 3 * reply + self.teacher.as_ref().map_or(0, |teacher| teacher.fresh.footprint())
     }
 
     /// A watcher for `env`, which is at the start of a battle.
     pub fn watcher(&self, env: &Env<G>) -> Option<Box<ExtrasWatcher<G>>> {
-        let mut watcher = self.watcher_with(self.teacher.as_ref().map(|teacher| teacher.fresh.clone()));
+        let teacher = self.teacher.as_ref().map(|teacher| teacher.fresh.clone());
+        let mut watcher = self.watcher_with(teacher, Vec::new(), env);
         watcher.see(env);
         watcher
     }
 
-    /// A watcher that carries on with the teacher that was `saved` beside `env`.
+    /// A watcher that carries on with the teacher and the `viewers` that were `saved` beside `env`.
     pub fn resume(
         &self,
         saved: Option<SavedTeacher<G>>,
+        viewers: Vec<G::Viewer>,
         env: &Env<G>,
     ) -> Result<Option<Box<ExtrasWatcher<G>>>, &'static str> {
         let resumed = |teacher: &SessionTeacher<G>| {
             saved.and_then(|saved| teacher.fresh.resume(saved, env)).ok_or("an environment lacks its teacher")
         };
-        Ok(self.watcher_with(self.teacher.as_ref().map(resumed).transpose()?))
+        Ok(self.watcher_with(self.teacher.as_ref().map(resumed).transpose()?, viewers, env))
     }
 
-    fn watcher_with(&self, teacher: Option<Teacher<G>>) -> Option<Box<ExtrasWatcher<G>>> {
-        let (keep_ending, reads_game) = (self.keep_endings, self.read_games());
+    fn watcher_with(
+        &self,
+        teacher: Option<Teacher<G>>,
+        viewers: Vec<G::Viewer>,
+        env: &Env<G>,
+    ) -> Option<Box<ExtrasWatcher<G>>> {
+        let viewers =
+            if self.view == View::Player { one_for_each_learner(viewers, env.game()) } else { Vec::new() };
+        let (keep_ending, reads_game) = (self.keep_endings, self.read_games() || !viewers.is_empty());
         (reads_game || keep_ending)
-            .then(|| Box::new(ExtrasWatcher { teacher, keep_ending, reads_game, ending: None }))
+            .then(|| Box::new(ExtrasWatcher { teacher, viewers, keep_ending, reads_game, ending: None }))
     }
 
     /// Whether any needs more of a game than its [`Summary`].
@@ -183,6 +199,17 @@ impl<G: Registry> Extras<G> {
         }
         arrays
     }
+}
+
+/// The `saved` viewers, or else new ones, which know nothing of the round before this turn.
+fn one_for_each_learner<G: Registry>(saved: Vec<G::Viewer>, game: &G) -> Vec<G::Viewer> {
+    let new = |percept| {
+        let mut viewer = G::Viewer::default();
+        viewer.see(percept);
+        viewer
+    };
+    let mut saved = saved.into_iter();
+    game.learners().map(|percept| saved.next().unwrap_or_else(|| new(percept))).collect()
 }
 
 /// For each wave that ended in the last step, which aims would have hit, and how many steps earlier it was

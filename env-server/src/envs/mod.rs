@@ -16,10 +16,12 @@ use rayon::prelude::*;
 use sidestep_agents::policy::Shelf;
 use sidestep_agents::{GameName, Registry, for_game};
 use sidestep_core::config::{Any, Config, Rule, Settings};
+use sidestep_core::scene::Canvas;
 use sidestep_core::{Autoreset, Batch, Env, EnvConfigs, Reset};
 
 use self::extras::Extras;
 use self::guns::GunEnvs;
+use self::render::View;
 use self::variants::Variants;
 use self::watchers::{WatchedBatch, Watchers};
 use crate::limits::Lease;
@@ -62,6 +64,10 @@ sidestep_core::config! {
         hindsight: bool = false, in Any;
         /// Whether both robots' points in the round so far are reported.
         points: bool = false, in Any;
+        /// What pictures show.
+        render_view: View = View::Truth, in Any;
+        /// Their height and width.
+        render_size: [usize; 2] = [Canvas::default().height, Canvas::default().width], in render::SIZES;
         /// The name and the length of each file in the array `policies`.
         policy_files: Listing = Vec::new(), in LISTING;
     }
@@ -76,16 +82,6 @@ sidestep_core::config! {
         brief: bool = false, in Any;
         /// The name and the length of each file in the array `policies`.
         policy_files: Listing = Vec::new(), in LISTING;
-    }
-}
-
-sidestep_core::config! {
-    /// The keys of `render`.
-    struct Render {
-        /// The environments to draw.
-        rows: Vec<usize> = vec![0], in Rule("a list of up to 64 rows", |rows: &Vec<usize>| rows.len() <= 64);
-        /// Whether the waves are drawn too.
-        waves: bool = false, in Any;
     }
 }
 
@@ -127,6 +123,7 @@ struct Envs<G: Registry> {
     guns: Vec<String>,
     extras: Extras<G>,
     tells_context: bool,
+    canvas: Canvas,
     lease: Lease,
 }
 
@@ -184,6 +181,7 @@ impl<G: Registry> Envs<G> {
             guns: make.guns.clone(),
             extras,
             tells_context: make.context,
+            canvas: Canvas { height: make.render_size[0], width: make.render_size[1] },
             lease,
         })
     }
@@ -197,6 +195,7 @@ impl<G: Registry> Envs<G> {
             .and("envs", self.len())
             .and("percept_fields", G::PERCEPT_FIELDS)
             .and("turns_per_second", G::TURNS_PER_SECOND)
+            .and("render_size", [self.canvas.height, self.canvas.width])
     }
 
     fn with_configs(&self, reply: Reply) -> Reply {
@@ -294,23 +293,6 @@ impl<G: Registry> Envs<G> {
         self.configs = configs;
         self.footprint = footprint;
         Ok(())
-    }
-
-    fn render(&mut self, Render { rows, waves }: &Render) -> Result<Reply, Refusal> {
-        if let Some(index) = rows.iter().find(|&&index| index >= self.len()) {
-            return Err(Refusal::invalid(format!(
-                "there is no row {index}; allowed: 0 to {}",
-                self.len() - 1
-            )));
-        }
-        let scenes = rows.iter().map(|&index| render::scene(self.batch.env(index).game(), *waves));
-        let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
-        let frames =
-            Array::filled("frames", &[rows.len(), render::HEIGHT, render::WIDTH, 3], |out: &mut [u8]| {
-                let frames = out.as_chunks_mut().0.par_chunks_mut(render::HEIGHT * render::WIDTH);
-                frames.zip(&scenes).for_each(|(frame, scene)| render::draw(scene, frame));
-            });
-        Ok(Reply::default().with([frames]))
     }
 }
 

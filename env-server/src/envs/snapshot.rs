@@ -52,9 +52,11 @@ struct Preface {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredEnv<E, T> {
+struct StoredEnv<E, T, V> {
     env: E,
     teacher: Option<T>,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    viewers: Vec<V>,
 }
 
 type WatchedEnvs<G> = Vec<(Env<G>, Watchers<G>)>;
@@ -69,7 +71,8 @@ impl<G: Registry> Envs<G> {
         let (envs, watchers) = self.batch.watched();
         for (env, Watchers { extras, .. }) in envs.iter().zip(watchers) {
             let teacher = extras.as_ref().and_then(|extras| Some(extras.teacher.as_ref()?.save()));
-            write(&mut stream, &StoredEnv { env, teacher })?;
+            let viewers = extras.iter().flat_map(|extras| &extras.viewers).collect();
+            write(&mut stream, &StoredEnv { env, teacher, viewers })?;
             if stream.get_ref().get_ref().len() > most {
                 break;
             }
@@ -117,9 +120,9 @@ impl<G: Registry> Envs<G> {
         let mut envs = Vec::with_capacity(self.len());
         for _ in 0..self.len() {
             // An environment may still be in a round that began under a larger config.
-            let stored: StoredEnv<Env<G>, SavedTeacher<G>> =
+            let stored: StoredEnv<Env<G>, SavedTeacher<G>, G::Viewer> =
                 read(&mut stream, (INFLATION * footprint).max(LONGEST_PREFACE))?;
-            let watcher = self.extras.resume(stored.teacher, &stored.env).map_err(damaged)?;
+            let watcher = self.extras.resume(stored.teacher, stored.viewers, &stored.env).map_err(damaged)?;
             envs.push(Watchers::attach(stored.env, watcher));
         }
         let width = self.batch.width();

@@ -99,7 +99,7 @@ impl<G: Registry> Envs<G> {
             envs: self.len(),
             actions: self.len() * action,
             observations: self.len() * observation,
-            other_arrays: self.len() * others,
+            other_arrays: self.len() * others + self.shared_frame_bytes().unwrap_or(0),
         }
     }
 
@@ -116,6 +116,8 @@ impl<G: Registry> Envs<G> {
         let ended = self.ended_rounds();
         arrays.write_outcomes(self.outcomes());
         arrays.write_rounds(self.rounds(&ended));
-        Ok(self.with_info(Reply::default(), &ended))
+        let draws = arrays.take_wish_for_frames() && self.shared_frame_bytes().is_some();
+        let frames = draws.then(|| self.all_frames()).transpose()?;
+        Ok(self.with_info(Reply::default().with(frames), &ended))
     }
 }

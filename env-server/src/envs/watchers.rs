@@ -1,7 +1,7 @@
 //! All that follows one environment turn by turn.
 
 use sidestep_agents::{Registry, Teacher};
-use sidestep_core::{Batch, Env, Watcher};
+use sidestep_core::{Batch, Env, Viewer, Watcher};
 
 use super::context::ContextWatcher;
 
@@ -40,6 +40,8 @@ impl<G: Registry> Watcher<G> for Watchers<G> {
 #[derive(Clone)]
 pub(super) struct ExtrasWatcher<G: Registry> {
     pub teacher: Option<Teacher<G>>,
+    /// One for each learner, if pictures show the player's view.
+    pub viewers: Vec<G::Viewer>,
     pub keep_ending: bool,
     /// Whether an extra looks at the game itself after every step.
     pub reads_game: bool,
@@ -59,6 +61,7 @@ impl<G: Registry> Watcher<G> for Box<ExtrasWatcher<G>> {
             self.ending = self.keep_ending.then(|| (env.game().clone(), self.label()));
         }
         self.teacher.see(env);
+        self.viewers.iter_mut().zip(env.game().learners()).for_each(|(viewer, percept)| viewer.see(percept));
     }
 
     /// A game that is read after every step is sooner played alone than moved in and out of a block.

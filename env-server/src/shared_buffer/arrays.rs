@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{cast_slice_mut, from_bytes_mut};
 use sidestep_core::{Outcome, Tally};
 
-const COUNT: usize = 11;
+const COUNT: usize = 12;
 
 /// The bytes of the shared buffer that each array takes, in the order of [`StepSizes::arrays`].
 pub(super) type Ranges = [Range<usize>; COUNT];
@@ -34,6 +34,7 @@ impl StepSizes {
             ("hits", numbers),
             ("damage", numbers),
             ("goals", numbers),
+            ("wants_frames", size_of::<u32>()),
         ]
     }
 }
@@ -52,12 +53,13 @@ pub(crate) struct StepArrays<'a> {
     hits: &'a mut [u64],
     damage: &'a mut [f64],
     goals: &'a mut [u64],
+    wants_frames: &'a mut u32,
 }
 
 impl<'a> StepArrays<'a> {
     pub(super) fn new(bytes: [&'a mut [u8]; COUNT]) -> Self {
         let [actions, observations, rewards, terminated, truncated, rest @ ..] = bytes;
-        let [rounds, round_ended, shots, hits, damage, goals] = rest;
+        let [rounds, round_ended, shots, hits, damage, goals, wants_frames] = rest;
         Self {
             actions,
             observations: cast_slice_mut(observations),
@@ -70,7 +72,13 @@ impl<'a> StepArrays<'a> {
             hits: cast_slice_mut(hits),
             damage: cast_slice_mut(damage),
             goals: cast_slice_mut(goals),
+            wants_frames: from_bytes_mut(wants_frames),
         }
+    }
+
+    /// Whether the client wants pictures with this step. It must ask anew for the next.
+    pub fn take_wish_for_frames(&mut self) -> bool {
+        std::mem::take(self.wants_frames) != 0
     }
 
     pub fn write_outcomes(&mut self, outcomes: &[Outcome]) {

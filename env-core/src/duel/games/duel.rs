@@ -210,8 +210,9 @@ impl Inspect for Duel {
     }
 
     fn scene_with_waves(&self) -> Option<Scene> {
-        let Scene { size, shapes } = self.scene();
-        Some(Scene { size, shapes: [picture::waves(&self.belief()?, size), shapes].concat() })
+        let mut scene = self.scene();
+        scene.shapes.splice(..0, picture::waves(&self.belief()?, scene.size));
+        Some(scene)
     }
 }
 

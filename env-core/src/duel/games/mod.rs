@@ -22,6 +22,7 @@ mod reward;
 mod script;
 mod stored;
 mod versus;
+mod viewer;
 
 pub use config::{DuelConfig, GunKeys, GunReward, VersusKeys, VersusReward};
 pub use duel::Duel;
