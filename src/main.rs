@@ -2,6 +2,7 @@
 
 mod commands;
 mod rumble;
+mod rumble_rounds;
 mod scenario;
 
 use std::process::ExitCode;

@@ -5,9 +5,12 @@ use std::path::Path;
 
 use serde::Serialize;
 use sidestep_eval::league::Report;
+use sidestep_eval::league::replays::Rounds;
 use sidestep_eval::tables::{Medium, inert};
 use sidestep_eval::{output, pages};
 use sidestep_robocode::rumble::{Battle, Figure, Pairing, Place, Results, Standings};
+
+use crate::rumble_rounds;
 
 /// How many of each agent's pairings a terminal shows.
 const WORST: usize = 5;
@@ -22,13 +25,13 @@ struct Sheet {
 }
 
 /// The result of a rumble, with its figures.
-pub struct RumbleReport<'a>(Standings<'a>);
+pub struct RumbleReport<'a>(Standings<'a>, Rounds);
 
 impl<'a> RumbleReport<'a> {
     /// Warns of the robots that crashed.
-    pub fn new(results: &'a Results) -> Self {
+    pub fn new(results: &'a Results, rounds: Rounds) -> Self {
         crashes(results).iter().for_each(|sentence| output::note(format!("warning: {sentence}")));
-        Self(Standings::new(results))
+        Self(Standings::new(results), rounds)
     }
 }
 
@@ -72,10 +75,15 @@ impl Report for RumbleReport<'_> {
         Ok(writer.into_inner()?)
     }
 
-    fn page(&self, _: &Path) -> anyhow::Result<String> {
+    fn page(&self, folder: &Path) -> anyhow::Result<String> {
+        let recorded = rumble_rounds::publish(&self.0, &self.1, folder)?;
         let (sheets, facts) = (sheets(&self.0, usize::MAX), [method(&self.0)]);
         let (unplayable, crashes) = (&self.0.results.unplayable, crashes(self.0.results));
-        pages::render("rumble.html", minijinja::context! { sheets, unplayable, crashes, facts })
+        pages::render("rumble.html", minijinja::context! { sheets, unplayable, crashes, facts, recorded })
+    }
+
+    fn save_elsewhere(&self) -> anyhow::Result<()> {
+        self.1.save()
     }
 }
 

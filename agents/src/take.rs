@@ -1,6 +1,9 @@
 //! What is noted of a round while it is played, so that it can be recorded later.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
+use sidestep_core::duel::Percept;
 use sidestep_core::{Aim, Game, Inspect};
 
 use crate::Member;
@@ -13,6 +16,11 @@ pub trait Record: Inspect {
     /// The halves of this battle's opponent that are generated.
     fn generated_opponent(&self) -> Vec<Member> {
         Vec::new()
+    }
+
+    /// In a game with waves, what the first robot would be told if its radar were locked.
+    fn dodger_percept(&self) -> Option<Cow<'_, Percept>> {
+        None
     }
 }
 

@@ -1,13 +1,10 @@
 //! `sidestep eval`.
 
-use std::path::PathBuf;
-
 use sidestep_agents::league::NamedAgent;
-use sidestep_agents::record::Pick;
 use sidestep_agents::{Registry, for_game};
 
 use crate::flags::Threads;
-use crate::league::{LeagueFlags, LeagueReport, OutputFlags, begin, check_folder, with_progress};
+use crate::league::{LeagueFlags, LeagueReport, OutputFlags, RecordFlags, begin, with_progress};
 
 /// The flags of `eval`.
 #[derive(clap::Args)]
@@ -18,18 +15,8 @@ pub struct Args {
     threads: Threads,
     #[command(flatten)]
     output: OutputFlags,
-    /// Save rounds of each cell here, for `sidestep replay`; the page of --out links to their replays
-    #[arg(long, value_name = "DIR")]
-    record: Option<PathBuf>,
-    /// The rounds to record
-    #[arg(
-        long,
-        value_name = "A,B",
-        value_delimiter = ',',
-        default_value = "first,last,worst",
-        requires = "record"
-    )]
-    keep: Vec<Pick>,
+    #[command(flatten)]
+    record: RecordFlags,
 }
 
 impl Args {
@@ -43,9 +30,9 @@ impl Args {
         let agents = self.league.agents::<G>()?;
         let named = agents.iter().map(|text| NamedAgent::named(text)).collect::<Result<Vec<_>, _>>()?;
         self.output.check()?;
-        self.record.as_deref().map_or(Ok(()), check_folder)?;
+        self.record.check()?;
 
-        let (record, is_recorded) = (self.record.as_deref(), self.record.is_some());
+        let is_recorded = self.record.is_on();
         let players: Vec<_> = named.iter().map(|agent| (&agent.name, &agent.identity)).collect();
         let (sheet, unfinished) = begin(&league, &(&players, is_recorded), &self.output, || ())?;
         let pool = self.threads.pool()?;
@@ -53,9 +40,8 @@ impl Args {
             league.play_on(&sheet, &named, is_recorded, progress)
         })?;
 
-        let (leaderboard, mut recordings) = sheet.result();
-        recordings.retain(|recording| self.keep.contains(&recording.about.pick));
-        let report = LeagueReport::new(leaderboard, self.league.rank, recordings, record);
+        let (leaderboard, recordings) = sheet.result();
+        let report = LeagueReport::new(leaderboard, self.league.rank, self.record.keep(recordings));
         pool.install(|| unfinished.publish(&self.output, &report))
     }
 }

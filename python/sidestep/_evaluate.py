@@ -94,9 +94,8 @@ def plan(
         for text in texts or []:
             if re.match(r"([^:=]*=)?\s*java\s*:", text, re.IGNORECASE):
                 raise RefusedError(f"the shooter `{text}` needs the real engine; allowed: engine='robocode'")
-    elif record is not None or endpoint is not None:
-        key = "endpoint" if record is None else "record"
-        raise RefusedError(f"`{key}` cannot be given with engine='robocode'; allowed: None")
+    elif endpoint is not None:
+        raise RefusedError("`endpoint` cannot be given with engine='robocode'; allowed: None")
     suite = None if suite is None else _path("suite", suite, "a suite's name, or the path of a TOML file")
     is_recorded, are_named = record is not None, isinstance(shooters, Mapping)
     return League(flags, config, texts, guns, suite, is_recorded, robocode, endpoint, timeout, are_named)

@@ -99,11 +99,15 @@ class League:
         return Part(*played, unknown=(entrant.name, entrant.run) if needs_identity else None, guns=guns)
 
     def _play_by_eval(self, entrant: Entrant) -> tuple[dict[str, Any], dict[str, bytes]]:
+        return self._run("eval", _agent_flag(entrant), *self._arguments(self._config()))
+
+    def _run(self, *arguments: str, **keys: Any) -> tuple[dict[str, Any], dict[str, bytes]]:
+        """The result of a command, and the files of any rounds that it records."""
         with _scratch.folder() as folder:
             # The command locks the folder that it records into.
             rounds = folder / "rounds"
             record = [f"--record={rounds}"] if self.record else []
-            result = _command.run("eval", _agent_flag(entrant), *self._arguments(self._config()), *record)
+            result = _command.run(*arguments, *record, **keys)
             return result, {file.name: file.read_bytes() for file in rounds.glob("*.gz")}
 
     def _play_in_robocode(
@@ -114,7 +118,7 @@ class League:
             arguments += [f"--shooters={','.join(self.shooters)}"]
         arguments += [f"--outside-gun={name}" for name in self.guns]
         answer = functools.partial(_robocode.answer, entrant.policy, self.guns)
-        return _command.run("robocode", *arguments, answer=answer), {}
+        return self._run("robocode", *arguments, answer=answer)
 
     def _play_on_server(self, entrant: Entrant) -> tuple[dict[str, Any], dict[str, bytes]]:
         name, policy, _ = entrant

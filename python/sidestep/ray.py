@@ -98,7 +98,7 @@ def rumble(
         task, folder = ray.remote(num_cpus=1)(_rumble), os.getcwd()
         shares = [names[first:][:_OPPONENTS_PER_TASK] for first in range(0, len(names), _OPPONENTS_PER_TASK)]
         tasks = [
-            task.remote(folder, [*flags, *_flags("opponents", share), *_flags("keep", out)])
+            task.remote(folder, [*flags, *_flags("opponents", share), *_flags("keep-battles", out)])
             for share in shares
         ]
         parts = _gather(tasks)

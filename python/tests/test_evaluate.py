@@ -136,7 +136,6 @@ def test_a_map_is_given_by_its_path(tmp_path, make, own_map):
         ({"engine": np.zeros(2)}, "`engine` cannot be .*; allowed: sidestep, robocode"),
         ({"robots": "robots/"}, "`robots`.*allowed: engine='robocode'"),
         ({"shooters": ["walls=java:sample.Walls"]}, "sample.Walls.*allowed: engine='robocode'"),
-        ({"engine": "robocode", "record": "rounds"}, "`record` cannot be given with engine='robocode'"),
         ({"engine": "robocode", "endpoint": "ipc://nowhere"}, "`endpoint` cannot be given with"),
         ({"engine": "robocode", "robots": [3]}, "`robots` cannot be 3; allowed: the path"),
         ({"engine": "robocode", "game": "arena"}, "arena.*allowed: duel"),

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use anyhow::{Context, bail};
-use sidestep_agents::league::{Cell, Cost, Fixture};
+use sidestep_agents::league::{CellLog, Cost, Fixture, Round};
 use sidestep_core::duel::{DODGER, Duel, SHOOTER};
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
 use crate::agent::{Dodger, Driver};
 use crate::engine::{Engine, Official};
+use crate::film::Camera;
 use crate::java::JavaRobot;
 use crate::messages::{Message, Snapshot};
 use crate::score::Score;
@@ -23,11 +24,12 @@ pub struct Pairing<'a> {
     pub fixture: Fixture<Duel>,
     /// The Java robot that shoots, in place of the fixture's gun.
     pub java_shooter: Option<&'a JavaRobot>,
+    pub is_recorded: bool,
 }
 
 /// What a battle came to.
 pub struct Played {
-    pub cell: Cell,
+    pub log: CellLog,
     pub cost: Cost,
     pub warnings: BTreeSet<String>,
 }
@@ -63,18 +65,30 @@ impl Pairing<'_> {
         )?;
 
         let mut seats = Seats::new(self.agent, config, key);
-        let cell = Cell { run: self.run, ..Cell::new(&self.agent.name, &self.fixture) };
-        let mut played = Played { cell, cost: Cost::default(), warnings: BTreeSet::new() };
+        let mut log = CellLog::new(&self.agent.name, &self.fixture);
+        log.cell.run = self.run;
+        let mut played = Played { log, cost: Cost::default(), warnings: BTreeSet::new() };
+        let mut camera = self.is_recorded.then(|| Camera::new(&engine.about.version, setup, false));
         let (mut score, mut rounds) = (Score::default(), 0);
         loop {
             match engine.receive()? {
                 Message::Percept(told) => {
                     let (seat, start) = (told.seat, Instant::now());
-                    let command = seats.decide(seat, &told.into_percept(setup))?;
+                    let percept = told.into_percept(setup);
+                    let command = seats.decide(seat, &percept)?;
                     if seat == DODGER {
                         played.cost += Cost { time: start.elapsed(), decisions: 1 };
+                        if let Some(camera) = &mut camera {
+                            camera.believe(percept.turn, seats.belief(&percept));
+                        }
                     }
                     engine.command(command)?;
+                }
+                Message::Start(start) => {
+                    engine.answer(&[&"go"])?;
+                    if let Some(camera) = &mut camera {
+                        camera.see(start);
+                    }
                 }
                 Message::Snapshot(turn) => {
                     self.check(&turn, &mut played.warnings)?;
@@ -83,8 +97,16 @@ impl Pairing<'_> {
                     let can_fire = if is_java { energy > 0.0 } else { seats.can_fire(energy) };
                     let ended = score.count(&turn, can_fire, config.schedule.max_turns);
                     engine.answer(&[&if ended.is_some() { "stop" } else { "go" }])?;
+                    let place = (battle, turn.round);
+                    if let Some(camera) = &mut camera {
+                        camera.see(turn);
+                    }
                     if let Some(tally) = ended {
-                        played.cell.count(battle, turn.round, tally);
+                        played.log.count(Round {
+                            place,
+                            tally,
+                            film: camera.as_mut().map(Camera::end_round),
+                        });
                         seats.end_round();
                         rounds += 1;
                         progress();

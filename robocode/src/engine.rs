@@ -26,7 +26,7 @@ pub enum Official {
     /// Reports every turn, and lifts the clock.
     Referee,
     /// Reports every round, and leaves Java robots on the clock.
-    Umpire { turn_nanos: u64 },
+    Umpire { turn_nanos: u64, is_recorded: bool },
 }
 
 /// Why a Java robot cannot play, by its own fault.
@@ -77,7 +77,7 @@ impl<'a> Engine<'a> {
     ) -> anyhow::Result<()> {
         let official = match official {
             Official::Referee => "referee".into(),
-            Official::Umpire { turn_nanos } => format!("umpire\t{turn_nanos}"),
+            Official::Umpire { turn_nanos, is_recorded } => format!("umpire\t{turn_nanos}\t{is_recorded}"),
         };
         let Setup { field, gun_cooling_rate, .. } = setup;
         self.answer(&[&field.x, &field.y, &rounds, gun_cooling_rate, &seed, &may_fire, &official])

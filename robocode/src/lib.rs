@@ -14,6 +14,7 @@ mod caller;
 mod class_file;
 mod code;
 mod engine;
+mod film;
 mod install;
 mod java;
 mod messages;

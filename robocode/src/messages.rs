@@ -13,6 +13,8 @@ pub enum Message {
     Unplayable(String),
     /// A puppet asks for its command.
     Percept(PuppetPercept),
+    /// A round of a league begins.
+    Start(Snapshot),
     /// A turn has ended.
     Snapshot(Snapshot),
     /// A round of the rumble has ended.
@@ -25,7 +27,7 @@ pub enum Message {
 
 #[derive(Default, Deserialize)]
 pub struct About {
-    version: String,
+    pub version: String,
     /// The time that a robot has for a turn.
     pub turn_nanos: u64,
 }
@@ -69,7 +71,12 @@ pub struct Snapshot {
 #[derive(Deserialize)]
 pub struct Robot {
     pub position: Point,
+    pub heading: f64,
+    pub velocity: f64,
     pub energy: f64,
+    pub gun_heading: f64,
+    pub gun_heat: f64,
+    pub radar_heading: f64,
     pub state: RobotState,
     pub crashed: bool,
     /// In this round.
@@ -85,6 +92,8 @@ pub struct Robot {
 pub struct Totals {
     pub turns: u64,
     pub robots: [Total; 2],
+    /// If the battle is recorded: the start of the last round, and each turn until it was decided.
+    pub snapshots: Vec<Snapshot>,
 }
 
 #[derive(Deserialize)]
@@ -115,6 +124,9 @@ pub struct Bullet {
     pub id: u32,
     pub owner: usize,
     pub state: BulletState,
+    pub position: Point,
+    pub heading: f64,
+    pub power: f64,
 }
 
 #[derive(PartialEq, Deserialize)]

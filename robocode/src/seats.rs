@@ -4,7 +4,10 @@ use anyhow::ensure;
 use sidestep_agents::policy::Policy;
 use sidestep_agents::robots::Robot;
 use sidestep_agents::seat::AgentKind;
-use sidestep_core::duel::{Command, DODGER, Drive, Duel, DuelConfig, Observer, Percept, Player, SHOOTER};
+use sidestep_core::duel::games::Script;
+use sidestep_core::duel::{
+    Belief, Command, DODGER, Drive, Duel, DuelConfig, Observer, Percept, Player, SHOOTER,
+};
 use sidestep_core::random::Key;
 use sidestep_core::{Action, Game};
 
@@ -72,6 +75,14 @@ impl<'a> Seats<'a> {
             None => Drive::default(),
         };
         Ok(player.decide(percept, drive))
+    }
+
+    /// What the dodger's puppet believed as it answered `percept`.
+    pub fn belief(&self, percept: &Percept) -> Option<Belief> {
+        match self.body.as_ref()? {
+            Body::Dodger(dodger) => dodger.belief(percept),
+            Body::Outside { observer, .. } => observer.belief(percept),
+        }
     }
 
     /// Whether the shooter's puppet will fire again with `energy`.

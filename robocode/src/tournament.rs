@@ -20,8 +20,13 @@ pub struct Tournament<'a> {
 }
 
 impl<'a> Tournament<'a> {
-    /// Each agent against each of `shooters`, in each variant of `league`.
-    pub fn new(league: League<Duel>, agents: &'a [Dodger], shooters: &'a Shooters) -> anyhow::Result<Self> {
+    /// Each agent against each of `shooters`, in each variant of `league`. Its rounds are noted if it `is_recorded`.
+    pub fn new(
+        league: League<Duel>,
+        agents: &'a [Dodger],
+        shooters: &'a Shooters,
+        is_recorded: bool,
+    ) -> anyhow::Result<Self> {
         let league = if shooters.guns.is_empty() { league } else { league.against(&shooters.guns)? };
         let meets_guns = shooters.is_empty() || !shooters.guns.is_empty();
         let mut fixtures = Vec::new();
@@ -38,7 +43,7 @@ impl<'a> Tournament<'a> {
         let mut pairings = Vec::new();
         for (agent, run) in agents.iter().zip(runs) {
             for &(ref fixture, java_shooter) in &fixtures {
-                pairings.push(Pairing { agent, run, fixture: agent.adapt(fixture)?, java_shooter });
+                pairings.push(Pairing { agent, run, fixture: agent.adapt(fixture)?, java_shooter, is_recorded });
             }
         }
         Ok(Self { league, pairings })
@@ -73,7 +78,7 @@ impl<'a> Tournament<'a> {
         Engine::check(workspace, seated)?;
 
         let mut battles = Vec::new();
-        for pairing @ Pairing { agent, run, fixture, java_shooter } in &self.pairings {
+        for pairing @ Pairing { agent, run, fixture, java_shooter, .. } in &self.pairings {
             if let Some(robot) = java_shooter {
                 sheet.identify_shooter(&fixture.shooter, &robot.identity());
             }
@@ -91,7 +96,7 @@ impl<'a> Tournament<'a> {
                 spare.map_or_else(|| Engine::start(workspace, Task::Play(pairing.robots())), Ok)?;
             sheet.name_engine(&engine.about.name());
             let played = pairing.play(&mut engine, battle, &|| progress(1))?;
-            sheet.enter(played.cell, played.cost, Vec::new());
+            sheet.enter(played.log, played.cost);
             lock(&warnings).extend(played.warnings);
             if has_only_puppets {
                 lock(&idle).push(engine);

@@ -26,7 +26,7 @@ macro_rules! sources {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("../java/sidestep/", $name)))),+] };
 }
 
-const SOURCES: [(&str, &str); 11] = sources![
+const SOURCES: [(&str, &str); 12] = sources![
     "Dodger.java",
     "Host.java",
     "Lineup.java",
@@ -37,6 +37,7 @@ const SOURCES: [(&str, &str); 11] = sources![
     "Reins.java",
     "SafetyCatch.java",
     "Shooter.java",
+    "Snapshots.java",
     "Umpire.java"
 ];
 

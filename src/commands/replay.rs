@@ -9,7 +9,7 @@ use sidestep_eval::pages::{self, replay};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A round that `eval --record` saved, or a real engine's trace (.jsonl or .jsonl.gz)
+    /// A round that `--record` saved, or a real engine's trace (.jsonl or .jsonl.gz)
     file: PathBuf,
     /// The page to write, which needs no server and no network [default: FILE, ending in .html]
     #[arg(long, value_name = "OUT")]

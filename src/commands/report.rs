@@ -8,6 +8,7 @@ use anyhow::{Context, bail, ensure};
 use sidestep_agents::league::{Leaderboard, Side};
 use sidestep_core::config::Spec;
 use sidestep_eval::files::{Limit, RESULT, read_text};
+use sidestep_eval::league::replays::Rounds;
 use sidestep_eval::league::{LeagueReport, OutputFlags, UNFINISHED, replays};
 use sidestep_eval::output;
 use sidestep_eval::pages::curves;
@@ -24,7 +25,7 @@ pub struct Args {
     /// Count only the cells against these shooters [default: all]
     #[arg(long, value_name = "X,Y", value_delimiter = ',')]
     shooters: Vec<String>,
-    /// A folder that `eval --record` filled, whose rounds the page is to link to; may be repeated
+    /// A folder that `--record` filled, whose rounds the page is to link to; may be repeated
     #[arg(long, value_name = "DIR", requires = "kept")]
     replays: Vec<PathBuf>,
     /// For the Python package: save the rounds of --replays here, as `eval --record` does
@@ -60,7 +61,11 @@ impl Args {
         if let Some(((league, _), (rumble, _))) = leagues.first().zip(rumbles.first()) {
             bail!("cannot merge {league}: it is not a rumble's result, and {rumble} is");
         }
-        if leagues.is_empty() { self.merge_rumbles(rumbles) } else { self.merge_leagues(leagues, &sources) }
+        if leagues.is_empty() {
+            self.merge_rumbles(rumbles, &sources)
+        } else {
+            self.merge_leagues(leagues, &sources)
+        }
     }
 
     fn merge_leagues(&self, results: Vec<(String, Leaderboard)>, sources: &[PathBuf]) -> anyhow::Result<()> {
@@ -74,23 +79,29 @@ impl Args {
             let shooters = self.shooters(&leaderboard);
             leaderboard = leaderboard.only_against(&shooters)?;
         }
+        let rounds = self.rounds(sources)?;
+        self.output.check()?;
+        self.output.publish(&LeagueReport::new(leaderboard, self.rank, rounds))
+    }
+
+    /// Those of `--replays`, and those that the `sources` have.
+    fn rounds(&self, sources: &[PathBuf]) -> anyhow::Result<Rounds> {
         let named = self.replays.iter().map(|folder| replays::read(folder));
         let own = sources.iter().filter(|_| self.output.out.is_some()).map(|path| replays::of_result(path));
         let recordings = named.chain(own).collect::<anyhow::Result<Vec<_>>>()?.concat();
-        self.output.check()?;
-        self.output.publish(&LeagueReport::new(leaderboard, self.rank, recordings, self.record.as_deref()))
+        Ok(Rounds { recordings, folder: self.record.clone() })
     }
 
-    fn merge_rumbles(&self, results: Vec<(String, Results)>) -> anyhow::Result<()> {
-        let is_plain = self.shooters.is_empty() && self.replays.is_empty() && self.rank == Side::Agents;
-        ensure!(is_plain, "a rumble takes none of --shooters, --replays and --rank");
+    fn merge_rumbles(&self, results: Vec<(String, Results)>, sources: &[PathBuf]) -> anyhow::Result<()> {
+        let is_plain = self.shooters.is_empty() && self.rank == Side::Agents;
+        ensure!(is_plain, "a rumble takes neither --shooters nor --rank");
         let players = |result: &Results| -> BTreeSet<String> {
             result.identities.keys().chain(result.opponent_identities.keys()).cloned().collect()
         };
         let given = results.iter().flat_map(|(_, result)| players(result)).collect();
         let merged = Results::merge(results)?;
         note_new_names(&given, &players(&merged));
-        self.output.publish(&RumbleReport::new(&merged))
+        self.output.publish(&RumbleReport::new(&merged, self.rounds(sources)?))
     }
 
     /// The names of `--shooters`. As in `eval`, a comma may also stand between two options of one.

@@ -8,7 +8,7 @@ use sidestep_agents::GameName;
 use sidestep_agents::league::Scoresheet;
 use sidestep_core::duel::Duel;
 use sidestep_eval::flags::Threads;
-use sidestep_eval::league::{LeagueFlags, LeagueReport, OutputFlags, begin, with_progress};
+use sidestep_eval::league::{LeagueFlags, LeagueReport, OutputFlags, RecordFlags, begin, with_progress};
 use sidestep_eval::{output, signals};
 use sidestep_robocode::{Dodger, Install, Robots, Shooters, Stopper, Tournament, Workspace};
 
@@ -34,6 +34,8 @@ pub struct Args {
     threads: Threads,
     #[command(flatten)]
     output: OutputFlags,
+    #[command(flatten)]
+    record: RecordFlags,
 }
 
 impl Args {
@@ -45,8 +47,9 @@ impl Args {
         let shooters = Shooters::parse(&mem::take(&mut self.league.shooters), &self.outside_gun, &robots)?;
         let league = self.league.league::<Duel>()?;
         let agents = self.agents(&robots)?;
-        let tournament = Tournament::new(league, &agents, &shooters)?;
+        let tournament = Tournament::new(league, &agents, &shooters, self.record.is_on())?;
         self.output.check()?;
+        self.record.check()?;
 
         let (engine, stopper) = (install.stamp()?, Stopper::default());
         let play = |sheet: &Scoresheet| {
@@ -55,7 +58,8 @@ impl Args {
                 tournament.play(&workspace, sheet, progress)
             })?;
             warnings.iter().for_each(|warning| output::note(format!("warning: {warning}")));
-            anyhow::Ok(LeagueReport::new(sheet.result().0, self.league.rank, Vec::new(), None))
+            let (leaderboard, recordings) = sheet.result();
+            anyhow::Ok(LeagueReport::new(leaderboard, self.league.rank, self.record.keep(recordings)))
         };
         if tournament.has_outside() {
             // Nothing is kept, as there is no telling whether the next caller's players are the same.
@@ -65,7 +69,7 @@ impl Args {
 
         let dodgers: Vec<_> = agents.iter().map(|agent| (&agent.name, &agent.identity)).collect();
         // The rounds tell whether the config's guns are met beside the Java robots.
-        let players = (engine, dodgers, shooters.identities(), tournament.rounds());
+        let players = (engine, dodgers, shooters.identities(), tournament.rounds(), self.record.is_on());
         let (sheet, unfinished) = begin(tournament.league(), &players, &self.output, stopper.on_signal())?;
         unfinished.publish(&self.output, &play(&sheet)?)
     }

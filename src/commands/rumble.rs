@@ -7,7 +7,7 @@ use sidestep_agents::seat::SpecParser;
 use sidestep_agents::versus::Versus;
 use sidestep_core::config::{Config, Settings};
 use sidestep_eval::flags::Threads;
-use sidestep_eval::league::{Keeper, OutputFlags, Unfinished, check_folder, with_progress};
+use sidestep_eval::league::{Keeper, OutputFlags, RecordFlags, Unfinished, check_folder, with_progress};
 use sidestep_eval::output;
 use sidestep_robocode::rumble::{BattleCache, Field, Rumble, RumbleConfig};
 use sidestep_robocode::{Agent, Install, Robots, Stopper, Workspace};
@@ -52,12 +52,14 @@ pub struct Args {
     threads: Threads,
     #[command(flatten)]
     output: OutputFlags,
+    #[command(flatten)]
+    record: RecordFlags,
     /// Only print the opponents' names
     #[arg(long)]
     list: bool,
     /// For the Python package: keep the battles here as --out does, but not the result
     #[arg(long, hide = true, conflicts_with = "out")]
-    keep: Option<PathBuf>,
+    keep_battles: Option<PathBuf>,
     /// For the Python package: this is a part of a rumble, so it may have no battle
     #[arg(long, hide = true)]
     part: bool,
@@ -84,14 +86,22 @@ impl Args {
         let robots = robots.with_samples(&install.robots)?;
         let agents = SpecParser::from_here().split_agents::<Versus>(&self.agents);
         let agents = agents.iter().map(|text| Agent::robot(text, &robots)).collect::<Result<_, _>>()?;
-        let rumble = Rumble { agents, opponents, config, seed: self.seed, battles: self.battles };
+        let rumble = Rumble {
+            agents,
+            opponents,
+            config,
+            seed: self.seed,
+            battles: self.battles,
+            is_recorded: self.record.is_on(),
+        };
 
-        let root = self.keep.clone().unwrap_or_else(|| self.output.folder_for_battles());
+        let root = self.keep_battles.clone().unwrap_or_else(|| self.output.folder_for_battles());
         check_folder(&root)?;
+        self.record.check()?;
         let cache = BattleCache::new(root.join(BATTLES), &rumble, &install)?;
         let kept = KeptBattles {
             cache: cache.clone(),
-            are_lasting: self.output.out.is_some() || self.keep.is_some(),
+            are_lasting: self.output.out.is_some() || self.keep_battles.is_some(),
         };
         let stopper = Stopper::default();
         let unfinished = Unfinished::begin(kept, stopper.on_signal())?;
@@ -103,7 +113,8 @@ impl Args {
         if !self.part {
             results.ensure_played()?;
         }
-        unfinished.publish(&self.output, &RumbleReport::new(&results))
+        let rounds = self.record.keep(rumble.recordings(&cache, &results)?);
+        unfinished.publish(&self.output, &RumbleReport::new(&results, rounds))
     }
 
     fn print_names(&self, names: Vec<&str>) -> anyhow::Result<()> {

@@ -86,6 +86,11 @@ impl Summary {
 
 fn verify(file: &Path) -> anyhow::Result<Verdict> {
     let trace: Trace = read_lines(file)?.parse().with_context(|| file.display().to_string())?;
+    ensure!(
+        !trace.is_observed(),
+        "{} was recorded in the real engine, and has no commands to check; allowed: a trace, or a round of `eval`",
+        file.display()
+    );
     Ok(trace.verify())
 }
 

@@ -6,6 +6,7 @@ mod common;
 mod builds;
 mod export;
 mod points;
+mod recording;
 mod robocode;
 mod rumble;
 mod traces;

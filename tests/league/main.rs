@@ -11,6 +11,7 @@ mod keeping;
 mod kinds;
 mod merging;
 mod own_gun;
+mod profile;
 mod ranking;
 mod recording;
 mod report;

@@ -113,7 +113,7 @@ fn given_name<'a>(name: &'a str, identity: &str) -> &'a str {
 }
 
 /// Whether `name` is `given`, with or without a suffix.
-pub(super) fn may_be_renamed(name: &str, given: &str) -> bool {
+pub fn may_be_renamed(name: &str, given: &str) -> bool {
     let is_mark = |mark: &str| mark.len() == MARK && mark.bytes().all(|digit| digit.is_ascii_hexdigit());
     name == given || name.rsplit_once('-').is_some_and(|(stem, mark)| stem == given && is_mark(mark))
 }

@@ -47,7 +47,7 @@ pub use cell::{Battle, ByRound, Cell};
 pub use error::{LeagueError, check_format};
 pub use estimate::Estimate;
 pub use fixture::Fixture;
-pub use identity::{Namesakes, OWN, digest, identity_of, short_digest, stored_identity};
+pub use identity::{Namesakes, OWN, digest, identity_of, may_be_renamed, short_digest, stored_identity};
 pub use kinds::KindCell;
 pub use leaderboard::{Leaderboard, Timing};
 pub use live::{LiveBattle, Round};

@@ -1,7 +1,5 @@
 //! Playing a whole league on all threads, a battle to a task.
 
-use std::sync::Mutex;
-
 use rayon::prelude::*;
 
 use super::round_robin::is_round_robin;
@@ -21,8 +19,6 @@ struct Pairing<'a, G: Record> {
     run: u32,
     fixture: Fixture<G>,
     is_recorded: bool,
-    /// What the battles of a recorded cell have come to so far.
-    waiting: Mutex<Option<(CellLog<G>, Cost)>>,
 }
 
 impl<G: Record> League<G> {
@@ -47,8 +43,7 @@ impl<G: Record> League<G> {
     /// Plays the battles that `sheet` lacks, and enters each as it ends. `progress` is first told of the rounds
     /// that the sheet already has.
     ///
-    /// A cell's worst round is known only at its end. So if the league `is_recorded`, cells are entered whole,
-    /// and those that `sheet` begins with must be whole too.
+    /// If the league `is_recorded`, the cells that `sheet` begins with must be whole.
     pub fn play_on(
         &self,
         sheet: &Scoresheet,
@@ -61,7 +56,7 @@ impl<G: Record> League<G> {
         for (index, fixture) in self.pairings(agents) {
             let (agent, run) = (&agents[index], runs[index]);
             let fixture = fixture.under(&agent.settings)?;
-            pairings.push(Pairing { agent, run, fixture, is_recorded, waiting: Mutex::default() });
+            pairings.push(Pairing { agent, run, fixture, is_recorded });
         }
         let mut battles = Vec::new();
         for pairing @ Pairing { agent, run, fixture, .. } in &pairings {
@@ -70,7 +65,7 @@ impl<G: Record> League<G> {
         }
         battles.into_par_iter().with_max_len(1).for_each(|(pairing, number)| {
             let (log, cost) = pairing.play(number, progress);
-            pairing.enter(log, cost, sheet);
+            sheet.enter(log, cost);
         });
         Ok(())
     }
@@ -92,7 +87,7 @@ impl<G: Record> League<G> {
 }
 
 impl<G: Record> Pairing<'_, G> {
-    fn play(&self, number: u32, progress: Progress<'_>) -> (CellLog<G>, Cost) {
+    fn play(&self, number: u32, progress: Progress<'_>) -> (CellLog, Cost) {
         let config = &self.fixture.config;
         let observer = (self.agent.observer)(config);
         let is_timed = observer.is_none() || number.is_multiple_of(TIMED_BATTLES);
@@ -121,22 +116,5 @@ impl<G: Record> Pairing<'_, G> {
         let mut cost = deciding.cost();
         cost.time += observing.cost().time;
         (log, if is_timed { cost } else { Cost::default() })
-    }
-
-    /// Enters a battle at once, or if it is recorded, with the last of its cell's.
-    fn enter(&self, mut log: CellLog<G>, mut cost: Cost, sheet: &Scoresheet) {
-        if self.is_recorded {
-            let mut waiting = self.waiting.lock().expect("joining battles does not panic");
-            if let Some((earlier, earlier_cost)) = waiting.take() {
-                log.join(earlier);
-                cost += earlier_cost;
-            }
-            if log.cell.battles.len() < self.fixture.battles as usize {
-                *waiting = Some((log, cost));
-                return;
-            }
-        }
-        let recordings = log.recordings();
-        sheet.enter(log.cell, cost, recordings);
     }
 }

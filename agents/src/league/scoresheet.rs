@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use sidestep_core::Game;
 
-use super::{Cell, Cost, Fixture, Leaderboard};
+use super::{Cell, CellLog, Cost, Fixture, Leaderboard};
 use crate::record::Recording;
 
 /// Is told whenever so many more rounds have ended.
@@ -38,6 +38,10 @@ struct Entry {
     place: usize,
     cell: Option<Cell>,
     recordings: Vec<Recording>,
+    /// How many battles it is to have.
+    battles: usize,
+    /// What those of a recorded cell have come to, until all have ended.
+    waiting: Option<(CellLog, Cost)>,
 }
 
 /// What is known of an agent besides its counts.
@@ -84,7 +88,7 @@ impl Scoresheet {
         state.expected += 1;
         let place = state.expected;
         let entry = state.entry(agent, run, &fixture.variant, &fixture.shooter);
-        entry.place = place;
+        (entry.place, entry.battles) = (place, fixture.battles as usize);
         let is_missing = |&battle: &u32| entry.cell.as_ref().and_then(|cell| cell.battle(battle)).is_none();
         let missing: Vec<_> = (0..fixture.battles).filter(is_missing).collect();
         drop(state);
@@ -94,8 +98,22 @@ impl Scoresheet {
         missing
     }
 
-    /// Takes in a `cell` of whole battles, with the `cost` of its decisions and its recorded rounds.
-    pub fn enter(&self, cell: Cell, cost: Cost, recordings: Vec<Recording>) {
+    /// Takes in a `log` of whole battles, with the `cost` of its decisions. A cell's worst round is known only at
+    /// its end, so recorded battles wait for the last of their cell's.
+    pub fn enter(&self, mut log: CellLog, mut cost: Cost) {
+        if !log.picks.is_empty() {
+            let mut state = self.state();
+            let entry = state.entry(&log.cell.agent, log.cell.run, &log.cell.variant, &log.cell.shooter);
+            if let Some((earlier, earlier_cost)) = entry.waiting.take() {
+                log.join(earlier);
+                cost += earlier_cost;
+            }
+            if log.cell.battles.len() < entry.battles {
+                entry.waiting = Some((log, cost));
+                return;
+            }
+        }
+        let (recordings, cell) = (log.recordings(), log.cell);
         let mut state = self.state();
         let player = state.player(&cell.agent);
         player.battles += cell.battles.len();

@@ -1,5 +1,7 @@
 //! A round of `duel`, `gun` or `versus` is recorded as a trace in the real engine's format, which `verify` checks.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 use sidestep_core::duel::games::{Match, Script};
 use sidestep_core::duel::trace::Recorder;
@@ -25,6 +27,10 @@ impl Record for Duel {
         let gunner = self.as_match().players[SHOOTER].gunner();
         gunner.and_then(|gunner| gunner.recipe()).map(Member::of_gun).into_iter().collect()
     }
+
+    fn dodger_percept(&self) -> Option<Cow<'_, Percept>> {
+        Some(self.as_match().referee.percept_by_radar(DODGER, false))
+    }
 }
 
 impl Record for GunGame {
@@ -35,6 +41,10 @@ impl Record for GunGame {
     fn generated_opponent(&self) -> Vec<Member> {
         Member::halves_of(self.as_match().players[DODGER].script())
     }
+
+    fn dodger_percept(&self) -> Option<Cow<'_, Percept>> {
+        Some(self.as_match().referee.percept_by_radar(DODGER, false))
+    }
 }
 
 impl Record for Versus {
@@ -44,6 +54,10 @@ impl Record for Versus {
 
     fn generated_opponent(&self) -> Vec<Member> {
         Member::halves_of(self.as_match().players[1].script())
+    }
+
+    fn dodger_percept(&self) -> Option<Cow<'_, Percept>> {
+        Some(self.as_match().referee.percept_by_radar(DODGER, false))
     }
 }
 

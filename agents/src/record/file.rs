@@ -9,23 +9,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sidestep_core::Tally;
 
-use super::{Record, Take};
+use super::{FirstHits, Footage, Pick, Profile};
 use crate::Member;
 
 /// The name of the one variant of a league that has no suite.
 pub const PLAIN: &str = "default";
-
-sidestep_core::names! {
-    /// The rounds of a cell that are recorded.
-    pub enum Pick {
-        /// The first round of its first battle.
-        First = "first",
-        /// The last round of its last battle.
-        Last = "last",
-        /// The round with the worst ranking figure. Of equals, the earliest with the most hits.
-        Worst = "worst",
-    }
-}
 
 /// One recorded round, as a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,14 +55,36 @@ pub struct About {
     pub tally: Tally,
     /// The whole battle's counts, which tie it to a result.
     pub battle_tally: Tally,
+    /// The dodger's profile over every round of the cell, so that it does not depend on which were kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Profile>,
+    /// Where this round shows a hit of each segment.
+    #[serde(default, skip_serializing_if = "FirstHits::is_empty")]
+    pub first_hits: FirstHits,
 }
 
 impl Recording {
     /// How every recording's name ends.
     pub const ENDING: &str = ".jsonl.gz";
 
-    pub(crate) fn new<G: Record>(about: About, take: &Take<G>) -> Self {
-        let text = G::write(take, Map::from_iter([(About::KEY.into(), json!(about))]));
+    pub(super) fn new(about: About, footage: &dyn Footage) -> Self {
+        let text = footage.write(Map::from_iter([(About::KEY.into(), json!(about))]));
+        Self::zipped(about, &text)
+    }
+
+    /// The same round, with a header that says `about`.
+    pub fn with_about(&self, about: About) -> io::Result<Self> {
+        if about == self.about {
+            return Ok(self.clone());
+        }
+        let text = io::read_to_string(GzDecoder::new(&self.bytes[..]))?;
+        let (header, turns) = text.split_once('\n').unwrap_or((&text, ""));
+        let mut header: Map<String, Value> = serde_json::from_str(header)?;
+        header.insert(About::KEY.into(), json!(about));
+        Ok(Self::zipped(about, &format!("{}\n{turns}", Value::Object(header))))
+    }
+
+    fn zipped(about: About, text: &str) -> Self {
         let mut zip = GzEncoder::new(Vec::new(), Compression::default());
         let bytes = zip.write_all(text.as_bytes()).and_then(|()| zip.finish());
         Self::of(about, bytes.expect("memory takes any bytes"))

@@ -43,7 +43,7 @@ pub(super) struct Rows<G: Registry> {
     /// Under the player's settings.
     fixtures: Vec<Fixture<G>>,
     /// One for each fixture.
-    logs: Vec<CellLog<G>>,
+    logs: Vec<CellLog>,
     battles: Vec<LiveBattle<G>>,
     /// How many actions the client has given to battles that were not over.
     pub decisions: usize,
@@ -113,10 +113,7 @@ impl<G: Registry> Rows<G> {
     }
 
     /// Has `play` move on each battle that is not over, given its row and its config, and counts the rounds that end.
-    pub fn advance(
-        &mut self,
-        play: impl Fn(usize, &mut LiveBattle<G>, &G::Config) -> Option<Round<G>> + Sync,
-    ) {
+    pub fn advance(&mut self, play: impl Fn(usize, &mut LiveBattle<G>, &G::Config) -> Option<Round> + Sync) {
         let (fixtures, each) = (&self.fixtures, self.battles.len() / self.fixtures.len());
         let rows = self.battles.par_iter_mut().enumerate().with_min_len(ENVS_PER_THREAD);
         let ended: Vec<_> = rows

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use sidestep_agents::Registry;
 use sidestep_agents::league::{League, NamedAgent, Side, Suite, opponent_key};
+use sidestep_agents::record::{Pick, Recording};
 use sidestep_agents::seat::{Files, SpecParser};
 use sidestep_agents::versus::Versus;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings, canonical};
 
 use super::folder::{self, Report};
+use super::replays::Rounds;
 use crate::flags::{GameFlags, read_named, read_settings};
 use crate::output;
 use crate::tables::Medium;
@@ -93,6 +95,42 @@ pub fn suite(name: &str) -> anyhow::Result<Suite> {
         bail!("unknown suite `{name}`; allowed: {}, or the path of a TOML file", names.join(", "));
     }
     Suite::from_settings(read_settings(name.as_ref())?).with_context(|| name.to_owned())
+}
+
+/// Which rounds are recorded, and where they go.
+#[derive(clap::Args)]
+pub struct RecordFlags {
+    /// Save rounds of each pairing here, for `sidestep replay`; the page of --out links to their replays, and
+    /// shows where on the waves each dodger is hit
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// The rounds to record
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        default_value = "first,last,worst",
+        requires = "record"
+    )]
+    keep: Vec<Pick>,
+}
+
+impl RecordFlags {
+    /// Whether any are.
+    pub fn is_on(&self) -> bool {
+        self.record.is_some()
+    }
+
+    /// Fails now if they could not be saved later.
+    pub fn check(&self) -> anyhow::Result<()> {
+        self.record.as_deref().map_or(Ok(()), folder::check)
+    }
+
+    /// Those of `recordings` that were asked for.
+    pub fn keep(&self, mut recordings: Vec<Recording>) -> Rounds {
+        recordings.retain(|recording| self.keep.contains(&recording.about.pick));
+        Rounds { recordings, folder: self.record.clone() }
+    }
 }
 
 /// Where a result goes.

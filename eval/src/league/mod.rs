@@ -14,7 +14,7 @@ use std::io::IsTerminal;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sidestep_agents::league::Progress;
 
-pub use flags::{LeagueFlags, OutputFlags, suite};
+pub use flags::{LeagueFlags, OutputFlags, RecordFlags, suite};
 pub use folder::{Report, UNFINISHED, check as check_folder, lock as lock_folder, set_aside};
 pub use kept::begin;
 pub use result::LeagueReport;

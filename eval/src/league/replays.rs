@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use rayon::prelude::*;
@@ -12,18 +12,60 @@ use sidestep_agents::store;
 
 use super::folder::{REPLAYS, lock, set_aside};
 use crate::files::{Limit, read_bytes};
-use crate::pages::report::Link;
 use crate::pages::{INDEX, replay};
 
-/// Writes `recordings` into `folder`. Other files of their names are set aside.
-pub(super) fn save(folder: &Path, recordings: &[Recording]) -> anyhow::Result<()> {
-    let _lock = lock(folder)?;
-    let differs = |recording: &&Recording| {
-        fs::read(folder.join(&recording.name)).is_ok_and(|earlier| earlier != recording.bytes)
-    };
-    set_aside(folder, recordings.iter().filter(differs).map(|recording| recording.name.as_str()))?;
-    let write = |recording: &Recording| store::save(&folder.join(&recording.name), &recording.bytes);
-    Ok(recordings.par_iter().try_for_each(write)?)
+/// The recorded rounds that go with a result.
+pub struct Rounds {
+    /// They may include some of other results.
+    pub recordings: Vec<Recording>,
+    /// Where `--record` wants them.
+    pub folder: Option<PathBuf>,
+}
+
+/// The way to the replay of one of a result's rounds.
+pub struct Link {
+    /// Which round it is, under the names that the result has for its players.
+    pub about: About,
+    /// The replay's, from the result's folder.
+    pub address: String,
+}
+
+impl Rounds {
+    /// Writes them into their folder, if they have one. Other files of their names are set aside.
+    pub fn save(&self) -> anyhow::Result<()> {
+        let Self { recordings, folder: Some(folder) } = self else { return Ok(()) };
+        let _lock = lock(folder)?;
+        let differs = |recording: &&Recording| {
+            fs::read(folder.join(&recording.name)).is_ok_and(|earlier| earlier != recording.bytes)
+        };
+        set_aside(folder, recordings.iter().filter(differs).map(|recording| recording.name.as_str()))?;
+        let write = |recording: &Recording| store::save(&folder.join(&recording.name), &recording.bytes);
+        Ok(recordings.par_iter().try_for_each(write)?)
+    }
+
+    /// Puts those that belong to a result into its folder `out`, each with its page, beside any that are there.
+    /// For a round that belongs, `find` gives a link's `about`.
+    pub fn publish(
+        &self,
+        out: &Path,
+        find: impl Fn(&About) -> Option<About>,
+    ) -> anyhow::Result<Vec<Link>> {
+        let (present, mut chosen) = (of_result(out)?, BTreeMap::new());
+        for recording in self.recordings.iter().chain(&present) {
+            if let Some(about) = find(&recording.about) {
+                chosen.entry((about.run, about.stem())).or_insert((about, recording));
+            }
+        }
+        let write = |((_, stem), (about, recording)): ((u32, String), (About, &Recording))| {
+            let [file, address] =
+                [Recording::ENDING, ".html"].map(|ending| format!("{REPLAYS}/{stem}{ending}"));
+            store::save(&out.join(&file), &recording.bytes)?;
+            let page = replay::page(&out.join(file), Some(&format!("../{INDEX}")))?;
+            store::save(&out.join(&address), page.as_bytes())?;
+            Ok(Link { about, address })
+        };
+        chosen.into_par_iter().map(write).collect()
+    }
 }
 
 /// Names each of `recordings` by its run in `leaderboard`. Runs that were played apart were each the first.
@@ -52,28 +94,4 @@ pub fn read(folder: &Path) -> anyhow::Result<Vec<Recording>> {
 pub fn of_result(path: &Path) -> anyhow::Result<Vec<Recording>> {
     let folder = path.join(REPLAYS);
     if folder.is_dir() { read(&folder) } else { Ok(Vec::new()) }
-}
-
-/// Puts those of `recordings` that belong to `leaderboard` into its folder `out`, each with its page.
-pub(super) fn publish<'a, 'b>(
-    out: &Path,
-    leaderboard: &'a Leaderboard,
-    recordings: impl Iterator<Item = &'b Recording>,
-) -> anyhow::Result<Vec<Link<'a>>> {
-    let mut chosen = BTreeMap::new();
-    for recording in recordings {
-        if let Some(cell) = leaderboard.cell_of(&recording.about) {
-            let Cell { agent, run, shooter, variant, .. } = cell.clone();
-            let about = About { agent, run, shooter, variant, ..recording.about.clone() };
-            chosen.entry((run, about.stem())).or_insert((cell, about.label(), recording));
-        }
-    }
-    let write = |((_, stem), (cell, label, recording)): ((u32, String), (&'a Cell, String, &Recording))| {
-        let [file, address] = [Recording::ENDING, ".html"].map(|ending| format!("{REPLAYS}/{stem}{ending}"));
-        store::save(&out.join(&file), &recording.bytes)?;
-        let page = replay::page(&out.join(file), Some(&format!("../{INDEX}")))?;
-        store::save(&out.join(&address), page.as_bytes())?;
-        Ok(Link { cell, label, address })
-    };
-    chosen.into_par_iter().map(write).collect()
 }

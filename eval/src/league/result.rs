@@ -3,36 +3,30 @@
 use std::path::Path;
 
 use serde::Serialize;
-use sidestep_agents::league::{Leaderboard, Side};
-use sidestep_agents::record::Recording;
+use sidestep_agents::league::{Cell, Leaderboard, Side};
+use sidestep_agents::record::About;
 
-use super::{Report, replays};
+use super::Report;
+use super::replays::{self, Rounds};
 use crate::pages;
 use crate::tables::{self, Medium};
 
 /// The result of a league, in any engine.
-pub struct LeagueReport<'a> {
+pub struct LeagueReport {
     leaderboard: Leaderboard,
-    recordings: Vec<Recording>,
-    record: Option<&'a Path>,
+    rounds: Rounds,
 }
 
-impl<'a> LeagueReport<'a> {
-    /// `leaderboard` with the `ranked` side ranked. Its page links to a replay of each of `recordings` that belongs
-    /// to it, and all of those also go into any folder `record`.
-    pub fn new(
-        mut leaderboard: Leaderboard,
-        ranked: Side,
-        mut recordings: Vec<Recording>,
-        record: Option<&'a Path>,
-    ) -> Self {
+impl LeagueReport {
+    /// `leaderboard` with the `ranked` side ranked. Its page links to a replay of each of `rounds` that belongs to it.
+    pub fn new(mut leaderboard: Leaderboard, ranked: Side, mut rounds: Rounds) -> Self {
         leaderboard.ranked = ranked;
-        replays::name_by_run(&mut recordings, &leaderboard);
-        Self { leaderboard, recordings, record }
+        replays::name_by_run(&mut rounds.recordings, &leaderboard);
+        Self { leaderboard, rounds }
     }
 }
 
-impl Report for LeagueReport<'_> {
+impl Report for LeagueReport {
     fn document(&self) -> &impl Serialize {
         &self.leaderboard
     }
@@ -50,12 +44,14 @@ impl Report for LeagueReport<'_> {
     }
 
     fn page(&self, folder: &Path) -> anyhow::Result<String> {
-        let present = replays::of_result(folder)?;
-        let links = replays::publish(folder, &self.leaderboard, self.recordings.iter().chain(&present))?;
+        let links = self.rounds.publish(folder, |about| {
+            let Cell { agent, shooter, variant, run, .. } = self.leaderboard.cell_of(about)?.clone();
+            Some(About { agent, run, shooter, variant, ..about.clone() })
+        })?;
         pages::report::page(&self.leaderboard, &links)
     }
 
     fn save_elsewhere(&self) -> anyhow::Result<()> {
-        self.record.map_or(Ok(()), |folder| replays::save(folder, &self.recordings))
+        self.rounds.save()
     }
 }

@@ -1,6 +1,7 @@
 //! Web pages that need no server and no network: each holds its own style, script and data.
 
 pub mod curves;
+pub mod profile;
 pub mod replay;
 pub(crate) mod report;
 
@@ -33,6 +34,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         "templates/duel.html",
         "templates/page.html",
         "templates/parts.html",
+        "templates/profile.html",
         "templates/replay.html",
         "templates/report.html",
         "templates/rumble.html",
@@ -55,6 +57,7 @@ fn inline(path: &str) -> minijinja::Value {
         "script/options.js",
         "script/overflow.js",
         "script/player.js",
+        "script/profile.js",
         "script/svg.js",
         "script/tags.js",
         "script/timeline.js",
@@ -64,6 +67,7 @@ fn inline(path: &str) -> minijinja::Value {
         "style/field.css",
         "style/page.css",
         "style/phone.css",
+        "style/profile.css",
         "style/replay.css",
         "style/report.css",
         "vendor/LICENSE",

@@ -73,7 +73,7 @@ pub fn page(file: &Path, report: Option<&str>) -> anyhow::Result<String> {
 
 impl Replay {
     fn parse(text: &str) -> anyhow::Result<Self> {
-        const FOREIGN: &str = "neither a recording nor a trace; allowed: a file that `eval --record` saved, \
+        const FOREIGN: &str = "neither a recording nor a trace; allowed: a file that `--record` saved, \
                                or a real engine's trace";
         match text.parse() {
             Err(RoundError::Foreign) => match text.parse() {
@@ -87,6 +87,7 @@ impl Replay {
     }
 
     fn duel(trace: Trace) -> anyhow::Result<Self> {
+        let engine = if trace.is_observed() { " in real Robocode" } else { "" };
         let Trace { setup, notes, frames, mut second_beliefs, .. } = trace;
         let about = About::of(&notes);
         let game = notes.get(GAME).and_then(|game| game.as_str());
@@ -122,7 +123,7 @@ impl Replay {
             names,
             believers: distinct_names,
             outcome,
-            setting: format!("{} rules", setup.rules),
+            setting: format!("{} rules{engine}", setup.rules),
             turns_per_second: Duel::TURNS_PER_SECOND,
             packed: pack(&(stage, &frames, second_beliefs, zap::zaps(&frames)))?,
         })

@@ -8,24 +8,21 @@ mod setting;
 use std::collections::HashMap;
 
 use minijinja::{Value, context};
-use sidestep_agents::league::{Cell, Estimate, Leaderboard, Place, Pool, Ranking, Side, Variant};
+use sidestep_agents::gun::GunGame;
+use sidestep_agents::league::{Estimate, Leaderboard, Place, Pool, Ranking, Side, Variant};
+use sidestep_agents::record::About;
 use sidestep_agents::versus::Versus;
 use sidestep_core::{Game, Measure};
 
 use super::chart::{Mark, label};
+use super::profile;
+use crate::league::replays::Link;
 use crate::tables::{figure, interval, method, rank};
-
-/// The way to the replay of one of a cell's rounds.
-pub struct Link<'a> {
-    pub cell: &'a Cell,
-    pub label: String,
-    pub address: String,
-}
 
 struct Report<'a> {
     leaderboard: &'a Leaderboard,
     /// By agent, shooter and variant.
-    links: HashMap<[&'a str; 3], Vec<&'a Link<'a>>>,
+    links: HashMap<[&'a str; 3], Vec<&'a Link>>,
     /// By player, opponent and variant.
     pools: HashMap<[&'a str; 3], Pool<'a>>,
     /// The figure that ranks.
@@ -42,7 +39,7 @@ struct Grid<'a> {
 }
 
 /// The page of `leaderboard`, with `links` in their cells.
-pub fn page(leaderboard: &Leaderboard, links: &[Link<'_>]) -> anyhow::Result<String> {
+pub fn page(leaderboard: &Leaderboard, links: &[Link]) -> anyhow::Result<String> {
     let side = leaderboard.ranked;
     let ranking = leaderboard.ranking();
     let report = Report::new(leaderboard, &ranking, links);
@@ -64,7 +61,7 @@ pub fn page(leaderboard: &Leaderboard, links: &[Link<'_>]) -> anyhow::Result<Str
 }
 
 impl<'a> Report<'a> {
-    fn new(leaderboard: &'a Leaderboard, ranking: &Ranking<'a>, all_links: &'a [Link<'a>]) -> Self {
+    fn new(leaderboard: &'a Leaderboard, ranking: &Ranking<'a>, all_links: &'a [Link]) -> Self {
         let side = leaderboard.ranked;
         let pools = leaderboard.pools();
         let ranked = ranking.places.iter().map(|place| place.agent);
@@ -75,7 +72,7 @@ impl<'a> Report<'a> {
         }
         let mut links: HashMap<_, Vec<_>> = HashMap::new();
         for link in all_links {
-            let Cell { agent, shooter, variant, .. } = link.cell;
+            let About { agent, shooter, variant, .. } = &link.about;
             links.entry([agent, shooter, variant].map(String::as_str)).or_default().push(link);
         }
         let keyed = |pool: Pool<'a>| ([side.of(&pool), side.opponents().of(&pool), pool.variant], pool);
@@ -104,6 +101,12 @@ impl<'a> Report<'a> {
     /// The sections of one variant.
     fn variant(&self, variant: &Variant) -> Value {
         let (agents, shooters) = self.leaderboard.axes(&variant.name);
+        let cells = agents.iter().flat_map(|&agent| shooters.iter().map(move |&shooter| [agent, shooter]));
+        let links = cells.filter_map(|[agent, shooter]| self.links.get(&[agent, shooter, &variant.name]));
+        let profiles = profile::section(
+            &links.flatten().copied().collect::<Vec<_>>(),
+            self.leaderboard.game == GunGame::NAME,
+        );
         let grid = match self.leaderboard.ranked {
             Side::Agents => Grid { variant: &variant.name, players: agents, opponents: shooters },
             Side::Shooters => Grid { variant: &variant.name, players: shooters, opponents: agents },
@@ -117,6 +120,7 @@ impl<'a> Report<'a> {
             places => has_own_ranking.then(|| self.places(&self.leaderboard.ranking_in(&variant.name))),
             heat => self.heat(&grid),
             kinds => self.kinds(&variant.name),
+            profiles,
             rounds => self.rounds(&grid),
         }
     }

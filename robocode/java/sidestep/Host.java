@@ -65,7 +65,8 @@ public final class Host {
         boolean mayFire = Boolean.parseBoolean(order[5]);
 
         official = order[6].equals("umpire")
-                ? new Umpire(lineup, seed, mayFire, Duration.ofNanos(Long.parseLong(order[7])))
+                ? new Umpire(lineup, seed, mayFire, Duration.ofNanos(Long.parseLong(order[7])),
+                        Boolean.parseBoolean(order[8]))
                 : new Referee(lineup, seed, mayFire);
         lineup.engine.addBattleListener(official);
         lineup.engine.runBattle(battle, true);

@@ -1,16 +1,9 @@
 package sidestep;
 
-import static sidestep.Link.object;
-import static sidestep.Link.quote;
-
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import robocode.control.events.BattleStartedEvent;
 import robocode.control.events.RoundStartedEvent;
-import robocode.control.snapshot.IBulletSnapshot;
-import robocode.control.snapshot.IRobotSnapshot;
 import robocode.control.snapshot.ITurnSnapshot;
 import robocode.control.snapshot.RobotState;
 
@@ -34,6 +27,7 @@ final class Referee extends Official {
     @Override
     public void onRoundStarted(RoundStartedEvent event) {
         holdWhile(() -> !(reins.hasDecided(DODGER) && reins.hasDecided(SHOOTER)));
+        Link.ask("start", Snapshots.describe(event.getStartSnapshot()));
     }
 
     @Override
@@ -56,32 +50,17 @@ final class Referee extends Official {
     }
 
     private String describe(ITurnSnapshot snapshot) {
-        List<String> robots = new ArrayList<>();
-        for (IRobotSnapshot robot : snapshot.getRobots()) {
-            int seat = robots.size();
-            String console = Objects.toString(robot.getOutputStreamSnapshot(), "");
-            boolean crashed = reins.hasCrashed(seat);
-            if (crashed) {
+        boolean[] crashed = new boolean[SEATS.length];
+        String[] consoles = new String[SEATS.length];
+        for (int seat : SEATS) {
+            consoles[seat] = Objects.toString(snapshot.getRobots()[seat].getOutputStreamSnapshot(), "");
+            crashed[seat] = reins.hasCrashed(seat);
+            if (crashed[seat]) {
                 // It may have crashed since the snapshot, and hands over its last words only as it comes to rest.
                 holdWhile(() -> reins.isRunning(seat) && !reins.hasDecided(seat));
-                console += reins.takeConsole(seat);
-            }
-            robots.add(object(
-                    "position", object("x", robot.getX(), "y", robot.getY()), "energy", robot.getEnergy(),
-                    "state", quote(robot.getState().name()), "crashed", crashed,
-                    "points", robot.getScoreSnapshot().getCurrentScore(),
-                    "damage", robot.getScoreSnapshot().getCurrentBulletDamageScore(),
-                    "console", quote(console)));
-        }
-        List<String> bullets = new ArrayList<>();
-        for (IBulletSnapshot bullet : snapshot.getBullets()) {
-            // The engine counts a dying robot's explosion as a bullet.
-            if (!bullet.isExplosion()) {
-                long id = Integer.toUnsignedLong(bullet.getBulletId());
-                String state = quote(bullet.getState().name());
-                bullets.add(object("id", id, "owner", bullet.getOwnerIndex(), "state", state));
+                consoles[seat] += reins.takeConsole(seat);
             }
         }
-        return object("round", snapshot.getRound(), "turn", turn, "robots", robots, "bullets", bullets);
+        return Snapshots.describe(snapshot, crashed, consoles);
     }
 }

@@ -43,12 +43,16 @@ final class Umpire extends Official {
 
     private final Record[] records = {new Record(), new Record()};
     private final Duration turnTime;
+    private final boolean isRecorded;
+    /** Those of a recorded round. They are sent at its end, since a wait within it would give slow robots time. */
+    private final List<ITurnSnapshot> snapshots = new ArrayList<>();
     /** Those of the rounds so far, until each was decided. */
     private long turns;
 
-    Umpire(Lineup lineup, long seed, boolean agentMayFire, Duration turnTime) {
+    Umpire(Lineup lineup, long seed, boolean agentMayFire, Duration turnTime, boolean isRecorded) {
         super(lineup, seed, agentMayFire);
         this.turnTime = turnTime;
+        this.isRecorded = isRecorded;
     }
 
     @Override
@@ -59,6 +63,7 @@ final class Umpire extends Official {
 
     @Override
     public void onRoundStarted(RoundStartedEvent event) {
+        keep(event.getStartSnapshot());
         for (int seat : SEATS) {
             // Unlike the ladder's, this JVM is new, so loading a robot's classes is not on the clock.
             awaitUnlessCrashed(seat, () -> !reins.hasDecided(seat) && !(isOnTheClock(seat) && reins.isRunning(seat)));
@@ -87,6 +92,7 @@ final class Umpire extends Official {
             record.score = robots[seat].getScoreSnapshot();
             read(record, robots[seat].getOutputStreamSnapshot());
         }
+        keep(snapshot);
         turns += scoring ? 1 : 0;
         scoring &= robots[0].getState() != RobotState.DEAD && robots[1].getState() != RobotState.DEAD;
     }
@@ -102,13 +108,22 @@ final class Umpire extends Official {
                     "damage", record.score.getTotalBulletDamageScore(), "skipped_turns", record.skippedTurns,
                     "crash", crash, "banned", reins.isBanned(seat)));
         }
-        Link.ask("round", object("turns", turns, "robots", robots));
+        List<String> described = new ArrayList<>();
+        snapshots.forEach(snapshot -> described.add(Snapshots.describe(snapshot)));
+        snapshots.clear();
+        Link.ask("round", object("turns", turns, "robots", robots, "snapshots", described));
         super.onRoundEnded(event);
     }
 
     @Override
     boolean holdsUp(int seat, int seconds) {
         return seconds >= ENGINE_PATIENCE_SECONDS && reins.isRunning(seat) && !reins.hasDecided(seat);
+    }
+
+    private void keep(ITurnSnapshot snapshot) {
+        if (isRecorded && scoring) {
+            snapshots.add(snapshot);
+        }
     }
 
     private boolean isOnTheClock(int seat) {

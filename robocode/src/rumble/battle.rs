@@ -1,15 +1,21 @@
 //! One battle of a rumble, in a JVM of its own.
 
+use std::mem;
+
 use anyhow::{Context, bail};
 use sidestep_agents::league::short_digest;
+use sidestep_agents::record::{Origin, PLAIN, Picks, Recording};
 use sidestep_agents::robots::Robot;
 use sidestep_core::duel::Setup;
+use sidestep_core::duel::games::Script;
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
-use super::{Counts, RumbleConfig};
+use super::{Counts, RumbleConfig, rounds};
 use crate::engine::{Breakdown, Engine, Fault, Official};
+use crate::film::Camera;
 use crate::java::JavaRobot;
-use crate::messages::{Message, Totals};
+use crate::messages::{Message, Snapshot, Totals};
+use crate::score::Score;
 use crate::workspace::Task;
 use crate::{Agent, Workspace};
 
@@ -27,17 +33,18 @@ pub(super) struct PlannedBattle<'a> {
 }
 
 impl PlannedBattle<'_> {
-    /// Its counts, or why the opponent is unplayable. `progress` is called after each round.
+    /// Its counts and any recordings, or why the opponent is unplayable. `progress` is called after each round.
     pub fn play(
         &self,
         workspace: &Workspace,
         turn_nanos: u64,
+        is_recorded: bool,
         progress: &mut dyn FnMut(),
-    ) -> anyhow::Result<Result<Counts, String>> {
-        let mut played = self.run(workspace, turn_nanos, progress);
+    ) -> anyhow::Result<Result<(Counts, Vec<Recording>), String>> {
+        let mut played = self.run(workspace, turn_nanos, is_recorded, progress);
         // The JVM may have been killed, as for want of memory.
         if played.as_ref().is_err_and(|error| error.is::<Breakdown>()) {
-            played = self.run(workspace, turn_nanos, progress);
+            played = self.run(workspace, turn_nanos, is_recorded, progress);
         }
         (played.map(Ok).or_else(|error| error.downcast().map(|Fault(reason)| Err(reason))))
             .with_context(|| format!("in `{}` against `{}`", self.agent.name, self.opponent))
@@ -48,8 +55,9 @@ impl PlannedBattle<'_> {
         &self,
         workspace: &Workspace,
         turn_nanos: u64,
+        is_recorded: bool,
         progress: &mut dyn FnMut(),
-    ) -> anyhow::Result<Counts> {
+    ) -> anyhow::Result<(Counts, Vec<Recording>)> {
         let mut engine = Engine::start(workspace, Task::Play([self.agent.java(), Some(self.enemy)]))?;
         let (setup, key) = (Setup::default(), self.key());
         let mut own = self.agent.native().cloned();
@@ -59,19 +67,25 @@ impl PlannedBattle<'_> {
             self.config.rounds,
             seed,
             self.agent.may_fire(),
-            Official::Umpire { turn_nanos },
+            Official::Umpire { turn_nanos, is_recorded },
         )?;
 
         let (mut counts, mut rounds) =
             (Counts { turn_millis: turn_nanos as f64 / 1e6, ..Counts::default() }, 0);
+        let mut camera = Camera::new(&engine.about.version, setup, true);
+        let mut picks = Picks::new(rounds::MEASURE);
         loop {
             match (engine.receive()?, &mut own) {
                 (Message::Percept(told), Some(robot)) => {
                     let percept = told.into_percept(setup);
                     let new_round = (percept.turn == 0).then_some(Key { round: percept.round, ..key });
                     engine.command(robot.decide(&percept, new_round))?;
+                    if is_recorded {
+                        camera.believe(percept.turn, robot.belief(&percept));
+                    }
                 }
-                (Message::Round(totals), _) => {
+                (Message::Round(mut totals), _) => {
+                    self.film(mem::take(&mut totals.snapshots), &mut camera, &mut picks);
                     rounds += 1;
                     self.count(&mut counts, totals, rounds)?;
                     engine.answer(&[&"go"])?;
@@ -84,14 +98,34 @@ impl PlannedBattle<'_> {
                     bail!(Fault(format!("it hangs: it gave no command for {seconds} seconds")))
                 }
                 (Message::Refused(reason), _) => bail!(reason),
-                (Message::Ready(_), _) if rounds == self.config.rounds => return Ok(counts),
+                (Message::Ready(_), _) if rounds == self.config.rounds => {
+                    let (agent, shooter, seed) = (&self.agent.name, self.opponent, self.seed);
+                    let origin = Origin { agent, run: 0, shooter, variant: PLAIN, seed };
+                    return Ok((counts, picks.recordings(origin, |_| counts.tally())));
+                }
                 _ => return Err(engine.breakdown(&format!("the engine gave up after {rounds} rounds"))),
             }
         }
     }
 
+    /// Offers `picks` the round of these `snapshots`, if there are any.
+    fn film(&self, snapshots: Vec<Snapshot>, camera: &mut Camera, picks: &mut Picks) {
+        let mut score = Score::default();
+        let Some(tally) = snapshots.iter().skip(1).find_map(|turn| score.count(turn, true, u32::MAX)) else {
+            return;
+        };
+        let place = (self.battle, snapshots[0].round);
+        snapshots.into_iter().for_each(|snapshot| camera.see(snapshot));
+        picks.offer(place, tally, camera.end_round());
+    }
+
     /// A robot that throws loses the round, as on the ladder. One that the engine bans can play no more.
-    fn count(&self, counts: &mut Counts, Totals { turns, robots }: Totals, round: u32) -> anyhow::Result<()> {
+    fn count(
+        &self,
+        counts: &mut Counts,
+        Totals { turns, robots, .. }: Totals,
+        round: u32,
+    ) -> anyhow::Result<()> {
         let [agent, opponent] = robots;
         if let Some(console) = &agent.crash {
             let is_hopeless = agent.banned || counts.crashes + 1 == self.config.rounds;

@@ -5,10 +5,11 @@ use std::{env, fs, io};
 
 use anyhow::Context;
 use sidestep_agents::league::short_digest;
+use sidestep_agents::record::Pick;
 use sidestep_agents::store;
 
 use super::battle::PlannedBattle;
-use super::{Counts, Rumble};
+use super::{Counts, Rumble, rounds};
 use crate::Install;
 
 /// The battles of one rumble in a folder. Any other rumble that has one of them takes it from there too.
@@ -29,7 +30,9 @@ impl BattleCache {
             let program = agent.native().map(|_| program);
             let players = (&agent.identity, opponent, enemy.identity());
             let all = serde_json::json!((&engine, program, players, config, seed, battle));
-            folder.join(short_digest(all.to_string().as_bytes(), 20) + ".json")
+            // A battle that was played without recording has no rounds to give, and so cannot stand in.
+            let ending = if rumble.is_recorded { "-recorded.json" } else { ".json" };
+            folder.join(short_digest(all.to_string().as_bytes(), 20) + ending)
         };
         Ok(Self { files: rumble.planned_battles().map(file).collect(), folder })
     }
@@ -42,7 +45,10 @@ impl BattleCache {
     /// Removes them.
     pub fn clear(&self) {
         // A leftover does no harm, and the folder may hold other rumbles.
-        self.files.iter().for_each(|file| drop(fs::remove_file(file)));
+        for file in &self.files {
+            let _ = fs::remove_file(file);
+            Pick::ALL.iter().for_each(|&pick| drop(fs::remove_file(rounds::file_of(file, pick))));
+        }
         let _ = fs::remove_dir(&self.folder);
     }
 }

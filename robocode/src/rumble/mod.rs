@@ -5,6 +5,7 @@ mod battle;
 mod cache;
 mod field;
 mod results;
+mod rounds;
 mod standings;
 
 use std::path::PathBuf;
@@ -47,6 +48,8 @@ pub struct Rumble {
     pub seed: u64,
     /// Of each pairing.
     pub battles: u32,
+    /// Whether its battles keep rounds for [`recordings`](Self::recordings).
+    pub is_recorded: bool,
 }
 
 impl Rumble {
@@ -77,12 +80,16 @@ impl Rumble {
         )| {
             let mut left = u64::from(self.config.rounds);
             if faults[opponent].get().is_none() && outcome.is_none() {
-                let played = planned.play(workspace, turn_nanos, &mut || {
+                let played = planned.play(workspace, turn_nanos, self.is_recorded, &mut || {
                     progress(left.min(1));
                     left = left.saturating_sub(1);
                 })?;
                 match played {
-                    Ok(counts) => store::save(file, &serde_json::to_vec(outcome.insert(counts))?)?,
+                    Ok((counts, recordings)) => {
+                        // The recordings go first, so that no kept battle is ever without its own.
+                        rounds::save(file, &recordings)?;
+                        store::save(file, &serde_json::to_vec(outcome.insert(counts))?)?;
+                    }
                     Err(reason) => drop(faults[opponent].set(reason)),
                 }
             }
@@ -96,7 +103,7 @@ impl Rumble {
 
     /// Each with the number of its opponent. As on the ladder, no robot meets itself.
     fn planned_battles(&self) -> impl Iterator<Item = (usize, PlannedBattle<'_>)> + Send {
-        let Self { agents, opponents, config, seed, battles } = self;
+        let Self { agents, opponents, config, seed, battles, .. } = self;
         let mut all = Vec::new();
         for (index, Opponent { name, robot }) in opponents.iter().enumerate() {
             let Ok(enemy) = robot else { continue };

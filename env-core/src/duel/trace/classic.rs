@@ -1,8 +1,13 @@
 //! The trace format of classic Robocode.
 
+mod transcript;
+
 use serde::{Deserialize, Serialize};
 
-use super::round::{Format, Line, check_length};
+pub(super) use transcript::Observed;
+pub use transcript::Transcript;
+
+use super::round::{Format, Line, Playable, check_length};
 use super::{BulletView, FORMAT, Frame, Notes, RobotView, TraceError};
 use crate::duel::rules::MAX_SPEED;
 use crate::duel::rules::classic::{self, BulletState, World};
@@ -151,29 +156,8 @@ impl Inputs {
     }
 }
 
-impl Format for Header {
+impl Playable for Header {
     type World = World;
-    type Inputs = Inputs;
-    type Results = Results;
-
-    fn setup(&self) -> Setup {
-        let [x, y] = [&self.width, &self.height].map(|side| side.as_f64().unwrap_or(0.0));
-        let wall_damage = self.wall_damage.unwrap_or(true);
-        Setup {
-            rules: Rules::Classic,
-            field: Point::new(x, y),
-            gun_cooling_rate: self.gun_cooling_rate,
-            wall_damage,
-        }
-    }
-
-    fn notes(&self) -> &Notes {
-        &self.notes
-    }
-
-    fn check(&self, lines: &[Line<Self>]) -> Result<(), TraceError> {
-        check_length(lines.len(), self.turns)
-    }
 
     fn start(&self) -> World {
         let mut world = World::default();
@@ -224,6 +208,30 @@ impl Format for Header {
         for (robot, percept) in percepts.iter_mut().enumerate() {
             percept.scan = world.scan(robot);
         }
+    }
+}
+
+impl Format for Header {
+    type Inputs = Inputs;
+    type Results = Results;
+
+    fn setup(&self) -> Setup {
+        let [x, y] = [&self.width, &self.height].map(|side| side.as_f64().unwrap_or(0.0));
+        let wall_damage = self.wall_damage.unwrap_or(true);
+        Setup {
+            rules: Rules::Classic,
+            field: Point::new(x, y),
+            gun_cooling_rate: self.gun_cooling_rate,
+            wall_damage,
+        }
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+
+    fn check(&self, lines: &[Line<Self>]) -> Result<(), TraceError> {
+        check_length(lines.len(), self.turns)
     }
 
     fn robots(&self) -> [RobotView; 2] {

@@ -1,7 +1,7 @@
 //! Traces: a round as JSON Lines, in the format of either real engine's recorder.
 //!
-//! A [`Recorder`] writes that text, and a [`Trace`] is parsed from it. A trace can be [verified](Trace::verify)
-//! against the rules, and shown as [`Frame`]s whatever its rule set.
+//! A [`Recorder`] or a [`Transcript`] writes that text, and a [`Trace`] is parsed from it. A trace can be
+//! [verified](Trace::verify) against the rules, and shown as [`Frame`]s whatever its rule set.
 
 mod classic;
 mod compare;
@@ -15,6 +15,7 @@ use std::str::FromStr;
 
 use serde_json::{Map, Value};
 
+pub use classic::Transcript;
 pub use compare::{Divergence, TOLERANCE};
 pub use frame::{BulletView, Frame, RobotView};
 pub use recorder::Recorder;
@@ -47,6 +48,7 @@ pub struct Trace {
 enum AnyRound {
     Classic(Round<classic::Header>),
     TankRoyale(Round<tank_royale::Header>),
+    Observed,
 }
 
 /// What came of replaying a trace.
@@ -101,12 +103,18 @@ impl Trace {
         }
     }
 
+    /// Whether it is a [`Transcript`], which has no commands.
+    pub fn is_observed(&self) -> bool {
+        matches!(self.round, AnyRound::Observed)
+    }
+
     /// Plays the trace's commands from its header, through the step function that training uses and
-    /// without ever resynchronising, and compares every field of every turn.
+    /// without ever resynchronising, and compares every field of every turn. Without commands, no turn is played.
     pub fn verify(&self) -> Verdict {
         match &self.round {
             AnyRound::Classic(round) => round.verify(),
             AnyRound::TankRoyale(round) => round.verify(),
+            AnyRound::Observed => Verdict::default(),
         }
     }
 }
@@ -130,6 +138,9 @@ impl FromStr for Trace {
         };
         match header.get("format").ok_or(TraceError::Foreign)? {
             format if format != FORMAT => Err(TraceError::Format(format.clone())),
+            _ if header.get(classic::Observed::KEY).is_some_and(|flag| flag == true) => {
+                Ok(Self::new(Round::<classic::Observed>::parse(first, turns)?, |_| AnyRound::Observed))
+            }
             _ if rules == Rules::Classic => Ok(Self::new(Round::parse(first, turns)?, AnyRound::Classic)),
             _ => Ok(Self::new(Round::parse(first, turns)?, AnyRound::TankRoyale)),
         }

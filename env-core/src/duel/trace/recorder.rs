@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::round::{Format, Round};
+use super::round::{Playable, Round};
 use super::{Notes, classic, tank_royale};
 use crate::duel::games::{Match, Script};
 use crate::duel::rules::{self, MAX_SPEED};

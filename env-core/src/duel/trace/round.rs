@@ -12,8 +12,6 @@ use crate::duel::{Belief, Percept, Setup};
 
 /// One engine's format, by way of its header.
 pub(super) trait Format: Serialize + DeserializeOwned {
-    /// The world that it is played in.
-    type World;
     /// What goes into a turn.
     type Inputs: Clone + fmt::Debug + Serialize + DeserializeOwned;
     /// What comes of it.
@@ -23,14 +21,21 @@ pub(super) trait Format: Serialize + DeserializeOwned {
     fn notes(&self) -> &Notes;
     /// Refuses a header that cannot be played from, or whose turns are not all there.
     fn check(&self, lines: &[Line<Self>]) -> Result<(), TraceError>;
+    /// The robots as the round starts.
+    fn robots(&self) -> [RobotView; 2];
+    fn frame(results: &Self::Results, last: &Frame) -> Frame;
+}
+
+/// A format that holds all that is needed to play a round again.
+pub(super) trait Playable: Format {
+    /// The world that it is played in.
+    type World;
+
     fn start(&self) -> Self::World;
     /// Plays one turn, and returns it as the engine would have written it.
     fn play(world: &mut Self::World, inputs: &Self::Inputs) -> Line<Self>;
     /// The percepts that the detector is scored on.
     fn tell(world: &Self::World, percepts: &mut [Percept; 2]);
-    /// The robots as the round starts.
-    fn robots(&self) -> [RobotView; 2];
-    fn frame(results: &Self::Results, last: &Frame) -> Frame;
 }
 
 /// One turn.
@@ -84,7 +89,10 @@ impl<F: Format> Round<F> {
         Ok(Self { header, lines })
     }
 
-    pub fn verify(&self) -> Verdict {
+    pub fn verify(&self) -> Verdict
+    where
+        F: Playable,
+    {
         let (mut world, mut comparison, mut scorer) =
             (self.header.start(), Comparison::default(), Scorer::default());
         let mut percepts = [(); 2].map(|()| Percept { setup: self.header.setup(), ..Percept::default() });

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::round::{Format, Line, check_length};
+use super::round::{Format, Line, Playable, check_length};
 use super::{BulletView, FORMAT, Frame, Notes, RobotView, TraceError};
 use crate::duel::rules::tank_royale::{Bot, Bullet, Event, Intent, World, heading};
 use crate::duel::{Percept, Rules, Setup, Sighting};
@@ -59,8 +59,30 @@ impl Header {
     }
 }
 
-impl Format for Header {
+impl Playable for Header {
     type World = World;
+
+    fn start(&self) -> World {
+        let mut world = World::default();
+        world.start(self.setup(), self.bots);
+        world.inactivity_time = self.max_inactivity_turns;
+        world
+    }
+
+    fn play(world: &mut World, inputs: &Inputs) -> Line<Self> {
+        world.step(inputs.commands);
+        let (bullets, events) = (world.bullets().collect(), world.events());
+        let results = Results { bots: world.bots, bullets, events, round_over: world.is_over() };
+        Line { turn: world.turn, inputs: inputs.clone(), results, belief: None, second_belief: None }
+    }
+
+    /// With a scan on every turn. These traces' radars are not locked, and would leave few shots to score.
+    fn tell(world: &World, percepts: &mut [Percept; 2]) {
+        world.tell(percepts);
+    }
+}
+
+impl Format for Header {
     type Inputs = Inputs;
     type Results = Results;
 
@@ -96,25 +118,6 @@ impl Format for Header {
             None if lines.last().is_some_and(ends) => Ok(()),
             None => Err(TraceError::Unfinished(lines.len())),
         }
-    }
-
-    fn start(&self) -> World {
-        let mut world = World::default();
-        world.start(self.setup(), self.bots);
-        world.inactivity_time = self.max_inactivity_turns;
-        world
-    }
-
-    fn play(world: &mut World, inputs: &Inputs) -> Line<Self> {
-        world.step(inputs.commands);
-        let (bullets, events) = (world.bullets().collect(), world.events());
-        let results = Results { bots: world.bots, bullets, events, round_over: world.is_over() };
-        Line { turn: world.turn, inputs: inputs.clone(), results, belief: None, second_belief: None }
-    }
-
-    /// With a scan on every turn. These traces' radars are not locked, and would leave few shots to score.
-    fn tell(world: &World, percepts: &mut [Percept; 2]) {
-        world.tell(percepts);
     }
 
     fn robots(&self) -> [RobotView; 2] {

@@ -22,7 +22,7 @@ impl Report<'_> {
                 shots => tally.shots,
                 hits => tally.hits,
                 heat => self.heat_of(estimate, hottest),
-                links => links.map(|link| (&link.label, &link.address)).collect::<Vec<_>>(),
+                links => links.map(|link| (link.about.label(), &link.address)).collect::<Vec<_>>(),
             }
         };
         let row = |&player: &&str| {
