@@ -2,7 +2,6 @@
 
 mod commands;
 mod rumble;
-mod rumble_rounds;
 mod scenario;
 
 use std::process::ExitCode;

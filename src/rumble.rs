@@ -1,5 +1,8 @@
 //! A rumble's result as tables, as CSV and as a page.
 
+mod challenge;
+mod rounds;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -8,18 +11,18 @@ use sidestep_eval::league::Report;
 use sidestep_eval::league::replays::Rounds;
 use sidestep_eval::tables::{Medium, inert};
 use sidestep_eval::{output, pages};
-use sidestep_robocode::rumble::{Battle, Figure, Pairing, Place, Results, Standings};
-
-use crate::rumble_rounds;
+use sidestep_robocode::rumble::{Battle, Difference, Figure, Pairing, Place, Results, Standings};
 
 /// How many of each agent's pairings a terminal shows.
 const WORST: usize = 5;
+/// And how many of the differences between two agents.
+const LARGEST: usize = 20;
 
 /// Rows of text, which a terminal, a Markdown file and the page all show.
 #[derive(Serialize)]
 struct Sheet {
     title: String,
-    headings: &'static [&'static str],
+    headings: Vec<String>,
     /// Each begins with a name.
     rows: Vec<Vec<String>>,
 }
@@ -47,8 +50,8 @@ impl Report for RumbleReport<'_> {
     fn markdown(&self, medium: Medium) -> String {
         let (results, is_whole) = (self.0.results, matches!(medium, Medium::File));
         let mut sections = Vec::new();
-        for Sheet { title, headings, rows } in sheets(&self.0, if is_whole { usize::MAX } else { WORST }) {
-            sections.extend([format!("## {}", medium.text(&title)), medium.table(headings, &rows, 1)]);
+        for Sheet { title, headings, rows } in sheets(&self.0, is_whole) {
+            sections.extend([format!("## {}", medium.text(&title)), medium.table(&headings, &rows, 1)]);
         }
         let unplayable =
             results.unplayable.iter().map(|one| medium.text(&format!("- {}: {}", one.robot, one.reason)));
@@ -66,7 +69,7 @@ impl Report for RumbleReport<'_> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         let figures = ["score", "score_low", "score_high", "survival", "damage_dealt", "damage_taken"];
         writer.write_record(["agent", "opponent"].iter().chain(&figures))?;
-        for Pairing { agent, opponent, score, score_ci, survival, damage_dealt, damage_taken } in
+        for Pairing { agent, opponent, score, score_ci, survival, damage_dealt, damage_taken, .. } in
             &self.0.pairings
         {
             let figures = (score, score_ci, survival, damage_dealt, damage_taken);
@@ -76,10 +79,14 @@ impl Report for RumbleReport<'_> {
     }
 
     fn page(&self, folder: &Path) -> anyhow::Result<String> {
-        let recorded = rumble_rounds::publish(&self.0, &self.1, folder)?;
-        let (sheets, facts) = (sheets(&self.0, usize::MAX), [method(&self.0)]);
+        let recorded = rounds::publish(&self.0, &self.1, folder)?;
+        let (sheets, facts) = (sheets(&self.0, true), [method(&self.0)]);
         let (unplayable, crashes) = (&self.0.results.unplayable, crashes(self.0.results));
-        pages::render("rumble.html", minijinja::context! { sheets, unplayable, crashes, facts, recorded })
+        let scoring = self.0.results.challenge.as_ref().map(|challenge| challenge.scoring.meaning());
+        pages::render(
+            "rumble.html",
+            minijinja::context! { sheets, scoring, unplayable, crashes, facts, recorded },
+        )
     }
 
     fn save_elsewhere(&self) -> anyhow::Result<()> {
@@ -87,8 +94,42 @@ impl Report for RumbleReport<'_> {
     }
 }
 
+/// The ranking first. Unless they are to be `whole`, long lists are cut short.
+fn sheets(standings: &Standings<'_>, whole: bool) -> Vec<Sheet> {
+    let [worst, largest] = if whole { [usize::MAX; 2] } else { [WORST, LARGEST] };
+    let mut sheets = match &standings.results.challenge {
+        Some(challenge) => challenge::sheets(standings, challenge),
+        None => ladder_sheets(standings, worst),
+    };
+    sheets.splice(1..1, differences(standings, largest));
+    sheets
+}
+
+/// The `most` largest differences between two agents, if there are just two.
+fn differences(standings: &Standings<'_>, most: usize) -> Option<Sheet> {
+    let ([first, second], all @ [_, ..]) = (&standings.ranking[..], &standings.differences[..]) else {
+        return None;
+    };
+    let is_challenge = standings.results.challenge.is_some();
+    let row = |&Difference { opponent, scores: [ours, theirs], difference, difference_ci }| {
+        let difference = Figure { value: difference, ci: difference_ci };
+        let difference = if is_challenge { bounded(difference) } else { lead(difference) };
+        vec![String::from(opponent), format!("{ours:.1}"), format!("{theirs:.1}"), difference]
+    };
+    let part = if all.len() > most {
+        format!("the largest {most} of {}", all.len())
+    } else {
+        "largest first".into()
+    };
+    Some(Sheet {
+        title: format!("Differences: {} minus {}, {part}", first.agent, second.agent),
+        headings: ["opponent", first.agent, second.agent, "difference"].map(String::from).into(),
+        rows: all.iter().take(most).map(row).collect(),
+    })
+}
+
 /// The ranking, and then the `most` worst pairings of each agent.
-fn sheets(standings: &Standings<'_>, most: usize) -> Vec<Sheet> {
+fn ladder_sheets(standings: &Standings<'_>, most: usize) -> Vec<Sheet> {
     let place = |place: &Place<'_>| {
         vec![
             place.agent.into(),
@@ -96,7 +137,7 @@ fn sheets(standings: &Standings<'_>, most: usize) -> Vec<Sheet> {
             place.lead.map(lead).unwrap_or_default(),
             figure(place.pwin, place.pwin_ci, 100.0),
             figure(place.survival, place.survival_ci, 100.0),
-            format!("{} of {}", place.skipped_turns, place.turns),
+            skipped_turns(place),
         ]
     };
     let pairing = |pairing: &Pairing<'_>| {
@@ -109,13 +150,17 @@ fn sheets(standings: &Standings<'_>, most: usize) -> Vec<Sheet> {
     };
     let mut sheets = vec![Sheet {
         title: "Ranking".into(),
-        headings: &["agent", "APS", "lead over next", "PWIN", "survival", "skipped turns"],
+        headings: ["agent", "APS", "lead over next", "PWIN", "survival", "skipped turns"]
+            .map(String::from)
+            .into(),
         rows: standings.ranking.iter().map(place).collect(),
     }];
     for Place { agent, .. } in standings.ranking.iter().filter(|place| !place.aps.is_nan()) {
         sheets.push(Sheet {
             title: format!("The worst pairings of {agent}"),
-            headings: &["opponent", "score", "survival", "damage dealt", "damage taken"],
+            headings: ["opponent", "score", "survival", "damage dealt", "damage taken"]
+                .map(String::from)
+                .into(),
             rows: standings
                 .pairings
                 .iter()
@@ -128,19 +173,32 @@ fn sheets(standings: &Standings<'_>, most: usize) -> Vec<Sheet> {
     sheets
 }
 
+fn skipped_turns(place: &Place<'_>) -> String {
+    format!("{} of {}", place.skipped_turns, place.turns)
+}
+
 /// A figure in percent, and its interval if that says anything.
 fn figure(value: f64, interval: [f64; 2], to_percent: f64) -> String {
-    let [value, low, high] = [value, interval[0], interval[1]].map(|number| number * to_percent);
-    match () {
-        _ if value.is_nan() => "-".into(),
-        _ if low <= 0.0 && high >= 100.0 => format!("{value:.1}"),
-        _ => format!("{value:.1} ({low:.1} to {high:.1})"),
-    }
+    shown(Figure { value: value * to_percent, ci: interval.map(|end| end * to_percent) }, 100.0)
 }
 
 /// The same for a lead, which may be as low as -100.
-fn lead(Figure { value, ci: [low, high] }: Figure) -> String {
-    if high - low >= 200.0 { format!("{value:.1}") } else { format!("{value:.1} ({low:.1} to {high:.1})") }
+fn lead(lead: Figure) -> String {
+    shown(lead, 200.0)
+}
+
+/// The same for a figure of a challenge, whose interval is infinite where it says nothing.
+fn bounded(figure: Figure) -> String {
+    shown(figure, f64::INFINITY)
+}
+
+/// An interval that is as wide as the whole `span` is left out.
+fn shown(Figure { value, ci: [low, high] }: Figure, span: f64) -> String {
+    match () {
+        _ if value.is_nan() => "-".into(),
+        _ if high - low >= span => format!("{value:.1}"),
+        _ => format!("{value:.1} ({low:.1} to {high:.1})"),
+    }
 }
 
 /// A sentence for each robot that threw an exception, and so lost rounds.
@@ -155,6 +213,9 @@ fn crashes(results: &Results) -> Vec<String> {
 }
 
 fn method(standings: &Standings<'_>) -> String {
+    if let Some(challenge) = &standings.results.challenge {
+        return challenge::method(standings, challenge);
+    }
     let Results { engine, rounds, battles, .. } = standings.results;
     let (opponents, agents) = (standings.opponents.len(), standings.ranking.len());
     let are_alike = standings.pairings.len() == agents * opponents;

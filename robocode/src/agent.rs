@@ -1,13 +1,12 @@
 //! Who is ranked in the real engine: a dodger in a league, or a whole robot in a rumble.
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use sidestep_agents::AgentError;
-use sidestep_agents::league::{Fixture, OWN, identity_of};
+use sidestep_agents::league::{Fixture, OWN};
 use sidestep_agents::robots::Robot;
 use sidestep_agents::seat::{AgentKind, ParsedAgent, Player, SpecParser};
 use sidestep_agents::versus::Versus;
 use sidestep_core::config::Settings;
-use sidestep_core::duel::games::Script;
 use sidestep_core::duel::{Duel, ObservationKind};
 
 use crate::Robots;
@@ -45,7 +44,7 @@ pub fn own_robot(text: &str) -> anyhow::Result<(String, String, Robot)> {
 }
 
 impl<P> Agent<P> {
-    fn of_java((name, robot): (String, JavaRobot)) -> Self {
+    pub(crate) fn of_java((name, robot): (String, JavaRobot)) -> Self {
         Self { name, identity: robot.identity(), driver: Driver::Java(robot) }
     }
 
@@ -60,22 +59,6 @@ impl<P> Agent<P> {
     /// Whether the engine is to let it fire.
     pub(crate) fn may_fire(&self) -> bool {
         self.java().is_none_or(|robot| robot.may_fire)
-    }
-}
-
-impl Agent<Robot> {
-    /// The agent that `text` names: a jar, a class in `robots`, or a robot of `versus`.
-    pub fn robot(text: &str, robots: &Robots) -> anyhow::Result<Self> {
-        if let Some(java) = robots.named(text)? {
-            return Ok(Self::of_java(java));
-        }
-        let (name, spec, robot) =
-            own_robot(text.trim()).map_err(|error| anyhow!("{error}; or a jar, or java:CLASS"))?;
-        ensure!(
-            !robot.has_own_radar(),
-            "the action of {name} is `direct`, and the bridge to Robocode locks the radar itself; allowed: any other robot"
-        );
-        Ok(Self { name, identity: identity_of(&spec), driver: Driver::Native(robot) })
     }
 }
 

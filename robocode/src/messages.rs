@@ -100,6 +100,7 @@ pub struct Totals {
 pub struct Total {
     pub points: f64,
     pub wins: u32,
+    pub survival_points: f64,
     /// That which its bullets did.
     pub damage: f64,
     pub skipped_turns: u64,

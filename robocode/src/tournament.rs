@@ -43,7 +43,13 @@ impl<'a> Tournament<'a> {
         let mut pairings = Vec::new();
         for (agent, run) in agents.iter().zip(runs) {
             for &(ref fixture, java_shooter) in &fixtures {
-                pairings.push(Pairing { agent, run, fixture: agent.adapt(fixture)?, java_shooter, is_recorded });
+                pairings.push(Pairing {
+                    agent,
+                    run,
+                    fixture: agent.adapt(fixture)?,
+                    java_shooter,
+                    is_recorded,
+                });
             }
         }
         Ok(Self { league, pairings })

@@ -3,13 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use sidestep_agents::seat::SpecParser;
-use sidestep_agents::versus::Versus;
+use anyhow::Context;
 use sidestep_core::config::{Config, Settings};
+use sidestep_eval::files::{Limit, read_text};
 use sidestep_eval::flags::Threads;
 use sidestep_eval::league::{Keeper, OutputFlags, RecordFlags, Unfinished, check_folder, with_progress};
 use sidestep_eval::output;
-use sidestep_robocode::rumble::{BattleCache, Field, Rumble, RumbleConfig};
+use sidestep_robocode::rumble::{BattleCache, Challenge, Field, Rumble, RumbleConfig};
 use sidestep_robocode::{Agent, Install, Robots, Stopper, Workspace};
 
 use crate::rumble::RumbleReport;
@@ -36,13 +36,17 @@ pub struct Args {
     /// Meet only so many, drawn by the seed [default: all]
     #[arg(long, value_name = "N")]
     sample: Option<NonZeroUsize>,
+    /// Play the challenge of a RoboRunner file, whose jars are in --robots. There an agent may also be a gun alone,
+    /// which stands still and fires at power 3, or a dodger alone, which never fires
+    #[arg(long, value_name = "FILE.rrc", conflicts_with_all = ["opponents", "sample"])]
+    challenge: Option<PathBuf>,
     /// Fixes the sample and every start
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Battles of each agent against each opponent
+    /// Battles of each agent against each opponent, which are a challenge's seasons
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
     battles: u32,
-    /// Set `rounds` (35), or `turn_millis` (Robocode's measure of this machine); may be repeated
+    /// Set `rounds` (35, or the challenge's), or `turn_millis` (Robocode's measure of this machine); may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Settings>,
     /// The folder of a Robocode install [default: Debian's]
@@ -67,11 +71,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
+        let mut challenge = self.challenge.as_deref().map(read_challenge).transpose()?;
         let mut settings = Settings::default();
+        if let Some(challenge) = &challenge {
+            settings.set("rounds", challenge.rounds);
+        }
         self.set.iter().for_each(|later| settings.extend(later));
         let config = RumbleConfig::from_settings(&settings)?;
         let robots = Robots::new(&self.robots)?;
         let mut field = Field::new(&robots)?;
+        if let Some(challenge) = &mut challenge {
+            field.choose_for(challenge)?;
+        }
         if !self.opponents.is_empty() {
             field.choose(&self.opponents)?;
         }
@@ -84,11 +95,12 @@ impl Args {
         let install = Install::find(self.robocode_home.as_deref())?;
         let opponents = field.opponents()?;
         let robots = robots.with_samples(&install.robots)?;
-        let agents = SpecParser::from_here().split_agents::<Versus>(&self.agents);
-        let agents = agents.iter().map(|text| Agent::robot(text, &robots)).collect::<Result<_, _>>()?;
+        let scoring = challenge.as_ref().map(|challenge| challenge.scoring);
+        let agents = Agent::entrants(&self.agents, &robots, scoring)?;
         let rumble = Rumble {
             agents,
             opponents,
+            challenge,
             config,
             seed: self.seed,
             battles: self.battles,
@@ -124,6 +136,11 @@ impl Args {
             output::print(names.join("\n"))
         }
     }
+}
+
+fn read_challenge(file: &Path) -> anyhow::Result<Challenge> {
+    let text = read_text(file, Limit::SETTINGS)?;
+    text.parse().with_context(|| format!("cannot play the challenge {}", file.display()))
 }
 
 /// A rumble writes each battle as it ends, so there is never any more to keep.

@@ -4,6 +4,7 @@
 mod common;
 
 mod builds;
+mod challenge;
 mod export;
 mod points;
 mod recording;

@@ -4,6 +4,7 @@
 mod common;
 
 mod bench;
+mod challenge;
 mod eval;
 mod identity;
 mod intervals;

@@ -12,7 +12,7 @@ const ROUNDS: f64 = 1000.0;
 /// A score and a survival, in percent.
 type Outcome = [f64; 2];
 
-fn battle(agent: &str, opponent: &str, number: usize, [score, survival]: Outcome) -> Value {
+pub fn battle(agent: &str, opponent: &str, number: usize, [score, survival]: Outcome) -> Value {
     json!({
         "agent": agent, "opponent": opponent, "seed": 0, "battle": number, "turn_millis": 10.0, "turns": 100,
         "points": [score, 100.0 - score], "wins": [(survival * ROUNDS / 100.0).round() as u32, 0],
@@ -21,7 +21,7 @@ fn battle(agent: &str, opponent: &str, number: usize, [score, survival]: Outcome
 }
 
 /// A result of these `battles`, with `keys` laid over it.
-fn rumble(battles: Vec<Value>, keys: Value) -> String {
+pub fn rumble(battles: Vec<Value>, keys: Value) -> String {
     let mut result = json!({
         "format": 1, "game": "rumble", "engine": "robocode", "rounds": ROUNDS as u32,
         "identities": {}, "unplayable": [], "battles": battles,
@@ -104,6 +104,35 @@ fn a_lead_is_over_the_starts_that_both_met_and_always_shows_its_interval() {
     scratch.json("report @unlike --out @out");
     let table = scratch.read("out/leaderboard.md");
     assert!(table.lines().nth(4).unwrap().split('|').nth(3).unwrap().contains(" to 100.0)"), "{table}");
+}
+
+#[test]
+fn two_agents_are_compared_against_each_opponent_with_the_largest_difference_first() {
+    let scratch = Scratch::new();
+    let mut battles = vec![battle("new", "once", 0, [80.0, 0.0]), battle("old", "once", 0, [60.0, 0.0])];
+    battles.push(battle("new", "unshared", 0, [90.0, 0.0]));
+    for number in 0..20 {
+        // The starts matter far more than the agents, which only a paired interval sees through.
+        let luck = 3.0 * number as f64;
+        for (opponent, new, old) in [("better", 35.0, 20.0), ("worse", 5.0, 30.0)] {
+            let scores = [("new", new + luck), ("old", old + luck)];
+            battles.extend(scores.map(|(agent, score)| battle(agent, opponent, number, [score, 0.0])));
+        }
+    }
+    scratch.write("two", rumble(battles, json!({})));
+    let differences = &scratch.json("report @two --out @out")["differences"];
+    assert_eq!(column(differences, "opponent"), json!(["worse", "once", "better"]));
+    assert_eq!(column(differences, "difference"), json!([-25.0, 20.0, 15.0]));
+    assert_eq!(differences[1]["difference_ci"], json!([-100.0, 100.0]));
+    assert!(differences[2]["difference_ci"][0].as_f64().unwrap() > 10.0, "{differences}");
+
+    let terminal = String::from_utf8(scratch.command("report @two").output().unwrap().stdout).unwrap();
+    for text in [terminal, scratch.read("out/leaderboard.md"), scratch.read("out/index.html")] {
+        let (_, table) = text.split_once("Differences: new minus old").unwrap();
+        assert!(["-25.0 (", "once", "15.0 ("].map(|words| table.find(words).unwrap()).is_sorted(), "{text}");
+    }
+    scratch.write("third", rumble(vec![battle("other", "once", 0, [1.0, 0.0])], json!({})));
+    assert_eq!(scratch.json("report @two @third").get("differences"), None);
 }
 
 #[test]

@@ -45,11 +45,7 @@ impl Rounds {
 
     /// Puts those that belong to a result into its folder `out`, each with its page, beside any that are there.
     /// For a round that belongs, `find` gives a link's `about`.
-    pub fn publish(
-        &self,
-        out: &Path,
-        find: impl Fn(&About) -> Option<About>,
-    ) -> anyhow::Result<Vec<Link>> {
+    pub fn publish(&self, out: &Path, find: impl Fn(&About) -> Option<About>) -> anyhow::Result<Vec<Link>> {
         let (present, mut chosen) = (of_result(out)?, BTreeMap::new());
         for recording in self.recordings.iter().chain(&present) {
             if let Some(about) = find(&recording.about) {

@@ -106,6 +106,7 @@ final class Umpire extends Official {
             robots.add(object(
                     "points", record.score.getTotalScore(), "wins", record.score.getTotalFirsts(),
                     "damage", record.score.getTotalBulletDamageScore(), "skipped_turns", record.skippedTurns,
+                    "survival_points", record.score.getTotalSurvivalScore(),
                     "crash", crash, "banned", reins.isBanned(seat)));
         }
         List<String> described = new ArrayList<>();

@@ -5,12 +5,11 @@ use std::mem;
 use anyhow::{Context, bail};
 use sidestep_agents::league::short_digest;
 use sidestep_agents::record::{Origin, PLAIN, Picks, Recording};
-use sidestep_agents::robots::Robot;
 use sidestep_core::duel::Setup;
-use sidestep_core::duel::games::Script;
+use sidestep_core::geometry::Point;
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
-use super::{Counts, RumbleConfig, rounds};
+use super::{Counts, Entrant, RumbleConfig, rounds};
 use crate::engine::{Breakdown, Engine, Fault, Official};
 use crate::film::Camera;
 use crate::java::JavaRobot;
@@ -23,11 +22,13 @@ const AGENT: usize = 0;
 
 /// A battle that is to be played.
 pub(super) struct PlannedBattle<'a> {
-    pub agent: &'a Agent<Robot>,
+    pub agent: &'a Agent<Entrant>,
     /// The name of the `enemy`.
     pub opponent: &'a str,
     pub enemy: &'a JavaRobot,
     pub config: &'a RumbleConfig,
+    /// A challenge's battlefield.
+    pub field: Option<[u32; 2]>,
     pub seed: u64,
     pub battle: u32,
 }
@@ -59,7 +60,7 @@ impl PlannedBattle<'_> {
         progress: &mut dyn FnMut(),
     ) -> anyhow::Result<(Counts, Vec<Recording>)> {
         let mut engine = Engine::start(workspace, Task::Play([self.agent.java(), Some(self.enemy)]))?;
-        let (setup, key) = (Setup::default(), self.key());
+        let (setup, key) = (self.setup(), self.key());
         let mut own = self.agent.native().cloned();
         let seed = spread_seed(Purpose::Start, key.seed, 0);
         engine.begin(
@@ -142,11 +143,20 @@ impl PlannedBattle<'_> {
             turns,
             points: [agent.points, opponent.points],
             wins: [agent.wins, opponent.wins],
+            survival_points: Some([agent.survival_points, opponent.survival_points]),
             damage: [agent.damage, opponent.damage],
             skipped_turns: [agent.skipped_turns, opponent.skipped_turns],
             ..*counts
         };
         Ok(())
+    }
+
+    fn setup(&self) -> Setup {
+        let usual = Setup::default();
+        self.field.map_or(usual, |[width, height]| Setup {
+            field: Point::new(width.into(), height.into()),
+            ..usual
+        })
     }
 
     /// The starts depend on nothing else, so every sample and every agent meets an opponent alike.

@@ -25,11 +25,14 @@ impl BattleCache {
     /// The files in `folder` for the battles of `rumble` in `install`, whether or not they exist yet.
     pub fn new(folder: PathBuf, rumble: &Rumble, install: &Install) -> anyhow::Result<Self> {
         let (engine, program) = (install.stamp()?, store::stamp(&env::current_exe()?)?);
-        let file = |(_, PlannedBattle { agent, opponent, enemy, config, seed, battle })| {
+        let file = |(_, PlannedBattle { agent, opponent, enemy, config, field, seed, battle })| {
             // Another build may play our robots differently, under the same version.
             let program = agent.native().map(|_| program);
             let players = (&agent.identity, opponent, enemy.identity());
-            let all = serde_json::json!((&engine, program, players, config, seed, battle));
+            let mut all = serde_json::json!((&engine, program, players, config, seed, battle));
+            if let Some(field) = field {
+                all = serde_json::json!((all, field));
+            }
             // A battle that was played without recording has no rounds to give, and so cannot stand in.
             let ending = if rumble.is_recorded { "-recorded.json" } else { ".json" };
             folder.join(short_digest(all.to_string().as_bytes(), 20) + ending)

@@ -9,6 +9,7 @@ use sidestep_agents::league::digest;
 use sidestep_agents::listed;
 use sidestep_agents::seat::java_class;
 
+use super::Challenge;
 use crate::java::{JavaRobot, is_named_after};
 use crate::{Robots, code};
 
@@ -57,6 +58,26 @@ impl<'a> Field<'a> {
         Ok(())
     }
 
+    /// Keeps only the reference robots of `challenge`, which from then on has their names in the field.
+    pub fn choose_for(&mut self, challenge: &mut Challenge) -> anyhow::Result<()> {
+        let mut missing = Vec::new();
+        for robot in challenge.groups.iter_mut().flat_map(|group| &mut group.robots) {
+            let mut found = self.named(robot);
+            if robot.contains(' ') {
+                // Another version is another robot, even if it begins alike, as `1.0-beta` does.
+                found.retain(|name| plain(name).ends_with(&plain(robot)));
+            }
+            match &found[..] {
+                [] => missing.push(format!("{:.200}.jar", robot.replace(' ', "_"))),
+                [only] => robot.clone_from(only),
+                _ => bail!("the reference robot `{robot}` could be any of {}", listed(found)),
+            }
+        }
+        ensure!(missing.is_empty(), "--robots lacks these jars of the challenge: {}", listed(missing));
+        self.0.retain(|name, _| challenge.robots().any(|robot| robot == name));
+        Ok(())
+    }
+
     /// Keeps only `size` of them. A larger sample holds every smaller one, and a new jar displaces at most one other.
     pub fn sample(&mut self, size: usize, seed: u64) {
         let mut jars: Vec<_> = std::mem::take(&mut self.0).into_iter().collect();
@@ -81,8 +102,6 @@ impl<'a> Field<'a> {
     /// The jars that `typed` stands for, by the closest of these that any has: its name or its path, its file's
     /// name, or its class.
     fn named(&self, typed: &str) -> Vec<String> {
-        // Robocode shows a version after a space, and stars a robot that is being worked on.
-        let plain = |name: &str| name.replace('*', "").trim().to_lowercase().replace(' ', "_");
         let typed = java_class(typed).unwrap_or(typed).trim();
         let wanted = plain(without_ending(typed));
         let closeness = |name: &str, jar: &Path| {
@@ -100,6 +119,11 @@ impl<'a> Field<'a> {
         let found = self.0.iter().filter(|(name, jar)| closest.is_some() && closeness(name, jar) == closest);
         found.map(|(name, _)| name.clone()).collect()
     }
+}
+
+/// Robocode shows a version after a space, and stars a robot that is being worked on.
+fn plain(name: &str) -> String {
+    name.replace('*', "").trim().to_lowercase().replace(' ', "_")
 }
 
 fn without_ending(jar: &str) -> &str {

@@ -1,9 +1,12 @@
 //! The RoboRumble's game: each agent against each robot of a folder of jars, ranked by its average share of
-//! the points.
+//! the points. A [`Challenge`] fixes the opponents, and ranks by a score of its own.
 
 mod battle;
 mod cache;
+mod challenge;
+mod entrant;
 mod field;
+mod figure;
 mod results;
 mod rounds;
 mod standings;
@@ -13,13 +16,15 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use sidestep_agents::league::{Progress, check_names};
-use sidestep_agents::robots::Robot;
 use sidestep_agents::store;
 
 pub use cache::BattleCache;
+pub use challenge::{Challenge, ChallengeScore, Group, GroupScore, Scoring};
+pub use entrant::Entrant;
 pub use field::{Field, Opponent};
+pub use figure::Figure;
 pub use results::{Battle, Counts, Results, Unplayable};
-pub use standings::{Figure, Pairing, Place, Standings};
+pub use standings::{Difference, Pairing, Place, Standings};
 
 use self::battle::PlannedBattle;
 use crate::engine::Engine;
@@ -39,9 +44,11 @@ sidestep_core::config! {
 /// Every battle of one rumble.
 pub struct Rumble {
     /// Those who are ranked.
-    pub agents: Vec<Agent<Robot>>,
+    pub agents: Vec<Agent<Entrant>>,
     /// Those whom they meet.
     pub opponents: Vec<Opponent>,
+    /// The challenge whose reference robots those are, if any.
+    pub challenge: Option<Challenge>,
     /// The rest of what decides the battles.
     pub config: RumbleConfig,
     /// Fixes the starts, which are the same for every agent.
@@ -101,16 +108,26 @@ impl Rumble {
         Ok(self.results(engine, outcomes, &faults))
     }
 
-    /// Each with the number of its opponent. As on the ladder, no robot meets itself.
+    /// Each with the number of its opponent. As on the ladder, no robot meets itself, but a challenge is not
+    /// whole without each of its robots.
     fn planned_battles(&self) -> impl Iterator<Item = (usize, PlannedBattle<'_>)> + Send {
-        let Self { agents, opponents, config, seed, battles, .. } = self;
+        let Self { agents, opponents, challenge, config, seed, battles, .. } = self;
+        let field = challenge.as_ref().map(|challenge| challenge.field);
         let mut all = Vec::new();
         for (index, Opponent { name, robot }) in opponents.iter().enumerate() {
             let Ok(enemy) = robot else { continue };
             for battle in 0..*battles {
-                let others = agents.iter().filter(|agent| agent.identity != enemy.identity());
-                let planned =
-                    |agent| PlannedBattle { agent, opponent: name, enemy, config, seed: *seed, battle };
+                let others =
+                    agents.iter().filter(|agent| challenge.is_some() || agent.identity != enemy.identity());
+                let planned = |agent| PlannedBattle {
+                    agent,
+                    opponent: name,
+                    enemy,
+                    config,
+                    field,
+                    seed: *seed,
+                    battle,
+                };
                 all.extend(others.map(|agent| (index, planned(agent))));
             }
         }
@@ -128,6 +145,7 @@ impl Rumble {
 
     fn results(&self, engine: String, outcomes: Vec<Option<Counts>>, faults: &[OnceLock<String>]) -> Results {
         let mut results = Results::new(engine, self.config.rounds, self.config.turn_millis);
+        results.challenge.clone_from(&self.challenge);
         results
             .identities
             .extend(self.agents.iter().map(|agent| (agent.name.clone(), agent.identity.clone())));
@@ -144,6 +162,7 @@ impl Rumble {
         {
             if let (Some(counts), None) = (outcome, faults[index].get()) {
                 let (agent, opponent) = (agent.name.clone(), opponent.into());
+                let counts = if self.challenge.is_some() { counts.rounded() } else { counts };
                 results.battles.push(Battle { agent, opponent, seed, battle, counts });
             }
         }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sidestep_agents::league::{LeagueError, Namesakes, check_format, stored_identity};
 
+use super::Challenge;
+
 /// The `game` of a rumble's result.
 const GAME: &str = "rumble";
 const FORMAT: u64 = 1;
@@ -24,6 +26,9 @@ pub struct Results {
     /// releases did not store it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turn_millis: Option<f64>,
+    /// What scores the battles, unless they are the ladder's game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<Challenge>,
     /// What each agent is, by its name.
     pub identities: BTreeMap<String, String>,
     /// The same for the opponents. Earlier releases did not store these.
@@ -71,6 +76,9 @@ pub struct Counts {
     pub points: [f64; 2],
     /// The rounds that each won. If both die at once, both have.
     pub wins: [u32; 2],
+    /// The part of each one's points that it got for outliving the other. Earlier releases did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub survival_points: Option<[f64; 2]>,
     /// That which each one's bullets did.
     pub damage: [f64; 2],
     /// The turns for which each was too slow.
@@ -92,6 +100,7 @@ impl Results {
             engine,
             rounds,
             turn_millis,
+            challenge: None,
             identities,
             opponent_identities,
             unplayable,
@@ -111,10 +120,12 @@ impl Results {
             check_format(&format, FORMAT, LeagueError::NotAResult("it has no `format` number".into()))?;
             let results: Self = serde_json::from_str(text)?;
             let is_sound = |Battle { counts, .. }: &Battle| {
-                counts.points.iter().chain(&counts.damage).all(|count| (0.0..1e12).contains(count))
+                let sums = [counts.points, counts.damage, counts.survival_points.unwrap_or_default()];
+                sums.as_flattened().iter().all(|count| (0.0..1e12).contains(count))
                     && counts.wins.iter().all(|&wins| wins <= results.rounds)
             };
             ensure!(results.rounds > 0 && results.battles.iter().all(is_sound), "its counts are damaged");
+            ensure!(results.fits_challenge(), "its battles are not those of its challenge");
             Ok(results)
         };
         Some(read())
@@ -140,10 +151,16 @@ impl Results {
                 .for_each(|(name, identity)| opponents.add(name, &stored_identity(identity)));
         }
         let turn_millis = named.iter().find_map(|(_, results)| results.turn_millis);
-        let mut merged = Self { turn_millis, ..Self::new(first.engine.clone(), first.rounds, 0.0) };
+        let challenge = first.challenge.clone();
+        let mut merged =
+            Self { turn_millis, challenge, ..Self::new(first.engine.clone(), first.rounds, 0.0) };
         for (_, results) in named {
             merged.take_in(results, &agents, &opponents);
         }
+        ensure!(
+            merged.fits_challenge(),
+            "cannot merge these challenges: they have different jars for one reference robot"
+        );
 
         let mut seen: HashMap<_, Vec<Counts>> = HashMap::new();
         merged.battles.retain(|Battle { agent, opponent, seed, battle, counts }| {
@@ -190,7 +207,21 @@ impl Results {
         }
     }
 
+    /// Whether any challenge can score every battle.
+    fn fits_challenge(&self) -> bool {
+        self.challenge.as_ref().is_none_or(|challenge| {
+            let robots: HashSet<_> = challenge.robots().collect();
+            self.battles
+                .iter()
+                .all(|one| robots.contains(&one.opponent) && one.counts.survival_points.is_some())
+        })
+    }
+
     fn check_alike(&self, other: &Self) -> anyhow::Result<()> {
+        match (&self.challenge, &other.challenge) {
+            (Some(ours), Some(theirs)) => ours.check_alike(theirs)?,
+            (ours, theirs) => ensure!(ours == theirs, "one is a challenge, and another is not"),
+        }
         let (ours, theirs) = (&self.engine, &other.engine);
         ensure!(ours == theirs, "one was played in {ours}, and another in {theirs}");
         let (ours, theirs) = (self.rounds, other.rounds);
@@ -218,5 +249,10 @@ impl Counts {
     pub fn score(&self) -> f64 {
         let [own, other] = self.points;
         if own + other > 0.0 { 100.0 * own / (own + other) } else { 50.0 }
+    }
+
+    /// As in the engine's table of results, which has whole numbers. A challenge is scored from that.
+    pub(super) fn rounded(self) -> Self {
+        Self { points: self.points.map(f64::round), damage: self.damage.map(f64::round), ..self }
     }
 }

@@ -10,7 +10,7 @@ use super::generated::{GeneratedOptions, GunKind, Recipe};
 use super::own::OwnGun;
 use super::policy::PolicyGun;
 use super::{AnyGun, Gun, GunName};
-use crate::config::{ConfigError, List, NamedPlayer, Settings, Spec, check_names, fault_in};
+use crate::config::{Config, ConfigError, List, NamedPlayer, Settings, Spec, check_names, fault_in};
 use crate::duel::battlefield::Drawn;
 use crate::duel::family::{check_range, check_seed, next_of_kind};
 use crate::random::Key;
