@@ -24,7 +24,7 @@ __all__ = [
     "VectorEnv",
     "evaluate",
 ]
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 for _game in ("duel", "arena", "gun", "versus"):
     gymnasium.register(
