@@ -10,7 +10,6 @@ from sidestep._players import Function
 from sidestep._spaces import as_array
 from sidestep._wire import Array
 
-
 #: By a gun's id, the `_guns.Gun` that it last answered. Any other call removes that.
 last_callers: weakref.WeakValueDictionary[int, object] = weakref.WeakValueDictionary()
 

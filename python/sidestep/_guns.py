@@ -44,8 +44,8 @@ class Gun:
         # Whatever it remembers is not of these rows.
         if (round_starts != playing).any():
             raise RefusedError(
-                f"the gun `{self.name}` remembers its rows, since it has a `reset`, and was called elsewhere in "
-                "mid-round; give each batch, single environment and evaluate() a copy of its own"
+                f"the gun `{self.name}` remembers its rows, since it has a `reset`, and was called "
+                "elsewhere in mid-round; give each batch, single environment and evaluate() a copy of its own"
             )
         return np.ones_like(playing), np.ones_like(playing)
 
@@ -94,8 +94,8 @@ def demand_no_new_guns(named: Guns, guns: Mapping[str, Gun]) -> None:
     if new := sorted(named.keys() - guns.keys()):
         known = ", ".join(f"`{name}=own`" for name in guns) or "none"
         raise RefusedError(
-            f"configure() cannot add the callable gun `{new[0]}`; allowed: those that the environments were made "
-            f"with, which are {known}"
+            f"configure() cannot add the callable gun `{new[0]}`; allowed: those that the environments "
+            f"were made with, which are {known}"
         )
 
 

@@ -46,7 +46,9 @@ def prepare(*folders: Folder | None) -> None:
 def publish(parts: Sequence[Part], rank: str, out: Folder | None, record: Folder | None) -> dict[str, Any]:
     """One leaderboard of all `parts`, which is also saved if there is an `out`."""
     identities = {part.unknown: _identity(*part.unknown, parts) for part in parts if part.unknown}
-    gun = _UNNAMED + _by_battles(cell for part in parts for cell in part.result["cells"] if cell["shooter"] == GUN)
+    gun = _UNNAMED + _by_battles(
+        cell for part in parts for cell in part.result["cells"] if cell["shooter"] == GUN
+    )
     documents = []
     for result, _, unknown, guns in parts:
         shooters = [one for one in result.get("shooter_identities", []) if one["shooter"] not in guns]
@@ -79,14 +81,16 @@ def by_code(gun: Any) -> str:
 
 def _identity(name: str | None, run: int | None, parts: Sequence[Part]) -> dict[str, Any]:
     """The entry in `identities` of a callable policy that has no name, or shares one as a training seed."""
-    played = _by_battles(cell for part in parts if part.unknown == (name, run) for cell in part.result["cells"])
+    played = _by_battles(
+        cell for part in parts if part.unknown == (name, run) for cell in part.result["cells"]
+    )
     # Two training seeds stay two, even if they played alike.
     identity = _UNNAMED + played if name is None else _digest([run, played])
     return {"agent": name or POLICY, "run": 0, "identity": identity}
 
 
 def _by_battles(cells: Iterable[dict[str, Any]]) -> str:
-    """What tells a callable from others if no name does. One code can be many players, so it is what it did."""
+    """Identifies a callable by how it played, since the same code can be many players."""
     played = sorted(json.dumps([cell["variant"], cell["shooter"], cell["battles"]]) for cell in cells)
     return _digest(played)
 

@@ -88,7 +88,9 @@ class SeatsEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, Array]):
     def render(self) -> Any:
         """A picture for each row. In the player's view, it is what that robot knows."""
         reds = self.duels.render()
-        return reds and tuple(own for both in zip(reds, self.duels._batch.render(1), strict=True) for own in both)
+        return reds and tuple(
+            own for both in zip(reds, self.duels._batch.render(1), strict=True) for own in both
+        )
 
     def close_extras(self, **_: Any) -> None:
         """Frees the duels."""

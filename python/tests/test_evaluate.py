@@ -184,6 +184,7 @@ def test_numbers_as_people_type_them():
 
 def test_the_package_and_its_command_are_one_release(client):
     assert sidestep.__version__ == client.call("hello")["version"]
+    assert f"\nversion: {sidestep.__version__}\n" in (ROOT / "CITATION.cff").read_text()
 
 
 def test_a_late_typo_is_refused_before_anything_is_played():
@@ -209,7 +210,9 @@ def test_callable_training_seeds_each_keep_their_battles_and_their_rounds(tmp_pa
     cell = sidestep.evaluate({"ppo": seeds}, record=tmp_path, **league)["cells"][0]
     alone = [sidestep.evaluate(seed, **league)["cells"][0]["battles"] for seed in seeds]
     assert cell["battles"] == [battle | {"run": run} for run, own in enumerate(alone) for battle in own]
-    assert {"ppo-vs-linear-last.jsonl.gz", "ppo-vs-linear-last-2.jsonl.gz"} <= {file.name for file in tmp_path.iterdir()}
+    assert {"ppo-vs-linear-last.jsonl.gz", "ppo-vs-linear-last-2.jsonl.gz"} <= {
+        file.name for file in tmp_path.iterdir()
+    }
 
 
 @pytest.mark.parametrize("policy", ["still", still])

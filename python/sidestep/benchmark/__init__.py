@@ -21,7 +21,7 @@ __all__ = ["TASKS", "Task", "baselines", "make", "score", "spec"]
 #: The names of the tasks. Each ends in its version.
 TASKS = tuple(BY_NAME)
 
-_ONE_TURN = {"battles": 1, "rounds": 1, "max_turns": 1}
+_ONE_TURN: dict[str, Any] = {"battles": 1, "rounds": 1, "max_turns": 1}
 
 
 def make(
