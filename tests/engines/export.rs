@@ -47,6 +47,8 @@ fn a_jar_needs_no_java_to_make_and_is_the_same_every_time() {
         fs::read(folder.path().join(out).join("me.Bot_2.1.jar")).unwrap()
     });
     assert!(first == second);
+    let mut jar = zip::ZipArchive::new(std::io::Cursor::new(first)).unwrap();
+    assert_eq!(jar.by_index(0).unwrap().last_modified(), Some(zip::DateTime::DEFAULT));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use anyhow::{Context, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sidestep_agents::robots::Robot;
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::{DateTime, ZipArchive, ZipWriter};
 
 pub use class_name::{ClassName, Version};
 
@@ -44,7 +44,8 @@ pub fn jar(robot: &Robot, class: &ClassName, version: &Version) -> anyhow::Resul
 
     let mut jar = ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, bytes: &[u8]| {
-        jar.start_file(name, SimpleFileOptions::default())?;
+        // With a fixed date, the same robot always gives the same bytes.
+        jar.start_file(name, SimpleFileOptions::default().last_modified_time(DateTime::DEFAULT))?;
         anyhow::Ok(jar.write_all(bytes)?)
     };
     add("META-INF/MANIFEST.MF", format!("Manifest-Version: 1.0\r\nrobots: {class}\r\n\r\n").as_bytes())?;
