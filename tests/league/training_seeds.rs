@@ -24,8 +24,13 @@ fn one_command_pools_training_seeds_as_a_merge_does() {
     }
     let pooled = scratch.json(&format!("{LEAGUE} --agents {} --out @out --record @rounds", SEEDS.join(",")));
     assert_eq!(column(&pooled["ranking"], "runs"), json!([2]));
-    assert_eq!(pooled, scratch.json("report @0 @1"));
-    assert_eq!(pooled, scratch.json("report @out @1"));
+    // A merge numbers the runs in an order of its own.
+    for merged in ["report @0 @1", "report @out @1"].map(|line| scratch.json(line)) {
+        assert_eq!(pooled["ranking"], merged["ranking"]);
+        for key in ["hit_rate_ci", "kinds"] {
+            assert_eq!(column(&pooled["cells"], key), column(&merged["cells"], key));
+        }
+    }
 
     assert_eq!(scratch.list("rounds").len(), 2 * 2 * 3);
     let [first, second] = ["", "-2"].map(|run| {

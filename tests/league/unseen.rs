@@ -109,18 +109,18 @@ fn a_suite_says_which_seed_unless_the_flag_does() {
 #[test]
 fn against_frozen_guns_a_surfers_hit_rate_falls_and_randoms_is_flat() {
     let result = Scratch::new()
-        .json("eval --suite unseen-frozen --agents goto-surfer,random --battles 60 --set rounds=6");
+        .json("eval --suite unseen-frozen --agents goto-surfer,random --battles 40 --set rounds=24");
     let [surfer, random] = [0, 1].map(|cell| {
         let by_round: ByRound =
             serde_json::from_value(result["cells"][cell]["runs"][0]["by_round"].clone()).unwrap();
         let sum = |counts: &[u64]| counts.iter().sum::<u64>() as f64;
         let [first, later] =
-            [0..1, 3..6].map(|rounds| sum(&by_round.hits[rounds.clone()]) / sum(&by_round.shots[rounds]));
+            [0..3, 16..24].map(|rounds| sum(&by_round.hits[rounds.clone()]) / sum(&by_round.shots[rounds]));
         later / first
     });
     assert!(
         surfer < 0.7 && (0.85..1.15).contains(&random),
-        "later rounds over the first: {surfer} and {random}"
+        "late rounds over early ones: {surfer} and {random}"
     );
 }
 

@@ -88,8 +88,8 @@ fn every_option_of_a_gun_changes_how_it_aims_and_its_default_does_not() {
         for option in gun.options() {
             let with = |value: &str| rounds(&battle(&format!("shooter={gun}:{}={value}", option.name)));
             assert_eq!(with(&option.default.to_string()), plain, "{gun}:{}", option.name);
-            let other = if option.default.is_boolean() {
-                "off"
+            let other = if let Some(is_on) = option.default.as_bool() {
+                if is_on { "off" } else { "on" }
             } else if option.default.is_f64() {
                 "0"
             } else if option.name == "kind" {
