@@ -8,6 +8,7 @@ use std::path::Path;
 
 use common::{json, reference, refused};
 use serde::Deserialize;
+use serde_json::Value;
 use sidestep_core::arena::planner::{Grid, Limits, Planner, Pursuit};
 use sidestep_core::arena::{Cell, Map};
 use sidestep_core::random::Stream;
@@ -242,17 +243,22 @@ fn a_bad_map_is_refused_with_its_file_line_and_cause() {
 #[test]
 fn results_merge_only_under_the_same_weapons() {
     let folder = tempfile::tempdir().unwrap();
-    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/result-1-arena.json");
-    let played = |name: &str, weapons: &str| {
-        let out = folder.path().join(name).to_str().unwrap().to_owned();
-        json(eval(&["--set=rounds=1", "--set", weapons, "--out", &out]));
-        out
+    let played = |name: &str, flags: &[&str], edit: fn(&mut Value)| {
+        let mut result = json(eval(&[&["--set=rounds=1"], flags].concat()));
+        edit(&mut result);
+        write(folder.path(), name, &result.to_string())
     };
-    // That result is from before `weapons` was a key.
-    let same = played("same", "weapons=[{name='rocket'},{name='plasma'}]");
-    assert_eq!(json(["report", stored, &same])["ranking"].as_array().unwrap().len(), 2);
-    let other = played("other", "weapons=[{name='rocket'},{name='plasma',damage=21}]");
-    refused(["report", stored, &other], &["`weapons`", "\"damage\":20", "\"damage\":21"]);
+    // The last release's results lack these keys.
+    let old = played("old.json", &["--seed=1"], |result| {
+        for config in ["/config", "/variants/0/config"] {
+            let config = result.pointer_mut(config).unwrap().as_object_mut().unwrap();
+            assert!(config.remove("weapons").and(config.remove("running_speed")).is_some());
+        }
+    });
+    let same = played("same.json", &["--set=weapons=[{name='rocket'},{name='plasma'}]"], |_| ());
+    assert_eq!(json(["report", &old, &same])["cells"][0]["battles"].as_array().unwrap().len(), 4);
+    let other = played("other.json", &["--set=weapons=[{name='rocket'},{name='plasma',damage=21}]"], |_| ());
+    refused(["report", &old, &other], &["`weapons`", "\"damage\":20", "\"damage\":21"]);
 }
 
 #[test]

@@ -14,7 +14,8 @@ const HUNTER: usize = DODGER + 1;
 
 /// The flights of the first shot at a dodger that stands three tiles east of the hunter.
 fn first_shot(weapon: &str) -> Vec<Threat> {
-    let mut arena = placed(HALL, &format!("weapons={{name='own',{weapon}}}"), &[Cell(8, 4), Cell(5, 4)]);
+    let mut arena =
+        placed(HALL, &format!("shooter=direct weapons={{name='own',{weapon}}}"), &[Cell(8, 4), Cell(5, 4)]);
     arena.turn(Move::Stand);
     arena.world().missiles.iter().map(|missile| missile.flight).collect()
 }
@@ -44,7 +45,7 @@ fn a_missile_bursts_at_its_range_its_lifetime_or_its_fuse() {
 
 #[test]
 fn a_shot_costs_once_and_each_of_its_missiles_counts() {
-    let keys = "health=1000 weapons={name='own',speed=4000,rate=4,cost=3,damage=7,missiles=2,spread=0}";
+    let keys = "shooter=direct health=1000 weapons={name='own',speed=4000,rate=4,cost=3,damage=7,missiles=2,spread=0}";
     let mut arena = placed(HALL, keys, &[Cell(8, 4), Cell(5, 4)]);
     play(&mut arena, Move::Stand, 20);
     let tally = arena.tally();
