@@ -2,7 +2,7 @@
 
 use crate::Viewable;
 use crate::geometry::Point;
-use crate::scene::Scene;
+use crate::scene::{Canvas, Scene};
 use crate::weights::Weights;
 
 /// A game that can be listed, budgeted, stored, recorded and drawn. No step depends on any of this.
@@ -30,10 +30,10 @@ pub trait Inspect: Viewable {
     fn write_percept(&self, out: &mut [f64]);
     /// The truth about all that flies at the learner, oldest first.
     fn projectiles(&self) -> impl Iterator<Item = Projectile>;
-    /// A picture of the truth.
-    fn scene(&self) -> Scene;
+    /// A picture of the truth, with nothing too small to make out on `canvas`.
+    fn scene(&self, canvas: Canvas) -> Scene;
     /// The same over the waves of [`belief`](Self::belief), if the game and the observation have waves.
-    fn scene_with_waves(&self) -> Option<Scene> {
+    fn scene_with_waves(&self, _: Canvas) -> Option<Scene> {
         None
     }
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::fields::{Field, Fields};
 use crate::random::{Key, Purpose, Stream};
-use crate::scene::Scene;
+use crate::scene::{Canvas, Scene};
 use crate::stored::Length;
 use crate::{Action, ActionSpace, Game, Inspect, Measure, Projectile, Schedule, Tally, Turn};
 
@@ -257,7 +257,7 @@ impl Inspect for Arena {
         })
     }
 
-    fn scene(&self) -> Scene {
-        super::picture::scene(self.world())
+    fn scene(&self, canvas: Canvas) -> Scene {
+        super::picture::scene(self.world(), canvas)
     }
 }

@@ -36,15 +36,11 @@ impl Viewer<Percept> for () {
 
     fn scene(&self, Percept { world, .. }: &Percept, score: [u64; 2], canvas: Canvas) -> Scene {
         let gauges = [Some(Gauge { level: world.dodger().health, full: world.full_health }), None];
-        Scene { scoreboard: Some(Scoreboard { gauges, score }), ..scene_on(world, canvas.below_scoreboard()) }
+        Scene { scoreboard: Some(Scoreboard { gauges, score }), ..scene(world, canvas.below_scoreboard()) }
     }
 }
 
-pub(super) fn scene(world: &World) -> Scene {
-    scene_on(world, Canvas::default())
-}
-
-fn scene_on(world: &World, canvas: Canvas) -> Scene {
+pub(super) fn scene(world: &World, canvas: Canvas) -> Scene {
     let square = |cell, side: f64| {
         let (centre, half) = (Map::centre(cell), Point::new(side, side) * 0.5);
         Shape::Rectangle { low: centre - half, high: centre + half }

@@ -150,7 +150,8 @@ pub fn starts_do_not_depend_on_earlier_play<G: Inspect>(words: &str) {
         batch.reset(|_| Reset::Next);
     }
     for (played, idle) in played.envs().iter().zip(idle.envs()) {
-        assert_eq!((played.key().round, played.game().scene()), (1, idle.game().scene()));
+        let canvas = Default::default();
+        assert_eq!((played.key().round, played.game().scene(canvas)), (1, idle.game().scene(canvas)));
     }
 }
 

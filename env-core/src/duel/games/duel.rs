@@ -11,7 +11,7 @@ use crate::duel::{
 use crate::fields::Field;
 use crate::lanes::{LaneSet, Lanes, One};
 use crate::random::Key;
-use crate::scene::Scene;
+use crate::scene::{Canvas, Scene};
 use crate::weights::Weights;
 use crate::{
     Action, ActionSlice, ActionSpace, Aim, Block, Game, Inspect, Measure, Outcome, Projectile, Schedule,
@@ -205,14 +205,12 @@ impl Inspect for Duel {
         self.game.projectiles(DODGER)
     }
 
-    fn scene(&self) -> Scene {
-        picture::scene(&self.game.referee)
+    fn scene(&self, canvas: Canvas) -> Scene {
+        picture::scene(&self.game.referee, &[], canvas)
     }
 
-    fn scene_with_waves(&self) -> Option<Scene> {
-        let mut scene = self.scene();
-        scene.shapes.splice(..0, picture::waves(&self.belief()?, scene.size));
-        Some(scene)
+    fn scene_with_waves(&self, canvas: Canvas) -> Option<Scene> {
+        Some(picture::scene(&self.game.referee, &self.belief()?.waves, canvas))
     }
 }
 

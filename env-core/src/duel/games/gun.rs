@@ -10,7 +10,7 @@ use crate::duel::{Belief, Command, Drive, Event, Gunsight, Percept, Power, Setup
 use crate::fields::Field;
 use crate::lanes::{Lanes, One};
 use crate::random::Key;
-use crate::scene::Scene;
+use crate::scene::{Canvas, Scene};
 use crate::weights::Weights;
 use crate::{
     Action, ActionSpace, Episode, Game, Inspect, Measure, Projectile, Schedule, Summary, Tally, Turn,
@@ -220,8 +220,8 @@ impl<C: Lineup<GunKeys>> Inspect for GunGame<C> {
         self.game.projectiles(SHOOTER)
     }
 
-    fn scene(&self) -> Scene {
-        picture::scene(&self.game.referee)
+    fn scene(&self, canvas: Canvas) -> Scene {
+        picture::scene(&self.game.referee, &[], canvas)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{DODGER, Referee, SHOOTER};
 use crate::duel::rules::HALF_WIDTH;
-use crate::duel::{Belief, BelievedWave, Rules};
+use crate::duel::{BelievedWave, Rules, Setup};
 use crate::geometry::Point;
 use crate::scene::{self, Canvas, Colour, Scene, Shape};
 
@@ -20,71 +20,104 @@ const STRAY: f64 = 0.15;
 /// How far behind a front its worst danger reaches.
 const DANGER_DEPTH: f64 = 30.0;
 
-/// The robots and their bullets.
-pub(super) fn scene(referee: &Referee) -> Scene {
-    let setup = referee.percept(DODGER).setup;
-    let mut shapes = Vec::new();
+/// The robots and their bullets, over `waves`.
+pub(super) fn scene(referee: &Referee, waves: &[BelievedWave], canvas: Canvas) -> Scene {
+    let mut sketch = Sketch::new(&referee.percept(DODGER).setup, canvas);
+    for wave in waves {
+        sketch.danger(wave);
+        sketch.front(wave);
+    }
     for (robot, colour, bullets) in
         [(DODGER, scene::DODGER, scene::DODGER), (SHOOTER, scene::SHOOTER, scene::BULLET)]
     {
         let status = referee.world().status(robot);
-        let centre = status.motion.position;
-        let body = match setup.rules {
-            Rules::Classic => Shape::Square { centre, radius: HALF_WIDTH },
-            Rules::TankRoyale => Shape::disc(centre, HALF_WIDTH),
-        };
         let pointer = if robot == SHOOTER { Point::along(status.gun_heading) } else { status.motion.facing };
-        let tip = centre + pointer * (1.5 * HALF_WIDTH);
-        shapes
-            .extend([(body, colour), (Shape::Stroke { from: centre, to: tip, radius: 2.0 }, scene::BULLET)]);
-        let flights = referee.world().flights(robot);
-        shapes.extend(flights.map(|bullet| (Shape::disc(bullet.position, 2.0 + bullet.power), bullets)));
+        sketch.robot(status.motion.position, pointer, colour);
+        for bullet in referee.world().flights(robot) {
+            sketch.bullet(bullet.position, bullet.power, bullets);
+        }
     }
-    flipped(setup.field, shapes)
+    sketch.finish()
 }
 
-/// Each wave's front, and behind it a comb whose teeth are its danger.
-pub(super) fn waves(belief: &Belief, field: Point) -> Vec<(Shape, Colour)> {
-    let mut shapes = Vec::new();
-    for wave in &belief.waves {
+/// Shapes on a field whose y points up. None is too small to make out.
+pub(super) struct Sketch {
+    rules: Rules,
+    field: Point,
+    /// The units of the field that one pixel covers.
+    pub pixel: f64,
+    shapes: Vec<(Shape, Colour)>,
+}
+
+impl Sketch {
+    pub fn new(&Setup { rules, field, .. }: &Setup, canvas: Canvas) -> Self {
+        Self { rules, field, pixel: canvas.pixel(field), shapes: Vec::with_capacity(64) }
+    }
+
+    pub fn finish(self) -> Scene {
+        Scene { size: self.field, shapes: self.shapes, scoreboard: None }
+    }
+
+    /// A body, with a line along the unit vector `pointer`.
+    pub fn robot(&mut self, centre: Point, pointer: Point, colour: Colour) {
+        self.body(centre, colour);
+        // From the very centre, the line would hide most of a small body.
+        let from = centre + pointer * (1.5 * self.pixel);
+        self.ray(from, pointer, (1.75 * HALF_WIDTH).max(4.0 * self.pixel), scene::BULLET);
+    }
+
+    pub fn body(&mut self, centre: Point, colour: Colour) {
+        let (centre, radius) = (self.flip(centre), HALF_WIDTH.max(2.0 * self.pixel));
+        let shape = match self.rules {
+            Rules::Classic => Shape::Square { centre, radius },
+            Rules::TankRoyale => Shape::disc(centre, radius),
+        };
+        self.shapes.push((shape, colour));
+    }
+
+    pub fn bullet(&mut self, centre: Point, power: f64, colour: Colour) {
+        self.shapes.push((Shape::disc(self.flip(centre), (2.0 + power).max(self.pixel)), colour));
+    }
+
+    pub fn ray(&mut self, from: Point, way: Point, length: f64, colour: Colour) {
+        self.line(from, from + way * length, 2.0, colour);
+    }
+
+    /// The front of `wave`, across its escape angle.
+    pub fn front(&mut self, wave: &BelievedWave) {
+        // A chord across the angle a strays from its circle by about r·a²/8.
+        let widest = (8.0 * STRAY * self.pixel / wave.radius).sqrt();
+        let pieces = ((2.0 * wave.escape_angle / widest) as usize).clamp(1, MOST_PIECES);
+        let mut from = point(wave, 0.0, 0.0);
+        for end in 1..=pieces {
+            let to = point(wave, end as f64 / pieces as f64, 0.0);
+            self.line(from, to, WAVE_RADIUS, FRONT);
+            from = to;
+        }
+    }
+
+    /// A comb behind that front, whose teeth are its danger.
+    fn danger(&mut self, wave: &BelievedWave) {
         let depth = DANGER_DEPTH.min(wave.radius / 4.0);
         for (tooth, &danger) in wave.danger.iter().enumerate().filter(|&(_, &danger)| danger > 0.0) {
             let share = tooth as f64 / (wave.danger.len() - 1) as f64;
             let (from, to) = (point(wave, share, 0.0), point(wave, share, depth * f64::from(danger)));
-            shapes.push((Shape::Stroke { from, to, radius: WAVE_RADIUS }, DANGER));
+            self.line(from, to, WAVE_RADIUS, DANGER);
         }
-        shapes.extend(front(wave, Canvas::default().pixel(field)));
     }
-    flipped(field, shapes).shapes
-}
 
-/// The front of `wave` across its escape angle, where one pixel covers `pixel` units of the field.
-pub(super) fn front(wave: &BelievedWave, pixel: f64) -> impl Iterator<Item = (Shape, Colour)> {
-    // A chord across the angle a strays from its circle by about r·a²/8.
-    let widest = (8.0 * STRAY * pixel / wave.radius).sqrt();
-    let pieces = (2.0 * wave.escape_angle / widest) as usize;
-    let (pieces, radius) = (pieces.clamp(1, MOST_PIECES), WAVE_RADIUS.max(0.5 * pixel));
-    let mut last = point(wave, 0.0, 0.0);
-    (1..=pieces).map(move |end| {
-        let to = point(wave, end as f64 / pieces as f64, 0.0);
-        (Shape::Stroke { from: std::mem::replace(&mut last, to), to, radius }, FRONT)
-    })
+    fn line(&mut self, from: Point, to: Point, radius: f64, colour: Colour) {
+        let (from, to, radius) = (self.flip(from), self.flip(to), radius.max(0.5 * self.pixel));
+        self.shapes.push((Shape::Stroke { from, to, radius }, colour));
+    }
+
+    fn flip(&self, point: Point) -> Point {
+        Point::new(point.x, self.field.y - point.y)
+    }
 }
 
 /// The point that lies a `share` of the way across the front of `wave`, and some way `behind` it.
 fn point(wave: &BelievedWave, share: f64, behind: f64) -> Point {
     let heading = wave.bearing + wave.escape_angle * (2.0 * share - 1.0);
     wave.origin + Point::along(heading) * (wave.radius - behind)
-}
-
-/// The scene of `shapes` on a `field`, whose y points up.
-pub(super) fn flipped(field: Point, mut shapes: Vec<(Shape, Colour)>) -> Scene {
-    for (shape, _) in &mut shapes {
-        match shape {
-            Shape::Rectangle { low, high } => (low.y, high.y) = (field.y - high.y, field.y - low.y),
-            Shape::Square { centre, .. } => centre.y = field.y - centre.y,
-            Shape::Stroke { from, to, .. } => (from.y, to.y) = (field.y - from.y, field.y - to.y),
-        }
-    }
-    Scene { size: field, shapes, scoreboard: None }
 }

@@ -10,7 +10,7 @@ use crate::duel::{ActionKind, Belief, Command, ObservationKind, Percept, Rules, 
 use crate::fields::Field;
 use crate::lanes::{Each, LaneSet, Lanes, MOST_LANES, One, Real};
 use crate::random::Key;
-use crate::scene::Scene;
+use crate::scene::{Canvas, Scene};
 use crate::weights::Weights;
 use crate::{
     Action, ActionSlice, ActionSpace, Block, Episode, Game, Inspect, Measure, Outcome, Projectile, Schedule,
@@ -325,8 +325,8 @@ impl<C: Lineup<VersusKeys>> Inspect for Versus<C> {
         self.game.projectiles(0)
     }
 
-    fn scene(&self) -> Scene {
-        picture::scene(&self.game.referee)
+    fn scene(&self, canvas: Canvas) -> Scene {
+        picture::scene(&self.game.referee, &[], canvas)
     }
 }
 

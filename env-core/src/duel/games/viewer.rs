@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::picture::{flipped, front};
+use super::picture::Sketch;
 use super::{Duel, GunGame, GunKeys, Lineup, Versus, VersusKeys};
 use crate::duel::rules::{HALF_WIDTH, START_ENERGY, bullet_speed};
-use crate::duel::{Event, Motion, Percept, Rules, Sighting, Tracker};
+use crate::duel::{Event, Percept, Sighting, Tracker};
 use crate::geometry::Point;
-use crate::scene::{self, Canvas, Colour, Gauge, Scene, Scoreboard, Shape};
+use crate::scene::{self, Canvas, Colour, Gauge, Scene, Scoreboard};
 use crate::stored::IN_FLIGHT;
 use crate::{Viewable, Viewer};
 
@@ -58,32 +58,31 @@ impl<const AIMS: bool> Viewer<Percept> for RobotViewer<AIMS> {
 
     fn scene(&self, percept: &Percept, score: [u64; 2], canvas: Canvas) -> Scene {
         let (field, me, enemy) = (percept.setup.field, &percept.me, self.tracker.enemy());
-        let pixel = canvas.below_scoreboard().pixel(field);
-        let mut sketch = Sketch { rules: percept.setup.rules, pixel, shapes: Vec::with_capacity(64) };
+        let mut sketch = Sketch::new(&percept.setup, canvas.below_scoreboard());
         if self.turns_radar {
             sketch.ray(me.motion.position, Point::along(me.radar_heading), field.length(), RADAR);
         }
         for wave in self.tracker.waves() {
-            sketch.shapes.extend(front(&wave.believed(percept.turn), pixel));
+            sketch.front(&wave.believed(percept.turn));
         }
         match enemy {
-            Some(enemy) if percept.scan.is_some() => sketch.robot(&enemy.motion, scene::SHOOTER),
+            Some(enemy) if percept.scan.is_some() => {
+                sketch.robot(enemy.motion.position, enemy.motion.facing, scene::SHOOTER)
+            }
             Some(enemy) => sketch.body(enemy.motion.position, LOST_ENEMY),
             None => {}
         }
         if AIMS {
-            let length = (3.0 * HALF_WIDTH).max(8.0 * pixel);
+            let length = (3.0 * HALF_WIDTH).max(8.0 * sketch.pixel);
             sketch.ray(me.motion.position, Point::along(me.gun_heading), length, scene::DODGER);
         }
-        sketch.robot(&me.motion, scene::DODGER);
+        sketch.robot(me.motion.position, me.motion.facing, scene::DODGER);
         for bullet in &self.own_bullets {
-            sketch
-                .shapes
-                .push((Shape::disc(bullet.position, (2.0 + bullet.power).max(pixel)), scene::DODGER));
+            sketch.bullet(bullet.position, bullet.power, scene::DODGER);
         }
         let gauge = |level| Gauge { level, full: START_ENERGY };
         let gauges = [Some(gauge(me.energy)), enemy.map(|enemy| gauge(enemy.energy))];
-        Scene { scoreboard: Some(Scoreboard { gauges, score }), ..flipped(field, sketch.shapes) }
+        Scene { scoreboard: Some(Scoreboard { gauges, score }), ..sketch.finish() }
     }
 }
 
@@ -97,37 +96,6 @@ impl<const AIMS: bool> RobotViewer<AIMS> {
 /// Adds one to a count, which a damaged snapshot may have left at any value.
 fn count(total: &mut u32) {
     *total = total.saturating_add(1);
-}
-
-/// Shapes that stay readable where one pixel covers `pixel` units of the field.
-struct Sketch {
-    rules: Rules,
-    pixel: f64,
-    shapes: Vec<(Shape, Colour)>,
-}
-
-impl Sketch {
-    /// A body, with a pointer along its heading.
-    fn robot(&mut self, motion: &Motion, colour: Colour) {
-        self.body(motion.position, colour);
-        // From the very centre, the pointer would hide most of a small body.
-        let from = motion.position + motion.facing * (1.5 * self.pixel);
-        self.ray(from, motion.facing, (1.75 * HALF_WIDTH).max(4.0 * self.pixel), scene::BULLET);
-    }
-
-    fn body(&mut self, centre: Point, colour: Colour) {
-        let radius = HALF_WIDTH.max(2.0 * self.pixel);
-        let shape = match self.rules {
-            Rules::Classic => Shape::Square { centre, radius },
-            Rules::TankRoyale => Shape::disc(centre, radius),
-        };
-        self.shapes.push((shape, colour));
-    }
-
-    fn ray(&mut self, from: Point, way: Point, length: f64, colour: Colour) {
-        let radius = (0.5 * self.pixel).max(2.0);
-        self.shapes.push((Shape::Stroke { from, to: from + way * length, radius }, colour));
-    }
 }
 
 impl Viewable for Duel {

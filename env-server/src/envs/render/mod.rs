@@ -88,10 +88,13 @@ impl<G: Registry> Envs<G> {
         const OWN_WAVES: &str =
             "the player's view draws its own waves; allowed: `render_waves` with the view `truth`";
         match (self.extras.view, waves) {
-            (View::Truth, false) => Ok(self.batch.env(index).game().scene()),
-            (View::Truth, true) => {
-                self.batch.env(index).game().scene_with_waves().ok_or_else(|| Refusal::invalid(NO_WAVES))
-            }
+            (View::Truth, false) => Ok(self.batch.env(index).game().scene(self.canvas)),
+            (View::Truth, true) => self
+                .batch
+                .env(index)
+                .game()
+                .scene_with_waves(self.canvas)
+                .ok_or_else(|| Refusal::invalid(NO_WAVES)),
             (View::Player, true) => Err(Refusal::invalid(OWN_WAVES)),
             (View::Player, false) => {
                 let (envs, watchers) = self.batch.watched();
