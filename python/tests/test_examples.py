@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, command
 from sidestep._command import executable
 
 
@@ -94,3 +94,40 @@ def test_the_tutorial_ends_in_a_report_with_replays(tmp_path):
     ranking = json.loads((tmp_path / "runs/league/leaderboard.json").read_text())["ranking"]
     assert {row["agent"] for row in ranking} == {"mine", "random", "surfer", "goto-surfer"}
     assert "mine-vs-generated-in-unseen-worst" in (tmp_path / "runs/league/index.html").read_text()
+
+
+def test_the_arenas_tutorial_ends_in_a_report_in_which_dodging_pays(tmp_path):
+    page = (ROOT / "docs/tutorial-arena.md").read_text()
+    (tmp_path / "weapons.toml").write_text(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])
+    install, *commands = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
+    assert install.endswith('pip install ".[play]"\n')
+    # Nobody presses a key, in short rounds in a window that SDL does not show.
+    script = re.sub(r"(sidestep\.play .*)", r"\1 --set max_turns=40 --speed 100", "".join(commands))
+    path = os.pathsep.join([str(executable().parent), os.path.dirname(sys.executable), os.environ["PATH"]])
+    variables = os.environ | {"PATH": path, "SDL_VIDEODRIVER": "dummy"}
+    printed = subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=variables, text=True)
+
+    assert printed.count("**you**") == 2
+    assert "brainworks-vs-direct-worst" in (tmp_path / re.search(r"`(runs/\S+)`", page)[1]).read_text()
+    result = json.loads((tmp_path / "runs/weapons/leaderboard.json").read_text())
+    assert [weapon["name"] for weapon in result["config"]["weapons"]] == ["shotgun", "ring"]
+    assert result["ranking"][-1]["agent"] == "straight"
+
+    weak = tmp_path / "weak.toml"
+    weak.write_text(re.sub(r"damage.*", "", (tmp_path / "weapons.toml").read_text()))
+    result = command("eval", "--game=arena", "--config", weak, "--agents=straight,brainworks", "--battles=10")
+    assert result["ranking"][0]["agent"] == "straight"
+
+
+@pytest.mark.slow
+def test_the_dodge_runs_in_a_crate_of_its_own(tmp_path):
+    """A doctest runs the same program quickly, but cannot check the line for Cargo.toml."""
+    section = (ROOT / "docs/arena.md").read_text().split("## In your own game")[1]
+    dependency, program = re.findall(r"```(?:toml|rust)\n(.*?)```", section, re.DOTALL)
+    (tmp_path / "sidestep").symlink_to(ROOT)
+    game = tmp_path / "game"
+    subprocess.run(["cargo", "new", "--quiet", "--vcs=none", game], check=True)
+    with (game / "Cargo.toml").open("a") as manifest:
+        manifest.write(dependency)
+    (game / "src/main.rs").write_text(program)
+    subprocess.run(["cargo", "run", "--quiet"], cwd=game, check=True)
