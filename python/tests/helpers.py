@@ -1,6 +1,9 @@
 """What the tests share, beside their fixtures."""
 
+import functools
+import io
 import json
+import operator
 import struct
 import subprocess
 import sys
@@ -9,6 +12,7 @@ import time
 import zlib
 from pathlib import Path
 
+import msgpack
 import numpy as np
 from sidestep._command import executable
 
@@ -148,3 +152,15 @@ def reseal(snapshot, old=b"", new=b"", end=None):
     assert old in contents
     body = zlib.compress(contents.replace(old, new)[:end])[2:-4]
     return snapshot[: len(MAGIC) + 4] + struct.pack("<I", zlib.crc32(body)) + body
+
+
+def changed(snapshot, path, change):
+    """A `snapshot`, after `change` has replaced the value at `path` among its parts."""
+    heading = snapshot[: len(MAGIC) + 4]
+    contents = zlib.decompress(snapshot[len(heading) + 4 :], wbits=-15)
+    parts = list(msgpack.Unpacker(io.BytesIO(contents)))
+    *way, last = (int(key) if key.isdigit() else key for key in path.split("/"))
+    holder = functools.reduce(operator.getitem, way, parts)
+    holder[last] = change(holder[last])
+    body = zlib.compress(b"".join(map(msgpack.packb, parts)), wbits=-15)
+    return heading + struct.pack("<I", zlib.crc32(body)) + body

@@ -1,19 +1,13 @@
 """What users wrote and stored with a release. The other formats are tested from Rust."""
 
-import functools
-import io
 import json
-import operator
 import pickle
 import runpy
-import struct
-import zlib
 
 import futures
-import msgpack
 import numpy as np
 import pytest
-from helpers import MAGIC
+from helpers import changed
 from playback import future, record, record_path
 from states import HERE, STATES
 
@@ -68,18 +62,6 @@ def emptied(value):
     if isinstance(value, list):
         return [emptied(item) for item in value if isinstance(item, dict)]
     return value
-
-
-def changed(snapshot, path, change):
-    """A stored `snapshot`, after `change` has replaced the value at `path` among its parts."""
-    heading = snapshot[: len(MAGIC) + 4]
-    contents = zlib.decompress(snapshot[len(heading) + 4 :], wbits=-15)
-    parts = list(msgpack.Unpacker(io.BytesIO(contents)))
-    *way, last = (int(key) if key.isdigit() else key for key in path.split("/"))
-    holder = functools.reduce(operator.getitem, way, parts)
-    holder[last] = change(holder[last])
-    body = zlib.compress(b"".join(map(msgpack.packb, parts)), wbits=-15)
-    return heading + struct.pack("<I", zlib.crc32(body)) + body
 
 
 def all_but_one(items):

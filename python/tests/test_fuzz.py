@@ -40,6 +40,7 @@ GAMES["surf"] = 150, {"game": "duel", "observation": "surf", "shooter": "linear"
 GAMES["gun"] = 6, {"game": "gun", "dodger": "mirror", "power": [1, 3], "teacher": "linear"}
 GAMES["shielder"] = 150, {"game": "versus", "opponent": "shielder", "observation": "scan"}
 GAMES["both-seats"] = 150, {"game": "versus", "seats": 2, "gun": "linear"}
+GAMES["player-view"] = 60, {"game": "versus", "opponent": "random+linear", "render_view": "player"}
 GAMES["own-weapons"] = 100, OWN_WEAPONS | {"game": "arena"}
 #: The values at the ends of what a config allows, and some between.
 EXTREMES = {
@@ -85,6 +86,7 @@ EXTREMES = {
         "gun_cooling_rate": [0.1, 1.0],
         "frame_skip": [1, 7],
         "seats": [1, 1, 2],
+        "render_view": ["truth", "player"],
     },
 }
 
@@ -128,9 +130,9 @@ def is_accepted(client, op, arrays=(), **keys):
 
 
 def make(client, keys):
-    own = {key: value for key, value in keys.items() if key in ("game", "teacher", "true_bullets")}
+    own = {key: keys[key] for key in keys.keys() & {"game", "teacher", "true_bullets", "render_view"}}
     config = {key: value for key, value in keys.items() if key not in own}
-    return client.call("make", **own | {"true_bullets": 4}, percept=True, config=config)
+    return client.call("make", **own | {"true_bullets": 4}, percept=True, render_size=[64, 64], config=config)
 
 
 def action(rng, made):
@@ -177,6 +179,7 @@ class Snapshot:
         """Whether it is taken. If so, plays until the bullets in flight have landed, and a new episode."""
         if not self.restore():
             return False
+        self.client.call("render", session=self.made["session"])
         play(self.client, rng, self.made, 60)
         self.client.call("reset", session=self.made["session"])
         play(self.client, rng, self.made, 5)

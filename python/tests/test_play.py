@@ -136,12 +136,20 @@ def test_stopping_gives_everyones_figures_up_to_that_turn(run, stop, code):
     assert 0 < figures["you"]["damage"] < 100
 
 
-def test_space_pauses_and_the_table_owns_up_to_the_bullets(run):
+def test_space_pauses(run):
     script = {0: [pygame.K_SPACE], 30: [pygame.K_ESCAPE]}
     printed = run(*CLOSE_DUEL, "--agents=still", at_frame=lambda frame: press(*script.get(frame, [])))
     assert "You stopped with 0 of 3 rounds over" in printed
     assert "| **you** |          |    0 |     0 |      0 |" in printed
-    assert "showed the true bullets" in printed
+
+
+def test_the_window_shows_the_players_view(run, monkeypatch, make):
+    shown = []
+    monkeypatch.setattr("sidestep._window.show", lambda battle, _: shown.append(battle.env.render()))
+    run("--agents=still")
+    env = make(DUEL, render_mode="rgb_array", render_view="player")
+    env.reset(seed=0)
+    assert np.array_equal(shown[0], env.render())
 
 
 def test_a_battle_adds_up_the_counts_of_its_rounds(make, closing):

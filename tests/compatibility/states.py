@@ -92,6 +92,10 @@ def each_against(key: str, *opponents: str) -> Keys:
     return {"variants": [{key: opponent} for opponent in opponents]}
 
 
+PLAYER_VIEW = Snapshot(
+    "states-2/player-view.bin", DUEL, 1, {"render_mode": "rgb_array", "render_view": "player"}
+)
+
 #: Snapshots from well into a battle, with the steps played before each and the keywords it brings.
 DEEP: dict[Snapshot, tuple[int, Keys]] = {
     Snapshot("states-2/deep-surf.bin", DUEL, 3, {"observation": "surf"}): (
@@ -112,6 +116,7 @@ DEEP: dict[Snapshot, tuple[int, Keys]] = {
     ),
     Snapshot("states-2/deep-both-seats.bin", VERSUS, 1, {"seats": 2, "observation": "surf"}): (1000, {}),
     Snapshot("states-2/own-weapons.bin", ARENA, 1, {"teacher": OWN_WEAPONS["teacher"]}): (100, OWN_WEAPONS),
+    PLAYER_VIEW: (150, {"shooter": "linear", "dodger_gun": "linear"}),
 }
 
 #: The other snapshots of states-2/ by name, each with its id and the keywords that a restore must match.
