@@ -114,9 +114,8 @@ def test_it_hits_as_often_as_in_evaluate(make_vec):
         return np.full(len(percepts), 0.25), np.full(len(percepts), 0.5)
 
     keys = {"rounds": 2, "max_turns": 200, "gun_cooling_rate": 1.0, "frame_skip": 5, "observation": "scan"}
-    cells = sidestep.evaluate(erratic, shooters={"aside": aside, "zeros": zeros}, battles=150, **keys)[
-        "cells"
-    ]
+    guns = {"aside": aside, "zeros": zeros}
+    cells = sidestep.evaluate(erratic, shooters=guns, battles=150, **keys)["cells"]
     envs = make_vec(DUEL, 300, shooter=aside, **keys)
     observations, _ = envs.reset(seed=0)
     shots = hits = 0
@@ -124,7 +123,7 @@ def test_it_hits_as_often_as_in_evaluate(make_vec):
         observations, *_, info = envs.step(erratic(observations))
         shots, hits = shots + np.sum(info.get("shots", 0)), hits + np.sum(info.get("hits", 0))
     assert hits / shots == pytest.approx(cells[0]["hit_rate"], abs=0.02)
-    assert cells[1]["hit_rate"] > hits / shots + 0.3
+    assert cells[1]["hit_rate"] > 3 * hits / shots
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
