@@ -137,7 +137,7 @@ case $task in
     cd "$root" && need_python
     # The pages link to results, configs and source files by their paths, so the site holds those in the same layout.
     rm -rf target/manual && mkdir -p target/manual
-    tar -c --exclude __pycache__ README.md CHANGELOG.md LICENSE configs docs results python/examples \
+    tar -c --exclude __pycache__ README.md CHANGELOG.md CITATION.cff LICENSE configs docs results python/examples \
       trainer/src/ppo env-core/src/arena | tar -x -C target/manual
     in_python docs "--only-group docs" zensical build --clean --strict
     # Zensical checks only the links between pages. This checks all, both in the repository and on the site.

@@ -197,14 +197,12 @@ def test_the_trainer_plays_the_task_that_make_gives(task, closing, tmp_path):
     assert (trained["bonus"], trained["variants"]) == ({}, [])
 
 
-def test_the_page_has_the_published_figures():
-    rows = {line.split("`")[1]: line for line in PAGE.read_text().splitlines() if line.startswith("| `")}
-    for task in benchmark.TASKS:
-        spec, published = benchmark.spec(task), benchmark.baselines(task)
-        unit = 100 if spec.measure == "hit_rate" else 1
-        figures = [f"{unit * row['score']:.1f}" for name, row in published.items() if name != "oracle"]
-        cells = [cell.strip(" %") for cell in rows[task].split("|")[-6:-1]]
-        assert cells == [f"{spec.turns // 10**6}M", *figures]
+@on_every_task
+def test_the_pages_have_the_packages_budgets_and_baselines(task):
+    spec, score = benchmark.spec(task), benchmark.baselines(task)["ppo-mlp"]["score"]
+    assert re.search(rf"\| `{task}` \|.*\| {spec.turns // 10**6}M \|", PAGE.read_text())
+    shown = f"{score:.2%}" if spec.measure == "hit_rate" else f"{score:.2f}"
+    assert f"| `{task}` | `ppo-mlp` | {shown} |" in (ROOT / "results/benchmark/table.md").read_text()
 
 
 @pytest.mark.slow
