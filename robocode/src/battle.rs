@@ -68,7 +68,7 @@ impl Pairing<'_> {
         let mut log = CellLog::new(&self.agent.name, &self.fixture);
         log.cell.run = self.run;
         let mut played = Played { log, cost: Cost::default(), warnings: BTreeSet::new() };
-        let mut camera = self.is_recorded.then(|| Camera::new(&engine.about.version, setup, false));
+        let mut camera = self.is_recorded.then(|| Camera::new(&engine.about.version, setup));
         let (mut score, mut rounds) = (Score::default(), 0);
         loop {
             match engine.receive()? {

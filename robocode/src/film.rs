@@ -18,6 +18,8 @@ pub struct Camera {
     setup: Setup,
     /// Whether both robots dodge, as in a rumble.
     is_versus: bool,
+    /// The seat whose dodging is counted.
+    profiled: usize,
     /// Of this round: its start, and then each turn.
     snapshots: Vec<Snapshot>,
     /// By turn.
@@ -25,9 +27,21 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn new(engine_version: &str, setup: Setup, is_versus: bool) -> Self {
+    pub fn new(engine_version: &str, setup: Setup) -> Self {
         let (snapshots, beliefs) = Default::default();
-        Self { engine_version: engine_version.into(), setup, is_versus, snapshots, beliefs }
+        Self {
+            engine_version: engine_version.into(),
+            setup,
+            is_versus: false,
+            profiled: DODGER,
+            snapshots,
+            beliefs,
+        }
+    }
+
+    /// The same for a round in which both robots dodge, with a profile of the one in the seat `profiled`.
+    pub fn of_versus(self, profiled: usize) -> Self {
+        Self { is_versus: true, profiled, ..self }
     }
 
     /// Takes in the start of a round, or its next turn.
@@ -51,7 +65,7 @@ impl Camera {
         for (turn, snapshot) in (0..).zip(&snapshots) {
             let bullets = live_bullets(snapshot, &mut states);
             let percepts = percepts(self.setup, turn, snapshot, &bullets);
-            profiler.hear(&percepts[DODGER]);
+            profiler.hear(&percepts[self.profiled]);
             trackers.iter_mut().zip(&percepts).for_each(|(tracker, percept)| tracker.update(percept));
             if turn > 0 {
                 let first = beliefs.remove(&turn).unwrap_or_else(|| trackers[0].belief());

@@ -7,9 +7,9 @@ use minijinja::{Value, context};
 use sidestep_agents::record::About;
 use sidestep_eval::league::replays::Rounds;
 use sidestep_eval::pages::profile;
-use sidestep_robocode::rumble::Standings;
+use sidestep_robocode::rumble::{Challenge, Standings};
 
-/// Puts the replays of `rounds` into the result's `folder`. Returns each pairing's links, and the agents' profiles.
+/// Puts the replays of `rounds` into the result's `folder`. Returns each pairing's links, and the dodgers' profiles.
 pub fn publish(standings: &Standings<'_>, rounds: &Rounds, folder: &Path) -> anyhow::Result<Value> {
     let links = rounds.publish(folder, |about| {
         let (battle, run) = standings.results.battle_of(about)?;
@@ -27,5 +27,6 @@ pub fn publish(standings: &Standings<'_>, rounds: &Rounds, folder: &Path) -> any
             in_order.extend(own);
         }
     }
-    Ok(context! { pairings, profiles => profile::section(&in_order, false) })
+    let are_guns = standings.results.challenge.as_ref().is_some_and(Challenge::measures_guns);
+    Ok(context! { pairings, profiles => profile::section(&in_order, are_guns) })
 }

@@ -58,7 +58,7 @@ fn engines_results(home: &Path) -> impl Fn(&str) -> [f64; 2] + use<> {
 #[cfg_attr(not(robocode), ignore = "needs Robocode")]
 fn a_score_is_that_of_the_engines_own_results_and_half_a_robot_keeps_to_the_rules() {
     let (folder, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let mut result = common::json(challenge(folder.path(), "java:mine.Plinker,head-on,random"));
+    let mut result = common::json(challenge(folder.path(), "plinker=java:mine.Plinker*,head-on,random"));
     let of = |rows: &Value, agent: &str| {
         rows.as_array().unwrap().iter().find(|row| row["agent"] == agent).unwrap().clone()
     };
@@ -82,7 +82,7 @@ fn a_score_is_that_of_the_engines_own_results_and_half_a_robot_keeps_to_the_rule
         let file = folder.path().join("result.json");
         fs::write(&file, result.to_string()).unwrap();
         let ranking = &common::json(["report".as_ref(), &*file])["ranking"];
-        let score = of(ranking, "java:mine.Plinker")["score"].as_f64().unwrap();
+        let score = of(ranking, "plinker")["score"].as_f64().unwrap();
         assert!((score - expected).abs() < 1e-9, "{scoring}: {score}, and in the engine {expected}");
         assert!(!scores.contains(&score), "this battle does not tell {scoring} from another");
         scores.push(score);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use flate2::read::GzDecoder;
 use sidestep_agents::record::{About, Segment};
-use sidestep_core::duel::trace::Trace;
+use sidestep_core::duel::trace::{Frame, Trace};
 use sidestep_core::duel::{Belief, DODGER};
 
 use crate::common::{self, refused};
@@ -91,5 +91,31 @@ fn a_rumble_picks_a_pairings_rounds_from_all_its_battles_and_keeps_them_for_late
     for folder in ["out", "again"] {
         let page = fs::read_to_string(scratch.path().join(folder).join("index.html")).unwrap();
         assert!(page.contains("over 4 rounds") && page.contains("new-vs-walls-worst.html"), "{folder}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(robocode), ignore = "needs Robocode")]
+fn a_challenge_links_its_rounds_and_profiles_the_side_that_dodges() {
+    let scratch = tempfile::tempdir().unwrap();
+    let jar = scratch.path().join("walls.jar");
+    pack(&jar, &Path::new(HOME).join("robots"), &["sample/Walls.class"], &[]);
+    let line = "rumble --challenge @file.rrc --robots @walls.jar --set turn_millis=10 \
+                --agents me=still+linear --record @rounds --out @out";
+    // Both play the same battle into one folder, and neither may take the other's rounds.
+    for (scoring, dodger, shooter) in [("BULLET_DAMAGE", "walls", 0), ("MOVEMENT_CHALLENGE", "me", 1)] {
+        fs::write(scratch.path().join("file.rrc"), format!("Walls\n{scoring}\n1\nwalls")).unwrap();
+        common::json(words(scratch.path(), line));
+        let (trace, about) = open(&scratch.path().join("rounds/me-vs-walls-worst.jsonl.gz"));
+        let is_hit = |frame: &&Frame| frame.hits.iter().any(|bullet| bullet.owner == shooter);
+        let hits = about.profile.unwrap().segments[&Segment::All].hits.iter().sum::<u64>();
+        assert_eq!(hits, trace.frames.iter().filter(is_hit).count() as u64, "{scoring}");
+
+        let turn = trace.frames.iter().position(|frame| is_hit(&frame)).unwrap();
+        let page = fs::read_to_string(scratch.path().join("out/index.html")).unwrap();
+        assert!(
+            page.contains(&format!("<h3>{dodger} ")) && page.contains(&format!(".html#turn={turn}\"")),
+            "{scoring}"
+        );
     }
 }

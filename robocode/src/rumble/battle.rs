@@ -9,7 +9,7 @@ use sidestep_core::duel::Setup;
 use sidestep_core::geometry::Point;
 use sidestep_core::random::{Key, Purpose, spread_seed};
 
-use super::{Counts, Entrant, RumbleConfig, rounds};
+use super::{Challenge, Counts, Entrant, RumbleConfig, rounds};
 use crate::engine::{Breakdown, Engine, Fault, Official};
 use crate::film::Camera;
 use crate::java::JavaRobot;
@@ -19,6 +19,7 @@ use crate::workspace::Task;
 use crate::{Agent, Workspace};
 
 const AGENT: usize = 0;
+const OPPONENT: usize = 1;
 
 /// A battle that is to be played.
 pub(super) struct PlannedBattle<'a> {
@@ -27,8 +28,7 @@ pub(super) struct PlannedBattle<'a> {
     pub opponent: &'a str,
     pub enemy: &'a JavaRobot,
     pub config: &'a RumbleConfig,
-    /// A challenge's battlefield.
-    pub field: Option<[u32; 2]>,
+    pub challenge: Option<&'a Challenge>,
     pub seed: u64,
     pub battle: u32,
 }
@@ -73,7 +73,7 @@ impl PlannedBattle<'_> {
 
         let (mut counts, mut rounds) =
             (Counts { turn_millis: turn_nanos as f64 / 1e6, ..Counts::default() }, 0);
-        let mut camera = Camera::new(&engine.about.version, setup, true);
+        let mut camera = Camera::new(&engine.about.version, setup).of_versus(self.profiled_seat());
         let mut picks = Picks::new(rounds::MEASURE);
         loop {
             match (engine.receive()?, &mut own) {
@@ -100,6 +100,7 @@ impl PlannedBattle<'_> {
                 }
                 (Message::Refused(reason), _) => bail!(reason),
                 (Message::Ready(_), _) if rounds == self.config.rounds => {
+                    let counts = if self.challenge.is_some() { counts.rounded() } else { counts };
                     let (agent, shooter, seed) = (&self.agent.name, self.opponent, self.seed);
                     let origin = Origin { agent, run: 0, shooter, variant: PLAIN, seed };
                     return Ok((counts, picks.recordings(origin, |_| counts.tally())));
@@ -151,9 +152,14 @@ impl PlannedBattle<'_> {
         Ok(())
     }
 
+    /// The robot whose dodging a recording's profile shows.
+    pub fn profiled_seat(&self) -> usize {
+        if self.challenge.is_some_and(Challenge::measures_guns) { OPPONENT } else { AGENT }
+    }
+
     fn setup(&self) -> Setup {
         let usual = Setup::default();
-        self.field.map_or(usual, |[width, height]| Setup {
+        self.challenge.map_or(usual, |&Challenge { field: [width, height], .. }| Setup {
             field: Point::new(width.into(), height.into()),
             ..usual
         })

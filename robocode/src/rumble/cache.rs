@@ -25,13 +25,14 @@ impl BattleCache {
     /// The files in `folder` for the battles of `rumble` in `install`, whether or not they exist yet.
     pub fn new(folder: PathBuf, rumble: &Rumble, install: &Install) -> anyhow::Result<Self> {
         let (engine, program) = (install.stamp()?, store::stamp(&env::current_exe()?)?);
-        let file = |(_, PlannedBattle { agent, opponent, enemy, config, field, seed, battle })| {
+        let file = |(_, planned)| {
+            let PlannedBattle { agent, opponent, enemy, config, challenge, seed, battle } = planned;
             // Another build may play our robots differently, under the same version.
             let program = agent.native().map(|_| program);
             let players = (&agent.identity, opponent, enemy.identity());
             let mut all = serde_json::json!((&engine, program, players, config, seed, battle));
-            if let Some(field) = field {
-                all = serde_json::json!((all, field));
+            if let Some(challenge) = challenge {
+                all = serde_json::json!((all, challenge.field, planned.profiled_seat()));
             }
             // A battle that was played without recording has no rounds to give, and so cannot stand in.
             let ending = if rumble.is_recorded { "-recorded.json" } else { ".json" };

@@ -112,7 +112,6 @@ impl Rumble {
     /// whole without each of its robots.
     fn planned_battles(&self) -> impl Iterator<Item = (usize, PlannedBattle<'_>)> + Send {
         let Self { agents, opponents, challenge, config, seed, battles, .. } = self;
-        let field = challenge.as_ref().map(|challenge| challenge.field);
         let mut all = Vec::new();
         for (index, Opponent { name, robot }) in opponents.iter().enumerate() {
             let Ok(enemy) = robot else { continue };
@@ -124,7 +123,7 @@ impl Rumble {
                     opponent: name,
                     enemy,
                     config,
-                    field,
+                    challenge: challenge.as_ref(),
                     seed: *seed,
                     battle,
                 };
@@ -162,7 +161,6 @@ impl Rumble {
         {
             if let (Some(counts), None) = (outcome, faults[index].get()) {
                 let (agent, opponent) = (agent.name.clone(), opponent.into());
-                let counts = if self.challenge.is_some() { counts.rounded() } else { counts };
                 results.battles.push(Battle { agent, opponent, seed, battle, counts });
             }
         }

@@ -116,7 +116,10 @@ test("a report splits generated guns by kind, as its JSON does", () => {
     const { kinds } = cells.find((cell) => cell.agent === agents[1]);
     const rates = kinds.map((kind) => percent(kind.hit_rate));
     assert.deepEqual(await texts(page, ".kinds tbody td:last-child b"), rates);
-    assert.match(await page.textContent(".kinds tbody th"), new RegExp(`^${kinds[0].kind} ${kinds[0].battles} battle`));
+    assert.match(
+      await page.textContent(".kinds tbody th"),
+      new RegExp(`^${kinds[0].kind} ${kinds[0].battles} battle`),
+    );
     await assertFits(page);
   };
   return visit(scratch("kinds/index.html"), check, PHONE);

@@ -66,6 +66,11 @@ impl Challenge {
         self.groups.iter().flat_map(|group| &group.robots)
     }
 
+    /// Whether only the agent's shooting counts, so that its opponents are the dodgers.
+    pub fn measures_guns(&self) -> bool {
+        self.scoring == Scoring::BulletDamage
+    }
+
     pub(super) fn score(&self, scores: &Draws<'_>) -> ChallengeScore<'_> {
         let range = self.scoring.range();
         let Figure { value, ci } = self.mean(scores, range);
