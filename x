@@ -176,7 +176,7 @@ case $task in
   bench) exec "$0" results speed ;;
   results)
     cd "$root" && need_python
-    [[ animation != ${1:-*} ]] || need_npm
+    [[ animation != ${1:-*} && tutorial-robocode != ${1:-*} ]] || need_npm
     [[ speed != ${1:-*} ]] || need_libtorch
     # The duel's built-in dodgers, without the generated family.
     dodgers=still,random,gun-prediction,surfer,goto-surfer,neural-surfer,oracle,learned

@@ -1,13 +1,18 @@
 """`evaluate` in the real engine."""
 
+import gzip
+import json
 import os
+import re
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
 import sidestep
-from helpers import command, counts, untimed
+from helpers import ROOT, command, counts, untimed
+from sidestep._command import executable
 
 pytestmark = pytest.mark.skipif(
     not Path("/usr/share/java/robocode.jar").exists() and "CI" not in os.environ,
@@ -92,3 +97,35 @@ def test_a_bad_answer_is_explained_and_leaves_nothing_behind(policy, gun, messag
 def test_a_policy_that_needs_the_true_bullets_is_refused():
     with pytest.raises(sidestep.RefusedError, match="`policy` needs to see the bullets"):
         sidestep.evaluate(still, observation="oracle", **LEAGUE)
+
+
+def test_a_callables_rounds_are_recorded_and_linked(tmp_path):
+    sidestep.evaluate(still, shooters="linear", record=tmp_path / "rounds", out=tmp_path / "out", **LEAGUE)
+    assert (tmp_path / "rounds/policy-vs-linear-worst.jsonl.gz").is_file()
+    assert re.search(r"policy-vs-linear-\w+\.html#turn=", (tmp_path / "out/index.html").read_text())
+
+
+def test_the_tutorial_shows_the_robots_habit_and_that_its_fix_works(tmp_path):
+    page = (ROOT / "docs/tutorial-robocode.md").read_text()
+    (tmp_path / "Bot.java").write_text(re.search(r"```java\n(.*?)```", page, re.DOTALL)[1])
+    # test_packaging.py covers the installation. The rest runs on the built binary, with small budgets.
+    install, *commands = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
+    assert install.endswith("pip install .\n")
+    script = "".join(commands)
+    assert script.count("--battles 3") == 2
+    script = script.replace("--battles 3", "--battles 1 --set rounds=10")
+    path = f"{executable().parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True)
+    assert all("Watch a hit" in (tmp_path / file).read_text() for file in re.findall(r"`(\S+\.html)`", page))
+
+    def waves(agent, segment):
+        with gzip.open(tmp_path / f"rounds/{agent}-vs-guess-factor-worst.jsonl.gz") as recording:
+            return np.array(json.loads(next(recording))["recorded"]["profile"]["segments"][segment]["waves"])
+
+    old, new = waves("old", "all"), waves("new", "all")
+    is_central = np.abs(np.linspace(-1, 1, len(old))) < 0.35
+    assert old[is_central].sum() > 0.9 * old.sum()
+    assert waves("old", "reversal").sum() > 0.8 * old.sum()
+    assert new[is_central].sum() < 0.7 * new.sum()
+    ranking = json.loads((tmp_path / "second/leaderboard.json").read_text())["ranking"]
+    assert [row["agent"] for row in ranking] == ["new", "old"]
