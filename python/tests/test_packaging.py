@@ -1,14 +1,17 @@
 """Each way to install gives a command and a package that work far from the checkout.
 
-The git URL is the checkout's own, so those two tests see its last commit.
+All start from git, so they see the checkout's last commit.
 """
 
 import json
 import os
+import platform
 import re
 import subprocess
 import sys
+import tomllib
 import zipfile
+from pathlib import Path
 
 import pytest
 from helpers import ROOT
@@ -17,8 +20,8 @@ pytestmark = pytest.mark.slow
 
 OWN = ("PYTHONPATH", "SIDESTEP_COMMAND", "CARGO_TARGET_DIR")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in OWN}
-# The builds share the checkout's compiled dependencies, and leave its binary alone.
-ENVIRONMENT["CARGO_BUILD_BUILD_DIR"] = os.environ.get("CARGO_TARGET_DIR", str(ROOT / "target"))
+# Optimising would take most of the time, and changes neither the files nor the libraries that they need.
+ENVIRONMENT |= {"CARGO_PROFILE_RELEASE_OPT_LEVEL": "0", "CARGO_PROFILE_RELEASE_LTO": "off"}
 SCRIPT = """
 import gymnasium as gym, sidestep
 for game in "Duel", "Arena":
@@ -38,30 +41,57 @@ def assert_ranks(command, cwd):
     assert len(json.loads(run(command, "eval", *flags, cwd=cwd, PATH=""))["cells"]) == 5
 
 
-def assert_pip_installs(source, folder):
-    run(sys.executable, "-m", "venv", "venv", cwd=folder)
-    run(folder / "venv/bin/pip", "install", "--quiet", source, cwd=folder)
-    assert_ranks(folder / "venv/bin/sidestep", folder)
-    assert int(run(folder / "venv/bin/python", "-c", SCRIPT, cwd=folder, PATH="")) > 0
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """Built from nothing but the sdist, which is made from nothing but a clone. So each has all it needs."""
+    folder = tmp_path_factory.mktemp("wheel")
+    run("git", "clone", "--quiet", ROOT, ".", cwd=folder)
+    run("uv", "build", "--quiet", cwd=folder)
+    (wheel,) = folder.glob("dist/*.whl")
+    return wheel
 
 
-def test_the_sdist_builds_a_wheel_that_installs(tmp_path):
-    # This makes the sdist, and then the wheel from nothing but the sdist, as pip would.
-    run("uv", "build", "--quiet", "--out-dir", tmp_path, cwd=ROOT)
-    (wheel,) = tmp_path.glob("*.whl")
-    assert re.search(r"-manylinux_2_\d+_", wheel.name)
+@pytest.fixture(scope="module")
+def commands(tmp_path_factory):
+    """The `bin` of a new virtual environment."""
+    folder = tmp_path_factory.mktemp("venv")
+    run(sys.executable, "-m", "venv", ".", cwd=folder)
+    return folder / "bin"
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc")
+def test_the_wheel_needs_nothing_but_glibc_2_17(wheel, tmp_path):
+    assert f"manylinux_2_17_{platform.machine()}" in wheel.name
+    with zipfile.ZipFile(wheel) as files:
+        (binary,) = (files.extract(name, tmp_path) for name in files.namelist() if "/scripts/" in name)
+    headers = run("readelf", "--dynamic", "--version-info", binary, cwd=tmp_path, LC_ALL="C").decode()
+    libraries = set(re.findall(r"Shared library: \[(?:lib)?([\w+]+)", headers))
+    assert {"c"} <= libraries <= {"c", "dl", "ld", "m", "pthread", "rt", "util"}
+    assert max(map(int, re.findall(r"Name: GLIBC_2\.(\d+)", headers))) <= 17
+
+
+def test_the_wheel_installs(wheel, commands, tmp_path):
     names = zipfile.ZipFile(wheel).namelist()
     assert [name.rsplit("/")[-1] for name in names if "/scripts/" in name] == ["sidestep"]
     assert {"sidestep/py.typed", "sidestep/benchmark/baselines.json"} <= set(names)
     assert all(name.startswith("sidestep") for name in names)
-    assert_pip_installs(wheel, tmp_path)
+    run(commands / "pip", "install", "--quiet", wheel, cwd=tmp_path)
+    assert_ranks(commands / "sidestep", tmp_path)
+    assert int(run(commands / "python", "-c", SCRIPT, cwd=tmp_path, PATH="")) > 0
 
 
-def test_pip_installs_from_git(tmp_path):
-    assert_pip_installs(f"git+{ROOT.as_uri()}", tmp_path)
+def test_pip_finds_the_package_in_git(commands, tmp_path):
+    """It stops short of compiling, which `wheel` does from the same files with the same backend."""
+    flags = ["--quiet", "--dry-run", "--no-deps", "--ignore-installed", "--report", "-"]
+    report = json.loads(run(commands / "pip", "install", *flags, f"git+{ROOT.as_uri()}", cwd=tmp_path))
+    (package,) = (found["metadata"] for found in report["install"])
+    version = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
+    assert (package["name"], package["version"]) == ("sidestep", version)
 
 
 def test_cargo_installs_from_git(tmp_path):
     source = ["--git", ROOT.as_uri(), "sidestep"]
-    run("cargo", "install", "--quiet", "--locked", "--root", tmp_path, *source, cwd=tmp_path)
+    # This keeps the compiled dependencies for the next run.
+    kept = ["--target-dir", Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"), "installed")]
+    run("cargo", "install", "--quiet", "--locked", "--root", tmp_path, *kept, *source, cwd=tmp_path)
     assert_ranks(tmp_path / "bin/sidestep", tmp_path)
