@@ -28,14 +28,15 @@ pub struct Limits {
 impl Default for Limits {
     /// Allows this machine's memory and cores, or its container's share of them.
     fn default() -> Self {
-        let memory = sysinfo::System::new().map_or(u64::MAX, |mut system| {
+        let memory = sysinfo::System::new().map_or(0, |mut system| {
             system.refresh_memory();
             system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
         });
         Self {
             clients: 512,
             envs: 1 << 20,
-            memory: usize::try_from(memory).unwrap_or(usize::MAX),
+            // Where the machine does not tell, as without /proc, there is no limit.
+            memory: usize::try_from(memory).ok().and_then(NonZero::new).map_or(usize::MAX, NonZero::get),
             message: 1024 * MIB,
             threads: std::thread::available_parallelism().map_or(1, NonZero::get),
         }
