@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The project's tasks. Each fetches what it needs.
+# The project's tasks. Each fetches what it needs. For macOS, this keeps to bash 3.2 and BSD's tools.
 set -euo pipefail
 root=$(cd "$(dirname "$0")" && pwd)
 release=${CARGO_TARGET_DIR:-$root/target}/release
@@ -11,6 +11,7 @@ usage() {
 ./x lint            rustfmt, clippy, ruff, mypy, the pages' checks, and `docs`
 ./x docs            check the manual's links, and build it as a website in site/
 ./x golden          write the tests' golden files again, after a change that is meant to move results
+./x cross [SYSTEM]  for aarch64, type-check `macos`, and run the golden tests of `linux` under QEMU
 ./x train [FLAGS]   train a dodger, a gun or a robot with PPO (./x train --help)
 ./x exploit DODGER  train a gun against that dodger alone, and print its hit rate; more flags go to `eval`
 ./x robot           compile the Java of exported robots again, after a change to robocode/robot
@@ -26,21 +27,23 @@ need_uv() {
   mkdir -p "$tools/bin" && ln -sf ../uv/bin/uv "$tools/bin"
 }
 
-# Installs a package of conda-forge, and puts its PROGRAM first on the path.
-#   from_conda_forge PROGRAM PACKAGE
+# Installs packages of conda-forge, and puts their PROGRAM first on the path.
+#   from_conda_forge PROGRAM PACKAGE...
 from_conda_forge() {
   export PATH=$tools/$1/bin:$PATH
   [ -e "$tools/$1/complete" ] && return
-  echo "Fetching $2 from conda-forge" >&2
+  echo "Fetching ${*:2} from conda-forge" >&2
   need_uv
-  uv run --quiet --no-project --with 'py-rattler>=0.9,<0.31' python - "$2" "$tools/$1" <<'END'
-import asyncio, sys, rattler
+  uv run --quiet --no-project --with 'py-rattler>=0.9,<0.31' python - "$tools/$1" "${@:2}" <<'END'
+import asyncio, os, sys, rattler
 
-async def fetch(package, folder):
-    found = await rattler.solve(["conda-forge"], [package], virtual_packages=rattler.VirtualPackage.detect())
+async def fetch(folder, *packages):
+    found = await rattler.solve(["conda-forge"], packages, virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(found, folder, show_progress=False)
 
 asyncio.run(fetch(*sys.argv[1:]))
+# Rattler's threads can crash an interpreter that is shutting down.
+os._exit(0)
 END
   touch "$tools/$1/complete"
 }
@@ -53,18 +56,23 @@ need_python() {
   UV_PYTHON=$(python3 -c 'import sys; print(sys.executable)') && export UV_PYTHON
 }
 
-# The real browsers and the real engine, which only the tests need.
-need_debian() {
-  local packages=(chromium default-jdk-headless firefox-esr fonts-dejavu-core robocode) as_root=()
-  command -v apt-get >/dev/null || return 0
-  dpkg -s "${packages[@]}" &>/dev/null && return
-  echo "Installing ${packages[*]}" >&2
-  [ "$(id -u)" = 0 ] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-      "${packages[@]}" >/dev/null || echo "That failed, so some tests will skip or fail" >&2
+# Installs the packages that a Linux with apt lacks. Any other machine is left as it is.
+#   from_apt PACKAGE...
+from_apt() {
+  [ "$(uname -s)" = Linux ] && command -v apt-get >/dev/null || return 0
+  dpkg -s "$@" &>/dev/null && return
+  echo "Installing $*" >&2
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  [ "$(id -u)" = 0 ] || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null ||
+    echo "That failed, so some tests will skip or fail" >&2
   # It tells the tests whether Robocode is there.
   touch "$root/build.rs"
+}
+
+# The real browsers and the real engine, which only the tests need.
+need_debian() {
+  from_apt chromium default-jdk-headless firefox-esr fonts-dejavu-core robocode
 }
 
 need_npm() {
@@ -74,11 +82,16 @@ need_npm() {
     npm --prefix eval/src/pages ci --silent
 }
 
-# PyTorch's wheel holds libtorch. On the CPU it needs two of CUDA's libraries, and on a GPU all of them.
+# PyTorch's wheel holds libtorch. On Linux it needs two of CUDA's libraries for the CPU, and all of them for a GPU.
 need_libtorch() {
   [ -z "${LIBTORCH:-}" ] || return 0
-  local device=cpu packages=(--no-deps torch==2.15.0 nvidia-cuda-cupti==13.2.86 nvidia-cuda-runtime==13.2.86)
-  [ "${SIDESTEP_CUDA:-0}" = 0 ] || device=cuda packages=(torch==2.15.0)
+  local device=cpu packages=(torch==2.15.0)
+  case $(uname -s),${SIDESTEP_CUDA:-0} in
+    Linux,0) packages+=(--no-deps nvidia-cuda-cupti==13.2.86 nvidia-cuda-runtime==13.2.86) ;;
+    Linux,*) device=cuda ;;
+    *,0) packages+=(--no-deps) ;;
+    *) echo "CUDA needs Linux; unset SIDESTEP_CUDA to train on the CPU" >&2 && exit 2 ;;
+  esac
   [ -e "$root/.libtorch/complete-$device" ] && return
   echo "Fetching libtorch for $device" >&2
   need_uv
@@ -137,8 +150,8 @@ case $task in
     cd "$root" && need_python
     # The pages link to results, configs and source files by their paths, so the site holds those in the same layout.
     rm -rf target/manual && mkdir -p target/manual
-    tar -c --exclude __pycache__ README.md CHANGELOG.md CITATION.cff LICENSE configs docs results python/examples \
-      trainer/src/ppo env-core/src/arena | tar -x -C target/manual
+    tar -cf - --exclude __pycache__ README.md CHANGELOG.md CITATION.cff LICENSE configs docs results python/examples \
+      trainer/src/ppo env-core/src/arena | tar -xf - -C target/manual
     in_python docs "--only-group docs" zensical build --clean --strict
     # Zensical checks only the links between pages. This checks all, both in the repository and on the site.
     in_python docs "--only-group docs" lychee --offline --include-fragments --no-progress \
@@ -149,6 +162,18 @@ case $task in
     SIDESTEP_WRITE_GOLDEN=1 cargo test --release --locked --test pinned --test pinned_family
     cargo build --release --locked --bin sidestep
     in_python test "" python tests/compatibility/futures.py
+    ;;
+  cross)
+    [[ ${1:-linux} = linux || $1 = macos ]] || { usage >&2 && exit 2; }
+    cd "$root"
+    [ "${1:-}" = macos ] || from_apt gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+    # The standard library is built from its source, which serves every target.
+    from_conda_forge rustc 'rust 1.95.*' 'rust-src 1.95.*'
+    export RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}/cross CARGO_PROFILE_RELEASE_LTO=off
+    cargo() { command cargo --config tests/cross.toml "$@"; }
+    [ "${1:-}" = linux ] || cargo check --release --locked --target aarch64-apple-darwin --workspace --all-targets
+    [ "${1:-}" = macos ] || cargo test --release --locked --target aarch64-unknown-linux-gnu --no-fail-fast \
+      -p sidestep-core -p sidestep-agents --test pinned --test pinned_family
     ;;
   train)
     need_libtorch
@@ -183,5 +208,6 @@ case $task in
     export root release dodgers && export -f in_python leaderboard
     for script in results/${1:-*}/make.sh; do bash -euo pipefail "$script"; done
     ;;
-  *) usage && [[ $task =~ ^(-h|--help|help|)$ ]] ;;
+  -h | --help | help | "") usage ;;
+  *) usage && exit 1 ;;
 esac

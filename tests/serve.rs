@@ -67,6 +67,7 @@ fn what_is_no_endpoint_is_refused() {
     for bind in ["5555", "tcp://127.0.0.1", "tcp://127.0.0.1:70000", "udp://127.0.0.1:1", "ipc://"] {
         refused(["serve", "--bind", bind], &[bind, "allowed: ipc://PATH"]);
     }
-    refused(["serve", "--bind", &format!("ipc://{}", "a".repeat(108))], &["107 bytes"]);
+    let allowed = if cfg!(target_os = "linux") { "107 bytes" } else { "103 bytes" };
+    refused(["serve", "--bind", &format!("ipc://{}", "a".repeat(108))], &[allowed]);
     refused(["serve", "--max-envs", "0"], &["--max-envs"]);
 }

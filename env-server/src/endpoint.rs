@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 /// The most bytes that the address of a Unix socket holds.
-const LONGEST_PATH: usize = 107;
+const LONGEST_PATH: usize = if cfg!(target_os = "linux") { 107 } else { 103 };
 
 /// An address to listen on: `tcp://ADDRESS:PORT` or `ipc://PATH`.
 #[derive(Clone, Debug, PartialEq)]

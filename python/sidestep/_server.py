@@ -13,7 +13,7 @@ from sidestep._command import executable
 from sidestep._errors import ServerError
 from sidestep._socket import Socket
 
-# A socket's whole path holds 107 bytes.
+# A socket's whole path holds 107 bytes, or 103 on macOS.
 _LONGEST_FOLDER = 70
 # It listens already, so only a machine that is all but stuck takes long.
 _CONNECT_SECONDS = 60.0

@@ -9,11 +9,11 @@ import platform
 import re
 import subprocess
 import sys
-import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+import tomllib
 from helpers import ROOT
 
 pytestmark = pytest.mark.slow

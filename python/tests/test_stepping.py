@@ -7,6 +7,7 @@ import gc
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 from types import SimpleNamespace
@@ -21,12 +22,15 @@ from gymnasium.vector import AutoresetMode
 from helpers import BRIEF, DUEL, EXTRAS, assert_same, eventually, fitted, play, python, server_of
 from sidestep._waiter import Waiter
 
+shares_memory = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, steps go by message")
+
 
 def shared_mappings(pid):
     with open(f"/proc/{pid}/maps") as maps:
         return sum("memfd:sidestep" in line for line in maps)
 
 
+@shares_memory
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
 @pytest.mark.parametrize(("count", "extras"), [(3, True), (700, False)])
 def test_shared_memory_and_tcp_give_the_same(env_id, make_vec, server, mode, count, extras):
@@ -58,6 +62,7 @@ def test_only_a_private_server_shares_memory(client):
         client.call("share", session=client.call("make")["session"])
 
 
+@shares_memory
 @pytest.mark.parametrize("hold", [lambda array: array[5, ::2], memoryview, np.from_dlpack])
 def test_a_page_is_used_again_only_once_nothing_refers_to_it(make_vec, hold):
     envs = make_vec(DUEL, 256)
@@ -72,6 +77,7 @@ def test_a_page_is_used_again_only_once_nothing_refers_to_it(make_vec, hold):
     assert play(envs, 1)[0][0].ctypes.data == address
 
 
+@shares_memory
 def test_observations_outlive_their_environments_and_hold_no_file():
     files = psutil.Process().num_fds()
     envs = gym.make_vec(DUEL, 256)
@@ -196,6 +202,7 @@ def test_running_out_of_files_is_said(server):
     assert b"open files" in python(script, server.endpoint).communicate(timeout=60)[0]
 
 
+@shares_memory
 def test_closing_or_dropping_one_environment_frees_it_and_spares_the_others(make_vec):
     kept = make_vec(DUEL, 2)
     expected = [kept.reset(seed=0), play(kept, 5)]

@@ -61,6 +61,7 @@ def test_a_running_tensorboard_follows_a_resume_and_drops_what_a_kill_lost(tmp_p
     assert first[-1] < third[-1] < second[-1]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="CUDA needs Linux")
 def test_the_advice_when_no_gpu_is_found_gives_a_trainer_that_starts(tmp_path):
     def attempt(device):
         command = [ROOT / "x", "train", "--out", tmp_path, *TINY, "--steps=500", f"--device={device}"]

@@ -77,6 +77,7 @@ fn leagues_that_end_together_in_one_folder_are_all_kept_whole() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
 fn a_result_is_saved_although_nothing_can_be_printed() {
     let scratch = Scratch::new();
     let expected = scratch.json(SMALL);
@@ -93,6 +94,7 @@ fn a_result_is_saved_although_nothing_can_be_printed() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
 fn a_result_that_was_neither_saved_nor_printed_waits_for_the_same_command() {
     let scratch = Scratch::new();
     let expected = scratch.json(SMALL);
@@ -108,6 +110,7 @@ fn a_result_that_was_neither_saved_nor_printed_waits_for_the_same_command() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
 fn no_command_panics_on_a_full_or_closed_stream() {
     let scratch = Scratch::new();
     scratch.stored("result-1.json");

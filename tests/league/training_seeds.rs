@@ -42,6 +42,7 @@ fn one_command_pools_training_seeds_as_a_merge_does() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
 fn each_training_seed_carries_on_from_its_own_battles() {
     let scratch = with_policies();
     let line = format!("{LEAGUE} --agents {}", SEEDS.join(","));
