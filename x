@@ -130,7 +130,8 @@ case $task in
     in_python test "" pytest
     if [ "${1:-}" = --full ]; then
       # From Java 20 on, the engine cannot stop a robot's thread.
-      (from_conda_forge javac 'openjdk 21.*' && cargo test --release --locked --workspace --test engines -- --ignored rumble::)
+      [ ! -e /usr/share/java/robocode.jar ] ||
+        (from_conda_forge javac 'openjdk 21.*' && cargo test --release --locked --workspace --test engines -- --ignored rumble::)
       # RLlib holds Gymnasium at 1.2.2, so every test runs again on that.
       in_python full "--no-group newest --group video --group libraries --extra sb3 --extra rllib" pytest -m ""
     fi

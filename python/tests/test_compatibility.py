@@ -1,4 +1,10 @@
-"""What users wrote and stored with a release. The other formats are tested from Rust."""
+"""What users wrote and stored with a release. The other formats are tested from Rust.
+
+A golden future cannot show that a snapshot opens whole, since `./x golden` would also write the future of one
+that has lost something. So each has a record of what the release showed on opening it, and over the next 64
+steps, or 4 shots where a step is a shot. The present code must come close to that. The tests also take a
+bullet, a wave or a memory out of a snapshot, and demand that its record shows the loss.
+"""
 
 import json
 import pickle
