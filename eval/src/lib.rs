@@ -12,7 +12,6 @@ pub mod pages;
 pub mod signals;
 pub mod tables;
 
-mod kinds;
 mod maps;
 
 /// The binaries' allocator. It keeps blocks of one size together, so each part of thousands of

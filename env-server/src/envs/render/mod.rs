@@ -1,7 +1,6 @@
 //! Pictures of a batch's environments.
 
 mod raster;
-mod scoreboard;
 
 use rayon::prelude::*;
 use sidestep_agents::Registry;

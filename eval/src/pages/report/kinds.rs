@@ -4,7 +4,7 @@ use minijinja::{Value, context};
 use sidestep_agents::league::Estimate;
 
 use super::Report;
-use crate::kinds::{KindRow, KindTable, kind_tables};
+use crate::tables::kinds::{KindRow, KindTable, kind_tables};
 
 impl Report<'_> {
     /// Those of one variant. Each has a scale of its own, since a kind can be far harder than any whole cell.

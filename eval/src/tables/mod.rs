@@ -1,12 +1,14 @@
 //! A leaderboard as Markdown and as CSV.
 
+pub(crate) mod kinds;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use comfy_table::CellAlignment;
 use sidestep_agents::league::{Estimate, Leaderboard, Place, Pool, Ranking, Side};
 use sidestep_core::Measure;
 
-use crate::kinds::kind_tables;
+use self::kinds::kind_tables;
 use crate::output;
 
 /// Where Markdown is to be read.

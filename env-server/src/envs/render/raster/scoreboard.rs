@@ -3,7 +3,7 @@
 use sidestep_core::geometry::Point;
 use sidestep_core::scene::{Canvas, Colour, DODGER, Gauge, SHOOTER, Scoreboard};
 
-use super::raster::Raster;
+use super::Raster;
 
 const EMPTY: Colour = [48, 54, 66];
 const SCORE: Colour = [235, 238, 245];

@@ -1,12 +1,12 @@
 //! Drawing a scene as pixels.
 
+mod scoreboard;
+
 use std::ops::Range;
 
 use sidestep_core::geometry::Point;
 use sidestep_core::lanes::Real;
 use sidestep_core::scene::{Canvas, Colour, FLOOR, Scene, Shape};
-
-use super::scoreboard;
 
 /// Draws `scene` as large as fits, in the middle of the black `pixels`, and below its scoreboard if it has one.
 pub(super) fn draw(scene: &Scene, canvas: Canvas, pixels: &mut [Colour]) {
@@ -34,7 +34,7 @@ pub(super) fn draw(scene: &Scene, canvas: Canvas, pixels: &mut [Colour]) {
 }
 
 /// A picture's pixels, row by row, and the part of them that may be painted.
-pub(super) struct Raster<'a> {
+struct Raster<'a> {
     pixels: &'a mut [Colour],
     width: usize,
     rows: Range<usize>,
@@ -43,7 +43,7 @@ pub(super) struct Raster<'a> {
 
 impl Raster<'_> {
     /// Snapped to pixels, so that neighbouring cells of a map leave no seam.
-    pub fn rectangle(&mut self, low: Point, high: Point, colour: Colour) {
+    fn rectangle(&mut self, low: Point, high: Point, colour: Colour) {
         let columns = span(low.x, high.x, &self.columns);
         let mut starts = span(low.y, high.y, &self.rows).map(|y| y * self.width + columns.start);
         let Some(first) = starts.next() else { return };

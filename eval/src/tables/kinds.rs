@@ -6,7 +6,7 @@ use sidestep_agents::Family;
 use sidestep_agents::league::{Estimate, KindCell, Leaderboard};
 use sidestep_core::Measure;
 
-use crate::tables::{Medium, figure, heading, interval};
+use super::{Medium, figure, heading, interval};
 
 /// Each agent's figure against each kind of gun or dodger that one shooter drew.
 pub struct KindTable<'a> {
