@@ -187,7 +187,7 @@ case $task in
     trap 'rm -r "$run"' EXIT
     "$0" train --config "$root/configs/exploit.toml" --set "dodger=$1" --out "$run" >&2
     (cd "$root" && cargo build --release --workspace --bin sidestep)
-    "$release/sidestep" eval --game gun --agents "exploiter=$run/policy.safetensors,learned,virtual-guns" \
+    "$release/sidestep" eval --game gun --agents "exploiter=$run/policy.safetensors,learned-1,virtual-guns" \
       --opponents "$1" --battles 10 --seed 1 "${@:2}"
     ;;
   robot)

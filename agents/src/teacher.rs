@@ -8,9 +8,9 @@ use sidestep_core::random::Purpose;
 use sidestep_core::weights::Policies;
 use sidestep_core::{Env, Game, Watcher};
 
-use crate::policy::{PolicyRunner, PolicyState};
+use crate::policy::{PolicyRunner, PolicyState, Shipped};
 use crate::seat::AgentKind;
-use crate::{AgentError, Registry};
+use crate::{AgentError, GameName, Registry};
 
 /// Follows one environment, and has a label for each of its steps: the command that it would give.
 ///
@@ -85,7 +85,10 @@ impl<G: Registry> Teacher<G> {
     /// The policies that its [saved](Self::save) form names, which must be [lent](Policies::lend) to read that.
     pub fn policies(&self) -> Policies {
         if let AgentKind::Handcrafted(dodger) = &*self.novice {
-            G::policies_of(dodger)
+            let mut policies = G::policies_of(dodger);
+            // A robot that an earlier release saved finishes its battle with the gun that `learned` was then.
+            policies.extend([Shipped::first(GameName::Gun).weights()]);
+            policies
         } else {
             Policies::default()
         }

@@ -9,7 +9,7 @@ import gymnasium as gym
 import pytest
 import sidestep
 from bare_client import Refusal
-from helpers import ARENA, BRIEF, DUEL, ROOT, assert_same, play, reseal
+from helpers import ARENA, BRIEF, DUEL, GUN, ROOT, assert_same, play, reseal
 
 WEIGHTS = {one: ROOT / f"agents/weights/{gym.spec(one).kwargs['game']}-learned.safetensors" for one in BRIEF}
 OTHER_POLICY = ROOT / "tests/compatibility/policy-1.safetensors"
@@ -63,6 +63,21 @@ def test_a_snapshot_needs_the_policy_that_it_was_taken_with(make_vec):
         envs.restore(make_vec(DUEL, 1, teacher=OTHER_POLICY).snapshot())
     with pytest.raises(sidestep.RefusedError, match="damaged"):
         envs.restore(reseal(envs.snapshot(), b"\xa6policy\x92", b"\xa6police\x92"))
+
+
+def test_learned_teaches_as_the_release_of_the_last_snapshot_that_was_restored(make_vec):
+    envs, first, latest = (make_vec(GUN, 2, teacher=name) for name in ("learned", "learned-1", "learned"))
+    for source in first, latest:
+        source.reset(seed=0)
+        envs.restore(source.snapshot())
+        assert_same(play(envs, 20), play(source, 20))
+
+    # A snapshot that is refused changes nothing.
+    with pytest.raises(sidestep.RefusedError, match="3 environments"):
+        envs.restore(make_vec(GUN, 3, teacher="learned-1").snapshot())
+    latest.restore(envs.snapshot())
+    with pytest.raises(sidestep.RefusedError, match="it has the teacher"):
+        first.restore(envs.snapshot())
 
 
 def test_a_bad_policy_is_refused_with_its_path_and_the_cause(make_vec, tmp_path):

@@ -115,6 +115,12 @@ DEEP: dict[Snapshot, tuple[int, Keys]] = {
         each_against("opponent", "surfer+knn", "champion"),
     ),
     Snapshot("states-2/deep-both-seats.bin", VERSUS, 1, {"seats": 2, "observation": "surf"}): (1000, {}),
+    # These were taught by the gun that is now `learned-1`.
+    Snapshot("states-2/first-gun-teacher.bin", GUN, 2, {"teacher": "learned"}): (45, {"dodger": "random"}),
+    Snapshot("states-2/first-gun-robot-teacher.bin", VERSUS, 1, {"teacher": "random+learned"}): (
+        500,
+        {"opponent": "random+linear"},
+    ),
     Snapshot("states-2/own-weapons.bin", ARENA, 1, {"teacher": OWN_WEAPONS["teacher"]}): (100, OWN_WEAPONS),
     PLAYER_VIEW: (150, {"shooter": "linear", "dodger_gun": "linear"}),
 }

@@ -47,6 +47,22 @@ fn a_guns_policy_is_a_shooter_however_it_is_named() {
 }
 
 #[test]
+fn the_learned_gun_of_an_earlier_release_is_found_by_its_digest_and_kept_apart() {
+    const STORED: &str =
+        "learned=policy:sha256=a3b1d5c86bb262fa4ffc31e837af1588646bf5a6fb162ea4be0dcfeeff6490fa";
+    let scratch = Scratch::new();
+    let play = |gun: &str| scratch.json(&format!("eval --agents random {BRIEF} --shooters {gun}"));
+    let (earlier, latest) = (play(STORED), play("learned"));
+    assert_eq!(battles(&earlier), battles(&play("learned-1")));
+    assert_ne!(battles(&earlier), battles(&latest));
+
+    scratch.write("earlier.json", earlier.to_string());
+    scratch.write("latest.json", latest.to_string());
+    assert_eq!(battles(&scratch.json("report earlier.json")), battles(&earlier));
+    scratch.refused("report @earlier.json @latest.json", &["the shooter `learned`", "its own label"]);
+}
+
+#[test]
 fn a_robot_is_the_same_by_name_and_by_path() {
     let scratch = with_policies();
     let play = |agents: &str| scratch.json(&format!("eval --game versus --agents {agents},Rammer {BRIEF}"));

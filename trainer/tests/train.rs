@@ -367,6 +367,27 @@ fn stored_checkpoints_resume() {
 }
 
 #[test]
+fn a_run_that_began_from_an_earlier_learned_gun_resumes_from_its_own_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    let [today, earlier] = ["today", "earlier"].map(|name| folder.path().join(name));
+    expect(&today, &format!("--game gun --init learned-1 {ONE_UPDATE}"), 0, &[]);
+
+    // That release called the same weights `learned`. A string of MessagePack begins with its length.
+    let stored = fs::read(today.join("checkpoint.msgpack")).unwrap();
+    let (name, former) = (b"\xa4init\xa9learned-1", b"\xa4init\xa7learned");
+    let start = stored.windows(name.len()).position(|bytes| bytes == name).unwrap();
+    let mut checkpoint = [&stored[..start], former, &stored[start + name.len()..stored.len() - 4]].concat();
+    checkpoint.extend(crc32c::crc32c(&checkpoint).to_le_bytes());
+    fs::create_dir(&earlier).unwrap();
+    fs::write(earlier.join("checkpoint.msgpack"), checkpoint).unwrap();
+
+    for out in [&today, &earlier] {
+        expect(out, "--resume --steps 200", 0, &[]);
+    }
+    assert!(policy(&earlier) == policy(&today));
+}
+
+#[test]
 fn each_sitting_has_an_event_file_of_its_own_that_sorts_last() {
     let folder = tempfile::tempdir().unwrap();
     let event_files = || {

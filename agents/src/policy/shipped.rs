@@ -18,6 +18,7 @@ static DUEL: Shipped = Shipped::new(include_bytes!("../../weights/duel-learned.s
 static FIRST_DUEL: Shipped = Shipped::new(include_bytes!("../../weights/duel-learned-1.safetensors"));
 static ARENA: Shipped = Shipped::new(include_bytes!("../../weights/arena-learned.safetensors"));
 static GUN: Shipped = Shipped::new(include_bytes!("../../weights/gun-learned.safetensors"));
+static FIRST_GUN: Shipped = Shipped::new(include_bytes!("../../weights/gun-learned-1.safetensors"));
 static VERSUS: Shipped = Shipped::new(include_bytes!("../../weights/versus-learned.safetensors"));
 
 /// The file of a shipped policy.
@@ -35,6 +36,7 @@ impl Shipped {
     pub fn named(game: GameName, name: &str) -> Option<&'static Self> {
         match (canonical(name, '-').as_str(), game) {
             (LEARNED, GameName::Duel) => Some(&DUEL),
+            (LEARNED, GameName::Gun) => Some(&GUN),
             (LEARNED | FIRST, game) => Some(Self::first(game)),
             _ => None,
         }
@@ -42,7 +44,7 @@ impl Shipped {
 
     /// The weights of the one that has this `digest`, if it can be an opponent.
     pub fn with_digest(digest: &str) -> Option<Weights> {
-        let opponents = [&GUN, &DUEL, &FIRST_DUEL, &VERSUS].into_iter();
+        let opponents = [&GUN, &FIRST_GUN, &DUEL, &FIRST_DUEL, &VERSUS].into_iter();
         opponents.map(Self::weights).find(|weights| weights.digest() == digest)
     }
 
@@ -55,11 +57,12 @@ impl Shipped {
         Policy::from_bytes(self.file).expect("the shipped policies are whole")
     }
 
-    fn first(game: GameName) -> &'static Self {
+    /// The one that is `learned-1` in `game`.
+    pub fn first(game: GameName) -> &'static Self {
         match game {
             GameName::Duel => &FIRST_DUEL,
             GameName::Arena => &ARENA,
-            GameName::Gun => &GUN,
+            GameName::Gun => &FIRST_GUN,
             GameName::Versus => &VERSUS,
         }
     }
@@ -70,6 +73,13 @@ impl Policy {
     /// [`named`](Self::named) gives `learned`.
     pub fn shipped(game: GameName) -> Self {
         Shipped::first(game).policy()
+    }
+
+    /// The policy that `name` stood for in an earlier release, if that is not the one that it stands for now.
+    pub fn formerly<G: Game>(name: &str) -> Option<Self> {
+        let game = G::NAME.parse().ok()?;
+        let (now, first) = (Shipped::named(game, name)?, Shipped::first(game));
+        (!std::ptr::eq(now, first)).then(|| first.policy())
     }
 
     /// The shipped policy of this name.

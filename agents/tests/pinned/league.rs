@@ -41,7 +41,7 @@ pub fn cases() -> Vec<String> {
         }
     }
     cases.push("duel neural-surfer shooter=generated rounds=10".into());
-    for agent in ["learned", "virtual-guns"] {
+    for agent in ["learned-1", "learned", "virtual-guns"] {
         cases.push(format!("gun {agent} dodger=random,surfer rounds=2"));
     }
     for agent in ["champion", "learned"] {

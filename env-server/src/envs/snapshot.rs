@@ -90,6 +90,19 @@ impl<G: Registry> Envs<G> {
     pub(super) fn restore(&mut self, snapshot: &[u8]) -> Result<(), Refusal> {
         let mut stream = BufReader::new(DeflateDecoder::new(unseal(snapshot)?));
         let preface: Preface = read(&mut stream, LONGEST_PREFACE)?;
+        let own_teacher = self.extras.teacher.as_ref().map(|teacher| teacher.identity.clone());
+        self.switch_teacher(preface.teacher.as_deref());
+        self.read_batch(&preface, stream).inspect_err(|_| self.switch_teacher(own_teacher.as_deref()))
+    }
+
+    fn switch_teacher(&mut self, identity: Option<&str>) {
+        if let Some((teacher, identity)) = self.extras.teacher.as_mut().zip(identity) {
+            teacher.switch_to(identity);
+        }
+    }
+
+    /// Takes up what follows `preface`.
+    fn read_batch(&mut self, preface: &Preface, mut stream: impl Read) -> Result<(), Refusal> {
         let (mut shelf, mut room) = (Shelf::default(), self.lease.limits.message);
         for _ in 0..preface.policies.unwrap_or_default() {
             let file: ByteBuf = read(&mut stream, room)?;
@@ -97,7 +110,7 @@ impl<G: Registry> Envs<G> {
             shelf.add(&file).map_err(damaged)?;
         }
         shelf.add_outside_guns(&self.guns);
-        let configs = self.fitting_configs(&preface, &shelf)?;
+        let configs = self.fitting_configs(preface, &shelf)?;
         // A snapshot fits only a session with the same teacher, and so does not hold that teacher's policies.
         if let Some(teacher) = &self.extras.teacher {
             shelf.extend(teacher.fresh.policies().iter());

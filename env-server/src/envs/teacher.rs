@@ -1,5 +1,7 @@
 //! The teacher that a client asks for: by its name, or by the bytes of a policy.
 
+use std::mem;
+
 use sidestep_agents::policy::Policy;
 use sidestep_agents::seat::AgentKind;
 use sidestep_agents::{Registry, Teacher};
@@ -18,6 +20,8 @@ pub(super) struct SessionTeacher<G: Registry> {
     pub identity: String,
     /// As it is before it has seen anything.
     pub fresh: Teacher<G>,
+    /// The identity and the teacher of the other policy that has had its name, if there is one.
+    namesake: Option<(String, Teacher<G>)>,
 }
 
 impl<G: Registry> SessionTeacher<G> {
@@ -45,6 +49,21 @@ impl<G: Registry> SessionTeacher<G> {
             },
             (None, None) => return Ok(None),
         };
-        Ok(Some(Self { identity, fresh: Teacher::new(kind)?.suiting(learner)? }))
+        let namesake = match name.filter(|_| policy.is_none()).and_then(Policy::formerly::<G>) {
+            Some(former) => {
+                Some((of_file(&former.to_bytes()), Teacher::new(AgentKind::Policy(former.into()))?))
+            }
+            None => None,
+        };
+        Ok(Some(Self { identity, fresh: Teacher::new(kind)?.suiting(learner)?, namesake }))
+    }
+
+    /// Changes places with its namesake, if that has this `identity`. So a snapshot that was taught by the `learned` of
+    /// an earlier release keeps that teacher.
+    pub fn switch_to(&mut self, identity: &str) {
+        if let Some((theirs, namesake)) = self.namesake.as_mut().filter(|(theirs, _)| theirs == identity) {
+            mem::swap(&mut self.identity, theirs);
+            mem::swap(&mut self.fresh, namesake);
+        }
     }
 }

@@ -182,6 +182,7 @@ fn overwrite(tensor: &Tensor, saved: &[f32]) {
 
 #[cfg(test)]
 mod tests {
+    use sidestep_agents::versus::Versus;
     use sidestep_core::config::Settings;
     use sidestep_core::duel::Duel;
 
@@ -211,6 +212,17 @@ mod tests {
                 assert_eq!(trainer.envs.has_teachers(), has_memory_and_teacher);
             }
         }
+    }
+
+    #[test]
+    fn battles_that_an_earlier_learned_gun_was_teaching_are_taken_up() {
+        let bytes = include_bytes!("../../../tests/compatibility/checkpoint-1-first-gun-teacher.msgpack");
+        let saved: Checkpoint<Battles<Versus>> = rmp_serde::from_slice(bytes).unwrap();
+        let plan = TrainPlan::new(&saved.settings).unwrap();
+        assert_eq!(plan.train.teacher, "random+learned");
+        let mut trainer =
+            Trainer::resume(plan, DeviceName::Cpu, saved.state, Some(saved.battles)).unwrap().unwrap();
+        assert!(trainer.envs.has_teachers() && trainer.envs.envs().all(|env| env.turn() > 0));
     }
 
     #[test]

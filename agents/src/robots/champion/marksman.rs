@@ -22,10 +22,10 @@ const SWING: f64 = 3.5;
 const TREMOR: f64 = 2.0;
 /// The energy that it will not spend, so that it never disables itself.
 const RESERVE: f64 = 0.05;
-/// The power to which `learned` raises its forecast, to make the chance that it takes an aim.
+/// The power to which `learned-1` raises its forecast, to make the chance that it takes an aim.
 const SHARPNESS: f32 = 8.0;
 
-/// The gun `learned`.
+/// The gun `learned-1`.
 pub static NETWORK: LazyLock<Policy> = LazyLock::new(|| Policy::shipped(GameName::Gun));
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

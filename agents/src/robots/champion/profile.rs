@@ -1,7 +1,7 @@
 //! Where the enemy will be when a bullet comes, by where it went from similar states.
 //!
 //! Four experts each give a curve of the chance of a hit. Three are nearest-neighbour models, and the last is the gun
-//! `learned`, which knows how surfers dodge. They are mixed by how well each has predicted this battle's shots.
+//! `learned-1`, which knows how surfers dodge. They are mixed by how well each has predicted this battle's shots.
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::duel::learning::Source::{Turns, Visits};

@@ -156,7 +156,7 @@ impl NamedGun {
 
 impl NamedPlayer for NamedGun {
     fn allowed() -> String {
-        format!("{}, learned, or the path of a gun's policy", GunName::NAMES.join(", "))
+        format!("{}, learned, learned-1, or the path of a gun's policy", GunName::NAMES.join(", "))
     }
 
     fn parse(text: &str, policies: &Policies) -> Result<Self, String> {
