@@ -18,7 +18,7 @@ pub(super) fn linear_in_lanes<R: Real>(walls: &Walls<R>, target: &Target<R>, spe
     let (way, step) = (target.motion.position - target.gun, target.motion.step());
     let (closing, outward) = (speed * speed - step.dot(step), way.dot(step));
     let meeting = (outward + (outward * outward + closing * way.dot(way)).sqrt()) / closing;
-    let turns = meeting.at_most(walls.room(target.motion.position, step));
+    let turns = meeting.at_most(walls.room(walls.clear_of(target.motion.position), step));
     let steps = turns.abs().whole_part().copysign(turns) + 1.0;
     way.angle_to(walls.inside(target.motion.position + step * steps) - target.gun)
 }
@@ -47,6 +47,8 @@ pub fn circular(setup: &Setup, target: &Target, speed: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use std::f64::consts::FRAC_PI_2;
+
     use super::*;
     use crate::duel::Motion;
     use crate::random::{Key, Purpose};
@@ -78,6 +80,22 @@ mod tests {
             assert!((linear(&setup, &target, speed) - stepped(&setup, &target, speed, 0.0)).abs() < 1e-9);
             let turning = stepped(&setup, &target, speed, target.turn_rate);
             assert!((circular(&setup, &target, speed) - turning).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_target_that_drives_along_a_wall_that_it_touches_is_led() {
+        let (setup, gun) = (Setup::default(), Point::new(400.0, 300.0));
+        let aim = |at: Point, heading: f64| {
+            let motion = Motion::new(at, heading, 8.0);
+            circular(&setup, &Target::new(gun, motion, (at - gun).bearing(), gun.distance(at)), 11.0)
+        };
+        for (quarters, (x, y)) in (0..).zip([(18.0, 300.0), (400.0, 582.0), (782.0, 300.0), (400.0, 18.0)]) {
+            let at = Point::new(x, y);
+            for heading in [quarters, (quarters + 2) % 4].map(|quarters| f64::from(quarters) * FRAC_PI_2) {
+                let (touching, beside) = (aim(at, heading), aim(at + (gun - at).unit() * 0.01, heading));
+                assert!((touching - beside).abs() < 1e-3 && touching.abs() > 0.5, "{touching} and {beside}");
+            }
         }
     }
 }

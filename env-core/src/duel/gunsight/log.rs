@@ -8,8 +8,7 @@ use crate::duel::aiming;
 use crate::duel::learning::math::{at_least, to_byte};
 use crate::duel::learning::{Memory, Traits};
 use crate::duel::rules::{HALF_WIDTH, escape_angle};
-use crate::duel::{Motion, Setup, Target};
-use crate::geometry::Point;
+use crate::duel::{Setup, Target};
 
 /// For the traits of a `Situation`.
 const WEIGHTS: [u8; 10] = [110, 50, 60, 90, 120, 70, 50, 40, 60, 20];
@@ -54,7 +53,7 @@ impl Log {
         self.visits.prefetch_search();
         let traits = Traits::new(target.situation(setup, speed), &WEIGHTS);
         let scale = target.direction * escape_angle(speed);
-        let predicted = aiming::circular(setup, &off_the_wall(setup, target), speed) / scale;
+        let predicted = aiming::circular(setup, target, speed) / scale;
         let half_width = (2.0 * HALF_WIDTH / target.distance.max(HALF_WIDTH) / scale).abs();
         let on_course =
             std::array::from_fn(|aim| (1.0 - (factor(aim) - predicted).abs() / half_width) as f32);
@@ -100,13 +99,6 @@ impl Log {
     }
 }
 
-/// `target`, a hair from any wall that it touches. One that drives along a wall would else seem to be stopped by it.
-fn off_the_wall(setup: &Setup, target: &Target) -> Target {
-    let ((low, high), hair) = (setup.bounds(), Point::new(1e-6, 1e-6));
-    let position = target.motion.position.limited(low + hair, high - hair);
-    Target { motion: Motion { position, ..target.motion }, ..*target }
-}
-
 /// The set of all aims.
 const ALL: u32 = (1 << AIMS) - 1;
 
@@ -131,31 +123,4 @@ fn chances(memory: &Memory<u32>, traits: Traits, neighbours: usize, half_life: f
         total += weight;
     }
     std::array::from_fn(|aim| sums[aim] / total)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::f64::consts::FRAC_PI_2;
-
-    use super::*;
-
-    #[test]
-    fn a_target_that_touches_a_wall_is_led_as_one_beside_it() {
-        let (setup, gun) = (Setup::default(), Point::new(400.0, 300.0));
-        let on_course = |at: Point, heading: f64| {
-            let target =
-                Target::new(gun, Motion::new(at, heading, 8.0), (at - gun).bearing(), gun.distance(at));
-            let curve = Log::default().outlook(&setup, &target, 11.0).curves[0];
-            (0..AIMS).max_by_key(|&aim| curve[aim]).unwrap()
-        };
-        let walls = [(18.0, 300.0), (400.0, 582.0), (782.0, 300.0), (400.0, 18.0)];
-        for (quarters, (x, y)) in (0..).zip(walls) {
-            let at = Point::new(x, y);
-            for heading in [quarters, (quarters + 2) % 4].map(|quarters| f64::from(quarters) * FRAC_PI_2) {
-                let aim = on_course(at, heading);
-                assert_eq!(aim, on_course(at + (gun - at).unit() * 0.01, heading));
-                assert!(aim.abs_diff(AIMS / 2) > 8, "{aim}");
-            }
-        }
-    }
 }

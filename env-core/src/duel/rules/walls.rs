@@ -40,6 +40,12 @@ impl<R: Real> Walls<R> {
         let middle = self.size * 0.5;
         room_along(position.x, middle.x, way.x).at_most(room_along(position.y, middle.y, way.y))
     }
+
+    /// `position`, a hair nearer the middle. A robot that drives along a wall that it touches has room from there.
+    #[inline(always)]
+    pub fn clear_of(&self, position: Point<R>) -> Point<R> {
+        position + (self.size * 0.5 - position) * 1e-9
+    }
 }
 
 /// The same along one axis.

@@ -27,6 +27,11 @@ final class Setup {
         return Rules.atMost(room(position.x, field.x * 0.5, way.x), room(position.y, field.y * 0.5, way.y));
     }
 
+    /** A hair nearer the middle. A robot that drives along a wall that it touches has room from there. */
+    Point clearOf(Point position) {
+        return position.plus(field.times(0.5).minus(position).times(1e-9));
+    }
+
     /** The most turns that a bullet can fly. */
     int longestFlight() {
         return (int) (field.length() / Rules.bulletSpeed(Rules.MAX_POWER)) + 4;

@@ -26,7 +26,7 @@ final class ShotLog {
      */
     Shot outlook(Setup setup, Target target, double speed) {
         double scale = target.direction * Rules.escapeAngle(speed);
-        double predicted = offTheWall(setup, target).circularAim(setup, speed) / scale;
+        double predicted = target.circularAim(setup, speed) / scale;
         double halfWidth = Math.abs(2 * Rules.HALF_WIDTH / Math.max(target.distance, Rules.HALF_WIDTH) / scale);
         float[] onCourse = new float[AIMS];
         for (int aim = 0; aim < AIMS; aim++) {
@@ -60,16 +60,6 @@ final class ShotLog {
     /** Notes that the target has learned where the bullet of {@code shot} flew. */
     void noteFound(Shot shot) {
         finds.remember(shot.situation, (int) (0b111L << shot.aim >> 1));
-    }
-
-    /** Its course, a hair from any wall that it touches, since it may be driving along that wall. */
-    private static Target offTheWall(Setup setup, Target target) {
-        Point hair = new Point(1e-6, 1e-6);
-        Point position = target.motion.position.limited(setup.low.plus(hair), setup.high.minus(hair));
-        Motion motion = new Motion(position, target.motion.heading, target.motion.velocity);
-        Target moved = new Target(null, target.gun, motion, target.bearing, target.distance);
-        moved.turnRate = target.turnRate;
-        return moved;
     }
 
     /** How often each aim is among those of the nearest entries. One of the age {@code halfLife} counts half. */
