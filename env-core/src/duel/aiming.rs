@@ -18,7 +18,7 @@ pub(super) fn linear_in_lanes<R: Real>(walls: &Walls<R>, target: &Target<R>, spe
     let (way, step) = (target.motion.position - target.gun, target.motion.step());
     let (closing, outward) = (speed * speed - step.dot(step), way.dot(step));
     let meeting = (outward + (outward * outward + closing * way.dot(way)).sqrt()) / closing;
-    let turns = meeting.at_most(walls.room(walls.clear_of(target.motion.position), step));
+    let turns = meeting.at_most(walls.steps_left(target.motion.position, step));
     let steps = turns.abs().whole_part().copysign(turns) + 1.0;
     way.angle_to(walls.inside(target.motion.position + step * steps) - target.gun)
 }

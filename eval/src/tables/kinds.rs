@@ -63,15 +63,17 @@ impl KindTable<'_> {
             "The {} against each kind of {role} in {shooter}, with its 95% interval:",
             heading(measure)
         );
-        let shown = |estimate: &Option<Estimate>| match *estimate {
-            Some(estimate) if estimate.known().is_some() => {
+        // One battle gives no interval.
+        let shown = |estimate: &Option<Estimate>, battles: &str| match *estimate {
+            Some(estimate) if estimate.known().is_some() && battles != "1" => {
                 format!("{} ({})", figure(measure, estimate.value), interval(measure, estimate))
             }
             Some(unknown) => figure(measure, unknown.value),
             None => "-".into(),
         };
         let row = |KindRow { kind, battles, estimates }: &KindRow| {
-            [kind.to_string(), battles.clone()].into_iter().chain(estimates.iter().map(shown)).collect()
+            let cells = estimates.iter().map(|estimate| shown(estimate, battles));
+            [kind.to_string(), battles.clone()].into_iter().chain(cells).collect()
         };
         let headings: Vec<_> = ["kind", "battles"].iter().chain(agents).collect();
         let table = medium.table(&headings, &rows.iter().map(row).collect::<Vec<_>>(), 1);

@@ -41,10 +41,12 @@ impl<R: Real> Walls<R> {
         room_along(position.x, middle.x, way.x).at_most(room_along(position.y, middle.y, way.y))
     }
 
-    /// `position`, a hair nearer the middle. A robot that drives along a wall that it touches has room from there.
+    /// How many of `step` a robot at `position` can take. A wall that it only drives along does not stop it.
     #[inline(always)]
-    pub fn clear_of(&self, position: Point<R>) -> Point<R> {
-        position + (self.size * 0.5 - position) * 1e-9
+    pub fn steps_left(&self, position: Point<R>, step: Point<R>) -> R {
+        let counted = |at: R, size: R, step: R| R::select(step.abs().lt(1e-9), size * 0.5, at);
+        let (x, y) = (counted(position.x, self.size.x, step.x), counted(position.y, self.size.y, step.y));
+        self.room(Point { x, y }, step)
     }
 }
 

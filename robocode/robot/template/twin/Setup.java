@@ -27,9 +27,11 @@ final class Setup {
         return Rules.atMost(room(position.x, field.x * 0.5, way.x), room(position.y, field.y * 0.5, way.y));
     }
 
-    /** A hair nearer the middle. A robot that drives along a wall that it touches has room from there. */
-    Point clearOf(Point position) {
-        return position.plus(field.times(0.5).minus(position).times(1e-9));
+    /** How many such steps a robot can take. A wall that it only drives along does not stop it. */
+    double stepsLeft(Point position, Point step) {
+        double x = Math.abs(step.x) < 1e-9 ? field.x * 0.5 : position.x;
+        double y = Math.abs(step.y) < 1e-9 ? field.y * 0.5 : position.y;
+        return room(new Point(x, y), step);
     }
 
     /** The most turns that a bullet can fly. */

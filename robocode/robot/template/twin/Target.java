@@ -75,7 +75,7 @@ final class Target {
         double closing = speed * speed - step.dot(step);
         double outward = way.dot(step);
         double meeting = (outward + Math.sqrt(outward * outward + closing * way.dot(way))) / closing;
-        int steps = (int) Rules.atMost(meeting, setup.room(setup.clearOf(motion.position), step)) + 1;
+        int steps = (int) Rules.atMost(meeting, setup.stepsLeft(motion.position, step)) + 1;
         return way.angleTo(setup.inside(motion.position.plus(step.times(steps))).minus(gun));
     }
 
