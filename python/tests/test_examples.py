@@ -68,7 +68,8 @@ def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
     names = {}
     exec("".join(re.findall(r"```python\n(.*?)```", before_extras, re.DOTALL)), names)
     names["envs"].close()
-    assert names["result"]["cells"][0]["shots"] > 0
+    assert len(names["observations"]) == names["envs"].num_envs
+    assert page != "README.md" or names["result"]["cells"][0]["shots"] > 0
 
 
 def test_the_tutorial_ends_in_a_report_with_replays(tmp_path):

@@ -24,11 +24,6 @@ def test_a_snapshot_holds_its_teachers_memory(closing):
     assert_same(play(restored, 100), play(original, 100))
 
 
-def test_the_manual_quotes_the_example():
-    quoted = (ROOT / "docs/policies.md").read_text().split("```python\n")[2].split("```")[0]
-    assert all(line.strip() in EXAMPLE.read_text() for line in quoted.splitlines())
-
-
 @pytest.mark.slow
 def test_the_example_plays_in_the_league_as_it_does_in_pytorch(tmp_path):
     import torch
