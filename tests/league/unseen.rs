@@ -108,14 +108,13 @@ fn a_suite_says_which_seed_unless_the_flag_does() {
 
 #[test]
 fn against_frozen_guns_a_surfers_hit_rate_falls_and_randoms_is_flat() {
-    let result = Scratch::new()
-        .json("eval --suite unseen-frozen --agents goto-surfer,random --battles 40 --set rounds=24");
+    let result = Scratch::new().json("eval --suite unseen-frozen --agents goto-surfer,random");
     let [surfer, random] = [0, 1].map(|cell| {
         let by_round: ByRound =
             serde_json::from_value(result["cells"][cell]["runs"][0]["by_round"].clone()).unwrap();
         let sum = |counts: &[u64]| counts.iter().sum::<u64>() as f64;
         let [first, later] =
-            [0..3, 16..24].map(|rounds| sum(&by_round.hits[rounds.clone()]) / sum(&by_round.shots[rounds]));
+            [0..3, 25..35].map(|rounds| sum(&by_round.hits[rounds.clone()]) / sum(&by_round.shots[rounds]));
         later / first
     });
     assert!(
