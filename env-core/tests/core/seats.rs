@@ -83,6 +83,8 @@ fn an_outside_gun_played_turn_by_turn_equals_the_same_gun_inside() {
 
 #[test]
 fn every_option_of_a_gun_changes_how_it_aims_and_its_default_does_not() {
+    // One battle may draw a generated gun that is frozen anyway.
+    let rounds = |config: &DuelConfig| [0, 5].map(|seed| common::episode::<Duel>(config, seed, weave).1);
     for gun in GunName::ALL {
         let plain = rounds(&battle(&format!("shooter={gun}")));
         for option in gun.options() {
