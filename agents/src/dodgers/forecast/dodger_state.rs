@@ -3,9 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sidestep_core::duel::Situation;
 use sidestep_core::duel::learning::Source::{Bullets, Turns, Visits};
-use sidestep_core::duel::learning::{Falloff, KnnModel, Query, Traits};
-
-use super::place::{Place, Scale};
+use sidestep_core::duel::learning::{Falloff, KnnModel, Place, Query, Scale, Traits};
 
 const ANY: &[u8] = &[0; 10];
 const SPEED: &[u8] = &[0, 0, 60, 100, 0, 0, 0, 0, 0, 160];

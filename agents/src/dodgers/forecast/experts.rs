@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sidestep_core::duel::learning::bumps::{CURVES, Sketch, copy_by_curve};
 use sidestep_core::duel::learning::math::to_byte;
-use sidestep_core::duel::learning::{Ensemble, Neighbourhood, Source, Traits, VirtualWaves};
+use sidestep_core::duel::learning::{Ensemble, Neighbourhood, Scale, Source, Traits, VirtualWaves};
 use sidestep_core::duel::rules::{BULLET_SPEEDS, MAX_POWER, MAX_SPEED, bullet_speed};
 use sidestep_core::duel::surf::evidence;
 use sidestep_core::duel::tracker::EndedWave;
@@ -13,14 +13,13 @@ use sidestep_core::{validate, vectorised};
 
 use super::curve::{BINS, BINS_PER_FACTOR, Curve, middle_of};
 use super::dodger_state::{DodgerState, LAGS, MODELS, PATTERN};
-use super::place::Scale;
 
 /// The experts that aim simply, and those that only know where the dodger can get to.
 const AIMS: usize = 5;
 const SHAPES: usize = 2 + BUMPS.len();
 /// The middles of broad bumps across the dodger's room, from which the gate can build any prior.
 const BUMPS: [f32; 5] = [-0.9, -0.45, 0.0, 0.45, 0.9];
-/// Each nearest-neighbour model makes two experts: one for each measure of a [`Place`](super::place::Place).
+/// Each nearest-neighbour model makes two experts: one for each measure of a `Place`.
 pub const EXPERTS: usize = AIMS + SHAPES + 2 * MODELS.len();
 /// The models whose curves are drawn together. The first such group is of those that learn from bullets.
 const GROUP: usize = CURVES / 2;

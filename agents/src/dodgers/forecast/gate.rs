@@ -6,6 +6,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use sidestep_core::duel::learning::Scale;
 use sidestep_core::duel::learning::math::{at_least, exp};
 use sidestep_core::duel::{Setup, Wave};
 use sidestep_core::vectorised;
@@ -13,7 +14,6 @@ use sidestep_core::vectorised;
 use super::curve::BINS;
 use super::experts::{EXPERTS, Opinions};
 use super::merits::Merits;
-use super::place::Scale;
 use crate::policy::Policy;
 
 /// How many guns a forecast mixes. The network gives a weight for each expert and a share, for each.

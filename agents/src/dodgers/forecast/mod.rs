@@ -11,6 +11,5 @@ pub mod experts;
 pub mod gate;
 pub mod merits;
 pub mod mixture;
-pub mod place;
 
 mod dodger_state;

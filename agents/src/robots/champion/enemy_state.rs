@@ -3,14 +3,13 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
+use sidestep_core::duel::learning::Scale;
 use sidestep_core::duel::rules::MAX_SPEED;
 use sidestep_core::duel::{Motion, Setup, Target};
 use sidestep_core::geometry::Point;
 use sidestep_core::lanes::Real;
 use sidestep_core::stored::Length;
 use sidestep_core::validate;
-
-use crate::dodgers::forecast::place::Scale;
 
 /// The traits of a `Situation`, and then those of [`Trail::observe`].
 pub const TRAITS: usize = 10 + 8 + LAGS.len();

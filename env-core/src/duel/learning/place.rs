@@ -1,10 +1,11 @@
 //! The two ways to measure where on a wave something was.
 
 use serde::{Deserialize, Serialize};
-use sidestep_core::duel::rules::{MAX_SPEED, Walls, escape_angle};
-use sidestep_core::duel::{Setup, Target};
-use sidestep_core::geometry::Point;
-use sidestep_core::lanes::{Pair, Real};
+
+use crate::duel::rules::{MAX_SPEED, Walls, escape_angle};
+use crate::duel::{Setup, Target};
+use crate::geometry::Point;
+use crate::lanes::{Pair, Real};
 
 /// Four doubles, on any CPU.
 type Four = Pair<Pair<f64>>;
@@ -21,14 +22,18 @@ pub struct Place {
 /// What turns the offsets on one wave into places.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Scale {
+    /// The way that the dodger last moved around the gun: 1 clockwise, −1 counter-clockwise.
     pub direction: f32,
+    /// The offset of a guess factor of 1.
     pub escape_angle: f32,
-    /// How far the walls let the dodger go each way, in guess factors.
+    /// How far the walls let the dodger go that way, in guess factors.
     pub room_ahead: f32,
+    /// And the other way.
     pub room_astern: f32,
 }
 
 impl Scale {
+    /// For a bullet at `speed` that is aimed at `me`.
     pub fn new(setup: &Setup, me: &Target, speed: f64) -> Self {
         let (axis, escape_angle) = (me.axis(), escape_angle(speed));
         // Straight across and slanting in, each way, and sliding along any wall for as long as a bullet would fly.
@@ -51,11 +56,13 @@ impl Scale {
         }
     }
 
+    /// The place of a clockwise `offset`.
     pub fn place(&self, offset: f64) -> Place {
         let of_escape = offset as f32 * self.direction / self.escape_angle;
         Place { of_escape, of_room: of_escape / self.room(of_escape) }
     }
 
+    /// The guess factor of a share of the room.
     #[inline]
     pub fn guess_factor(&self, of_room: f32) -> f32 {
         of_room * self.room(of_room)
@@ -69,10 +76,9 @@ impl Scale {
 
 #[cfg(test)]
 mod tests {
-    use sidestep_core::duel::Motion;
-    use sidestep_core::random::Stream;
-
     use super::*;
+    use crate::duel::Motion;
+    use crate::random::Stream;
 
     /// The room on one `side`, flight by flight.
     fn plain_room(setup: &Setup, me: &Target, speed: f64, side: f64) -> f32 {
