@@ -113,7 +113,7 @@ pub enum AgentError {
 
 impl AgentError {
     /// This error, with `others` among the names that it lists as allowed.
-    pub(crate) fn also_allowing(mut self, others: &[&'static str]) -> Self {
+    pub(crate) fn also_allowing(mut self, others: impl IntoIterator<Item = &'static str>) -> Self {
         if let Self::Unknown { allowed, .. } = &mut self {
             allowed.extend(others);
         }

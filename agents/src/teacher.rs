@@ -10,7 +10,7 @@ use sidestep_core::{Env, Game, Watcher};
 
 use crate::policy::{PolicyRunner, PolicyState, Shipped};
 use crate::seat::AgentKind;
-use crate::{AgentError, GameName, Registry};
+use crate::{AgentError, Registry};
 
 /// Follows one environment, and has a label for each of its steps: the command that it would give.
 ///
@@ -84,14 +84,11 @@ impl<G: Registry> Teacher<G> {
 
     /// The policies that its [saved](Self::save) form names, which must be [lent](Policies::lend) to read that.
     pub fn policies(&self) -> Policies {
-        if let AgentKind::Handcrafted(dodger) = &*self.novice {
-            let mut policies = G::policies_of(dodger);
-            // A robot that an earlier release saved finishes its battle with the gun that `learned` was then.
-            policies.extend([Shipped::first(GameName::Gun).weights()]);
-            policies
-        } else {
-            Policies::default()
-        }
+        let AgentKind::Handcrafted(dodger) = &*self.novice else { return Policies::default() };
+        let own = G::policies_of(dodger);
+        // A robot that an earlier release saved finishes its battle with what `learned` was then.
+        let shipped = own.iter().filter_map(|weights| Shipped::with_digest(weights.digest()));
+        shipped.flat_map(Shipped::namesakes).map(Shipped::weights).chain(own.iter()).collect()
     }
 
     /// All that it has learned.

@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 use sidestep_core::config::Spec;
 
 use crate::dodgers::forecast::gate::SHIPPED_FILE;
-use crate::policy::{FIRST, LEARNED};
+use crate::policy::Shipped;
 use crate::{GameName, Registry, for_game};
 
 /// The built-in players whose revision is past 1. Raise a player's number whenever it is meant to play
@@ -125,7 +125,7 @@ fn suffix(identity: &str) -> String {
 /// What the training seeds of the agent `name` have in common: its `identity` without the weights. That
 /// is empty for a policy or a callable. The shipped policies of two releases are no such seeds.
 pub(super) fn without_weights(name: &str, identity: &str) -> String {
-    if given_name(name, identity).split('+').any(|half| [LEARNED, FIRST].contains(&half)) {
+    if given_name(name, identity).split('+').any(Shipped::is_name) {
         return identity.into();
     }
     let is_learned = |half: &str| half == OWN || half.trim_start_matches("policy:").starts_with("sha256");

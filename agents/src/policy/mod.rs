@@ -48,7 +48,7 @@ pub use network::{Activation, Network, Scaling};
 pub use runner::{PolicyRunner, PolicyState};
 pub use shelf::Shelf;
 pub use shipped::LEARNED;
-pub(crate) use shipped::{FIRST, Shipped};
+pub(crate) use shipped::Shipped;
 pub use tensors::{gru_names, layer_names};
 
 /// The logits of a gun that only aims, and of one that chooses its power too.

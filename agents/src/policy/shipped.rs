@@ -1,4 +1,7 @@
 //! The policies that are built in.
+//!
+//! When `learned` gets new weights, the released ones stay under the next free name `learned-N`. What was stored with them
+//! then finds them by their digest, or among the [namesakes](Policy::namesakes) of `learned`.
 
 use std::sync::OnceLock;
 
@@ -7,45 +10,67 @@ use sidestep_core::config::canonical;
 use sidestep_core::weights::Weights;
 
 use super::Policy;
-use crate::GameName;
+use crate::GameName::{self, Arena, Duel, Gun, Versus};
 
 /// The name of the agent that plays a game's shipped policy.
 pub const LEARNED: &str = "learned";
-/// The name of the first that a game shipped with, which stays when `learned` is a better one.
-pub(crate) const FIRST: &str = "learned-1";
+/// The name of the first that a game shipped with.
+const FIRST: &str = "learned-1";
 
-static DUEL: Shipped = Shipped::new(include_bytes!("../../weights/duel-learned.safetensors"));
-static FIRST_DUEL: Shipped = Shipped::new(include_bytes!("../../weights/duel-learned-1.safetensors"));
-static ARENA: Shipped = Shipped::new(include_bytes!("../../weights/arena-learned.safetensors"));
-static GUN: Shipped = Shipped::new(include_bytes!("../../weights/gun-learned.safetensors"));
-static FIRST_GUN: Shipped = Shipped::new(include_bytes!("../../weights/gun-learned-1.safetensors"));
-static VERSUS: Shipped = Shipped::new(include_bytes!("../../weights/versus-learned.safetensors"));
+static SHIPPED: [Shipped; 9] = [
+    Shipped::new(Duel, LEARNED, include_bytes!("../../weights/duel-learned.safetensors")),
+    Shipped::new(Duel, FIRST, include_bytes!("../../weights/duel-learned-1.safetensors")),
+    Shipped::new(Duel, "learned-2", include_bytes!("../../weights/duel-learned-2.safetensors")),
+    Shipped::new(Gun, LEARNED, include_bytes!("../../weights/gun-learned.safetensors")),
+    Shipped::new(Gun, FIRST, include_bytes!("../../weights/gun-learned-1.safetensors")),
+    Shipped::new(Versus, LEARNED, include_bytes!("../../weights/versus-learned.safetensors")),
+    Shipped::new(Versus, FIRST, include_bytes!("../../weights/versus-learned-1.safetensors")),
+    Shipped::new(Arena, LEARNED, ARENA),
+    Shipped::new(Arena, FIRST, ARENA),
+];
+/// The arena's first policy is still its best.
+static ARENA: &[u8] = include_bytes!("../../weights/arena-learned.safetensors");
 
-/// The file of a shipped policy.
+/// A shipped policy.
 pub(crate) struct Shipped {
+    game: GameName,
+    name: &'static str,
     file: &'static [u8],
     weights: OnceLock<Weights>,
 }
 
 impl Shipped {
-    const fn new(file: &'static [u8]) -> Self {
-        Self { file, weights: OnceLock::new() }
+    const fn new(game: GameName, name: &'static str, file: &'static [u8]) -> Self {
+        Self { game, name, file, weights: OnceLock::new() }
+    }
+
+    /// The names of those of `game`.
+    pub fn names(game: GameName) -> impl Iterator<Item = &'static str> {
+        Self::of(game).map(|shipped| shipped.name)
+    }
+
+    /// Whether one of any game has this `name`.
+    pub fn is_name(name: &str) -> bool {
+        SHIPPED.iter().any(|shipped| shipped.name == name)
     }
 
     /// The one that has this `name` in `game`.
     pub fn named(game: GameName, name: &str) -> Option<&'static Self> {
-        match (canonical(name, '-').as_str(), game) {
-            (LEARNED, GameName::Duel) => Some(&DUEL),
-            (LEARNED, GameName::Gun) => Some(&GUN),
-            (LEARNED | FIRST, game) => Some(Self::first(game)),
-            _ => None,
-        }
+        let name = canonical(name, '-');
+        Self::of(game).find(|shipped| shipped.name == name)
     }
 
-    /// The weights of the one that has this `digest`, if it can be an opponent.
-    pub fn with_digest(digest: &str) -> Option<Weights> {
-        let opponents = [&GUN, &FIRST_GUN, &DUEL, &FIRST_DUEL, &VERSUS].into_iter();
-        opponents.map(Self::weights).find(|weights| weights.digest() == digest)
+    /// The one whose file has this `digest`.
+    pub fn with_digest(digest: &str) -> Option<&'static Self> {
+        SHIPPED.iter().find(|shipped| shipped.weights().digest() == digest)
+    }
+
+    /// Itself, and those that had its name in earlier releases.
+    pub fn namesakes(&self) -> impl Iterator<Item = &'static Self> {
+        let is_namesake = |other: &&Self| {
+            other.name == self.name || (self.name == LEARNED && other.name.starts_with(LEARNED))
+        };
+        Self::of(self.game).filter(is_namesake)
     }
 
     pub fn weights(&self) -> Weights {
@@ -53,18 +78,12 @@ impl Shipped {
         self.weights.get_or_init(read).clone()
     }
 
-    fn policy(&self) -> Policy {
-        Policy::from_bytes(self.file).expect("the shipped policies are whole")
+    fn of(game: GameName) -> impl Iterator<Item = &'static Self> {
+        SHIPPED.iter().filter(move |shipped| shipped.game == game)
     }
 
-    /// The one that is `learned-1` in `game`.
-    pub fn first(game: GameName) -> &'static Self {
-        match game {
-            GameName::Duel => &FIRST_DUEL,
-            GameName::Arena => &ARENA,
-            GameName::Gun => &FIRST_GUN,
-            GameName::Versus => &VERSUS,
-        }
+    fn policy(&self) -> Policy {
+        Policy::from_bytes(self.file).expect("the shipped policies are whole")
     }
 }
 
@@ -72,18 +91,44 @@ impl Policy {
     /// The policy of the agent `learned-1` in `game`, whose observation a program may count on.
     /// [`named`](Self::named) gives `learned`.
     pub fn shipped(game: GameName) -> Self {
-        Shipped::first(game).policy()
+        Shipped::named(game, FIRST).expect("each game has a first policy").policy()
     }
 
-    /// The policy that `name` stood for in an earlier release, if that is not the one that it stands for now.
-    pub fn formerly<G: Game>(name: &str) -> Option<Self> {
-        let game = G::NAME.parse().ok()?;
-        let (now, first) = (Shipped::named(game, name)?, Shipped::first(game));
-        (!std::ptr::eq(now, first)).then(|| first.policy())
+    /// Each shipped policy that `name` has stood for in this or an earlier release, read as it is asked for.
+    pub fn namesakes<G: Game>(name: &str) -> impl Iterator<Item = Self> + use<G> {
+        let shipped = G::NAME.parse().ok().and_then(|game| Shipped::named(game, name));
+        shipped.into_iter().flat_map(Shipped::namesakes).map(Shipped::policy)
     }
 
     /// The shipped policy of this name.
     pub(crate) fn built_in<G: Game>(name: &str) -> Option<Self> {
         Shipped::named(G::NAME.parse().ok()?, name).map(Shipped::policy)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A robot that teaches is known by the digest of its policy as that is written again.
+    #[test]
+    fn a_shipped_robot_is_written_as_its_own_file() {
+        assert!(Shipped::of(Versus).all(|shipped| shipped.policy().to_bytes() == shipped.file));
+    }
+
+    #[test]
+    fn the_released_weights_never_change() {
+        for (game, name, digest) in [
+            (Duel, FIRST, "53437cd9f0101205"),
+            (Duel, "learned-2", "fa10c392a6725b50"),
+            (Gun, FIRST, "a3b1d5c86bb262fa"),
+            (Versus, FIRST, "d4895f5b37b5738f"),
+            (Arena, FIRST, "901af2945e4b74e7"),
+        ] {
+            let weights = Shipped::named(game, name).unwrap().weights();
+            assert!(weights.digest().starts_with(digest), "{name} of {game}");
+            let mut namesakes = Shipped::named(game, LEARNED).unwrap().namesakes();
+            assert!(namesakes.any(|former| former.weights().digest() == weights.digest()));
+        }
     }
 }

@@ -6,7 +6,7 @@ use sidestep_core::weights::Policies;
 
 use super::names::{java_class, label};
 use super::{Files, Role, SpecParser};
-use crate::policy::{FIRST, LEARNED, Policy, PolicyError};
+use crate::policy::{Policy, PolicyError, Shipped};
 use crate::{AgentError, GameName, Registry};
 
 /// An agent as its spec describes it.
@@ -65,10 +65,11 @@ impl<G: Registry> AgentKind<G> {
         if let Some(policy) = Policy::built_in::<G>(spec) {
             return Self::policy(spec, Ok(policy));
         }
-        let others = [LEARNED, FIRST, "or the path of a .safetensors policy"];
+        let shipped = G::NAME.parse().into_iter().flat_map(Shipped::names);
+        let others = shipped.chain(["or the path of a .safetensors policy"]);
         G::handcrafted_among(spec, policies)
             .map(Self::Handcrafted)
-            .map_err(|error| error.also_allowing(&others))
+            .map_err(|error| error.also_allowing(others))
     }
 
     /// A policy that has been read, once it is sure to fit the game. Errors call it `name`.

@@ -169,7 +169,9 @@ impl<'a> SpecParser<'a> {
     fn look_for(&mut self, digest: &str) {
         if self.policies.find(digest).is_err() {
             let beside = self.open(&format!("{digest}.safetensors")).and_then(Result::ok);
-            self.policies.extend(beside.or_else(|| Shipped::with_digest(&digest.to_lowercase())));
+            self.policies.extend(
+                beside.or_else(|| Shipped::with_digest(&digest.to_lowercase()).map(Shipped::weights)),
+            );
         }
     }
 

@@ -8,12 +8,14 @@ use sidestep_core::duel::{Duel, GunName, NamedGun};
 use sidestep_core::weights::{Policies, Weights};
 
 use super::{Files, Named, Player, Role};
-use crate::policy::{FIRST, LEARNED};
+use crate::policy::Shipped;
 use crate::robots::Robot;
-use crate::{AgentError, Registry};
+use crate::{AgentError, GameName, Registry};
 
 /// The bodies that are not in the duel's registry.
-const OTHER_BODIES: [&str; 4] = ["rammer", "mirror", LEARNED, FIRST];
+fn other_bodies() -> impl Iterator<Item = &'static str> {
+    ["rammer", "mirror"].into_iter().chain(Shipped::names(GameName::Duel))
+}
 
 /// A [`Robot`] that only drives: any of the duel's dodgers, a policy of the duel, `rammer` or `mirror`.
 #[derive(Clone)]
@@ -27,7 +29,7 @@ impl Body {
 
     /// What may be named, without the `barred` names.
     fn allowed_but(barred: &[&str]) -> String {
-        let names = Duel::roster().into_iter().map(|dodger| dodger.name).chain(OTHER_BODIES);
+        let names = Duel::roster().into_iter().map(|dodger| dodger.name).chain(other_bodies());
         let names: Vec<_> = names.filter(|name| !barred.contains(name)).collect();
         format!("{}, or the path of a dodger's policy", names.join(", "))
     }
@@ -53,7 +55,7 @@ impl Player for Body {
     }
 
     fn named(name: &str, policies: &Policies) -> Result<Self, String> {
-        let fault = |error: AgentError| error.also_allowing(&OTHER_BODIES).to_string();
+        let fault = |error: AgentError| error.also_allowing(other_bodies()).to_string();
         Ok(Self(match (policy_in(name, policies), canonical(name, '-').as_str()) {
             (Some(weights), _) => Robot::body_of(weights?).map_err(|error| error.to_string())?,
             (_, "rammer") => Robot::RAMMER,
@@ -101,9 +103,11 @@ impl Player for Robot {
     const ROLE: Role = Role::Robot;
 
     fn allowed() -> String {
-        "DODGER+GUN, such as goto-surfer+knn, where either may be a policy's path; rammer, mirror, shielder, \
-         champion, learned, or the path of a whole robot's policy"
-            .into()
+        format!(
+            "DODGER+GUN, such as goto-surfer+knn, where either may be a policy's path; rammer, mirror, shielder, \
+             champion, {}, or the path of a whole robot's policy",
+            Shipped::names(GameName::Versus).collect::<Vec<_>>().join(", ")
+        )
     }
 
     fn named(name: &str, policies: &Policies) -> Result<Self, String> {

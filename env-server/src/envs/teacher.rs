@@ -1,7 +1,5 @@
 //! The teacher that a client asks for: by its name, or by the bytes of a policy.
 
-use std::mem;
-
 use sidestep_agents::policy::Policy;
 use sidestep_agents::seat::AgentKind;
 use sidestep_agents::{Registry, Teacher};
@@ -20,8 +18,8 @@ pub(super) struct SessionTeacher<G: Registry> {
     pub identity: String,
     /// As it is before it has seen anything.
     pub fresh: Teacher<G>,
-    /// The identity and the teacher of the other policy that has had its name, if there is one.
-    namesake: Option<(String, Teacher<G>)>,
+    /// Its name, if it is built in.
+    name: Option<String>,
 }
 
 impl<G: Registry> SessionTeacher<G> {
@@ -33,7 +31,6 @@ impl<G: Registry> SessionTeacher<G> {
         policies: &Policies,
         learner: &G::Config,
     ) -> Result<Option<Self>, Refusal> {
-        let of_file = |file: &[u8]| format!("policy {:08x}", u32::from_le_bytes(checksum(file)));
         let (identity, kind) = match (name, policy) {
             (name, Some(file)) => {
                 (of_file(file), AgentKind::policy(name.unwrap_or(POLICY), Policy::from_bytes(file))?)
@@ -49,21 +46,22 @@ impl<G: Registry> SessionTeacher<G> {
             },
             (None, None) => return Ok(None),
         };
-        let namesake = match name.filter(|_| policy.is_none()).and_then(Policy::formerly::<G>) {
-            Some(former) => {
-                Some((of_file(&former.to_bytes()), Teacher::new(AgentKind::Policy(former.into()))?))
-            }
-            None => None,
-        };
-        Ok(Some(Self { identity, fresh: Teacher::new(kind)?.suiting(learner)?, namesake }))
+        let name = name.filter(|_| policy.is_none()).map(Into::into);
+        Ok(Some(Self { identity, fresh: Teacher::new(kind)?.suiting(learner)?, name }))
     }
 
-    /// Changes places with its namesake, if that has this `identity`. So a snapshot that was taught by the `learned` of
-    /// an earlier release keeps that teacher.
+    /// Becomes the shipped policy of this `identity`, if that has had its name. So a snapshot that was taught by the
+    /// `learned` of an earlier release keeps that teacher.
     pub fn switch_to(&mut self, identity: &str) {
-        if let Some((theirs, namesake)) = self.namesake.as_mut().filter(|(theirs, _)| theirs == identity) {
-            mem::swap(&mut self.identity, theirs);
-            mem::swap(&mut self.fresh, namesake);
+        let Some(name) = self.name.as_ref().filter(|_| identity != self.identity) else { return };
+        let namesake = Policy::namesakes::<G>(name).find(|policy| of_file(&policy.to_bytes()) == identity);
+        if let Some(Ok(fresh)) = namesake.map(|policy| Teacher::new(AgentKind::Policy(policy.into()))) {
+            (self.identity, self.fresh) = (identity.into(), fresh);
         }
     }
+}
+
+/// The identity of the policy in `file`.
+fn of_file(file: &[u8]) -> String {
+    format!("policy {:08x}", u32::from_le_bytes(checksum(file)))
 }
