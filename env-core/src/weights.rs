@@ -35,6 +35,8 @@ pub trait Inference: Send + Sync {
     fn memory(&self) -> usize;
     /// Its action for `observation`. This also updates `memory`.
     fn act(&self, observation: &[f32], memory: &mut [f32], rng: &mut Stream) -> Action;
+    /// The chance that it would pick each choice of the first part of that action, which must be discrete.
+    fn chances(&self, observation: &[f32], memory: &[f32]) -> Vec<f32>;
 }
 
 /// A policy that configs can name, which is cheap to copy. It is serialised as its digest alone.
@@ -58,6 +60,12 @@ impl Weights {
     /// The policy.
     pub fn network(&self) -> &dyn Inference {
         &*self.network
+    }
+
+    /// Whether it can take the place of `other` in the middle of a battle.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let shape = |of: &dyn Inference| (of.inputs(), of.outputs(), of.frame_skip(), of.memory());
+        shape(self.network()) == shape(other.network())
     }
 }
 

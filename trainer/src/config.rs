@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sidestep_agents::GameName;
 use sidestep_agents::policy::Choice;
-use sidestep_core::config::{Any, Rule, Settings};
+use sidestep_core::config::{Any, Optional, Rule, Settings};
 
 use crate::hardware::Precision;
 
@@ -92,6 +92,10 @@ sidestep_core::config! {
         test_share: f64 = 0.0625, in 0.0..=1.0;
         /// The weight of a loss for aiming where a shot would have hit. With 0, aims are learned from the reward.
         hindsight: f64 = 1.0, in 0.0..=100.0;
+        /// The chance of such an aim is its forecast of a hit, to this power.
+        sharpness: f64 = 8.0, in 1.0..=64.0;
+        /// In the duel, the keys of a gun that is trained at the same time, and takes the place of `shooter`.
+        rival: Option<Settings> = None, in Optional(Rule("a table of a gun's training keys", |_| true));
         /// In `versus`, the share of battles against its own past policies. The rest are against `opponent`.
         self_play: f64 = 0.0, in 0.0..=1.0;
         /// How many of those it keeps.

@@ -18,6 +18,7 @@ use crate::{FORMAT, Report, TrainError, tensorboard};
 const CHECKPOINT: &str = "checkpoint.msgpack";
 const CONFIG: &str = "config.toml";
 const POLICY: &str = "policy.safetensors";
+const RIVAL: &str = "rival.safetensors";
 const METRICS: &str = "metrics.csv";
 const LOCK: &str = ".lock";
 
@@ -130,6 +131,10 @@ impl Folder {
         bytes.extend(crc32c::crc32c(&bytes).to_le_bytes());
         store::save(&self.path.join(CHECKPOINT), &bytes)?;
         store::save(&self.policy(), &policy.to_bytes())
+    }
+
+    pub(crate) fn save_rival(&self, policy: &Policy) -> io::Result<()> {
+        store::save(&self.path.join(RIVAL), &policy.to_bytes())
     }
 
     /// Begins a sitting at the checkpoint's `steps` and `seconds`. A killed run may have reported past

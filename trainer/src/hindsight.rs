@@ -5,10 +5,6 @@ use sidestep_core::Hindsight;
 use sidestep_core::duel::Gunsight;
 use tch::Tensor;
 
-/// The policy's chance of an aim is its forecast of a hit there, to this power. With 1 it would fire
-/// wherever the target may be, and not where that is likeliest.
-const SHARPNESS: f64 = 8.0;
-
 /// Over a rollout, as [step, environment, aim]: 1 where that aim would have hit. A step whose wave did
 /// not end within the rollout has only zeros, as has one that took no aim.
 pub(crate) struct Labels(pub Array3<f32>);
@@ -30,8 +26,11 @@ impl Labels {
 }
 
 /// The cross-entropy of the aims that would have hit. `logits` is [aims, rows], and `labels` [rows, aims].
-pub(crate) fn loss(logits: &Tensor, labels: &Tensor) -> Tensor {
-    -((logits / SHARPNESS).log_softmax(0, None) * labels.tr()).sum(None) / counted(labels).clamp_min(1.0)
+///
+/// The policy's chance of an aim becomes its forecast of a hit there, to the power `sharpness`. With 1 it fires
+/// wherever the target may be, and not where that is likeliest.
+pub(crate) fn loss(logits: &Tensor, labels: &Tensor, sharpness: f64) -> Tensor {
+    -((logits / sharpness).log_softmax(0, None) * labels.tr()).sum(None) / counted(labels).clamp_min(1.0)
 }
 
 /// How many terms that is the mean of.

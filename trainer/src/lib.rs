@@ -72,6 +72,8 @@ pub enum TrainError {
     Diverged { steps: u64 },
     #[error("cannot start from {policy}: {problem}")]
     Init { policy: String, problem: String },
+    #[error("in `rival`: {0}")]
+    Rival(Box<TrainError>),
     #[error("in `teacher`: {0}")]
     Teacher(String),
     #[error("the file of the teacher {0} has changed since the run began; put the old one back to resume")]

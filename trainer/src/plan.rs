@@ -1,18 +1,31 @@
 //! What to train and how: one flat set of keys, of which some are the trainer's and the rest the game's.
 
 use serde_json::Value;
+use sidestep_agents::gun::GunGame;
 use sidestep_agents::policy::Shelf;
 use sidestep_agents::seat::{Files, Role, SpecParser, spell_out};
 use sidestep_agents::{GameName, Registry, Teacher};
 use sidestep_core::config::{Config, ConfigError, Settings};
 use sidestep_core::weights::Policies;
 
-use crate::{FORMAT, TrainConfig, TrainError, test_guns};
+use crate::{FORMAT, TrainConfig, TrainError, default_settings, inherited_settings, test_guns};
 
 /// The most memory that a rollout, or the environments, may take.
 const MEMORY: usize = 8 << 30;
 /// The budget of a run that is given none.
 const MINUTES: f64 = 10.0;
+/// The keys of the duel that its rival's game starts from.
+const SHARED_WITH_RIVAL: [&str; 9] = [
+    "rules",
+    "shooter_movement",
+    "power",
+    "dodger_gun",
+    "wall_damage",
+    "field",
+    "gun_cooling_rate",
+    "rounds",
+    "max_turns",
+];
 
 /// All the settings of a run, checked.
 #[derive(Clone, Debug)]
@@ -26,6 +39,8 @@ pub struct TrainPlan<G: Registry> {
     pub(crate) test_variants: Vec<G::Config>,
     /// The place in the observation and the weight of each bonus.
     pub(crate) bonus: Vec<(usize, f32)>,
+    /// That of the gun that learns beside a dodger.
+    pub(crate) rival: Option<Box<TrainPlan<GunGame>>>,
 }
 
 impl<G: Registry> TrainPlan<G> {
@@ -60,7 +75,14 @@ impl<G: Registry> TrainPlan<G> {
         } else {
             variants.iter().filter_map(test_guns::test_variant).collect::<Result<_, _>>()?
         };
-        let plan = Self { variants, test_variants, bonus: bonus::<G>(&train, &game)?, train, game };
+        let rival = train
+            .rival
+            .as_ref()
+            .map(|own| rival(own.clone().with_policies(settings.policies()), &train, &game.settings()));
+        let rival = rival.transpose().map_err(|error| TrainError::Rival(error.into()))?.map(Box::new);
+        // With every key written out, a resume needs no file and no default of this release.
+        train.rival = rival.as_ref().map(|rival| rival.settings());
+        let plan = Self { variants, test_variants, bonus: bonus::<G>(&train, &game)?, rival, train, game };
         plan.check_sizes()?;
         Ok(plan)
     }
@@ -113,7 +135,11 @@ impl<G: Registry> TrainPlan<G> {
         let mut settings = self.train.settings();
         settings.extend(&self.game.settings());
         // In self-play, `variants` have lost to the pool some opponents that `test_variants` keep.
-        settings.with_policies(&Shelf::of::<G>(self.variants.iter().chain(&self.test_variants), []))
+        let configs = [&self.game].into_iter().chain(&self.variants).chain(&self.test_variants);
+        let settings = settings.with_policies(&Shelf::of::<G>(configs, []));
+        self.rival
+            .iter()
+            .fold(settings, |settings, rival| settings.with_policies(rival.settings().policies()))
     }
 
     /// The same as a file for `--config`.
@@ -167,6 +193,8 @@ fn check_keys(train: &TrainConfig, game: &Settings) -> Result<(), TrainError> {
         "`foresight` is for the duel, whose bullets cannot be seen"
     } else if train.self_play > 0.0 && train.game != GameName::Versus {
         "`self_play` is for `versus`, whose seats are alike"
+    } else if train.rival.is_some() && train.game != GameName::Duel {
+        "`rival` is for the duel, whose dodger it fires at"
     } else if game.get("seats").is_some_and(|seats| seats != 1) {
         "`seats` cannot be 2 here; allowed: 1, with `self_play`"
     } else if ["body", "gun"].iter().all(|half| game.get(half).is_some_and(Value::is_string)) {
@@ -175,6 +203,20 @@ fn check_keys(train: &TrainConfig, game: &Settings) -> Result<(), TrainError> {
         return Ok(());
     };
     Err(TrainError::Plan(problem.into()))
+}
+
+/// The plan of a rival that has these keys of its `own`, beside a dodger with the keys `train` and `duel`.
+fn rival(own: Settings, train: &TrainConfig, duel: &Settings) -> Result<TrainPlan<GunGame>, TrainError> {
+    let mut settings = default_settings(GameName::Gun).and("seed", train.seed);
+    for (key, value) in duel.iter().filter(|(key, _)| SHARED_WITH_RIVAL.contains(key)) {
+        settings.set(key, value.clone());
+    }
+    let init = own.get("init").and_then(Value::as_str).filter(|init| !init.is_empty());
+    if let Some(init) = init.filter(|_| own.get("actor").is_none()) {
+        settings.extend(&inherited_settings::<GunGame>(init)?);
+    }
+    settings.extend(&own);
+    TrainPlan::new(&settings)
 }
 
 fn variants<G: Registry>(
@@ -218,7 +260,6 @@ mod tests {
     use sidestep_agents::versus::Versus;
 
     use super::*;
-    use crate::default_settings;
 
     #[test]
     fn the_default_bonus_does_not_pay_a_robot_to_stay_blind() {

@@ -158,6 +158,7 @@ impl<G: Registry> Run<G> {
             state: self.trainer.state(),
             battles: self.trainer.battles(),
         };
-        Ok(self.folder.save(&checkpoint, &self.trainer.policy(self.trainer.plan.train.choice))?)
+        self.folder.save(&checkpoint, &self.trainer.policy(self.trainer.plan.train.choice))?;
+        Ok(self.trainer.rival_policy().map_or(Ok(()), |rival| self.folder.save_rival(&rival))?)
     }
 }

@@ -438,6 +438,9 @@ fn bad_settings_are_refused_before_anything_is_written() {
         ("--teacher surfer --set teacher_share=0", &["`teacher_share`", "above 0"]),
         ("--game arena --set foresight=1", &["`foresight`", "duel"]),
         ("--init nowhere.safetensors", &["cannot start from nowhere.safetensors", "No such file"]),
+        ("--game gun --set rival={}", &["`rival` is for the duel"]),
+        ("--set rival=learned", &["`rival`", "a table"]),
+        ("--set rival={sharpness=0}", &["in `rival`", "`sharpness`"]),
         ("--init ../agents/weights/arena-learned.safetensors", &["`arena`", "`duel`"]),
         ("--init learned-1 --set actor=[8]", &["`actor` is [192,192]", "this run's is [8]"]),
         ("--init learned-1 --set action=orbit", &["`action` is \"drive\"", "orbit"]),
@@ -489,6 +492,41 @@ fn self_play_resumes_with_its_pool_and_its_opponents_as_if_it_had_never_stopped(
     assert!(policy(&parts) == policy(&whole));
     let config = whole.join("config.toml");
     expect(&folder.path().join("again"), &format!("--config {} --steps 100", config.display()), 0, &[]);
+}
+
+#[test]
+fn a_run_with_a_rival_resumes_as_if_it_had_never_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, parts, again] = ["whole", "parts", "again"].map(|name| folder.path().join(name));
+    let rival = |out: &Path| fs::read(out.join("rival.safetensors")).unwrap();
+    let flags = format!(
+        "{TINY} --steps 8000 --set reward=expected-hits --set variants=[{{}},{{shooter='linear'}}] \
+         --set rival={{init='learned-1',envs=2,rollout=8}}"
+    );
+    expect(&whole, &flags, 0, &[]);
+
+    let mut stopped = start(&parts, &flags, 5);
+    assert!(Command::new("kill").arg(stopped.id().to_string()).status().unwrap().success());
+    assert_eq!(stopped.wait().unwrap().code(), Some(130));
+    assert!(rival(&parts) != rival(&whole));
+    expect(&parts, "--resume --set rival={init='learned-1',envs=3}", 2, &["`rival` is"]);
+    expect(&parts, "--resume", 0, &[]);
+    expect(&again, &format!("--config {}", whole.join("config.toml").display()), 0, &[]);
+    for out in [&parts, &again] {
+        assert!(policy(out) == policy(&whole) && rival(out) == rival(&whole));
+    }
+}
+
+#[test]
+fn a_rival_learns_to_hit_its_dodger_and_fires_at_it() {
+    let folder = tempfile::tempdir().unwrap();
+    // The dodger stays as it starts, and so only jitters on the spot.
+    let flags =
+        "--steps 40000 --set envs=16 --set actor=[16] --set learning_rate=1e-30 --set observation=heard";
+    expect(folder.path(), &format!("{flags} --set rival={{envs=8,minibatch=64,actor=[32]}}"), 0, &[]);
+    let first = column(folder.path(), "hit_rate").into_iter().flatten().next().unwrap();
+    let last = at_the_end(folder.path(), "hit_rate");
+    assert!(last > 1.3 * first, "from {first} to {last}");
 }
 
 #[test]

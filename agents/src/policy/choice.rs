@@ -44,6 +44,18 @@ pub fn sample(logits: &mut [f32], rng: &mut Stream) -> u32 {
     logits[..logits.len() - 1].iter().filter(|&&sum| f64::from(sum) <= draw).count() as u32
 }
 
+/// How likely each index is to be picked.
+pub(super) fn chances(how: Choice, logits: &[f32]) -> Vec<f32> {
+    let best = best(logits) as usize;
+    let weight = |(index, logit): (usize, &f32)| match how {
+        Choice::Best => f32::from(index == best),
+        Choice::Sample => libm::expf(logit - logits[best]),
+    };
+    let weights: Vec<f32> = logits.iter().enumerate().map(weight).collect();
+    let total: f32 = weights.iter().sum();
+    weights.iter().map(|weight| weight / total).collect()
+}
+
 /// What a draw adds to the mean of one axis of a continuous action.
 pub fn noise(log_std: f32, rng: &mut Stream) -> f32 {
     libm::expf(log_std) * rng.normal() as f32

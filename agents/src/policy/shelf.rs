@@ -10,7 +10,7 @@ use sidestep_core::random::Stream;
 use sidestep_core::weights::{Inference, Policies, Weights};
 use sidestep_core::{Action, Env, Inspect};
 
-use super::{Policy, PolicyError};
+use super::{Policy, PolicyError, choice};
 
 /// [`Policies`] that are read from their files, or gathered so that those can be stored.
 ///
@@ -107,5 +107,12 @@ impl Inference for PolicyFile {
 
     fn act(&self, observation: &[f32], memory: &mut [f32], rng: &mut Stream) -> Action {
         self.policy.step(observation, memory, rng)
+    }
+
+    fn chances(&self, observation: &[f32], memory: &[f32]) -> Vec<f32> {
+        let (header, outputs) =
+            (self.policy.header(), self.policy.network().step(observation, &mut memory.to_vec()));
+        let first = header.parts(outputs.len()).next().unwrap_or_default();
+        choice::chances(header.choice, &outputs[..first])
     }
 }

@@ -200,6 +200,19 @@ impl Script for Robot {
         }
     }
 
+    fn take_weights(&mut self, novice: &Self) -> bool {
+        match (&mut self.0, &novice.0) {
+            (Parts::Policy(own), Parts::Policy(new))
+                if own.harness.interface() == new.harness.interface()
+                    && new.weights.is_like(&own.weights) =>
+            {
+                own.weights = new.weights.clone();
+                true
+            }
+            _ => false,
+        }
+    }
+
     fn drawn_seeds(&self) -> [Option<u64>; 2] {
         [self.generated_body().and_then(Generated::drawn_seed), self.gun().and_then(Tactician::drawn_seed)]
     }

@@ -10,6 +10,7 @@ mod direct;
 mod generated;
 mod gun;
 mod opponents;
+mod rivals;
 mod versus;
 
 use sidestep_agents::gun::GunGame;
@@ -35,5 +36,6 @@ conformance::conform! {
     versus_direct_waves: super::Versus = "action=direct opponent=rammer,random+linear frame_skip=3",
     versus_driving: super::Versus = "gun=knn opponent=learned-1+linear observation=scan action=orbit frame_skip=3",
     versus_firing: super::Versus = "body=random opponent=random+linear max_turns=200",
+    expected_hits: sidestep_core::duel::Duel = "shooter=learned-1,linear reward=expected-hits observation=scan",
     policy_as_shooter: sidestep_core::duel::Duel = "shooter=learned power=[1,3] observation=scan",
 }

@@ -147,7 +147,7 @@ impl Shard {
         if let (Some(aims), Some(labels)) =
             (distribution.supervised(&pass.outputs), &samples.hindsight_labels)
         {
-            let hindsight_loss = hindsight::loss(&aims, labels) * of_hits;
+            let hindsight_loss = hindsight::loss(&aims, labels, train.sharpness) * of_hits;
             losses.hindsight = mean(&hindsight_loss);
             loss += hindsight_loss * train.hindsight;
         }

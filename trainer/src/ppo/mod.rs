@@ -8,6 +8,7 @@ mod critic;
 mod graft;
 mod init;
 mod minibatch;
+mod rival;
 mod rollout;
 mod schedule;
 mod self_play;
@@ -16,6 +17,7 @@ mod state;
 
 use ndarray::{Array, Array2, Dimension, s};
 use sidestep_agents::Registry;
+use sidestep_agents::gun::GunGame;
 use sidestep_agents::policy::{Choice, Scaling};
 use sidestep_core::random::Stream;
 use sidestep_core::weights::Weights;
@@ -54,6 +56,8 @@ pub(crate) struct Trainer<G: Registry> {
     teacher_files: Vec<String>,
     /// Its past policies, in self-play.
     pool: Vec<Weights>,
+    /// The gun that learns beside it.
+    rival: Option<Box<Trainer<GunGame>>>,
     normaliser: Normaliser,
     rng: Stream,
     pub steps: u64,
@@ -85,6 +89,7 @@ impl<G: Registry> Trainer<G> {
         self.check([learned.policy.loss, learned.value_loss])?;
         self.try_new_weights()?;
         self.renew_pool()?;
+        self.update_rival(left)?;
         Ok(Update {
             tally: rollout.tally,
             reward: rollout.rewards.mean().unwrap_or(0.0).into(),

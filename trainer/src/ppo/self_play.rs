@@ -51,7 +51,8 @@ impl<G: Registry> Trainer<G> {
         Ok(())
     }
 
-    fn present_self(&self) -> Weights {
+    /// The policy as it stands, as a player that a config can name.
+    pub fn present_self(&self) -> Weights {
         Policy::weights(&self.policy(Choice::Sample).to_bytes()).expect("its own policy is whole")
     }
 }

@@ -24,6 +24,10 @@ impl<G: Registry> Trainer<G> {
             trainer.inherit()?;
         }
         trainer.fill_pool()?;
+        if let Some(plan) = trainer.plan.rival.clone() {
+            trainer.rival = Some(Trainer::start(*plan, device)?.into());
+            trainer.swap_policies()?;
+        }
         Ok(trainer)
     }
 
@@ -66,6 +70,7 @@ impl<G: Registry> Trainer<G> {
             memory,
             tests: None,
             pool: Vec::new(),
+            rival: None,
             normaliser,
             rng,
             steps: 0,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use sidestep_agents::gun::GunGame;
 use sidestep_agents::policy::{Choice, Header, Normalisation, Policy, RECURRENT_FORMAT, Scaling, Shelf};
 use sidestep_agents::{Registry, Teacher};
 use sidestep_core::Env;
@@ -37,6 +38,8 @@ pub(crate) struct State {
     /// The past policies of self-play.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pool: Vec<Weights>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rival: Option<Box<State>>,
 }
 
 /// The battles under way, in the format that snapshots have.
@@ -52,6 +55,8 @@ pub(crate) struct Battles<G: Registry> {
     teachers: Vec<ByteBuf>,
     #[serde(default)]
     tests: Option<SavedTestBattles<G>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rival: Option<Box<Battles<GunGame>>>,
 }
 
 impl<G: Registry> Trainer<G> {
@@ -86,17 +91,25 @@ impl<G: Registry> Trainer<G> {
             taught: self.envs.has_teachers(),
             teacher_files: self.envs.has_teachers().then(|| self.teacher_files.clone()),
             pool: self.pool.clone(),
+            rival: self.rival.as_ref().map(|rival| rival.state().into()),
         }
     }
 
     /// The files of all the policies that its settings, its state and its battles name.
     pub fn policies(&mut self) -> Vec<ByteBuf> {
+        self.shelf().files().map(|(_, file)| ByteBuf::from(file)).collect()
+    }
+
+    fn shelf(&mut self) -> Shelf {
         let TrainPlan { game, variants, test_variants, .. } = &self.plan;
         let configs = [game].into_iter().chain(variants).chain(test_variants);
         let mut shelf =
             Shelf::of(configs, self.envs.envs().chain(self.tests.iter_mut().flat_map(TestBattles::envs)));
         shelf.extend(self.pool.iter().cloned());
-        shelf.files().map(|(_, file)| ByteBuf::from(file)).collect()
+        if let Some(rival) = &mut self.rival {
+            shelf.extend(rival.shelf().iter());
+        }
+        shelf
     }
 
     pub fn battles(&mut self) -> Battles<G> {
@@ -106,6 +119,7 @@ impl<G: Registry> Trainer<G> {
             memory: self.memory.as_ref().map(floats).unwrap_or_default(),
             teachers: self.envs.teachers().map(save).map(ByteBuf::from).collect(),
             tests: self.tests.as_mut().map(TestBattles::save),
+            rival: self.rival.as_mut().map(|rival| rival.battles().into()),
         }
     }
 
@@ -114,7 +128,7 @@ impl<G: Registry> Trainer<G> {
         plan: TrainPlan<G>,
         device: DeviceName,
         state: State,
-        battles: Option<Battles<G>>,
+        mut battles: Option<Battles<G>>,
     ) -> Result<Option<Self>, TrainError> {
         let teacher = state.taught.then(|| plan.teacher()).transpose()?;
         let mut trainer = Self::blank(plan, device, teacher.as_ref(), state.steps)?;
@@ -135,6 +149,13 @@ impl<G: Registry> Trainer<G> {
         trainer.rng = state.rng;
         trainer.pool = state.pool;
         trainer.seat_pool()?;
+        if let Some(plan) = trainer.plan.rival.clone() {
+            let Some(state) = state.rival else { return Ok(None) };
+            let battles = battles.as_mut().and_then(|battles| battles.rival.take()).map(|battles| *battles);
+            let Some(rival) = Trainer::resume(*plan, device, *state, battles)? else { return Ok(None) };
+            trainer.rival = Some(rival.into());
+            trainer.swap_policies()?;
+        }
         if let Some(battles) = battles {
             trainer.take_up(battles, teacher.as_ref());
         }

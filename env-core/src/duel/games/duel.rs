@@ -6,7 +6,8 @@ use crate::block::{Widen, widest_block};
 use crate::duel::observation::BASIC_COLUMNS;
 use crate::duel::shooters::Gunner;
 use crate::duel::{
-    ActionKind, Belief, Command, Drive, GunName, ObservationKind, Observer, Percept, Rules, Setup, World,
+    ActionKind, Belief, Command, Drive, GunName, ObservationKind, Observer, Percept, RewardKind, Rules,
+    Setup, World,
 };
 use crate::fields::Field;
 use crate::lanes::{LaneSet, Lanes, One};
@@ -125,6 +126,9 @@ impl Game for Duel {
         self.game.start_round(setup, key);
         for (seat, player) in self.game.players.iter_mut().enumerate() {
             config.start_player(player, seat, &setup, key);
+        }
+        if let Some(gunner) = &mut self.game.players[SHOOTER].gunner {
+            gunner.keep_odds(config.reward == RewardKind::ExpectedHits);
         }
         self.observer.start_round(&setup, config.pace(), key);
         self.observer.see(self.game.referee.percept(DODGER));

@@ -105,7 +105,15 @@ impl<S: Script> Player<One, S> {
         ) -> (Arc<str>, T) {
             seated.filter(|seated| seated.0 == *spec).unwrap_or_else(|| (spec.clone(), novice.clone()))
         }
-        let seated = if key.round == 0 { Scripts::default() } else { self.take_scripts() };
+        let mut seated = if key.round == 0 { Scripts::default() } else { self.take_scripts() };
+        // A policy that takes over the label of one like it is the same body, with new weights.
+        if let Some(((old, script), (new, novice))) = seated.body.as_mut().zip(body)
+            && old != new
+            && Spec::split_label(new).0.is_some_and(|label| Spec::split_label(old).0 == Some(label))
+            && script.take_weights(novice)
+        {
+            *old = new.clone();
+        }
         let mut body = body.map(|body| stay_or_enter(seated.body, body));
         let mut gun = gun.map(|gun| stay_or_enter(seated.gun.map(|seated| *seated), gun));
         body.iter_mut().for_each(|(_, body)| body.draw(seeds, key));

@@ -20,33 +20,38 @@ crate::names! {
         Hits = "hits",
         /// `energy`, less a little for each bullet that comes close. It uses the truth.
         NearMiss = "near-miss",
+        /// Less the chance that each shot of a policy had of hitting, and −1 for another gun's hit. It uses the truth.
+        ExpectedHits = "expected-hits",
     }
 }
 
 /// Pays the dodger through one round, in each lane.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Reward<L: Lanes = One> {
-    /// The lanes that are paid by [`RewardKind::Hits`], and by [`RewardKind::NearMiss`].
+    /// The lanes that are paid by [`RewardKind::Hits`], [`RewardKind::NearMiss`] and [`RewardKind::ExpectedHits`].
     by_hits: LaneSet,
     by_near_misses: LaneSet,
+    by_expected_hits: LaneSet,
     pub lead: L::Double,
 }
 
-crate::columns!(Reward { by_hits, by_near_misses, lead });
+crate::columns!(Reward { by_hits, by_near_misses, by_expected_hits, lead });
 
 impl Reward {
     pub fn new(kind: RewardKind, lead: f64) -> Self {
         Self {
             by_hits: (kind == RewardKind::Hits).into(),
             by_near_misses: (kind == RewardKind::NearMiss).into(),
+            by_expected_hits: (kind == RewardKind::ExpectedHits).into(),
             lead,
         }
     }
 
     pub fn kind(&self) -> RewardKind {
-        match (self.by_hits.any(), self.by_near_misses.any()) {
-            (true, _) => RewardKind::Hits,
-            (_, true) => RewardKind::NearMiss,
+        match (self.by_hits.any(), self.by_near_misses.any(), self.by_expected_hits.any()) {
+            (true, ..) => RewardKind::Hits,
+            (_, true, _) => RewardKind::NearMiss,
+            (.., true) => RewardKind::ExpectedHits,
             _ => RewardKind::Energy,
         }
     }
@@ -70,11 +75,17 @@ impl<L: Lanes> Reward<L> {
             );
             pay.set_lane(lane, pay.lane(lane) - cost);
         }
-        for lane in self.by_hits & on & (world.events(DODGER).filled() | (on - alive)) {
+        let hits = |lane| {
             let events = world.events(DODGER).of(lane);
-            let hits = events.iter().filter(|event| matches!(event, Event::HitByBullet { .. })).count();
+            events.iter().filter(|event| matches!(event, Event::HitByBullet { .. })).count() as f64
+        };
+        for lane in self.by_hits & on & (world.events(DODGER).filled() | (on - alive)) {
             let unfired = if alive.has(lane) { 0.0 } else { shooter.shots_left(lane, shooter_energy) };
-            pay.set_lane(lane, 0.0 - hits as f64 - unfired);
+            pay.set_lane(lane, 0.0 - hits(lane) - unfired);
+        }
+        for lane in self.by_expected_hits & on {
+            let expected = shooter.gunner.as_ref().and_then(|gunner| gunner.expected_hits(lane));
+            pay.set_lane(lane, 0.0 - expected.unwrap_or_else(|| hits(lane)));
         }
         pay
     }

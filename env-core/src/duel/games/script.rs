@@ -32,6 +32,11 @@ pub trait Script: Clone + Debug + Send + Sync + Serialize + DeserializeOwned + '
     /// calls this as each round starts.
     fn draw(&mut self, _seeds: &Seeds, _key: Key) {}
 
+    /// Plays on with the weights of `novice`, if both are one policy each, and those are alike. It says whether it does.
+    fn take_weights(&mut self, _novice: &Self) -> bool {
+        false
+    }
+
     /// The seeds that its body and its gun have taken so.
     fn drawn_seeds(&self) -> [Option<u64>; 2] {
         [None; 2]

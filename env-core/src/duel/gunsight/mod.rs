@@ -233,6 +233,11 @@ impl Gunsight {
         Command { drive, gun_turn: wrap_bearing(heading - me.gun_heading), radar_turn: 0.0, fire }
     }
 
+    /// The waves that have ended in this step.
+    pub(super) fn hindsight(&self) -> &[Hindsight] {
+        &self.hindsight
+    }
+
     /// How a round with this `tally` stands for its learner.
     pub(super) fn summary(&self, tally: Tally) -> Summary<'_> {
         Summary { tally, is_aiming: self.is_aiming(), hindsight: &self.hindsight }

@@ -25,10 +25,20 @@ impl Default for Armament {
 }
 
 impl Armament {
-    /// The gun keeps what it has learned, unless the battle or the gun is new.
+    /// The gun keeps what it has learned, unless the battle or the gun is new. A policy that takes over the label of one
+    /// like it is the same gun, with new weights.
     pub fn start_round(&mut self, gun: NamedGun, setup: &Setup, powers: Power, key: Key, purpose: Purpose) {
         self.catch_up();
         let spec = gun.spec.as_deref();
+        if let (AnyGun::Policy(seated), Some(weights)) = (&mut self.gun, gun.weights())
+            && spec
+                .zip(self.spec.as_deref())
+                .is_some_and(|(new, old)| new.label.is_some() && new.label == old.label)
+            && weights.is_like(&seated.weights)
+        {
+            seated.weights = weights.clone();
+            self.spec = spec.cloned().map(Box::new);
+        }
         let is_another = gun.gun() != self.gun.name() || spec != self.spec.as_deref();
         let is_reseeded = gun.drawn_seed.is_some() && gun.drawn_seed != self.gun.seed();
         if key.round == 0 || is_another || is_reseeded {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::armament::{AIMING_TURNS, Armament};
 use super::generated::Recipe;
+use super::odds::Odds;
 use super::{AnyGun, Gun, GunName, NamedGun, Sight, named};
 use crate::Aim;
 use crate::config::Spec;
@@ -93,6 +94,13 @@ impl Gunner {
     pub fn end_round(&mut self, percept: &Percept, is_decided: bool) {
         if let AnyGun::Policy(gun) = &mut self.armament.gun {
             gun.end_round(percept, is_decided);
+        }
+    }
+
+    /// Has a policy work out its [expected hits](Self::expected_hits) in the round that has just started, or not.
+    pub(crate) fn keep_odds(&mut self, is_wanted: bool) {
+        if let AnyGun::Policy(gun) = &mut self.armament.gun {
+            gun.odds = is_wanted.then(Odds::default);
         }
     }
 
@@ -193,6 +201,12 @@ impl<L: Lanes> Gunner<L> {
     #[inline(always)]
     pub fn can_fire(&self, energy: L::Double) -> LaneSet {
         energy.gt(self.least_power + RESERVE).lanes()
+    }
+
+    /// The hits that the policy in `lane` could expect of the waves whose end it has just seen, if it keeps its odds.
+    pub(crate) fn expected_hits(&self, lane: usize) -> Option<f64> {
+        let AnyGun::Policy(gun) = &self.armament[lane].gun else { return None };
+        gun.odds.as_ref().map(|odds| odds.expected_hits)
     }
 
     /// The most shots that `energy` is good for in `lane`.

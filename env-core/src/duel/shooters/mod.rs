@@ -17,6 +17,7 @@ pub(crate) mod habits;
 pub(crate) mod knn;
 pub(crate) mod movement;
 mod named;
+mod odds;
 mod own;
 pub(crate) mod pattern;
 pub(crate) mod policy;

@@ -90,6 +90,11 @@ impl NamedGun {
         given_seed(self.spec.as_deref()).or(self.drawn_seed).map(Recipe::of)
     }
 
+    /// Its policy, if it is one.
+    pub(super) fn weights(&self) -> Option<&Weights> {
+        if let Source::Policy(weights) = &self.source { Some(weights) } else { None }
+    }
+
     /// Whether it needs to be handed its aims.
     pub fn is_outside(&self) -> bool {
         matches!(self.source, Source::Outside)

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::odds::Odds;
 use crate::duel::{Command, Drive, Gunsight, Percept, Power};
 use crate::random::Stream;
 use crate::stored::Length;
@@ -13,6 +14,9 @@ pub(crate) struct PolicyGun {
     pub weights: Weights,
     pub memory: Vec<f32>,
     pub sight: Gunsight,
+    /// There while the dodger is paid by them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub odds: Option<Odds>,
 }
 
 crate::validate!(PolicyGun as gun:
@@ -22,7 +26,12 @@ crate::validate!(PolicyGun as gun:
 
 impl PolicyGun {
     pub fn new(weights: Weights) -> Self {
-        Self { memory: vec![0.0; weights.network().memory()], weights, sight: Gunsight::default() }
+        Self {
+            memory: vec![0.0; weights.network().memory()],
+            weights,
+            sight: Gunsight::default(),
+            odds: None,
+        }
     }
 
     pub fn chooses_power(&self) -> bool {
@@ -33,10 +42,15 @@ impl PolicyGun {
     /// starts, and for each shot.
     pub fn decide(&mut self, percept: &Percept, drive: Drive, powers: Power, rng: &mut Stream) -> Command {
         self.sight.load(powers);
+        let known = self.sight.hindsight().len();
         self.sight.see(percept);
+        self.odds.iter_mut().for_each(|odds| odds.see(&self.sight.hindsight()[known..]));
         if percept.turn == 0 || self.sight.is_aiming() {
             let mut observation = [0.0; Gunsight::WIDTH];
             self.sight.write(percept, &mut observation);
+            if let Some(odds) = &mut self.odds {
+                odds.begin_step(&self.weights.network().chances(&observation, &self.memory), &percept.setup);
+            }
             let action = self.weights.network().act(&observation, &mut self.memory, rng);
             self.sight.begin_step(action.choice());
         }
