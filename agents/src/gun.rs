@@ -68,10 +68,10 @@ impl Registry for GunGame {
 
     fn observer(config: &GunConfig) -> Option<Observe<Self>> {
         let (mut sight, powers, frame_skip) =
-            (Gunsight::default(), config.game.power, config.game.schedule.frame_skip);
+            (Gunsight::new(config.game.gunsight), config.game.power, config.game.schedule.frame_skip);
         Some(Box::new(move |game, new_round| {
             if let Some(key) = new_round {
-                sight.start_round(powers, frame_skip, key);
+                sight.start_round(&game.percept().setup, powers, frame_skip, key);
             }
             sight.see(game.percept());
             if sight.is_aiming() {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, ConfigError, KeyInfo, Settings, Spec, canonical};
-use sidestep_core::duel::{Drive, Duel};
+use sidestep_core::duel::{Drive, Duel, GunsightKind};
 use sidestep_core::random::Key;
 use sidestep_core::weights::Policies;
 
@@ -107,6 +107,8 @@ pub enum AgentError {
     Option { name: String, problem: ConfigError },
     #[error("`java:{class}` needs the real engine; play it with `sidestep robocode`")]
     Java { class: String },
+    #[error("the teacher's `gunsight` is {teacher}, and its learner's is {learner}; allowed: the same")]
+    Gunsight { teacher: GunsightKind, learner: GunsightKind },
     #[error("{0}")]
     Robot(String),
 }

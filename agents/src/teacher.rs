@@ -8,7 +8,7 @@ use sidestep_core::random::Purpose;
 use sidestep_core::weights::Policies;
 use sidestep_core::{Env, Game, Watcher};
 
-use crate::policy::{PolicyRunner, PolicyState, Shipped};
+use crate::policy::{Header, LEARNED, Policy, PolicyRunner, PolicyState, Shipped};
 use crate::seat::AgentKind;
 use crate::{AgentError, Registry};
 
@@ -57,12 +57,22 @@ impl<G: Registry> Teacher<G> {
         Ok(Self { novice: novice.into(), mind: None, label: G::Command::default() })
     }
 
-    /// Itself, unless its labels would mean nothing under the config of its `learner`.
+    /// Itself, unless its labels would mean nothing under the config of its `learner`. A gun's policy must share the
+    /// learner's gunsight. Where `learned` does not, `learned-1` stands in for it.
     pub fn suiting(self, learner: &G::Config) -> Result<Self, AgentError> {
-        if let AgentKind::Handcrafted(dodger) = &*self.novice {
-            G::can_teach(dodger, learner)?;
+        let gunsight = Header::new::<G>(learner).gunsight;
+        match &*self.novice {
+            AgentKind::Handcrafted(dodger) => G::can_teach(dodger, learner).map(|()| self),
+            AgentKind::Policy(policy) if policy.header().gunsight != gunsight => {
+                let is_shipped = Policy::built_in::<G>(LEARNED).is_some_and(|shipped| shipped == **policy);
+                let first = Policy::formerly::<G>(LEARNED)
+                    .filter(|first| is_shipped && first.header().gunsight == gunsight);
+                let first = first
+                    .ok_or(AgentError::Gunsight { teacher: policy.header().gunsight, learner: gunsight })?;
+                Self::new(AgentKind::Policy(first.into()))
+            }
+            _ => Ok(self),
         }
-        Ok(self)
     }
 
     /// About the most bytes that it keeps.

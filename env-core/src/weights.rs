@@ -12,6 +12,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Action;
+use crate::duel::GunsightKind;
 use crate::random::Stream;
 
 /// What precedes the digest in a policy's spec.
@@ -25,6 +26,8 @@ pub trait Inference: Send + Sync {
     fn file(&self) -> &[u8];
     /// Why it cannot aim a gun, unless it can.
     fn check_gun(&self) -> Result<(), String>;
+    /// What it aims by, if it aims.
+    fn gunsight(&self) -> GunsightKind;
     /// The floats of its observation.
     fn inputs(&self) -> usize;
     /// How many numbers its network gives.

@@ -229,7 +229,7 @@ fn variants<G: Registry>(
     let configs = configs.collect::<Result<Vec<_>, _>>()?;
     if configs.iter().any(|config| seen(config) != seen(game)) {
         return Err(TrainError::Plan(
-            "`variants` cannot change `observation`, `action` or `frame_skip`".into(),
+            "`variants` cannot change `observation`, `gunsight`, `action` or `frame_skip`".into(),
         ));
     }
     Ok(if configs.is_empty() { vec![game.clone()] } else { configs })

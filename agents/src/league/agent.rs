@@ -18,7 +18,7 @@ pub struct NamedAgent<G: Game> {
     /// What tells it from other agents of its name. See [`Leaderboard::identify`](super::Leaderboard::identify).
     pub identity: Option<String>,
     /// The keys that it plays under, whatever the league's config says: any of `observation`,
-    /// `action` and `frame_skip`.
+    /// `gunsight`, `action` and `frame_skip`.
     pub settings: Settings,
     /// If it reads observations, a copy of the work that the game does for those between its decisions.
     /// The league times that too, since a handcrafted agent pays for its own.

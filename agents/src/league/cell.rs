@@ -7,7 +7,7 @@ use sidestep_core::{Game, Tally};
 use super::Fixture;
 
 /// The keys that say how an agent sees and acts. Agents on one leaderboard may differ in them.
-pub(super) const AGENT_KEYS: [&str; 3] = ["observation", "action", "frame_skip"];
+pub(super) const AGENT_KEYS: [&str; 4] = ["observation", "action", "gunsight", "frame_skip"];
 
 /// One run of one agent against one shooter, or some of its battles.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

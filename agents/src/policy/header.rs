@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
-use sidestep_core::duel::{ActionKind, Gunsight, direct};
+use sidestep_core::duel::{ActionKind, Gunsight, GunsightKind, direct};
 
 use super::{Activation, Choice, PolicyError};
 use crate::GameName;
@@ -40,6 +40,9 @@ pub struct Header {
     /// The config's `action`, likewise.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<String>,
+    /// The config's `gunsight`, for a policy that aims. The default is left out, so that every release plays the file.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gunsight: GunsightKind,
     /// The config's `frame_skip`.
     pub frame_skip: serde_json::Number,
     /// What follows each linear layer but the last.
@@ -57,6 +60,10 @@ pub struct Header {
     pub training: Value,
 }
 
+fn is_default(gunsight: &GunsightKind) -> bool {
+    *gunsight == GunsightKind::default()
+}
+
 impl Header {
     /// The header of a ReLU MLP that takes the best action under `config`.
     pub fn new<G: Game>(config: &G::Config) -> Self {
@@ -69,11 +76,13 @@ impl Header {
                 .filter(|_| game != GameName::Gun.name())
                 .map(str::to_owned)
         };
+        let gunsight = settings.get("gunsight").filter(|_| G::aim_part(config).is_some());
         Self {
             format: MLP_FORMAT,
             game: game.into(),
             observation: name("observation"),
             action: name("action"),
+            gunsight: gunsight.and_then(|name| name.as_str()?.parse().ok()).unwrap_or_default(),
             frame_skip: G::schedule(config).frame_skip.into(),
             activation: Activation::Relu,
             normalisation: Normalisation::None,
@@ -110,6 +119,9 @@ impl Header {
                 }
                 None => {}
             }
+        }
+        if self.is_for(GameName::Gun.name()) || self.is_for(GameName::Versus.name()) {
+            settings.set("gunsight", self.gunsight.name());
         }
         Ok(settings)
     }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use sha2::{Digest, Sha256};
 use sidestep_core::config::Config;
+use sidestep_core::duel::GunsightKind;
 use sidestep_core::duel::games::{GunGame, GunKeys};
 use sidestep_core::random::Stream;
 use sidestep_core::weights::{Inference, Policies, Weights};
@@ -87,6 +88,10 @@ impl Inference for PolicyFile {
             self.policy.config::<GunGame>(&GunKeys::default()).map(drop).map_err(|error| error.to_string())
         };
         self.as_gun.get_or_init(check).clone()
+    }
+
+    fn gunsight(&self) -> GunsightKind {
+        self.policy.header().gunsight
     }
 
     fn inputs(&self) -> usize {

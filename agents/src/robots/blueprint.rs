@@ -55,11 +55,11 @@ impl Blueprint {
                 "its policy's action is `direct`, and a jar locks its radar and swings its gun itself".into(),
             ));
         }
-        let Interface { observation, aims, action } = harness.interface();
+        let Interface { observation, gunsight, action } = harness.interface();
         if let Some(other) = observation.filter(|&kind| kind != ObservationKind::Surf) {
             return Err(NoTwin(format!("its policy sees `{other}`")));
         }
-        self.word(if aims { "whole" } else { "body" });
+        self.word(if gunsight.is_some() { "whole" } else { "body" });
         self.word(action.name());
         self.policy(weights)
     }

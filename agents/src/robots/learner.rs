@@ -31,7 +31,7 @@ impl Learner {
     /// A policy of the duel.
     pub fn body(weights: Weights) -> Result<Self, PolicyError> {
         let own = Policy::of(&weights)?.config::<Duel>(&DuelConfig::default())?;
-        let interface = Interface { observation: Some(own.observation), aims: false, action: own.action };
+        let interface = Interface { observation: Some(own.observation), gunsight: None, action: own.action };
         Ok(Self::new(weights, Harness::new(interface, own.schedule.frame_skip)))
     }
 
@@ -70,7 +70,7 @@ impl Learner {
             self.action = policy.act(&observation, &mut self.memory, &mut self.rng);
         }
         let own = self.harness.command(0, percept, self.action);
-        let fires = self.harness.interface().aims || self.harness.is_direct();
+        let fires = self.harness.interface().gunsight.is_some() || self.harness.is_direct();
         *command = if fires { own } else { Command { drive: own.drive, ..*command } };
     }
 

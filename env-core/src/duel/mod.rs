@@ -10,6 +10,8 @@ pub mod direct;
 pub mod family;
 pub mod games;
 pub mod learning;
+#[doc(hidden)]
+pub mod profile;
 pub mod rules;
 pub mod shooters;
 pub mod steering;
@@ -32,7 +34,7 @@ pub use action::ActionKind;
 pub use battlefield::Battlefield;
 pub use belief::{Belief, BelievedWave};
 pub use games::{DODGER, Duel, DuelConfig, Player, RewardKind, SHOOTER};
-pub use gunsight::Gunsight;
+pub use gunsight::{Gunsight, GunsightKind};
 pub use observation::{ObservationKind, Observer};
 pub use percepts::Percepts;
 pub use power::Power;

@@ -19,6 +19,7 @@ pub(crate) fn graft(body: &Policy, gun: &Policy) -> Result<Policy, String> {
         return Err("its halves must be MLPs with the same number of layers".into());
     }
     let settings = body.header().settings::<Duel>().map_err(|error| error.to_string())?;
+    let settings = settings.and("gunsight", gun.header().gunsight.name());
     let config = VersusConfig::from_settings(&settings).map_err(|error| error.to_string())?;
 
     let mut tensors = BTreeMap::new();

@@ -122,8 +122,9 @@ fn load<G: Registry>(path: &str) -> Result<(Policy, Shape), TrainError> {
 
 /// Refuses a run whose keys differ from the policy's. An MLP may be given a memory.
 fn check_fit(train: &TrainConfig, game: &Settings, shape: &Shape, own: &Settings) -> Result<(), TrainError> {
-    let mut keys: Vec<_> =
-        ["observation", "action"].map(|key| (key, json!(own.get(key)), json!(game.get(key)))).into();
+    let mut keys: Vec<_> = ["observation", "action", "gunsight"]
+        .map(|key| (key, json!(own.get(key)), json!(game.get(key))))
+        .into();
     keys.push(("actor", json!(shape.actor), json!(train.actor)));
     if shape.memory > 0 {
         keys.push(("memory", json!(shape.memory), json!(train.memory)));

@@ -1,5 +1,6 @@
 //! A height for each guess factor of a wave.
 
+use sidestep_core::duel::learning::bumps::add_triangle;
 use sidestep_core::duel::surf::REACH;
 
 /// A curve has a height for each of these equal bins, between the guess factors ±[`REACH`].
@@ -37,14 +38,5 @@ impl Curve {
     pub fn plateau(low: f32, high: f32) -> Self {
         let (low, high) = (bin_of(low), bin_of(high));
         Self(std::array::from_fn(|bin| (high.min(bin as f32 + 1.0) - low.max(bin as f32)).max(0.0)))
-    }
-}
-
-/// Adds a triangle to `heights`. Its middle and half its width are in bins.
-#[inline]
-pub fn add_triangle(heights: &mut [f32], middle: f32, width: f32, peak: f32) {
-    let first = ((middle - width + 1.0) as usize).min(heights.len());
-    for (height, bin) in heights[first..].iter_mut().take(2 * width as usize + 2).zip(first as i32..) {
-        *height += peak * (1.0 - (bin as f32 - middle).abs() / width).max(0.0);
     }
 }

@@ -3,16 +3,15 @@
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
+use sidestep_core::duel::profile::{self, BINS, Curve, EnemyState, MODELS, Profile, Trail, best};
 use sidestep_core::duel::rules::{MAX_POWER, MIN_POWER, bullet_speed};
-use sidestep_core::duel::{Command, Drive, Gunsight, Percept, Power, Scan, Setup, Target};
+use sidestep_core::duel::{Command, Drive, Gunsight, GunsightKind, Percept, Power, Scan, Setup, Target};
 use sidestep_core::geometry::wrap_bearing;
 use sidestep_core::random::{Key, Purpose, Stream};
 use sidestep_core::stored::Every;
 use sidestep_core::validate;
 
-use super::enemy_state::{EnemyState, Trail};
 use super::habit::ANGLE;
-use super::profile::{self, BINS, Curve, Profile};
 use crate::GameName;
 use crate::policy::{Policy, choice};
 
@@ -68,14 +67,17 @@ impl Default for Marksman {
 
 impl Marksman {
     pub fn footprint(setup: &Setup) -> usize {
-        size_of::<Self>() + 4096 + Profile::footprint(setup) + Gunsight::footprint(setup)
+        size_of::<Self>()
+            + Trail::FOOTPRINT
+            + Profile::footprint(setup)
+            + GunsightKind::Shots.footprint(setup)
     }
 
     pub fn start_round(&mut self, setup: &Setup, key: Key) {
         self.target = None;
         self.trail = Trail::default();
         self.profile.start_round(setup);
-        self.sight.start_round(Power::fixed(MAX_POWER), 1, key);
+        self.sight.start_round(setup, Power::fixed(MAX_POWER), 1, key);
         self.rng = key.stream(Purpose::Shooter);
         self.stand_down();
     }
@@ -126,8 +128,8 @@ impl Marksman {
             self.offset = Some(self.settle(percept, &target, &now));
             is_final = true;
         } else if cooling < SWING && self.offset.is_none() {
-            let chances = self.profile.chances(setup, &target, bullet_speed(self.power), &now, None);
-            self.offset = Some(offset(&now, best(&chances)));
+            let opinions = self.profile.opinions(setup, &target, bullet_speed(self.power), &now);
+            self.offset = Some(now.offset(best(&self.profile.chances(&opinions))));
         }
         let heading = bearing + self.offset.unwrap_or(0.0);
         self.heading = is_final.then_some(heading);
@@ -137,10 +139,11 @@ impl Marksman {
 
     /// The offset of the aim that counts.
     fn settle(&mut self, percept: &Percept, target: &Target, now: &EnemyState) -> f64 {
-        let learned = self.consult_network(percept);
-        let chances =
-            self.profile.chances(&percept.setup, target, bullet_speed(self.power), now, Some(learned));
-        let offset = offset(now, best(&chances));
+        let mut opinions = self.profile.opinions(&percept.setup, target, bullet_speed(self.power), now);
+        let spread = profile::spread(target, now);
+        opinions.curves[MODELS] = self.consult_network(percept).map(|density| density * spread);
+        self.profile.note_shot(now, &opinions);
+        let offset = now.offset(best(&self.profile.chances(&opinions)));
         let gun_turn = target.bearing + offset - percept.me.gun_heading;
         self.sight.begin_step(self.sight.nearest(percept, gun_turn, self.power));
         offset + self.rng.between(-TREMOR, TREMOR) / target.distance.max(100.0)
@@ -153,7 +156,7 @@ impl Marksman {
         if !self.sight.is_aiming() {
             return [0.0; BINS];
         }
-        let mut observation = [0.0; Gunsight::WIDTH];
+        let mut observation = [0.0; GunsightKind::Shots.width()];
         self.sight.write(percept, &mut observation);
         let logits = NETWORK.network().forward(&observation);
         let top = logits[choice::best(&logits) as usize];
@@ -177,14 +180,4 @@ impl Marksman {
         self.offset = None;
         self.heading = None;
     }
-}
-
-/// The highest bin, and of equals the one that is head-on or else the first.
-fn best(curve: &Curve) -> usize {
-    (0..BINS).fold(BINS / 2, |best, bin| if curve[bin] > curve[best] { bin } else { best })
-}
-
-/// The clockwise offset of `bin`.
-fn offset(now: &EnemyState, bin: usize) -> f64 {
-    (profile::factor(bin) * now.scale.direction * now.scale.escape_angle).into()
 }

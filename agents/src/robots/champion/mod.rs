@@ -1,14 +1,12 @@
 //! `champion`: the strongest robot that is built in.
 //!
-//! It moves as `neural-surfer` does. Its [`marksman`] aims by a [`profile`] of the enemy, and a [`race`] of
+//! It moves as `neural-surfer` does. Its [`marksman`] aims by a profile of the enemy, and a [`race`] of
 //! energies sets the power. But first it tries a [`shield`], and keeps to that against guns that it can predict.
 
 pub(crate) mod marksman;
 
-mod enemy_state;
 mod habit;
 mod ledger;
-mod profile;
 mod race;
 mod shield;
 

@@ -7,8 +7,8 @@ use crate::duel::battlefield::Drawn;
 use crate::duel::family::{SEED_RANGE, Seeds};
 use crate::duel::rules::MAX_POWER;
 use crate::duel::{
-    ActionKind, Battlefield, GunName, Movement, NamedGun, ObservationKind, Pace, Power, RewardKind, Rules,
-    Setup,
+    ActionKind, Battlefield, GunName, GunsightKind, Movement, NamedGun, ObservationKind, Pace, Power,
+    RewardKind, Rules, Setup,
 };
 use crate::lanes::One;
 use crate::random::{Key, Purpose};
@@ -121,6 +121,8 @@ crate::config! {
         power: Power = Power::fixed(MAX_POWER), in Any;
         /// Whether hitting a wall costs energy.
         wall_damage: bool = true, in Any;
+        /// What a policy aims by.
+        gunsight: GunsightKind = GunsightKind::Shots, in Any;
         /// What a policy is paid for.
         reward: GunReward = GunReward::Energy, in Any;
         ..battlefield: Battlefield = Battlefield::default();
@@ -161,6 +163,8 @@ crate::config! {
         );
         /// What it answers.
         action: ActionKind = ActionKind::Drive, in Rule("drive, orbit, direct", |kind| *kind != ActionKind::Continuous);
+        /// What its gun aims by.
+        gunsight: GunsightKind = GunsightKind::Shots, in Any;
         /// What a policy is paid for.
         reward: VersusReward = VersusReward::Points, in Any;
         ..battlefield: Battlefield = Battlefield::default();

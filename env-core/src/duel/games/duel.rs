@@ -182,7 +182,7 @@ impl Inspect for Duel {
 
     fn footprint(config: &DuelConfig) -> usize {
         let on = |setup: &Setup| {
-            let shooter = config.shooter.iter().map(|named| named.gun().footprint(setup)).max().unwrap_or(0);
+            let shooter = config.shooter.iter().map(|named| named.footprint(setup)).max().unwrap_or(0);
             let dodger_gun = config.dodger_gun.map_or(0, |gun| gun.footprint(setup));
             <Match>::footprint(setup) + config.observation.footprint(setup) + shooter + dodger_gun
         };

@@ -81,8 +81,8 @@ impl<C: Lineup<GunKeys>> Game for GunGame<C> {
         config.game().schedule
     }
 
-    fn fields(_: &C) -> Vec<Field> {
-        Gunsight::fields()
+    fn fields(config: &C) -> Vec<Field> {
+        config.game().gunsight.fields()
     }
 
     fn action_space(config: &C) -> ActionSpace {
@@ -98,9 +98,9 @@ impl<C: Lineup<GunKeys>> Game for GunGame<C> {
     }
 
     fn new(config: &C, key: Key) -> Self {
-        let &GunKeys { rules, reward, .. } = config.game();
+        let &GunKeys { rules, reward, gunsight, .. } = config.game();
         let mut game =
-            Self { game: Match::empty(rules), sight: Gunsight::default(), reward, is_scripted: false };
+            Self { game: Match::empty(rules), sight: Gunsight::new(gunsight), reward, is_scripted: false };
         game.start_round(config, key);
         game
     }
@@ -117,7 +117,7 @@ impl<C: Lineup<GunKeys>> Game for GunGame<C> {
         start_dodger_gun(dodger, keys.dodger_gun, seeds.guns, &setup, keys.power, key);
         shooter.start_mover(*Drawn::Movement.among(&keys.shooter_movement, key), key);
 
-        self.sight.start_round(keys.power, keys.schedule.frame_skip, key);
+        self.sight.start_round(&setup, keys.power, keys.schedule.frame_skip, key);
         if keys.schedule.episode == Episode::Round {
             self.sight.start_episode();
         }
@@ -199,7 +199,7 @@ impl<C: Lineup<GunKeys>> Inspect for GunGame<C> {
         let on = |setup: &Setup| {
             let dodger = config.opponents().map(|(_, dodger)| dodger.footprint(setup)).max().unwrap_or(0);
             let dodger_gun = keys.dodger_gun.map_or(0, |gun| gun.footprint(setup));
-            <Match>::footprint(setup) + Gunsight::footprint(setup) + dodger + dodger_gun
+            <Match>::footprint(setup) + keys.gunsight.footprint(setup) + dodger + dodger_gun
         };
         2 * size_of::<Self>() + keys.battlefield.most(keys.rules, on)
     }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::duel::rules::{Flight, MIN_POWER};
 use crate::duel::{
-    ActionKind, Belief, Command, Gunsight, ObservationKind, Observer, Pace, Percept, Percepts, Power, Setup,
-    direct,
+    ActionKind, Belief, Command, Gunsight, GunsightKind, ObservationKind, Observer, Pace, Percept, Percepts,
+    Power, Setup, direct,
 };
 use crate::fields::Field;
 use crate::geometry::wrap_bearing;
@@ -41,8 +41,8 @@ impl Default for Order {
 pub struct Interface {
     /// What it drives by, if it drives. Under the `direct` action, that serves the whole robot.
     pub observation: Option<ObservationKind>,
-    /// Whether it picks aims, for a [`Gunsight`] to swing to and fire.
-    pub aims: bool,
+    /// What it aims by, if it picks aims for a [`Gunsight`] to swing to and fire.
+    pub gunsight: Option<GunsightKind>,
     /// How it drives.
     pub action: ActionKind,
 }
@@ -50,11 +50,11 @@ pub struct Interface {
 impl Interface {
     /// The floats of its observation. A half alone has those of its own game.
     pub(super) fn fields(self) -> Vec<Field> {
-        let Some(body) = self.observation else { return Gunsight::fields() };
-        let gun = match (self.action, self.aims) {
-            (ActionKind::Direct, _) => Field::under("controls", direct::fields()),
-            (_, true) => Field::under("gun", Gunsight::fields()),
-            (_, false) => Vec::new(),
+        let gun = self.gunsight.map_or(Vec::new(), GunsightKind::fields);
+        let Some(body) = self.observation else { return gun };
+        let gun = match self.action {
+            ActionKind::Direct => Field::under("controls", direct::fields()),
+            _ => Field::under("gun", gun),
         };
         [body.fields(), gun].concat()
     }
@@ -66,7 +66,7 @@ impl Interface {
             ActionSpace::Discrete(drives) => self.observation.map(|_| drives),
             ActionSpace::Continuous => None,
         };
-        let gun = if self.aims { Gunsight::parts(Power::ANY) } else { Vec::new() };
+        let gun = if self.gunsight.is_some() { Gunsight::parts(Power::ANY) } else { Vec::new() };
         drives.into_iter().chain(gun).collect()
     }
 
@@ -74,7 +74,8 @@ impl Interface {
     pub fn footprint(self, setup: &Setup) -> usize {
         let observer = self.observation.map_or(0, |observation| observation.footprint(setup));
         // In a batch, the block has a blank gunsight for each.
-        size_of::<Harness>() + observer + if self.aims { 2 * Gunsight::footprint(setup) } else { 0 }
+        let sights = |kind: GunsightKind| kind.footprint(setup) + GunsightKind::Shots.footprint(setup);
+        size_of::<Harness>() + observer + self.gunsight.map_or(0, sights)
     }
 }
 
@@ -109,7 +110,7 @@ impl Harness {
             observer.start_round(setup, Pace { action, frame_skip }, key);
         }
         if let Some(sight) = &mut self.sight {
-            sight.start_round(Power::ANY, frame_skip, key);
+            sight.start_round(setup, Power::ANY, frame_skip, key);
         }
     }
 
@@ -159,15 +160,20 @@ fn shot(percept: &Percept, command: Command, power: f64) -> f64 {
 
 impl<L: Lanes> Harness<L> {
     /// A harness with no round in any lane, for steps of `frame_skip` turns.
-    pub fn new(Interface { observation, aims, action }: Interface, frame_skip: u32) -> Self {
-        let (observer, sight) = (observation.map(Observer::empty), aims.then(Each::default));
+    pub fn new(Interface { observation, gunsight, action }: Interface, frame_skip: u32) -> Self {
+        let observer = observation.map(Observer::empty);
+        let sight = gunsight.map(|kind| Each::from_fn(|_| Gunsight::new(kind)));
         Self { observer, sight, action, frame_skip: Each::from_fn(|_| frame_skip) }
     }
 
     /// What it was made for.
     pub fn interface(&self) -> Interface {
         let observation = self.observer.as_ref().map(Observer::kind);
-        Interface { observation, aims: self.sight.is_some(), action: self.action }
+        Interface {
+            observation,
+            gunsight: self.sight.as_ref().map(|sight| sight[0].kind()),
+            action: self.action,
+        }
     }
 
     /// Trades all that it has in `lane` for that of a single environment with the same interface.
@@ -300,7 +306,7 @@ impl<L: Lanes> Harness<L> {
             - if self.is_direct() {
                 direct::WIDTH
             } else {
-                self.sight.as_ref().map_or(0, |_| Gunsight::WIDTH)
+                self.sight.as_ref().map_or(0, |sight| sight[0].kind().width())
             }
     }
 

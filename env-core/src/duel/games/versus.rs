@@ -46,11 +46,11 @@ pub(super) fn second_key(key: Key) -> Key {
 
 /// What a learner in either seat sees and does: all that `config` leaves to it.
 fn interface(config: &impl Lineup<VersusKeys>) -> Interface {
-    let &VersusKeys { observation, action, .. } = config.game();
+    let &VersusKeys { observation, action, gunsight, .. } = config.game();
     let only_fires = config.body().is_some() && config.gun().is_none();
     Interface {
         observation: (!only_fires).then_some(observation),
-        aims: config.gun().is_none() && action != ActionKind::Direct,
+        gunsight: (config.gun().is_none() && action != ActionKind::Direct).then_some(gunsight),
         action,
     }
 }
@@ -180,7 +180,8 @@ impl<C: Lineup<VersusKeys>> Game for Versus<C> {
     }
 
     fn aim_part(config: &C) -> Option<usize> {
-        (interface(config).aims && config.game().seats == 1).then_some(config.body().is_none().into())
+        (interface(config).gunsight.is_some() && config.game().seats == 1)
+            .then_some(config.body().is_none().into())
     }
 
     fn policy_game(config: &C) -> &'static str {
@@ -383,8 +384,11 @@ impl<C: Lineup<VersusKeys>, L: Lanes> Block<Versus<C>> for Versus<C, L> {
     }
 
     fn has_scattered_memory(&self) -> bool {
-        let bare =
-            Interface { observation: Some(ObservationKind::Scan), aims: false, action: ActionKind::Direct };
+        let bare = Interface {
+            observation: Some(ObservationKind::Scan),
+            gunsight: None,
+            action: ActionKind::Direct,
+        };
         self.second.as_ref().map(Harness::interface) != Some(bare)
     }
 

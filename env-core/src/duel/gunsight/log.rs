@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::shot::{CURVES, Outlook, ShotPlan};
+use super::shot::{CURVES, Curve, Outlook, ShotPlan};
 use super::{AIMS, factor};
 use crate::duel::aiming;
 use crate::duel::learning::math::{at_least, to_byte};
@@ -16,7 +16,7 @@ const WEIGHTS: [u8; 10] = [110, 50, 60, 90, 120, 70, 50, 40, 60, 20];
 const VISITS: usize = 768;
 const FINDS: usize = 128;
 /// What is left after each shot: of the recent past, and of the longer one.
-const DECAYS: [f32; 2] = [0.9, 0.985];
+pub(super) const DECAYS: [f32; 2] = [0.9, 0.985];
 
 /// Sets of aims are bits, as in [`Hindsight`](crate::Hindsight).
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,19 +62,15 @@ impl Log {
             #[inline(always)]
             || (chances(&self.visits, traits, 32, 300.0), chances(&self.finds, traits, 8, 4.0)),
         );
-        // Roots keep small chances apart.
         let (chances, mut curves) = ([on_course, alike, self.recent, found], [[0; AIMS]; CURVES]);
         for (height, &chance) in curves.as_flattened_mut().iter_mut().zip(chances.as_flattened()) {
-            *height = to_byte(255.0 * at_least(chance, 0.0).sqrt());
+            *height = to_height(chance);
         }
-        Outlook { traits, curves }
+        Outlook { traits, curves, forecast: None }
     }
 
     /// Notes the aims that would have hit in place of `plan`.
     pub fn note_ended(&mut self, plan: &ShotPlan, hits: u32) {
-        // The tiny term keeps a long run of zeros from decaying into slow subnormal numbers.
-        let blend =
-            |mean: &mut f32, decay: f32, value: f32| *mean = decay * *mean + (1.0 - decay) * value + 1e-20;
         let hit = |aim: usize| (hits >> aim & 1) as f32;
         self.visits.remember(plan.outlook.traits, hits);
         self.shots = self.shots.saturating_add(1);
@@ -84,11 +80,8 @@ impl Log {
         for (rate, decay) in self.hit_rates.iter_mut().zip(DECAYS) {
             blend(rate, decay, hit(plan.aim.into()));
         }
-        for (merit, curve) in self.merits.iter_mut().zip(&plan.outlook.curves).filter(|_| hits != 0) {
-            let mean = |aims: u32| {
-                each(aims).map(|aim| f32::from(curve[aim])).sum::<f32>() / (255 * aims.count_ones()) as f32
-            };
-            blend(merit, DECAYS[1], mean(hits) - mean(ALL));
+        for (mean, curve) in self.merits.iter_mut().zip(&plan.outlook.curves).filter(|_| hits != 0) {
+            blend(mean, DECAYS[1], merit(curve, hits));
         }
     }
 
@@ -97,6 +90,27 @@ impl Log {
         let with_neighbours = (0b111u64 << plan.aim >> 1) as u32;
         self.finds.remember(plan.outlook.traits, with_neighbours);
     }
+}
+
+/// A chance as a curve holds it. Roots keep small chances apart.
+#[inline(always)]
+pub(super) fn to_height(chance: f32) -> u8 {
+    to_byte(255.0 * at_least(chance, 0.0).sqrt())
+}
+
+/// Adds `value` to a running mean. The tiny term keeps a long run of zeros from decaying into slow subnormal numbers.
+#[inline(always)]
+pub(super) fn blend(mean: &mut f32, decay: f32, value: f32) {
+    *mean = decay * *mean + (1.0 - decay) * value + 1e-20;
+}
+
+/// By how much `curve` stands above its mean at the aims that would have hit, of which there must be one.
+#[inline]
+pub(super) fn merit(curve: &Curve, hits: u32) -> f32 {
+    let mean = |aims: u32| {
+        each(aims).map(|aim| f32::from(curve[aim])).sum::<f32>() / (255 * aims.count_ones()) as f32
+    };
+    mean(hits) - mean(ALL)
 }
 
 /// The set of all aims.

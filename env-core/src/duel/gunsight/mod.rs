@@ -5,20 +5,24 @@
 //!            (the learner's choice)
 //! ```
 
+mod kind;
 mod log;
 mod shot;
 mod view;
+mod watch;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::kind::GunsightKind;
 use self::log::Log;
 use self::shot::{Outlook, Shot, ShotPlan};
-use self::view::GunView;
+use self::view::{GunView, WatchView};
+use self::watch::Watch;
 use super::power::RESERVE;
 use super::rules::{MAX_POWER, POWERS, bullet_speed, escape_angle};
-use super::{Command, Drive, Event, Percept, Power, Setup, Target};
+use super::{Command, Drive, Event, Percept, Power, Scan, Setup, Target};
 use crate::cpu::{prefetch, prefetch_first};
-use crate::fields::{Field, Fields};
+use crate::fields::Fields;
 use crate::geometry::wrap_bearing;
 use crate::lanes::Real;
 use crate::random::{Key, Purpose, Stream};
@@ -54,11 +58,19 @@ pub struct Gunsight {
     log: Box<Log>,
     #[serde(rename = "dice")]
     rng: Box<Stream>,
+    #[serde(default)]
+    kind: GunsightKind,
+    /// Only `turns` has one, from its first round on.
+    #[serde(default)]
+    watch: Option<Box<Watch>>,
+    /// The clockwise offset toward which the gun swings before it has an aim.
+    #[serde(default)]
+    swing: f64,
 }
 
 crate::validate!(Gunsight:
     powers in Power::check, frame_skip in Schedule::FRAME_SKIPS, power in POWERS, steps in TURN,
-    shots in IN_FLIGHT, hindsight in IN_FLIGHT,
+    shots in IN_FLIGHT, hindsight in IN_FLIGHT, swing in -1.0..=1.0,
 );
 
 impl Default for Gunsight {
@@ -77,6 +89,9 @@ impl Default for Gunsight {
             hindsight: Vec::new(),
             log: Box::default(),
             rng: Box::default(),
+            kind: GunsightKind::Shots,
+            watch: None,
+            swing: 0.0,
         }
     }
 }
@@ -86,15 +101,16 @@ impl Gunsight {
     pub const AIMS: u32 = AIMS as u32;
     /// The powers to choose from, at even steps over the range.
     pub const POWERS: u32 = 7;
-    /// The floats of its observation.
-    pub const WIDTH: usize = GunView::LEN;
-    /// The most by which a shot strays to either side, at the target's distance. That is too little to
-    /// matter to a hit, and too much for an enemy that would shoot the bullet down.
-    pub const TREMOR: f64 = 5.0;
 
-    /// Their names and bounds.
-    pub fn fields() -> Vec<Field> {
-        GunView::fields()
+    /// One that has seen nothing.
+    pub fn new(kind: GunsightKind) -> Self {
+        Self { kind, ..Self::default() }
+    }
+
+    /// What it was made as.
+    #[inline]
+    pub fn kind(&self) -> GunsightKind {
+        self.kind
     }
 
     /// The parts of a choice: the aim, and the power if `powers` is a range.
@@ -102,17 +118,15 @@ impl Gunsight {
         [Self::AIMS].into_iter().chain((powers.low < powers.high).then_some(Self::POWERS)).collect()
     }
 
-    /// An upper bound on the bytes that it keeps.
-    pub fn footprint(setup: &Setup) -> usize {
-        let shots = setup.most_bullets().next_power_of_two() * 2 * size_of::<(Shot, ShotPlan, Hindsight)>();
-        size_of::<(Self, Outlook, ShotPlan, Stream)>() + Log::FOOTPRINT + shots
-    }
-
     /// Starts the round `key`, in which a step has `frame_skip` turns. At round 0 it forgets all.
-    pub fn start_round(&mut self, powers: Power, frame_skip: u32, key: Key) {
+    pub fn start_round(&mut self, setup: &Setup, powers: Power, frame_skip: u32, key: Key) {
         if key.round == 0 {
             *self.log = Log::default();
+            self.watch = None;
             self.start_episode();
+        }
+        if self.kind == GunsightKind::Turns {
+            self.watch.get_or_insert_default().start_round(setup);
         }
         self.target = None;
         self.powers = powers;
@@ -152,7 +166,15 @@ impl Gunsight {
         percept.events.iter().for_each(|event| self.note(event, percept));
         self.outlook = None;
         let Some(scan) = &percept.scan else { return };
-        let gun = percept.me.motion.position;
+        let (setup, me) = (&percept.setup, &percept.me.motion);
+        let (gun, scan) = match self.kind {
+            GunsightKind::Shots => (me.position, *scan),
+            GunsightKind::Turns => {
+                // The bullet will start where the robot is after this turn.
+                let muzzle = setup.inside(me.position + me.step());
+                (muzzle, Scan::new(muzzle, scan.motion, scan.energy))
+            }
+        };
         let target = match &self.target {
             Some(target) => target.then(gun, scan.motion, scan.bearing, scan.distance),
             None => Target::new(gun, scan.motion, scan.bearing, scan.distance),
@@ -161,9 +183,18 @@ impl Gunsight {
         self.end_shots(|shot| shot.sweep(percept.setup.rules, scan.motion.position, percept.turn));
 
         self.plan.take_if(|plan| percept.me.energy <= plan.power + RESERVE);
-        if self.is_due(percept) {
-            self.power = self.power.bounded(self.powers.low, self.powers.high);
-            self.outlook = Some(self.log.outlook(&percept.setup, &target, bullet_speed(self.power)).into());
+        let power = self.power.bounded(self.powers.low, self.powers.high);
+        let speed = bullet_speed(power);
+        let (is_near, is_due) = (self.is_near(percept), self.is_due(percept));
+        let mut forecast = None;
+        if let Some(watch) = &mut self.watch {
+            let now = watch.see(setup, &target, speed, percept.turn);
+            self.swing = if is_near && !is_due { watch.swing(setup, &target, speed, &now) } else { 0.0 };
+            forecast = is_due.then(|| watch.forecast(setup, &target, speed, &now));
+        }
+        if is_due {
+            self.power = power;
+            self.outlook = Some(Outlook { forecast, ..self.log.outlook(setup, &target, speed) }.into());
             self.affordable = percept.me.energy - 2.0 * RESERVE;
         }
     }
@@ -183,13 +214,18 @@ impl Gunsight {
     /// the round has just begun.
     #[inline]
     pub fn write(&self, percept: &Percept, out: &mut [f32]) {
+        let (own, more) = out[..self.kind.width()].split_at_mut(GunView::LEN);
         match (&self.outlook, &self.target) {
-            (Some(outlook), Some(target)) => GunView::of(self, outlook, target, percept).write(out),
+            (Some(outlook), Some(target)) => GunView::of(self, outlook, target, percept).write(own),
             (None, Some(target)) if percept.turn == 0 => {
                 let outlook = self.log.outlook(&percept.setup, target, bullet_speed(self.power));
-                GunView::of(self, &outlook, target, percept).write(out);
+                GunView::of(self, &outlook, target, percept).write(own);
             }
-            _ => out[..Self::WIDTH].fill(0.0),
+            _ => own.fill(0.0),
+        }
+        match self.watch.as_ref().zip(self.outlook.as_ref().and_then(|outlook| outlook.forecast.as_ref())) {
+            Some((watch, forecast)) => WatchView::of(watch, forecast).write(more),
+            None => more.fill(0.0),
         }
     }
 
@@ -200,14 +236,14 @@ impl Gunsight {
         self.steps += 1;
         self.hindsight.clear();
         let Some((outlook, target)) = self.outlook.take().zip(self.target) else { return };
-        let Power { low, high } = self.powers;
+        let (Power { low, high }, tremor) = (self.powers, self.kind.tremor());
         let level = f64::from(choice / Self::AIMS) / f64::from(Self::POWERS - 1);
         self.power = (low + level * (high - low)).min(high).min(self.affordable).max(low);
         self.heading = None;
         self.plan = Some(Box::new(ShotPlan {
             aim: (choice % Self::AIMS) as u8,
             scale: target.direction * escape_angle(bullet_speed(self.power)),
-            tremor: self.rng.between(-Self::TREMOR, Self::TREMOR) / target.distance.max(100.0),
+            tremor: self.rng.between(-tremor, tremor) / target.distance.max(100.0),
             power: self.power,
             step: self.steps,
             outlook: *outlook,
@@ -219,8 +255,8 @@ impl Gunsight {
     pub fn decide(&mut self, percept: &Percept, drive: Drive) -> Command {
         let me = &percept.me;
         let told = self.heading.take();
-        let Some(scan) = &percept.scan else { return drive.into() };
-        let (mut heading, mut fire) = (scan.bearing, 0.0);
+        let (Some(_), Some(target)) = (&percept.scan, &self.target) else { return drive.into() };
+        let (mut heading, mut fire) = (target.bearing, 0.0);
         if let Some(plan) = &self.plan {
             if me.gun_heat == 0.0 && told.is_some_and(|told| wrap_bearing(told - me.gun_heading).abs() < 1e-9)
             {
@@ -229,6 +265,8 @@ impl Gunsight {
                 heading += plan.offset() + plan.tremor;
                 self.heading = Some(heading);
             }
+        } else {
+            heading += self.swing;
         }
         Command { drive, gun_turn: wrap_bearing(heading - me.gun_heading), radar_turn: 0.0, fire }
     }
@@ -267,14 +305,24 @@ impl Gunsight {
         (MIDDLE * (1.0 + factor.bounded(-1.0, 1.0))).round() as u32 + Self::AIMS * level.round() as u32
     }
 
-    /// The gun needs two turns to swing from head-on to its widest aim, and is asked only as a step begins.
+    /// Whether the next shot has no aim yet, and is so near that the gun must soon swing. That takes two turns from
+    /// head-on to the widest aim, and the learner is asked only as a step begins.
     #[inline]
-    fn is_due(&self, percept: &Percept) -> bool {
+    fn is_near(&self, percept: &Percept) -> bool {
         let warning = f64::from(1 + self.frame_skip) + 1e-6;
         self.plan.is_none()
             && percept.me.gun_heat <= warning * percept.setup.gun_cooling_rate
             && percept.me.energy > self.powers.low + RESERVE
+    }
+
+    /// Whether it is time to ask for the aim. `turns` spends the first of those two turns on a swing of its own.
+    #[inline]
+    fn is_due(&self, percept: &Percept) -> bool {
+        let is_last_step =
+            || percept.me.gun_heat <= f64::from(self.frame_skip) * percept.setup.gun_cooling_rate;
+        self.is_near(percept)
             && percept.turn.is_multiple_of(self.frame_skip)
+            && (self.kind == GunsightKind::Shots || is_last_step())
     }
 
     fn note(&mut self, event: &Event, percept: &Percept) {
@@ -302,6 +350,9 @@ impl Gunsight {
             let hits = shot.hits();
             self.hindsight.push(Hindsight { age: self.steps.saturating_sub(shot.plan.step), hits });
             self.log.note_ended(&shot.plan, hits);
+            if let Some((watch, forecast)) = self.watch.as_mut().zip(shot.plan.outlook.forecast.as_ref()) {
+                watch.note_ended(forecast, hits, self.log.shots);
+            }
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::watch::Forecast;
 use super::{AIMS, factor};
 use crate::duel::learning::Traits;
 use crate::duel::rules::{BULLET_SPEEDS, POWERS, bullet_speed};
 use crate::duel::surf::cover;
-use crate::duel::{Rules, Sighting, Span};
+use crate::duel::{Rules, Sighting, Span, profile};
 use crate::geometry::Point;
 use crate::stored::{TURN, near_field};
 use crate::validate;
@@ -24,6 +25,8 @@ pub(super) struct Outlook {
     /// Where the target will be if it keeps its course; where it was in like moments; where it has been
     /// of late; and where it found bullets in like moments, and so expects them.
     pub curves: [Curve; CURVES],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forecast: Option<Forecast>,
 }
 
 /// A shot as it was chosen.
@@ -46,7 +49,14 @@ validate!(ShotPlan: aim in 0..=AIMS as u8 - 1, scale in -1.0..=1.0, tremor in -1
 impl ShotPlan {
     #[inline]
     pub fn offset(&self) -> f64 {
-        factor(self.aim.into()) * self.scale
+        self.offset_of(self.aim.into())
+    }
+
+    /// The clockwise offset at which `aim` would have flown.
+    #[inline]
+    fn offset_of(&self, aim: usize) -> f64 {
+        let leaning = |forecast: &Forecast| profile::factor(forecast.bins[aim].into()).into();
+        self.outlook.forecast.as_ref().map_or(factor(aim), leaning) * self.scale
     }
 }
 
@@ -100,7 +110,7 @@ impl Shot {
 
     /// A bit for each aim that would have hit.
     pub fn hits(&self) -> u32 {
-        let hit = |aim: usize| self.covered.is_some_and(|span| span.contains(factor(aim) * self.plan.scale));
+        let hit = |aim: usize| self.covered.is_some_and(|span| span.contains(self.plan.offset_of(aim)));
         (0..AIMS).fold(0, |hits, aim| hits | u32::from(hit(aim)) << aim)
     }
 }

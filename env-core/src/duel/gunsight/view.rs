@@ -3,7 +3,9 @@
 //! Sides are the target's: *on* is the way that it last moved around the gun.
 
 use super::shot::{CURVES, Outlook, Shot};
+use super::watch::{self, Forecast, Watch};
 use super::{AIMS, Gunsight};
+use crate::duel::profile::MODELS;
 use crate::duel::rules::{MAX_POWER, MAX_SPEED, MAX_TURN, START_ENERGY, bullet_speed};
 use crate::duel::{Percept, Target};
 use crate::fields::{Maybe, Signed, Unit};
@@ -32,6 +34,17 @@ crate::observation! {
         found: [Unit; AIMS],
     }
 
+    pub(super) struct WatchView {
+        escape: [Unit; 2],
+        likeness: [Unit; 2 * watch::SHOWN],
+        trust: [Unit; MODELS],
+        model_merits: [Signed; watch::CURVES],
+        peak_rates: [Unit; watch::CURVES],
+        by_angle: [Unit; AIMS],
+        by_path: [Unit; AIMS],
+        blend: [Unit; AIMS],
+    }
+
     pub(super) struct ShotView {
         present: Unit,
         turns_to_impact: Unit,
@@ -50,8 +63,7 @@ impl GunView {
         let energy = |energy: f64| Unit::from((energy / (1.5 * START_ENERGY)).sqrt());
         let shot =
             |index: usize| sight.shots.iter().nth_back(index).map(|shot| ShotView::of(shot, target, percept));
-        let [on_course, alike, recent, found] =
-            outlook.curves.map(|curve| curve.map(|height| Unit::from(f32::from(height) / 255.0)));
+        let [on_course, alike, recent, found] = outlook.curves.map(|curve| curve.map(from_byte));
         Self {
             aiming: sight.is_aiming().into(),
             energy: energy(percept.me.energy),
@@ -64,7 +76,7 @@ impl GunView {
             room: ways.map(|way| (setup.room(target.motion.position, way.unit()) / reach).into()),
             experience: (log.shots as f32 / (log.shots as f32 + 100.0)).into(),
             hit_rates: log.hit_rates.map(|rate| rate.sqrt().into()),
-            merits: log.merits.map(|merit| merit.abs().sqrt().copysign(merit).into()),
+            merits: log.merits.map(signed_root),
             shots: std::array::from_fn(|index| shot(index).into()),
             on_course,
             alike,
@@ -72,6 +84,32 @@ impl GunView {
             found,
         }
     }
+}
+
+impl WatchView {
+    pub fn of(watch: &Watch, forecast: &Forecast) -> Self {
+        let [by_angle, by_path, blend] = forecast.curves.map(|curve| curve.map(from_byte));
+        Self {
+            escape: forecast.escape.map(Unit::from),
+            likeness: std::array::from_fn(|index| from_byte(forecast.likeness.as_flattened()[index])),
+            trust: std::array::from_fn(|model| watch.profile.trust()[model].into()),
+            model_merits: watch.merits.map(signed_root),
+            peak_rates: watch.peak_rates.map(|rate| rate.sqrt().into()),
+            by_angle,
+            by_path,
+            blend,
+        }
+    }
+}
+
+#[inline(always)]
+fn from_byte(byte: u8) -> Unit {
+    (f32::from(byte) / 255.0).into()
+}
+
+#[inline(always)]
+fn signed_root(merit: f32) -> Signed {
+    merit.abs().sqrt().copysign(merit).into()
 }
 
 impl ShotView {

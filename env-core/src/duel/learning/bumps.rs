@@ -122,6 +122,15 @@ impl<const BINS: usize> Sketch<BINS> {
     }
 }
 
+/// Adds a triangle to `heights`. Its middle and half its width are in bins.
+#[inline]
+pub fn add_triangle(heights: &mut [f32], middle: f32, width: f32, peak: f32) {
+    let first = ((middle - width + 1.0) as usize).min(heights.len());
+    for (height, bin) in heights[first..].iter_mut().take(2 * width as usize + 2).zip(first as i32..) {
+        *height += peak * (1.0 - (bin as f32 - middle).abs() / width).max(0.0);
+    }
+}
+
 /// Copies the eight heights of each bin to a row of bins for each curve.
 pub fn copy_by_curve<const BINS: usize>(
     bins: &[[f32; CURVES]; BINS],

@@ -47,7 +47,7 @@ impl Armament {
         }
         self.gun.start_round(setup);
         if let AnyGun::Policy(gun) = &mut self.gun {
-            gun.sight.start_round(powers, gun.weights.network().frame_skip(), key);
+            gun.sight.start_round(setup, powers, gun.weights.network().frame_skip(), key);
         }
         self.backlog.lessons.reserve_exact(if self.gun.learns() { backlog::LONGEST } else { 0 });
         *self.rng = key.stream(purpose);

@@ -11,6 +11,7 @@ use super::own::OwnGun;
 use super::policy::PolicyGun;
 use super::{AnyGun, Gun, GunName};
 use crate::config::{Config, ConfigError, List, NamedPlayer, Settings, Spec, check_names, fault_in};
+use crate::duel::Setup;
 use crate::duel::battlefield::Drawn;
 use crate::duel::family::{check_range, check_seed, next_of_kind};
 use crate::random::Key;
@@ -78,6 +79,12 @@ impl NamedGun {
     /// Which of the guns it is, whatever its label and options.
     pub fn gun(&self) -> GunName {
         if let Source::BuiltIn(gun) = self.source { gun } else { GunName::Own }
+    }
+
+    /// An upper bound on the bytes that it keeps on the heap.
+    pub(crate) fn footprint(&self, setup: &Setup) -> usize {
+        let weights = if let Source::Policy(weights) = &self.source { Some(weights) } else { None };
+        self.gun().footprint_with(weights, setup)
     }
 
     /// The options that it was given, and any seed that it has drawn.

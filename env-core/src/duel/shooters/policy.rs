@@ -26,12 +26,8 @@ crate::validate!(PolicyGun as gun:
 
 impl PolicyGun {
     pub fn new(weights: Weights) -> Self {
-        Self {
-            memory: vec![0.0; weights.network().memory()],
-            weights,
-            sight: Gunsight::default(),
-            odds: None,
-        }
+        let sight = Gunsight::new(weights.network().gunsight());
+        Self { memory: vec![0.0; weights.network().memory()], weights, sight, odds: None }
     }
 
     pub fn chooses_power(&self) -> bool {
@@ -46,7 +42,7 @@ impl PolicyGun {
         self.sight.see(percept);
         self.odds.iter_mut().for_each(|odds| odds.see(&self.sight.hindsight()[known..]));
         if percept.turn == 0 || self.sight.is_aiming() {
-            let mut observation = [0.0; Gunsight::WIDTH];
+            let mut observation = vec![0.0; self.sight.kind().width()];
             self.sight.write(percept, &mut observation);
             if let Some(odds) = &mut self.odds {
                 odds.begin_step(&self.weights.network().chances(&observation, &self.memory), &percept.setup);

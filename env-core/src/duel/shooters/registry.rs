@@ -76,8 +76,13 @@ macro_rules! registry {
             pub fn footprint(self, setup: &Setup) -> usize {
                 match self {
                     $(Self::$variant => <$gun>::footprint(setup),)+
-                    Self::Own => crate::duel::Gunsight::footprint(setup),
+                    Self::Own => crate::duel::GunsightKind::default().footprint(setup),
                 }
+            }
+
+            /// The same, for a gun that may be the policy of these `weights`.
+            pub(crate) fn footprint_with(self, weights: Option<&crate::weights::Weights>, setup: &Setup) -> usize {
+                weights.map_or_else(|| self.footprint(setup), |policy| policy.network().gunsight().footprint(setup))
             }
         }
 

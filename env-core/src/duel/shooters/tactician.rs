@@ -8,7 +8,7 @@ use crate::config::{ConfigError, NamedPlayer};
 use crate::duel::battlefield::Drawn;
 use crate::duel::family::Seeds;
 use crate::duel::rules::{MAX_POWER, MIN_POWER};
-use crate::duel::{Command, Drive, Event, Gunsight, Percept, Power, Setup};
+use crate::duel::{Command, Drive, Event, GunsightKind, Percept, Power, Setup};
 use crate::random::{Key, Purpose, Stream};
 use crate::weights::Policies;
 
@@ -22,6 +22,7 @@ const BREAK_EVEN: f64 = 1.0 / 3.0;
 const SHOTS_IN_HAND: f64 = 16.0;
 /// With fewer turns of cooling than this, the gun has begun to aim for its power.
 const SETTLED: f64 = 3.5;
+const TREMOR: f64 = GunsightKind::Shots.tremor();
 
 /// A gun or a gun's policy, with a script that chooses its power.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,8 +83,7 @@ impl Tactician {
             is_hot || fired > 0 || new_round.is_some() || !self.gunner.can_fire(percept.me.energy).any();
         if let Some(enemy) = percept.scan.filter(|_| may_reload) {
             self.power = self.choose_power(percept.me.energy, enemy.energy, enemy.distance);
-            let tremor =
-                self.rng.between(-Gunsight::TREMOR, Gunsight::TREMOR) / enemy.distance.max(POINT_BLANK);
+            let tremor = self.rng.between(-TREMOR, TREMOR) / enemy.distance.max(POINT_BLANK);
             self.gunner.load(self.power, tremor);
         }
         self.gunner.decide(percept, drive)
@@ -133,7 +133,7 @@ impl Tactician {
 
     /// An upper bound on the bytes that it keeps.
     pub fn footprint(&self, setup: &Setup) -> usize {
-        size_of::<Self>() + 1024 + self.gunner.name().footprint(setup)
+        size_of::<Self>() + 1024 + self.gunner.name().footprint_with(self.gunner.weights(), setup)
     }
 
     fn choose_power(&self, energy: f64, enemy_energy: f64, distance: f64) -> f64 {

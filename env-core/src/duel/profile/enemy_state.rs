@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use sidestep_core::duel::learning::Scale;
-use sidestep_core::duel::rules::MAX_SPEED;
-use sidestep_core::duel::{Motion, Setup, Target};
-use sidestep_core::geometry::Point;
-use sidestep_core::lanes::Real;
-use sidestep_core::stored::Length;
-use sidestep_core::validate;
+
+use crate::duel::learning::Scale;
+use crate::duel::rules::MAX_SPEED;
+use crate::duel::{Motion, Setup, Target};
+use crate::geometry::Point;
+use crate::lanes::Real;
+use crate::stored::Length;
+use crate::validate;
 
 /// The traits of a `Situation`, and then those of [`Trail::observe`].
 pub const TRAITS: usize = 10 + 8 + LAGS.len();
@@ -52,6 +53,9 @@ pub struct Displacement {
 }
 
 impl Trail {
+    /// An upper bound on the bytes that it keeps.
+    pub const FOOTPRINT: usize = 4096;
+
     /// Takes in this turn's sight of the enemy, for a bullet at `speed`.
     pub fn observe(&mut self, setup: &Setup, target: &Target, speed: f64, turn: u32) -> EnemyState {
         let now = target.motion;
@@ -86,6 +90,11 @@ impl Trail {
 }
 
 impl EnemyState {
+    /// The clockwise offset of a curve's `bin`.
+    pub fn offset(&self, bin: usize) -> f64 {
+        (super::factor(bin) * self.scale.direction * self.scale.escape_angle).into()
+    }
+
     /// What became of the enemy, which in `turn` is at `position`, and at `offset` on this state's wave.
     pub fn displacement(&self, position: Point, turn: u32, offset: f64) -> Displacement {
         let velocity = (position - self.position) * (1.0 / f64::from(turn.saturating_sub(self.turn).max(1)));

@@ -1,26 +1,29 @@
 //! Where the enemy will be when a bullet comes, by where it went from similar states.
 //!
-//! Four experts each give a curve of the chance of a hit. Three are nearest-neighbour models, and the last is the gun
-//! `learned-1`, which knows how surfers dodge. They are mixed by how well each has predicted this battle's shots.
+//! Four experts each give a curve of the chance of a hit. Three are nearest-neighbour models, and the last is a guest
+//! whose curve the caller may fill in. They are mixed by how well each has predicted this battle's shots.
+
+mod enemy_state;
 
 use serde::{Deserialize, Serialize};
-use sidestep_core::duel::learning::Source::{Turns, Visits};
-use sidestep_core::duel::learning::{
-    Ensemble, Falloff, KnnModel, Neighbourhood, Query, Traits, VirtualWaves,
-};
-use sidestep_core::duel::rules::HALF_WIDTH;
-use sidestep_core::duel::{Setup, Target};
-use sidestep_core::stored::{Allowed, Every, IN_FLIGHT, Length};
-use sidestep_core::validate;
 
-use super::enemy_state::{Displacement, EnemyState, TRAITS};
-use crate::dodgers::forecast::curve::add_triangle;
+use self::enemy_state::{Displacement, TRAITS};
+pub use self::enemy_state::{EnemyState, Trail};
+use crate::duel::learning::Source::{Turns, Visits};
+use crate::duel::learning::bumps::add_triangle;
+use crate::duel::learning::{Ensemble, Falloff, KnnModel, Neighbourhood, Query, Traits, VirtualWaves};
+use crate::duel::rules::HALF_WIDTH;
+use crate::duel::{Setup, Target};
+use crate::stored::{Allowed, Every, IN_FLIGHT, Length};
+use crate::validate;
 
 /// A curve has a height at each of these guess factors, which reach a tenth past ±1.
 pub const BINS: usize = 121;
 const MIDDLE: f32 = (BINS / 2) as f32;
 const BINS_PER_FACTOR: f32 = 55.0;
-const EXPERTS: usize = MODELS.len() + 1;
+/// The experts that are nearest-neighbour models. The guest follows them.
+pub const MODELS: usize = 3;
+const EXPERTS: usize = MODELS + 1;
 
 /// How far a neighbour's vote spreads to either side. So wide, a curve's height is about the chance of a hit.
 const SPREAD: f64 = 2.2 * HALF_WIDTH;
@@ -36,7 +39,7 @@ const AGELESS: f32 = f32::INFINITY;
 
 /// The spreads are in units of [`SPREAD`]. The last model learns from real shots, which are all that a surfer reacts to.
 #[rustfmt::skip]
-const MODELS: [KnnModel; 3] = [
+const SETTINGS: [KnnModel; MODELS] = [
     KnnModel { source: Turns,  weights: &weights(0), capacity: 16384, neighbours: 100, near: 2.9, recent: AGELESS, spread: 1.0 },
     KnnModel { source: Turns,  weights: &weights(1), capacity: 16384, neighbours: 64,  near: 1.3, recent: AGELESS, spread: 1.0 },
     KnnModel { source: Visits, weights: &weights(2), capacity: 256,   neighbours: 32,  near: 4.5, recent: AGELESS, spread: 1.0 },
@@ -85,7 +88,7 @@ const fn weights(model: usize) -> [u8; TRAITS] {
 
 impl Query for EnemyState {
     type Outcome = Displacement;
-    const MODELS: &[KnnModel] = &MODELS;
+    const MODELS: &[KnnModel] = &SETTINGS;
     const FALLOFF: Falloff = Falloff::Fourth;
 
     fn traits(&self, model: &KnnModel) -> Traits {
@@ -95,7 +98,15 @@ impl Query for EnemyState {
     }
 }
 
-type Memories = Ensemble<EnemyState, { MODELS.len() }>;
+type Memories = Ensemble<EnemyState, MODELS>;
+
+/// What the experts make of one moment.
+pub struct Opinions {
+    /// The guest's is the last, and starts out flat at 0.
+    pub curves: [Curve; EXPERTS],
+    /// For each model, how far its nearest neighbour and its farthest are.
+    pub distances: [[f32; 2]; MODELS],
+}
 
 /// What a battle has shown of the enemy's movement.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -150,41 +161,72 @@ impl Profile {
         self.waves.send(target, now.turn, speed, *now);
     }
 
-    /// The chance of a hit at each guess factor. `learned` is the network's density over them, which it has only
-    /// for the aim that counts. That aim is then taken for a shot.
-    pub fn chances(
-        &mut self,
+    /// Each expert's share in the mix.
+    pub fn trust(&self) -> [f32; EXPERTS] {
+        self.trust
+    }
+
+    /// One model's part of the [`Opinions`].
+    pub fn opinion(
+        &self,
+        model: usize,
         setup: &Setup,
         target: &Target,
         speed: f64,
         now: &EnemyState,
-        learned: Option<Curve>,
-    ) -> Curve {
-        let spread = ((SPREAD / target.distance.max(1.0)) as f32 / now.scale.escape_angle).min(1.0);
-        let (mut curves, mut neighbours) = ([[0.0; BINS]; EXPERTS], Neighbourhood::default());
-        for (index, (curve, model)) in curves.iter_mut().zip(&MODELS).enumerate() {
-            let mut nearest = self.memories.search(index, now);
-            nearest.sort();
-            self.memories.weigh(index, &nearest, &mut neighbours);
-            let (half_width, mut total) = (model.spread * spread * BINS_PER_FACTOR, f32::MIN_POSITIVE);
-            for (displacement, weight) in neighbours.iter() {
-                let factor = match index {
-                    REPLAYS => now.replay(setup, target.gun, speed, displacement),
-                    _ => now.scale.guess_factor(displacement.of_room),
-                };
-                add_triangle(curve, factor * BINS_PER_FACTOR + MIDDLE, half_width, weight);
-                total += weight;
-            }
-            curve.iter_mut().for_each(|height| *height /= total);
+    ) -> (Curve, [f32; 2]) {
+        let (mut curve, mut neighbours) = ([0.0; BINS], Neighbourhood::default());
+        let mut nearest = self.memories.search(model, now);
+        nearest.sort();
+        self.memories.weigh(model, &nearest, &mut neighbours);
+        let half_width = SETTINGS[model].spread * spread(target, now) * BINS_PER_FACTOR;
+        let mut total = f32::MIN_POSITIVE;
+        for (displacement, weight) in neighbours.iter() {
+            let factor = match model {
+                REPLAYS => now.replay(setup, target.gun, speed, displacement),
+                _ => now.scale.guess_factor(displacement.of_room),
+            };
+            add_triangle(&mut curve, factor * BINS_PER_FACTOR + MIDDLE, half_width, weight);
+            total += weight;
         }
-        if let Some(density) = learned {
-            curves[MODELS.len()] = density.map(|density| density * spread);
-            self.verdicts.push((now.turn, curves.concat()));
+        let ends = [nearest.iter().next(), nearest.iter().last()];
+        (
+            curve.map(|height| height / total),
+            ends.map(|end| end.map_or(f32::INFINITY, |end| end.distance as f32)),
+        )
+    }
+
+    /// What the models make of `now`, for a bullet at `speed`.
+    pub fn opinions(&self, setup: &Setup, target: &Target, speed: f64, now: &EnemyState) -> Opinions {
+        let mut opinions = Opinions { curves: [[0.0; BINS]; EXPERTS], distances: [[0.0; 2]; MODELS] };
+        for model in 0..MODELS {
+            (opinions.curves[model], opinions.distances[model]) =
+                self.opinion(model, setup, target, speed, now);
         }
+        opinions
+    }
+
+    /// Takes the aim of `now` for a shot, by whose wave these `opinions` will be judged.
+    pub fn note_shot(&mut self, now: &EnemyState, opinions: &Opinions) {
+        self.verdicts.push((now.turn, opinions.curves.concat()));
+    }
+
+    /// The chance of a hit at each guess factor.
+    pub fn chances(&self, opinions: &Opinions) -> Curve {
         std::array::from_fn(|bin| {
-            curves.iter().zip(self.trust).map(|(curve, trust)| trust * curve[bin]).sum()
+            opinions.curves.iter().zip(self.trust).map(|(curve, trust)| trust * curve[bin]).sum()
         })
     }
+}
+
+/// [`SPREAD`] in guess factors. Times this, a density over them is a chance of a hit.
+pub fn spread(target: &Target, now: &EnemyState) -> f32 {
+    ((SPREAD / target.distance.max(1.0)) as f32 / now.scale.escape_angle).min(1.0)
+}
+
+/// The highest bin, and of equals the one that is head-on or else the first.
+pub fn best(curve: &Curve) -> usize {
+    (0..BINS).fold(BINS / 2, |best, bin| if curve[bin] > curve[best] { bin } else { best })
 }
 
 /// The guess factor of `bin`.
@@ -192,7 +234,8 @@ pub fn factor(bin: usize) -> f32 {
     (bin as f32 - MIDDLE) / BINS_PER_FACTOR
 }
 
-fn nearest_bin(factor: f32) -> usize {
+/// The inverse of [`factor`].
+pub fn nearest_bin(factor: f32) -> usize {
     ((factor * BINS_PER_FACTOR + MIDDLE + 0.5) as usize).min(BINS - 1)
 }
 
