@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use ndarray::{ArrayD, Axis};
-use sidestep_core::duel::ObservationKind;
 use sidestep_core::duel::games::Interface;
+use sidestep_core::duel::{GunsightKind, ObservationKind};
 use sidestep_core::weights::Weights;
 
 use super::champion::{Champion, marksman};
@@ -67,6 +67,7 @@ impl Blueprint {
     pub fn policy(&mut self, weights: &Weights) -> Result<(), NoTwin> {
         let policy = Policy::of(weights).map_err(|error| NoTwin(error.to_string()))?;
         self.count(weights.network().frame_skip() as usize);
+        self.0.push(u8::from(policy.header().gunsight == GunsightKind::Turns));
         self.0.push(u8::from(policy.header().choice == Choice::Sample));
         let deviations = policy.tensors().get("log_std").map(|log_std| log_std.mapv(libm::expf));
         self.floats(deviations.iter().flatten());

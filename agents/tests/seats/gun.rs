@@ -1,10 +1,13 @@
 //! The duel from the shooter's seat.
 
-use sidestep_agents::Registry;
+use ndarray::ArrayD;
 use sidestep_agents::gun::GunGame;
 use sidestep_agents::league::{League, NamedAgent};
+use sidestep_agents::policy::{Header, Policy, choice};
+use sidestep_agents::seat::AgentKind;
+use sidestep_agents::{Registry, Teacher};
 use sidestep_core::config::Settings;
-use sidestep_core::duel::{Duel, Event, Gunsight};
+use sidestep_core::duel::{Duel, Event, Gunsight, GunsightKind};
 use sidestep_core::random::Stream;
 use sidestep_core::{Action, Env, Game, Tally, Watcher};
 
@@ -56,7 +59,7 @@ fn round(words: &str, seed: u64) -> (Vec<(u32, Option<u32>)>, Bullets) {
 #[test]
 fn hindsight_has_the_aim_that_was_taken_exactly_when_its_bullet_hit() {
     let (mut hits, mut misses) = (0, 0);
-    for rules in ["classic", "tank-royale"] {
+    for rules in ["classic", "tank-royale", "classic gunsight=turns"] {
         for seed in 0..30 {
             let (steps, bullets) =
                 round(&format!("dodger=random power=[0.5,3] shooter_movement=orbit rules={rules}"), seed);
@@ -83,11 +86,64 @@ fn hindsight_has_the_aim_that_was_taken_exactly_when_its_bullet_hit() {
 
 #[test]
 fn each_step_but_the_first_fires_one_shot_of_the_power_that_was_picked() {
-    let (steps, bullets) = round("dodger=oracle power=[1,2.2]", 1);
-    assert!(bullets.fired.iter().map(|shot| shot.0).eq(1..steps.len()));
-    // The last is whatever was left.
-    for (step, _, power) in &bullets.fired[..bullets.fired.len() - 1] {
-        assert!((power - (1.0 + 0.2 * f64::from(steps[*step].0 / Gunsight::AIMS))).abs() < 1e-9);
+    for gunsight in GunsightKind::NAMES {
+        let (steps, bullets) = round(&format!("dodger=oracle power=[1,2.2] gunsight={gunsight}"), 1);
+        assert!(bullets.fired.iter().map(|shot| shot.0).eq(1..steps.len()));
+        // The last is whatever was left.
+        for (step, _, power) in &bullets.fired[..bullets.fired.len() - 1] {
+            assert!((power - (1.0 + 0.2 * f64::from(steps[*step].0 / Gunsight::AIMS))).abs() < 1e-9);
+        }
+    }
+}
+
+/// The hit rate in a short battle of a gun that takes the highest aim of one `curve`.
+fn rate_of_peaks(curve: &str, dodger: &str) -> f64 {
+    let config = config(&format!("gunsight=turns dodger={dodger} rounds=4 episode=battle"));
+    let fields = GunGame::fields(&config);
+    let first = fields.iter().position(|field| field.name == format!("{curve}.0")).unwrap();
+    let (mut env, mut bullets) = (Env::<GunGame>::new(&config, 1), Bullets::default());
+    let mut observation = vec![0.0; fields.len()];
+    while env.end().is_none() {
+        env.game().observe(&mut observation);
+        let aim = choice::best(&observation[first..][..Gunsight::AIMS as usize]);
+        env.step(&config, |game| game.command(Action::Discrete(aim)), &mut bullets);
+    }
+    bullets.hit.len() as f64 / bullets.fired.len() as f64
+}
+
+#[test]
+fn the_curves_of_every_turn_learn_a_rhythm_sooner_than_that_of_the_shots() {
+    let rate = |curve| (0..8).map(|seed| rate_of_peaks(curve, &rhythmic(seed))).sum::<f64>() / 8.0;
+    let [alike, by_angle, by_path, blend] = ["alike", "by_angle", "by_path", "blend"].map(rate);
+    assert!(by_angle.min(by_path).min(blend) > alike + 0.05, "{alike}, {by_angle}, {by_path} and {blend}");
+}
+
+fn rhythmic(seed: u32) -> String {
+    format!("generated:kind=oscillator dodger_seeds=[{},{}]", 1000 * seed, 1000 * seed + 1000)
+}
+
+#[test]
+fn a_policy_brings_its_own_gunsight_and_teaches_only_through_that() {
+    let [shots, turns] = GunsightKind::NAMES
+        .iter()
+        .map(|name| config(&format!("gunsight={name}")))
+        .collect::<Vec<_>>()
+        .try_into()
+        .unwrap();
+    let blank = |config| {
+        let tensors =
+            [("layers.0.weight", vec![31, GunGame::fields(config).len()]), ("layers.0.bias", vec![31])];
+        let tensors = tensors.map(|(name, shape)| (name.into(), ArrayD::zeros(shape)));
+        let file = Policy::new(Header::new::<GunGame>(config), tensors.into()).unwrap().to_bytes();
+        Policy::from_bytes(&file).unwrap()
+    };
+    for (own, other) in [(&shots, &turns), (&turns, &shots)] {
+        assert_eq!(blank(own).config::<GunGame>(other).unwrap().game.gunsight, own.game.gunsight);
+        let teacher = || Teacher::<GunGame>::new(AgentKind::Policy(blank(own).into())).unwrap();
+        assert!(teacher().suiting(own).is_ok());
+        assert!(teacher().suiting(other).is_err_and(|error| error.to_string().contains("`gunsight`")));
+        let shipped = Policy::named::<GunGame>("learned").unwrap().unwrap();
+        assert!(Teacher::<GunGame>::new(AgentKind::Policy(shipped.into())).unwrap().suiting(&shots).is_ok());
     }
 }
 

@@ -100,8 +100,9 @@ def _check(task: Task, policy: Policy) -> None:
     result = evaluate([policy], **task.test() | _ONE_TURN)
     if "sha256" not in result["identities"][0]["identity"]:
         return
+    allowed = {"gunsight": "shots", **task.config}
     for key, value in result["cells"][0]["runs"][0]["settings"].items():
-        if value != task.config.get(key, value):
+        if value != allowed.get(key, value):
             raise RefusedError(
-                f"the policy {policy} has {key}={value!r}; allowed in {task.name}: {task.config[key]!r}"
+                f"the policy {policy} has {key}={value!r}; allowed in {task.name}: {allowed[key]!r}"
             )

@@ -10,6 +10,7 @@ final class Ensemble<T> {
 
     static final class Neighbour<T> {
         T outcome;
+        int distance;
         float weight;
     }
 
@@ -42,7 +43,8 @@ final class Ensemble<T> {
         for (int rank = 0; rank < count; rank++) {
             Neighbour<T> neighbour = new Neighbour<>();
             neighbour.outcome = memory.note(rank);
-            neighbour.weight = weight(models[index], memory.distance(rank), memory.age(rank));
+            neighbour.distance = memory.distance(rank);
+            neighbour.weight = weight(models[index], neighbour.distance, memory.age(rank));
             neighbours.add(neighbour);
         }
         return neighbours;

@@ -32,18 +32,24 @@ final class GunView {
         }
 
         row.unit(sight.log.shots / (sight.log.shots + 100f));
-        for (float rate : sight.log.hitRates) {
-            row.unit(Math.sqrt(rate));
-        }
-        for (float merit : sight.log.merits) {
-            row.signed(Math.copySign(Math.sqrt(Math.abs(merit)), merit));
-        }
+        writeRoots(sight.log.hitRates, row);
+        writeRoots(sight.log.merits, row);
         int shown = Math.min(sight.shots.size(), SHOTS);
         for (int age = 1; age <= shown; age++) {
             writeShot(sight.shots.get(sight.shots.size() - age), target, percept.turn, row);
         }
         row.skip((SHOTS - shown) * SHOT_WIDTH);
-        for (int[] curve : outlook.curves) {
+        writeCurves(outlook.curves, row);
+    }
+
+    static void writeRoots(float[] values, Row row) {
+        for (float value : values) {
+            row.signed(Math.copySign(Math.sqrt(Math.abs(value)), value));
+        }
+    }
+
+    static void writeCurves(int[][] curves, Row row) {
+        for (int[] curve : curves) {
             for (int height : curve) {
                 row.unit(height / 255f);
             }

@@ -15,9 +15,6 @@ final class Gunsight {
     /** The energy that it will not spend, so that it never disables itself. */
     static final double RESERVE = 0.05;
 
-    /** The most by which a shot strays at the target's distance: too much for an enemy that would shoot it down. */
-    private static final double TREMOR = 5;
-
     final ShotLog log = new ShotLog();
     /** The shots in flight, oldest first. */
     final List<Shot> shots = new ArrayList<>();
@@ -26,6 +23,12 @@ final class Gunsight {
     double power;
 
     private final int frameSkip;
+    /** Null unless this is the gunsight {@code turns}. */
+    private final Watch watch;
+    /** The most by which a shot strays at the target's distance: too much for an enemy that would shoot it down. */
+    private final double tremor;
+    /** The clockwise offset toward which the gun swings before it has an aim. */
+    private double swing;
     private double leastPower = Rules.MIN_POWER;
     private double mostPower = Rules.MAX_POWER;
     private double affordable;
@@ -36,8 +39,15 @@ final class Gunsight {
     private double told;
     private Rng rng;
 
-    Gunsight(int frameSkip) {
+    Gunsight(int frameSkip, boolean watchesTurns) {
         this.frameSkip = frameSkip;
+        watch = watchesTurns ? new Watch() : null;
+        tremor = watchesTurns ? 2 : 5;
+    }
+
+    /** The floats of its observation. */
+    int width() {
+        return GunView.WIDTH + (watch == null ? 0 : Watch.WIDTH);
     }
 
     static double factor(int aim) {
@@ -50,6 +60,9 @@ final class Gunsight {
         planned = null;
         shots.clear();
         rng = new Rng(seed, round, Rng.TREMOR);
+        if (watch != null) {
+            watch.startRound();
+        }
     }
 
     /** Fires with this power alone, from the next aim on. */
@@ -67,20 +80,37 @@ final class Gunsight {
         if (scan == null) {
             return;
         }
-        target = new Target(target, percept.me.position, scan.motion, scan.bearing, scan.distance);
+        Point gun = percept.me.position;
+        if (watch != null) {
+            // The bullet will start where the robot is after this turn.
+            gun = percept.setup.inside(gun.plus(percept.me.step()));
+            scan = new Scan(gun, scan.motion, scan.energy);
+        }
+        target = new Target(target, gun, scan.motion, scan.bearing, scan.distance);
         for (Shot shot : new ArrayList<>(shots)) {
             if (shot.sweep(scan.motion, percept.turn)) {
                 shots.remove(shot);
                 log.noteEnded(shot);
+                if (watch != null) {
+                    watch.noteEnded(shot.forecast, shot.hits(), log.shots);
+                }
             }
         }
         if (planned != null && percept.energy <= planned.power + RESERVE) {
             planned = null;
         }
+        double next = Rules.bounded(power, leastPower, mostPower);
         if (isDue(percept)) {
-            power = Rules.bounded(power, leastPower, mostPower);
+            power = next;
             awaited = log.outlook(percept.setup, target, Rules.bulletSpeed(power));
             affordable = percept.energy - 2 * RESERVE;
+        }
+        if (watch != null) {
+            EnemyState now = watch.see(percept.setup, target, Rules.bulletSpeed(next), percept.turn);
+            swing = isNear(percept) && !isAiming() ? watch.swing(percept.setup, now) : 0;
+            if (isAiming()) {
+                awaited.forecast = watch.forecast(percept.setup, now);
+            }
         }
     }
 
@@ -92,6 +122,9 @@ final class Gunsight {
     void write(Percept percept, Row row) {
         if (isAiming()) {
             GunView.write(this, awaited, percept, row);
+            if (watch != null) {
+                watch.write(awaited.forecast, row);
+            }
         } else if (target != null && percept.turn == 0) {
             GunView.write(this, log.outlook(percept.setup, target, Rules.bulletSpeed(power)), percept, row);
         }
@@ -108,7 +141,7 @@ final class Gunsight {
         planned.aim = aim;
         planned.power = power;
         planned.scale = target.direction * Rules.escapeAngle(Rules.bulletSpeed(power));
-        planned.tremor = rng.between(-TREMOR, TREMOR) / Math.max(target.distance, 100);
+        planned.tremor = rng.between(-tremor, tremor) / Math.max(target.distance, 100);
         awaited = null;
         told = Double.NaN;
     }
@@ -127,22 +160,30 @@ final class Gunsight {
         if (percept.scan == null) {
             return;
         }
-        double heading = percept.scan.bearing;
+        double heading = target.bearing;
         if (planned != null && percept.gunHeat == 0 && isOnAim) {
             command.fire = planned.power;
         } else if (planned != null) {
             heading += planned.offset() + planned.tremor;
             told = heading;
+        } else {
+            heading += swing;
         }
         command.gunTurn = Trig.bearing(heading - percept.gunHeading);
     }
 
-    /** The gun needs two turns to swing from head-on to its widest aim, and is asked only as a step begins. */
-    private boolean isDue(Percept percept) {
+    /** Whether the next shot has no aim yet, and is so near that the gun must soon swing. That takes two turns. */
+    private boolean isNear(Percept percept) {
         return planned == null
                 && percept.gunHeat <= (1 + frameSkip + 1e-6) * percept.setup.gunCoolingRate
-                && percept.energy > leastPower + RESERVE
-                && percept.turn % frameSkip == 0;
+                && percept.energy > leastPower + RESERVE;
+    }
+
+    /** Whether it is time to ask for the aim. With a watch, the first of those two turns goes to a swing of its own. */
+    private boolean isDue(Percept percept) {
+        return isNear(percept)
+                && percept.turn % frameSkip == 0
+                && (watch == null || percept.gunHeat <= frameSkip * percept.setup.gunCoolingRate);
     }
 
     private void note(Event event, int turn) {

@@ -23,7 +23,7 @@ final class Learner implements Body {
         isContinuous = action.equals("continuous");
         policy = new Policy(blueprint);
         listener = new Listener(orbits, policy.frameSkip);
-        sight = isWhole ? new Gunsight(policy.frameSkip) : null;
+        sight = isWhole ? new Gunsight(policy.frameSkip, policy.watchesTurns) : null;
     }
 
     @Override
@@ -66,7 +66,7 @@ final class Learner implements Body {
     }
 
     private void act(Percept percept) {
-        Row row = new Row(Listener.WIDTH + (sight == null ? 0 : GunView.WIDTH));
+        Row row = new Row(Listener.WIDTH + (sight == null ? 0 : sight.width()));
         listener.write(percept, row);
         if (sight != null) {
             sight.write(percept, row);

@@ -15,7 +15,7 @@ final class Marksman {
     private final Network network;
     private final Profile profile = new Profile();
     /** It makes the network's observation, and aims nothing. */
-    private final Gunsight sight = new Gunsight(1);
+    private final Gunsight sight = new Gunsight(1, false);
     /** The power of the next shot, unless it holds its fire. */
     private double power = Rules.MAX_POWER;
     private boolean holdsFire;
@@ -79,7 +79,7 @@ final class Marksman {
             offset = settle(percept, now);
             isSettled = true;
         } else if (percept.gunHeat / setup.gunCoolingRate < SWING && offset == null) {
-            offset = best(now, profile.chances(setup, now, null));
+            offset = Profile.bestOffset(now, profile.chances(profile.opinions(setup, now)));
         }
         double wanted = scan.bearing + (offset == null ? 0 : offset);
         heading = isSettled ? Double.valueOf(wanted) : null;
@@ -88,7 +88,10 @@ final class Marksman {
 
     /** The offset of the aim that counts. */
     private double settle(Percept percept, EnemyState now) {
-        double best = best(now, profile.chances(percept.setup, now, consultNetwork(percept)));
+        Profile.Opinions opinions = profile.opinions(percept.setup, now);
+        Curves.add(opinions.curves[Profile.GUEST], Profile.spread(now), consultNetwork(percept));
+        now.verdicts = opinions.curves;
+        double best = Profile.bestOffset(now, profile.chances(opinions));
         sight.aim(sight.nearest(percept, target.bearing + best - percept.gunHeading), 0);
         return best + rng.between(-TREMOR, TREMOR) / Math.max(target.distance, 100);
     }
@@ -99,7 +102,7 @@ final class Marksman {
         if (!sight.isAiming()) {
             return density;
         }
-        Row row = new Row(GunView.WIDTH);
+        Row row = new Row(sight.width());
         sight.write(percept, row);
         float[] odds = network.step(row.floats);
         float top = Curves.peak(odds, -Float.MAX_VALUE);
@@ -124,14 +127,5 @@ final class Marksman {
     private void standDown() {
         offset = null;
         heading = null;
-    }
-
-    /** The clockwise offset of the highest bin, and of equals the one that is head-on or else the first. */
-    private static double best(EnemyState now, float[] curve) {
-        int best = Profile.BINS / 2;
-        for (int bin = 0; bin < Profile.BINS; bin++) {
-            best = curve[bin] > curve[best] ? bin : best;
-        }
-        return Profile.factor(best) * (float) now.target.direction * now.scale.escapeAngle;
     }
 }

@@ -7,6 +7,8 @@ import java.io.IOException;
 final class Policy {
     /** The turns for which each action is repeated. */
     final int frameSkip;
+    /** Whether it aims by the gunsight {@code turns}. */
+    final boolean watchesTurns;
     final Network network;
 
     private final boolean samples;
@@ -15,6 +17,7 @@ final class Policy {
 
     Policy(DataInput blueprint) throws IOException {
         frameSkip = blueprint.readInt();
+        watchesTurns = blueprint.readBoolean();
         samples = blueprint.readBoolean();
         deviations = Network.floats(blueprint);
         network = new Network(blueprint);

@@ -9,12 +9,14 @@ import template.twin.VirtualWaves.Visit;
 /**
  * Where the enemy will be when a bullet comes, by where it went from similar states.
  *
- * <p>Four experts each give a curve of the chance of a hit. Three remember, and the last is a network that knows how
- * surfers dodge. They are mixed by how well each has predicted this battle's shots.
+ * <p>Four experts each give a curve of the chance of a hit. Three remember, and the last is a guest whose curve the
+ * caller may fill in. They are mixed by how well each has predicted this battle's shots.
  */
 final class Profile {
     /** A curve has a height at each of these guess factors, which reach a tenth past 1 either way. */
     static final int BINS = 121;
+    /** The expert that follows the models. */
+    static final int GUEST = 3;
 
     private static final float MIDDLE = BINS / 2;
     private static final float BINS_PER_FACTOR = 55;
@@ -26,9 +28,8 @@ final class Profile {
     /** The chance of a hit that no expert predicted, which keeps one surprise from counting for much. */
     private static final float FLUKE = 0.03f;
 
-    /** The expert that plays a neighbour's velocity forward, and the network. */
+    /** The expert that plays a neighbour's velocity forward. */
     private static final int REPLAYS = 1;
-    private static final int NETWORK = 3;
     /** How much each trait of an {@link EnemyState} matters to each model. */
     private static final int[][] WEIGHTS = {
         {101, 0, 48, 90, 55, 66, 0, 36, 0, 0, 112, 78, 253, 75, 164, 0, 47, 21, 60, 0, 16},
@@ -42,8 +43,16 @@ final class Profile {
         new KnnModel(Source.VISITS, WEIGHTS[2], 256, 32, 4.5f, AGELESS, 1),
     };
 
+    /** What the experts make of one moment. */
+    static final class Opinions {
+        final float[][] curves = new float[GUEST + 1][BINS];
+        /** For each model, how far its nearest neighbour and its farthest are. */
+        final float[][] distances = new float[GUEST][];
+    }
+
+    final float[] trust = new float[GUEST + 1];
+
     private final Ensemble<Displacement> memories = new Ensemble<>(MODELS, Ensemble.Falloff.FOURTH);
-    private final float[] trust = new float[NETWORK + 1];
     private VirtualWaves<EnemyState> waves;
 
     Profile() {
@@ -52,6 +61,24 @@ final class Profile {
 
     static float factor(int bin) {
         return (bin - MIDDLE) / BINS_PER_FACTOR;
+    }
+
+    static int nearestBin(float factor) {
+        return (int) Rules.bounded(factor * BINS_PER_FACTOR + MIDDLE + 0.5f, 0, BINS - 1);
+    }
+
+    /** {@link #SPREAD} in guess factors. Times this, a density over them is a chance of a hit. */
+    static float spread(EnemyState now) {
+        return Math.min((float) (SPREAD / Math.max(now.target.distance, 1)) / now.scale.escapeAngle, 1);
+    }
+
+    /** The clockwise offset of the highest bin, and of equals the one that is head-on or else the first. */
+    static double bestOffset(EnemyState now, float[] curve) {
+        int best = BINS / 2;
+        for (int bin = 0; bin < BINS; bin++) {
+            best = curve[bin] > curve[best] ? bin : best;
+        }
+        return factor(best) * (float) now.target.direction * now.scale.escapeAngle;
     }
 
     void startRound() {
@@ -66,44 +93,46 @@ final class Profile {
             memories.remember(Source.TURNS, then.traits, displacement);
             if (then.verdicts != null) {
                 memories.remember(Source.VISITS, then.traits, displacement);
-                float place = then.scale.place(visit.offset).ofEscape * BINS_PER_FACTOR + MIDDLE + 0.5f;
-                judge(then.verdicts, (int) Rules.bounded(place, 0, BINS - 1));
+                judge(then.verdicts, nearestBin(then.scale.place(visit.offset).ofEscape));
             }
         }
         waves.send(now.target, now.turn, now.speed, now);
     }
 
-    /**
-     * The chance of a hit at each guess factor. {@code learned} is the network's density over them, or null but for the
-     * aim that counts. That aim is then taken for a shot.
-     */
-    float[] chances(Setup setup, EnemyState now, float[] learned) {
-        float spread = Math.min((float) (SPREAD / Math.max(now.target.distance, 1)) / now.scale.escapeAngle, 1);
-        float[][] curves = new float[trust.length][BINS];
-        for (int expert = 0; expert < NETWORK; expert++) {
-            recall(expert, setup, now, spread, curves[expert]);
+    /** What the models make of {@code now}. To take it for a shot, make their curves its verdicts. */
+    Opinions opinions(Setup setup, EnemyState now) {
+        Opinions opinions = new Opinions();
+        for (int model = 0; model < GUEST; model++) {
+            recall(model, setup, now, opinions);
         }
-        if (learned != null) {
-            Curves.add(curves[NETWORK], spread, learned);
-            now.verdicts = curves;
-        }
+        return opinions;
+    }
+
+    /** The chance of a hit at each guess factor. */
+    float[] chances(Opinions opinions) {
         float[] chances = new float[BINS];
         for (int expert = 0; expert < trust.length; expert++) {
-            Curves.add(chances, trust[expert], curves[expert]);
+            Curves.add(chances, trust[expert], opinions.curves[expert]);
         }
         return chances;
     }
 
-    private void recall(int expert, Setup setup, EnemyState now, float spread, float[] curve) {
-        float halfWidth = MODELS[expert].spread * spread * BINS_PER_FACTOR;
+    /** Fills in one model's part of the {@code opinions}. */
+    void recall(int model, Setup setup, EnemyState now, Opinions opinions) {
+        float halfWidth = MODELS[model].spread * spread(now) * BINS_PER_FACTOR;
         float total = Float.MIN_NORMAL;
-        for (Neighbour<Displacement> neighbour : memories.recall(expert, now.traits, true)) {
+        float[] curve = opinions.curves[model];
+        float[] ends = {Float.POSITIVE_INFINITY, Float.POSITIVE_INFINITY};
+        for (Neighbour<Displacement> neighbour : memories.recall(model, now.traits, true)) {
             Displacement moved = neighbour.outcome;
-            float factor = expert == REPLAYS ? now.replay(setup, moved) : now.scale.guessFactor(moved.ofRoom);
+            float factor = model == REPLAYS ? now.replay(setup, moved) : now.scale.guessFactor(moved.ofRoom);
             Curves.addTriangle(curve, factor * BINS_PER_FACTOR + MIDDLE, halfWidth, neighbour.weight);
             total += neighbour.weight;
+            ends[0] = Math.min(ends[0], neighbour.distance);
+            ends[1] = neighbour.distance;
         }
         Curves.divide(curve, total);
+        opinions.distances[model] = ends;
     }
 
     /** Moves the trust toward each expert's share in the chance that they gave together to {@code bin}. */

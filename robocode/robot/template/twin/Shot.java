@@ -7,6 +7,8 @@ final class Shot {
     /** What the log made of that moment: its traits, and a height from 0 to 255 for each aim on each curve. */
     float[] situation;
     int[][] curves;
+    /** Null unless the gunsight has a watch. */
+    Watch.Forecast forecast;
 
     int aim;
     double power;
@@ -25,7 +27,12 @@ final class Shot {
     final Span covered = new Span();
 
     double offset() {
-        return Gunsight.factor(aim) * scale;
+        return offsetOf(aim);
+    }
+
+    /** The clockwise offset at which the aim {@code other} would have flown. */
+    private double offsetOf(int other) {
+        return (forecast == null ? Gunsight.factor(other) : Profile.factor(forecast.bins[other])) * scale;
     }
 
     void fire(Sighting bullet, int now) {
@@ -51,7 +58,7 @@ final class Shot {
     int hits() {
         int hits = 0;
         for (int other = 0; other < Gunsight.AIMS; other++) {
-            double offset = Gunsight.factor(other) * scale;
+            double offset = offsetOf(other);
             hits |= covered.low <= offset && offset <= covered.high ? 1 << other : 0;
         }
         return hits;

@@ -4,9 +4,10 @@ import static template.twin.Gunsight.AIMS;
 
 /** What a battle's shots have shown of the target. Sets of aims are bits. */
 final class ShotLog {
-    private static final int[] WEIGHTS = {110, 50, 60, 90, 120, 70, 50, 40, 60, 20};
     /** What is left after each shot: of the recent past, and of the longer one. */
-    private static final float[] DECAYS = {0.9f, 0.985f};
+    static final float[] DECAYS = {0.9f, 0.985f};
+
+    private static final int[] WEIGHTS = {110, 50, 60, 90, 120, 70, 50, 40, 60, 20};
     private static final int EVERY_AIM = (1 << AIMS) - 1;
 
     /** By how much each curve has stood above its mean where the target turned out to be. */
@@ -52,8 +53,7 @@ final class ShotLog {
             hitRates[rate] = blend(hitRates[rate], DECAYS[rate], hits >> shot.aim & 1);
         }
         for (int curve = 0; curve < merits.length && hits != 0; curve++) {
-            float above = mean(shot.curves[curve], hits) - mean(shot.curves[curve], EVERY_AIM);
-            merits[curve] = blend(merits[curve], DECAYS[1], above);
+            merits[curve] = blend(merits[curve], DECAYS[1], merit(shot.curves[curve], hits));
         }
     }
 
@@ -81,12 +81,17 @@ final class ShotLog {
     }
 
     /** Roots keep small chances apart. */
-    private static int[] curve(float[] chances) {
+    static int[] curve(float[] chances) {
         int[] heights = new int[AIMS];
         for (int aim = 0; aim < AIMS; aim++) {
             heights[aim] = (int) (255 * (float) Math.sqrt(Math.max(chances[aim], 0)));
         }
         return heights;
+    }
+
+    /** By how much {@code curve} stands above its mean at the aims that would have hit. */
+    static float merit(int[] curve, int hits) {
+        return mean(curve, hits) - mean(curve, EVERY_AIM);
     }
 
     private static float mean(int[] curve, int aims) {
@@ -98,7 +103,7 @@ final class ShotLog {
     }
 
     /** The tiny term keeps a long run of zeros from decaying into slow subnormal numbers. */
-    private static float blend(float mean, float decay, float value) {
+    static float blend(float mean, float decay, float value) {
         return decay * mean + (1 - decay) * value + 1e-20f;
     }
 }

@@ -31,7 +31,7 @@ final class Tactician {
     Tactician(DataInput blueprint) throws IOException {
         policy = new Policy(blueprint);
         choosesPower = policy.network.outputs() > Gunsight.AIMS;
-        sight = new Gunsight(policy.frameSkip);
+        sight = new Gunsight(policy.frameSkip, policy.watchesTurns);
     }
 
     void startRound(long seed, int round) {
@@ -55,7 +55,7 @@ final class Tactician {
 
         sight.see(percept);
         if (percept.turn == 0 || sight.isAiming()) {
-            Row row = new Row(GunView.WIDTH);
+            Row row = new Row(sight.width());
             sight.write(percept, row);
             float[] logits = policy.network.step(row.floats);
             int aim = policy.choose(logits, 0, Gunsight.AIMS, rng);
