@@ -65,14 +65,19 @@ impl<G: Registry> Teacher<G> {
             AgentKind::Handcrafted(dodger) => G::can_teach(dodger, learner).map(|()| self),
             AgentKind::Policy(policy) if policy.header().gunsight != gunsight => {
                 let is_shipped = Policy::built_in::<G>(LEARNED).is_some_and(|shipped| shipped == **policy);
-                let first = Policy::formerly::<G>(LEARNED)
-                    .filter(|first| is_shipped && first.header().gunsight == gunsight);
+                let first = Policy::namesakes::<G>(LEARNED)
+                    .find(|other| is_shipped && other.header().gunsight == gunsight);
                 let first = first
                     .ok_or(AgentError::Gunsight { teacher: policy.header().gunsight, learner: gunsight })?;
                 Self::new(AgentKind::Policy(first.into()))
             }
             _ => Ok(self),
         }
+    }
+
+    /// The policy that sees the game for it, unless it is a script or a whole robot.
+    pub fn policy(&self) -> Option<&Policy> {
+        if let AgentKind::Policy(policy) = &*self.novice { Some(policy) } else { None }
     }
 
     /// About the most bytes that it keeps.

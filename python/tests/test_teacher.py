@@ -66,7 +66,7 @@ def test_a_snapshot_needs_the_policy_that_it_was_taken_with(make_vec):
 
 
 def test_learned_teaches_as_the_release_of_the_last_snapshot_that_was_restored(make_vec):
-    envs, first, latest = (make_vec(GUN, 2, teacher=name) for name in ("learned", "learned-1", "learned"))
+    envs, first, latest = (make_vec(DUEL, 2, teacher=name) for name in ("learned", "learned-1", "learned"))
     for source in first, latest:
         source.reset(seed=0)
         envs.restore(source.snapshot())
@@ -74,7 +74,7 @@ def test_learned_teaches_as_the_release_of_the_last_snapshot_that_was_restored(m
 
     # A snapshot that is refused changes nothing.
     with pytest.raises(sidestep.RefusedError, match="3 environments"):
-        envs.restore(make_vec(GUN, 3, teacher="learned-1").snapshot())
+        envs.restore(make_vec(DUEL, 3, teacher="learned-1").snapshot())
     latest.restore(envs.snapshot())
     with pytest.raises(sidestep.RefusedError, match="it has the teacher"):
         first.restore(envs.snapshot())

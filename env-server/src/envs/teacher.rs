@@ -47,7 +47,11 @@ impl<G: Registry> SessionTeacher<G> {
             (None, None) => return Ok(None),
         };
         let name = name.filter(|_| policy.is_none()).map(Into::into);
-        Ok(Some(Self { identity, fresh: Teacher::new(kind)?.suiting(learner)?, name }))
+        let fresh = Teacher::new(kind)?.suiting(learner)?;
+        // A namesake may stand in for a shipped policy.
+        let shipped = fresh.policy().filter(|_| name.is_some());
+        let identity = shipped.map_or(identity, |policy| of_file(&policy.to_bytes()));
+        Ok(Some(Self { identity, fresh, name }))
     }
 
     /// Becomes the shipped policy of this `identity`, if that has had its name. So a snapshot that was taught by the

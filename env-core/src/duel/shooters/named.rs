@@ -83,8 +83,7 @@ impl NamedGun {
 
     /// An upper bound on the bytes that it keeps on the heap.
     pub(crate) fn footprint(&self, setup: &Setup) -> usize {
-        let weights = if let Source::Policy(weights) = &self.source { Some(weights) } else { None };
-        self.gun().footprint_with(weights, setup)
+        self.gun().footprint_with(self.weights(), setup)
     }
 
     /// The options that it was given, and any seed that it has drawn.
