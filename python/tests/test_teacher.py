@@ -9,7 +9,7 @@ import gymnasium as gym
 import pytest
 import sidestep
 from bare_client import Refusal
-from helpers import ARENA, BRIEF, DUEL, GUN, ROOT, assert_same, play, reseal
+from helpers import ARENA, BRIEF, DUEL, ROOT, assert_same, play, reseal
 
 WEIGHTS = {one: ROOT / f"agents/weights/{gym.spec(one).kwargs['game']}-learned.safetensors" for one in BRIEF}
 OTHER_POLICY = ROOT / "tests/compatibility/policy-1.safetensors"
