@@ -56,7 +56,7 @@ impl Default for Marksman {
             holds_fire: false,
             target: None,
             trail: Trail::default(),
-            profile: Profile::default(),
+            profile: Profile::with_guest(),
             sight: Gunsight::default(),
             offset: None,
             heading: None,

@@ -125,17 +125,22 @@ validate!(Profile:
 );
 
 impl Default for Profile {
+    /// One without a guest.
     fn default() -> Self {
         Self {
             memories: Memories::default(),
             waves: VirtualWaves::default(),
-            trust: [1.0 / EXPERTS as f32; EXPERTS],
+            trust: std::array::from_fn(|expert| f32::from(expert < MODELS) / MODELS as f32),
             verdicts: Vec::new(),
         }
     }
 }
 
 impl Profile {
+    pub fn with_guest() -> Self {
+        Self { trust: [1.0 / EXPERTS as f32; EXPERTS], ..Self::default() }
+    }
+
     pub fn footprint(setup: &Setup) -> usize {
         Memories::footprint()
             + VirtualWaves::<EnemyState>::footprint(setup)
@@ -244,5 +249,5 @@ fn judge(trust: &mut [f32; EXPERTS], chances: [f32; EXPERTS]) {
     let together = trust.iter().zip(chances).map(|(trust, chance)| trust * chance).sum::<f32>() + FLUKE;
     trust.iter_mut().zip(chances).for_each(|(trust, chance)| *trust *= 1.0 + RATE * chance / together);
     let total: f32 = trust.iter().sum();
-    *trust = trust.map(|trust| (trust / total).max(FLOOR));
+    *trust = trust.map(|trust| if trust > 0.0 { (trust / total).max(FLOOR) } else { 0.0 });
 }

@@ -13,7 +13,7 @@ final class Marksman {
     private static final float AIMS_PER_FACTOR = Gunsight.AIMS / 2;
 
     private final Network network;
-    private final Profile profile = new Profile();
+    private final Profile profile = new Profile(true);
     /** It makes the network's observation, and aims nothing. */
     private final Gunsight sight = new Gunsight(1, false);
     /** The power of the next shot, unless it holds its fire. */

@@ -50,12 +50,13 @@ final class Profile {
         final float[][] distances = new float[GUEST][];
     }
 
-    final float[] trust = new float[GUEST + 1];
+    final float[] trust;
 
     private final Ensemble<Displacement> memories = new Ensemble<>(MODELS, Ensemble.Falloff.FOURTH);
     private VirtualWaves<EnemyState> waves;
 
-    Profile() {
+    Profile(boolean hasGuest) {
+        trust = new float[hasGuest ? GUEST + 1 : GUEST];
         Arrays.fill(trust, 1f / trust.length);
     }
 

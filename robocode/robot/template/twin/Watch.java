@@ -22,7 +22,7 @@ final class Watch {
         Scale scale;
     }
 
-    private final Profile profile = new Profile();
+    private final Profile profile = new Profile(false);
     /** As the log's, but these are means from the first shot on. */
     private final float[] merits = new float[SHOWN + 1];
     /** How often the highest aim of each curve would have hit. */
