@@ -13,7 +13,7 @@ usage() {
 ./x golden          write the tests' golden files again, after a change that is meant to move results
 ./x cross [SYSTEM]  for aarch64, type-check `macos`, and run the golden tests of `linux` under QEMU
 ./x train [FLAGS]   train a dodger, a gun or a robot with PPO (./x train --help)
-./x exploit DODGER  train a gun against that dodger alone, and print its hit rate; more flags go to `eval`
+./x exploit DODGER  train two guns against that dodger alone, and print their hit rates; more flags go to `eval`
 ./x robot           compile the Java of exported robots again, after a change to robocode/robot
 ./x bench           measure every speed figure into results/speed
 ./x results [NAME]  make one folder of results/ again, or all of them
@@ -185,9 +185,12 @@ case $task in
     [ $# != 0 ] || { usage >&2 && exit 2; }
     run=$(mktemp -d)
     trap 'rm -r "$run"' EXIT
-    "$0" train --config "$root/configs/exploit.toml" --set "dodger=$1" --out "$run" >&2
+    for gun in learned-1 learned; do
+      "$0" train --config "$root/configs/exploit.toml" --init $gun --set "dodger=$1" --out "$run/$gun" >&2
+    done
     (cd "$root" && cargo build --release --workspace --bin sidestep)
-    "$release/sidestep" eval --game gun --agents "exploiter=$run/policy.safetensors,learned-1,virtual-guns" \
+    exploiters=exploiter=$run/learned-1/policy.safetensors,second-exploiter=$run/learned/policy.safetensors
+    "$release/sidestep" eval --game gun --agents "$exploiters,learned-1,learned,virtual-guns" \
       --opponents "$1" --battles 10 --seed 1 "${@:2}"
     ;;
   robot)
