@@ -66,6 +66,7 @@ impl<G: Registry> Teacher<G> {
             AgentKind::Policy(policy) if policy.header().gunsight != gunsight => {
                 let is_shipped = Policy::built_in::<G>(LEARNED).is_some_and(|shipped| shipped == **policy);
                 let first = Policy::namesakes::<G>(LEARNED)
+                    .map(|(_, other)| other)
                     .find(|other| is_shipped && other.header().gunsight == gunsight);
                 let first = first
                     .ok_or(AgentError::Gunsight { teacher: policy.header().gunsight, learner: gunsight })?;

@@ -121,6 +121,19 @@ DEEP: dict[Snapshot, tuple[int, Keys]] = {
         500,
         {"opponent": "random+linear"},
     ),
+    # These were taught by the dodger that is now `learned-2` and the robot that is now `learned-1`.
+    Snapshot("states-2/second-dodger-teacher.bin", DUEL, 2, {"teacher": "learned"}): (
+        300,
+        {"shooter": "linear"},
+    ),
+    Snapshot("states-2/second-dodger-robot-teacher.bin", VERSUS, 1, {"teacher": "learned+learned"}): (
+        500,
+        {"opponent": "random+linear"},
+    ),
+    Snapshot("states-2/first-robot-teacher.bin", VERSUS, 1, {"teacher": "learned"}): (
+        500,
+        {"opponent": "random+linear"},
+    ),
     Snapshot("states-2/own-weapons.bin", ARENA, 1, {"teacher": OWN_WEAPONS["teacher"]}): (100, OWN_WEAPONS),
     PLAYER_VIEW: (150, {"shooter": "linear", "dodger_gun": "linear"}),
 }

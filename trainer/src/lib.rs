@@ -36,7 +36,7 @@ pub use folder::Folder;
 pub use hardware::{DeviceName, Precision};
 pub use metrics::Report;
 pub use plan::TrainPlan;
-pub use ppo::inherited_settings;
+pub use ppo::{inherited_settings, init_that_fits};
 pub use run::{Progress, Run};
 
 /// Why a run could not start, or could not go on.

@@ -388,6 +388,29 @@ fn a_run_that_began_from_an_earlier_learned_gun_resumes_from_its_own_weights() {
 }
 
 #[test]
+fn the_config_of_an_earlier_release_starts_from_what_learned_was_then() {
+    let folder = tempfile::tempdir().unwrap();
+    for (index, (game, then, now)) in [
+        ("gun", "learned", "learned-1"),
+        ("versus", "learned", "learned-1"),
+        ("versus", "learned-2+learned", "learned-2+learned-1"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let [first, again] = ["first", "again"].map(|name| folder.path().join(format!("{name}-{index}")));
+        expect(&first, &format!("--game {game} --init {now} --set self_play=0 {ONE_UPDATE}"), 0, &[]);
+        let (config, init) = (first.join("config.toml"), |name| format!("init = \"{name}\""));
+        let text = fs::read_to_string(&config).unwrap();
+        assert!(text.contains(&init(now)));
+        fs::write(&config, text.replace(&init(now), &init(then))).unwrap();
+        expect(&again, &format!("--config {}", config.display()), 0, &[]);
+        let network = |out| Policy::from_bytes(&policy(out)).unwrap().network().clone();
+        assert!(network(&again) == network(&first), "{game} from {then}");
+    }
+}
+
+#[test]
 fn each_sitting_has_an_event_file_of_its_own_that_sorts_last() {
     let folder = tempfile::tempdir().unwrap();
     let event_files = || {
@@ -566,6 +589,16 @@ fn a_robot_with_its_own_controls_trains_and_plays_but_teaches_no_other_kind() {
         2,
         &["blind"],
     );
+}
+
+#[test]
+fn a_gun_that_only_aims_starts_to_choose_its_power_with_all_powers_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    expect(folder.path(), &format!("--game versus --set body=random --init learned-1 {STILL}"), 0, &[]);
+    let aims = outputs(&fs::read("../agents/weights/gun-learned-1.safetensors").unwrap());
+    let expected = aims.chunks(31).flat_map(|aims| aims.iter().chain(&[0.0; 7]));
+    let found = outputs(&policy(folder.path()));
+    assert!(found.len() == 3 * 38 && found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4));
 }
 
 #[test]

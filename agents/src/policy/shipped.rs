@@ -17,10 +17,11 @@ pub const LEARNED: &str = "learned";
 /// The name of the first that a game shipped with.
 const FIRST: &str = "learned-1";
 
+/// Those of a game are listed from the newest to the oldest.
 static SHIPPED: [Shipped; 9] = [
     Shipped::new(Duel, LEARNED, include_bytes!("../../weights/duel-learned.safetensors")),
-    Shipped::new(Duel, FIRST, include_bytes!("../../weights/duel-learned-1.safetensors")),
     Shipped::new(Duel, "learned-2", include_bytes!("../../weights/duel-learned-2.safetensors")),
+    Shipped::new(Duel, FIRST, include_bytes!("../../weights/duel-learned-1.safetensors")),
     Shipped::new(Gun, LEARNED, include_bytes!("../../weights/gun-learned.safetensors")),
     Shipped::new(Gun, FIRST, include_bytes!("../../weights/gun-learned-1.safetensors")),
     Shipped::new(Versus, LEARNED, include_bytes!("../../weights/versus-learned.safetensors")),
@@ -94,10 +95,10 @@ impl Policy {
         Shipped::named(game, FIRST).expect("each game has a first policy").policy()
     }
 
-    /// Each shipped policy that `name` has stood for in this or an earlier release, read as it is asked for.
-    pub fn namesakes<G: Game>(name: &str) -> impl Iterator<Item = Self> + use<G> {
+    /// Each shipped policy that `name` has stood for, newest first, with the name that it has now.
+    pub fn namesakes<G: Game>(name: &str) -> impl Iterator<Item = (&'static str, Self)> + use<G> {
         let shipped = G::NAME.parse().ok().and_then(|game| Shipped::named(game, name));
-        shipped.into_iter().flat_map(Shipped::namesakes).map(Shipped::policy)
+        shipped.into_iter().flat_map(Shipped::namesakes).map(|shipped| (shipped.name, shipped.policy()))
     }
 
     /// The shipped policy of this name.

@@ -58,7 +58,8 @@ impl<G: Registry> SessionTeacher<G> {
     /// `learned` of an earlier release keeps that teacher.
     pub fn switch_to(&mut self, identity: &str) {
         let Some(name) = self.name.as_ref().filter(|_| identity != self.identity) else { return };
-        let namesake = Policy::namesakes::<G>(name).find(|policy| of_file(&policy.to_bytes()) == identity);
+        let mut namesakes = Policy::namesakes::<G>(name).map(|(_, policy)| policy);
+        let namesake = namesakes.find(|policy| of_file(&policy.to_bytes()) == identity);
         if let Some(Ok(fresh)) = namesake.map(|policy| Teacher::new(AgentKind::Policy(policy.into()))) {
             (self.identity, self.fresh) = (identity.into(), fresh);
         }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use ndarray::{Array1, ArrayD};
-use serde_json::json;
+use ndarray::{Array1, ArrayD, Axis};
+use serde_json::{Value, json};
 use sidestep_agents::gun::GunGame;
 use sidestep_agents::policy::{Activation, Policy, PolicyError, gru_names, layer_names, outputs};
 use sidestep_agents::seat::{Files, Role};
@@ -33,6 +33,29 @@ pub fn inherited_settings<G: Registry>(path: &str) -> Result<Settings, TrainErro
     Ok(settings)
 }
 
+/// What `init` meant in a config that has these widths as its `actor`. A run's own config lists them, so one from an
+/// earlier release still starts from what `learned` was then.
+pub fn init_that_fits<G: Registry>(init: &str, actor: &Value) -> String {
+    let candidates: Vec<String> = match Role::Robot.halves(init, Files::from_here())[..] {
+        [(_, body), (_, gun)] if G::NAME == Versus::NAME => {
+            let with_guns = |body| names::<GunGame>(gun).into_iter().map(move |gun| format!("{body}+{gun}"));
+            names::<Duel>(body).into_iter().flat_map(with_guns).collect()
+        }
+        _ => names::<G>(init).into_iter().map(Into::into).collect(),
+    };
+    let fits = |init: &str| load::<G>(init).is_ok_and(|(_, shape)| json!(shape.actor) == *actor);
+    candidates.into_iter().find(|candidate| fits(candidate)).unwrap_or_else(|| init.into())
+}
+
+/// `name`, and then the shipped policies that have had it.
+fn names<G: Game>(name: &str) -> Vec<&str> {
+    let mut names = vec![name];
+    for (former, _) in Policy::namesakes::<G>(name).skip(1) {
+        names.push(former);
+    }
+    names
+}
+
 /// A network in the terms of the trainer's keys.
 struct Shape {
     actor: Vec<usize>,
@@ -50,11 +73,15 @@ impl<G: Registry> Trainer<G> {
         let own = policy.config::<G>(&self.plan.game).map_err(|problem| misfit(path, problem))?;
         check_fit(&self.plan.train, &self.plan.game.settings(), &shape, &own.settings())?;
         let (gives, needs) = (policy.network().outputs(), outputs::<G>(&self.plan.game));
-        if gives != needs {
+        // A gun that only aims may learn to choose its power.
+        if gives > needs || (gives < needs && game != GameName::Gun) {
             return Err(misfit(path, PolicyError::Outputs { gives, needs }));
         }
 
         let mut tensors = policy.tensors();
+        for name in layer_names("layers", depth(&tensors, "layers") - 1) {
+            tensors.entry(name).and_modify(|last| add_blank_rows(last, needs - gives));
+        }
         let inputs = policy.inputs();
         let mut vector = |name: &str, absent: f32| {
             tensors.remove(name).map_or_else(|| Array1::from_elem(inputs, absent), |found| found.into_flat())
@@ -80,6 +107,11 @@ impl<G: Registry> Trainer<G> {
         }
         Ok(())
     }
+}
+
+fn add_blank_rows(array: &mut ArrayD<f32>, rows: usize) {
+    let blank = ArrayD::zeros([&[rows], &array.shape()[1..]].concat());
+    array.append(Axis(0), blank.view()).expect("the rows are alike");
 }
 
 /// Copies `theirs` into `ours`. Our layer after the GRU takes what that reads and then its memory. Theirs

@@ -23,7 +23,7 @@ use sidestep_core::random::Stream;
 use sidestep_core::weights::Weights;
 use tch::{Device, Kind, Tensor};
 
-pub use init::inherited_settings;
+pub use init::{inherited_settings, init_that_fits};
 pub(crate) use state::State;
 
 use self::actor::{Actor, Samples};

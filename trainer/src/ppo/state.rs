@@ -236,14 +236,25 @@ mod tests {
     }
 
     #[test]
-    fn battles_that_an_earlier_learned_gun_was_teaching_are_taken_up() {
-        let bytes = include_bytes!("../../../tests/compatibility/checkpoint-1-first-gun-teacher.msgpack");
-        let saved: Checkpoint<Battles<Versus>> = rmp_serde::from_slice(bytes).unwrap();
-        let plan = TrainPlan::new(&saved.settings).unwrap();
-        assert_eq!(plan.train.teacher, "random+learned");
-        let mut trainer =
-            Trainer::resume(plan, DeviceName::Cpu, saved.state, Some(saved.battles)).unwrap().unwrap();
-        assert!(trainer.envs.has_teachers() && trainer.envs.envs().all(|env| env.turn() > 0));
+    fn battles_that_an_earlier_learned_was_teaching_are_taken_up() {
+        let files: [(&[u8], _); _] = [
+            (
+                include_bytes!("../../../tests/compatibility/checkpoint-1-first-gun-teacher.msgpack"),
+                "random+learned",
+            ),
+            (
+                include_bytes!("../../../tests/compatibility/checkpoint-1-first-robot-teacher.msgpack"),
+                "learned",
+            ),
+        ];
+        for (bytes, teacher) in files {
+            let saved: Checkpoint<Battles<Versus>> = rmp_serde::from_slice(bytes).unwrap();
+            let plan = TrainPlan::new(&saved.settings).unwrap();
+            assert_eq!(plan.train.teacher, teacher);
+            let mut trainer =
+                Trainer::resume(plan, DeviceName::Cpu, saved.state, Some(saved.battles)).unwrap().unwrap();
+            assert!(trainer.envs.has_teachers() && trainer.envs.envs().all(|env| env.turn() > 0));
+        }
     }
 
     #[test]

@@ -9,7 +9,9 @@ use sidestep_agents::{GameName, for_game};
 use sidestep_core::Game;
 use sidestep_core::config::{Config, Settings};
 use sidestep_eval::flags::{GameFlags, Threads};
-use sidestep_trainer::{DeviceName, Folder, TrainConfig, default_settings, inherited_settings};
+use sidestep_trainer::{
+    DeviceName, Folder, TrainConfig, default_settings, inherited_settings, init_that_fits,
+};
 
 /// Train a policy with PPO, and leave it in DIR/policy.safetensors. Ctrl-C saves and exits.
 #[derive(clap::Parser)]
@@ -84,7 +86,12 @@ impl Args {
         let init = given.get("init").or(file.get("init")).and_then(|path| path.as_str());
         if let Some(path) = init.filter(|path| !path.is_empty() && resumed.is_none()) {
             let game = policy_game(&file, &given)?;
-            settings.extend(&for_game!(game, G => inherited_settings::<G>(path))?);
+            // A flag names the present policy, and a file may be older.
+            let actor = file.get("actor").filter(|_| given.get("init").is_none());
+            let path =
+                actor.map_or(path.into(), |actor| for_game!(game, G => init_that_fits::<G>(path, actor)));
+            settings.extend(&for_game!(game, G => inherited_settings::<G>(&path))?);
+            given.set("init", path);
         }
         for layer in [file, given] {
             // A budget of either kind takes the place of both.
