@@ -6,6 +6,7 @@ mod share;
 mod turns;
 
 use std::fmt;
+use std::time::{Duration, Instant};
 
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2};
 use rayon::prelude::*;
@@ -19,8 +20,10 @@ use crate::config::ConfigError;
 use crate::lanes::{self, LaneSet, MOST_LANES};
 use crate::{ActionError, ActionSpace, Actions, Env, Game, Outcome, Progress, Tally, Watcher};
 
-/// Fewer environments than this are stepped sooner than another thread can be handed them.
+/// Fewer quick environments than this are stepped sooner than another thread can be handed them.
 const GRAIN: usize = 64;
+/// A step of the batch that takes longer than this is worth sharing among all threads, however few its environments.
+const SLOW: Duration = Duration::from_micros(60);
 
 crate::names! {
     /// When an environment whose episode has ended starts the next, as Gymnasium defines it.
@@ -80,6 +83,8 @@ pub struct Batch<G: Game, W = ()> {
     watchers: Vec<W>,
     outcomes: Vec<Outcome>,
     finals: Array2<f32>,
+    /// Whether the last step was [`SLOW`].
+    is_slow: bool,
 }
 
 impl<G: Game> Batch<G> {
@@ -107,7 +112,7 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
         let members = envs.chunks_mut(lanes).zip(watchers.chunks(lanes));
         let groups = members.map(|(envs, watchers)| Group::new(envs, watchers)).collect();
         let finals = Array2::zeros((envs.len(), final_width));
-        Self { configs, autoreset, width, lanes, groups, envs, watchers, outcomes, finals }
+        Self { configs, autoreset, width, lanes, groups, envs, watchers, outcomes, finals, is_slow: false }
     }
 
     /// The config that new rounds start under, but for the keys that environments have of their own.
@@ -254,11 +259,15 @@ impl<G: Game, W: Watcher<G>> Batch<G, W> {
             observations,
             finals,
         };
+        let threads = rayon::current_num_threads();
+        let least = if self.is_slow { GRAIN.min(count / (2 * threads)) } else { GRAIN };
         // Long runs prefetch best, and eight to a thread still share the work evenly.
-        let grain = GRAIN.max(count / (8 * rayon::current_num_threads()));
+        let grain = least.max(count / (8 * threads));
+        let start = (threads > 1 && self.groups.len() > 1).then(Instant::now);
         let share = Share { groups: &mut self.groups, members };
         let (configs, autoreset, lanes, width) = (&self.configs, self.autoreset, self.lanes, self.width);
         actions.as_slice(|actions| share.step(grain, &Step { configs, autoreset, actions, lanes, width }));
+        self.is_slow = start.is_some_and(|start| start.elapsed() > SLOW);
         Ok(())
     }
 
