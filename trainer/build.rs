@@ -10,7 +10,9 @@ fn main() {
     println!("cargo::rustc-link-arg=-Wl,-rpath,{libraries}");
     if env::var("SIDESTEP_CUDA").is_ok_and(|value| !matches!(&*value, "" | "0")) {
         // No symbol of it is named, so the linker would drop it, and the GPU with it.
-        println!("cargo::rustc-link-arg-bins=-Wl,--no-as-needed,-ltorch_cuda");
+        for targets in ["bins", "examples"] {
+            println!("cargo::rustc-link-arg-{targets}=-Wl,--no-as-needed,-ltorch_cuda");
+        }
     }
     if env::var("TARGET").is_ok_and(|target| target == "aarch64-unknown-linux-gnu") {
         use_lld();

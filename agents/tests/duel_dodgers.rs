@@ -51,7 +51,7 @@ fn gun_prediction_beats_the_simple_guns_and_no_others() {
 
 #[test]
 fn surfers_beat_the_simple_guns_under_both_rule_sets() {
-    for agent in ["surfer", "goto-surfer", "neural-surfer"] {
+    for agent in ["surfer", "goto-surfer", "neural-surfer", "unaided"] {
         for rules in ["classic", "tank-royale"] {
             let rates = SIMPLE.map(|gun| hit_rate(agent, gun, &format!("rounds=12 rules={rules}")));
             assert!(rates.iter().all(|&rate| rate < 0.01), "{agent}, {rules}: {rates:?}");
@@ -63,6 +63,14 @@ fn surfers_beat_the_simple_guns_under_both_rule_sets() {
 fn the_flattener_is_what_holds_off_a_learning_gun() {
     let [on, off] = ["goto-surfer", "goto-surfer:flattener=off"].map(|agent| hit_rate(agent, "knn", ""));
     assert!(on < 0.09 && off > 0.1, "{on} against {off}");
+}
+
+#[test]
+fn unaided_holds_off_guns_that_learn() {
+    for gun in ["guess-factor", "knn"] {
+        let rate = hit_rate("unaided", gun, "rounds=15");
+        assert!(rate < 0.09, "{gun}: {rate}");
+    }
 }
 
 #[test]
@@ -84,7 +92,7 @@ fn the_oracle_gets_through_a_barrage() {
 #[test]
 fn every_option_changes_how_a_surfer_plays() {
     let words = "shooter=guess-factor dodger_gun=random rounds=4 field=[400,400]";
-    for agent in ["surfer", "goto-surfer", "neural-surfer"] {
+    for agent in ["surfer", "goto-surfer", "neural-surfer", "unaided"] {
         let usual = battle(agent, words, |_, _| ());
         for option in Duel::roster().into_iter().find(|info| info.name == agent).unwrap().options {
             let other = match option.name {

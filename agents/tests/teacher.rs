@@ -79,7 +79,7 @@ fn following_a_policy_is_playing_it_whatever_the_learner_sees() {
 #[test]
 fn a_saved_surfer_teaches_on_as_it_would_have() {
     let words = "shooter=guess-factor frame_skip=3 rounds=2";
-    for name in ["goto-surfer", "neural-surfer"] {
+    for name in ["goto-surfer", "neural-surfer", "unaided"] {
         assert_eq!(follow::<Duel>(name, words, 3, 50), follow::<Duel>(name, words, 3, u32::MAX));
     }
 }

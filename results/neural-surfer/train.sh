@@ -2,4 +2,4 @@
 # Trains the network of `neural-surfer` again, and ships it. Run it from the repository's root.
 set -euo pipefail
 ./x train --help >/dev/null # Fetches libtorch.
-cargo run --release --package sidestep-trainer --example train-forecaster -- agents/weights/duel-forecaster.safetensors
+cargo run --release --package sidestep-trainer --example train-forecaster -- neural-surfer agents/weights --generations 40

@@ -44,10 +44,16 @@ impl Optimiser {
             weight_decay: train.weight_decay,
             kind,
         };
-        let (last, hidden) = mlp.layers.split_last().expect("an MLP has a last layer");
-        optimiser.add_hidden(hidden.as_flattened());
-        optimiser.add_last(last.iter().chain(extra));
+        optimiser.add_mlp(mlp);
+        optimiser.add_last(extra);
         optimiser
+    }
+
+    /// Also learns `mlp`.
+    pub fn add_mlp(&mut self, mlp: &Mlp) {
+        let (last, hidden) = mlp.layers.split_last().expect("an MLP has a last layer");
+        self.add_hidden(hidden.as_flattened());
+        self.add_last(last);
     }
 
     /// Also learns the `tensors` of hidden layers.

@@ -2,17 +2,18 @@
 
 mod barrage;
 pub(crate) mod forecast;
-pub mod gate_samples;
 pub mod generated;
 pub(crate) mod goto_surfer;
 pub(crate) mod gun_prediction;
 pub(crate) mod neural_surfer;
 pub(crate) mod oracle;
 pub(crate) mod random;
+pub mod samples;
 pub(crate) mod search;
 pub(crate) mod sparring;
 mod still;
 pub(crate) mod surfer;
+pub mod unaided;
 
 use sidestep_core::duel::surf::{Pace, Surf};
 use sidestep_core::duel::{Belief, DODGER, Drive, Duel, DuelConfig, Observer, Percept};
@@ -36,6 +37,8 @@ crate::registry::registry! { Duel,
     GotoSurfer = "goto-surfer": goto_surfer::GotoSurfer,
     /// Searches as `goto-surfer` does, over a network's forecast of where the gun fires.
     NeuralSurfer = "neural-surfer": neural_surfer::NeuralSurfer,
+    /// The same, with no handcrafted model of the gun: its networks learn that during the battle.
+    Unaided = "unaided": unaided::Unaided,
     /// Cheats: it sees the bullets, and so shows the floor.
     Oracle = "oracle": oracle::Oracle,
     /// One of an endless family of movements, by its seed.
@@ -65,7 +68,11 @@ crate::registry::registry! { Duel,
     }
 
     fn dodger_footprint(dodger: &Handcrafted) -> usize {
-        USUAL_FOOTPRINT + if let Handcrafted::NeuralSurfer(_) = dodger { Experts::footprint() } else { 0 }
+        USUAL_FOOTPRINT + match dodger {
+            Handcrafted::NeuralSurfer(_) => Experts::footprint(),
+            Handcrafted::Unaided(_) => unaided::Learned::FOOTPRINT,
+            _ => 0,
+        }
     }
 }
 
@@ -79,6 +86,7 @@ impl Handcrafted {
             Self::Surfer(dodger) => Some(&mut **dodger),
             Self::GotoSurfer(dodger) => Some(&mut **dodger),
             Self::NeuralSurfer(dodger) => Some(&mut **dodger),
+            Self::Unaided(dodger) => Some(&mut **dodger),
             Self::Generated(dodger) => Some(&mut **dodger),
             Self::Oracle(_) => None,
         }
@@ -92,6 +100,7 @@ impl Handcrafted {
             Self::Surfer(dodger) => Dodger::belief(&**dodger, percept),
             Self::GotoSurfer(dodger) => Dodger::belief(&**dodger, percept),
             Self::NeuralSurfer(dodger) => Dodger::belief(&**dodger, percept),
+            Self::Unaided(dodger) => Dodger::belief(&**dodger, percept),
             Self::Generated(dodger) => Dodger::belief(&**dodger, percept),
             Self::Oracle(dodger) => Some(dodger.surf.belief(percept)),
         }
@@ -105,6 +114,7 @@ impl Handcrafted {
             Self::Surfer(dodger) => Some(&mut dodger.surf),
             Self::GotoSurfer(dodger) => Some(&mut dodger.surf),
             Self::NeuralSurfer(dodger) => Some(&mut dodger.surf),
+            Self::Unaided(dodger) => Some(&mut dodger.surf),
             Self::Generated(dodger) => dodger.surf(),
             Self::Oracle(dodger) => Some(&mut dodger.surf),
         }

@@ -1,8 +1,8 @@
-//! `neural-surfer`: go-to surfing, over a network's forecast of the enemy's gun.
+//! `neural-surfer` and `unaided`: go-to surfing, over a network's forecast of the enemy's gun.
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::config::Any;
-use sidestep_core::duel::surf::{MOST_WAVES, Surf, SurfOptions};
+use sidestep_core::duel::surf::{Forecaster, MOST_WAVES, Surf, SurfOptions};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept};
 use sidestep_core::random::Stream;
 
@@ -12,7 +12,7 @@ use crate::Dodger;
 use crate::registry::FromOptions;
 
 sidestep_core::config! {
-    /// The options of `neural-surfer`.
+    /// The options of `neural-surfer` and `unaided`.
     pub struct Options {
         /// How many waves to look ahead.
         waves: usize = 2, in 1..=MOST_WAVES;
@@ -27,27 +27,27 @@ sidestep_core::config! {
 
 /// Picks the safest way through the coming waves, by what it learned of thousands of other guns.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct NeuralSurfer {
+pub struct NeuralSurfer<F = Mixture> {
     pub(crate) surf: Surf,
     #[serde(rename = "crowd")]
-    pub(crate) mixture: Mixture,
+    pub(crate) forecaster: F,
     plan: Manoeuvre,
     pub(crate) turns_back: bool,
 }
 
-impl FromOptions for NeuralSurfer {
+impl<F: Default> FromOptions for NeuralSurfer<F> {
     type Options = Options;
 
     fn new(Options { waves, turns_back, gun_heat_waves, distance }: Options) -> Self {
         let surf = Surf::new(SurfOptions { waves, gun_heat_waves, distance, ..SurfOptions::default() });
-        Self { surf, mixture: Mixture::default(), plan: Manoeuvre::default(), turns_back }
+        Self { surf, forecaster: F::default(), plan: Manoeuvre::default(), turns_back }
     }
 }
 
-impl NeuralSurfer {
+impl<F: Forecaster> NeuralSurfer<F> {
     /// Takes in a percept. True if the picture has changed.
     pub(crate) fn see(&mut self, percept: &Percept) -> bool {
-        self.surf.update(percept, &mut self.mixture)
+        self.surf.update(percept, &mut self.forecaster)
     }
 
     /// Follows its plan, or a new one if the picture has `changed`.
@@ -58,7 +58,7 @@ impl NeuralSurfer {
     }
 }
 
-impl Dodger<Duel> for NeuralSurfer {
+impl<F: Forecaster + Send> Dodger<Duel> for NeuralSurfer<F> {
     fn start_round(&mut self, _: u32, _: Stream) {
         self.surf.start_round();
     }

@@ -16,6 +16,7 @@ use sha2::{Digest, Sha256};
 use sidestep_core::config::Spec;
 
 use crate::dodgers::forecast::gate::SHIPPED_FILE;
+use crate::dodgers::unaided;
 use crate::policy::Shipped;
 use crate::{GameName, Registry, for_game};
 
@@ -27,6 +28,9 @@ const REVISIONS: &[(&str, u32)] = &[];
 const FORECASTING: [&str; 2] = ["neural-surfer", "champion"];
 /// The mark of those weights in the release whose results have no revisions.
 const FIRST_FORECASTER: &str = "ad244594";
+
+/// The mark of the weights of `unaided`.
+static UNAIDED: LazyLock<String> = LazyLock::new(|| short_digest(&unaided::SHIPPED_FILES.concat(), MARK));
 
 /// The identity of a player that runs the user's code, which Sidestep cannot see.
 pub const OWN: &str = "own";
@@ -64,10 +68,10 @@ fn with_revisions(spec: &str, revisions: &[(&str, u32)], forecaster: fn() -> &'s
     let revised = |half: &str| {
         let Some(player) = built_in(half) else { return half.to_owned() };
         let revision = revisions.iter().find(|(name, _)| *name == player.name).map_or(1, |listed| listed.1);
-        if FORECASTING.contains(&player.name.as_str()) {
-            format!("{player}@{revision}/{}", forecaster())
-        } else {
-            format!("{player}@{revision}")
+        match player.name.as_str() {
+            name if FORECASTING.contains(&name) => format!("{player}@{revision}/{}", forecaster()),
+            "unaided" => format!("{player}@{revision}/{}", *UNAIDED),
+            _ => format!("{player}@{revision}"),
         }
     };
     spec.split('+').map(revised).collect::<Vec<_>>().join("+")

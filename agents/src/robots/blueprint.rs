@@ -45,7 +45,7 @@ impl Blueprint {
         self.count(options.waves);
         self.0.extend([surfer.turns_back, options.gun_heat_waves].map(u8::from));
         self.0.extend(options.distance.to_be_bytes());
-        self.network(&surfer.mixture.gate.0);
+        self.network(&surfer.forecaster.gate.0);
     }
 
     /// A body, or a whole robot.

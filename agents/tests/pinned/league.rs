@@ -41,6 +41,7 @@ pub fn cases() -> Vec<String> {
         }
     }
     cases.push("duel neural-surfer shooter=generated rounds=10".into());
+    cases.push(format!("duel unaided shooter=generated rounds=3 {FULL_DUEL}"));
     for agent in ["learned-1", "learned", "virtual-guns"] {
         cases.push(format!("gun {agent} dodger=random,surfer rounds=2"));
     }

@@ -70,7 +70,7 @@ fn a_shot_waits_for_a_cold_gun_and_has_the_chosen_power() {
 
 #[test]
 fn nothing_is_seen_of_an_enemy_that_the_radar_has_not_found() {
-    for observation in ["scan", "waves", "heard", "surf"] {
+    for observation in ["scan", "waves", "heard", "surf", "unaided"] {
         for seed in 0..10 {
             let mut bout = Bout::new(&format!("observation={observation}"), seed);
             for _ in 0..60 {

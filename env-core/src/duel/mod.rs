@@ -35,7 +35,7 @@ pub use battlefield::Battlefield;
 pub use belief::{Belief, BelievedWave};
 pub use games::{DODGER, Duel, DuelConfig, Player, RewardKind, SHOOTER};
 pub use gunsight::{Gunsight, GunsightKind};
-pub use observation::{ObservationKind, Observer};
+pub use observation::{AimedView, ObservationKind, Observer};
 pub use percepts::Percepts;
 pub use power::Power;
 pub use rules::{Command, Drive, Event, Motion, Percept, Rules, Scan, Setup, Sighting, Span, Status, World};

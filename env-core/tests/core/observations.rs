@@ -183,6 +183,24 @@ fn heard_tells_of_each_hit_once_whatever_the_frame_skip() {
 }
 
 #[test]
+fn unaided_tells_how_each_wave_was_aimed_and_where_it_ended() {
+    let battle = Battle::play("observation=unaided shooter=head-on rounds=3", orbit(10));
+    let column = |field: &str| &battle.columns[field];
+    let hits: Vec<_> =
+        (0..column("ended.hit").len()).filter(|&step| column("ended.hit")[step] == 1.0).collect();
+    assert!(hits.len() > 5);
+    for step in hits {
+        let [low, bullet, high] =
+            ["covered.0", "bullet", "covered.1"].map(|field| column(&format!("ended.{field}"))[step]);
+        assert!(bullet.abs() < 1e-4 && low <= bullet && bullet <= high, "{bullet} in {low} to {high}");
+        for field in ["situation.0", "distance", "reach.1", "time"] {
+            let [ended, coming] = ["ended", "waves.0"].map(|wave| column(&format!("{wave}.aimed.{field}")));
+            assert_eq!(ended[step], coming[step - 1], "{field}");
+        }
+    }
+}
+
+#[test]
 fn heard_remembers_nothing_of_the_last_round() {
     let config: DuelConfig = common::config("observation=heard shooter=linear episode=battle max_turns=300");
     let (mut seasoned, mut fresh) = (Env::<Duel>::new(&config, 1), Env::<Duel>::at(&config, 1, 0, 1));

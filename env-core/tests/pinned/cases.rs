@@ -72,7 +72,7 @@ fn other_observations() -> Vec<String> {
         ]
         .map(|case| format!("{case} observation={observation}"))
     };
-    ["heard", "surf", "percept"].map(of).concat()
+    ["heard", "surf", "percept", "unaided"].map(of).concat()
 }
 
 fn full_duels() -> Vec<String> {

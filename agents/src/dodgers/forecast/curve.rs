@@ -1,6 +1,7 @@
 //! A height for each guess factor of a wave.
 
 use sidestep_core::duel::learning::bumps::add_triangle;
+use sidestep_core::duel::learning::math::{at_least, exp};
 use sidestep_core::duel::surf::REACH;
 
 /// A curve has a height for each of these equal bins, between the guess factors ±[`REACH`].
@@ -17,6 +18,12 @@ fn bin_of(guess_factor: f32) -> f32 {
 #[inline]
 pub fn middle_of(guess_factor: f32) -> f32 {
     bin_of(guess_factor) - 0.5
+}
+
+/// The guess factor of the middle of `bin`.
+#[inline]
+pub fn factor_of(bin: usize) -> f32 {
+    (bin as f32 + 0.5 - 0.5 * BINS as f32) / BINS_PER_FACTOR
 }
 
 /// A height for each bin.
@@ -39,4 +46,19 @@ impl Curve {
         let (low, high) = (bin_of(low), bin_of(high));
         Self(std::array::from_fn(|bin| (high.min(bin as f32 + 1.0) - low.max(bin as f32)).max(0.0)))
     }
+}
+
+/// Chances that go as the exponentials of `values`.
+#[inline(always)]
+pub fn softmax<const N: usize>(mut values: [f32; N]) -> [f32; N] {
+    let greatest = values.iter().fold(f32::MIN, |greatest, &logit| at_least(logit, greatest));
+    for value in &mut values {
+        // The floor keeps clear of slow subnormal numbers.
+        *value = exp(at_least(*value - greatest, -30.0));
+    }
+    let total: f32 = values.iter().sum();
+    for value in &mut values {
+        *value /= total;
+    }
+    values
 }

@@ -7,11 +7,10 @@
 use std::sync::{Arc, LazyLock};
 
 use sidestep_core::duel::learning::Scale;
-use sidestep_core::duel::learning::math::{at_least, exp};
 use sidestep_core::duel::{Setup, Wave};
 use sidestep_core::vectorised;
 
-use super::curve::BINS;
+use super::curve::{BINS, softmax};
 use super::experts::{EXPERTS, Opinions};
 use super::merits::Merits;
 use crate::policy::Policy;
@@ -85,18 +84,4 @@ pub fn inputs(setup: &Setup, wave: &Wave, opinions: &Opinions, merits: &Merits) 
     inputs.extend(wave.target.situation(setup, wave.speed).map(|value| 2.0 * value - 1.0));
     inputs.extend([room_ahead, room_astern, wave.power as f32 / 3.0].map(|value| 2.0 * value - 1.0));
     inputs
-}
-
-#[inline(always)]
-fn softmax<const N: usize>(mut values: [f32; N]) -> [f32; N] {
-    let greatest = values.iter().fold(f32::MIN, |greatest, &logit| at_least(logit, greatest));
-    for value in &mut values {
-        // The floor keeps clear of slow subnormal numbers.
-        *value = exp(at_least(*value - greatest, -30.0));
-    }
-    let total: f32 = values.iter().sum();
-    for value in &mut values {
-        *value /= total;
-    }
-    values
 }

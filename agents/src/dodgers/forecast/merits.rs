@@ -49,10 +49,9 @@ impl Merits {
     /// Takes in a wave of which the experts had `opinions`, and the dodger covered the offsets `covered`.
     /// A wave that passes counts too, against those who put the bullet there.
     pub fn judge(&mut self, opinions: &Opinions, ended: &EndedWave, covered: Option<Span>) {
-        let factor = |offset| ended.wave.guess_factor(offset) as f32;
-        let Curve(tested) = match (ended.found, covered.map(|span| [factor(span.low), factor(span.high)])) {
-            (Some(offset), _) => Curve::bump(factor(offset), BLUR),
-            (None, Some([one, other])) => Curve::plateau(one.min(other), one.max(other)),
+        let Curve(tested) = match (ended.found, covered.map(|span| ended.wave.guess_factors(span))) {
+            (Some(offset), _) => Curve::bump(ended.wave.guess_factor(offset) as f32, BLUR),
+            (None, Some([low, high])) => Curve::plateau(low as f32, high as f32),
             (None, None) => return,
         };
         let width: f32 = tested.iter().sum();

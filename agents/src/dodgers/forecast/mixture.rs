@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sidestep_core::duel::surf::{Danger, Forecaster};
 use sidestep_core::duel::tracker::EndedWave;
-use sidestep_core::duel::{Percept, Span, Tracker, Wave};
+use sidestep_core::duel::{Percept, Setup, Span, Tracker, Wave};
 use sidestep_core::stored::IN_FLIGHT;
 use sidestep_core::validate;
 
@@ -21,9 +21,9 @@ pub struct Mixture {
     #[serde(skip)]
     pub gate: Gate,
     experts: Experts,
-    pub merits: Merits,
+    merits: Merits,
     /// What the experts said of the waves in flight, by the turn of their shots.
-    pub verdicts: Vec<(u32, Opinions)>,
+    verdicts: Vec<(u32, Opinions)>,
     /// While it is set, the waves that end teach nothing. Whoever uses that sets it before every turn.
     #[serde(skip)]
     pub is_frozen: bool,
@@ -32,6 +32,12 @@ pub struct Mixture {
 validate!(Mixture: verdicts in IN_FLIGHT);
 
 impl Mixture {
+    /// All that the gate was shown of a `wave` in flight, if no wave has ended since.
+    pub fn question(&self, setup: &Setup, wave: &Wave) -> Option<(Vec<f32>, Opinions)> {
+        let (_, opinions) = self.verdicts.iter().find(|(turn, _)| *turn == wave.turn)?;
+        Some((gate::inputs(setup, wave, opinions, &self.merits), opinions.clone()))
+    }
+
     fn take_verdict(&mut self, wave: &Wave) -> Option<Opinions> {
         self.verdicts.extract_if(.., |(turn, _)| *turn == wave.turn).next().map(|(_, opinions)| opinions)
     }

@@ -58,7 +58,7 @@ impl Champion {
             self.shield.start_round();
         }
         // How a gun aims at a robot that stands would mislead one that dodges.
-        self.surfer.mixture.is_frozen = self.shield.is_up;
+        self.surfer.forecaster.is_frozen = self.shield.is_up;
         // Behind the shield no way is planned, so any plan is stale as that comes down.
         let changed = self.surfer.see(percept) || self.shield.is_up;
         let tracker = self.surfer.surf.tracker();

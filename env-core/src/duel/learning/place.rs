@@ -59,7 +59,13 @@ impl Scale {
     /// The place of a clockwise `offset`.
     pub fn place(&self, offset: f64) -> Place {
         let of_escape = offset as f32 * self.direction / self.escape_angle;
-        Place { of_escape, of_room: of_escape / self.room(of_escape) }
+        Place { of_escape, of_room: self.of_room(of_escape) }
+    }
+
+    /// The share of the room that a guess factor is.
+    #[inline]
+    pub fn of_room(&self, guess_factor: f32) -> f32 {
+        guess_factor / self.room(guess_factor)
     }
 
     /// The guess factor of a share of the room.

@@ -3,7 +3,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::note::Note;
 use super::stance::{Stance, StanceInputs};
 use super::wave_view::WaveView;
 use crate::duel::rules::MAX_SPEED;
@@ -100,10 +99,9 @@ impl Ending {
 
 impl HeardWave {
     fn of(percept: &Percept, wave: &Wave, stance: &StanceInputs) -> Self {
-        let note = Note { front: wave.into(), ..Note::default() };
         let WaveView {
             present, turns_to_impact, power, offset, direction, reach_back, reach_on, aims, ..
-        } = WaveView::of(percept.setup.rules, stance, &note, percept.turn.into(), true);
+        } = WaveView::of_bare(percept, wave, stance);
         let aimed = Aimed::of(wave);
         Self { present, turns_to_impact, power, offset, direction, reach_back, reach_on, aims, aimed }
     }

@@ -1,10 +1,12 @@
-//! What the `heard` and `surf` observations remember from turn to turn.
+//! What the `heard`, `surf` and `unaided` observations remember from turn to turn.
 
 use serde::{Deserialize, Serialize};
 
+use super::ObservationKind;
 use super::heard_view::{HeardView, Hearing, News, WAVES};
 use super::stance::{Stance, StanceInputs};
 use super::surf_view::{SurfInputs, SurfView};
+use super::unaided_view::{Facts, UnaidedView};
 use crate::cpu::{prefetch, prefetch_first};
 use crate::duel::surf::{Danger, Forecaster, Models, Surf, SurfOptions, Threat};
 use crate::duel::tracker::EndedWave;
@@ -23,6 +25,8 @@ pub(super) struct Listener {
     /// The models are large, so `surf` makes them only as its first round starts.
     #[serde(default)]
     pub awaits_models: bool,
+    #[serde(default)]
+    is_unaided: bool,
     orbits: bool,
     frame_skip: u32,
     news: News,
@@ -40,13 +44,28 @@ impl Forecaster for Ignorance {
 }
 
 impl Listener {
-    /// The listener of `surf` if it `surfs`, and else that of `heard`.
-    pub fn new(surfs: bool) -> Self {
-        let surf = Surf::new(options(surfs));
-        Self { surf, models: None, awaits_models: surfs, orbits: false, frame_skip: 1, news: News::default() }
+    pub fn new(kind: ObservationKind) -> Self {
+        let surfs = kind == ObservationKind::Surf;
+        Self {
+            surf: Surf::new(options(surfs)),
+            models: None,
+            awaits_models: surfs,
+            is_unaided: kind == ObservationKind::Unaided,
+            orbits: false,
+            frame_skip: 1,
+            news: News::default(),
+        }
     }
 
-    pub fn surfs(&self) -> bool {
+    pub fn kind(&self) -> ObservationKind {
+        match (self.is_unaided, self.surfs()) {
+            (true, _) => ObservationKind::Unaided,
+            (false, true) => ObservationKind::Surf,
+            (false, false) => ObservationKind::Heard,
+        }
+    }
+
+    fn surfs(&self) -> bool {
         self.awaits_models || self.models.is_some()
     }
 
@@ -98,13 +117,21 @@ impl Listener {
         {
             let (listener, percept) = (&listeners[lane], percepts.whole(lane));
             if listener.surf.tracker.enemy().is_none() {
-                let width = if listener.surfs() { <(HeardView, SurfView)>::LEN } else { HeardView::LEN };
+                let width = match listener.kind() {
+                    ObservationKind::Unaided => UnaidedView::LEN,
+                    ObservationKind::Surf => <(HeardView, SurfView)>::LEN,
+                    _ => HeardView::LEN,
+                };
                 out[..width].fill(0.0);
                 continue;
             }
             let stance = StanceInputs::of(&percept.into(), &listener.surf.tracker, listener.orbits.into());
-            let hearing = Hearing::of(percept, &listener.surf.threats, &listener.news, &stance);
-            (Stance::of(&stance), hearing).write(out);
+            let (threats, news) = (&listener.surf.threats, &listener.news);
+            if listener.is_unaided {
+                (Stance::of(&stance), Facts::of(percept, threats, news, &stance)).write(out);
+                continue;
+            }
+            (Stance::of(&stance), Hearing::of(percept, threats, news, &stance)).write(out);
             if let Some(models) = &listener.models
                 && let Some(predictor) = listener.surf.predictor(percept)
             {

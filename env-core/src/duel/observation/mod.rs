@@ -14,18 +14,21 @@ mod percept;
 mod scan;
 mod stance;
 mod surf_view;
+mod unaided_view;
 mod wave_view;
 mod waves;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(super) use percept::BASIC_COLUMNS;
+pub use unaided_view::AimedView;
 
 use self::heard_view::HeardView;
 use self::listener::Listener;
 use self::percept::PerceptWatcher;
 use self::scan::{ScanView, ScanWatcher};
 use self::surf_view::SurfView;
+use self::unaided_view::UnaidedView;
 use self::waves::{OracleView, WaveWatcher, WavesView};
 use super::rules::Flight;
 use super::surf::Models;
@@ -50,6 +53,8 @@ crate::names! {
         Heard = "heard",
         /// All that the surfers know: `heard`, and the danger along each course that the dodger can take.
         Surf = "surf",
+        /// All that the dodger `unaided` knows: how each wave was aimed and how it ended, with no guess at the gun.
+        Unaided = "unaided",
     }
 }
 
@@ -63,6 +68,7 @@ impl ObservationKind {
             Self::Percept => PerceptWatcher::fields(),
             Self::Heard => HeardView::fields(),
             Self::Surf => <(HeardView, SurfView)>::fields(),
+            Self::Unaided => UnaidedView::fields(),
         }
     }
 
@@ -72,7 +78,7 @@ impl ObservationKind {
             Self::Scan => 0,
             Self::Percept => 2 * size_of::<PerceptWatcher>(),
             Self::Waves | Self::Oracle => WaveWatcher::footprint(setup),
-            Self::Heard => size_of::<Listener>() + Listener::footprint(setup),
+            Self::Heard | Self::Unaided => size_of::<Listener>() + Listener::footprint(setup),
             Self::Surf => size_of::<Listener>() + Listener::footprint(setup) + Models::footprint(setup),
         }
     }
@@ -162,8 +168,9 @@ impl<L: Lanes> Observer<L> {
             ObservationKind::Percept => Watcher::Percept(Each::default()),
             ObservationKind::Waves => Watcher::Waves { watcher: Box::default(), oracle: false },
             ObservationKind::Oracle => Watcher::Waves { watcher: Box::default(), oracle: true },
-            ObservationKind::Heard => Watcher::Listener(Each::from_fn(|_| Listener::new(false).into())),
-            ObservationKind::Surf => Watcher::Listener(Each::from_fn(|_| Listener::new(true).into())),
+            ObservationKind::Heard | ObservationKind::Surf | ObservationKind::Unaided => {
+                Watcher::Listener(Each::from_fn(|_| Listener::new(kind).into()))
+            }
         })
     }
 
@@ -174,8 +181,7 @@ impl<L: Lanes> Observer<L> {
             Watcher::Percept(_) => ObservationKind::Percept,
             Watcher::Waves { oracle: false, .. } => ObservationKind::Waves,
             Watcher::Waves { oracle: true, .. } => ObservationKind::Oracle,
-            Watcher::Listener(listeners) if listeners[0].surfs() => ObservationKind::Surf,
-            Watcher::Listener(_) => ObservationKind::Heard,
+            Watcher::Listener(listeners) => listeners[0].kind(),
         }
     }
 

@@ -112,6 +112,14 @@ struct Marks<R> {
     slopes: [R; SUSPECTS],
 }
 
+impl WaveView<f64> {
+    /// That of a `wave` on which nothing is suspected.
+    pub fn of_bare(percept: &Percept, wave: &Wave, stance: &StanceInputs) -> Self {
+        let note = Note { front: wave.into(), ..Note::default() };
+        Self::of(percept.setup.rules, stance, &note, percept.turn.into(), true)
+    }
+}
+
 impl<R: Real> Marks<R> {
     /// The dodger is at the guess factor `own`, and one of 1 lies `escape` along the wave in `direction`.
     #[inline(always)]

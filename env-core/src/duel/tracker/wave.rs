@@ -74,6 +74,12 @@ impl Wave {
         offset * self.target.direction / self.escape_angle
     }
 
+    /// The ends of `span` as guess factors, the lower first.
+    pub fn guess_factors(&self, span: Span) -> [f64; 2] {
+        let [one, other] = [span.low, span.high].map(|offset| self.guess_factor(offset));
+        [one.min(other), one.max(other)]
+    }
+
     /// How many turns after `turn` the bullet would reach `position`.
     #[inline]
     pub fn turns_to(&self, position: Point, turn: u32) -> f64 {
