@@ -1,6 +1,6 @@
 //! Where the networks run, and in what precision.
 
-use tch::{Device, Kind};
+use tch::{Device, Kind, Tensor};
 
 use crate::TrainError;
 
@@ -30,10 +30,20 @@ impl DeviceName {
     pub(crate) fn open(self) -> Result<Device, TrainError> {
         match self {
             Self::Cpu => Ok(Device::Cpu),
-            Self::Cuda if tch::Cuda::is_available() => Ok(Device::Cuda(0)),
+            Self::Cuda if tch::Cuda::is_available() => Ok(warmed(Device::Cuda(0))),
             Self::Cuda => Err(TrainError::NoGpu),
         }
     }
+}
+
+/// Has each thread use `device`, libtorch's own for gradients too. A thread whose first work there is a matrix
+/// product prints a warning.
+fn warmed(device: Device) -> Device {
+    rayon::broadcast(|_| {
+        let one = Tensor::ones([1], (Kind::Float, device)).set_requires_grad(true);
+        (&one * &one).backward();
+    });
+    device
 }
 
 impl Precision {
