@@ -1,4 +1,4 @@
-"""Prints how much less `unaided` is hit than its rivals, with a column for each folder of results that is named."""
+"""Prints how much less `unaided` is hit than its rivals, in each folder of results that is named."""
 
 import json
 import sys
