@@ -17,11 +17,12 @@ pub const LEARNED: &str = "learned";
 /// The name of the first that a game shipped with.
 const FIRST: &str = "learned-1";
 
-/// Those of a game are listed from the newest to the oldest.
-static SHIPPED: [Shipped; 9] = [
+/// Namesakes are listed from the newest to the oldest.
+static SHIPPED: [Shipped; 10] = [
     Shipped::new(Duel, LEARNED, include_bytes!("../../weights/duel-learned.safetensors")),
     Shipped::new(Duel, "learned-2", include_bytes!("../../weights/duel-learned-2.safetensors")),
     Shipped::new(Duel, FIRST, include_bytes!("../../weights/duel-learned-1.safetensors")),
+    Shipped::new(Duel, "elusive", include_bytes!("../../weights/duel-elusive.safetensors")),
     Shipped::new(Gun, LEARNED, include_bytes!("../../weights/gun-learned.safetensors")),
     Shipped::new(Gun, FIRST, include_bytes!("../../weights/gun-learned-1.safetensors")),
     Shipped::new(Versus, LEARNED, include_bytes!("../../weights/versus-learned.safetensors")),
