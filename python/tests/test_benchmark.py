@@ -183,6 +183,8 @@ def test_bad_input_is_refused_before_anything_plays():
         benchmark.score("dodge-scan-v1", [never, "nobody"])
     with pytest.raises(RefusedError, match="observation='surf'; allowed in dodge-scan-v1: 'scan'"):
         benchmark.score("dodge-scan-v1", [never, "learned"])
+    with pytest.raises(RefusedError, match="gunsight='turns'; allowed in aim-v1: 'shots'"):
+        benchmark.score("aim-v1", [never, "learned"])
 
 
 @pytest.mark.slow

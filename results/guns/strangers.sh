@@ -28,12 +28,12 @@ field() {
   local size=0 played=0 robot
   while ((played < 20)); do
     ((++size))
-    robot=$("$sidestep" rumble --robots "$FIELD" --sample $size --seed 2 --list | while read -r name; do
+    robot=$("$sidestep" rumble --robots "$FIELD" --sample $size --seed 3 --list | while read -r name; do
       [ -e "$runs/field/$name" ] || echo "$name"
     done)
     mkdir "$runs/field/$robot"
     if "$sidestep" robocode --agents "target=$FIELD/$robot.jar:gun=off" --shooters $guns --rank shooters \
-      --battles 1 --set rounds=20 --seed 1 --out "$runs/field/$robot" >/dev/null; then
+      --battles 3 --set rounds=20 --seed 1 --out "$runs/field/$robot" >/dev/null; then
       ((++played))
     elif (($? > 128)); then
       exit 130

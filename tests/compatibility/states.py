@@ -110,6 +110,7 @@ DEEP: dict[Snapshot, tuple[int, Keys]] = {
         45,
         each_against("dodger", "surfer", "goto-surfer", "neural-surfer"),
     ),
+    Snapshot("states-2/deep-turns.bin", GUN, 1, {"gunsight": "turns"}): (30, {"dodger": "surfer"}),
     Snapshot("states-2/deep-versus.bin", VERSUS, 2): (
         1000,
         each_against("opponent", "surfer+knn", "champion"),

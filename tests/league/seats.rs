@@ -119,6 +119,17 @@ fn what_is_no_robot_gun_or_dodger_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_stored_policy_aims_by_the_gunsight_that_it_names() {
+    let scratch = Scratch::new();
+    scratch.stored("policy-1-turns.safetensors");
+    let result = scratch.json(
+        "eval --game gun --agents policy-1-turns.safetensors --opponents still --battles 1 --set rounds=1",
+    );
+    assert_eq!(result["cells"][0]["runs"][0]["settings"]["gunsight"], "turns");
+    assert!(result["cells"][0]["hit_rate"].as_f64() > Some(0.5));
+}
+
+#[test]
 fn stored_results_policies_and_recordings_of_both_games_still_open() {
     let scratch = Scratch::new();
     for (game, policy) in [("gun", "policy-1-gun.safetensors"), ("versus", "policy-1-robot.safetensors")] {
