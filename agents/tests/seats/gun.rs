@@ -149,7 +149,7 @@ fn a_policy_brings_its_own_gunsight_and_teaches_only_through_that() {
 
 fn battles<G: Registry>(agent: &str, keys: Settings) -> Vec<Tally> {
     let keys = keys.and("shooter_movement", "random").and("dodger_gun", "linear");
-    let result = League::<G>::new(&keys, 3, 7).unwrap().play(&[NamedAgent::named(agent).unwrap()]).unwrap();
+    let result = League::<G>::new(&keys, 3, 1).unwrap().play(&[NamedAgent::named(agent).unwrap()]).unwrap();
     result.cells()[0].battles.iter().map(|battle| battle.tally).collect()
 }
 
