@@ -84,7 +84,11 @@ def all_but_one(items):
         ("deep-waves", "3/env/game/shooter/gunner/gun/Knn/habits", emptied),
         ("deep-waves", "4/env/game/observer/Waves/watcher/evidence/finds", all_but_one),
         ("deep-gun", "1/env/game/dodger/1/Script/Surfer/models/memories", emptied),
-        ("deep-turns", "1/env/game/sight/watch/profile/memories", emptied),
+        (
+            "deep-turns",
+            "1/env/game/sight/watch/profile/memories/0",
+            lambda memory: emptied(memory) | {"notes": []},
+        ),
         ("deep-versus", "1/env/game/second/Robot/1/Halves/body/Script/Surfer/models/memories", emptied),
     ],
 )

@@ -18,20 +18,21 @@ samples() {
   cp $runs/samples/leaderboard.md results/guns/samples.md
 }
 
-# The sample grows by one robot at a time, until 20 of them have been able to play.
+# The sample grows by one robot at a time, until 40 of them have been able to play.
 field() {
   if [ -z "${FIELD:-}" ]; then
     echo "Skipping results/guns/field.md: set FIELD as for results/rumble" >&2
     return
   fi
   rm -rf $runs/field && mkdir -p $runs/field
-  local size=0 played=0 robot
-  while ((played < 20)); do
+  local size=0 played=0 robot drawn=()
+  while ((played < 40)); do
     ((++size))
     robot=$("$sidestep" rumble --robots "$FIELD" --sample $size --seed 3 --list | while read -r name; do
       [ -e "$runs/field/$name" ] || echo "$name"
     done)
     mkdir "$runs/field/$robot"
+    drawn+=("$runs/field/$robot")
     if "$sidestep" robocode --agents "target=$FIELD/$robot.jar:gun=off" --shooters $guns --rank shooters \
       --battles 3 --set rounds=20 --seed 1 --out "$runs/field/$robot" >/dev/null; then
       ((++played))
@@ -39,7 +40,7 @@ field() {
       exit 130
     fi
   done
-  table=$(uv run --quiet --script results/guns/table.py $runs/field)
+  table=$(uv run --quiet --script results/guns/table.py "${drawn[@]}")
   echo "$table" >results/guns/field.md
 }
 

@@ -1,7 +1,10 @@
 # /// script
 # dependencies = ["scipy>=1.11,<2"]
 # ///
-"""Prints the guns' hit rates against a sample of robots, as Markdown. Each robot has a folder of results."""
+"""Prints the guns' hit rates against a sample of robots, as Markdown.
+
+The arguments are the robots' folders of results, in the order in which they were drawn.
+"""
 
 import json
 import sys
@@ -20,29 +23,30 @@ def hit_rates(folder: Path) -> dict[str, float]:
 
 
 def lead(differences: list[float]) -> str:
-    """Their mean, with Student's 95% interval, and how many are positive."""
+    """Their mean, with Student's 95% interval."""
     mean, reach = fmean(differences), stats.t.ppf(0.975, len(differences) - 1) * stats.sem(differences)
-    ahead = sum(difference > 0 for difference in differences)
-    return f"{mean:.2f} ({mean - reach:.2f} to {mean + reach:.2f}) | {ahead} of {len(differences)}"
+    return f"{mean:.2f} ({mean - reach:.2f} to {mean + reach:.2f})"
 
 
 def main() -> None:
-    folders = sorted(Path(sys.argv[1]).iterdir())
+    folders = [Path(folder) for folder in sys.argv[1:]]
     rates = {folder.name: hit_rates(folder) for folder in folders if (folder / RESULT).exists()}
     means = {gun: fmean(row[gun] for row in rates.values()) for gun in next(iter(rates.values()))}
     guns = sorted(means, key=lambda gun: -means[gun])
 
-    print("| gun | mean hit rate, % | lead of `learned`, in points | robots on which `learned` is ahead |")
-    print("|---|--:|--:|--:|")
+    rows, half = list(rates.values()), len(rates) // 2
+    samples = {f"all {len(rows)}": rows, f"the first {half}": rows[:half], "the rest": rows[half:]}
+    print(f"| gun | mean hit rate, % | {' | '.join(f'lead of `learned` on {name}' for name in samples)} |")
+    print("|---|--:|--:|--:|--:|")
     for gun in guns:
-        differences = [row["learned"] - row[gun] for row in rates.values()]
-        print(f"| `{gun}` | {means[gun]:.2f} | {'|' if gun == 'learned' else lead(differences)} |")
+        leads = (lead([row["learned"] - row[gun] for row in sample]) for sample in samples.values())
+        print(f"| `{gun}` | {means[gun]:.2f} | {'| |' if gun == 'learned' else ' | '.join(leads)} |")
 
     print(f"\n| hit rate, % | {' | '.join(f'`{gun}`' for gun in guns)} |\n|---|{'--:|' * len(guns)}")
     for robot, row in rates.items():
         print(f"| `{robot}` | {' | '.join(f'{row[gun]:.1f}' for gun in guns)} |")
 
-    print("\nA lead is paired by robot, and has its 95% interval beside it.")
+    print("\nA lead is in points and paired by robot, and has its 95% interval beside it.")
     if unplayable := [f"`{folder.name}`" for folder in folders if folder.name not in rates]:
         print(f"These were drawn too, but could not play: {', '.join(unplayable)}.")
 
