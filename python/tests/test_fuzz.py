@@ -1,8 +1,13 @@
 """Damaged snapshots, requests, maps and recordings are refused or played, but never panic or hang.
 
-Each test tries the same few cases on every run. SIDESTEP_FUZZ=100 tries a hundred times as many, and
-SIDESTEP_FUZZ_SEED picks others. A failure says what was changed. Some cases of each test must be accepted,
-since only those reach the code behind the checks.
+Each test tries the same few cases on every run. Some cases of each must be accepted, since only those reach
+the code behind the checks. After `./x test`, this tries a hundred times as many, and other ones:
+
+    export PYTHONPATH=python SIDESTEP_COMMAND=target/release/sidestep
+    SIDESTEP_FUZZ=100 SIDESTEP_FUZZ_SEED=7 .venv-test/bin/pytest python/tests/test_fuzz.py
+
+A binary built without `--release` also panics on an integer's overflow, and so finds more. A failure says
+what was changed. For a snapshot, the cure is a bound on that field, where its type is checked as it is read.
 """
 
 import gzip
