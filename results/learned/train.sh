@@ -2,4 +2,5 @@
 # Trains `learned` again, and ships it. Run it from the repository's root.
 set -euo pipefail
 ./x train --config configs/learned.toml --out runs/learned
-cp runs/learned/policy.safetensors agents/weights/duel-learned.safetensors
+./x train --config configs/learned-b.toml --init runs/learned/policy.safetensors --out runs/learned-b
+cp runs/learned-b/policy.safetensors agents/weights/duel-learned.safetensors

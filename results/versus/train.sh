@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# Trains the robot `learned` again from the shipped dodger and gun, and ships it. Run it from the repository's root.
+# Trains the robot `learned` again from a shipped dodger and gun, and ships it. Run it from the repository's root.
 set -euo pipefail
-./x train --config configs/learned-robot.toml --out runs/learned-robot
-./x train --config configs/learned-robot-2.toml --init runs/learned-robot/policy.safetensors --out runs/learned-robot-2
-cp runs/learned-robot-2/policy.safetensors agents/weights/versus-learned.safetensors
+runs=runs/learned-robot
+./x train --config configs/learned-robot-body.toml --out $runs/body
+./x train --config configs/learned-robot-gun.toml --out $runs/gun
+./x train --config configs/learned-robot.toml --init $runs/body/policy.safetensors+$runs/gun/policy.safetensors --out $runs/whole
+cp $runs/whole/policy.safetensors agents/weights/versus-learned.safetensors

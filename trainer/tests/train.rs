@@ -393,7 +393,8 @@ fn the_config_of_an_earlier_release_starts_from_what_learned_was_then() {
     for (index, (game, then, now)) in [
         ("gun", "learned", "learned-1"),
         ("versus", "learned", "learned-1"),
-        ("versus", "learned-2+learned", "learned-2+learned-1"),
+        ("versus", "learned+learned", "learned-2+learned-1"),
+        ("duel", "learned", "learned-2"),
     ]
     .into_iter()
     .enumerate()

@@ -27,6 +27,7 @@ pub fn cases() -> Vec<String> {
             "neural-surfer",
             "oracle",
             "learned-1",
+            "learned-2",
             "learned",
         ] {
             cases.push(format!("duel {agent} rules={rules} rounds=2 max_turns=400"));
@@ -45,7 +46,7 @@ pub fn cases() -> Vec<String> {
     for agent in ["learned-1", "learned", "virtual-guns"] {
         cases.push(format!("gun {agent} dodger=random,surfer rounds=2"));
     }
-    for agent in ["champion", "learned"] {
+    for agent in ["champion", "learned-1", "learned"] {
         cases.push(format!("versus {agent} opponent=shielder,surfer+knn rounds=2 max_turns=1000"));
     }
     for (kind, rules) in DodgerKind::ALL.iter().zip(["classic", "classic", "tank-royale"].iter().cycle()) {
