@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# The jar of `champion` in real Robocode. The README says what FIELD, ROBOTS and NEWEST are. Each part carries on
+# Our jars in real Robocode. The README says what FIELD, BEST, ROBOTS and NEWEST are. Each part carries on
 # from runs/rumble, and any that are named are played alone.
 set -euo pipefail
-if [ -z "${FIELD:-}" ] || [ -z "${ROBOTS:-}" ] || [ -z "${NEWEST:-}" ]; then
-  echo "Skipping results/rumble: set FIELD, ROBOTS and NEWEST, as its README says" >&2
+if [ -z "${FIELD:-}" ] || [ -z "${BEST:-}" ] || [ -z "${ROBOTS:-}" ] || [ -z "${NEWEST:-}" ]; then
+  echo "Skipping results/rumble: set FIELD, BEST, ROBOTS and NEWEST, as its README says" >&2
   exit 0
 fi
 [ -n "${SIDESTEP_COMMAND:-}" ] || cargo build --quiet --release --bin sidestep
@@ -14,17 +14,22 @@ jar=runs/rumble/sidestepper.Champion_1.0.jar
 #   play PART FLAGS...
 play() {
   "$sidestep" rumble --seed 1 --out "runs/rumble/$1" "${@:2}" >/dev/null
-  cp "runs/rumble/$1/leaderboard.md" "results/rumble/$1.md"
+  # The engine names its scratch folder when it refuses a robot a file.
+  sed 's/: ("java.io.FilePermission".*/ to a file/' "runs/rumble/$1/leaderboard.md" >"results/rumble/$1.md"
 }
 # Battles that share the cores get a slow clock, so that no robot is the weaker for that.
 unhurried=(--set turn_millis=20)
+rivals=Pris=$ROBOTS/darkcanuck.Pris_0.92.jar,BeepBoop=$ROBOTS/kc.mega.BeepBoop_2.0.jar
 timed=(--threads 1 --robots "$FIELD" --opponents cf.star.Star2_1.23,cx.mini.Nimrod_0.55,suh.Charge_1.02)
 
-for part in ${@:-field champions bridge newest}; do
+for part in ${@:-field best champions bridge newest}; do
   case $part in
     field)
-      play field "${unhurried[@]}" --robots "$FIELD" --sample 66 \
-        --agents "champion=$jar,Pris=$ROBOTS/darkcanuck.Pris_0.92.jar,BeepBoop=$ROBOTS/kc.mega.BeepBoop_2.0.jar" ;;
+      play field "${unhurried[@]}" --robots "$FIELD" --sample 66 --agents "champion=$jar,$rivals" ;;
+    best)
+      "$sidestep" export learned --class sidestepper.Learned --out runs/rumble >/dev/null
+      play best --set turn_millis=30 --robots "$BEST" --sample 31 \
+        --agents "champion=$jar,learned=runs/rumble/sidestepper.Learned_1.0.jar,$rivals" ;;
     champions)
       play champions "${unhurried[@]}" --robots "$ROBOTS" --agents "champion=$jar" --battles 10 \
         --opponents darkcanuck.Pris,voidious.Diamond,jk.mega.DrussGT,kc.mega.BeepBoop ;;
