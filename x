@@ -208,7 +208,7 @@ case $task in
     [[ animation != ${1:-*} && tutorial-robocode != ${1:-*} ]] || need_npm
     [[ speed != ${1:-*} ]] || need_libtorch
     # The duel's built-in dodgers, without the generated family.
-    dodgers=still,random,gun-prediction,surfer,goto-surfer,neural-surfer,unaided,oracle,learned
+    dodgers=still,random,gun-prediction,surfer,goto-surfer,neural-surfer,unaided,oracle,learned,elusive
     export root release dodgers && export -f in_python leaderboard
     for script in results/${1:-*}/make.sh; do bash -euo pipefail "$script"; done
     ;;
