@@ -6,7 +6,7 @@ use std::time::Instant;
 use clap::Parser;
 use sidestep_agents::store;
 use sidestep_trainer::DeviceName;
-use sidestep_trainer::forecast::{self, Dodger, Generation, Plan};
+use sidestep_trainer::forecast::{self, ForecastPlan, ForecastingDodger, Generation};
 
 #[global_allocator]
 static ALLOCATOR: sidestep_eval::Allocator = sidestep_eval::Allocator;
@@ -14,7 +14,7 @@ static ALLOCATOR: sidestep_eval::Allocator = sidestep_eval::Allocator;
 #[derive(Parser)]
 struct Args {
     /// neural-surfer or unaided
-    dodger: Dodger,
+    dodger: ForecastingDodger,
     /// The folder for the networks' files, which are written after each generation
     out: PathBuf,
     /// Each plays new battles, and learns from those before
@@ -33,7 +33,7 @@ struct Args {
 
 fn main() -> anyhow::Result<()> {
     let Args { dodger, out, generations, learning_rate, seed, device } = Args::parse();
-    let (plan, start) = (Plan { dodger, seed, generations, learning_rate, device }, Instant::now());
+    let (plan, start) = (ForecastPlan { dodger, seed, generations, learning_rate, device }, Instant::now());
     Ok(forecast::train(&plan, |Generation { tally, gain, trained_gain, networks }| {
         let (seconds, hit_rate) = (start.elapsed().as_secs(), 100.0 * tally.hits as f64 / tally.shots as f64);
         println!(

@@ -14,7 +14,7 @@ pub use super::forecast::curve::{BINS, BINS_PER_FACTOR, Curve, factor_of, middle
 use super::forecast::mixture::Mixture;
 use super::neural_surfer::{NeuralSurfer, Options};
 use super::oracle::bullets_on;
-use super::unaided::{GunModel, Learned, Lesson, MEMORY, Networks};
+use super::unaided::{GunModel, Learned, MEMORY, Networks, WaveLesson};
 use crate::Privileged;
 use crate::registry::FromOptions;
 
@@ -64,7 +64,7 @@ pub fn questions(gate: &gate::Gate, seed: u64, number: u64) -> (Tally, Vec<Quest
 /// One wave of a battle of `unaided`.
 pub struct Sample {
     /// All that it learned of that wave.
-    pub lesson: Lesson,
+    pub lesson: WaveLesson,
     /// The true bullet's guess factor, unless it heard a shot that was none.
     pub bullet: Option<f32>,
 }

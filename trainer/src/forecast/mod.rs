@@ -27,7 +27,7 @@ const NEAR: f64 = 0.08;
 
 sidestep_core::names! {
     /// The dodgers that forecast with networks.
-    pub enum Dodger {
+    pub enum ForecastingDodger {
         /// Its gate weighs handwritten experts.
         NeuralSurfer = "neural-surfer",
         /// It has none.
@@ -37,9 +37,9 @@ sidestep_core::names! {
 
 /// What to train, and for how long.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct ForecastPlan {
     /// Whose networks.
-    pub dodger: Dodger,
+    pub dodger: ForecastingDodger,
     /// The seed of the first weights, the battles and every draw.
     pub seed: u64,
     /// The budget.
@@ -65,12 +65,19 @@ pub struct Generation {
 
 /// Trains networks from nothing, and tells `report` of each generation. The work is spread over the rayon pool
 /// that the caller runs in, whose size changes nothing.
-pub fn train(plan: &Plan, report: impl FnMut(Generation) -> std::io::Result<()>) -> Result<(), TrainError> {
+pub fn train(
+    plan: &ForecastPlan,
+    report: impl FnMut(Generation) -> std::io::Result<()>,
+) -> Result<(), TrainError> {
     hardware::prepare_libtorch();
     let device = plan.device.open()?;
     match plan.dodger {
-        Dodger::NeuralSurfer => Learner::<gate::GateModel>::new(plan.seed, device).train(plan, report),
-        Dodger::Unaided => Learner::<unaided::UnaidedModel>::new(plan.seed, device).train(plan, report),
+        ForecastingDodger::NeuralSurfer => {
+            Learner::<gate::GateModel>::new(plan.seed, device).train(plan, report)
+        }
+        ForecastingDodger::Unaided => {
+            Learner::<unaided::UnaidedModel>::new(plan.seed, device).train(plan, report)
+        }
     }
 }
 
@@ -121,7 +128,7 @@ impl<M: Model> Learner<M> {
 
     fn train(
         mut self,
-        &Plan { seed, generations, learning_rate, .. }: &Plan,
+        &ForecastPlan { seed, generations, learning_rate, .. }: &ForecastPlan,
         mut report: impl FnMut(Generation) -> std::io::Result<()>,
     ) -> Result<(), TrainError> {
         let mut kept = VecDeque::new();

@@ -103,13 +103,13 @@ impl Battles {
         let width: usize = widths.iter().sum();
         for (index, battle) in battles.iter().enumerate() {
             for Sample { lesson, bullet } in *battle {
-                let (aimed, sight) = (&lesson.aimed, lesson.sight);
+                let (aimed, horizon) = (&lesson.aimed, lesson.horizon);
                 floats.extend(aimed.features);
                 floats.extend([aimed.scale.room_astern, aimed.scale.room_ahead, lesson.is_found.into()]);
                 floats.extend(lesson.tested);
                 floats.extend([lesson.place.of_escape, lesson.place.of_room]);
                 floats.extend([bullet.unwrap_or(0.0), bullet.is_some().into()]);
-                floats.extend([sight.unseen as f32, sight.late as f32]);
+                floats.extend([horizon.unseen as f32, horizon.late as f32]);
             }
             floats.resize((index + 1) * waves * width, 0.0);
         }
@@ -208,7 +208,7 @@ fn parts<const N: usize>(tensor: &Tensor, widths: [usize; N], axis: i64) -> [Ten
 
 #[cfg(test)]
 mod tests {
-    use sidestep_agents::dodgers::unaided::{GunModel, Sight};
+    use sidestep_agents::dodgers::unaided::{GunModel, Horizon};
 
     use super::*;
     use crate::forecast::Learner;
@@ -227,11 +227,12 @@ mod tests {
 
         let trained = learner.model.chances(&Battles::new(&battles, Device::Cpu));
         for (index, battle) in battles.iter().enumerate() {
-            assert!(battle.iter().any(|sample| sample.lesson.sight.late > 0));
+            assert!(battle.iter().any(|sample| sample.lesson.horizon.late > 0));
             let mut models = vec![GunModel::new(learner.model.played())];
             for (wave, Sample { lesson, .. }) in battle.iter().enumerate() {
-                let Sight { unseen, late } = lesson.sight;
-                let played = models[wave - unseen as usize].chances(&lesson.aimed, Sight { unseen: 0, late });
+                let Horizon { unseen, late } = lesson.horizon;
+                let played =
+                    models[wave - unseen as usize].chances(&lesson.aimed, Horizon { unseen: 0, late });
                 let trained = crate::mlp::floats(&trained.get(index as i64).get(wave as i64));
                 assert!(played.iter().zip(trained).all(|(a, b)| (a - b).abs() < 1e-4), "wave {wave}");
                 models.push_mut(models[wave].clone()).learn(lesson);

@@ -12,7 +12,7 @@ use sidestep_core::duel::learning::math::{at_least, at_most, exp};
 use sidestep_core::stored::Length;
 use sidestep_core::validate;
 
-use super::lesson::{Lesson, Sight};
+use super::lesson::{Horizon, WaveLesson};
 use crate::dodgers::forecast::curve::{BINS, BINS_PER_FACTOR, Curve, factor_of, middle_of};
 
 /// The heads of a group. The first group recalls guess factors, and the second shares of the dodger's room.
@@ -63,7 +63,7 @@ validate!(Past: entries in Length(0..=MEMORY));
 impl Past {
     pub const FOOTPRINT: usize = MEMORY * size_of::<Entry>();
 
-    pub fn remember(&mut self, [first, second]: &[Heads; 2], lesson: &Lesson) {
+    pub fn remember(&mut self, [first, second]: &[Heads; 2], lesson: &WaveLesson) {
         let groups = [(first.key, lesson.place.of_escape), (second.key, lesson.place.of_room)];
         self.entries.truncate(MEMORY - 1);
         self.entries.reserve_exact(MEMORY - self.entries.len());
@@ -72,15 +72,15 @@ impl Past {
 
     /// The curve of each head, over the guess factors of a wave with this `scale`.
     #[inline(always)]
-    pub fn recall(&self, heads: &[Heads; 2], scale: &Scale, sight: Sight) -> [[Curve; HEADS]; 2] {
-        let (by_factor, by_room) = (self.attend(0, &heads[0], sight), self.attend(1, &heads[1], sight));
+    pub fn recall(&self, heads: &[Heads; 2], scale: &Scale, horizon: Horizon) -> [[Curve; HEADS]; 2] {
+        let (by_factor, by_room) = (self.attend(0, &heads[0], horizon), self.attend(1, &heads[1], horizon));
         let stretched: [Each; BINS] = from_fn(|bin| between(&by_room, scale.of_room(factor_of(bin))));
         [by_factor, stretched].map(|bins| from_fn(|head| Curve(from_fn(|bin| bins[bin][head]))))
     }
 
     /// The weighted mean of the waves' triangles, for each head of a `group`.
     #[inline(always)]
-    fn attend(&self, group: usize, heads: &Heads, sight: Sight) -> [Each; BINS] {
+    fn attend(&self, group: usize, heads: &Heads, horizon: Horizon) -> [Each; BINS] {
         /// Nothing that is less counts, and this keeps clear of slow subnormal numbers.
         const LEAST: f32 = -50.0;
         /// The bins past each end, from which a triangle still reaches in.
@@ -89,9 +89,9 @@ impl Past {
         let forgetting = heads.forgetting.map(|logarithm| exp(at_most(logarithm, 0.0)));
         let mut totals = heads.doubt.map(exp);
         let mut weights = [[0.0; HEADS]; BINS + 2 * MARGIN + 1];
-        for (age, entry) in self.entries.iter().skip(sight.unseen as usize).enumerate() {
+        for (age, entry) in self.entries.iter().skip(horizon.unseen as usize).enumerate() {
             let (key, place) = &entry.groups[group];
-            let (found, late) = (f32::from(entry.is_found), f32::from(age < sight.late as usize));
+            let (found, late) = (f32::from(entry.is_found), f32::from(age < horizon.late as usize));
             let mut scores: Each = from_fn(|head| {
                 found * heads.found[head] + late * heads.late[head] - age as f32 * forgetting[head]
             });

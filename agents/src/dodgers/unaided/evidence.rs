@@ -5,7 +5,7 @@ use sidestep_core::duel::learning::math::{at_least, ln};
 use sidestep_core::stored::Length;
 use sidestep_core::validate;
 
-use super::lesson::Lesson;
+use super::lesson::WaveLesson;
 use super::networks::CURVES;
 use crate::dodgers::forecast::curve::{BINS, Curve};
 
@@ -38,7 +38,7 @@ impl Evidence {
 
     /// Takes in a wave, on which each curve gave the bins these `chances`.
     #[inline(always)]
-    pub fn add(&mut self, chances: &[Curve; CURVES], lesson: &Lesson) {
+    pub fn add(&mut self, chances: &[Curve; CURVES], lesson: &WaveLesson) {
         let Curve(tested) = Curve::plateau(lesson.tested[0], lesson.tested[1]);
         let likelihood = |chances: &[f32; BINS]| {
             let within: f32 = chances.iter().zip(tested).map(|(chance, share)| chance * share).sum();

@@ -13,14 +13,14 @@ const BLUR: f64 = 0.04;
 
 /// A wave as it was aimed.
 #[derive(Clone, Copy, Debug)]
-pub struct Aimed {
+pub struct AimedWave {
     /// The dodger then.
     pub features: [f32; FEATURES],
     /// Where it could get to.
     pub scale: Scale,
 }
 
-impl Aimed {
+impl AimedWave {
     pub(super) fn new(setup: &Setup, wave: &Wave) -> Self {
         let mut features = [0.0; FEATURES];
         AimedView::of(setup, wave).write(&mut features);
@@ -33,15 +33,15 @@ impl Aimed {
 
 /// Which of the past waves a forecast saw.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Sight {
+pub struct Horizon {
     /// The newest, which ended after the forecast was made.
     pub unseen: u32,
     /// Those before them that it saw, but that ended too late for the gun to know of.
     pub late: u32,
 }
 
-impl Sight {
-    /// Makes this the sight of a forecast that is made now.
+impl Horizon {
+    /// Makes this the horizon of a forecast that is made now.
     pub(super) fn renew(&mut self) -> Self {
         *self = Self { unseen: 0, late: self.late.saturating_add(self.unseen) };
         *self
@@ -50,11 +50,11 @@ impl Sight {
 
 /// A wave that has ended.
 #[derive(Clone, Copy, Debug)]
-pub struct Lesson {
+pub struct WaveLesson {
     /// How it began.
-    pub aimed: Aimed,
+    pub aimed: AimedWave,
     /// That of its last forecast.
-    pub sight: Sight,
+    pub horizon: Horizon,
     /// Whether its bullet was found.
     pub is_found: bool,
     /// The guess factors between which the bullet was, if so. If not, the dodger covered them, and it was not.
@@ -63,13 +63,18 @@ pub struct Lesson {
     pub place: Place,
 }
 
-impl Lesson {
-    pub(super) fn new(setup: &Setup, ended: &EndedWave, covered: Option<Span>, sight: Sight) -> Option<Self> {
-        let (wave, aimed) = (&ended.wave, Aimed::new(setup, &ended.wave));
+impl WaveLesson {
+    pub(super) fn new(
+        setup: &Setup,
+        ended: &EndedWave,
+        covered: Option<Span>,
+        horizon: Horizon,
+    ) -> Option<Self> {
+        let (wave, aimed) = (&ended.wave, AimedWave::new(setup, &ended.wave));
         let span = ended.found.map(|offset| Span::around(offset, BLUR * wave.escape_angle)).or(covered)?;
         Some(Self {
             aimed,
-            sight,
+            horizon,
             is_found: ended.found.is_some(),
             tested: wave.guess_factors(span).map(|factor| factor as f32),
             place: aimed.scale.place(span.middle()),

@@ -25,7 +25,7 @@ use sidestep_core::validate;
 use self::attention::Past;
 pub use self::attention::{HEADS, KEY, MEMORY, SPREAD};
 pub use self::evidence::{DECAYS, SURPRISE};
-pub use self::lesson::{Aimed, FEATURES, Lesson, Sight};
+pub use self::lesson::{AimedWave, FEATURES, Horizon, WaveLesson};
 pub use self::model::GunModel;
 pub(crate) use self::networks::SHIPPED_FILES;
 pub use self::networks::{
@@ -41,10 +41,10 @@ pub(crate) type Unaided = NeuralSurfer<Learned>;
 pub struct Learned {
     pub(crate) model: GunModel,
     /// For each wave in flight, the turn of its shot and what its last forecast saw of the past.
-    sights: Vec<(u32, Sight)>,
+    horizons: Vec<(u32, Horizon)>,
 }
 
-validate!(Learned: sights in IN_FLIGHT);
+validate!(Learned: horizons in IN_FLIGHT);
 
 impl Learned {
     pub(crate) const FOOTPRINT: usize = Past::FOOTPRINT;
@@ -55,21 +55,21 @@ impl Learned {
         percept: &Percept,
         ended: &EndedWave,
         covered: Option<Span>,
-    ) -> Option<Lesson> {
-        let &(_, sight) = self.sights.iter().find(|(turn, _)| *turn == ended.wave.turn)?;
-        Lesson::new(&percept.setup, ended, covered, sight)
+    ) -> Option<WaveLesson> {
+        let &(_, horizon) = self.horizons.iter().find(|(turn, _)| *turn == ended.wave.turn)?;
+        WaveLesson::new(&percept.setup, ended, covered, horizon)
     }
 }
 
 impl Forecaster for Learned {
     fn forecast(&mut self, percept: &Percept, wave: &Wave) -> Danger {
-        let sight = match self.sights.iter_mut().find(|(turn, _)| *turn == wave.turn) {
-            Some((_, sight)) => sight.renew(),
+        let horizon = match self.horizons.iter_mut().find(|(turn, _)| *turn == wave.turn) {
+            Some((_, horizon)) => horizon.renew(),
             // A shot that is only expected may never come.
-            None if wave.turn > percept.turn => Sight::default(),
-            None => self.sights.push_mut((wave.turn, Sight::default())).1,
+            None if wave.turn > percept.turn => Horizon::default(),
+            None => self.horizons.push_mut((wave.turn, Horizon::default())).1,
         };
-        let mut chances = self.model.chances(&Aimed::new(&percept.setup, wave), sight);
+        let mut chances = self.model.chances(&AimedWave::new(&percept.setup, wave), horizon);
         if wave.target.direction < 0.0 {
             chances.reverse();
         }
@@ -78,14 +78,14 @@ impl Forecaster for Learned {
 
     fn watch(&mut self, percept: &Percept, _: &Tracker) {
         // These are left from the last round.
-        self.sights.retain(|&(turn, _)| turn <= percept.turn);
+        self.horizons.retain(|&(turn, _)| turn <= percept.turn);
     }
 
     fn learn(&mut self, percept: &Percept, ended: &EndedWave, covered: Option<Span>) {
         let lesson = self.lesson(percept, ended, covered);
-        self.sights.retain(|&(turn, _)| turn != ended.wave.turn);
+        self.horizons.retain(|&(turn, _)| turn != ended.wave.turn);
         let Some(lesson) = lesson else { return };
         self.model.learn(&lesson);
-        self.sights.iter_mut().for_each(|(_, sight)| sight.unseen = sight.unseen.saturating_add(1));
+        self.horizons.iter_mut().for_each(|(_, horizon)| horizon.unseen = horizon.unseen.saturating_add(1));
     }
 }

@@ -11,7 +11,7 @@ use sidestep_core::duel::learning::math::{at_least, at_most, exp};
 
 use super::attention::{HEADS, Heads, Past};
 use super::evidence::Evidence;
-use super::lesson::{Aimed, FEATURES, Sight};
+use super::lesson::{AimedWave, FEATURES, Horizon};
 use crate::dodgers::forecast::curve::{BINS, Curve, factor_of, softmax};
 use crate::policy::Policy;
 
@@ -83,7 +83,7 @@ struct Gun {
 }
 
 impl Networks {
-    pub(super) fn encode(&self, aimed: &Aimed) -> Queries {
+    pub(super) fn encode(&self, aimed: &AimedWave) -> Queries {
         let mut outputs = self.encoder.network().forward(&aimed.features);
         outputs.iter_mut().for_each(|output| *output = at_most(at_least(*output, LIMITS[0]), LIMITS[1]));
         bytemuck::cast_slice(&outputs)[0]
@@ -93,7 +93,7 @@ impl Networks {
     #[inline(always)]
     pub(super) fn chances(
         &self,
-        aimed: &Aimed,
+        aimed: &AimedWave,
         curves: &[Curve; CURVES],
         evidence: &Evidence,
     ) -> [f32; BINS] {
@@ -118,10 +118,10 @@ impl Networks {
 impl Queries {
     /// The curves for the wave that they were made of.
     #[inline(always)]
-    pub fn curves(&self, aimed: &Aimed, past: &Past, sight: Sight) -> [Curve; CURVES] {
+    pub fn curves(&self, aimed: &AimedWave, past: &Past, horizon: Horizon) -> [Curve; CURVES] {
         let mut curves = [Curve::FLAT; CURVES];
         let (recalled, bumps) = curves.split_at_mut(2 * HEADS);
-        recalled.copy_from_slice(past.recall(&self.heads, &aimed.scale, sight).as_flattened());
+        recalled.copy_from_slice(past.recall(&self.heads, &aimed.scale, horizon).as_flattened());
         for Curve(heights) in recalled {
             let peak = heights.iter().fold(0.0, |peak, &height| at_least(height, peak));
             heights.iter_mut().for_each(|height| *height /= peak + FAINT);
