@@ -18,30 +18,33 @@ samples() {
   cp $runs/samples/leaderboard.md results/guns/samples.md
 }
 
-# The sample grows by one robot at a time, until 40 of them have been able to play.
-field() {
+# The sample grows by one robot at a time, until SIZE of them have been able to play.
+#   sample NAME SEED SIZE BATTLES GUNS
+sample() {
   if [ -z "${FIELD:-}" ]; then
-    echo "Skipping results/guns/field.md: set FIELD as for results/rumble" >&2
+    echo "Skipping results/guns/$1.md: set FIELD as for results/rumble" >&2
     return
   fi
-  rm -rf $runs/field && mkdir -p $runs/field
+  rm -rf "${runs:?}/$1" && mkdir -p "$runs/$1"
   local size=0 played=0 robot drawn=()
-  while ((played < 40)); do
+  while ((played < $3)); do
     ((++size))
-    robot=$("$sidestep" rumble --robots "$FIELD" --sample $size --seed 3 --list | while read -r name; do
-      [ -e "$runs/field/$name" ] || echo "$name"
+    robot=$("$sidestep" rumble --robots "$FIELD" --sample $size --seed "$2" --list | while read -r name; do
+      [ -e "$runs/$1/$name" ] || echo "$name"
     done)
-    mkdir "$runs/field/$robot"
-    drawn+=("$runs/field/$robot")
-    if "$sidestep" robocode --agents "target=$FIELD/$robot.jar:gun=off" --shooters $guns --rank shooters \
-      --battles 3 --set rounds=20 --seed 1 --out "$runs/field/$robot" >/dev/null; then
+    mkdir "$runs/$1/$robot"
+    drawn+=("$runs/$1/$robot")
+    if "$sidestep" robocode --agents "target=$FIELD/$robot.jar:gun=off" --shooters "$5" --rank shooters \
+      --battles "$4" --set rounds=20 --seed 1 --out "$runs/$1/$robot" >/dev/null; then
       ((++played))
     elif (($? > 128)); then
       exit 130
     fi
   done
   table=$(uv run --quiet --script results/guns/table.py "${drawn[@]}")
-  echo "$table" >results/guns/field.md
+  echo "$table" >"results/guns/$1.md"
 }
+field() { sample field 3 40 3 $guns; }
+fresh() { sample fresh 4 20 8 learned,virtual-guns,knn; }
 
-for part in ${@:-unseen samples field}; do "$part"; done
+for part in ${@:-unseen samples field fresh}; do "$part"; done
