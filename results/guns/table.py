@@ -14,8 +14,6 @@ from statistics import fmean
 from scipy import stats
 
 RESULT = "leaderboard.json"
-# A larger sample also shows its leads on the first so many, and on the rest.
-PART = 20
 
 
 def hit_rates(folder: Path) -> dict[str, float]:
@@ -36,16 +34,10 @@ def main() -> None:
     means = {gun: fmean(row[gun] for row in rates.values()) for gun in next(iter(rates.values()))}
     guns = sorted(means, key=lambda gun: -means[gun])
 
-    rows = list(rates.values())
-    samples = {f"all {len(rows)}": rows}
-    if len(rows) > PART:
-        samples |= {f"the first {PART}": rows[:PART], "the rest": rows[PART:]}
-    print(f"| gun | mean hit rate, % | {' | '.join(f'lead of `learned` on {name}' for name in samples)} |")
-    print(f"|---|--:|{'--:|' * len(samples)}")
+    print("| gun | mean hit rate, % | lead of `learned` |\n|---|--:|--:|")
     for gun in guns:
-        leads = (lead([row["learned"] - row[gun] for row in sample]) for sample in samples.values())
-        cells = " |" * len(samples) if gun == "learned" else f" {' | '.join(leads)} |"
-        print(f"| `{gun}` | {means[gun]:.2f} |{cells}")
+        ahead = "" if gun == "learned" else lead([row["learned"] - row[gun] for row in rates.values()])
+        print(f"| `{gun}` | {means[gun]:.2f} | {ahead} |")
 
     print(f"\n| hit rate, % | {' | '.join(f'`{gun}`' for gun in guns)} |\n|---|{'--:|' * len(guns)}")
     for robot, row in rates.items():
