@@ -115,6 +115,15 @@ DEEP: dict[Snapshot, tuple[int, Keys]] = {
         1000,
         each_against("opponent", "surfer+knn", "champion"),
     ),
+    Snapshot("states-2/deep-penumbras.bin", VERSUS, 1): (1000, {"opponent": "champion"}),
+    Snapshot("states-2/deep-unaided.bin", DUEL, 1, {"observation": "unaided", "teacher": "unaided"}): (
+        500,
+        {"shooter": "guess-factor"},
+    ),
+    Snapshot("states-2/deep-direct.bin", VERSUS, 2, {"action": "direct"}): (
+        300,
+        each_against("opponent", "generated:kind=routine+generated", "generated:kind=surfer+generated"),
+    ),
     Snapshot("states-2/deep-both-seats.bin", VERSUS, 1, {"seats": 2, "observation": "surf"}): (1000, {}),
     # These were taught by the gun that is now `learned-1`.
     Snapshot("states-2/first-gun-teacher.bin", GUN, 2, {"teacher": "learned"}): (45, {"dodger": "random"}),

@@ -256,6 +256,6 @@ fn every_shape_of_policy_has_a_twin() {
     assert_twins(&format!("{steerer}+learned"), 1e-4);
     assert_twins(&format!("{orbiter}+{gun}"), 0.0);
     let keys = "observation = 'surf' \n gunsight = 'turns' \n frame_skip = 3";
-    let layers = [("layers.0.*", 162 + 273, 16), ("layers.1.*", 16, 9 + 38)];
+    let layers = [("layers.0.*", 162 + 309, 16), ("layers.1.*", 16, 9 + 38)];
     assert_twins(&untrained::<Versus>(&file("d"), keys, Activation::Relu, &layers), 0.0);
 }

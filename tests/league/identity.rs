@@ -43,9 +43,11 @@ fn a_later_revision_of_a_robot_is_another_robot_in_both_seats() {
     let mut old = now.clone();
     old.as_object_mut().unwrap().retain(|key, _| !key.ends_with("identities"));
     scratch.write("old.json", old.to_string());
-    assert_eq!(scratch.json("report @old.json @now"), now);
+    let first = now.to_string().replace(identity, &identity.replace("@2", "@1"));
+    scratch.write("first.json", &first);
+    assert_eq!(scratch.json("report @old.json @first.json").to_string(), first);
 
-    for later in [identity.replace("@1", "@2"), "champion@1/other-weights".into()] {
+    for later in [identity.to_owned(), "champion@1/other-weights".into()] {
         scratch.write("later.json", now.to_string().replace(identity, &later));
         let merged = scratch.json("report @old.json @later.json");
         assert_eq!(names(&merged, "agent").len(), 3);

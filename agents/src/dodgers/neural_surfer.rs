@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::config::Any;
-use sidestep_core::duel::surf::{Forecaster, MOST_WAVES, Surf, SurfOptions};
+use sidestep_core::duel::surf::{Cover, Forecaster, MOST_WAVES, Surf, SurfOptions};
 use sidestep_core::duel::{Belief, Drive, Duel, Percept};
 use sidestep_core::random::Stream;
 
 use super::forecast::mixture::Mixture;
-use super::search::{Legs, Manoeuvre};
+use super::search::{self, Legs, Manoeuvre};
 use crate::Dodger;
 use crate::registry::FromOptions;
 
@@ -52,9 +52,19 @@ impl<F: Forecaster> NeuralSurfer<F> {
 
     /// Follows its plan, or a new one if the picture has `changed`.
     pub(crate) fn steer(&mut self, percept: &Percept, changed: bool) -> Drive {
+        self.plan.drive(&self.surf, percept, self.legs(), changed)
+    }
+
+    /// The means to tell what a shot would spare it, if it counts on penumbras and a wave flies.
+    pub(crate) fn cover<'a>(&'a self, percept: &'a Percept) -> Option<Cover<'a>> {
+        let predictor =
+            self.surf.predictor(percept).filter(|predictor| self.surf.penumbras && predictor.waves() > 0)?;
+        Some(search::cover(predictor, self.legs()))
+    }
+
+    fn legs(&self) -> Legs {
         // A teacher plans anew for every step, and cannot afford as much.
-        let legs = if self.turns_back && self.surf.pace.is_none() { Legs::Any } else { Legs::ToRest };
-        self.plan.drive(&self.surf, percept, legs, changed)
+        if self.turns_back && self.surf.pace.is_none() { Legs::Any } else { Legs::ToRest }
     }
 }
 

@@ -22,7 +22,7 @@ use crate::{GameName, Registry, for_game};
 
 /// The built-in players whose revision is past 1. Raise a player's number whenever it is meant to play
 /// differently, and its new results are kept apart from the old ones.
-const REVISIONS: &[(&str, u32)] = &[];
+const REVISIONS: &[(&str, u32)] = &[("champion", 2)];
 
 /// The built-in players that hold the forecaster's weights.
 const FORECASTING: [&str; 2] = ["neural-surfer", "champion"];

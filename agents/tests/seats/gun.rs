@@ -96,9 +96,9 @@ fn each_step_but_the_first_fires_one_shot_of_the_power_that_was_picked() {
     }
 }
 
-/// The hit rate in a short battle of a gun that takes the highest aim of one `curve`.
-fn rate_of_peaks(curve: &str, dodger: &str) -> f64 {
-    let config = config(&format!("gunsight=turns dodger={dodger} rounds=4 episode=battle"));
+/// The hit rate in a battle of a gun that takes the highest aim of one `curve`.
+fn rate_of_peaks(curve: &str, dodger: &str, rounds: u32) -> f64 {
+    let config = config(&format!("gunsight=turns dodger={dodger} rounds={rounds} episode=battle"));
     let fields = GunGame::fields(&config);
     let first = fields.iter().position(|field| field.name == format!("{curve}.0")).unwrap();
     let (mut env, mut bullets) = (Env::<GunGame>::new(&config, 1), Bullets::default());
@@ -113,9 +113,17 @@ fn rate_of_peaks(curve: &str, dodger: &str) -> f64 {
 
 #[test]
 fn the_curves_of_every_turn_learn_a_rhythm_sooner_than_that_of_the_shots() {
-    let rate = |curve| (0..8).map(|seed| rate_of_peaks(curve, &rhythmic(seed))).sum::<f64>() / 8.0;
+    let rate = |curve| (0..8).map(|seed| rate_of_peaks(curve, &rhythmic(seed), 4)).sum::<f64>() / 8.0;
     let [alike, by_angle, by_path, blend] = ["alike", "by_angle", "by_path", "blend"].map(rate);
     assert!(by_angle.min(by_path).min(blend) > alike + 0.05, "{alike}, {by_angle}, {by_path} and {blend}");
+}
+
+#[test]
+fn the_curve_of_patterns_learns_a_routine_best() {
+    let routine = |seed: u32| rhythmic(seed).replace("oscillator", "routine");
+    let rate = |curve| (0..12).map(|seed| rate_of_peaks(curve, &routine(seed), 12)).sum::<f64>() / 12.0;
+    let [by_angle, by_path, by_pattern] = ["by_angle", "by_path", "by_pattern"].map(rate);
+    assert!(by_pattern > by_angle.max(by_path) + 0.03, "{by_angle}, {by_path} and {by_pattern}");
 }
 
 fn rhythmic(seed: u32) -> String {

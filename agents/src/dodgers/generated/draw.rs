@@ -6,19 +6,20 @@ use sidestep_core::duel::surf::SurfOptions;
 use sidestep_core::random::{Key, Purpose, Stream};
 
 use super::recipe::{
-    AtWall, Bins, Change, Circling, DodgerKind, DodgerRecipe, Gait, Path, Style, Surfing, Turns,
+    AtWall, Bins, Change, Circling, DodgerKind, DodgerRecipe, Gait, MOVES, Move, Path, Style, Surfing, Turns,
 };
 use crate::dodgers::sparring::Reflection;
 
 /// Each with its share in percent.
-const KINDS: [(usize, DodgerKind); 12] = [
+const KINDS: [(usize, DodgerKind); 13] = [
     (7, DodgerKind::Walls),
     (7, DodgerKind::Circles),
     (7, DodgerKind::Weave),
     (9, DodgerKind::Oscillator),
     (4, DodgerKind::Corners),
     (8, DodgerKind::StopAndGo),
-    (18, DodgerKind::Orbit),
+    (13, DodgerKind::Orbit),
+    (5, DodgerKind::Routine),
     (7, DodgerKind::Points),
     (6, DodgerKind::MinimumRisk),
     (3, DodgerKind::Rammer),
@@ -94,6 +95,7 @@ fn gait(rng: &mut Stream, kind: DodgerKind) -> Option<Gait> {
                 circling: rng.chance(0.75).then(|| circling(rng)),
             }
         }
+        DodgerKind::Routine => Path::Routine { moves: routine(rng), rebounds: rng.chance(0.6) },
         DodgerKind::Corners => Path::Corners {
             margin: rng.between(4.0, 20.0),
             roam: if rng.chance(0.3) { 0.0 } else { rng.between(60.0, 150.0) },
@@ -136,6 +138,25 @@ fn gait(rng: &mut Stream, kind: DodgerKind) -> Option<Gait> {
         top_speed: if is_slow { rng.between(3.0, MAX_SPEED) } else { MAX_SPEED },
         flinches: !follows_enemy && rng.chance(if kind == DodgerKind::Corners { 0.6 } else { 0.25 }),
     })
+}
+
+/// As in a beginner's loop of `ahead`, `back` and `turnRight`, drives alternate with arcs, pivots and pauses.
+fn routine(rng: &mut Stream) -> [Move; MOVES] {
+    let mut moves = [Move::default(); MOVES];
+    let count = 3 + rng.below(MOVES - 2);
+    for (index, step) in moves[..count].iter_mut().enumerate() {
+        let (drives, bends) = match index % 2 {
+            0 => (true, rng.chance(0.35)),
+            _ => (rng.chance(0.4), rng.chance(0.8)),
+        };
+        let [sense, side] = [(); 2].map(|()| one_of(rng, &[(1, 1.0), (1, -1.0)]));
+        *step = Move {
+            speed: if drives { sense * MAX_SPEED } else { 0.0 },
+            turn_rate: if bends { side * turn_rate(rng, 1.0) } else { 0.0 },
+            turns: spread(rng, 5.0, 35.0) as u32,
+        };
+    }
+    moves
 }
 
 /// Many robots drive right up to a wall.

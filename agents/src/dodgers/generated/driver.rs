@@ -11,7 +11,7 @@ use sidestep_core::random::Stream;
 use sidestep_core::stored::{Every, near_field};
 use sidestep_core::validate;
 
-use super::recipe::{AtWall, Circling, Gait, Path, Turns};
+use super::recipe::{AtWall, Circling, Gait, Move, Path, Turns};
 use crate::dodgers::sparring;
 
 /// With less room than this before a wall, it is time to reverse. Stopping from top speed takes half of it.
@@ -76,6 +76,11 @@ impl Driver {
                     Some(circling) => self.circle(percept, enemy, circling, sense, MAX_SPEED),
                     None => straight(percept, self.direction * sense),
                 }
+            }
+            Path::Routine { moves, rebounds } => {
+                self.reverse_if(rebounds && has_hit_wall(percept));
+                let Move { speed, turn_rate, .. } = due(&moves, percept.turn);
+                Drive { speed: self.direction * speed, turn: turn_rate }
             }
             Path::Corners { margin, roam, stay } => self.hide(percept, margin, roam, stay, turns_back),
             Path::StopAndGo { circling, run, reversal } => {
@@ -145,7 +150,7 @@ impl Driver {
         let room = |direction: f64| percept.setup.room(me.position, me.facing * direction);
         self.reverse_if(match at_wall {
             AtWall::Reverse => room(self.direction) < WALL_NEAR.min(room(-self.direction)),
-            AtWall::Rebound => percept.events.iter().any(|event| matches!(event, Event::HitWall { .. })),
+            AtWall::Rebound => has_hit_wall(percept),
             AtWall::Scrape => false,
         });
         Drive { speed: self.direction * MAX_SPEED, turn: self.bend * turn_rate }
@@ -277,6 +282,16 @@ fn beat([there, back]: [u32; 2], pause: u32, turn: u32) -> f64 {
         phase if (there + pause..there + pause + back).contains(&phase) => -1.0,
         _ => 0.0,
     }
+}
+
+/// The move of a routine that is due in `turn`.
+fn due(moves: &[Move], turn: u32) -> Move {
+    let each_turn = || moves.iter().flat_map(|&step| std::iter::repeat_n(step, step.turns as usize));
+    each_turn().nth(turn as usize % each_turn().count()).unwrap_or_default()
+}
+
+fn has_hit_wall(percept: &Percept) -> bool {
+    percept.events.iter().any(|event| matches!(event, Event::HitWall { .. }))
 }
 
 /// Drives ahead for a `sense` of 1 and astern for −1, without turning.

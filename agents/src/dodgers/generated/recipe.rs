@@ -32,6 +32,8 @@ sidestep_core::names! {
         Mirror = "mirror",
         /// Learns where the gun fires, and dodges its waves.
         Surfer = "surfer",
+        /// Repeats a fixed list of moves.
+        Routine = "routine",
     }
 }
 
@@ -82,6 +84,7 @@ pub(super) enum Path {
     Walls { margin: f64, pivots: bool },
     Arcs { turn_rate: f64, swing: Option<Turns>, at_wall: AtWall },
     Oscillation { legs: [u32; 2], pause: u32, circling: Option<Circling> },
+    Routine { moves: [Move; MOVES], rebounds: bool },
     Corners { margin: f64, roam: f64, stay: Option<u32> },
     StopAndGo { circling: Circling, run: Turns, reversal: f64 },
     Orbit { circling: Circling, flights: Option<f64>, shot_reversal: f64, speed_turns: Option<f64> },
@@ -89,6 +92,17 @@ pub(super) enum Path {
     MinimumRisk { reach: f64, distance: f64, sideways: f64, hears_shots: bool },
     Ram { lead: f64 },
     Mirror(Reflection),
+}
+
+/// The most moves of a routine.
+pub(super) const MOVES: usize = 8;
+
+/// One move of a routine. Those that a shorter routine leaves over last no turns.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Move {
+    pub speed: f64,
+    pub turn_rate: f64,
+    pub turns: u32,
 }
 
 /// The least and the most turns that something lasts. Each time draws anew.

@@ -59,6 +59,14 @@ fn path(path: Path) -> String {
             (pause > 0).then(|| format!("It pauses for {pause} turns at each end.")),
             Some(around.map_or("It never turns.".into(), circling)),
         ]),
+        Path::Routine { moves, rebounds } => {
+            let (count, period) = (
+                moves.iter().filter(|step| step.turns > 0).count(),
+                moves.iter().map(|step| step.turns).sum::<u32>(),
+            );
+            let wall = at_a_wall(if rebounds { AtWall::Rebound } else { AtWall::Scrape });
+            format!("It repeats a fixed list of {count} moves every {period} turns. {wall}")
+        }
         Path::Corners { roam, stay, .. } => paragraph([
             Some(match roam > 0.0 {
                 true => format!(
@@ -123,12 +131,15 @@ fn arcs(turn_rate: f64, swing: Option<Turns>, at_wall: AtWall) -> String {
         Some(swing) => format!("It weaves, turning {rate} to each side for {}.", turns(swing)),
         None => format!("It drives in circles, turning {rate}."),
     };
-    let wall = match at_wall {
+    format!("{shape} {}", at_a_wall(at_wall))
+}
+
+fn at_a_wall(at_wall: AtWall) -> &'static str {
+    match at_wall {
         AtWall::Reverse => "It reverses just before a wall.",
         AtWall::Rebound => "It reverses when it has hit a wall.",
         AtWall::Scrape => "It takes no notice of walls.",
-    };
-    format!("{shape} {wall}")
+    }
 }
 
 fn circling(Circling { distance, lean, bounces }: Circling) -> String {

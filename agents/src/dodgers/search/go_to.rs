@@ -1,7 +1,7 @@
 //! Go-to surfing: pick the safest point that can be reached on each wave, and drive there.
 
 use serde::{Deserialize, Serialize};
-use sidestep_core::duel::surf::{Future, Predictor, Ride, Surf};
+use sidestep_core::duel::surf::{Cover, Future, Predictor, Ride, Surf};
 use sidestep_core::duel::{Drive, Percept};
 use sidestep_core::geometry::Point;
 use sidestep_core::validate;
@@ -12,6 +12,8 @@ use super::DIRECTION;
 const BEAM: usize = 4;
 /// The turns between one stopping place that is tried and the next.
 const STRIDE: u32 = 2;
+/// One more bullet seldom leaves a way less than this share of its risk.
+const UNSHADED: f64 = 0.6;
 
 /// The ways through a wave that are tried.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +42,7 @@ struct Path {
     plan: Manoeuvre,
     future: Future,
     risk: f64,
+    exposure: f64,
 }
 
 /// A way to lengthen a path through one more wave.
@@ -57,7 +60,7 @@ impl Manoeuvre {
         if predictor.waves() == 0 {
             *self = Self::holding(predictor.retreat());
         } else if changed {
-            *self = Self::safest(predictor, legs);
+            *self = search(predictor, legs, Keep::Safest)[0].plan;
         }
         predictor.drive(if predictor.turn() < self.until { self.direction } else { self.then })
     }
@@ -65,26 +68,46 @@ impl Manoeuvre {
     fn holding(direction: i8) -> Self {
         Self { direction, until: u32::MAX, then: 0 }
     }
+}
 
-    fn safest(predictor: &Predictor<'_>, legs: Legs) -> Self {
-        let mut beam = vec![Path { plan: Self::default(), future: predictor.now(), risk: 0.0 }];
-        let mut planned = false;
-        for index in 0..predictor.waves() {
-            // A wave that is all but past leaves no choice to plan for.
-            let chooses = !planned && !predictor.has_passed(&beam[0].future, index);
-            let (branches, mut rides) = branch(predictor, legs, &beam, index);
-            predictor.ride(&mut rides, index);
-            let lengthen = |best: usize| {
-                let (Branch { path, leg }, ride) = (branches[best], &rides[best]);
-                let plan = if chooses { leg } else { beam[path].plan };
-                Path { plan, future: ride.future, risk: beam[path].risk + ride.risk }
-            };
-            let width = if index + 1 == predictor.waves() { 1 } else { BEAM };
-            beam = distinct_best(&beam, &branches, &rides).take(width).map(lengthen).collect();
-            planned |= chooses;
-        }
-        beam[0].plan
+/// The ways that a shot's shadows could make the safest.
+pub fn cover(predictor: Predictor<'_>, legs: Legs) -> Cover<'_> {
+    let paths = search(&predictor, legs, Keep::All);
+    let least = paths.iter().map(|path| path.risk + path.exposure).fold(f64::INFINITY, f64::min);
+    let hopeful = paths.iter().filter(|path| UNSHADED * path.risk + path.exposure <= least);
+    Cover::new(predictor, hopeful.map(|path| (path.future, path.risk + path.exposure)))
+}
+
+/// Which ways through the last wave a search returns.
+#[derive(Clone, Copy)]
+enum Keep {
+    Safest,
+    All,
+}
+
+fn search(predictor: &Predictor<'_>, legs: Legs, keep: Keep) -> Vec<Path> {
+    let mut beam =
+        vec![Path { plan: Manoeuvre::default(), future: predictor.now(), risk: 0.0, exposure: 0.0 }];
+    let mut planned = false;
+    for index in 0..predictor.waves() {
+        // A wave that is all but past leaves no choice to plan for.
+        let chooses = !planned && !predictor.has_passed(&beam[0].future, index);
+        let (branches, mut rides) = branch(predictor, legs, &beam, index);
+        predictor.ride(&mut rides, index);
+        let lengthen = |best: usize| {
+            let (Branch { path, leg }, Ride { future, risk, exposure, .. }) = (branches[best], rides[best]);
+            let plan = if chooses { leg } else { beam[path].plan };
+            Path { plan, future, risk: beam[path].risk + risk, exposure }
+        };
+        let best = |width| distinct_best(&beam, &branches, &rides).take(width).map(lengthen).collect();
+        beam = match keep {
+            _ if index + 1 < predictor.waves() => best(BEAM),
+            Keep::Safest => best(1),
+            Keep::All => (0..rides.len()).map(lengthen).collect(),
+        };
+        planned |= chooses;
     }
+    beam
 }
 
 /// Each way from the `beam` through wave `index`, holding a direction or changing it once, and the ride that ends it.

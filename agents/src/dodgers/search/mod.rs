@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 mod go_to;
 mod true_surfing;
 
-pub use go_to::{Legs, Manoeuvre};
+pub use go_to::{Legs, Manoeuvre, cover};
 pub use true_surfing::true_surf;
 
 /// What a stored direction may be: counter-clockwise, stopped or clockwise.

@@ -8,11 +8,11 @@ use sidestep_core::duel::rules::{START_ENERGY, bullet_damage};
 
 /// The damage that it may take at first, and at most in a burst.
 const FIRST: f64 = 20.0;
-const MOST: f64 = 36.0;
+const MOST: f64 = 55.0;
 /// And so much more for each round's worth of energy that the enemy fires.
-const PER_ROUND: f64 = 7.0;
+const PER_ROUND: f64 = 10.0;
 /// So many hits that a guess predicted are free, since they show which guess is right.
-const LESSONS: u32 = 2;
+const LESSONS: u32 = 5;
 /// What it costs to have stood still, if a whole round must be fought after all.
 const FEE: f64 = 12.0;
 

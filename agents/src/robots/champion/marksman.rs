@@ -4,15 +4,17 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::duel::profile::{self, BINS, Curve, EnemyState, MODELS, Profile, Trail, best};
-use sidestep_core::duel::rules::{MAX_POWER, MIN_POWER, bullet_speed};
+use sidestep_core::duel::rules::{MAX_POWER, MIN_POWER, bullet_damage, bullet_speed};
+use sidestep_core::duel::surf::Cover;
 use sidestep_core::duel::{Command, Drive, Gunsight, GunsightKind, Percept, Power, Scan, Setup, Target};
-use sidestep_core::geometry::wrap_bearing;
+use sidestep_core::geometry::{Point, wrap_bearing};
 use sidestep_core::random::{Key, Purpose, Stream};
 use sidestep_core::stored::Every;
 use sidestep_core::validate;
 
 use super::habit::ANGLE;
 use crate::GameName;
+use crate::dodgers::neural_surfer::NeuralSurfer;
 use crate::policy::{Policy, choice};
 
 /// With fewer turns of cooling than this, the gun swings toward its aim. In the last, it takes the aim that counts.
@@ -23,6 +25,11 @@ const TREMOR: f64 = 2.0;
 const RESERVE: f64 = 0.05;
 /// The power to which `learned-1` raises its forecast, to make the chance that it takes an aim.
 const SHARPNESS: f32 = 8.0;
+/// The damage dealt that is worth one point of damage taken. For the robot that leads, the latter counts for more.
+const CAUTION: f64 = 3.0;
+/// For their shadows, it tries one in so many bins, within this angle of where the gun points. That is about one turn's swing.
+const STRIDE: usize = 3;
+const REACH: f64 = 0.3;
 
 /// The gun `learned-1`.
 pub static NETWORK: LazyLock<Policy> = LazyLock::new(|| Policy::shipped(GameName::Gun));
@@ -56,7 +63,7 @@ impl Default for Marksman {
             holds_fire: false,
             target: None,
             trail: Trail::default(),
-            profile: Profile::with_guest(),
+            profile: Profile::default(),
             sight: Gunsight::default(),
             offset: None,
             heading: None,
@@ -100,8 +107,14 @@ impl Marksman {
         drive.into()
     }
 
-    /// `drive`, with this turn's shot and gun turn added.
-    pub fn decide(&mut self, percept: &Percept, enemy: &Scan, drive: Drive) -> Command {
+    /// The `surfer`'s `drive`, with this turn's shot and gun turn added.
+    pub fn decide(
+        &mut self,
+        percept: &Percept,
+        enemy: &Scan,
+        drive: Drive,
+        surfer: &NeuralSurfer,
+    ) -> Command {
         let (setup, me) = (&percept.setup, &percept.me);
         self.sight.load(Power::fixed(self.power));
         self.sight.see(percept);
@@ -125,7 +138,7 @@ impl Marksman {
         } else if self.heading.is_some() {
             is_final = true;
         } else if me.gun_heat <= setup.gun_cooling_rate {
-            self.offset = Some(self.settle(percept, &target, &now));
+            self.offset = Some(self.settle(percept, &target, &now, surfer.cover(percept)));
             is_final = true;
         } else if cooling < SWING && self.offset.is_none() {
             let opinions = self.profile.opinions(setup, &target, bullet_speed(self.power), &now);
@@ -138,15 +151,45 @@ impl Marksman {
     }
 
     /// The offset of the aim that counts.
-    fn settle(&mut self, percept: &Percept, target: &Target, now: &EnemyState) -> f64 {
+    fn settle(
+        &mut self,
+        percept: &Percept,
+        target: &Target,
+        now: &EnemyState,
+        cover: Option<Cover<'_>>,
+    ) -> f64 {
         let mut opinions = self.profile.opinions(&percept.setup, target, bullet_speed(self.power), now);
         let spread = profile::spread(target, now);
         opinions.curves[MODELS] = self.consult_network(percept).map(|density| density * spread);
         self.profile.note_shot(now, &opinions);
-        let offset = now.offset(best(&self.profile.chances(&opinions)));
+        let chances = self.profile.chances(&opinions);
+        let bin =
+            cover.map_or(best(&chances), |cover| self.best_behind(&cover, percept, target, now, &chances));
+        let offset = now.offset(bin);
         let gun_turn = target.bearing + offset - percept.me.gun_heading;
         self.sight.begin_step(self.sight.nearest(percept, gun_turn, self.power));
         offset + self.rng.between(-TREMOR, TREMOR) / target.distance.max(100.0)
+    }
+
+    /// The bin that does best by the damage that its shot may deal, and by that which the shot's shadows may spare.
+    fn best_behind(
+        &self,
+        cover: &Cover<'_>,
+        percept: &Percept,
+        target: &Target,
+        now: &EnemyState,
+        chances: &Curve,
+    ) -> usize {
+        let heading = |bin: usize| target.bearing + now.offset(bin);
+        let worth = |bin: usize| {
+            let step = Point::along(heading(bin)) * bullet_speed(self.power);
+            // The gun turns in the next turn, and fires in the one after.
+            let taken = cover.damage_behind(target.gun, step, percept.turn + 2);
+            (bin, f64::from(chances[bin]) * bullet_damage(self.power) - CAUTION * taken)
+        };
+        let is_in_reach = |&bin: &usize| wrap_bearing(heading(bin) - percept.me.gun_heading).abs() < REACH;
+        let others = (0..BINS).step_by(STRIDE).filter(is_in_reach).map(worth);
+        others.fold(worth(best(chances)), |best, other| if other.1 > best.1 { other } else { best }).0
     }
 
     /// The network's forecast, as a density over the guess factors.

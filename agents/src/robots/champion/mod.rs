@@ -1,7 +1,8 @@
 //! `champion`: the strongest robot that is built in.
 //!
-//! It moves as `neural-surfer` does. Its [`marksman`] aims by a profile of the enemy, and a [`race`] of
-//! energies sets the power. But first it tries a [`shield`], and keeps to that against guns that it can predict.
+//! It moves as `neural-surfer` does. Its [`marksman`] aims by a profile of the enemy, and by what a bullet's shadows
+//! would spare it. A [`race`] of energies sets the power. But first it tries a [`shield`], and keeps to that against
+//! guns that it can predict.
 
 pub(crate) mod marksman;
 
@@ -25,6 +26,10 @@ use crate::registry::{FromOptions, USUAL_FOOTPRINT};
 
 /// With less energy than this, a collision or a wall could still lose a round that is won.
 const ENERGY_TO_RAM: f64 = 5.0;
+/// A bullet shades every wave in flight, and there are mostly this many.
+const WAVES: usize = 3;
+/// It makes for less distance than a dodger that never fires.
+const DISTANCE: f64 = 650.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Champion {
@@ -36,12 +41,10 @@ pub(crate) struct Champion {
 
 impl Default for Champion {
     fn default() -> Self {
-        Self {
-            surfer: NeuralSurfer::new(Options::default()),
-            marksman: Marksman::default(),
-            race: Race::default(),
-            shield: Shield::default(),
-        }
+        let mut surfer =
+            NeuralSurfer::new(Options { waves: WAVES, distance: DISTANCE, ..Options::default() });
+        surfer.surf.penumbras = true;
+        Self { surfer, marksman: Marksman::default(), race: Race::default(), shield: Shield::default() }
     }
 }
 
@@ -81,6 +84,42 @@ impl Champion {
         if self.marksman.may_reload(percept) {
             self.marksman.load(self.race.best_power(percept, enemy));
         }
-        self.marksman.decide(percept, enemy, drive)
+        self.marksman.decide(percept, enemy, drive, &self.surfer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sidestep_core::config::{Config, Settings};
+    use sidestep_core::duel::Event;
+    use sidestep_core::duel::games::Order;
+    use sidestep_core::{Env, Game};
+
+    use super::*;
+    use crate::seat::{Files, spell_out};
+    use crate::versus::{Versus, VersusConfig};
+
+    /// The share of a strong gun's shots that hit it.
+    fn hit_rate(takes_cover: bool) -> f64 {
+        let keys = Settings::default().and("opponent", "goto-surfer+learned").and("episode", "battle");
+        let config = VersusConfig::from_settings(&spell_out(&keys, Files::Closed).unwrap()).unwrap();
+        let (mut env, mut champion) = (Env::<Versus>::new(&config, 1), Champion::default());
+        champion.surfer.surf.penumbras = takes_cover;
+        let (mut shots, mut hits) = (0.0, 0.0);
+        while env.end().is_none() {
+            let command = champion.decide(env.game().percept(), (env.turn() == 0).then(|| env.key()));
+            env.play_turn(&config, Order::Direct { command, power: 0.0 }, &mut ());
+            for event in &env.game().as_match().percepts()[1].events {
+                shots += f64::from(matches!(event, Event::Fired { .. }));
+                hits += f64::from(matches!(event, Event::BulletHit { .. }));
+            }
+        }
+        hits / shots
+    }
+
+    #[test]
+    fn it_is_hit_less_for_aiming_its_shadows() {
+        let [covered, bare] = [true, false].map(hit_rate);
+        assert!(covered < 0.9 * bare, "{covered} and {bare}");
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! A round is a race to drain the other's energy. For each power, this works out how the race would go if both
 //! kept hitting as they have, and takes the one that does the most for its share of the points. A gun that hits
-//! under one shot in seven loses more energy than it takes, so against a good dodger the best may be not to fire.
+//! under one shot in seven loses more energy than it takes, so against a good dodger the best may be to fire
+//! only for the shadows, or not at all.
 
 use std::ops::RangeInclusive;
 
@@ -19,6 +20,8 @@ use sidestep_core::validate;
 const POWERS: [f64; 8] = [0.15, 0.45, 0.95, 1.45, 1.95, 2.45, 2.95, 0.0];
 /// An enemy whose gun has been cool for so many turns is taken to hold its fire too.
 const SILENCE: u32 = 30;
+/// How many times as often the enemy hits while no bullets of ours cast shadows.
+const UNSHADED: f64 = 1.6;
 /// It keeps the energy for this many more shots.
 const SHOTS_IN_HAND: f64 = 4.0;
 /// The points for outliving the enemy, and the share of the damage that a kill adds.
@@ -99,9 +102,10 @@ impl Race {
         let lethal = lethal_power(enemy.energy);
         let most = lethal.min(percept.me.energy / SHOTS_IN_HAND).max(MIN_POWER);
         let enemy_power = if self.silence < SILENCE { self.enemy_power } else { 0.0 };
-        let theirs = self.enemy.rates(&percept.setup, enemy_power, enemy.distance);
         let points = POWERS.map(|power| {
             let ours = self.own.rates(&percept.setup, power.min(most), enemy.distance);
+            let hits = self.enemy.hits * if power == 0.0 { UNSHADED } else { 1.0 };
+            let theirs = Record { hits, ..self.enemy }.rates(&percept.setup, enemy_power, enemy.distance);
             outcome([&ours, &theirs], [percept.me.energy, enemy.energy])
         });
         // A point of one's own raises a share by the other's share, and the other way round.
@@ -183,7 +187,9 @@ mod tests {
 
     #[test]
     fn it_holds_its_fire_only_while_the_better_gun_drains_itself() {
-        assert_eq!(power(8.0, 10.0, 0), 0.0);
+        assert_eq!(power(5.0, 7.0, 0), 0.0);
+        // Without shadows to meet, this one would hit often enough to gain energy.
+        assert!(power(8.0, 10.0, 0) > 0.0);
         assert!(power(30.0, 10.0, 0) > 0.0);
         assert!(power(14.0, 10.0, SILENCE) > 0.0);
     }

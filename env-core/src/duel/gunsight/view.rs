@@ -5,7 +5,7 @@
 use super::shot::{CURVES, Outlook, Shot};
 use super::watch::{self, Forecast, Watch};
 use super::{AIMS, Gunsight};
-use crate::duel::profile::MODELS;
+use crate::duel::profile::EXPERTS;
 use crate::duel::rules::{MAX_POWER, MAX_SPEED, MAX_TURN, START_ENERGY, bullet_speed};
 use crate::duel::{Percept, Target};
 use crate::fields::{Maybe, Signed, Unit};
@@ -37,11 +37,12 @@ crate::observation! {
     pub(super) struct WatchView {
         escape: [Unit; 2],
         likeness: [Unit; 2 * watch::SHOWN],
-        trust: [Unit; MODELS],
+        trust: [Unit; EXPERTS],
         model_merits: [Signed; watch::CURVES],
         peak_rates: [Unit; watch::CURVES],
         by_angle: [Unit; AIMS],
         by_path: [Unit; AIMS],
+        by_pattern: [Unit; AIMS],
         blend: [Unit; AIMS],
     }
 
@@ -88,15 +89,16 @@ impl GunView {
 
 impl WatchView {
     pub fn of(watch: &Watch, forecast: &Forecast) -> Self {
-        let [by_angle, by_path, blend] = forecast.curves.map(|curve| curve.map(from_byte));
+        let [by_angle, by_path, by_pattern, blend] = forecast.curves.map(|curve| curve.map(from_byte));
         Self {
             escape: forecast.escape.map(Unit::from),
             likeness: std::array::from_fn(|index| from_byte(forecast.likeness.as_flattened()[index])),
-            trust: std::array::from_fn(|model| watch.profile.trust()[model].into()),
+            trust: watch.profile.trust().map(Unit::from),
             model_merits: watch.merits.map(signed_root),
             peak_rates: watch.peak_rates.map(|rate| rate.sqrt().into()),
             by_angle,
             by_path,
+            by_pattern,
             blend,
         }
     }

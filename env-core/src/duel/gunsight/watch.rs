@@ -1,4 +1,5 @@
 //! What the gunsight `turns` adds: a [`Profile`] of the target, which learns from a wave on every turn.
+//! Its guest is a pattern matcher.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,11 +7,13 @@ use super::log::{DECAYS, blend, merit, to_height};
 use super::shot::Curve;
 use super::{AIMS, factor};
 use crate::duel::learning::math::to_byte;
-use crate::duel::profile::{self, EnemyState, MODELS, Profile, Trail};
+use crate::duel::learning::pattern::{LIKENESS, Pattern};
+use crate::duel::profile::{self, EnemyState, MODELS, Poll, Profile, Trail};
 use crate::duel::{Setup, Target};
 
-/// The profile's first models are those that learn from every turn. Each has a curve, and so has the whole profile.
-pub(super) const SHOWN: usize = 2;
+/// The profile's experts that learn from every turn. Each has a curve, and so has the whole profile.
+const SHOWN_EXPERTS: [usize; SHOWN] = [0, 1, MODELS];
+pub(super) const SHOWN: usize = 3;
 pub(super) const CURVES: usize = SHOWN + 1;
 /// A neighbour at this distance is half alike.
 const HALF_ALIKE: f32 = 32.0;
@@ -18,6 +21,7 @@ const HALF_ALIKE: f32 = 32.0;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Watch {
     trail: Trail,
+    pattern: Pattern,
     pub profile: Profile,
     /// As the log's, but these are means from the first shot on.
     pub merits: [f32; CURVES],
@@ -40,17 +44,19 @@ pub(super) struct Forecast {
 
 impl Watch {
     pub fn footprint(setup: &Setup) -> usize {
-        size_of::<Self>() + Trail::FOOTPRINT + Profile::footprint(setup)
+        size_of::<Self>() + Trail::FOOTPRINT + Pattern::FOOTPRINT + Profile::footprint(setup)
     }
 
     pub fn start_round(&mut self, setup: &Setup) {
         self.trail = Trail::default();
+        self.pattern.trail.start_round();
         self.profile.start_round(setup);
     }
 
     /// Takes in this `turn`'s sight of the target, for a bullet at `speed`.
     pub fn see(&mut self, setup: &Setup, target: &Target, speed: f64, turn: u32) -> EnemyState {
         let now = self.trail.observe(setup, target, speed, turn);
+        self.pattern.record(target);
         self.profile.watch(target, speed, &now);
         now
     }
@@ -64,7 +70,11 @@ impl Watch {
 
     /// The forecast for a shot that is aimed `now`.
     pub fn forecast(&mut self, setup: &Setup, target: &Target, speed: f64, now: &EnemyState) -> Forecast {
-        let opinions = self.profile.opinions(setup, target, speed, now);
+        let mut opinions = self.profile.opinions(setup, target, speed, now);
+        let mut poll = Poll::new(target, now);
+        let vote = |offset, weight| poll.add(now.scale.place(offset).of_escape, weight);
+        let matches = self.pattern.replay(&LIKENESS, setup, target, speed, vote);
+        (opinions.curves[MODELS], opinions.distances[MODELS]) = poll.opinion(&matches);
         self.profile.note_shot(now, &opinions);
         let chances = self.profile.chances(&opinions);
         let bins: [usize; AIMS] = std::array::from_fn(|aim| {
@@ -73,11 +83,12 @@ impl Watch {
             higher(higher(middle, middle - 1), middle + 1)
         });
         let likeness = |distance: f32| to_byte(255.0 * HALF_ALIKE / (HALF_ALIKE + distance));
+        let [by_angle, by_path, by_pattern] = SHOWN_EXPERTS.map(|expert| &opinions.curves[expert]);
         Forecast {
             bins: bins.map(|bin| bin as u8),
-            curves: [&opinions.curves[0], &opinions.curves[1], &chances]
+            curves: [by_angle, by_path, by_pattern, &chances]
                 .map(|curve| bins.map(|bin| to_height(curve[bin]))),
-            likeness: std::array::from_fn(|model| opinions.distances[model].map(likeness)),
+            likeness: SHOWN_EXPERTS.map(|expert| opinions.distances[expert].map(likeness)),
             escape: [now.scale.room_ahead, now.scale.room_astern],
         }
     }

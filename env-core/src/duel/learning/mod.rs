@@ -9,8 +9,10 @@ mod knn;
 pub mod math;
 mod memory;
 mod nearest;
+pub(crate) mod pattern;
 mod place;
 mod search;
+pub(crate) mod trail;
 mod traits;
 mod virtual_waves;
 

@@ -1,7 +1,7 @@
 //! Where the enemy will be when a bullet comes, by where it went from similar states.
 //!
 //! Four experts each give a curve of the chance of a hit. Three are nearest-neighbour models, and the last is a guest
-//! whose curve the caller may fill in. They are mixed by how well each has predicted this battle's shots.
+//! whose curve the caller fills in. They are mixed by how well each has predicted this battle's shots.
 
 mod enemy_state;
 
@@ -11,7 +11,9 @@ use self::enemy_state::{Displacement, TRAITS};
 pub use self::enemy_state::{EnemyState, Trail};
 use crate::duel::learning::Source::{Turns, Visits};
 use crate::duel::learning::bumps::add_triangle;
-use crate::duel::learning::{Ensemble, Falloff, KnnModel, Neighbourhood, Query, Traits, VirtualWaves};
+use crate::duel::learning::{
+    Ensemble, Falloff, KnnModel, Nearest, Neighbourhood, Query, Traits, VirtualWaves,
+};
 use crate::duel::rules::HALF_WIDTH;
 use crate::duel::{Setup, Target};
 use crate::stored::{Allowed, Every, IN_FLIGHT, Length};
@@ -23,7 +25,7 @@ const MIDDLE: f32 = (BINS / 2) as f32;
 const BINS_PER_FACTOR: f32 = 55.0;
 /// The experts that are nearest-neighbour models. The guest follows them.
 pub const MODELS: usize = 3;
-const EXPERTS: usize = MODELS + 1;
+pub const EXPERTS: usize = MODELS + 1;
 
 /// How far a neighbour's vote spreads to either side. So wide, a curve's height is about the chance of a hit.
 const SPREAD: f64 = 2.2 * HALF_WIDTH;
@@ -37,7 +39,7 @@ pub type Curve = [f32; BINS];
 
 const AGELESS: f32 = f32::INFINITY;
 
-/// The spreads are in units of [`SPREAD`]. The last model learns from real shots, which are all that a surfer reacts to.
+/// All spread their votes by [`SPREAD`]. The last model learns from real shots, which are all that a surfer reacts to.
 #[rustfmt::skip]
 const SETTINGS: [KnnModel; MODELS] = [
     KnnModel { source: Turns,  weights: &weights(0), capacity: 16384, neighbours: 100, near: 2.9, recent: AGELESS, spread: 1.0 },
@@ -104,8 +106,8 @@ type Memories = Ensemble<EnemyState, MODELS>;
 pub struct Opinions {
     /// The guest's is the last, and starts out flat at 0.
     pub curves: [Curve; EXPERTS],
-    /// For each model, how far its nearest neighbour and its farthest are.
-    pub distances: [[f32; 2]; MODELS],
+    /// For each expert, how far its nearest neighbour and its farthest are.
+    pub distances: [[f32; 2]; EXPERTS],
 }
 
 /// What a battle has shown of the enemy's movement.
@@ -125,22 +127,17 @@ validate!(Profile:
 );
 
 impl Default for Profile {
-    /// One without a guest.
     fn default() -> Self {
         Self {
             memories: Memories::default(),
             waves: VirtualWaves::default(),
-            trust: std::array::from_fn(|expert| f32::from(expert < MODELS) / MODELS as f32),
+            trust: [1.0 / EXPERTS as f32; EXPERTS],
             verdicts: Vec::new(),
         }
     }
 }
 
 impl Profile {
-    pub fn with_guest() -> Self {
-        Self { trust: [1.0 / EXPERTS as f32; EXPERTS], ..Self::default() }
-    }
-
     pub fn footprint(setup: &Setup) -> usize {
         Memories::footprint()
             + VirtualWaves::<EnemyState>::footprint(setup)
@@ -180,30 +177,23 @@ impl Profile {
         speed: f64,
         now: &EnemyState,
     ) -> (Curve, [f32; 2]) {
-        let (mut curve, mut neighbours) = ([0.0; BINS], Neighbourhood::default());
+        let (mut poll, mut neighbours) = (Poll::new(target, now), Neighbourhood::default());
         let mut nearest = self.memories.search(model, now);
         nearest.sort();
         self.memories.weigh(model, &nearest, &mut neighbours);
-        let half_width = SETTINGS[model].spread * spread(target, now) * BINS_PER_FACTOR;
-        let mut total = f32::MIN_POSITIVE;
         for (displacement, weight) in neighbours.iter() {
             let factor = match model {
                 REPLAYS => now.replay(setup, target.gun, speed, displacement),
                 _ => now.scale.guess_factor(displacement.of_room),
             };
-            add_triangle(&mut curve, factor * BINS_PER_FACTOR + MIDDLE, half_width, weight);
-            total += weight;
+            poll.add(factor, weight);
         }
-        let ends = [nearest.iter().next(), nearest.iter().last()];
-        (
-            curve.map(|height| height / total),
-            ends.map(|end| end.map_or(f32::INFINITY, |end| end.distance as f32)),
-        )
+        poll.opinion(&nearest)
     }
 
     /// What the models make of `now`, for a bullet at `speed`.
     pub fn opinions(&self, setup: &Setup, target: &Target, speed: f64, now: &EnemyState) -> Opinions {
-        let mut opinions = Opinions { curves: [[0.0; BINS]; EXPERTS], distances: [[0.0; 2]; MODELS] };
+        let mut opinions = Opinions { curves: [[0.0; BINS]; EXPERTS], distances: [[0.0; 2]; EXPERTS] };
         for model in 0..MODELS {
             (opinions.curves[model], opinions.distances[model]) =
                 self.opinion(model, setup, target, speed, now);
@@ -221,6 +211,39 @@ impl Profile {
         std::array::from_fn(|bin| {
             opinions.curves.iter().zip(self.trust).map(|(curve, trust)| trust * curve[bin]).sum()
         })
+    }
+}
+
+/// A curve while its votes are being cast.
+pub(crate) struct Poll {
+    curve: Curve,
+    /// In bins.
+    half_width: f32,
+    total: f32,
+}
+
+impl Poll {
+    pub fn new(target: &Target, now: &EnemyState) -> Self {
+        Self {
+            curve: [0.0; BINS],
+            half_width: spread(target, now) * BINS_PER_FACTOR,
+            total: f32::MIN_POSITIVE,
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, factor: f32, weight: f32) {
+        add_triangle(&mut self.curve, factor * BINS_PER_FACTOR + MIDDLE, self.half_width, weight);
+        self.total += weight;
+    }
+
+    /// The curve, and how far the nearest and the farthest of the sorted `voters` are.
+    pub fn opinion(self, voters: &Nearest) -> (Curve, [f32; 2]) {
+        let ends = [voters.iter().next(), voters.iter().last()];
+        (
+            self.curve.map(|height| height / self.total),
+            ends.map(|end| end.map_or(f32::INFINITY, |end| end.distance as f32)),
+        )
     }
 }
 
@@ -249,5 +272,5 @@ fn judge(trust: &mut [f32; EXPERTS], chances: [f32; EXPERTS]) {
     let together = trust.iter().zip(chances).map(|(trust, chance)| trust * chance).sum::<f32>() + FLUKE;
     trust.iter_mut().zip(chances).for_each(|(trust, chance)| *trust *= 1.0 + RATE * chance / together);
     let total: f32 = trust.iter().sum();
-    *trust = trust.map(|trust| if trust > 0.0 { (trust / total).max(FLOOR) } else { 0.0 });
+    *trust = trust.map(|trust| (trust / total).max(FLOOR));
 }

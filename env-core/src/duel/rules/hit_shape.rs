@@ -49,6 +49,12 @@ impl<R: Real> Span<R> {
         self.high - self.low
     }
 
+    /// How much it has in common with `other`.
+    #[inline(always)]
+    pub(crate) fn overlap(self, other: Self) -> R {
+        (self.high.at_most(other.high) - self.low.at_least(other.low)).at_least(0.0)
+    }
+
     /// Its middle.
     #[inline(always)]
     pub fn middle(self) -> R {

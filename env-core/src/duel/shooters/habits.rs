@@ -5,9 +5,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Sight;
-use super::trail::{Trail, log, speed_and_turn};
-use super::votes::Spread;
+use super::votes::{Spread, Votes};
 use crate::duel::Target;
+use crate::duel::learning::trail::{Trail, log, speed_and_turn};
 use crate::duel::learning::{Nearest, differences};
 use crate::stored::Length;
 use crate::validate;
@@ -71,6 +71,15 @@ impl Habits {
             differences(&self.moments[..known], now, &mut distances[..known]);
         });
         nearest.sort();
-        self.trail.aim(sight, spread, &nearest, 1.0)
+        let mut votes = Votes::new(spread);
+        self.trail.replay(
+            &sight.percept.setup,
+            sight.target,
+            sight.speed,
+            &nearest,
+            1.0,
+            |offset, weight| votes.add_offset(offset, weight),
+        );
+        votes.winner()
     }
 }

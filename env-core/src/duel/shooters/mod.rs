@@ -24,7 +24,6 @@ pub(crate) mod policy;
 mod registry;
 pub(crate) mod simple;
 mod tactician;
-pub(crate) mod trail;
 pub(crate) mod virtual_guns;
 pub(crate) mod votes;
 
@@ -51,7 +50,7 @@ registry::registry! {
     /// Fires where the dodger has most often ended up, by its distance and speed.
     GuessFactor = "guess-factor": Box<guess_factor::GuessFactor>,
     /// Finds the dodger's recent moves in its past, and plays what followed forward.
-    Pattern = "pattern": Box<pattern::Pattern>,
+    Pattern = "pattern": Box<super::learning::pattern::Pattern>,
     /// Fires at the densest angle among the nearest past situations.
     Knn = "knn": Box<knn::Knn>,
     /// Learns from its last real shots alone, and expects the dodger to shun where it was hit.

@@ -1,108 +1,21 @@
-//! The `pattern` gun: finds the target's recent moves in its past, and plays what followed forward.
+//! The `pattern` gun: aims where most of the futures of its matches end.
 
-use serde::{Deserialize, Serialize};
-
-use super::trail::{Trail, log, speed_and_turn};
-use super::votes::Spread;
+use super::votes::{Spread, Votes};
 use super::{BuiltIn, Gun, Lesson, Sight};
-use crate::cpu::vectorised;
 use crate::duel::Setup;
-use crate::duel::learning::{BLOCK, FARTHEST, Nearest, RUN, add_differences};
+use crate::duel::learning::pattern::{LIKENESS, Likeness, Pattern, PatternOptions};
 use crate::random::Stream;
-use crate::stored::{Every, Length};
-use crate::validate;
-
-/// The turns that it can hold.
-const CAPACITY: usize = 4096;
-/// Moves are compared over this many turns, each older block of them counting for less.
-const LEAD_UP: usize = 4 * BLOCK;
-/// The most that a stored speed may be, since the differences of speeds are summed in 16 bits.
-const FASTEST: u8 = 40;
-
-crate::config! {
-    /// What may follow its name.
-    pub(crate) struct PatternOptions {
-        /// How many past moments are played forward.
-        matches: usize = 12, in 1..=64;
-    }
-}
-
-/// How moves are compared. The differences must add up within 15 bits.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Likeness {
-    /// The turns that are searched.
-    pub memory: usize,
-    /// The weight of the speeds in each block of the lead-up, oldest first.
-    pub speeds: [u16; LEAD_UP / BLOCK],
-    /// The weight of the turn rates in the last block.
-    pub turns: u16,
-    /// The weight of the very last speed, which limits what can follow.
-    pub last_speed: u16,
-}
-
-/// How the `pattern` gun compares moves.
-const LIKENESS: Likeness = Likeness { memory: CAPACITY, speeds: [1, 2, 4, 16], turns: 8, last_speed: 64 };
-
-/// The log, as a column for each thing that a search runs along.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(remote = "Self")]
-pub(crate) struct Pattern {
-    #[serde(default)]
-    pub options: PatternOptions,
-    pub speeds: Vec<u8>,
-    pub turns: Vec<u8>,
-    pub trail: Trail<CAPACITY>,
-}
-
-validate!(Pattern as gun:
-    speeds in Length(0..=CAPACITY),
-    speeds in Every(0..=FASTEST),
-    turns in Length::exactly(gun.speeds.len()),
-);
 
 impl Pattern {
-    /// The clockwise offset at which most of the futures of its matches end.
+    /// The clockwise offset to aim at, if moves are compared by `likeness`.
     #[inline(always)]
-    pub fn aim_by(&self, likeness: &Likeness, sight: &Sight<'_>) -> f64 {
-        let flight = (sight.target.distance / sight.speed) as usize + 1;
-        self.trail.aim(sight, &Spread::new(sight), &self.matches(likeness, flight), 100.0)
-    }
-
-    /// The past turns, by age, whose lead-up was most like the present's and which lie at least
-    /// `flight` turns back.
-    fn matches(&self, likeness: &Likeness, flight: usize) -> Nearest {
-        let length = self.speeds.len().min(likeness.memory);
-        let first = self.speeds.len() - length;
-        let (speeds, turns) = (&self.speeds[first..], &self.turns[first..]);
-        // A place is where a lead-up starts, and the present's is the last.
-        let now = length.saturating_sub(LEAD_UP);
-        let places = (length + 1).saturating_sub(LEAD_UP + flight);
-        let mut nearest = Nearest::search(0..places, flight, self.options.matches, |distances| {
-            let runs = &mut distances.as_chunks_mut().0[..places.div_ceil(RUN)];
-            runs.fill([0; RUN]);
-            let blocks =
-                likeness.speeds.into_iter().enumerate().map(|(block, weight)| (speeds, block, weight));
-            let blocks = blocks.chain([(turns, LEAD_UP / BLOCK - 1, likeness.turns)]);
-            for (log, block, weight) in blocks.filter(|&(.., weight)| weight > 0) {
-                let log = &log[block * BLOCK..];
-                add_differences(runs, log, &log[now..].as_chunks().0[0], weight);
-            }
-            vectorised(
-                #[inline(always)]
-                || add_last_speeds(&mut distances[..places], &speeds[LEAD_UP - 1..], likeness.last_speed),
-            );
+    pub(super) fn aim_by(&self, likeness: &Likeness, sight: &Sight<'_>) -> f64 {
+        let spread = Spread::new(sight);
+        let mut votes = Votes::new(&spread);
+        self.replay(likeness, &sight.percept.setup, sight.target, sight.speed, |offset, weight| {
+            votes.add_offset(offset, weight)
         });
-        nearest.sort();
-        nearest
-    }
-}
-
-/// Adds how far each of `speeds` is from the last of them, times `weight`.
-#[inline(always)]
-fn add_last_speeds(distances: &mut [u16], speeds: &[u8], weight: u16) {
-    let now = speeds[speeds.len() - 1];
-    for (distance, then) in distances.iter_mut().zip(speeds) {
-        *distance = (*distance + weight * u16::from(then.abs_diff(now))).min(FARTHEST);
+        votes.winner()
     }
 }
 
@@ -112,21 +25,15 @@ impl BuiltIn for Pattern {
     const LEARNS: bool = true;
 
     fn new(options: PatternOptions) -> Self {
-        let [speeds, turns] = [(); 2].map(|()| Vec::with_capacity(CAPACITY));
-        Self { options, speeds, turns, trail: Trail::default() }
+        Self::with(options)
     }
 
     fn footprint(_: &Setup) -> usize {
-        2 * CAPACITY + Trail::<CAPACITY>::FOOTPRINT
+        Self::FOOTPRINT
     }
 
     fn learn(&mut self, _: &Setup, lessons: &[Lesson]) {
-        for Lesson { target, .. } in lessons {
-            let [speed, turn] = speed_and_turn(target);
-            log::<CAPACITY, _>(&mut self.speeds, speed);
-            log::<CAPACITY, _>(&mut self.turns, turn);
-            self.trail.record(target);
-        }
+        lessons.iter().for_each(|lesson| self.record(&lesson.target));
     }
 }
 
@@ -138,39 +45,5 @@ impl Gun for Pattern {
     #[inline(always)]
     fn aim(&mut self, sight: &Sight<'_>, _: &mut Stream) -> f64 {
         self.aim_by(&LIKENESS, sight)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::duel::learning::Neighbour;
-
-    #[test]
-    fn the_matches_are_those_of_comparing_each_lead_up_in_turn() {
-        let mut rng = Stream::default();
-        for length in (0..100).chain([1000, CAPACITY]) {
-            // With few values, many distances tie.
-            let values = [2, 33][rng.below(2)];
-            let [speeds, turns] = [(); 2].map(|()| (0..length).map(|_| rng.below(values) as u8).collect());
-            let (gun, flight) =
-                (Pattern { speeds, turns, ..Pattern::new(PatternOptions::default()) }, 1 + rng.below(9));
-
-            let apart = |log: &[u8], age: usize, back: usize| {
-                u32::from(log[length - 1 - back].abs_diff(log[length - 1 - back - age]))
-            };
-            let distance = |age| {
-                let speeds =
-                    (0..LEAD_UP).map(|back| [16, 4, 2, 1][back / BLOCK] * apart(&gun.speeds, age, back));
-                let turns = (0..BLOCK).map(|back| 8 * apart(&gun.turns, age, back));
-                speeds.chain(turns).sum::<u32>() + 64 * apart(&gun.speeds, age, 0)
-            };
-            let ages = (flight..length).filter(|age| age + LEAD_UP <= length);
-            let mut expected: Vec<_> =
-                ages.map(|age| Neighbour { distance: distance(age), age: age as u32 }).collect();
-            expected.sort_by_key(|found| found.distance);
-            expected.truncate(gun.options.matches);
-            assert_eq!(gun.matches(&LIKENESS, flight).iter().collect::<Vec<_>>(), expected);
-        }
     }
 }

@@ -12,7 +12,8 @@ pub(super) struct Chances<'a, L: Lanes> {
     below: [&'a Table; MOST_LANES],
     escape_angle: L::Single,
     bins_per_radian: L::Single,
-    /// Each shadow as offsets, and as the chances below those. A lane that has fewer has empty ones.
+    opacity: L::Single,
+    /// Each shadow and penumbra as offsets, and as the chances below those. A lane that has fewer has empty ones.
     shadows: Vec<[Span<L::Single>; 2]>,
 }
 
@@ -24,16 +25,18 @@ impl<'a, L: Lanes> Chances<'a, L> {
         for (lane, below) in below[..L::WIDTH].iter_mut().enumerate() {
             if let Some(danger) = danger(lane) {
                 *below = danger.table();
-                shadows = shadows.max(danger.shadows.len());
+                shadows = shadows.max(danger.shades().count());
             }
         }
         let escape_angle = L::Single::from_fn(|lane| danger(lane).map_or(1.0, |danger| danger.escape_angle));
         let bins_per_radian = L::Single::from(BINS as f64 / (2.0 * REACH)) / escape_angle;
-        let mut chances = Self { below, escape_angle, bins_per_radian, shadows: Vec::with_capacity(shadows) };
+        let opacity = L::Single::from_fn(|lane| danger(lane).map_or(1.0, Danger::opacity));
+        let mut chances =
+            Self { below, escape_angle, bins_per_radian, opacity, shadows: Vec::with_capacity(shadows) };
         for index in 0..shadows {
             let mut offsets = Span::empty();
             for lane in 0..L::WIDTH {
-                if let Some(shadow) = danger(lane).and_then(|danger| danger.shadows.get(index)) {
+                if let Some(shadow) = danger(lane).and_then(|danger| danger.shades().nth(index)) {
                     offsets.set_lane(lane, *shadow);
                 }
             }
@@ -51,7 +54,7 @@ impl<'a, L: Lanes> Chances<'a, L> {
         let ends = self.below_ends(span);
         let mut chance = ends.width().at_least(0.0);
         for [_, shadow] in &self.shadows {
-            chance = chance - overlap(ends, *shadow);
+            chance = chance - self.opacity * ends.overlap(*shadow);
         }
         L::Single::when(span.exists(), chance)
     }
@@ -61,7 +64,7 @@ impl<'a, L: Lanes> Chances<'a, L> {
     pub fn exposure(&self, span: Span<L::Single>) -> L::Single {
         let mut width = span.width().at_least(0.0);
         for [shadow, _] in &self.shadows {
-            width = width - overlap(span, *shadow);
+            width = width - self.opacity * span.overlap(*shadow);
         }
         width / (self.escape_angle * 2.0)
     }
@@ -88,10 +91,4 @@ impl<'a, L: Lanes> Chances<'a, L> {
         );
         start + (end - start) * (place - bin)
     }
-}
-
-/// How much two spans have in common.
-#[inline(always)]
-fn overlap<R: Real>(a: Span<R>, b: Span<R>) -> R {
-    (a.high.at_most(b.high) - a.low.at_least(b.low)).at_least(0.0)
 }

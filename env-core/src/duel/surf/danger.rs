@@ -81,16 +81,19 @@ pub struct Danger {
     pub(super) escape_angle: f64,
     /// Where it cannot be. They do not overlap.
     pub shadows: Vec<Span>,
+    /// Where it is half as likely, if that is counted on. They do not overlap, and take in the shadows.
+    #[serde(default)]
+    pub(super) penumbras: Vec<Span>,
 }
 
-validate!(Danger: below in Length::exactly(BINS + 1), shadows in IN_FLIGHT);
+validate!(Danger: below in Length::exactly(BINS + 1), shadows in IN_FLIGHT, penumbras in IN_FLIGHT);
 
 impl Danger {
     /// The bytes of one, with a few shadows.
     pub(crate) const FOOTPRINT: usize = size_of::<(Self, Table, [Span; 8])>();
 
     pub(super) fn of_table(table: &Table, escape_angle: f64) -> Self {
-        Self { below: table.to_vec(), escape_angle, shadows: Vec::new() }
+        Self { below: table.to_vec(), escape_angle, shadows: Vec::new(), penumbras: Vec::new() }
     }
 
     #[inline(always)]
@@ -123,16 +126,27 @@ impl Danger {
     #[inline]
     pub fn within(&self, span: Span) -> f64 {
         let between = |low: f64, high: f64| if low < high { self.below(high) - self.below(low) } else { 0.0 };
-        let shaded =
-            self.shadows.iter().map(|shadow| between(span.low.max(shadow.low), span.high.min(shadow.high)));
-        shaded.fold(between(span.low, span.high), |chance, shaded| chance - shaded)
+        let shaded = self.shades().map(|shade| between(span.low.max(shade.low), span.high.min(shade.high)));
+        shaded.fold(between(span.low, span.high), |chance, shaded| chance - self.opacity() * shaded)
+    }
+
+    /// The shadows and the penumbras. Each takes the share [`opacity`](Self::opacity) off the chance that lies in it.
+    #[inline]
+    pub(super) fn shades(&self) -> impl Iterator<Item = &Span> {
+        self.shadows.iter().chain(&self.penumbras)
+    }
+
+    /// A shadow lies within a penumbra, which has taken half already.
+    #[inline]
+    pub(super) fn opacity(&self) -> f64 {
+        if self.penumbras.is_empty() { 1.0 } else { 0.5 }
     }
 
     /// The chance that a shot at random lies in `span`.
     #[inline]
     pub(crate) fn exposure(&self, span: Span) -> f64 {
-        let shaded = |shadow: &Span| (span.high.min(shadow.high) - span.low.max(shadow.low)).max(0.0);
-        (span.width() - self.shadows.iter().map(shaded).sum::<f64>()) / (2.0 * self.escape_angle)
+        let shaded: f64 = self.shades().map(|&shade| span.overlap(shade)).sum();
+        (span.width() - self.opacity() * shaded) / (2.0 * self.escape_angle)
     }
 
     /// The danger at even steps across the escape angle, the worst being 1.

@@ -5,6 +5,7 @@
 
 mod chances;
 pub(crate) mod courses;
+mod cover;
 mod danger;
 mod driver;
 mod future;
@@ -27,6 +28,7 @@ use crate::duel::{Belief, BelievedWave, Percept, Span, Tracker, Wave};
 use crate::stored::IN_FLIGHT;
 use crate::validate;
 
+pub use cover::Cover;
 pub use danger::{Danger, REACH};
 pub use future::Future;
 pub(crate) use models::MODELS;
@@ -82,6 +84,9 @@ pub struct Surf {
     #[serde(skip)]
     pub(crate) ended: Vec<Threat>,
     bullets: OwnBullets,
+    /// Whether it also counts on the penumbras of its bullets.
+    #[serde(default)]
+    pub penumbras: bool,
     /// As a teacher, it plans for the actions of its learner. This is set before every turn.
     #[serde(skip)]
     pub pace: Option<Pace>,
@@ -97,6 +102,7 @@ impl Surf {
             threats: Vec::new(),
             ended: Vec::new(),
             bullets: OwnBullets::default(),
+            penumbras: false,
             pace: None,
         }
     }
@@ -110,7 +116,7 @@ impl Surf {
     }
 
     pub fn start_round(&mut self) {
-        *self = Self { pace: self.pace, ..Self::new(self.options.clone()) };
+        *self = Self { penumbras: self.penumbras, pace: self.pace, ..Self::new(self.options.clone()) };
     }
 
     /// Takes in a percept. True if the picture has changed, so that an old plan may be a bad one.
@@ -149,9 +155,11 @@ impl Surf {
         if self.options.shadows {
             changed |= self.bullets.update(percept);
             if changed || touched {
-                for threat in &mut self.threats {
-                    threat.danger.shadows =
-                        self.bullets.shadows(&percept.setup, &threat.wave, threat.contact);
+                for Threat { wave, danger, contact, .. } in &mut self.threats {
+                    danger.shadows = self.bullets.shadows(&percept.setup, wave, *contact);
+                    if self.penumbras {
+                        danger.penumbras = self.bullets.penumbras(&percept.setup, wave, *contact);
+                    }
                 }
             }
         }

@@ -1,5 +1,5 @@
 //! Bullet shadows: an enemy bullet that crossed one of the dodger's own would have been destroyed,
-//! so the angles that those have swept on a wave are safe.
+//! so the angles that those have swept on a wave are safe. Beside each lies a penumbra, which is safe half the time.
 
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,11 @@ impl OwnBullet {
 pub(super) struct OwnBullets(Vec<OwnBullet>);
 
 impl OwnBullets {
+    /// One bullet, which need not have been fired yet.
+    pub fn only(origin: Point, step: Point, fired: u32) -> Self {
+        Self(vec![OwnBullet { id: 0, origin, step, fired, ended: None }])
+    }
+
     /// Takes in a percept. True if a bullet was fired, or ended before its wall.
     pub fn update(&mut self, percept: &Percept) -> bool {
         let mut changed = false;
@@ -69,28 +74,40 @@ impl OwnBullets {
     }
 
     /// The shadows on `wave`, in order and apart. Only stretches that both bullets fly in the same
-    /// turn count, since only those meet whichever moves first. From the turn of `contact` on, the
-    /// enemy's may hit the dodger before it meets anything else.
+    /// turn count, since only those meet whichever moves first.
     pub fn shadows(&self, setup: &Setup, wave: &Wave, contact: Option<u32>) -> Vec<Span> {
-        let margin = Point::new(WALL_MARGIN, WALL_MARGIN);
+        self.swept(setup, wave, contact, 0)
+    }
+
+    /// The shadows, widened by the stretches that the bullets fly a turn apart. The bullet that moves first is tested
+    /// against the other's last stretch, and their order is shuffled, so those meet half the time.
+    pub fn penumbras(&self, setup: &Setup, wave: &Wave, contact: Option<u32>) -> Vec<Span> {
+        self.swept(setup, wave, contact, 1)
+    }
+
+    /// The offsets at which `wave` crosses a bullet's path within `slack` turns of that bullet. From the turn of
+    /// `contact` on, the enemy's may hit the dodger before it meets anything else.
+    fn swept(&self, setup: &Setup, wave: &Wave, contact: Option<u32>, slack: u32) -> Vec<Span> {
+        let margin = f64::from(slack) * wave.speed;
+        let corner = Point::new(WALL_MARGIN, WALL_MARGIN);
         let mut spans = Vec::new();
         for bullet in &self.0 {
             let last = bullet.ended.into_iter().chain(contact).min().unwrap_or(u32::MAX);
             // Tank Royale never tests a bullet's first stretch.
             let first = bullet.fired.max(wave.turn) + 1;
-            for turn in first.saturating_add(bullet.turns_outside(wave, first))..last {
+            for turn in first.saturating_add(bullet.turns_outside(wave, first).saturating_sub(slack))..last {
                 let from = bullet.origin + bullet.step * f64::from(turn - bullet.fired);
                 let (to, radius) = (from + bullet.step, wave.radius(turn));
                 let way = from - wave.origin;
                 // Once a bullet is well inside the wave, it may yet catch it up, but only on the far side.
-                if to.limited(margin, setup.field - margin) != to
+                if to.limited(corner, setup.field - corner) != to
                     || way.length() < radius - 2.0 * wave.speed - 20.0
                 {
                     break;
                 }
-                let Some((enters, leaves)) = inside(way, bullet.step, radius) else { continue };
+                let Some((enters, leaves)) = inside(way, bullet.step, radius + margin) else { continue };
                 let (hole_starts, hole_ends) =
-                    inside(way, bullet.step, radius - wave.speed).unwrap_or((leaves, leaves));
+                    inside(way, bullet.step, radius - wave.speed - margin).unwrap_or((leaves, leaves));
                 for (start, end) in [(enters, hole_starts), (hole_ends, leaves)] {
                     if start < end {
                         let [a, b] = [start, end].map(|share| wave.offset(from + bullet.step * share));

@@ -1,15 +1,18 @@
 //! The predictor against its plain twin: one future at a time, in doubles, by the rules' own functions.
 
+use std::collections::BTreeMap;
+
 use super::courses::{Course, Courses, MARKS, follow};
 use super::rides::{Forks, Retreat, Rides};
 use super::*;
 use crate::config::{Config, Settings};
-use crate::duel::rules::MAX_TURN;
+use crate::duel::rules::{MAX_TURN, bullet_damage};
 use crate::duel::steering::Orbit;
 use crate::duel::{ActionKind, Drive, Duel, DuelConfig, Motion};
+use crate::geometry::Point;
 use crate::lanes::{Job, One};
 use crate::random::Stream;
-use crate::{Env, Game};
+use crate::{Env, Game, Inspect};
 
 /// Every seventh turn of battles under both rule sets, in which the dodger wanders, and fires to cast shadows.
 fn moments(options: SurfOptions) -> Vec<(Surf, Percept)> {
@@ -25,6 +28,7 @@ fn moments(options: SurfOptions) -> Vec<(Surf, Percept)> {
         while env.end().is_none() {
             let percept = env.game().percept();
             if percept.turn == 0 {
+                surf.penumbras = percept.round % 2 == 1;
                 surf.start_round();
             }
             surf.update(percept, &mut models);
@@ -227,4 +231,77 @@ fn a_search_has_the_same_bits_at_width_one() {
         Rides { predictor, rides: &mut narrow, index }.run::<One>();
         assert_eq!(wide, narrow);
     }
+}
+
+#[test]
+fn half_the_bullets_in_a_penumbra_are_shot_down_and_none_outside() {
+    let keys = "shooter = 'random' \n shooter_movement = 'orbit' \n dodger_gun = 'random' \n power = [0.1, 1] \n \
+                episode = 'battle' \n rounds = 60";
+    let config = DuelConfig::from_settings(&Settings::from_toml(keys).unwrap()).unwrap();
+    let options = SurfOptions { gun_heat_waves: false, ..SurfOptions::default() };
+    let (mut env, mut models) = (Env::<Duel>::new(&config, 1), Models::new(&options));
+    let mut surf = Surf { penumbras: true, ..Surf::new(options) };
+    // By the most shades that a bullet has lain in: how many ended, and how many of those were shot down.
+    let (mut depths, mut fates) = (BTreeMap::new(), [[0.0; 2]; 3]);
+    while env.end().is_none() {
+        let percept = env.game().percept();
+        if percept.turn == 0 {
+            surf.start_round();
+            depths.clear();
+        }
+        surf.update(percept, &mut models);
+        for ended in surf.tracker.ended() {
+            if let Some(depth) = depths.remove(&ended.wave.turn) {
+                let [all, shot_down]: &mut [f64; 2] = &mut fates[depth];
+                *all += 1.0;
+                *shot_down += f64::from(ended.found.is_some() && !ended.hit);
+            }
+        }
+        for Threat { wave, danger, .. } in &surf.threats {
+            let is_on_wave =
+                |at: &Point| (wave.origin.distance(*at) - wave.radius(percept.turn)).abs() < 1e-6;
+            for position in env.game().projectiles().map(|bullet| bullet.position).filter(is_on_wave) {
+                let depth = danger.shades().filter(|shade| shade.contains(wave.offset(position))).count();
+                let most: &mut usize = depths.entry(wave.turn).or_default();
+                *most = depth.max(*most);
+            }
+        }
+        env.step(&config, |duel| duel.command(crate::Action::Discrete(8)), &mut ());
+    }
+    let [outside, penumbra, shadow] = fates.map(|[all, shot_down]| shot_down / all);
+    assert!(fates[1][0] > 200.0, "{fates:?}");
+    assert!(outside < 0.005 && (0.4..0.6).contains(&penumbra) && shadow > 0.9, "{fates:?}");
+}
+
+#[test]
+fn a_cover_foretells_the_risk_that_is_left_once_its_bullet_flies() {
+    let (mut rng, mut spared) = (Stream::default(), 0);
+    for (mut surf, percept) in moments(SurfOptions::default()) {
+        surf.threats
+            .iter_mut()
+            .for_each(|threat| (threat.danger.shadows, threat.danger.penumbras) = <_>::default());
+        let predictor = surf.predictor(&percept).unwrap();
+        let (mut rides, mut cost) = ([Ride::new(predictor.now(), 1)], 0.0);
+        for index in 0..predictor.waves() {
+            predictor.ride(&mut rides, index);
+            cost += rides[0].risk;
+        }
+        let heading = percept.scan.unwrap().bearing + rng.between(-0.4, 0.4);
+        let (origin, step, fired) =
+            (percept.me.motion.position, Point::along(heading) * 17.0, percept.turn + 1);
+        let cover = Cover::new(predictor, [(rides[0].future, cost)].into_iter());
+
+        let bullet = OwnBullets::only(origin, step, fired);
+        let risk = |(index, Threat { wave, danger, contact, .. }): (usize, &Threat)| {
+            let mut danger = danger.clone();
+            danger.shadows = bullet.shadows(&percept.setup, wave, *contact);
+            danger.penumbras = bullet.penumbras(&percept.setup, wave, *contact);
+            predictor.harm(index) * danger.within(rides[0].future.covered[index])
+        };
+        let left: f64 = predictor.threats.iter().enumerate().map(risk).sum();
+        let damage = left * bullet_damage(surf.threats[0].wave.power) / predictor.harm(0);
+        assert!((cover.damage_behind(origin, step, fired) - damage).abs() < 1e-3);
+        spared += usize::from(left < 0.9 * cost);
+    }
+    assert!(spared > 30, "{spared}");
 }

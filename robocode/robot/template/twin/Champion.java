@@ -19,6 +19,7 @@ final class Champion implements Body {
 
     Champion(DataInput blueprint) throws IOException {
         surfer = new Surfer(blueprint);
+        surfer.countsPenumbras = true;
         marksman = new Marksman(new Network(blueprint));
     }
 
@@ -56,7 +57,7 @@ final class Champion implements Body {
         if (marksman.mayReload(percept)) {
             marksman.load(race.bestPower(percept));
         }
-        marksman.decide(percept, command);
+        marksman.decide(percept, surfer, command);
     }
 
     /** Drives at an enemy that is spent, and says whether it did. A kill by ramming is worth more than by a bullet. */

@@ -6,6 +6,7 @@ final class Chances {
     private final float escapeAngle;
     private final float binsPerRadian;
     private final Span[] shadows;
+    private final float opacity;
     /** The chances below the low and the high end of each shadow. */
     private final float[] belowShadows;
 
@@ -13,7 +14,8 @@ final class Chances {
         below = danger.below;
         escapeAngle = (float) wave.escapeAngle;
         binsPerRadian = (float) (Danger.BINS / (2 * Danger.REACH)) / escapeAngle;
-        shadows = danger.shadows;
+        shadows = danger.shades;
+        opacity = (float) danger.opacity;
         belowShadows = new float[2 * shadows.length];
         for (int index = 0; index < shadows.length; index++) {
             belowShadows[2 * index] = below((float) shadows[index].low);
@@ -30,7 +32,7 @@ final class Chances {
         float belowHigh = below(high);
         float chance = Floats.atLeast(belowHigh - belowLow, 0);
         for (int end = 0; end < belowShadows.length; end += 2) {
-            chance -= overlap(belowLow, belowHigh, belowShadows[end], belowShadows[end + 1]);
+            chance -= opacity * overlap(belowLow, belowHigh, belowShadows[end], belowShadows[end + 1]);
         }
         return chance;
     }
@@ -39,7 +41,7 @@ final class Chances {
     float exposure(float low, float high) {
         float width = Floats.atLeast(high - low, 0);
         for (Span shadow : shadows) {
-            width -= overlap(low, high, (float) shadow.low, (float) shadow.high);
+            width -= opacity * overlap(low, high, (float) shadow.low, (float) shadow.high);
         }
         return width / (escapeAngle * 2);
     }

@@ -8,8 +8,9 @@ final class Danger {
 
     /** The chance that it lies below each edge of the bins, so that any span takes two look-ups. */
     final float[] below = new float[BINS + 1];
-    /** Where it cannot be. They do not overlap. */
-    Span[] shadows = {};
+    /** The shadows and any penumbras. Each takes the share {@code opacity} off the chance that lies in it. */
+    Span[] shades = {};
+    double opacity = 1;
 
     private final double escapeAngle;
 
@@ -41,8 +42,8 @@ final class Danger {
     /** The chance that the bullet lies in {@code span}. */
     double within(Span span) {
         double chance = between(span.low, span.high);
-        for (Span shadow : shadows) {
-            chance -= between(Rules.atLeast(span.low, shadow.low), Rules.atMost(span.high, shadow.high));
+        for (Span shade : shades) {
+            chance -= opacity * between(Rules.atLeast(span.low, shade.low), Rules.atMost(span.high, shade.high));
         }
         return chance;
     }
@@ -50,10 +51,10 @@ final class Danger {
     /** The chance that a shot at random does. */
     double exposure(Span span) {
         double shaded = 0;
-        for (Span shadow : shadows) {
-            shaded += Rules.atLeast(Rules.atMost(span.high, shadow.high) - Rules.atLeast(span.low, shadow.low), 0);
+        for (Span shade : shades) {
+            shaded += span.overlap(shade);
         }
-        return span.isEmpty() ? 0 : (span.high - span.low - shaded) / (2 * escapeAngle);
+        return span.isEmpty() ? 0 : (span.high - span.low - opacity * shaded) / (2 * escapeAngle);
     }
 
     /** Turns the weight below each edge into a chance. With no weight, all of that is spread evenly. */

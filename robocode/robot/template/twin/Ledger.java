@@ -4,11 +4,11 @@ package template.twin;
 final class Ledger {
     /** The damage that it may take at first, and at most in a burst. */
     private static final double FIRST = 20;
-    private static final double MOST = 36;
+    private static final double MOST = 55;
     /** And so much more for each round's worth of energy that the enemy fires. */
-    private static final double PER_ROUND = 7;
+    private static final double PER_ROUND = 10;
     /** So many hits that a guess predicted are free, since they show which guess is right. */
-    private static final int LESSONS = 2;
+    private static final int LESSONS = 5;
     /** What it costs to have stood still, if a whole round must be fought after all. */
     private static final double FEE = 12;
 

@@ -11,9 +11,14 @@ final class Marksman {
     /** The power to which the network raises its forecast, to make the chance that it takes an aim. */
     private static final float SHARPNESS = 8;
     private static final float AIMS_PER_FACTOR = Gunsight.AIMS / 2;
+    /** The damage dealt that is worth one point of damage taken. */
+    private static final double CAUTION = 3;
+    /** For their shadows, it tries one in so many bins, within about one turn's swing of where the gun points. */
+    private static final int STRIDE = 3;
+    private static final double REACH = 0.3;
 
     private final Network network;
-    private final Profile profile = new Profile(true);
+    private final Profile profile = new Profile();
     /** It makes the network's observation, and aims nothing. */
     private final Gunsight sight = new Gunsight(1, false);
     /** The power of the next shot, unless it holds its fire. */
@@ -58,8 +63,8 @@ final class Marksman {
         standDown();
     }
 
-    /** Adds this turn's shot and gun turn to the drive of {@code command}. */
-    void decide(Percept percept, Command command) {
+    /** Adds this turn's shot and gun turn to the drive that {@code surfer} wrote in {@code command}. */
+    void decide(Percept percept, Surfer surfer, Command command) {
         Setup setup = percept.setup;
         sight.load(power);
         sight.see(percept);
@@ -76,10 +81,10 @@ final class Marksman {
             standDown();
             isSettled = false;
         } else if (percept.gunHeat <= setup.gunCoolingRate && !isSettled) {
-            offset = settle(percept, now);
+            offset = settle(percept, now, surfer.cover(percept));
             isSettled = true;
         } else if (percept.gunHeat / setup.gunCoolingRate < SWING && offset == null) {
-            offset = Profile.bestOffset(now, profile.chances(profile.opinions(setup, now)));
+            offset = Profile.offset(now, Profile.best(profile.chances(profile.opinions(setup, now))));
         }
         double wanted = scan.bearing + (offset == null ? 0 : offset);
         heading = isSettled ? Double.valueOf(wanted) : null;
@@ -87,13 +92,35 @@ final class Marksman {
     }
 
     /** The offset of the aim that counts. */
-    private double settle(Percept percept, EnemyState now) {
+    private double settle(Percept percept, EnemyState now, Cover cover) {
         Profile.Opinions opinions = profile.opinions(percept.setup, now);
         Curves.add(opinions.curves[Profile.GUEST], Profile.spread(now), consultNetwork(percept));
         now.verdicts = opinions.curves;
-        double best = Profile.bestOffset(now, profile.chances(opinions));
+        float[] chances = profile.chances(opinions);
+        int bin = cover == null ? Profile.best(chances) : bestBehind(cover, percept, now, chances);
+        double best = Profile.offset(now, bin);
         sight.aim(sight.nearest(percept, target.bearing + best - percept.gunHeading), 0);
         return best + rng.between(-TREMOR, TREMOR) / Math.max(target.distance, 100);
+    }
+
+    /** The bin that does best by the damage that its shot may deal, and by that which its shadows may spare. */
+    private int bestBehind(Cover cover, Percept percept, EnemyState now, float[] chances) {
+        int best = Profile.best(chances);
+        double greatest = worth(cover, now, best, chances[best]);
+        for (int bin = 0; bin < Profile.BINS; bin += STRIDE) {
+            if (Math.abs(Trig.bearing(target.bearing + Profile.offset(now, bin) - percept.gunHeading)) < REACH) {
+                double worth = worth(cover, now, bin, chances[bin]);
+                best = worth > greatest ? bin : best;
+                greatest = Math.max(greatest, worth);
+            }
+        }
+        return best;
+    }
+
+    private double worth(Cover cover, EnemyState now, int bin, float chance) {
+        Point step = Point.along(target.bearing + Profile.offset(now, bin)).times(Rules.bulletSpeed(power));
+        // The gun turns in the next turn, and fires in the one after.
+        return chance * Rules.bulletDamage(power) - CAUTION * cover.damageBehind(target.gun, step, now.turn + 2);
     }
 
     /** The network's forecast, as a density over the guess factors. */

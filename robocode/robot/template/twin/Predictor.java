@@ -85,8 +85,12 @@ final class Predictor {
 
     /** What wave {@code index} is expected to cost once it has passed, in hits at full power. */
     double risk(Future future, int index) {
-        double harm = 0.5 + Rules.bulletDamage(threats[index].wave.power) / 32;
-        return WEIGHTS[index] * harm * chance(future, index);
+        return harm(index) * chance(future, index);
+    }
+
+    /** What a hit by that wave would cost. */
+    double harm(int index) {
+        return WEIGHTS[index] * (0.5 + Rules.bulletDamage(threats[index].wave.power) / 32);
     }
 
     /** What it is expected to cost later to be as near the enemy as {@code future} ends. */

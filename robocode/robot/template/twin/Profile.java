@@ -10,16 +10,16 @@ import template.twin.VirtualWaves.Visit;
  * Where the enemy will be when a bullet comes, by where it went from similar states.
  *
  * <p>Four experts each give a curve of the chance of a hit. Three remember, and the last is a guest whose curve the
- * caller may fill in. They are mixed by how well each has predicted this battle's shots.
+ * caller fills in. They are mixed by how well each has predicted this battle's shots.
  */
 final class Profile {
     /** A curve has a height at each of these guess factors, which reach a tenth past 1 either way. */
     static final int BINS = 121;
+    static final float MIDDLE = BINS / 2;
+    static final float BINS_PER_FACTOR = 55;
     /** The expert that follows the models. */
     static final int GUEST = 3;
 
-    private static final float MIDDLE = BINS / 2;
-    private static final float BINS_PER_FACTOR = 55;
     /** How far a neighbour's vote spreads to either side. So wide, a curve's height is about the chance of a hit. */
     private static final double SPREAD = 2.2 * Rules.HALF_WIDTH;
     /** How far one shot moves the trust, and the least that any expert keeps. */
@@ -46,17 +46,16 @@ final class Profile {
     /** What the experts make of one moment. */
     static final class Opinions {
         final float[][] curves = new float[GUEST + 1][BINS];
-        /** For each model, how far its nearest neighbour and its farthest are. */
-        final float[][] distances = new float[GUEST][];
+        /** For each expert, how far its nearest neighbour and its farthest are. */
+        final float[][] distances = new float[GUEST + 1][];
     }
 
-    final float[] trust;
+    final float[] trust = new float[GUEST + 1];
 
     private final Ensemble<Displacement> memories = new Ensemble<>(MODELS, Ensemble.Falloff.FOURTH);
     private VirtualWaves<EnemyState> waves;
 
-    Profile(boolean hasGuest) {
-        trust = new float[hasGuest ? GUEST + 1 : GUEST];
+    Profile() {
         Arrays.fill(trust, 1f / trust.length);
     }
 
@@ -73,13 +72,18 @@ final class Profile {
         return Math.min((float) (SPREAD / Math.max(now.target.distance, 1)) / now.scale.escapeAngle, 1);
     }
 
-    /** The clockwise offset of the highest bin, and of equals the one that is head-on or else the first. */
-    static double bestOffset(EnemyState now, float[] curve) {
+    /** The highest bin, and of equals the one that is head-on or else the first. */
+    static int best(float[] curve) {
         int best = BINS / 2;
         for (int bin = 0; bin < BINS; bin++) {
             best = curve[bin] > curve[best] ? bin : best;
         }
-        return factor(best) * (float) now.target.direction * now.scale.escapeAngle;
+        return best;
+    }
+
+    /** The clockwise offset of a bin. */
+    static double offset(EnemyState now, int bin) {
+        return factor(bin) * (float) now.target.direction * now.scale.escapeAngle;
     }
 
     void startRound() {
@@ -120,20 +124,14 @@ final class Profile {
 
     /** Fills in one model's part of the {@code opinions}. */
     void recall(int model, Setup setup, EnemyState now, Opinions opinions) {
-        float halfWidth = MODELS[model].spread * spread(now) * BINS_PER_FACTOR;
-        float total = Float.MIN_NORMAL;
-        float[] curve = opinions.curves[model];
-        float[] ends = {Float.POSITIVE_INFINITY, Float.POSITIVE_INFINITY};
+        Poll poll = new Poll(now);
         for (Neighbour<Displacement> neighbour : memories.recall(model, now.traits, true)) {
             Displacement moved = neighbour.outcome;
             float factor = model == REPLAYS ? now.replay(setup, moved) : now.scale.guessFactor(moved.ofRoom);
-            Curves.addTriangle(curve, factor * BINS_PER_FACTOR + MIDDLE, halfWidth, neighbour.weight);
-            total += neighbour.weight;
-            ends[0] = Math.min(ends[0], neighbour.distance);
-            ends[1] = neighbour.distance;
+            poll.count(neighbour.distance);
+            poll.add(factor, neighbour.weight);
         }
-        Curves.divide(curve, total);
-        opinions.distances[model] = ends;
+        poll.close(opinions, model);
     }
 
     /** Moves the trust toward each expert's share in the chance that they gave together to {@code bin}. */

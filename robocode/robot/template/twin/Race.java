@@ -8,13 +8,16 @@ import template.twin.Percept.EventType;
  *
  * <p>A round is a race to drain the other's energy. For each power, this works out how the race would go if both kept
  * hitting as they have, and takes the one that does the most for its share of the points. A gun that hits
- * under one shot in seven loses more energy than it takes, so against a good dodger the best may be not to fire.
+ * under one shot in seven loses more energy than it takes, so against a good dodger the best may be to fire
+ * only for the shadows, or not at all.
  */
 final class Race {
     /** Each lies just under a step of the gun's heat, but for the last, which holds fire. */
     private static final double[] POWERS = {0.15, 0.45, 0.95, 1.45, 1.95, 2.45, 2.95, 0};
     /** An enemy whose gun has been cool for so many turns is taken to hold its fire too. */
     private static final int SILENCE = 30;
+    /** How many times as often the enemy hits while no bullets of ours cast shadows. */
+    private static final double UNSHADED = 1.6;
     /** It keeps the energy for this many more shots. */
     private static final double SHOTS_IN_HAND = 4;
     /** The points for outliving the enemy, and the share of the damage that a kill adds. */
@@ -42,7 +45,12 @@ final class Race {
 
         /** Its odds of a hit, over those of a gun that fires at random. */
         double skill() {
-            return odds(hits / shots) / odds(flukes / shots);
+            return skill(1);
+        }
+
+        /** The same, if it hit so many {@code times} as often. */
+        double skill(double times) {
+            return odds(hits * times / shots) / odds(flukes / shots);
         }
     }
 
@@ -54,8 +62,8 @@ final class Race {
         /** The variance of its effect on the lead in energy. */
         final double variance;
 
-        Rates(Record record, Percept percept, double power) {
-            double chance = chance(record.skill() * odds(fluke(power, percept.scan.distance)));
+        Rates(double skill, Percept percept, double power) {
+            double chance = chance(skill * odds(fluke(power, percept.scan.distance)));
             double rate = 1 / Math.ceil((1 + power / 5) / percept.setup.gunCoolingRate);
             double swing = Rules.bulletDamage(power) + Rules.bulletBonus(power);
             damage = rate * chance * Rules.bulletDamage(power);
@@ -94,11 +102,12 @@ final class Race {
     double bestPower(Percept percept) {
         double lethal = Rules.lethalPower(percept.scan.energy);
         double most = Math.max(Math.min(lethal, percept.energy / SHOTS_IN_HAND), Rules.MIN_POWER);
-        Rates theirs = new Rates(enemy, percept, silence < SILENCE ? enemyPower : 0);
         double best = 0;
         double greatest = Double.NEGATIVE_INFINITY;
         for (double power : POWERS) {
-            double worth = worth(new Rates(own, percept, Math.min(power, most)), theirs, percept);
+            double skill = enemy.skill(power == 0 ? UNSHADED : 1);
+            Rates theirs = new Rates(skill, percept, silence < SILENCE ? enemyPower : 0);
+            double worth = worth(new Rates(own.skill(), percept, Math.min(power, most)), theirs, percept);
             if (worth > greatest) {
                 best = power;
                 greatest = worth;

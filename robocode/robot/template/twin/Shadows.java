@@ -5,7 +5,10 @@ import java.util.List;
 import template.twin.Percept.Event;
 import template.twin.Percept.EventType;
 
-/** An enemy bullet that crossed one of ours would have been destroyed, so the angles that ours sweep are safe. */
+/**
+ * An enemy bullet that crossed one of ours would have been destroyed, so the angles that ours sweep are safe. Beside
+ * each lies a penumbra, which is safe half the time.
+ */
 final class Shadows {
     /** Within this of a wall, a bullet may have ended before it is tested against others. */
     private static final double WALL_MARGIN = 3;
@@ -16,6 +19,12 @@ final class Shadows {
         Point step;
         int fired;
         int ended = Integer.MAX_VALUE;
+
+        /** For how many turns from {@code turn} on it stays clear of {@code wave}, even if it flies straight at it. */
+        int turnsOutside(Wave wave, int turn) {
+            double gap = origin.plus(step.times(turn - fired)).distance(wave.origin) - wave.radius(turn);
+            return (int) (gap / (step.length() + wave.speed) - 1);
+        }
     }
 
     private final List<Bullet> bullets = new ArrayList<>();
@@ -29,12 +38,8 @@ final class Shadows {
                 while (!bullets.isEmpty() && bullets.get(0).fired + 2 * percept.setup.longestFlight() <= percept.turn) {
                     bullets.remove(0);
                 }
-                Bullet bullet = new Bullet();
-                bullet.id = event.own.id;
-                bullet.origin = event.own.position;
-                bullet.step = Point.along(event.own.heading).times(Rules.bulletSpeed(event.own.power));
-                bullet.fired = percept.turn;
-                bullets.add(bullet);
+                Point step = Point.along(event.own.heading).times(Rules.bulletSpeed(event.own.power));
+                add(event.own.id, event.own.position, step, percept.turn);
             } else if (event.own != null) {
                 for (Bullet bullet : bullets) {
                     bullet.ended = bullet.id == event.own.id ? percept.turn : bullet.ended;
@@ -44,11 +49,32 @@ final class Shadows {
         return changed;
     }
 
-    /** The shadows on {@code wave}, sorted. From the turn of {@code contact} on, its bullet may hit first. */
-    Span[] on(Setup setup, Wave wave, int contact) {
+    void add(int id, Point origin, Point step, int fired) {
+        Bullet bullet = new Bullet();
+        bullet.id = id;
+        bullet.origin = origin;
+        bullet.step = step;
+        bullet.fired = fired;
+        bullets.add(bullet);
+    }
+
+    /** The shadows on {@code wave}, and then any penumbras. From the turn of {@code contact} on, it may hit first. */
+    Span[] on(Setup setup, Wave wave, int contact, boolean withPenumbras) {
+        List<Span> spans = swept(setup, wave, contact, 0);
+        if (withPenumbras) {
+            spans.addAll(swept(setup, wave, contact, 1));
+        }
+        return spans.toArray(new Span[0]);
+    }
+
+    /** The offsets, sorted, at which {@code wave} crosses a bullet's path within {@code slack} turns of that bullet. */
+    private List<Span> swept(Setup setup, Wave wave, int contact, int slack) {
         List<Span> spans = new ArrayList<>();
+        double margin = slack * wave.speed;
         for (Bullet bullet : bullets) {
-            for (int turn = Math.max(bullet.fired, wave.turn) + 1; turn < Math.min(bullet.ended, contact); turn++) {
+            int first = Math.max(bullet.fired, wave.turn) + 1;
+            first += Math.max(bullet.turnsOutside(wave, first) - slack, 0);
+            for (int turn = first; turn < Math.min(bullet.ended, contact); turn++) {
                 Point from = bullet.origin.plus(bullet.step.times(turn - bullet.fired));
                 Point way = from.minus(wave.origin);
                 double radius = wave.radius(turn);
@@ -56,15 +82,15 @@ final class Shadows {
                 if (isAtWall(setup, from.plus(bullet.step)) || way.length() < radius - 2 * wave.speed - 20) {
                     break;
                 }
-                Span ring = inside(way, bullet.step, radius);
+                Span ring = inside(way, bullet.step, radius + margin);
                 if (ring != null) {
-                    Span hole = inside(way, bullet.step, radius - wave.speed);
+                    Span hole = inside(way, bullet.step, radius - wave.speed - margin);
                     shade(spans, wave, from, bullet.step, ring.low, hole == null ? ring.high : hole.low);
                     shade(spans, wave, from, bullet.step, hole == null ? ring.high : hole.high, ring.high);
                 }
             }
         }
-        return spans.toArray(new Span[0]);
+        return spans;
     }
 
     /** Adds the offsets of a stretch of flight, between two shares of one step, and joins what then overlaps. */

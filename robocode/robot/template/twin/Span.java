@@ -20,6 +20,11 @@ final class Span {
         return 0.5 * (low + high);
     }
 
+    /** How much it has in common with {@code other}. */
+    double overlap(Span other) {
+        return Rules.atLeast(Rules.atMost(high, other.high) - Rules.atLeast(low, other.low), 0);
+    }
+
     void cover(double from, double to) {
         low = Rules.atMost(low, from);
         high = Rules.atLeast(high, to);

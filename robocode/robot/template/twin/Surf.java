@@ -12,9 +12,9 @@ final class Surf {
         Danger danger;
         /** The offsets that the dodger has covered while the wave crossed it. */
         final Span covered = new Span();
-
         /** The first turn in which its bullet could have hit. */
-        private int contact = Integer.MAX_VALUE;
+        int contact = Integer.MAX_VALUE;
+
         private double arrival;
 
         @Override
@@ -28,6 +28,7 @@ final class Surf {
     final List<Threat> threats = new ArrayList<>();
     /** The threats that ended in this turn. */
     final List<Threat> ended = new ArrayList<>();
+    boolean countsPenumbras;
 
     private final Forecaster forecaster;
     private final int wavesAhead;
@@ -74,7 +75,8 @@ final class Surf {
         changed |= shadows.update(percept);
         if (changed || touched) {
             for (Threat threat : threats) {
-                threat.danger.shadows = shadows.on(percept.setup, threat.wave, threat.contact);
+                threat.danger.shades = shadows.on(percept.setup, threat.wave, threat.contact, countsPenumbras);
+                threat.danger.opacity = countsPenumbras ? 0.5 : 1;
             }
         }
         Collections.sort(threats);

@@ -11,6 +11,8 @@ final class Surfer implements Body {
     private static final int BEAM = 4;
     /** The turns between one change of course that is tried and the next. */
     private static final int STRIDE = 2;
+    /** One more bullet seldom leaves a way less than this share of its risk. */
+    private static final double UNSHADED = 0.6;
     private static final int FOR_EVER = Integer.MAX_VALUE;
 
     /** A way through the waves so far. Through the first it goes in one direction, and from some turn in another. */
@@ -30,6 +32,8 @@ final class Surfer implements Body {
     }
 
     final Mixture mixture;
+    /** Whether it also counts on the penumbras of its bullets, from the next round on. */
+    boolean countsPenumbras;
 
     private final int waves;
     private final boolean usesGunHeat;
@@ -42,6 +46,8 @@ final class Surfer implements Body {
     /** Used again by every search, of which the first {@code made} are in use. */
     private final List<Path> paths = new ArrayList<>();
     private int made;
+    /** The first of those that the last search took through its last wave. */
+    private int newest;
     private Surf surf;
 
     Surfer(DataInput blueprint) throws IOException {
@@ -57,6 +63,7 @@ final class Surfer implements Body {
     @Override
     public void startRound(long seed, int round) {
         surf = new Surf(mixture, usesGunHeat ? waves : 0);
+        surf.countsPenumbras = countsPenumbras;
     }
 
     @Override
@@ -79,6 +86,22 @@ final class Surfer implements Body {
         predictor.orbit.drive(percept.me, percept.turn < plan.until ? plan.direction : plan.then, command);
     }
 
+    /** The means to tell what a shot would spare it, or null if no wave flies. The enemy must have been scanned. */
+    Cover cover(Percept percept) {
+        Predictor predictor = new Predictor(percept, surf, waves, distance);
+        if (predictor.threats.length == 0) {
+            return null;
+        }
+        double least = search(predictor).cost;
+        Cover cover = new Cover(percept.setup, predictor);
+        for (Path path : paths.subList(newest, made)) {
+            if (UNSHADED * path.risk + predictor.exposure(path) <= least) {
+                cover.add(path, path.cost);
+            }
+        }
+        return cover;
+    }
+
     @Override
     public Surf surf() {
         return surf;
@@ -93,12 +116,12 @@ final class Surfer implements Body {
         for (int index = 0; index < predictor.threats.length; index++) {
             // A wave that is all but past leaves no choice to plan for.
             boolean chooses = !planned && !predictor.hasPassed(beam.get(0), index);
-            int first = made;
+            newest = made;
             for (Path path : beam) {
                 branch(predictor, path, index, chooses);
             }
             planned |= chooses;
-            beam = distinctBest(first);
+            beam = distinctBest();
         }
         return beam.get(0);
     }
@@ -141,12 +164,12 @@ final class Surfer implements Body {
         path.cost = path.risk + predictor.exposure(path);
     }
 
-    /** The cheapest paths from {@code first} on that do not end alike, so that the beam holds real alternatives. */
-    private List<Path> distinctBest(int first) {
+    /** The cheapest of the newest paths that do not end alike, so that the beam holds real alternatives. */
+    private List<Path> distinctBest() {
         List<Path> best = new ArrayList<>();
         while (best.size() < BEAM) {
             Path cheapest = null;
-            for (int index = first; index < made; index++) {
+            for (int index = newest; index < made; index++) {
                 Path path = paths.get(index);
                 if ((cheapest == null || path.cost < cheapest.cost) && isNew(path, best)) {
                     cheapest = path;

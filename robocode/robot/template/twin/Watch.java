@@ -5,10 +5,11 @@ import static template.twin.Gunsight.AIMS;
 /** What the gunsight {@code turns} adds: a profile of the target, which learns from a wave on every turn. */
 final class Watch {
     /** The floats that it adds to the observation. */
-    static final int WIDTH = 108;
+    static final int WIDTH = 144;
 
-    /** The profile's first models are those that learn from every turn. Each has a curve, and so has the whole. */
-    private static final int SHOWN = 2;
+    /** The profile's experts that learn from every turn. Each has a curve, and so has the whole. */
+    private static final int[] SHOWN_EXPERTS = {0, 1, Profile.GUEST};
+    private static final int SHOWN = SHOWN_EXPERTS.length;
     /** A neighbour at this distance is half alike. */
     private static final float HALF_ALIKE = 32;
 
@@ -17,12 +18,14 @@ final class Watch {
         /** The profile's bin at which each aim flies. Each leans toward its likelier side. */
         final int[] bins = new int[AIMS];
         final int[][] curves = new int[SHOWN + 1][];
-        /** For each model, how far its nearest neighbour and its farthest are. */
+        /** For each expert, how far its nearest neighbour and its farthest are. */
         float[][] distances;
         Scale scale;
     }
 
-    private final Profile profile = new Profile(false);
+    private final Profile profile = new Profile();
+    /** The profile's guest. */
+    private final Pattern pattern = new Pattern();
     /** As the log's, but these are means from the first shot on. */
     private final float[] merits = new float[SHOWN + 1];
     /** How often the highest aim of each curve would have hit. */
@@ -31,12 +34,14 @@ final class Watch {
 
     void startRound() {
         trail = new Trail();
+        pattern.startRound();
         profile.startRound();
     }
 
     /** Takes in this turn's sight of the target, for a bullet at {@code speed}. */
     EnemyState see(Setup setup, Target target, double speed, int turn) {
         EnemyState now = trail.observe(setup, target, speed, turn);
+        pattern.record(target);
         profile.watch(now);
         return now;
     }
@@ -49,12 +54,15 @@ final class Watch {
         }
         Profile.Opinions opinions = new Profile.Opinions();
         profile.recall(trusted, setup, now, opinions);
-        return Profile.bestOffset(now, opinions.curves[trusted]);
+        return Profile.offset(now, Profile.best(opinions.curves[trusted]));
     }
 
     /** The forecast for a shot that is aimed {@code now}. */
     Forecast forecast(Setup setup, EnemyState now) {
         Profile.Opinions opinions = profile.opinions(setup, now);
+        Poll poll = new Poll(now);
+        pattern.replay(setup, now, poll);
+        poll.close(opinions, Profile.GUEST);
         now.verdicts = opinions.curves;
         float[] chances = profile.chances(opinions);
         Forecast forecast = new Forecast();
@@ -66,7 +74,7 @@ final class Watch {
         for (int curve = 0; curve <= SHOWN; curve++) {
             float[] picked = new float[AIMS];
             for (int aim = 0; aim < AIMS; aim++) {
-                picked[aim] = (curve < SHOWN ? opinions.curves[curve] : chances)[forecast.bins[aim]];
+                picked[aim] = (curve < SHOWN ? opinions.curves[SHOWN_EXPERTS[curve]] : chances)[forecast.bins[aim]];
             }
             forecast.curves[curve] = ShotLog.curve(picked);
         }
@@ -92,13 +100,13 @@ final class Watch {
     void write(Forecast forecast, Row row) {
         row.unit(forecast.scale.roomAhead);
         row.unit(forecast.scale.roomAstern);
-        for (int model = 0; model < SHOWN; model++) {
-            for (float distance : forecast.distances[model]) {
+        for (int expert : SHOWN_EXPERTS) {
+            for (float distance : forecast.distances[expert]) {
                 row.unit((int) (255 * HALF_ALIKE / (HALF_ALIKE + distance)) / 255f);
             }
         }
-        for (int model = 0; model < Profile.GUEST; model++) {
-            row.unit(profile.trust[model]);
+        for (float share : profile.trust) {
+            row.unit(share);
         }
         GunView.writeRoots(merits, row);
         GunView.writeRoots(peakRates, row);

@@ -11,7 +11,7 @@ use super::recipe::{GunKind, MOST_LEARNERS, MOST_WAYS, Recipe, Viewpoint};
 use super::rule::Rule;
 use super::way::Way;
 use crate::duel::family::{FamilyKind, one_of, spread};
-use crate::duel::shooters::pattern::Likeness;
+use crate::duel::learning::pattern::Likeness;
 use crate::random::{Key, Purpose, Stream};
 
 /// Each kind of gun, with its share in percent.

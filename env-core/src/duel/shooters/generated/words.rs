@@ -9,7 +9,7 @@ use super::recipe::{Recipe, Viewpoint};
 use super::rule::Rule;
 use super::way::Way;
 use crate::duel::learning::BLOCK;
-use crate::duel::shooters::pattern::Likeness;
+use crate::duel::learning::pattern::Likeness;
 
 impl Recipe {
     /// How its gun aims: a paragraph for each way that it has, and one for all that they share.

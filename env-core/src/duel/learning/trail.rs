@@ -2,11 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Sight;
-use super::votes::{Spread, Votes};
+use super::Nearest;
 use crate::cpu::prefetch_first;
-use crate::duel::Target;
-use crate::duel::learning::Nearest;
+use crate::duel::{Setup, Target};
 use crate::geometry::Point;
 use crate::stored::Length;
 use crate::validate;
@@ -112,10 +110,18 @@ impl<const CAPACITY: usize> Trail<CAPACITY> {
         );
     }
 
-    /// The clockwise offset at which most of the futures of these past `moments` end. The nearer count
-    /// for more, though less so the greater `slack` is.
+    /// Calls `vote` with the clockwise offset at which a bullet at `speed` meets the future of each of these past
+    /// `moments`, and with a weight. The nearer count for more, though less so the greater `slack` is.
     #[inline(always)]
-    pub fn aim(&self, sight: &Sight<'_>, spread: &Spread, moments: &Nearest, slack: f32) -> f64 {
+    pub fn replay(
+        &self,
+        setup: &Setup,
+        target: &Target,
+        speed: f64,
+        moments: &Nearest,
+        slack: f32,
+        mut vote: impl FnMut(f64, f32),
+    ) {
         let since = |age: u32| &self.poses[self.poses.len().saturating_sub(1 + age as usize)..];
         // Only a few futures can be on their way from memory at once.
         let mut unfetched = moments.iter();
@@ -124,24 +130,23 @@ impl<const CAPACITY: usize> Trail<CAPACITY> {
         };
         fetch(3);
 
-        let mut votes = Votes::new(spread);
-        if let Some(&now) = self.poses.last() {
-            let replay = Replay::new(sight, now);
-            for moment in moments.iter().filter(|moment| (moment.age as usize) < self.poses.len()) {
-                fetch(1);
-                if let Some(offset) = replay.offset(since(moment.age)) {
-                    let distance = moment.distance as f32 + slack;
-                    votes.add_offset(offset, 1.0 / (distance * distance));
-                }
+        let Some(&now) = self.poses.last() else { return };
+        let replay = Replay::new(setup, target, speed, now);
+        for moment in moments.iter().filter(|moment| (moment.age as usize) < self.poses.len()) {
+            fetch(1);
+            if let Some(offset) = replay.offset(since(moment.age)) {
+                let distance = moment.distance as f32 + slack;
+                vote(offset, 1.0 / (distance * distance));
             }
         }
-        votes.winner()
     }
 }
 
 /// Plays pieces of the past forward from the present, while a bullet flies.
 struct Replay<'a> {
-    sight: &'a Sight<'a>,
+    setup: &'a Setup,
+    target: &'a Target,
+    speed: f64,
     frame: [Point; 2],
     /// How far the bullet has flown after each number of turns.
     flown: [f64; AT_ONCE + 1],
@@ -149,19 +154,19 @@ struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     #[inline]
-    fn new(sight: &'a Sight<'a>, now: Pose) -> Self {
+    fn new(setup: &'a Setup, target: &'a Target, speed: f64, now: Pose) -> Self {
         let mut flown = [0.0; AT_ONCE + 1];
         for turn in 0..AT_ONCE {
-            flown[turn + 1] = flown[turn] + sight.speed;
+            flown[turn + 1] = flown[turn] + speed;
         }
-        Self { sight, frame: now.frame(), flown }
+        Self { setup, target, speed, frame: now.frame(), flown }
     }
 
     /// The offset at which the bullet meets a target that now moves as it did through `poses`. None if
     /// that runs into the end of a round, or well out of the field.
     #[inline(always)]
     fn offset(&self, poses: &[Pose]) -> Option<f64> {
-        let Target { motion, gun, .. } = *self.sight.target;
+        let Target { motion, gun, .. } = *self.target;
         let (&then, later) = poses.split_first()?;
         let ([ahead, inward], [was_ahead, was_inward]) = (self.frame, then.frame());
         let way_to = |position: Point| {
@@ -180,14 +185,14 @@ impl<'a> Replay<'a> {
         };
         let mut flown = self.flown[skipped];
         let &last = later[skipped..].iter().find(|&&pose| {
-            flown += self.sight.speed;
+            flown += self.speed;
             pose.travel.starts_round() || meets(pose.position(), flown)
         })?;
 
         let end = gun + way_to(last.position());
-        let inside = self.sight.percept.setup.inside(end);
+        let inside = self.setup.inside(end);
         let believed = !last.travel.starts_round() && inside.distance(end) < MOST_OUTSIDE;
-        believed.then(|| self.sight.target.axis().angle_to(inside - gun))
+        believed.then(|| self.target.axis().angle_to(inside - gun))
     }
 
     /// How many of `poses` come before any that starts a round, or may meet a bullet from `gun`. Loops that never
@@ -203,7 +208,7 @@ impl<'a> Replay<'a> {
             ys[turn] = i32::from(pose.y);
             starts[turn] = i32::from(pose.travel.starts_round());
         }
-        let [gun_x, gun_y, speed] = [gun.x, gun.y, self.sight.speed].map(|length| (length * FINE) as f32);
+        let [gun_x, gun_y, speed] = [gun.x, gun.y, self.speed].map(|length| (length * FINE) as f32);
         let mut first = AT_ONCE as i32;
         for turn in 0..AT_ONCE {
             let (x, y) = (xs[turn] as f32 - gun_x, ys[turn] as f32 - gun_y);
@@ -218,7 +223,7 @@ impl<'a> Replay<'a> {
 /// The target's speed in quarters of a unit, and its turn rate toward the gun or away from it, so that a move matches
 /// its mirror image.
 #[inline]
-pub(super) fn speed_and_turn(target: &Target) -> [u8; 2] {
+pub(crate) fn speed_and_turn(target: &Target) -> [u8; 2] {
     let speed = target.motion.velocity.abs() * 4.0 + 0.5;
     let turn = target.turn_rate * target.direction * 120.0 + 128.5;
     [speed as u8, turn as u8]
@@ -226,7 +231,7 @@ pub(super) fn speed_and_turn(target: &Target) -> [u8; 2] {
 
 /// Adds `entry` to a log that forgets its oldest eighth when it is full.
 #[inline]
-pub(super) fn log<const CAPACITY: usize, T>(entries: &mut Vec<T>, entry: T) {
+pub(crate) fn log<const CAPACITY: usize, T>(entries: &mut Vec<T>, entry: T) {
     if entries.len() >= CAPACITY {
         entries.drain(..CAPACITY / 8);
     }
@@ -253,10 +258,8 @@ mod tests {
             target.motion = Rules::Classic.advance(&target.motion, drive);
             trail.record(&target);
         }
-        let percept = &Percept::default();
-        let sight =
-            Sight { percept, target: &target, speed: 11.0, cooling: 0.0, decisive: true, firing: false };
-        let replay = Replay::new(&sight, trail.poses[499]);
+        let setup = Percept::default().setup;
+        let replay = Replay::new(&setup, &target, 11.0, trail.poses[499]);
         let mut met = 0;
         for start in 0..400 {
             // With one pose too few to try them at once, the plain loop does it all.
