@@ -55,7 +55,7 @@ impl DodgerRecipe {
         let rng = &mut stream_of(seed);
         let kind = one_of(rng, &KINDS);
         let style = match gait(rng, kind) {
-            Some(first) => Style::Gaits { first, change: change(rng, kind) },
+            Some(first) => Style::Gaits { first, change: change(rng, kind).map(Box::new) },
             None => Style::Surfing(surfing(rng)),
         };
         Self { seed, kind, style }

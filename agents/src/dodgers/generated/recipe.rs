@@ -55,7 +55,7 @@ pub struct DodgerRecipe {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Style {
-    Gaits { first: Gait, change: Option<Change> },
+    Gaits { first: Gait, change: Option<Box<Change>> },
     Surfing(Surfing),
 }
 

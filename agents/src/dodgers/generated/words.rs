@@ -13,7 +13,7 @@ impl DodgerRecipe {
     pub fn description(&self) -> Vec<String> {
         match &self.style {
             Style::Gaits { first, change } => {
-                [gait(first)].into_iter().chain(change.as_ref().map(second_gait)).collect()
+                [gait(first)].into_iter().chain(change.as_deref().map(second_gait)).collect()
             }
             Style::Surfing(surfing) => vec![search(surfing), danger_model(surfing)],
         }
