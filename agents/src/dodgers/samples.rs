@@ -10,7 +10,7 @@ use sidestep_core::duel::{Duel, DuelConfig, Percept, Span, Tracker, Wave};
 use sidestep_core::random::{Purpose, spread_seed};
 use sidestep_core::{Env, Game, Inspect, Tally};
 
-pub use super::forecast::curve::{BINS, BINS_PER_FACTOR, Curve, factor_of, middle_of};
+pub use super::forecast::curve::{BINS, BINS_PER_FACTOR, factor_of};
 use super::forecast::mixture::Mixture;
 use super::neural_surfer::{NeuralSurfer, Options};
 use super::oracle::bullets_on;

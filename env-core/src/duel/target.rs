@@ -140,6 +140,13 @@ fn drifted<R: Real>(drift: R, lateral: R) -> R {
 }
 
 impl Target {
+    /// The unit vector along which it drives if it keeps its direction around the gun.
+    #[inline]
+    pub fn forward(&self) -> Point {
+        let facing = self.motion.facing;
+        facing * 1f64.copysign(facing.dot(self.axis().right() * self.direction))
+    }
+
     /// The traits by which two moments count as alike, for a bullet at `speed`.
     #[inline]
     pub fn situation(&self, setup: &Setup, speed: f64) -> Situation {

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use sidestep_core::duel::learning::Scale;
-use sidestep_core::duel::learning::math::{at_least, at_most, exp};
+use sidestep_core::duel::learning::math::{at_least, at_most, bounded, exp};
 use sidestep_core::stored::Length;
 use sidestep_core::validate;
 
@@ -100,8 +100,7 @@ impl Past {
             }
             let weight: Each = from_fn(|head| exp(at_least(scores[head], LEAST)));
             // Each weight is shared between the two nearest bins, and all are blurred at once below.
-            let place =
-                at_most(at_least(middle_of(*place) + MARGIN as f32, 0.0), (BINS + 2 * MARGIN - 1) as f32);
+            let place = bounded(middle_of(*place) + MARGIN as f32, 0.0, (BINS + 2 * MARGIN - 1) as f32);
             let (bin, share) = (place as usize, place - (place as usize) as f32);
             weights[bin] = from_fn(|head| weights[bin][head] + weight[head] * (1.0 - share));
             weights[bin + 1] = from_fn(|head| weights[bin + 1][head] + weight[head] * share);
@@ -122,7 +121,7 @@ impl Past {
 /// The heights at `place`, which are taken to fall to 0 one bin past either end.
 #[inline(always)]
 fn between(bins: &[Each; BINS], place: f32) -> Each {
-    let place = at_most(at_least(middle_of(place) + 1.0, 0.0), (BINS + 1) as f32);
+    let place = bounded(middle_of(place) + 1.0, 0.0, (BINS + 1) as f32);
     let (above, share) = (place as usize, place - (place as usize) as f32);
     let [low, high] = [above.wrapping_sub(1), above].map(|bin| bins.get(bin).unwrap_or(&[0.0; HEADS]));
     from_fn(|head| low[head] * (1.0 - share) + high[head] * share)

@@ -7,7 +7,7 @@
 use std::array::from_fn;
 use std::sync::{Arc, LazyLock};
 
-use sidestep_core::duel::learning::math::{at_least, at_most, exp};
+use sidestep_core::duel::learning::math::{at_least, bounded, exp};
 
 use super::attention::{HEADS, Heads, Past};
 use super::evidence::Evidence;
@@ -85,7 +85,7 @@ struct Gun {
 impl Networks {
     pub(super) fn encode(&self, aimed: &AimedWave) -> Queries {
         let mut outputs = self.encoder.network().forward(&aimed.features);
-        outputs.iter_mut().for_each(|output| *output = at_most(at_least(*output, LIMITS[0]), LIMITS[1]));
+        outputs.iter_mut().for_each(|output| *output = bounded(*output, LIMITS[0], LIMITS[1]));
         bytemuck::cast_slice(&outputs)[0]
     }
 

@@ -60,7 +60,6 @@ impl GunView {
         let (outward, on) = (target.axis(), target.axis().right() * target.direction);
         let reach = MAX_SPEED * (target.distance / speed).max(1.0);
         let ways = [on - outward, on + outward, outward, outward - on, -on - outward];
-        let ahead = target.motion.facing * 1f64.copysign(target.motion.facing.dot(on));
         let energy = |energy: f64| Unit::from((energy / (1.5 * START_ENERGY)).sqrt());
         let shot =
             |index: usize| sight.shots.iter().nth_back(index).map(|shot| ShotView::of(shot, target, percept));
@@ -72,7 +71,7 @@ impl GunView {
             power: (sight.power / MAX_POWER).into(),
             distance: (target.distance / 1000.0).into(),
             situation: target.situation(setup, speed).map(Unit::from),
-            facing: ahead.dot(outward).into(),
+            facing: target.forward().dot(outward).into(),
             turn_rate: (target.turn_rate * target.direction / MAX_TURN).into(),
             room: ways.map(|way| (setup.room(target.motion.position, way.unit()) / reach).into()),
             experience: (log.shots as f32 / (log.shots as f32 + 100.0)).into(),

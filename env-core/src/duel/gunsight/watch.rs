@@ -36,7 +36,7 @@ pub(super) struct Forecast {
     /// leans toward its likelier side.
     pub bins: [u8; AIMS],
     pub curves: [Curve; CURVES],
-    /// From 0 to 255, of each model's nearest neighbour and of its farthest.
+    /// From 0 to 255, of each shown expert's nearest neighbour and of its farthest.
     pub likeness: [[u8; 2]; SHOWN],
     /// How far the walls let the target go on and back, in guess factors.
     pub escape: [f32; 2],
@@ -97,8 +97,7 @@ impl Watch {
     pub fn note_ended(&mut self, forecast: &Forecast, hits: u32, shots: u32) {
         let decay = DECAYS[1].min(1.0 - 1.0 / (shots as f32 + 2.0));
         for (index, curve) in forecast.curves.iter().enumerate().filter(|_| hits != 0) {
-            let peak =
-                (0..AIMS).fold(AIMS / 2, |best, aim| if curve[aim] > curve[best] { aim } else { best });
+            let peak = profile::best(curve);
             blend(&mut self.merits[index], decay, merit(curve, hits));
             blend(&mut self.peak_rates[index], decay, (hits >> peak & 1) as f32);
         }

@@ -20,10 +20,16 @@ pub fn at_most(value: f32, high: f32) -> f32 {
     if value < high { value } else { high }
 }
 
+/// `value`, brought between `low` and `high`. NaN becomes `low`.
+#[inline(always)]
+pub fn bounded(value: f32, low: f32, high: f32) -> f32 {
+    at_most(at_least(value, low), high)
+}
+
 /// The same as `value as u8`, which the compiler works out one number at a time.
 #[inline(always)]
 pub fn to_byte(value: f32) -> u8 {
-    let value = at_most(at_least(value, 0.0), 255.0);
+    let value = bounded(value, 0.0, 255.0);
     let nearest = value + ROUNDER;
     (nearest.to_bits() - u32::from(nearest - ROUNDER > value)) as u8
 }

@@ -105,7 +105,7 @@ impl AimedView {
     pub fn of(setup: &Setup, wave: &Wave) -> Self {
         let target = &wave.target;
         let (outward, on) = (wave.axis, wave.axis.right() * target.direction);
-        let ahead = target.motion.facing * 1f64.copysign(target.motion.facing.dot(on));
+        let ahead = target.forward();
         let range = MAX_SPEED * (target.distance / wave.speed).max(1.0);
         let Scale { room_ahead, room_astern, .. } = Scale::new(setup, target, wave.speed);
         Self {

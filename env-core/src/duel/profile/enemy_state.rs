@@ -67,7 +67,7 @@ impl Trail {
 
         let (scale, flight) = (Scale::new(setup, target, speed), (target.distance / speed).max(1.0));
         let on = target.axis().right() * target.direction;
-        let forward = now.facing * 1f64.copysign(now.facing.dot(on));
+        let forward = target.forward();
         let more = [
             scale.room_ahead.into(),
             scale.room_astern.into(),

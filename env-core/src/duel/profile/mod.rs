@@ -4,16 +4,15 @@
 //! whose curve the caller fills in. They are mixed by how well each has predicted this battle's shots.
 
 mod enemy_state;
+mod poll;
 
 use serde::{Deserialize, Serialize};
 
 use self::enemy_state::{Displacement, TRAITS};
 pub use self::enemy_state::{EnemyState, Trail};
+pub(crate) use self::poll::Poll;
 use crate::duel::learning::Source::{Turns, Visits};
-use crate::duel::learning::bumps::add_triangle;
-use crate::duel::learning::{
-    Ensemble, Falloff, KnnModel, Nearest, Neighbourhood, Query, Traits, VirtualWaves,
-};
+use crate::duel::learning::{Ensemble, Falloff, KnnModel, Neighbourhood, Query, Traits, VirtualWaves};
 use crate::duel::rules::HALF_WIDTH;
 use crate::duel::{Setup, Target};
 use crate::stored::{Allowed, Every, IN_FLIGHT, Length};
@@ -214,47 +213,14 @@ impl Profile {
     }
 }
 
-/// A curve while its votes are being cast.
-pub(crate) struct Poll {
-    curve: Curve,
-    /// In bins.
-    half_width: f32,
-    total: f32,
-}
-
-impl Poll {
-    pub fn new(target: &Target, now: &EnemyState) -> Self {
-        Self {
-            curve: [0.0; BINS],
-            half_width: spread(target, now) * BINS_PER_FACTOR,
-            total: f32::MIN_POSITIVE,
-        }
-    }
-
-    #[inline]
-    pub fn add(&mut self, factor: f32, weight: f32) {
-        add_triangle(&mut self.curve, factor * BINS_PER_FACTOR + MIDDLE, self.half_width, weight);
-        self.total += weight;
-    }
-
-    /// The curve, and how far the nearest and the farthest of the sorted `voters` are.
-    pub fn opinion(self, voters: &Nearest) -> (Curve, [f32; 2]) {
-        let ends = [voters.iter().next(), voters.iter().last()];
-        (
-            self.curve.map(|height| height / self.total),
-            ends.map(|end| end.map_or(f32::INFINITY, |end| end.distance as f32)),
-        )
-    }
-}
-
 /// [`SPREAD`] in guess factors. Times this, a density over them is a chance of a hit.
 pub fn spread(target: &Target, now: &EnemyState) -> f32 {
     ((SPREAD / target.distance.max(1.0)) as f32 / now.scale.escape_angle).min(1.0)
 }
 
 /// The highest bin, and of equals the one that is head-on or else the first.
-pub fn best(curve: &Curve) -> usize {
-    (0..BINS).fold(BINS / 2, |best, bin| if curve[bin] > curve[best] { bin } else { best })
+pub fn best<T: PartialOrd, const N: usize>(curve: &[T; N]) -> usize {
+    (0..N).fold(N / 2, |best, bin| if curve[bin] > curve[best] { bin } else { best })
 }
 
 /// The guess factor of `bin`.

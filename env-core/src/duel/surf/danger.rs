@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::cpu::vectorised;
-use crate::duel::learning::math::{at_least, at_most};
+use crate::duel::learning::math::bounded;
 use crate::duel::{Span, Wave};
 use crate::stored::{IN_FLIGHT, Length};
 use crate::validate;
@@ -42,7 +42,7 @@ pub(super) fn tabulate_aims(table: &mut Table, wave: &Wave, offsets: impl IntoIt
     for offset in offsets {
         // An aim is one bin wide, so the weight below an edge climbs from 0 to 1 across it.
         let start = (place(offset, wave.escape_angle) - 0.5) as f32;
-        let weight_below = |edge: i32| at_most(at_least(edge as f32 - start, 0.0), 1.0);
+        let weight_below = |edge: i32| bounded(edge as f32 - start, 0.0, 1.0);
         for (edge, below) in table.iter_mut().enumerate() {
             *below += weight_below(edge as i32) - weight_below(0);
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::escape::Escape;
 use super::features::History;
 use crate::duel::Span;
-use crate::duel::learning::math::{at_least, at_most, first_peak, to_byte};
+use crate::duel::learning::math::{at_least, at_most, bounded, first_peak, to_byte};
 
 /// A profile reaches a little past the escape angle, as a robot's body does.
 const REACH: f32 = 1.1;
@@ -149,7 +149,7 @@ impl Footing {
         let bin_width = bin_width(bins);
         // No visit may fall between two bins.
         let half_width = at_least(half_width, bin_width);
-        let middle = (at_most(at_least(factor, -REACH), REACH) + REACH) / bin_width;
+        let middle = (bounded(factor, -REACH, REACH) + REACH) / bin_width;
         Self { middle, scale: bin_width / half_width, reach: half_width * (1.0 / bin_width) }
     }
 
