@@ -18,7 +18,7 @@ play() {
   sed 's/: ("java.io.FilePermission".*/ to a file/' "runs/rumble/$1/leaderboard.md" >"results/rumble/$1.md"
 }
 # Battles that share the cores get a slow clock, so that no robot is the weaker for that.
-unhurried=(--set turn_millis=20)
+unhurried=(--set turn_millis=30)
 rivals=Pris=$ROBOTS/darkcanuck.Pris_0.92.jar,BeepBoop=$ROBOTS/kc.mega.BeepBoop_2.0.jar
 timed=(--threads 1 --robots "$FIELD" --opponents cf.star.Star2_1.23,cx.mini.Nimrod_0.55,suh.Charge_1.02)
 
@@ -28,7 +28,7 @@ for part in ${@:-field best champions bridge newest}; do
       play field "${unhurried[@]}" --robots "$FIELD" --sample 66 --agents "champion=$jar,$rivals" ;;
     best)
       "$sidestep" export learned --class sidestepper.Learned --out runs/rumble >/dev/null
-      play best --set turn_millis=30 --robots "$BEST" --sample 31 \
+      play best "${unhurried[@]}" --robots "$BEST" --sample 31 \
         --agents "champion=$jar,learned=runs/rumble/sidestepper.Learned_1.0.jar,$rivals" ;;
     champions)
       play champions "${unhurried[@]}" --robots "$ROBOTS" --agents "champion=$jar" --battles 10 \
