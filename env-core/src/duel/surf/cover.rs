@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::shadows::OwnBullets;
+use super::shadows::{OwnBullets, PENUMBRA};
 use super::{Danger, Future, MOST_WAVES, Predictor};
 use crate::duel::Span;
 use crate::duel::rules::bullet_damage;
@@ -35,6 +35,7 @@ impl<'a> Cover<'a> {
     }
 
     /// The damage to expect on the best way, behind a bullet that leaves `origin` in the turn `fired` and flies by `step`.
+    /// Its penumbras halve what earlier ones left, as they do in play, though a `Danger` counts only one.
     pub fn damage_behind(&self, origin: Point, step: Point, fired: u32) -> f64 {
         let Predictor { percept, threats, .. } = self.predictor;
         let bullet = OwnBullets::only(origin, step, fired);
@@ -42,7 +43,7 @@ impl<'a> Cover<'a> {
         for (index, threat) in threats.iter().enumerate() {
             let shadows = bullet.shadows(&percept.setup, &threat.wave, threat.contact);
             let penumbras = bullet.penumbras(&percept.setup, &threat.wave, threat.contact);
-            let harm = 0.5 * self.predictor.harm(index);
+            let harm = PENUMBRA * self.predictor.harm(index);
             shades.extend(
                 shadows.iter().chain(&penumbras).map(|&span| (index, harm, in_chances(&threat.danger, span))),
             );

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::shadows::PENUMBRA;
 use crate::cpu::vectorised;
 use crate::duel::learning::math::bounded;
 use crate::duel::{Span, Wave};
@@ -139,7 +140,7 @@ impl Danger {
     /// A shadow lies within a penumbra, which has taken half already.
     #[inline]
     pub(super) fn opacity(&self) -> f64 {
-        if self.penumbras.is_empty() { 1.0 } else { 0.5 }
+        if self.penumbras.is_empty() { 1.0 } else { PENUMBRA }
     }
 
     /// The chance that a shot at random lies in `span`.

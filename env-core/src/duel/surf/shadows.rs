@@ -11,6 +11,8 @@ use crate::validate;
 
 /// Within this of a wall, a bullet may have ended before it is tested against others.
 const WALL_MARGIN: f64 = 3.0;
+/// The share of the bullets in a penumbra that are destroyed.
+pub(super) const PENUMBRA: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(remote = "Self")]

@@ -43,7 +43,7 @@ final class Cover {
         }
         for (int index = 0; index < predictor.threats.length; index++) {
             Threat threat = predictor.threats[index];
-            double harm = 0.5 * predictor.harm(index);
+            double harm = Shadows.PENUMBRA * predictor.harm(index);
             for (Span span : bullet.on(setup, threat.wave, threat.contact, true)) {
                 Span shade = inChances(threat.danger, span.low, span.high);
                 for (int way = 0; way < costs.length; way++) {

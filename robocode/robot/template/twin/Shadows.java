@@ -10,6 +10,9 @@ import template.twin.Percept.EventType;
  * each lies a penumbra, which is safe half the time.
  */
 final class Shadows {
+    /** The share of the bullets in a penumbra that are destroyed. */
+    static final double PENUMBRA = 0.5;
+
     /** Within this of a wall, a bullet may have ended before it is tested against others. */
     private static final double WALL_MARGIN = 3;
 

@@ -76,7 +76,7 @@ final class Surf {
         if (changed || touched) {
             for (Threat threat : threats) {
                 threat.danger.shades = shadows.on(percept.setup, threat.wave, threat.contact, countsPenumbras);
-                threat.danger.opacity = countsPenumbras ? 0.5 : 1;
+                threat.danger.opacity = countsPenumbras ? Shadows.PENUMBRA : 1;
             }
         }
         Collections.sort(threats);
