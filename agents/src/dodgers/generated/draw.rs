@@ -6,7 +6,8 @@ use sidestep_core::duel::surf::SurfOptions;
 use sidestep_core::random::{Key, Purpose, Stream};
 
 use super::recipe::{
-    AtWall, Bins, Change, Circling, DodgerKind, DodgerRecipe, Gait, MOVES, Move, Path, Style, Surfing, Turns,
+    AtWall, Bins, Change, Circling, DodgerKind, DodgerRecipe, Gait, MOVES, Move, Moves, Path, Style, Surfing,
+    Turns,
 };
 use crate::dodgers::sparring::Reflection;
 
@@ -95,7 +96,10 @@ fn gait(rng: &mut Stream, kind: DodgerKind) -> Option<Gait> {
                 circling: rng.chance(0.75).then(|| circling(rng)),
             }
         }
-        DodgerKind::Routine => Path::Routine { moves: routine(rng), rebounds: rng.chance(0.6) },
+        DodgerKind::Routine => Path::Routine {
+            moves: routine(rng),
+            at_wall: if rng.chance(0.6) { AtWall::Rebound } else { AtWall::Scrape },
+        },
         DodgerKind::Corners => Path::Corners {
             margin: rng.between(4.0, 20.0),
             roam: if rng.chance(0.3) { 0.0 } else { rng.between(60.0, 150.0) },
@@ -141,7 +145,7 @@ fn gait(rng: &mut Stream, kind: DodgerKind) -> Option<Gait> {
 }
 
 /// As in a beginner's loop of `ahead`, `back` and `turnRight`, drives alternate with arcs, pivots and pauses.
-fn routine(rng: &mut Stream) -> [Move; MOVES] {
+fn routine(rng: &mut Stream) -> Moves {
     let mut moves = [Move::default(); MOVES];
     let count = 3 + rng.below(MOVES - 2);
     for (index, step) in moves[..count].iter_mut().enumerate() {
@@ -156,7 +160,7 @@ fn routine(rng: &mut Stream) -> [Move; MOVES] {
             turns: spread(rng, 5.0, 35.0) as u32,
         };
     }
-    moves
+    Moves(moves)
 }
 
 /// Many robots drive right up to a wall.

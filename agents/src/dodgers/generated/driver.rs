@@ -77,9 +77,9 @@ impl Driver {
                     None => straight(percept, self.direction * sense),
                 }
             }
-            Path::Routine { moves, rebounds } => {
-                self.reverse_if(rebounds && has_hit_wall(percept));
-                let Move { speed, turn_rate, .. } = due(&moves, percept.turn);
+            Path::Routine { moves, at_wall } => {
+                self.heed_walls(percept, at_wall);
+                let Move { speed, turn_rate, .. } = moves.due(percept.turn);
                 Drive { speed: self.direction * speed, turn: turn_rate }
             }
             Path::Corners { margin, roam, stay } => self.hide(percept, margin, roam, stay, turns_back),
@@ -146,14 +146,18 @@ impl Driver {
             self.bend = -self.bend;
             self.start_timer(percept, swing);
         }
+        self.heed_walls(percept, at_wall);
+        Drive { speed: self.direction * MAX_SPEED, turn: self.bend * turn_rate }
+    }
+
+    fn heed_walls(&mut self, percept: &Percept, at_wall: AtWall) {
         let me = &percept.me.motion;
         let room = |direction: f64| percept.setup.room(me.position, me.facing * direction);
         self.reverse_if(match at_wall {
             AtWall::Reverse => room(self.direction) < WALL_NEAR.min(room(-self.direction)),
-            AtWall::Rebound => has_hit_wall(percept),
+            AtWall::Rebound => percept.events.iter().any(|event| matches!(event, Event::HitWall { .. })),
             AtWall::Scrape => false,
         });
-        Drive { speed: self.direction * MAX_SPEED, turn: self.bend * turn_rate }
     }
 
     fn hide(
@@ -282,16 +286,6 @@ fn beat([there, back]: [u32; 2], pause: u32, turn: u32) -> f64 {
         phase if (there + pause..there + pause + back).contains(&phase) => -1.0,
         _ => 0.0,
     }
-}
-
-/// The move of a routine that is due in `turn`.
-fn due(moves: &[Move], turn: u32) -> Move {
-    let each_turn = || moves.iter().flat_map(|&step| std::iter::repeat_n(step, step.turns as usize));
-    each_turn().nth(turn as usize % each_turn().count()).unwrap_or_default()
-}
-
-fn has_hit_wall(percept: &Percept) -> bool {
-    percept.events.iter().any(|event| matches!(event, Event::HitWall { .. }))
 }
 
 /// Drives ahead for a `sense` of 1 and astern for −1, without turning.

@@ -84,7 +84,7 @@ pub(super) enum Path {
     Walls { margin: f64, pivots: bool },
     Arcs { turn_rate: f64, swing: Option<Turns>, at_wall: AtWall },
     Oscillation { legs: [u32; 2], pause: u32, circling: Option<Circling> },
-    Routine { moves: [Move; MOVES], rebounds: bool },
+    Routine { moves: Moves, at_wall: AtWall },
     Corners { margin: f64, roam: f64, stay: Option<u32> },
     StopAndGo { circling: Circling, run: Turns, reversal: f64 },
     Orbit { circling: Circling, flights: Option<f64>, shot_reversal: f64, speed_turns: Option<f64> },
@@ -97,7 +97,27 @@ pub(super) enum Path {
 /// The most moves of a routine.
 pub(super) const MOVES: usize = 8;
 
-/// One move of a routine. Those that a shorter routine leaves over last no turns.
+/// The moves of a routine. Those that a shorter one leaves over last no turns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Moves(pub [Move; MOVES]);
+
+impl Moves {
+    /// The turns after which they repeat.
+    pub fn period(&self) -> u32 {
+        self.0.iter().map(|step| step.turns).sum()
+    }
+
+    /// The one that is due in `turn`.
+    pub fn due(&self, turn: u32) -> Move {
+        let (phase, mut end) = (turn % self.period(), 0);
+        let due = self.0.into_iter().find(|step| {
+            end += step.turns;
+            phase < end
+        });
+        due.expect("a phase lies within the period")
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Move {
     pub speed: f64,
@@ -108,7 +128,7 @@ pub(super) struct Move {
 /// The least and the most turns that something lasts. Each time draws anew.
 pub(super) type Turns = [u32; 2];
 
-/// What a dodger that drives in arcs does about a wall.
+/// What a dodger that does not steer by the walls does about one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum AtWall {
     /// Reverses just before it.

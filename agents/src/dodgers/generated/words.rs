@@ -59,12 +59,9 @@ fn path(path: Path) -> String {
             (pause > 0).then(|| format!("It pauses for {pause} turns at each end.")),
             Some(around.map_or("It never turns.".into(), circling)),
         ]),
-        Path::Routine { moves, rebounds } => {
-            let (count, period) = (
-                moves.iter().filter(|step| step.turns > 0).count(),
-                moves.iter().map(|step| step.turns).sum::<u32>(),
-            );
-            let wall = at_a_wall(if rebounds { AtWall::Rebound } else { AtWall::Scrape });
+        Path::Routine { moves, at_wall } => {
+            let count = moves.0.iter().filter(|step| step.turns > 0).count();
+            let (period, wall) = (moves.period(), at_a_wall(at_wall));
             format!("It repeats a fixed list of {count} moves every {period} turns. {wall}")
         }
         Path::Corners { roam, stay, .. } => paragraph([
