@@ -13,7 +13,7 @@ const BEAM: usize = 4;
 /// The turns between one stopping place that is tried and the next.
 const STRIDE: u32 = 2;
 /// One more bullet seldom leaves a way less than this share of its risk.
-const UNSHADED: f64 = 0.6;
+const LEAST_RISK_LEFT: f64 = 0.6;
 
 /// The ways through a wave that are tried.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +74,7 @@ impl Manoeuvre {
 pub fn cover(predictor: Predictor<'_>, legs: Legs) -> Cover<'_> {
     let paths = search(&predictor, legs, Keep::All);
     let least = paths.iter().map(|path| path.risk + path.exposure).fold(f64::INFINITY, f64::min);
-    let hopeful = paths.iter().filter(|path| UNSHADED * path.risk + path.exposure <= least);
+    let hopeful = paths.iter().filter(|path| LEAST_RISK_LEFT * path.risk + path.exposure <= least);
     Cover::new(predictor, hopeful.map(|path| (path.future, path.risk + path.exposure)))
 }
 

@@ -102,11 +102,14 @@ impl Race {
         let lethal = lethal_power(enemy.energy);
         let most = lethal.min(percept.me.energy / SHOTS_IN_HAND).max(MIN_POWER);
         let enemy_power = if self.silence < SILENCE { self.enemy_power } else { 0.0 };
+        let [shaded, unshaded] = [1.0, UNSHADED].map(|times| {
+            let enemy_record = Record { hits: self.enemy.hits * times, ..self.enemy };
+            enemy_record.rates(&percept.setup, enemy_power, enemy.distance)
+        });
         let points = POWERS.map(|power| {
             let ours = self.own.rates(&percept.setup, power.min(most), enemy.distance);
-            let hits = self.enemy.hits * if power == 0.0 { UNSHADED } else { 1.0 };
-            let theirs = Record { hits, ..self.enemy }.rates(&percept.setup, enemy_power, enemy.distance);
-            outcome([&ours, &theirs], [percept.me.energy, enemy.energy])
+            let theirs = if power == 0.0 { &unshaded } else { &shaded };
+            outcome([&ours, theirs], [percept.me.energy, enemy.energy])
         });
         // A point of one's own raises a share by the other's share, and the other way round.
         let share = (self.own.skill() / (self.own.skill() + self.enemy.skill())).bounded(0.5, 0.95);

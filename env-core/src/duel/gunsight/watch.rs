@@ -71,7 +71,7 @@ impl Watch {
     /// The forecast for a shot that is aimed `now`.
     pub fn forecast(&mut self, setup: &Setup, target: &Target, speed: f64, now: &EnemyState) -> Forecast {
         let mut opinions = self.profile.opinions(setup, target, speed, now);
-        let mut poll = Poll::new(target, now);
+        let mut poll = Poll::new(target, now, 1.0);
         let vote = |offset, weight| poll.add(now.scale.place(offset).of_escape, weight);
         let matches = self.pattern.replay(&LIKENESS, setup, target, speed, vote);
         (opinions.curves[MODELS], opinions.distances[MODELS]) = poll.opinion(&matches);

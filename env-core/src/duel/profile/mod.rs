@@ -38,7 +38,7 @@ pub type Curve = [f32; BINS];
 
 const AGELESS: f32 = f32::INFINITY;
 
-/// All spread their votes by [`SPREAD`]. The last model learns from real shots, which are all that a surfer reacts to.
+/// A spread is a multiple of [`SPREAD`]. The last model learns from real shots, which are all that a surfer reacts to.
 #[rustfmt::skip]
 const SETTINGS: [KnnModel; MODELS] = [
     KnnModel { source: Turns,  weights: &weights(0), capacity: 16384, neighbours: 100, near: 2.9, recent: AGELESS, spread: 1.0 },
@@ -176,7 +176,8 @@ impl Profile {
         speed: f64,
         now: &EnemyState,
     ) -> (Curve, [f32; 2]) {
-        let (mut poll, mut neighbours) = (Poll::new(target, now), Neighbourhood::default());
+        let mut poll = Poll::new(target, now, SETTINGS[model].spread);
+        let mut neighbours = Neighbourhood::default();
         let mut nearest = self.memories.search(model, now);
         nearest.sort();
         self.memories.weigh(model, &nearest, &mut neighbours);

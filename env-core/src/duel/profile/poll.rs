@@ -14,10 +14,11 @@ pub(crate) struct Poll {
 }
 
 impl Poll {
-    pub fn new(target: &Target, now: &EnemyState) -> Self {
+    /// Each vote reaches so many `spreads` to either side.
+    pub fn new(target: &Target, now: &EnemyState, spreads: f32) -> Self {
         Self {
             curve: [0.0; BINS],
-            half_width: spread(target, now) * BINS_PER_FACTOR,
+            half_width: spreads * spread(target, now) * BINS_PER_FACTOR,
             total: f32::MIN_POSITIVE,
         }
     }

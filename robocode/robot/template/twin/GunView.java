@@ -23,7 +23,7 @@ final class GunView {
         for (float trait : outlook.situation) {
             row.put(trait);
         }
-        row.signed(enemy.facing.times(Rules.sign(enemy.facing.dot(on))).dot(outward));
+        row.signed(target.forward().dot(outward));
         row.signed(target.turnRate * target.direction / Rules.MAX_TURN);
         double reach = Rules.MAX_SPEED * Math.max(target.distance / Rules.bulletSpeed(sight.power), 1);
         Point[] ways = {on.minus(outward), on.plus(outward), outward, outward.minus(on), on.times(-1).minus(outward)};

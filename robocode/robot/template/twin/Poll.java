@@ -9,8 +9,9 @@ final class Poll {
     private final float halfWidth;
     private float total = Float.MIN_NORMAL;
 
-    Poll(EnemyState now) {
-        halfWidth = Profile.spread(now) * Profile.BINS_PER_FACTOR;
+    /** Each vote reaches so many {@code spreads} to either side. */
+    Poll(EnemyState now, float spreads) {
+        halfWidth = spreads * Profile.spread(now) * Profile.BINS_PER_FACTOR;
     }
 
     /** Takes in the next farther voter. */

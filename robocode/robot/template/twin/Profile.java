@@ -124,7 +124,7 @@ final class Profile {
 
     /** Fills in one model's part of the {@code opinions}. */
     void recall(int model, Setup setup, EnemyState now, Opinions opinions) {
-        Poll poll = new Poll(now);
+        Poll poll = new Poll(now, MODELS[model].spread);
         for (Neighbour<Displacement> neighbour : memories.recall(model, now.traits, true)) {
             Displacement moved = neighbour.outcome;
             float factor = model == REPLAYS ? now.replay(setup, moved) : now.scale.guessFactor(moved.ofRoom);

@@ -104,9 +104,11 @@ final class Race {
         double most = Math.max(Math.min(lethal, percept.energy / SHOTS_IN_HAND), Rules.MIN_POWER);
         double best = 0;
         double greatest = Double.NEGATIVE_INFINITY;
+        double theirPower = silence < SILENCE ? enemyPower : 0;
+        Rates shaded = new Rates(enemy.skill(1), percept, theirPower);
+        Rates unshaded = new Rates(enemy.skill(UNSHADED), percept, theirPower);
         for (double power : POWERS) {
-            double skill = enemy.skill(power == 0 ? UNSHADED : 1);
-            Rates theirs = new Rates(skill, percept, silence < SILENCE ? enemyPower : 0);
+            Rates theirs = power == 0 ? unshaded : shaded;
             double worth = worth(new Rates(own.skill(), percept, Math.min(power, most)), theirs, percept);
             if (worth > greatest) {
                 best = power;

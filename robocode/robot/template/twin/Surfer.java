@@ -12,7 +12,7 @@ final class Surfer implements Body {
     /** The turns between one change of course that is tried and the next. */
     private static final int STRIDE = 2;
     /** One more bullet seldom leaves a way less than this share of its risk. */
-    private static final double UNSHADED = 0.6;
+    private static final double LEAST_RISK_LEFT = 0.6;
     private static final int FOR_EVER = Integer.MAX_VALUE;
 
     /** A way through the waves so far. Through the first it goes in one direction, and from some turn in another. */
@@ -95,7 +95,7 @@ final class Surfer implements Body {
         double least = search(predictor).cost;
         Cover cover = new Cover(percept.setup, predictor);
         for (Path path : paths.subList(newest, made)) {
-            if (UNSHADED * path.risk + predictor.exposure(path) <= least) {
+            if (LEAST_RISK_LEFT * path.risk + predictor.exposure(path) <= least) {
                 cover.add(path, path.cost);
             }
         }

@@ -41,6 +41,11 @@ final class Target {
         return motion.position.minus(gun).times(1 / Rules.atLeast(distance, 1e-9));
     }
 
+    /** The unit vector along which it drives if it keeps its direction around the gun. */
+    Point forward() {
+        return motion.facing.times(Rules.sign(motion.facing.dot(axis().right().times(direction))));
+    }
+
     double lateralSpeed() {
         return axis().cross(motion.step());
     }

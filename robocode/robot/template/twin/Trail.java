@@ -28,7 +28,7 @@ final class Trail {
         state.scale = new Scale(setup, target, speed);
         state.target = target;
         state.speed = speed;
-        state.forward = now.facing.times(Rules.sign(now.facing.dot(on)));
+        state.forward = target.forward();
         state.turn = turn;
 
         double flight = Math.max(target.distance / speed, 1);

@@ -60,7 +60,7 @@ final class Watch {
     /** The forecast for a shot that is aimed {@code now}. */
     Forecast forecast(Setup setup, EnemyState now) {
         Profile.Opinions opinions = profile.opinions(setup, now);
-        Poll poll = new Poll(now);
+        Poll poll = new Poll(now, 1);
         pattern.replay(setup, now, poll);
         poll.close(opinions, Profile.GUEST);
         now.verdicts = opinions.curves;
