@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 use sidestep_agents::league::{NamedAgent, Suite};
+use sidestep_agents::policy::Policy;
 use sidestep_agents::{AgentInfo, GameName, Registry, for_game};
 use sidestep_core::ActionSpace;
 use sidestep_core::arena::Weapon;
@@ -27,7 +28,9 @@ pub struct Args {
 #[derive(Serialize)]
 struct Listing {
     game: &'static str,
+    /// Those that `eval` plays unless it is told which.
     agents: Vec<&'static str>,
+    other_policies: Vec<&'static str>,
     shooters: &'static [&'static str],
     agent_details: Vec<AgentInfo>,
     /// Only the duel's guns have any.
@@ -84,6 +87,9 @@ impl Args {
         Ok(Listing {
             game: G::NAME,
             agent_details: agents.iter().map(details).collect(),
+            other_policies: Policy::shipped_names(self.game.game)
+                .filter(|name| !agents.contains(name))
+                .collect(),
             agents,
             shooters: G::SHOOTERS,
             shooter_details: guns.collect(),
@@ -114,6 +120,10 @@ impl Listing {
         let observation = format!("Observation: {} floats", self.observation.len());
         [
             section("Agents (options go after a colon: AGENT:KEY=VALUE)", agents),
+            section(
+                "Other policies, which play only when named",
+                [format!("  {}", self.other_policies.join(", "))],
+            ),
             section("Shooters", shooters),
             section("Suites", self.suites.iter().map(|suite| entry(suite.name, &suite.about))),
             section("Config keys, with their defaults", self.config.iter().map(|info| key(info, "  "))),
@@ -148,7 +158,7 @@ fn section(heading: &str, lines: impl IntoIterator<Item = String>) -> Option<Str
 }
 
 fn entry(name: &str, about: &str) -> String {
-    format!("  {name:16}{about}")
+    format!("  {name:14}  {about}")
 }
 
 fn key(KeyInfo { name, about, default, allowed }: &KeyInfo, indent: &str) -> String {

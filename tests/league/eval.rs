@@ -159,3 +159,12 @@ fn list_names_what_eval_plays() {
     let fields = |line| scratch.json(line)["observation"].as_array().unwrap().len();
     assert!(fields("list --set observation=scan") < fields("list"));
 }
+
+#[test]
+fn list_names_every_shipped_policy_and_keeps_long_names_apart() {
+    let scratch = Scratch::new();
+    assert_eq!(scratch.json("list")["other_policies"], json!(["learned-2", "learned-1", "elusive"]));
+    let text = String::from_utf8(scratch.command("list --game versus").output().unwrap().stdout).unwrap();
+    assert!(text.contains("\n  goto-surfer+virtual-guns  A strong"), "{text}");
+    assert!(text.contains("only when named\n  learned-1\n"), "{text}");
+}

@@ -90,10 +90,9 @@ impl Shipped {
 }
 
 impl Policy {
-    /// The policy of the agent `learned-1` in `game`, whose observation a program may count on.
-    /// [`named`](Self::named) gives `learned`.
-    pub fn shipped(game: GameName) -> Self {
-        Shipped::named(game, FIRST).expect("each game has a first policy").policy()
+    /// The names of the policies that come with `game`.
+    pub fn shipped_names(game: GameName) -> impl Iterator<Item = &'static str> {
+        Shipped::names(game)
     }
 
     /// Each shipped policy that `name` has stood for, newest first, with the name that it has now.
@@ -123,13 +122,18 @@ mod tests {
         for (game, name, digest) in [
             (Duel, FIRST, "53437cd9f0101205"),
             (Duel, "learned-2", "fa10c392a6725b50"),
+            (Duel, LEARNED, "9cf4b5c213a56474"),
+            (Duel, "elusive", "5832d5abc7fba98b"),
             (Gun, FIRST, "a3b1d5c86bb262fa"),
+            (Gun, LEARNED, "582ebd7d299ecbb1"),
             (Versus, FIRST, "d4895f5b37b5738f"),
+            (Versus, LEARNED, "cb4442df41a72845"),
             (Arena, FIRST, "901af2945e4b74e7"),
         ] {
             let weights = Shipped::named(game, name).unwrap().weights();
             assert!(weights.digest().starts_with(digest), "{name} of {game}");
-            let mut namesakes = Shipped::named(game, LEARNED).unwrap().namesakes();
+            let first_name = if name.starts_with(LEARNED) { LEARNED } else { name };
+            let mut namesakes = Shipped::named(game, first_name).unwrap().namesakes();
             assert!(namesakes.any(|former| former.weights().digest() == weights.digest()));
         }
     }

@@ -13,8 +13,8 @@ use sidestep_core::stored::Every;
 use sidestep_core::validate;
 
 use super::habit::ANGLE;
-use crate::GameName;
 use crate::dodgers::neural_surfer::NeuralSurfer;
+use crate::gun::GunGame;
 use crate::policy::{Policy, choice};
 
 /// With fewer turns of cooling than this, the gun swings toward its aim. In the last, it takes the aim that counts.
@@ -31,8 +31,8 @@ const CAUTION: f64 = 3.0;
 const STRIDE: usize = 3;
 const REACH: f64 = 0.3;
 
-/// The gun `learned-1`.
-pub static NETWORK: LazyLock<Policy> = LazyLock::new(|| Policy::shipped(GameName::Gun));
+pub static NETWORK: LazyLock<Policy> =
+    LazyLock::new(|| Policy::built_in::<GunGame>("learned-1").expect("that gun is shipped"));
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(remote = "Self")]
@@ -163,8 +163,10 @@ impl Marksman {
         opinions.curves[MODELS] = self.consult_network(percept).map(|density| density * spread);
         self.profile.note_shot(now, &opinions);
         let chances = self.profile.chances(&opinions);
-        let bin =
-            cover.map_or(best(&chances), |cover| self.best_behind(&cover, percept, target, now, &chances));
+        let bin = match cover {
+            Some(cover) => self.best_behind(&cover, percept, target, now, &chances),
+            None => best(&chances),
+        };
         let offset = now.offset(bin);
         let gun_turn = target.bearing + offset - percept.me.gun_heading;
         self.sight.begin_step(self.sight.nearest(percept, gun_turn, self.power));

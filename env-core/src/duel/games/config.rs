@@ -158,7 +158,7 @@ crate::config! {
         seats: u32 = 1, in 1..=2;
         /// What the learner's body sees.
         observation: ObservationKind = ObservationKind::Waves, in Rule(
-            "waves, scan, percept, heard, surf",
+            "waves, scan, percept, heard, surf, unaided",
             |kind| *kind != ObservationKind::Oracle,
         );
         /// What it answers.
