@@ -248,7 +248,7 @@ fn results_merge_only_under_the_same_weapons() {
         edit(&mut result);
         write(folder.path(), name, &result.to_string())
     };
-    // The last release's results lack these keys.
+    // Results from before 0.3.0 lack these keys.
     let old = played("old.json", &["--seed=1"], |result| {
         for config in ["/config", "/variants/0/config"] {
             let config = result.pointer_mut(config).unwrap().as_object_mut().unwrap();

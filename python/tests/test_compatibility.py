@@ -13,9 +13,10 @@ import runpy
 import futures
 import numpy as np
 import pytest
+import seats
 from helpers import changed
 from playback import future, record, record_path
-from states import HERE, STATES
+from states import HERE, STATES, Pickle
 
 BY_FILE = {state.file: state for state in STATES}
 #: How far last digits may carry each array of a record. Bullets and percepts are in pixels, and the rest is
@@ -40,7 +41,7 @@ def departures(env, file):
 
 def test_every_stored_state_is_tested():
     stored = [*HERE.rglob("*.bin"), *HERE.rglob("*.pickle")]
-    assert {str(path.relative_to(HERE)) for path in stored} == BY_FILE.keys()
+    assert {str(path.relative_to(HERE)) for path in stored} == BY_FILE.keys() | seats.FORMS.keys()
 
 
 @pytest.mark.parametrize("file", BY_FILE)
@@ -59,6 +60,13 @@ def test_a_stored_state_has_the_same_future_when_it_is_stored_again(closing, fil
 def test_a_stored_state_has_its_golden_future(closing, file):
     golden = json.loads(futures.FILE.read_text())
     assert future(closing(BY_FILE[file].open())) == golden[file], "if that is meant, run `./x golden`"
+
+
+@pytest.mark.parametrize("file", seats.FORMS)
+def test_a_stored_form_of_pettingzoo_plays_on_as_it_did_in_the_release(closing, file):
+    with np.load(record_path(file)) as released:
+        seen = seats.watch(file, closing(Pickle(file).open()))
+        np.testing.assert_allclose(seen, released["observations"], rtol=0, atol=TOLERANCES["observations"])
 
 
 def emptied(value):

@@ -1,10 +1,12 @@
-"""Writes the deep snapshots and the records that are missing. `make.sh` runs this under the release."""
+"""Writes the snapshots, pickles and records that are missing. `make.sh` runs this under the release."""
 
+import pickle
 from contextlib import closing
 
 import numpy as np
+import seats
 from playback import play, record, record_path
-from states import DEEP, GUN, HERE, STATES, Keys, Snapshot
+from states import DEEP, GUN, HERE, PICKLED, STATES, Keys, Snapshot
 
 
 def take(snapshot: Snapshot, steps: int, keys: Keys) -> bytes:
@@ -23,6 +25,17 @@ def main() -> None:
     for snapshot, (steps, keys) in DEEP.items():
         if not (HERE / snapshot.file).exists():
             (HERE / snapshot.file).write_bytes(take(snapshot, steps, keys))
+    for pickled, snapshot in PICKLED.items():
+        if not (HERE / pickled.file).exists():
+            with closing(snapshot.open()) as envs:
+                (HERE / pickled.file).write_bytes(pickle.dumps(envs))
+    for file, (make, _) in seats.FORMS.items():
+        if not (HERE / file).exists():
+            with closing(make()) as env:
+                env.reset(seed=0)
+                seats.watch(file, env)
+                (HERE / file).write_bytes(pickle.dumps(env))
+                np.savez_compressed(record_path(file), observations=seats.watch(file, env))
     for state in STATES:
         if not record_path(state.file).exists():
             with closing(state.open()) as env:

@@ -92,6 +92,12 @@ def each_against(key: str, *opponents: str) -> Keys:
     return {"variants": [{key: opponent} for opponent in opponents]}
 
 
+def half_ahead(observations: Any) -> list[float]:
+    """A callable gun. A stored pickle knows it by this name."""
+    return [0.5] * len(observations)
+
+
+CALLABLE_GUN = Snapshot("states-2/callable-gun.bin", DUEL, 1, {"shooter": {"mine": half_ahead}})
 PLAYER_VIEW = Snapshot(
     "states-2/player-view.bin", DUEL, 1, {"render_mode": "rgb_array", "render_view": "player"}
 )
@@ -146,6 +152,20 @@ DEEP: dict[Snapshot, tuple[int, Keys]] = {
     ),
     Snapshot("states-2/own-weapons.bin", ARENA, 1, {"teacher": OWN_WEAPONS["teacher"]}): (100, OWN_WEAPONS),
     PLAYER_VIEW: (150, {"shooter": "linear", "dodger_gun": "linear"}),
+    CALLABLE_GUN: (100, {}),
+    Snapshot("states-2/expected-hits.bin", DUEL, 1): (
+        100,
+        {"shooter": HERE / "policy-1-turns.safetensors", "reward": "expected-hits"},
+    ),
+    Snapshot("states-2/frozen-gun.bin", DUEL, 1): (100, {"shooter": "generated:frozen=on"}),
+    Snapshot("states-2/goal-and-unaided.bin", GUN, 2): (
+        8,
+        each_against("dodger", "generated:kind=points", "unaided"),
+    ),
+}
+#: Pickles of those snapshots' environments, where Python holds something of its own.
+PICKLED = {
+    Pickle(snapshot.file.replace(".bin", ".pickle")): snapshot for snapshot in (CALLABLE_GUN, PLAYER_VIEW)
 }
 
 #: The other snapshots of states-2/ by name, each with its id and the keywords that a restore must match.
@@ -180,4 +200,5 @@ STATES: list[Snapshot | Pickle] = [
     *(Snapshot(f"states-2/{name}.bin", env_id, 2, keys) for name, (env_id, keys) in FORMAT_2.items()),
     *(Pickle(f"states-2/{name}.pickle") for name in FORMAT_2),
     *DEEP,
+    *PICKLED,
 ]

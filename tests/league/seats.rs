@@ -1,9 +1,12 @@
 //! Guns and whole robots on the command line.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::read_to_string;
 use std::path::Path;
 
+use flate2::read::GzDecoder;
 use serde_json::{Value, json};
+use sidestep_core::duel::trace::Trace;
 
 use crate::{Scratch, column};
 
@@ -144,6 +147,31 @@ fn stored_results_policies_and_recordings_of_both_games_still_open() {
         assert_eq!(scratch.json(&format!("verify {recording}"))["turns"], 80);
         scratch.json(&format!("replay {recording}"));
     }
+}
+
+#[test]
+fn stored_results_keep_their_weapons_seeds_and_warnings() {
+    let scratch = Scratch::new();
+    for file in ["result-1-arena.json", "result-1-with-generated.json", "result-1-with-overkill.json"] {
+        scratch.stored(file);
+        let stored: Value = serde_json::from_str(&scratch.read(file)).unwrap();
+        let read = scratch.json(&format!("report {file}"));
+        assert_eq!(battles(&read), battles(&stored), "{file}");
+        for key in ["config", "ranking", "agents_with_overkill"] {
+            assert_eq!(read[key], stored[key], "{key} of {file}");
+        }
+    }
+}
+
+#[test]
+fn a_stored_recording_keeps_the_beliefs_of_both_robots() {
+    let scratch = Scratch::new();
+    let name = "versus-1-with-both-beliefs.jsonl.gz";
+    scratch.stored(name);
+    assert_eq!(scratch.json(&format!("verify {name}"))["turns"], 80);
+    let text = read_to_string(GzDecoder::new(File::open(scratch.path(name)).unwrap())).unwrap();
+    let trace: Trace = text.parse().unwrap();
+    assert_eq!(trace.second_beliefs.iter().flatten().count(), 79);
 }
 
 #[test]

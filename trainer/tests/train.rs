@@ -350,6 +350,7 @@ fn stored_checkpoints_resume() {
         ("checkpoint-1-with-memory", "policy-2"),
         ("checkpoint-1-gun", "policy-1-gun"),
         ("checkpoint-1-self-play", "policy-1-robot"),
+        ("checkpoint-1-with-rival", "policy-1-with-rival"),
     ] {
         let folder = tempfile::tempdir().unwrap();
         let (out, stored) = (folder.path(), Path::new("../tests/compatibility"));

@@ -236,6 +236,19 @@ mod tests {
     }
 
     #[test]
+    fn a_stored_rival_has_its_weights_and_its_battles() {
+        let bytes = include_bytes!("../../../tests/compatibility/checkpoint-1-with-rival.msgpack");
+        let saved: Checkpoint<Battles<Duel>> = rmp_serde::from_slice(bytes).unwrap();
+        let plan = TrainPlan::new(&saved.settings).unwrap();
+        let trainer = Trainer::resume(plan, DeviceName::Cpu, saved.state, Some(saved.battles));
+        let mut rival = trainer.unwrap().unwrap().rival.unwrap();
+        assert!(rival.envs.envs().all(|env| env.turn() > 0));
+        let stored =
+            Policy::from_bytes(include_bytes!("../../../tests/compatibility/policy-1-rival.safetensors"));
+        assert!(rival.policy(Choice::Best).network() == stored.unwrap().network());
+    }
+
+    #[test]
     fn battles_that_an_earlier_learned_was_teaching_are_taken_up() {
         let files: [(&[u8], _); _] = [
             (
