@@ -1,4 +1,4 @@
-"""Runs `sidestep path` on a folder of Moving AI problems under several limits, and prints a table."""
+"""Runs `sidestep path` on the problems of three Moving AI maps under several limits, and prints a table."""
 
 import json
 import statistics
@@ -15,13 +15,14 @@ LIMITS = [
     (0.2, 100, 5000),
 ]
 LONG = 20
+MAPS = ("maze-32-32-2", "random-32-32-20", "room-32-32-4")
 
 
 def solve(sidestep: str, folder: Path, limits: tuple[float, int, int], seed: int) -> list[dict[str, Any]]:
     flags = "--blur={} --max-iterations={} --max-expansions={}".format(*limits).split()
     paths: list[dict[str, Any]] = []
-    for scenarios in sorted(folder.glob("*.scen")):
-        grid = folder / scenarios.read_text().splitlines()[1].split("\t")[1]
+    for name in MAPS:
+        grid, scenarios = folder / f"{name}.map", folder / f"{name}-even-1.scen"
         command = [sidestep, "path", str(grid), str(scenarios), *flags, f"--seed={seed}", "--json"]
         paths += json.loads(subprocess.check_output(command))["paths"]
     return paths
