@@ -2,18 +2,14 @@
 
 mod common;
 
-use std::fs::{self, File};
-use std::io::read_to_string;
+use std::fs;
 use std::path::Path;
 
-use flate2::read::GzDecoder;
 use sidestep_agents::record::arena::{Burst, Entry, Log, Plan, Round};
 use sidestep_core::arena::planner::Grid;
 use sidestep_core::arena::{DODGER, Map};
 
-fn unzip(file: &Path) -> String {
-    read_to_string(GzDecoder::new(File::open(file).unwrap())).unwrap()
-}
+use crate::common::unzip;
 
 /// The text of the one round of `eval FLAGS`.
 fn record(flags: &str) -> String {
@@ -21,11 +17,11 @@ fn record(flags: &str) -> String {
     let line =
         format!("eval --game arena --shooters leading --battles 1 --set rounds=1 --keep first {flags}");
     common::json(line.split(' ').chain(["--record", folder.path().to_str().unwrap()]));
-    unzip(&fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path())
+    unzip(fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path())
 }
 
 fn stored(name: &str) -> String {
-    unzip(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compatibility").join(name))
+    unzip(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compatibility").join(name))
 }
 
 #[test]

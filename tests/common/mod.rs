@@ -2,8 +2,12 @@
 #![allow(dead_code, reason = "each test file uses some of these")]
 
 use std::ffi::OsStr;
+use std::fs::File;
+use std::io::read_to_string;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+
+use flate2::read::GzDecoder;
 
 /// The built `sidestep` command, with these arguments.
 pub fn command(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
@@ -34,6 +38,11 @@ pub fn refused(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>, words: &[
     for word in words {
         assert!(message.contains(word), "no `{word}` in: {message}");
     }
+}
+
+/// The text of a recording or a trace.
+pub fn unzip(file: impl AsRef<Path>) -> String {
+    read_to_string(GzDecoder::new(File::open(file).unwrap())).unwrap()
 }
 
 /// A folder of the reference data that lies beside the checkout. `build.rs` sets `reference_data` if that is there.

@@ -1,10 +1,8 @@
 //! Rounds that are recorded in the real engine.
 
-use std::fs::{self, File};
-use std::io::read_to_string;
+use std::fs;
 use std::path::Path;
 
-use flate2::read::GzDecoder;
 use sidestep_agents::record::{About, Segment};
 use sidestep_core::duel::trace::{Frame, Trace};
 use sidestep_core::duel::{Belief, DODGER};
@@ -20,7 +18,7 @@ fn words(folder: &Path, line: &str) -> Vec<String> {
 
 /// Opens a recording, and checks that it is the round that was counted.
 fn open(file: &Path) -> (Trace, About) {
-    let trace: Trace = read_to_string(GzDecoder::new(File::open(file).unwrap())).unwrap().parse().unwrap();
+    let trace: Trace = common::unzip(file).parse().unwrap();
     let about = About::of(&trace.notes).unwrap();
     let hits = trace.frames.iter().flat_map(|frame| &frame.hits).filter(|bullet| bullet.owner != DODGER);
     assert_eq!((trace.frames.len() as u64 - 1, hits.count() as u64), (about.tally.turns, about.tally.hits));

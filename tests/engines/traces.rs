@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use sidestep_core::duel::trace::{Divergence, Trace};
 
-use crate::common::{self, reference, refused, sidestep};
+use crate::common::{self, reference, refused, sidestep, unzip};
 
 const CLASSIC: &str = "classic";
 const TANK_ROYALE: &str = "tank-royale";
@@ -25,14 +24,8 @@ fn files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-fn text(file: &Path) -> String {
-    let mut text = String::new();
-    flate2::read::GzDecoder::new(fs::File::open(file).unwrap()).read_to_string(&mut text).unwrap();
-    text
-}
-
 fn lines(file: &Path) -> Vec<Value> {
-    text(file).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    unzip(file).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 fn join(lines: &[Value]) -> String {
@@ -170,7 +163,7 @@ fn a_trace_that_is_cut_off_anywhere_is_refused() {
     let cut = scratch.path().join("cut.jsonl");
     for rules in [CLASSIC, TANK_ROYALE] {
         let file = &files(&kept(rules))[0];
-        let (zipped, text) = (fs::read(file).unwrap(), text(file).into_bytes());
+        let (zipped, text) = (fs::read(file).unwrap(), unzip(file).into_bytes());
         let mut line_ends = (1..=text.len()).filter(|&end| text[end - 1] == b'\n');
         let (header, tenth) = (line_ends.next().unwrap(), line_ends.nth(9).unwrap());
         for part in
@@ -185,7 +178,7 @@ fn a_trace_that_is_cut_off_anywhere_is_refused() {
 #[test]
 fn a_trace_saved_on_windows_gives_the_same_verdict() {
     for rules in [CLASSIC, TANK_ROYALE] {
-        let clean = text(&files(&kept(rules))[0]);
+        let clean = unzip(&files(&kept(rules))[0]);
         let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n\r\n"));
         let [clean, saved] = [clean, saved].map(|text| text.parse::<Trace>().unwrap().verify());
         assert_eq!(clean, saved);

@@ -74,6 +74,10 @@ impl Scratch {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    fn unzip(&self, name: &str) -> String {
+        common::unzip(self.path(name))
+    }
+
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }

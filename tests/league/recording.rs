@@ -1,21 +1,13 @@
 //! Recorded rounds, and what `sidestep replay` refuses. Its pages are tested in a browser.
 
 use std::fs;
-use std::io::read_to_string;
 
-use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 use sidestep_agents::record::{About, arena};
 use sidestep_core::duel::DODGER;
 use sidestep_core::duel::trace::Trace;
 
 use crate::{SMALL, Scratch, common};
-
-impl Scratch {
-    fn unzip(&self, name: &str) -> String {
-        read_to_string(GzDecoder::new(fs::File::open(self.path(name)).unwrap())).unwrap()
-    }
-}
 
 #[test]
 fn recording_changes_no_result_and_threads_change_no_recording() {

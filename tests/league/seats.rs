@@ -1,10 +1,8 @@
 //! Guns and whole robots on the command line.
 
-use std::fs::{self, File};
-use std::io::read_to_string;
+use std::fs;
 use std::path::Path;
 
-use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 use sidestep_core::duel::trace::Trace;
 
@@ -169,8 +167,7 @@ fn a_stored_recording_keeps_the_beliefs_of_both_robots() {
     let name = "versus-1-with-both-beliefs.jsonl.gz";
     scratch.stored(name);
     assert_eq!(scratch.json(&format!("verify {name}"))["turns"], 80);
-    let text = read_to_string(GzDecoder::new(File::open(scratch.path(name)).unwrap())).unwrap();
-    let trace: Trace = text.parse().unwrap();
+    let trace: Trace = scratch.unzip(name).parse().unwrap();
     assert_eq!(trace.second_beliefs.iter().flatten().count(), 79);
 }
 
